@@ -1,0 +1,19 @@
+package io.duckula.common.job;
+
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.RetriableException;
+
+/** What the host offers a {@link Source}, beyond what it offers plugins. Safe from any thread. */
+public interface JobContext extends PluginContext {
+    /** The job's durable state. */
+    JobStore store();
+
+    /** Withdraws a warning whose cause has gone. */
+    void clearWarning(String key);
+
+    /** Shows an outage in the job's status, and logs it unless it was just logged. */
+    void retrying(RetriableException outage);
+
+    /** Ends the outage that {@link #retrying} showed, if there is one. */
+    void recovered();
+}

@@ -1,0 +1,25 @@
+package io.duckula.common.job;
+
+import io.duckula.plugin.RetriableException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's durable state, as named entries of up to {@link #MAX_WRITE_BYTES}. Names are letters, digits, dots and dashes.
+ * Every method throws {@link RetriableException} while the store cannot be reached.
+ */
+public interface JobStore {
+    /** The most that one {@link #write} may carry; ZooKeeper refuses requests of a megabyte. */
+    int MAX_WRITE_BYTES = 900_000;
+
+    /** An entry's content, or null if there is none. */
+    byte @Nullable [] read(String name);
+
+    /** The names of all entries. */
+    List<String> names();
+
+    /** Stores and deletes entries, all or nothing, and only if this process still holds the job's lock. */
+    void write(Map<String, byte[]> entries, Collection<String> deletions);
+}

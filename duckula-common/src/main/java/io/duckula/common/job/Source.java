@@ -1,0 +1,41 @@
+package io.duckula.common.job;
+
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.plugin.RetriableException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a job that produces changes. The host calls {@link #prepare}, then {@link #run}, on one thread.
+ *
+ * @param <M> its token for a place from which it can resume
+ */
+public interface Source<M> extends AutoCloseable {
+    /**
+     * Fixes the starting point, storing it if the job has none. It runs before the receiver opens, so that what is
+     * written during an outage of the target is not lost.
+     *
+     * @throws RetriableException to be called again after a pause
+     */
+    void prepare();
+
+    /** Emits changes until the end or until {@link #stop}. It rides out outages of the source by itself. */
+    void run(ChangeSink<M> sink);
+
+    /** Makes {@link #run} return soon. Safe from any thread and at any time. */
+    void stop();
+
+    /**
+     * Stores the latest acknowledged mark. The host calls it from one thread at a time, beside {@link #run}: about once
+     * a second while marks advance, and once more at the end, even after a failure.
+     */
+    void checkpoint(M acknowledged);
+
+    /** How far delivery has come, given the latest acknowledged mark, if there is one. Safe from any thread. */
+    Progress progress(@Nullable M acknowledged);
+
+    @Override
+    void close();
+
+    /** A position as users type it, and how far behind the source it is; either is null while unknown. */
+    record Progress(@Nullable String position, @Nullable Long lagMs) {}
+}

@@ -1,0 +1,46 @@
+package io.duckula.common.mysql;
+
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach one MySQL source.
+ *
+ * @param hosts tried in turn
+ * @param password asked at each connection, so that a rotated secret is picked up
+ * @param zone in which TIMESTAMP values are printed
+ */
+public record MysqlSettings(List<Address> hosts, String user, Supplier<String> password, Tls tls, ZoneId zone) {
+    public MysqlSettings {
+        hosts = List.copyOf(hosts);
+    }
+
+    /** One server. */
+    public record Address(String host, int port) {
+        @Override
+        public String toString() {
+            return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        }
+    }
+
+    /** The modes of MySQL's own {@code --ssl-mode}. */
+    public enum TlsMode {
+        DISABLED,
+        PREFERRED,
+        REQUIRED,
+        VERIFY_CA,
+        VERIFY_IDENTITY
+    }
+
+    /** TLS with PEM files. Without {@code ca}, the verifying modes trust what the JVM trusts. */
+    public record Tls(
+            TlsMode mode,
+            @Nullable Path ca,
+            @Nullable Path cert,
+            @Nullable Path key) {
+        public static final Tls DISABLED = new Tls(TlsMode.DISABLED, null, null, null);
+    }
+}

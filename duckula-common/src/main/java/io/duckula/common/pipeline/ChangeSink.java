@@ -1,0 +1,20 @@
+package io.duckula.common.pipeline;
+
+import io.duckula.plugin.change.Change;
+
+/**
+ * Where a source puts its changes. One thread calls it. Any method may block for back-pressure, and throws the
+ * pipeline's failure once there is one.
+ *
+ * @param <M> the source's own token for a place from which it can resume
+ */
+public interface ChangeSink<M> {
+    /** Adds a change that keeps about {@code sizeBytes} of memory alive. */
+    void emit(Change change, int sizeBytes);
+
+    /** Notes that {@code mark} may be checkpointed once everything emitted so far is acknowledged. This is cheap. */
+    void mark(M mark);
+
+    /** Hands on what has piled up. A source calls this before it waits for input, so that no timer is needed. */
+    void flush();
+}

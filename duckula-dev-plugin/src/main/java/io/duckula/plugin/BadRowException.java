@@ -1,0 +1,16 @@
+package io.duckula.plugin;
+
+import org.jspecify.annotations.Nullable;
+
+/** One change can never be delivered as it is. The host names its table and key, and never skips it silently. */
+public class BadRowException extends DuckulaException {
+    private static final long serialVersionUID = 1L;
+
+    public BadRowException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+
+    public BadRowException(String problem, String cure, @Nullable Throwable cause) {
+        super(problem, cure, cause);
+    }
+}

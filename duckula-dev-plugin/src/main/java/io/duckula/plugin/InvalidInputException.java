@@ -1,0 +1,16 @@
+package io.duckula.plugin;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the user typed cannot be used. Nothing was changed, and the command exits with 2. */
+public class InvalidInputException extends DuckulaException {
+    private static final long serialVersionUID = 1L;
+
+    public InvalidInputException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+
+    public InvalidInputException(String problem, String cure, @Nullable Throwable cause) {
+        super(problem, cure, cause);
+    }
+}

@@ -1,0 +1,37 @@
+package io.duckula.plugin;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plugin's settings. Nested spec members are flattened with dots, as in {@code tls.ca} and
+ * {@code properties.linger.ms}. Values may be secrets: never log them.
+ */
+public interface Options {
+    /** Options holding a copy of the given entries. */
+    static Options of(Map<String, String> entries) {
+        return new MapOptions(entries);
+    }
+
+    /** Every key, in the order written. */
+    Set<String> keys();
+
+    /** The value of a key, or null if it is not set. */
+    @Nullable
+    String get(String key);
+
+    /** The entries under {@code name.}, with that prefix removed. */
+    default Map<String, String> section(String name) {
+        String prefix = name + ".";
+        Map<String, String> section = new LinkedHashMap<>();
+        for (String key : keys()) {
+            String value = key.startsWith(prefix) ? get(key) : null;
+            if (value != null) {
+                section.put(key.substring(prefix.length()), value);
+            }
+        }
+        return section;
+    }
+}

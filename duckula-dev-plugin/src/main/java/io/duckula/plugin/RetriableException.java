@@ -1,0 +1,16 @@
+package io.duckula.plugin;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure that time may cure, such as an outage. The host backs off and tries again, for ever and visibly. */
+public class RetriableException extends DuckulaException {
+    private static final long serialVersionUID = 1L;
+
+    public RetriableException(String problem, String cure) {
+        super(problem, cure, null);
+    }
+
+    public RetriableException(String problem, String cure, @Nullable Throwable cause) {
+        super(problem, cure, cause);
+    }
+}

@@ -1,0 +1,91 @@
+package io.duckula.plugin.change;
+
+import java.util.List;
+
+/** One column of a {@link Table}. Immutable. */
+public interface Column {
+    /** Starts a nullable, signed column. */
+    static Builder builder(String name, ColumnType type) {
+        return new Builder(name, type);
+    }
+
+    String name();
+
+    ColumnType type();
+
+    /** The type as the source declares it, such as {@code decimal(12,2) unsigned}; empty if it is not known. */
+    String declaredType();
+
+    /** The source's own code for the type; for MySQL, the type byte of the binlog's table map. -1 if not known. */
+    int nativeType();
+
+    boolean unsigned();
+
+    boolean nullable();
+
+    /** Whether the source computes the value, so that a copy of the table must not be given it. */
+    boolean generated();
+
+    /** The fraction digits of a DECIMAL, TIME, DATETIME or TIMESTAMP; otherwise 0. */
+    int scale();
+
+    /** The members of an ENUM or SET, in declared order; otherwise empty. */
+    List<String> labels();
+
+    /** Builds a {@link Column}; each method sets the property of its name. */
+    final class Builder {
+        private final String name;
+        private final ColumnType type;
+        private String declaredType = "";
+        private int nativeType = -1;
+        private boolean unsigned;
+        private boolean nullable = true;
+        private boolean generated;
+        private int scale;
+        private List<String> labels = List.of();
+
+        private Builder(String name, ColumnType type) {
+            this.name = name;
+            this.type = type;
+        }
+
+        public Builder declaredType(String value) {
+            declaredType = value;
+            return this;
+        }
+
+        public Builder nativeType(int value) {
+            nativeType = value;
+            return this;
+        }
+
+        public Builder unsigned(boolean value) {
+            unsigned = value;
+            return this;
+        }
+
+        public Builder nullable(boolean value) {
+            nullable = value;
+            return this;
+        }
+
+        public Builder generated(boolean value) {
+            generated = value;
+            return this;
+        }
+
+        public Builder scale(int value) {
+            scale = value;
+            return this;
+        }
+
+        public Builder labels(List<String> value) {
+            labels = List.copyOf(value);
+            return this;
+        }
+
+        public Column build() {
+            return new PlainColumn(name, type, declaredType, nativeType, unsigned, nullable, generated, scale, labels);
+        }
+    }
+}

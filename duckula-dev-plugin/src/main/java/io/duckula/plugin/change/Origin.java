@@ -1,0 +1,31 @@
+package io.duckula.plugin.change;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where and when the source made a change. Immutable; the changes of one transaction mostly share an instance. */
+public interface Origin {
+    /** An origin without attributes. */
+    static Origin of(long commitTimeMillis, String position, String transactionId) {
+        return new PlainOrigin(commitTimeMillis, position, transactionId);
+    }
+
+    /** The commit time, in milliseconds since the epoch. Some sources only know whole seconds. */
+    long commitTimeMillis();
+
+    /**
+     * Opaque text from which the source can be read again without losing anything after this change: the end of the
+     * transaction for its last change, and its start for the others. Empty if the change has no position.
+     */
+    String position();
+
+    /** The transaction's id, for MySQL its GTID; empty if it has none. */
+    String transactionId();
+
+    /**
+     * A detail that only some sources know, or null. MySQL offers {@code file} and {@code offset} (where the transaction
+     * starts), {@code serverId}, and {@code otherGtids} (the executed GTID sets of all other servers).
+     */
+    default @Nullable String attribute(String name) {
+        return null;
+    }
+}

@@ -1,0 +1,7 @@
+package io.duckula.plugin.change;
+
+import java.time.ZoneId;
+import java.util.List;
+
+record PlainTable(String database, String name, List<Column> columns, List<Integer> key, ZoneId zone, Rule rule)
+        implements Table {}

@@ -1,0 +1,29 @@
+package io.duckula.plugin.change;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a DDL statement did to one table. A statement that touches several tables gives one change each, in order. */
+public interface SchemaChange {
+    /** What happened to the table. */
+    enum Kind {
+        CREATE,
+        ALTER,
+        RENAME,
+        TRUNCATE,
+        DROP
+    }
+
+    /** A schema change; {@code renamedTo} is given for {@link Kind#RENAME} alone. */
+    static SchemaChange of(Kind kind, String sql, @Nullable Table renamedTo) {
+        return new PlainSchemaChange(kind, sql, renamedTo);
+    }
+
+    Kind kind();
+
+    /** The whole statement as the source logged it. */
+    String sql();
+
+    /** The table under its new name, for {@link Kind#RENAME}; otherwise null. */
+    @Nullable
+    Table renamedTo();
+}

@@ -1,0 +1,101 @@
+package io.duckula.plugin.change;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One version of a table's definition. Immutable. A source keeps handing out the same instance until the definition
+ * changes, so work that depends only on the table belongs in a {@link TableCache}.
+ */
+public interface Table {
+    /** Starts a table without columns, key or rule items, in UTC. */
+    static Builder builder(String database, String name) {
+        return new Builder(database, name);
+    }
+
+    /** The physical database name. */
+    String database();
+
+    /** The physical table name. */
+    String name();
+
+    /** The columns in table order. Empty for a {@link Operation#DDL} change whose table is gone or not known. */
+    List<Column> columns();
+
+    /** Indexes into {@link #columns()} of the primary key, else of the first NOT NULL unique key, else none. */
+    List<Integer> key();
+
+    /** The zone in which TIMESTAMP values are printed, and in which other dates and times are to be read. */
+    ZoneId zone();
+
+    /** The rule that captured this table. */
+    Rule rule();
+
+    /** The index of a column, whose name is compared ignoring case as MySQL does; -1 if there is none. */
+    default int indexOf(String column) {
+        List<Column> columns = columns();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).name().equalsIgnoreCase(column)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** {@code database.name}, for messages. */
+    default String qualifiedName() {
+        return database() + "." + name();
+    }
+
+    /** Starts a copy of this table. */
+    default Builder toBuilder() {
+        return builder(database(), name())
+                .columns(columns())
+                .key(key())
+                .zone(zone())
+                .rule(rule());
+    }
+
+    /** Builds a {@link Table}; each method sets the property of its name. */
+    final class Builder {
+        private final String database;
+        private final String name;
+        private List<Column> columns = List.of();
+        private List<Integer> key = List.of();
+        private ZoneId zone = ZoneOffset.UTC;
+        private Rule rule = Rule.of(Map.of());
+
+        private Builder(String database, String name) {
+            this.database = database;
+            this.name = name;
+        }
+
+        public Builder columns(List<Column> value) {
+            columns = List.copyOf(value);
+            return this;
+        }
+
+        public Builder key(List<Integer> value) {
+            key = List.copyOf(value);
+            return this;
+        }
+
+        public Builder zone(ZoneId value) {
+            zone = value;
+            return this;
+        }
+
+        public Builder rule(Rule value) {
+            rule = value;
+            return this;
+        }
+
+        public Table build() {
+            key.forEach(index -> Objects.checkIndex(index, columns.size()));
+            return new PlainTable(database, name, columns, key, zone, rule);
+        }
+    }
+}

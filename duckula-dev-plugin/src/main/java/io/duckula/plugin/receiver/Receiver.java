@@ -1,0 +1,41 @@
+package io.duckula.plugin.receiver;
+
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+
+/**
+ * Writes changes to a target. The host calls it from one thread at a time, in source order.
+ *
+ * <p>The host owns retries. After a {@link RetriableException} it waits until every batch in flight is fully reported,
+ * pauses, and sends that change and all later ones again, so each key ends on its latest change. Writes must therefore
+ * be safe to repeat, and a write that was reported as failed should not land later.
+ */
+public interface Receiver extends AutoCloseable {
+    /**
+     * Starts writing a batch. Every change must be reported, before or after this method returns and from any thread.
+     * An exception thrown here counts as the failure of each change that is not yet reported.
+     */
+    void send(Batch batch);
+
+    /** How many batches may await their reports at once. Above 1, the receiver keeps their order per key. */
+    default int maxBatchesInFlight() {
+        return 1;
+    }
+
+    /** Whether this receiver wants a {@link Operation#DDL} change. The host acknowledges the others itself. */
+    default boolean wantsDdl(Change ddl) {
+        return false;
+    }
+
+    /**
+     * Whether an update, which has both images, changes where its row lives in the target. The host then sends a delete
+     * of the old image and an insert of the new one in its place.
+     */
+    default boolean moves(Change update) {
+        return false;
+    }
+
+    /** Disconnects at once, abandoning what is not yet written. It may be called while {@link #send} is blocked. */
+    @Override
+    void close();
+}

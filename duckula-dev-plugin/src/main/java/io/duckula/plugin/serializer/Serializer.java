@@ -1,0 +1,22 @@
+package io.duckula.plugin.serializer;
+
+import io.duckula.plugin.change.Change;
+import java.util.function.Consumer;
+
+/** Turns changes into messages and back. One thread calls it. */
+public interface Serializer {
+    /**
+     * Passes the messages for one change to {@code output}; usually there is exactly one.
+     *
+     * @throws BadRowException if the format cannot express this change
+     */
+    void write(Change change, Consumer<Message> output);
+
+    /**
+     * Passes the changes in one message to {@code output}. Their tables hold what the format tells, and an empty rule.
+     *
+     * @throws BadRowException if the message is not in this format
+     * @throws FatalException if the format can only be written
+     */
+    void read(Message message, Consumer<Change> output);
+}
