@@ -1,4 +1,4 @@
-/** What every part of the host shares. Internal. */
+/** Where an installation keeps its files. Internal. */
 @NullMarked
 package io.duckula.common;
 

@@ -6,6 +6,12 @@ import java.util.List;
  * A named factory, found through {@link java.util.ServiceLoader} under this interface's name.
  *
  * <p>Implement one of its sub-interfaces, with a public constructor that takes nothing and connects to nothing.
+ *
+ * <p>A plugin is a jar, or a folder with jars at its top and in {@code lib}. It has a class loader of its own, and shares
+ * only the JDK, this SPI and SLF4J with the host. Libraries such as Kafka's client load classes through the thread's
+ * context class loader, so the host sets that to the plugin's loader while it constructs or calls a plugin or a receiver;
+ * threads started there inherit it. Serializers and transformers run once per change and are called without that
+ * switch: set up such a library in {@code create}.
  */
 public interface Plugin {
     /** The version of this SPI. It is a compile-time constant, so a plugin keeps the value it was built against. */
