@@ -1,10 +1,19 @@
 package io.duckula.plugin.serializer;
 
 import io.duckula.plugin.change.Change;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Turns changes into messages and back. One thread calls it. */
 public interface Serializer {
+    /**
+     * What must come before all other messages when they are printed as one stream, such as the session settings of a
+     * SQL script.
+     */
+    default List<Message> preamble() {
+        return List.of();
+    }
+
     /**
      * Passes the messages for one change to {@code output}; usually there is exactly one.
      *
