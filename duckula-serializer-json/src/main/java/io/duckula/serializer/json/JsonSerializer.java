@@ -1,0 +1,112 @@
+package io.duckula.serializer.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.serializer.Message;
+import io.duckula.plugin.serializer.Serializer;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** The format {@code json}: one object per change, on one line, without a line break. */
+final class JsonSerializer implements Serializer {
+    private static final byte[][] OPENINGS = Arrays.stream(Operation.values())
+            .map(operation -> ("{\"op\":\"" + lowerCase(operation) + "\",").getBytes(UTF_8))
+            .toArray(byte[][]::new);
+    private static final byte[] AFTER = ",\"after\":".getBytes(UTF_8);
+    private static final byte[] NEEDS_LOOKUP = ",\"needsLookup\":true".getBytes(UTF_8);
+
+    private final TableCache<Layout> layouts = new TableCache<>(Layout::new);
+    private final OriginMembers originMembers = new OriginMembers();
+    private final ByteSink sink = new ByteSink();
+
+    @Override
+    public void write(Change change, Consumer<Message> output) {
+        byte[] line;
+        try {
+            writeLine(change);
+            line = sink.toByteArray();
+        } finally {
+            // Before the message goes on, so that a huge row is not held twice while the output blocks.
+            sink.clear();
+        }
+        output.accept(Message.of(line));
+    }
+
+    private void writeLine(Change change) {
+        sink.write(OPENINGS[change.operation().ordinal()]);
+        SchemaChange schemaChange = change.schemaChange();
+        if (schemaChange == null) {
+            Layout layout = layouts.get(change.table());
+            sink.write(layout.upToBefore);
+            layout.rows.write(change.before(), sink);
+            sink.write(AFTER);
+            layout.rows.write(change.after(), sink);
+        } else {
+            writeDdl(change.table(), schemaChange);
+        }
+        originMembers.write(change.origin(), sink);
+        if (change.needsLookup()) {
+            sink.write(NEEDS_LOOKUP);
+        }
+        sink.writeByte('}');
+    }
+
+    private void writeDdl(Table table, SchemaChange schemaChange) {
+        writeName(table, sink);
+        sink.writeUtf8(",\"kind\":");
+        JsonBytes.writeString(lowerCase(schemaChange.kind()), sink);
+        Table renamedTo = schemaChange.renamedTo();
+        if (renamedTo != null) {
+            sink.writeUtf8(",\"to\":{");
+            writeName(renamedTo, sink);
+            sink.writeByte('}');
+        }
+        sink.writeUtf8(",\"sql\":");
+        JsonBytes.writeString(schemaChange.sql(), sink);
+    }
+
+    private static void writeName(Table table, ByteSink sink) {
+        sink.writeUtf8("\"db\":");
+        JsonBytes.writeString(table.database(), sink);
+        sink.writeUtf8(",\"table\":");
+        JsonBytes.writeString(table.name(), sink);
+    }
+
+    private static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public void read(Message message, Consumer<Change> output) {
+        throw new FatalException("The format json can only be written.", "Choose another serializer.");
+    }
+
+    /** What all the row lines of one table share. */
+    private static final class Layout {
+        final byte[] upToBefore;
+        final RowObject rows;
+
+        Layout(Table table) {
+            ByteSink head = new ByteSink();
+            writeName(table, head);
+            head.writeUtf8(",\"key\":[");
+            String separator = "";
+            for (int column : table.key()) {
+                head.writeUtf8(separator);
+                JsonBytes.writeString(table.columns().get(column).name(), head);
+                separator = ",";
+            }
+            head.writeUtf8("],\"before\":");
+            upToBefore = head.toByteArray();
+            rows = new RowObject(table);
+        }
+    }
+}
