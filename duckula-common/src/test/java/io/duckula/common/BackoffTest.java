@@ -1,10 +1,11 @@
 package io.duckula.common;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BackoffTest {
     @Test
@@ -32,7 +33,8 @@ class BackoffTest {
     void anInterruptEndsThePauseAndStaysSet() {
         Thread.currentThread().interrupt();
 
-        assertThat(new Backoff(Duration.ofHours(1), Duration.ofHours(1)).pause()).isFalse();
+        assertThat(new Backoff(Duration.ofHours(1), Duration.ofHours(1)).pause())
+                .isFalse();
         assertThat(Thread.interrupted()).isTrue();
     }
 }

@@ -1,0 +1,86 @@
+package io.duckula.common.rule;
+
+import io.duckula.plugin.InvalidInputException;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** A Java regular expression that gives up instead of backtracking for ever. Safe from any thread. */
+final class BoundedPattern {
+    private static final int MAX_STEPS = 10_000_000;
+    private static final int PROBE_LENGTH = 32;
+
+    private final Pattern pattern;
+    private final String description;
+
+    /**
+     * Compiles the expression, and tries it on the repetitive names that make a careless one explode.
+     *
+     * @param description starts the sentence of an error, such as "The table pattern of rule 2"
+     * @throws PatternSyntaxException if the expression is malformed
+     */
+    BoundedPattern(String expression, String description) {
+        this.pattern = Pattern.compile(expression, Pattern.DOTALL);
+        this.description = description;
+        (expression + "a0")
+                .chars()
+                .filter(c -> c == '_' || Character.isLetterOrDigit(c))
+                .distinct()
+                .limit(100)
+                .forEach(c -> matches(Character.toString(c).repeat(PROBE_LENGTH) + "\0"));
+    }
+
+    /** Whether the whole name matches. */
+    boolean matches(String name) {
+        try {
+            return pattern.matcher(new MeteredName(name))
+                    .useTransparentBounds(true)
+                    .matches();
+        } catch (StackOverflowError e) {
+            throw tooCostly();
+        }
+    }
+
+    private InvalidInputException tooCostly() {
+        return new InvalidInputException(
+                description + " takes too many steps to match a name.",
+                "Simplify it: avoid a repetition inside a repetition, as in (a+)+, and long runs of .*");
+    }
+
+    /** Counts the matcher's reads. With transparent bounds a look-ahead asks for the length, so that counts too. */
+    private final class MeteredName implements CharSequence {
+        private final String name;
+        private int steps;
+
+        MeteredName(String name) {
+            this.name = name;
+        }
+
+        private void step() {
+            if (++steps > MAX_STEPS) {
+                throw tooCostly();
+            }
+        }
+
+        @Override
+        public char charAt(int index) {
+            step();
+            return name.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            step();
+            return name.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return name.subSequence(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+}

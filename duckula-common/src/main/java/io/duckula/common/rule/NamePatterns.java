@@ -1,0 +1,108 @@
+package io.duckula.common.rule;
+
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+
+/** Turns the database or table part of a rule into the regular expression that it stands for. */
+final class NamePatterns {
+    /** An empty look-ahead. One ends each group, so that {@link BoundedPattern} also counts work that reads nothing. */
+    private static final String STEP = "(?=)";
+
+    private static final Pattern FLAGS = Pattern.compile("\\(\\?[a-zA-Z-]*\\)");
+
+    private NamePatterns() {}
+
+    /**
+     * Compiles a pattern as written.
+     *
+     * @param drdsSuffix what DRDS adds to a logical name, or nothing
+     * @param description starts the sentence of an error
+     */
+    static BoundedPattern compile(String written, String drdsSuffix, String description) {
+        if (written.isEmpty()) {
+            throw new InvalidInputException(description + " is empty.", "Write a name, or * for any.");
+        }
+        if (written.equals("*")) {
+            return new BoundedPattern(".*", description);
+        }
+        try {
+            // The text as written is compiled first, so that an error points into it and not into its expansion.
+            String valid = Pattern.compile(written).pattern();
+            return new BoundedPattern(
+                    alternatives(valid).stream()
+                            .map(alternative -> expand(Typed.trim(alternative), drdsSuffix))
+                            .collect(Collectors.joining("|")),
+                    description);
+        } catch (PatternSyntaxException e) {
+            throw new InvalidInputException(
+                    description + " is not a regular expression: " + e.getDescription() + " near its character "
+                            + Math.max(1, Math.min(written.length(), e.getIndex() + 1)) + ".",
+                    "Write .* for any text, a|b for a choice, and a backslash before a bracket that is part of a name.",
+                    e);
+        }
+    }
+
+    private static String expand(String alternative, String drdsSuffix) {
+        if (alternative.endsWith("$") && !alternative.endsWith("\\$")) {
+            return alternative;
+        }
+        return alternative + (alternative.endsWith("_") ? "[0-9]*" : "") + drdsSuffix;
+    }
+
+    /** Cuts at each bar that is outside groups, classes and quotations. */
+    private static List<String> alternatives(String expression) {
+        List<String> alternatives = new ArrayList<>();
+        StringBuilder current = new StringBuilder();
+        int depth = 0;
+        int start = 0;
+        while (start < expression.length()) {
+            int end = endOfToken(expression, start);
+            String token = expression.substring(start, end);
+            start = end;
+            if (token.equals("|") && depth == 0) {
+                alternatives.add(current.toString());
+                current.setLength(0);
+            } else if (token.equals(")")) {
+                depth--;
+                current.append(STEP).append(token);
+            } else {
+                depth += token.equals("(") ? 1 : 0;
+                current.append(token);
+            }
+        }
+        alternatives.add(current.toString());
+        return alternatives;
+    }
+
+    private static int endOfToken(String expression, int start) {
+        if (expression.startsWith("\\Q", start)) {
+            int end = expression.indexOf("\\E", start);
+            return end < 0 ? expression.length() : end + 2;
+        }
+        return switch (expression.charAt(start)) {
+            case '\\' -> Math.min(expression.length(), start + (expression.startsWith("\\c", start) ? 3 : 2));
+            case '[' -> endOfClass(expression, start);
+            case '(' -> {
+                Matcher flags = FLAGS.matcher(expression).region(start, expression.length());
+                yield flags.lookingAt() ? flags.end() : start + 1;
+            }
+            default -> start + 1;
+        };
+    }
+
+    /** The first member of a class may be a closing bracket. */
+    private static int endOfClass(String expression, int start) {
+        int first = start + (expression.startsWith("[^", start) ? 2 : 1);
+        int index = first;
+        while (index < expression.length() && (index == first || expression.charAt(index) != ']')) {
+            index = expression.charAt(index) == '(' ? index + 1 : endOfToken(expression, index);
+        }
+        return Math.min(expression.length(), index + 1);
+    }
+}

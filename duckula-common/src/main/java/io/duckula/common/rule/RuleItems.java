@@ -1,0 +1,78 @@
+package io.duckula.common.rule;
+
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The items that a rule may have. */
+final class RuleItems {
+    private static final List<String> NAMES = List.of(
+            "topic",
+            "splitkey",
+            "key",
+            "ddl",
+            "versioning",
+            "index",
+            "type",
+            "relakey",
+            "partitions",
+            "copynum",
+            "middleware",
+            "redisurl",
+            "appid",
+            "dbinstanceid",
+            "dbtb",
+            "ks",
+            "table",
+            "other",
+            "colName",
+            "addProp",
+            "esSetting",
+            "primarysLogic",
+            "httpRela",
+            "wheresql",
+            "startId",
+            "numDump",
+            "needCols",
+            "filter");
+
+    private RuleItems() {}
+
+    /**
+     * The items by lower-case name, with {@code ddl} as true or false and {@code versioning} as on or off.
+     *
+     * @param rule names the rule in errors
+     */
+    static Map<String, String> check(Map<String, String> written, String rule) {
+        Map<String, String> items = new LinkedHashMap<>();
+        written.forEach((name, value) -> {
+            if (NAMES.stream().noneMatch(name::equalsIgnoreCase)) {
+                throw new InvalidInputException(
+                        "The item " + Typed.quote(name) + " of " + rule + " is unknown.", Typed.suggest(name, NAMES));
+            }
+            items.put(
+                    name,
+                    switch (name) {
+                        case "ddl" -> isOn(name, value, rule) ? "true" : "false";
+                        case "versioning" -> isOn(name, value, rule) ? "on" : "off";
+                        default -> value;
+                    });
+        });
+        return Collections.unmodifiableMap(items);
+    }
+
+    private static boolean isOn(String name, String value, String rule) {
+        return switch (Typed.trim(value).toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default ->
+                throw new InvalidInputException(
+                        "The item '" + name + "' of " + rule + " is " + Typed.quote(value) + ".",
+                        "Write true or false (or on or off).");
+        };
+    }
+}

@@ -1,0 +1,173 @@
+package io.duckula.common.rule;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads rule text once, from left to right. Inside the items' quotes, {@code &} and backticks are ordinary text. */
+final class RuleParser {
+    private static final String FORM = "Write database`table`{'item':'value'}, with {} for no items and & between"
+            + " rules. In a shell, keep the backticks inside single quotes.";
+    private static final Pattern JSON_FORM = Pattern.compile("\\[\\s*(\\{|]$)");
+    private static final JsonFactory LENIENT_JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
+            .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
+            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(16).build())
+            .build();
+
+    private final String text;
+    private final char[] characters;
+    private final List<TableRule> rules = new ArrayList<>();
+    private int position;
+
+    private RuleParser(String text) {
+        this.text = text;
+        this.characters = text.toCharArray();
+    }
+
+    /** The rules of a text without blanks at its ends, in either form. */
+    static List<TableRule> parse(String text) {
+        RuleParser parser = new RuleParser(text);
+        if (JSON_FORM.matcher(text).lookingAt()) {
+            parser.readJsonForm();
+        } else {
+            parser.readTextForm();
+        }
+        return List.copyOf(parser.rules);
+    }
+
+    private void readTextForm() {
+        while (skipBlanks()) {
+            String database = readPart("has no backtick after its database");
+            String table = readPart("has no backtick and items after its table");
+            Drds drds = isAt('{') ? Drds.ABSENT : Drds.parse(readPart("has no items in braces"), number());
+            if (!isAt('{')) {
+                throw malformed("has no items in braces", FORM);
+            }
+            Map<String, String> items = readObject();
+            if (skipBlanks() && !take('&')) {
+                throw malformed("goes on after its items", FORM);
+            }
+            rules.add(new TableRule(number(), database, table, drds, items));
+        }
+    }
+
+    private void readJsonForm() {
+        String form = "Write [{\"dbPattern\":\"shop\",\"tbPattern\":\"orders\",\"topic\":\"orders\"}].";
+        position++;
+        while (isAt('{')) {
+            Map<String, String> members = readObject();
+            String database = members.remove("dbpattern");
+            String table = members.remove("tbpattern");
+            String drds = members.remove("drds");
+            if (database == null || table == null) {
+                throw malformed("lacks dbPattern or tbPattern", form);
+            }
+            // The rule editor writes every item, with empty text for those that are not set.
+            members.values().removeIf(String::isEmpty);
+            Drds naming = drds == null || drds.isBlank() ? Drds.ABSENT : Drds.parse(drds, number());
+            rules.add(new TableRule(number(), Typed.trim(database), Typed.trim(table), naming, members));
+            if (!take(',')) {
+                break;
+            }
+        }
+        if (!take(']') || skipBlanks()) {
+            throw malformed("is neither an object nor the end of the array", form);
+        }
+    }
+
+    private String readPart(String fault) {
+        int start = position;
+        while (position < characters.length && characters[position] != '`' && characters[position] != '&') {
+            position++;
+        }
+        String part = Typed.trim(text.substring(start, position));
+        if (!take('`')) {
+            throw malformed(fault, FORM);
+        }
+        return part;
+    }
+
+    /** The members of the object at the position, by lower-case name, without those that are null. */
+    private Map<String, String> readObject() {
+        int start = position;
+        Map<String, String> members = new LinkedHashMap<>();
+        try (JsonParser json = LENIENT_JSON.createParser(characters, start, characters.length - start)) {
+            json.nextToken();
+            while (json.nextToken() == JsonToken.FIELD_NAME) {
+                position = start + (int) json.currentTokenLocation().getCharOffset();
+                String name = Typed.trim(json.currentName()).toLowerCase(Locale.ROOT);
+                if (json.nextToken() != JsonToken.VALUE_NULL
+                        && members.put(name, readValue(name, json, start)) != null) {
+                    throw malformed("has the item " + Typed.quote(name) + " twice", "Remove one of them.");
+                }
+            }
+            position = start + (int) json.currentLocation().getCharOffset();
+            return members;
+        } catch (IOException e) {
+            if (e instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
+                position = start + (int) syntax.getLocation().getCharOffset();
+            }
+            throw malformed(
+                    "has malformed items",
+                    "Write them as {'topic':'orders','key':'id'}: straight quotes around each value, ASCII colons and"
+                            + " commas, a closing brace, and each backslash twice.");
+        }
+    }
+
+    private String readValue(String name, JsonParser json, int objectStart) throws IOException {
+        if (json.currentToken().isScalarValue()) {
+            return json.getText();
+        }
+        if (!name.equals("filter") || json.currentToken() != JsonToken.START_ARRAY) {
+            throw malformed(
+                    "has a list or an object as its item " + Typed.quote(name), "Write one text, such as 'id,name'.");
+        }
+        int from = (int) json.currentTokenLocation().getCharOffset();
+        json.skipChildren();
+        return text.substring(
+                objectStart + from, objectStart + (int) json.currentLocation().getCharOffset());
+    }
+
+    /** Returns whether anything is left. */
+    private boolean skipBlanks() {
+        while (position < characters.length && Typed.isBlank(characters[position])) {
+            position++;
+        }
+        return position < characters.length;
+    }
+
+    private boolean isAt(char expected) {
+        return skipBlanks() && characters[position] == expected;
+    }
+
+    private boolean take(char expected) {
+        boolean found = isAt(expected);
+        position += found ? 1 : 0;
+        return found;
+    }
+
+    private int number() {
+        return rules.size() + 1;
+    }
+
+    private InvalidInputException malformed(String fault, String cure) {
+        String place = position >= characters.length ? "the end" : "character " + (position + 1);
+        return new InvalidInputException("Rule " + number() + " " + fault + ", at " + place + " of the rules.", cure);
+    }
+}

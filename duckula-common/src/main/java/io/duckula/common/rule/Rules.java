@@ -1,0 +1,87 @@
+package io.duckula.common.rule;
+
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.Rule;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's rules, which pick tables and say where they go. Immutable, and equal if their texts are. Matching runs regular
+ * expressions, so callers keep its result for each table.
+ */
+public final class Rules {
+    private static final int MAX_CHARACTERS = 250_000;
+    private static final String SYSTEM_DATABASE = "mysql";
+    private static final String DRDS_LEADERSHIP_TABLE = "__drds__systable__leadership__";
+
+    private final String text;
+    private final List<TableRule> rules;
+
+    private Rules(String text) {
+        this.text = text;
+        this.rules = RuleParser.parse(text);
+    }
+
+    /**
+     * Reads the text form or the JSON array form. Blank text means no rules.
+     *
+     * @throws InvalidInputException naming the rule, the place and the cure
+     */
+    public static Rules parse(String text) {
+        if (text.length() > MAX_CHARACTERS) {
+            throw new InvalidInputException(
+                    "The rules are longer than " + MAX_CHARACTERS + " characters.",
+                    "Use patterns instead of listing every table, or split the job.");
+        }
+        return new Rules(Typed.trim(text));
+    }
+
+    /**
+     * The first rule that matches the table, always as the same instance, or null if the table is not captured.
+     *
+     * @throws InvalidInputException if a pattern takes too many steps on this name
+     */
+    public @Nullable Rule match(String database, String table) {
+        if (database.equals(SYSTEM_DATABASE) || table.equals(DRDS_LEADERSHIP_TABLE)) {
+            return null;
+        }
+        for (TableRule rule : rules) {
+            if (rule.matchesDatabase(database) && rule.matchesTable(table)) {
+                return rule;
+            }
+        }
+        return null;
+    }
+
+    /** False if no table of this database can be captured, whatever its name. */
+    public boolean mayMatchDatabase(String database) {
+        return !database.equals(SYSTEM_DATABASE) && rules.stream().anyMatch(rule -> rule.matchesDatabase(database));
+    }
+
+    /** Every rule, in the order written. Each one's {@code toString} names it for a message. */
+    public List<Rule> all() {
+        return Collections.unmodifiableList(rules);
+    }
+
+    /** The text that was parsed. */
+    public String text() {
+        return text;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Rules that && text.equals(that.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return rules.toString();
+    }
+}

@@ -1,0 +1,44 @@
+package io.duckula.common.rule;
+
+import io.duckula.plugin.change.Rule;
+import java.util.Map;
+
+/** One rule. It is equal only to itself, so it can key a cache. */
+final class TableRule implements Rule {
+    private static final int LONGEST_SHOWN = 60;
+
+    private final String name;
+    private final BoundedPattern database;
+    private final BoundedPattern table;
+    private final Map<String, String> items;
+
+    TableRule(int number, String database, String table, Drds drds, Map<String, String> items) {
+        this.name = "rule " + number + " (" + shorten(database) + "`" + shorten(table) + ")";
+        this.database = NamePatterns.compile(database, drds.databaseSuffix, "The database pattern of " + name);
+        this.table = NamePatterns.compile(table, drds.tableSuffix, "The table pattern of " + name);
+        this.items = RuleItems.check(items, name);
+    }
+
+    private static String shorten(String pattern) {
+        return pattern.length() <= LONGEST_SHOWN ? pattern : pattern.substring(0, LONGEST_SHOWN) + "...";
+    }
+
+    boolean matchesDatabase(String databaseName) {
+        return database.matches(databaseName);
+    }
+
+    boolean matchesTable(String tableName) {
+        return table.matches(tableName);
+    }
+
+    @Override
+    public Map<String, String> items() {
+        return items;
+    }
+
+    /** The rule's number and patterns, for messages. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,36 @@
+package io.duckula.common.zk;
+
+import org.apache.curator.utils.ZKPaths;
+
+/** Where everything is kept in ZooKeeper. Each method gives an absolute path; a kind is given by its lower-case name. */
+public record Layout(String root) {
+    /** The parent of all specs. Its version changes with every change to any of them. */
+    public String specs() {
+        return ZKPaths.makePath(root, "specs");
+    }
+
+    /** The parent of the specs of one kind. */
+    public String specs(String kind) {
+        return ZKPaths.makePath(specs(), kind);
+    }
+
+    /** One spec. */
+    public String spec(String kind, String id) {
+        return ZKPaths.makePath(specs(kind), id);
+    }
+
+    /** The parent of everything that a job stores while it runs; deleted with the job's spec. */
+    public String job(String kind, String id) {
+        return ZKPaths.makePath(root, "jobs", kind, id);
+    }
+
+    /** A job's lock. It has an ephemeral child for each process that runs the job or stands by. */
+    public String lock(String kind, String id) {
+        return ZKPaths.makePath(job(kind, id), "lock");
+    }
+
+    /** The parent of what the jobs of one MySQL instance share. */
+    public String instance(String id) {
+        return ZKPaths.makePath(root, "instances", id);
+    }
+}

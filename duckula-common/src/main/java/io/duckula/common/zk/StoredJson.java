@@ -1,0 +1,69 @@
+package io.duckula.common.zk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.FatalException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored form: one JSON object whose first member is {@code format}. Readers skip members that they do not know, so
+ * raise the format only for a change that an older release must not overlook. Null members are left out.
+ *
+ * @param type a record, or {@link ObjectNode}
+ * @param format the format that is written, and the latest that is read
+ */
+public record StoredJson<T>(Class<T> type, int format) {
+    private static final String FORMAT = "format";
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .build();
+
+    /** The value as UTF-8. */
+    public byte[] write(T value) {
+        ObjectNode members = MAPPER.valueToTree(value);
+        ObjectNode stored = MAPPER.createObjectNode().put(FORMAT, format);
+        return stored.setAll(members).toString().getBytes(UTF_8);
+    }
+
+    /**
+     * The value that was written.
+     *
+     * @param what names the node in errors, such as "the checkpoint of task/users"
+     * @throws FatalException if the bytes are damaged, or in a later format
+     */
+    public T read(byte[] bytes, String what) {
+        try {
+            JsonNode stored = MAPPER.readTree(bytes);
+            if (!(stored instanceof ObjectNode members) || !stored.path(FORMAT).isInt()) {
+                throw damaged(what, null);
+            }
+            int found = members.remove(FORMAT).intValue();
+            if (found > format) {
+                throw new FatalException(
+                        "Cannot read " + what + ": a later duckula stored it in format " + found
+                                + ", and this one reads up to format " + format + ".",
+                        "Upgrade duckula on this machine.");
+            }
+            return MAPPER.treeToValue(members, type);
+        } catch (IOException e) {
+            throw damaged(what, e);
+        }
+    }
+
+    private static FatalException damaged(String what, @Nullable IOException cause) {
+        return new FatalException(
+                "Cannot read " + what + ": it is damaged, or another program wrote it.",
+                "Check the ZooKeeper root path, or restore the node from a backup.",
+                cause);
+    }
+}

@@ -1,0 +1,166 @@
+package io.duckula.common.zk;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryOneTime;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.client.ConnectStringParser;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to ZooKeeper, which Curator re-establishes for as long as it is open. Safe from any thread. */
+public final class ZooKeeperSession implements AutoCloseable {
+    private static final int FIRST_WAIT_MILLIS = 1500;
+    private static final int RETRY_PAUSE_MILLIS = 200;
+
+    private final ZooKeeperSettings settings;
+    private final CuratorFramework client;
+    private final Layout layout;
+
+    private ZooKeeperSession(ZooKeeperSettings settings) {
+        this.settings = settings;
+        this.layout = new Layout(settings.root());
+        this.client = CuratorFrameworkFactory.builder()
+                .connectString(settings.address())
+                .sessionTimeoutMs((int) settings.sessionTimeout().toMillis())
+                .connectionTimeoutMs((int) settings.connectionTimeout().toMillis())
+                .retryPolicy(new RetryOneTime(RETRY_PAUSE_MILLIS))
+                // The addresses that servers know each other by are often unreachable from a client.
+                .ensembleTracker(false)
+                .defaultData(new byte[0])
+                .build();
+    }
+
+    /**
+     * Connects, and returns once ZooKeeper has answered.
+     *
+     * @throws RetriableException if it does not
+     */
+    public static ZooKeeperSession open(ZooKeeperSettings settings) {
+        ZooKeeperSession session = new ZooKeeperSession(settings);
+        try {
+            session.client.start();
+            if (!session.call("connect", session::awaitConnection)) {
+                throw session.unreachable("connect", null);
+            }
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** Waits out the whole timeout only if something listens, so that a wrong address fails quickly. */
+    private boolean awaitConnection() throws InterruptedException {
+        return client.blockUntilConnected(FIRST_WAIT_MILLIS, TimeUnit.MILLISECONDS)
+                || (new ConnectStringParser(settings.address())
+                                .getServerAddresses().stream().anyMatch(ZooKeeperSession::listens)
+                        && client.blockUntilConnected(
+                                (int) settings.connectionTimeout().toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    private static boolean listens(InetSocketAddress server) {
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(server.getHostString(), server.getPort()), FIRST_WAIT_MILLIS);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** The client. It has no namespace: take paths from {@link #layout}. */
+    public CuratorFramework client() {
+        return client;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public ZooKeeperSettings settings() {
+        return settings;
+    }
+
+    /**
+     * Runs requests, and turns Curator's checked exceptions into ours. The requests catch those that they expect.
+     *
+     * @param purpose completes "Cannot ...", as in "read the specs"
+     * @throws RetriableException if ZooKeeper cannot be reached, or the thread is interrupted
+     * @throws FatalException if ZooKeeper refuses
+     */
+    public <T extends @Nullable Object> T call(String purpose, Callable<T> requests) {
+        try {
+            return requests.call();
+        } catch (KeeperException e) {
+            throw switch (e.code()) {
+                case CONNECTIONLOSS, SESSIONEXPIRED, SESSIONMOVED, OPERATIONTIMEOUT, REQUESTTIMEOUT, THROTTLEDOP ->
+                    unreachable(purpose, e);
+                default ->
+                    new FatalException(
+                            "Cannot " + purpose + ": ZooKeeper at " + settings.address() + " refused (" + e.getMessage()
+                                    + ").",
+                            "Check that " + settings.root() + " is the right root path and that its ACLs allow this.",
+                            e);
+            };
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RetriableException("Cannot " + purpose + ": interrupted.", "Try again.", e);
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw unreachable(purpose, e);
+        }
+    }
+
+    /** A node's data, or null if there is no such node. */
+    public byte @Nullable [] read(String path) {
+        return this.<byte @Nullable []>call("read " + path, () -> {
+            try {
+                return client.getData().forPath(path);
+            } catch (KeeperException.NoNodeException e) {
+                return null;
+            }
+        });
+    }
+
+    /** The sorted names of a node's children; none if there is no such node. */
+    public List<String> children(String path) {
+        return call("list " + path, () -> {
+            try {
+                return client.getChildren().forPath(path).stream().sorted().toList();
+            } catch (KeeperException.NoNodeException e) {
+                return List.of();
+            }
+        });
+    }
+
+    /** Creates a persistent node and its parents, unless it exists. */
+    public void ensure(String path) {
+        call("create " + path, () -> {
+            try {
+                return client.create().creatingParentsIfNeeded().forPath(path);
+            } catch (KeeperException.NodeExistsException e) {
+                return path;
+            }
+        });
+    }
+
+    private RetriableException unreachable(String purpose, @Nullable Exception cause) {
+        return new RetriableException(
+                "Cannot " + purpose + ": ZooKeeper at " + settings.address() + " does not answer.",
+                "Check that it runs, and the address in --zk, the variable zk or conf/zk.properties.",
+                cause);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

@@ -1,0 +1,97 @@
+package io.duckula.common.zk;
+
+import io.duckula.common.text.PropertiesFile;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.zookeeper.client.ConnectStringParser;
+import org.apache.zookeeper.common.PathUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which ZooKeeper to use.
+ *
+ * @param address {@code HOST:PORT}, or several with commas between them
+ * @param root the node under which everything is kept
+ */
+public record ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
+    private static final String DEFAULT_ROOT = "/duckula";
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(9);
+    private static final String CLIENT_KEYS = "common.others.zookeeper.";
+
+    /** The given address and root, with the default timeouts. */
+    public static ZooKeeperSettings of(String address, String root) {
+        return new ZooKeeperSettings(checkAddress(address), checkRoot(root), DEFAULT_TIMEOUT, DEFAULT_TIMEOUT);
+    }
+
+    /**
+     * Takes each setting from the command line, else the environment, else {@code zk.properties}.
+     *
+     * @param option the value of {@code --zk}, if given
+     * @param conf the folder that may hold {@code zk.properties}
+     * @throws InvalidInputException if none of them has an address, or a setting is malformed
+     */
+    public static ZooKeeperSettings resolve(@Nullable String option, Map<String, String> environment, Path conf) {
+        Path path = conf.resolve("zk.properties");
+        PropertiesFile file = PropertiesFile.read(path);
+        String address = option != null ? option : setting(environment.get("zk"), file.get(CLIENT_KEYS + "constr"));
+        if (address == null) {
+            throw new InvalidInputException(
+                    "No ZooKeeper is configured.",
+                    "Give --zk HOST:PORT, set the variable zk, or set " + CLIENT_KEYS + "constr in " + path + ".");
+        }
+        String root = setting(environment.get("rootpath"), file.get("duckula.zk.rootpath"));
+        return new ZooKeeperSettings(
+                checkAddress(address),
+                checkRoot(root == null ? DEFAULT_ROOT : root),
+                timeout(file, CLIENT_KEYS + "sessionTimeoutMs", path),
+                timeout(file, CLIENT_KEYS + "connectionTimeoutMs", path));
+    }
+
+    private static @Nullable String setting(@Nullable String variable, @Nullable String property) {
+        String value = PropertiesFile.setting(variable);
+        return value != null ? value : property;
+    }
+
+    private static Duration timeout(PropertiesFile file, String key, Path path) {
+        String millis = file.get(key);
+        if (millis != null && !millis.matches("[1-9][0-9]{0,8}")) {
+            throw new InvalidInputException(
+                    key + " in " + path + " is " + Typed.quote(millis) + ".",
+                    "Write a number of milliseconds, such as 9000.");
+        }
+        return millis == null ? DEFAULT_TIMEOUT : Duration.ofMillis(Long.parseLong(millis));
+    }
+
+    private static String checkAddress(String written) {
+        String address = Typed.trim(written).replaceAll("\\s*,\\s*", ",");
+        String problem = "The ZooKeeper address '" + address + "' is malformed.";
+        String cure = "Write HOST:PORT, or several with commas between them.";
+        try {
+            List<InetSocketAddress> servers = new ConnectStringParser(address).getServerAddresses();
+            if (servers.isEmpty()
+                    || !servers.stream()
+                            .allMatch(server -> server.getHostString().matches("[\\w.:%-]+"))) {
+                throw new InvalidInputException(problem, cure);
+            }
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException(problem, cure, e);
+        }
+        return address;
+    }
+
+    private static String checkRoot(String written) {
+        String root = ("/" + written).replaceAll("/+", "/").replaceFirst("(.)/$", "$1");
+        try {
+            PathUtils.validatePath(root);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException(
+                    "The ZooKeeper root path '" + written + "' is malformed.", "Write a path such as /duckula.", e);
+        }
+        return root;
+    }
+}
