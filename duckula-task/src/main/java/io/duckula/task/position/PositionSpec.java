@@ -1,0 +1,32 @@
+package io.duckula.task.position;
+
+import io.duckula.plugin.InvalidInputException;
+import java.time.Instant;
+import java.time.ZoneId;
+
+/** A position as a user types it, before it is looked up in a log. */
+public sealed interface PositionSpec {
+    /** One end of the log. */
+    enum Edge implements PositionSpec {
+        EARLIEST,
+        NOW
+    }
+
+    /** {@code FILE:OFFSET}. */
+    record Offset(LogOffset at) implements PositionSpec {}
+
+    /** The place after these transactions. It stays text, since the server decides the notation. */
+    record Gtids(String text) implements PositionSpec {}
+
+    /** A commit time. */
+    record Time(Instant instant) implements PositionSpec {}
+
+    /**
+     * Reads a position; a time without an offset is in {@code zone}.
+     *
+     * @throws InvalidInputException if it is none, or is ambiguous
+     */
+    static PositionSpec parse(String text, ZoneId zone) {
+        return PositionSyntax.parse(text.strip(), zone);
+    }
+}
