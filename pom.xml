@@ -35,8 +35,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <slf4j.version>2.0.17</slf4j.version>
     <protobuf.version>4.36.2</protobuf.version>
-    <!-- Tests are short-lived, so the optimising compiler costs more than it returns. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <!-- Tests are short-lived, so the optimising compiler costs more than it returns.
+         Autodetection turns on the sandbox's SkipWithoutServer. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Djunit.jupiter.extensions.autodetection.enabled=true</argLine>
   </properties>
 
   <dependencyManagement>

@@ -14,6 +14,16 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-dev-plugin</artifactId>
+    </dependency>
+    <!-- For the testing package only; it must stay out of the distribution. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
     </dependency>

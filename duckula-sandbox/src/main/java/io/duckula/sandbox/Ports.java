@@ -1,0 +1,51 @@
+package io.duckula.sandbox;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Chooses loopback ports. */
+public final class Ports {
+    /** The only address on which a sandbox server listens. */
+    public static final String HOST = "127.0.0.1";
+
+    // Below the ephemeral ranges of Linux and macOS, so that no outgoing connection takes the port of a server that is
+    // starting or awaits its restart.
+    private static final int FIRST = 10_000;
+    private static final int END = 32_000;
+    private static final int ATTEMPTS = 100;
+
+    private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
+
+    private Ports() {}
+
+    /** A port on which nothing listens now, and which this JVM has not given out before. */
+    public static int free() {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            int port = ThreadLocalRandom.current().nextInt(FIRST, END);
+            if (GIVEN.add(port) && canBind(port)) {
+                return port;
+            }
+        }
+        throw new SandboxException("Found no free port on " + HOST + ".", "Check that the loopback interface is up.");
+    }
+
+    private static boolean canBind(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    /** A connection for a readiness probe, whose reads give up after a second. */
+    static Socket connect(int port) throws IOException {
+        Socket socket = new Socket(InetAddress.getByName(HOST), port);
+        socket.setSoTimeout(1_000);
+        return socket;
+    }
+}

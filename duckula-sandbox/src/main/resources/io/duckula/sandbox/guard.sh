@@ -1,0 +1,21 @@
+#!/bin/sh
+# Outlives the JVM to clean up after it. Standard input is a pipe that only that JVM holds, so it
+# ends when the JVM closes the workspace or dies, however it dies.
+workspace=$1
+trap '' HUP INT TERM
+read -r _
+
+# A process enters itself in pids/ before it starts, so after this move no further one can start.
+mv "$workspace/pids" "$workspace/ending"
+for entry in "$workspace"/ending/[0-9]*; do
+  [ -e "$entry" ] || continue
+  pid=${entry##*/}
+  kill -s KILL -- "-$pid" || kill -s KILL "$pid"
+  # The wait is bounded because a zombie that nobody reaps never goes away.
+  tries=20
+  while [ "$tries" -gt 0 ] && kill -0 "$pid"; do
+    tries=$((tries - 1))
+    sleep 0.1
+  done
+done
+rm -rf "$workspace"
