@@ -1,0 +1,100 @@
+package io.duckula.common.job;
+
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
+import io.duckula.plugin.RetriableException;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The context of one run of a job. Source, target and store each have an outage of their own. */
+final class RunContext implements JobContext {
+    private static final Logger LOG = LoggerFactory.getLogger(RunContext.class);
+
+    private final String jobName;
+    private final JobStore store;
+    private final Warnings warnings;
+    private final MetricRegistry metrics;
+    private final Outage sourceOutage;
+    private final Outage targetOutage;
+    private final Outage storeOutage;
+
+    RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics) {
+        this.jobName = jobName;
+        this.store = store;
+        this.warnings = warnings;
+        this.metrics = metrics;
+        sourceOutage = new Outage(jobName, "the source");
+        targetOutage = new Outage(jobName, "delivery");
+        storeOutage = new Outage(jobName, "ZooKeeper");
+    }
+
+    @Override
+    public String jobName() {
+        return jobName;
+    }
+
+    @Override
+    public JobStore store() {
+        return store;
+    }
+
+    @Override
+    public LongConsumer counter(String name) {
+        Counter counter = metrics.counter(name);
+        return counter::inc;
+    }
+
+    @Override
+    public void warn(String key, String message, String cure) {
+        if (warnings.raise(key, message, cure)) {
+            LOG.warn("{}: {} {}", jobName, message, cure);
+        }
+    }
+
+    @Override
+    public void clearWarning(String key) {
+        warnings.clear(key);
+    }
+
+    @Override
+    public void retrying(RetriableException outage) {
+        sourceOutage.retrying(outage);
+    }
+
+    @Override
+    public void recovered() {
+        sourceOutage.recovered();
+    }
+
+    MetricRegistry metrics() {
+        return metrics;
+    }
+
+    Outage sourceOutage() {
+        return sourceOutage;
+    }
+
+    Outage targetOutage() {
+        return targetOutage;
+    }
+
+    Outage storeOutage() {
+        return storeOutage;
+    }
+
+    /** The messages of all current outages, or null if there is none. */
+    @Nullable
+    String outages() {
+        String messages = Stream.of(sourceOutage, targetOutage, storeOutage)
+                .map(Outage::message)
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(Collectors.joining(" "));
+        return messages.isEmpty() ? null : messages;
+    }
+}

@@ -1,0 +1,167 @@
+package io.duckula.common.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.receiver.Batch;
+import io.duckula.plugin.serializer.Message;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One sending of a stretch of a {@link Parcel}, and the receiver's reports on it. A retry is a new attempt. */
+final class Attempt<M> implements Batch {
+    /** Told on the reporting thread, which holds no lock of the attempt's. */
+    interface Listener {
+        /** A change has failed; others may still await their reports. */
+        void troubled();
+
+        /** Every change has its report. Called exactly once. */
+        void reported(Attempt<?> attempt);
+    }
+
+    private enum Outcome {
+        DURABLE,
+        SUPERSEDED,
+        FAILED
+    }
+
+    private final Parcel<M> parcel;
+    private final int start;
+    private final int size;
+    private final Listener listener;
+    private final @Nullable Outcome[] outcomes;
+    private final Map<Integer, DuckulaException> failures = new HashMap<>();
+    private int unreported;
+
+    /** Covers the parcel's changes from {@code start} up to, but not including, {@code end}. */
+    Attempt(Parcel<M> parcel, int start, int end, Listener listener) {
+        this.parcel = parcel;
+        this.start = start;
+        this.size = end - start;
+        this.listener = listener;
+        this.outcomes = new Outcome[size];
+        this.unreported = size;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public Change change(int index) {
+        return parcel.change(start + Objects.checkIndex(index, size));
+    }
+
+    @Override
+    public List<Message> messages(int index) {
+        return parcel.messages(start + Objects.checkIndex(index, size));
+    }
+
+    @Override
+    public void durable(int index) {
+        report(index, index + 1, Outcome.DURABLE, null);
+    }
+
+    @Override
+    public void superseded(int index) {
+        report(index, index + 1, Outcome.SUPERSEDED, null);
+    }
+
+    @Override
+    public void failed(int index, DuckulaException failure) {
+        report(index, index + 1, Outcome.FAILED, requireNonNull(failure));
+    }
+
+    @Override
+    public void allDurable() {
+        report(0, size, Outcome.DURABLE, null);
+    }
+
+    @Override
+    public void allFailed(DuckulaException failure) {
+        report(0, size, Outcome.FAILED, requireNonNull(failure));
+    }
+
+    private void report(int from, int to, Outcome outcome, @Nullable DuckulaException failure) {
+        boolean counted;
+        boolean complete;
+        synchronized (this) {
+            int before = unreported;
+            for (int index = from; index < to; index++) {
+                if (outcomes[index] == null) {
+                    outcomes[index] = outcome;
+                    unreported--;
+                    if (failure != null) {
+                        failures.put(index, failure);
+                    }
+                }
+            }
+            counted = unreported < before;
+            complete = unreported == 0;
+        }
+        if (counted && complete) {
+            listener.reported(this);
+        } else if (counted && failure != null) {
+            listener.troubled();
+        }
+    }
+
+    synchronized boolean hasFailures() {
+        return !failures.isEmpty();
+    }
+
+    /** How many changes the target holds before the first that failed or has no report. */
+    synchronized int delivered() {
+        int count = 0;
+        while (count < size && outcomes[count] != null && outcomes[count] != Outcome.FAILED) {
+            count++;
+        }
+        return count;
+    }
+
+    synchronized int supersededAmong(int count) {
+        int superseded = 0;
+        for (int index = 0; index < count; index++) {
+            superseded += outcomes[index] == Outcome.SUPERSEDED ? 1 : 0;
+        }
+        return superseded;
+    }
+
+    synchronized DuckulaException failure(int index) {
+        return requireNonNull(failures.get(index));
+    }
+
+    /** The last mark of the parcel that holds once the first {@code count} changes of this attempt are delivered. */
+    @Nullable
+    M markWithin(int count) {
+        return parcel.markWithin(start + count);
+    }
+
+    /** The parcel's bytes if this attempt reaches its end, since only then can the parcel be let go; otherwise 0. */
+    long bytes() {
+        return start + size == parcel.size() ? parcel.bytes() : 0;
+    }
+
+    /**
+     * The attempts that send everything from {@code from} again. A change that was refused for good starts an attempt of
+     * its own: a receiver that fails a whole batch along with it can then deliver what comes before, and the change is
+     * judged anew with its predecessors in place.
+     */
+    synchronized List<Attempt<M>> again(int from) {
+        int refused = failures.entrySet().stream()
+                .filter(entry -> entry.getKey() > from && !(entry.getValue() instanceof RetriableException))
+                .mapToInt(Map.Entry::getKey)
+                .min()
+                .orElse(size);
+        Attempt<M> first = new Attempt<>(parcel, start + from, start + refused, listener);
+        return refused == size
+                ? List.of(first)
+                : List.of(first, new Attempt<>(parcel, start + refused, start + size, listener));
+    }
+}

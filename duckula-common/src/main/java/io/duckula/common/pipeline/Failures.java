@@ -1,0 +1,79 @@
+package io.duckula.common.pipeline;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Row;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides what a failure that no retry can cure means for the job, and words it for the operator. */
+public final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+    private static final int LONGEST_KEY_VALUE = 100;
+
+    private Failures() {}
+
+    /** The failure itself if it is meant for operators; anything else is a defect, and is logged with its trace. */
+    public static DuckulaException explain(Throwable failure) {
+        if (failure instanceof DuckulaException explained) {
+            return explained;
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return new FatalException(
+                    "The job ran out of memory (" + failure.getMessage() + ").",
+                    "Give it a larger heap; a single row must fit in it several times.",
+                    failure);
+        }
+        LOG.error("Unexpected failure", failure);
+        return new FatalException(
+                "The job failed unexpectedly: " + failure + ".",
+                "This is a defect in duckula or in a plugin; report it with the trace in the job's log.",
+                failure);
+    }
+
+    /** The failure that stops the job at this change. Every bad row, whichever plugin refused it, comes through here. */
+    static DuckulaException stopAt(Change change, DuckulaException failure) {
+        if (!(failure instanceof BadRowException)) {
+            return failure;
+        }
+        String position = change.origin().position();
+        return new FatalException(
+                "Cannot deliver the %s of %s%s%s. %s"
+                        .formatted(
+                                change.operation().name().toLowerCase(Locale.ROOT),
+                                change.table().qualifiedName(),
+                                key(change),
+                                position.isEmpty() ? "" : " at position " + position,
+                                failure.problem()),
+                failure.cure(),
+                failure);
+    }
+
+    private static String key(Change change) {
+        if (change.operation() == Operation.DDL) {
+            return "";
+        }
+        Row row = change.row();
+        StringJoiner key = new StringJoiner(", ", " with key (", ")").setEmptyValue(" (which has no key)");
+        for (int column : row.table().key()) {
+            key.add(row.table().columns().get(column).name() + "=" + value(row, column));
+        }
+        return key.toString();
+    }
+
+    private static String value(Row row, int column) {
+        try {
+            String text = Objects.requireNonNullElse(row.textOrNull(column), "NULL");
+            return text.length() <= LONGEST_KEY_VALUE ? text : text.substring(0, LONGEST_KEY_VALUE) + "...";
+        } catch (DuckulaException unreadable) {
+            // The key may be the very value that makes the row bad.
+            return "?";
+        }
+    }
+}

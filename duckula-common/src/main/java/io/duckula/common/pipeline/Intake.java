@@ -1,0 +1,80 @@
+package io.duckula.common.pipeline;
+
+import com.lmax.disruptor.RingBuffer;
+import io.duckula.plugin.change.Change;
+import org.jspecify.annotations.Nullable;
+
+/** The source's end of the ring. It takes a lock once per slot, never per change. Only the source's thread uses it. */
+final class Intake<M> implements ChangeSink<M> {
+    private final RingBuffer<Slot<M>> ring;
+    private final Backlog backlog;
+    private final Limits limits;
+    private @Nullable Slot<M> filling;
+    private long sequence;
+
+    Intake(RingBuffer<Slot<M>> ring, Backlog backlog, Limits limits) {
+        this.ring = ring;
+        this.backlog = backlog;
+        this.limits = limits;
+    }
+
+    @Override
+    public void emit(Change change, int sizeBytes) {
+        if (sizeBytes > limits.backlogBytes()) {
+            emitAlone(change, sizeBytes);
+            return;
+        }
+        Slot<M> slot = slot();
+        slot.add(change, sizeBytes);
+        flushIfFull(slot);
+    }
+
+    @Override
+    public void mark(M mark) {
+        Slot<M> slot = slot();
+        slot.mark(mark);
+        flushIfFull(slot);
+    }
+
+    @Override
+    public void flush() {
+        backlog.throwIfFailed();
+        if (filling != null) {
+            backlog.add(filling.bytes());
+            filling = null;
+            ring.publish(sequence);
+        }
+    }
+
+    /** Hands on the rest, and waits until all is acknowledged. */
+    void finish() {
+        slot().makeLast();
+        flush();
+        backlog.awaitAllDelivered();
+    }
+
+    /** Waiting afterwards too keeps the source from reading a second huge change while this one is in memory. */
+    private void emitAlone(Change change, int sizeBytes) {
+        flush();
+        backlog.awaitRoom(0);
+        slot().add(change, sizeBytes);
+        flush();
+        backlog.awaitRoom(0);
+    }
+
+    private void flushIfFull(Slot<M> slot) {
+        if (slot.isFull(limits.slotBytes())) {
+            flush();
+        }
+    }
+
+    private Slot<M> slot() {
+        backlog.throwIfFailed();
+        if (filling == null) {
+            backlog.awaitRoom(limits.backlogBytes());
+            sequence = ring.next();
+            filling = ring.get(sequence);
+        }
+        return filling;
+    }
+}

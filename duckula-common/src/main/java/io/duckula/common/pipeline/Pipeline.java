@@ -1,0 +1,134 @@
+package io.duckula.common.pipeline;
+
+import com.codahale.metrics.MetricRegistry;
+import com.lmax.disruptor.BlockingWaitStrategy;
+import com.lmax.disruptor.RingBuffer;
+import com.lmax.disruptor.SequenceBarrier;
+import io.duckula.common.Backoff;
+import io.duckula.plugin.DuckulaException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries one source's changes along a {@link Route}, in order and in bounded memory.
+ *
+ * <p>The source's thread fills slots of a Disruptor ring through {@link #sink}. The pipeline's own thread prepares and
+ * sends them. The receiver reports from any thread, and {@link #acknowledged} follows the unbroken run of delivered
+ * changes. Nothing runs on a timer and nothing spins.
+ *
+ * @param <M> the source's token for a place from which it can resume
+ */
+public final class Pipeline<M> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+    private static final Duration THREAD_EXIT_LIMIT = Duration.ofSeconds(1);
+
+    /**
+     * What a pipeline needs from its job.
+     *
+     * @param outage where the retries of the route's plugins are shown
+     * @param onFailure told once, on the pipeline's thread, when everything before the cause has been delivered
+     */
+    public record Surroundings(
+            String jobName,
+            MetricRegistry metrics,
+            Gate gate,
+            OutageListener outage,
+            Consumer<DuckulaException> onFailure) {}
+
+    private final Route route;
+    private final Backlog backlog;
+    private final Intake<M> intake;
+    private final Window<M> window;
+    private final Backoff backoff;
+    private final Thread thread;
+
+    /** Starts a pipeline, which from now on owns the route's plugins. */
+    public static <M> Pipeline<M> start(Route route, Surroundings surroundings) {
+        return start(route, surroundings, Limits.STANDARD, new Backoff());
+    }
+
+    static <M> Pipeline<M> start(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
+        Pipeline<M> pipeline = new Pipeline<>(route, surroundings, limits, backoff);
+        pipeline.thread.start();
+        return pipeline;
+    }
+
+    private Pipeline(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
+        this.route = route;
+        this.backoff = backoff;
+        RingBuffer<Slot<M>> ring =
+                RingBuffer.createSingleProducer(Slot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
+        SequenceBarrier barrier = ring.newBarrier();
+        backlog = new Backlog(ring);
+        intake = new Intake<>(ring, backlog, limits);
+        PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
+        window = new Window<>(backlog, metrics, surroundings.outage(), barrier::alert);
+        Pump<M> pump = new Pump<>(ring, barrier, backlog, window, route, surroundings, metrics, limits, backoff);
+        thread = new Thread(() -> run(pump, surroundings.onFailure()), surroundings.jobName() + " pipeline");
+        // A plugin that is stuck for good must not keep the process alive.
+        thread.setDaemon(true);
+    }
+
+    /** Where the source puts its changes. Once the pipeline is abandoned, it throws {@link CancellationException}. */
+    public ChangeSink<M> sink() {
+        return intake;
+    }
+
+    /** The latest mark before which everything is delivered, or null. Safe from any thread. */
+    public @Nullable M acknowledged() {
+        return window.acknowledged();
+    }
+
+    /** Waits until everything emitted is acknowledged. The source's thread calls it last; it throws as the sink does. */
+    public void finish() {
+        intake.finish();
+    }
+
+    /** Gives up what is not yet delivered, and releases a source that is waiting. Safe from any thread. */
+    public void abandon() {
+        backlog.fail(new CancellationException("The pipeline was abandoned"));
+        backoff.stop();
+        thread.interrupt();
+    }
+
+    /** Abandons the pipeline and closes its plugins. */
+    @Override
+    public void close() {
+        abandon();
+        close(route.receiver());
+        try {
+            thread.join(THREAD_EXIT_LIMIT.toMillis());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        route.transformers().forEach(Pipeline::close);
+        window.settle();
+    }
+
+    private static void close(AutoCloseable plugin) {
+        PluginCalls.run(plugin, () -> {
+            try {
+                plugin.close();
+            } catch (Exception | LinkageError failure) {
+                LOG.warn("Could not close {}: {}", plugin.getClass().getName(), failure.toString());
+            }
+        });
+    }
+
+    private void run(Pump<M> pump, Consumer<DuckulaException> onFailure) {
+        try {
+            pump.run();
+        } catch (Throwable thrown) {
+            if (!backlog.hasFailed()) {
+                DuckulaException failure = Failures.explain(thrown);
+                if (backlog.fail(failure)) {
+                    onFailure.accept(failure);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.duckula.common.pipeline;
+
+import io.duckula.common.Backoff;
+import io.duckula.plugin.receiver.Receiver;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * Hands parcels to the receiver and owns the retries: after a retriable failure it lets every batch in flight end, pauses,
+ * and sends the failed change and all later ones again. Only the pipeline's thread uses it.
+ */
+final class Sender<M> {
+    private final Receiver receiver;
+    private final Window<M> window;
+    private final Gate gate;
+    private final Backoff backoff;
+    private final PipelineMetrics metrics;
+    private final long windowBytes;
+    private final int maxInFlight;
+    private final Deque<Attempt<M>> unsent = new ArrayDeque<>();
+
+    Sender(Receiver receiver, Window<M> window, Gate gate, Backoff backoff, PipelineMetrics metrics, Limits limits) {
+        this.receiver = receiver;
+        this.window = window;
+        this.gate = gate;
+        this.backoff = backoff;
+        this.metrics = metrics;
+        this.windowBytes = limits.windowBytes();
+        this.maxInFlight = Math.max(1, PluginCalls.call(receiver, receiver::maxBatchesInFlight));
+    }
+
+    /** Sends a parcel once it is its turn, and returns without waiting for the reports. */
+    void send(Parcel<M> parcel) throws InterruptedException {
+        unsent.add(new Attempt<>(parcel, 0, parcel.size(), window));
+        sendUnsent();
+    }
+
+    /** Returns when the receiver can take another batch. */
+    void awaitRoom() throws InterruptedException {
+        while (!awaitBelow(maxInFlight, windowBytes)) {
+            sendUnsent();
+        }
+    }
+
+    /** Returns when everything that was sent is acknowledged. */
+    void drain() throws InterruptedException {
+        while (!awaitBelow(1, 1)) {
+            sendUnsent();
+        }
+    }
+
+    private void sendUnsent() throws InterruptedException {
+        while (!unsent.isEmpty()) {
+            if (awaitBelow(maxInFlight, windowBytes)) {
+                dispatch(unsent.remove());
+            }
+        }
+    }
+
+    /** Returns false after a setback and its pause, with the changes to repeat at the front of {@link #unsent}. */
+    private boolean awaitBelow(int batches, long bytes) throws InterruptedException {
+        Window.Setback<M> setback = window.awaitBelow(batches, bytes);
+        if (setback == null) {
+            return true;
+        }
+        for (int index = setback.again().size() - 1; index >= 0; index--) {
+            unsent.addFirst(setback.again().get(index));
+        }
+        if (setback.progressed()) {
+            backoff.reset();
+        }
+        metrics.retried();
+        if (!backoff.pause()) {
+            throw new InterruptedException();
+        }
+        return false;
+    }
+
+    private void dispatch(Attempt<M> attempt) throws InterruptedException {
+        if (attempt.size() == 0) {
+            window.add(attempt);
+            return;
+        }
+        gate.pass();
+        window.add(attempt);
+        PluginCalls.enter(receiver);
+        try {
+            receiver.send(attempt);
+        } catch (RuntimeException | LinkageError failure) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            attempt.allFailed(Failures.explain(failure));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.duckula.common.pipeline;
+
+import io.duckula.plugin.change.Change;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One element of the ring: entries that each hold a change, the mark that follows it, or both. The source's thread fills
+ * it, then the pipeline's thread empties it; the ring orders the two.
+ */
+final class Slot<M> {
+    static final int CAPACITY = 1024;
+
+    /** What a change or a mark costs beyond the size that the source states: its objects, and our references to it. */
+    private static final int OVERHEAD_BYTES = 96;
+
+    private final @Nullable Change[] changes = new Change[CAPACITY];
+    private final @Nullable Object[] marks = new Object[CAPACITY];
+    private final long[] sizes = new long[CAPACITY];
+    private int size;
+    private int replacedMarks;
+    private long bytes;
+    private boolean last;
+
+    void add(@Nullable Change change, int sizeBytes) {
+        changes[size] = change;
+        sizes[size] = (long) sizeBytes + OVERHEAD_BYTES;
+        bytes += sizes[size];
+        size++;
+    }
+
+    void mark(M mark) {
+        if (size == 0) {
+            add(null, 0);
+        }
+        if (marks[size - 1] != null) {
+            replacedMarks++;
+        }
+        marks[size - 1] = mark;
+    }
+
+    /** Replaced marks count, so that a long stretch of filtered transactions still moves the checkpoint. */
+    boolean isFull(long maxBytes) {
+        return size + replacedMarks >= CAPACITY || bytes >= maxBytes;
+    }
+
+    /** Says that no slot follows this one. */
+    void makeLast() {
+        last = true;
+    }
+
+    boolean isLast() {
+        return last;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    long bytes(int entry) {
+        return sizes[entry];
+    }
+
+    /** Removes an entry's change, so that the ring does not keep it alive. */
+    @Nullable
+    Change takeChange(int entry) {
+        Change change = changes[entry];
+        changes[entry] = null;
+        return change;
+    }
+
+    @SuppressWarnings("unchecked") // Only mark(M) writes to the array.
+    @Nullable
+    M takeMark(int entry) {
+        M mark = (M) marks[entry];
+        marks[entry] = null;
+        return mark;
+    }
+
+    /** Readies a slot whose entries were all taken for its next use. */
+    void reset() {
+        size = 0;
+        replacedMarks = 0;
+        bytes = 0;
+    }
+}
