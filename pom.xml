@@ -22,6 +22,7 @@
     <module>duckula-sandbox</module>
     <module>duckula-common</module>
     <module>duckula-task</module>
+    <module>duckula-format-support</module>
     <module>duckula-serializer-json</module>
     <module>duckula-serializer-protobuf3</module>
     <module>duckula-plugin-kafka</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-task</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-format-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

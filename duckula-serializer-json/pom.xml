@@ -18,5 +18,13 @@
       <artifactId>duckula-dev-plugin</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-format-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -18,5 +18,13 @@
       <artifactId>duckula-dev-plugin</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-format-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
   </dependencies>
 </project>

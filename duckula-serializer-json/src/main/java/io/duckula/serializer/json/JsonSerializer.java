@@ -1,9 +1,11 @@
 package io.duckula.serializer.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.duckula.client.EventReader;
+import io.duckula.format.ChangeReader;
 import io.duckula.plugin.ByteSink;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.SchemaChange;
@@ -11,21 +13,22 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.plugin.serializer.Serializer;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The format {@code json}: one object per change, on one line, without a line break. */
 final class JsonSerializer implements Serializer {
-    private static final byte[][] OPENINGS = Arrays.stream(Operation.values())
-            .map(operation -> ("{\"op\":\"" + lowerCase(operation) + "\",").getBytes(UTF_8))
-            .toArray(byte[][]::new);
+    private static final Map<Operation, byte[]> OPENINGS = openings();
     private static final byte[] AFTER = ",\"after\":".getBytes(UTF_8);
     private static final byte[] NEEDS_LOOKUP = ",\"needsLookup\":true".getBytes(UTF_8);
 
     private final TableCache<Layout> layouts = new TableCache<>(Layout::new);
     private final OriginMembers originMembers = new OriginMembers();
     private final ByteSink sink = new ByteSink();
+    private @Nullable ChangeReader reader;
 
     @Override
     public void write(Change change, Consumer<Message> output) {
@@ -41,7 +44,7 @@ final class JsonSerializer implements Serializer {
     }
 
     private void writeLine(Change change) {
-        sink.write(OPENINGS[change.operation().ordinal()]);
+        sink.write(requireNonNull(OPENINGS.get(change.operation())));
         SchemaChange schemaChange = change.schemaChange();
         if (schemaChange == null) {
             Layout layout = layouts.get(change.table());
@@ -80,13 +83,25 @@ final class JsonSerializer implements Serializer {
         JsonBytes.writeString(table.name(), sink);
     }
 
+    private static Map<Operation, byte[]> openings() {
+        Map<Operation, byte[]> openings = new EnumMap<>(Operation.class);
+        for (Operation operation : Operation.values()) {
+            openings.put(operation, ("{\"op\":\"" + lowerCase(operation) + "\",").getBytes(UTF_8));
+        }
+        return openings;
+    }
+
     private static String lowerCase(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
     @Override
     public void read(Message message, Consumer<Change> output) {
-        throw new FatalException("The format json can only be written.", "Choose another serializer.");
+        if (reader == null) {
+            // Made on first use, so that a job that only writes never loads the parser.
+            reader = new ChangeReader("json", EventReader.json());
+        }
+        reader.read(message, output);
     }
 
     /** What all the row lines of one table share. */

@@ -1,0 +1,48 @@
+package io.duckula.client;
+
+import java.util.List;
+
+/**
+ * Reads the messages of one format. Readers hold no state, so threads may share one.
+ *
+ * <pre>{@code
+ * EventReader reader = EventReader.protobuf3();
+ * for (Event event : reader.read(record.value())) {
+ *     Long id = event.row().getLong("id");
+ * }
+ * }</pre>
+ *
+ * <p>Each factory names the one library that it needs on the class path. No message says which format it has, so choose
+ * the one that the topic's writer uses.
+ */
+public interface EventReader {
+    /** Reads the format {@code json}. Needs {@code com.fasterxml.jackson.core:jackson-core}. */
+    static EventReader json() {
+        return new JsonReader();
+    }
+
+    /** Reads the format {@code protobuf3}, which duckula 2 wrote too. Needs {@code com.google.protobuf:protobuf-java}. */
+    static EventReader protobuf3() {
+        return new Protobuf3Reader();
+    }
+
+    /**
+     * Reads duckula 2's keys-only messages, giving an event per key that {@linkplain Event#needsLookup() needs a
+     * look-up}. Needs {@code com.google.protobuf:protobuf-java}.
+     */
+    static EventReader protobuf3KeysOnly() {
+        return new KeysOnlyReader();
+    }
+
+    /** Reads duckula 3's dialect, giving an event per row. Needs {@code com.google.protobuf:protobuf-java}. */
+    static EventReader duckula3() {
+        return new Duckula3Reader();
+    }
+
+    /**
+     * Returns the events in a record's value, in order.
+     *
+     * @throws MalformedMessageException if the bytes are not in this reader's format
+     */
+    List<Event> read(byte[] value);
+}

@@ -1,0 +1,203 @@
+package io.duckula.client;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the format {@code json}. Members may come in any order, and unknown ones are skipped. */
+final class JsonReader implements EventReader {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    @Override
+    public List<Event> read(byte[] value) {
+        try (JsonParser parser = FACTORY.createParser(value)) {
+            parser.nextToken();
+            Members members = new Members(parser);
+            if (parser.nextToken() != null) {
+                throw new MalformedMessageException("Something follows the message's JSON object.");
+            }
+            return List.of(members.toEvent());
+        } catch (IOException e) {
+            String reason = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+            throw new MalformedMessageException("The message is not JSON: " + reason + ".", e);
+        }
+    }
+
+    private static void expect(boolean holds, String what, String form) {
+        if (!holds) {
+            throw new MalformedMessageException("In the format json, " + what + " must be " + form + ".");
+        }
+    }
+
+    /** The members of one object. */
+    private static final class Members {
+        private final Map<String, String> strings = new HashMap<>();
+        private final Map<String, EventColumn> columns = new LinkedHashMap<>();
+        private final List<String> key = new ArrayList<>();
+        private @Nullable Map<String, @Nullable String> before;
+        private @Nullable Map<String, @Nullable String> after;
+        private @Nullable Members to;
+        private boolean needsLookup;
+
+        /** Reads the object at whose start the parser stands. */
+        Members(JsonParser parser) throws IOException {
+            expect(parser.isExpectedStartObjectToken(), "a message and its to", "an object");
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                if (parser.nextToken() != JsonToken.VALUE_NULL) {
+                    readMember(name, parser);
+                }
+            }
+        }
+
+        private void readMember(String name, JsonParser parser) throws IOException {
+            switch (name) {
+                case "op", "db", "table", "kind", "sql", "time", "position", "gtid" ->
+                    strings.put(name, readString(name, parser));
+                case "key" -> readKey(parser);
+                case "before" -> before = readImage(parser);
+                case "after" -> after = readImage(parser);
+                case "to" -> to = new Members(parser);
+                case "needsLookup" -> needsLookup = parser.getBooleanValue();
+                default -> parser.skipChildren();
+            }
+        }
+
+        private static String readString(String what, JsonParser parser) throws IOException {
+            expect(parser.hasToken(JsonToken.VALUE_STRING), what, "a string");
+            return parser.getText();
+        }
+
+        private void readKey(JsonParser parser) throws IOException {
+            expect(parser.isExpectedStartArrayToken(), "key", "an array");
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                key.add(readString("a key column", parser));
+            }
+        }
+
+        private Map<String, @Nullable String> readImage(JsonParser parser) throws IOException {
+            expect(parser.isExpectedStartObjectToken(), "an image", "an object or null");
+            Map<String, @Nullable String> values = new LinkedHashMap<>();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                JsonToken token = parser.nextToken();
+                if (token == JsonToken.VALUE_NULL) {
+                    values.put(name, null);
+                    columns.putIfAbsent(name, unknown(name));
+                } else {
+                    String text = token.isNumeric() ? parser.getText() : readString("the column " + name, parser);
+                    noteType(name, token, text);
+                    values.put(name, text);
+                }
+            }
+            return values;
+        }
+
+        /** Gives the column the narrowest type that holds its values in both images. */
+        private void noteType(String name, JsonToken token, String text) {
+            SqlType type = switch (token) {
+                case VALUE_NUMBER_INT -> integerType(text);
+                case VALUE_NUMBER_FLOAT -> SqlType.DOUBLE;
+                default -> SqlType.UNKNOWN;
+            };
+            boolean unsigned =
+                    type == SqlType.BIGINT && text.length() > 18 && new BigInteger(text).bitLength() == Long.SIZE;
+            EventColumn earlier = columns.get(name);
+            if (earlier != null && (hasValue(before, name) || hasValue(after, name))) {
+                if (earlier.type() != type) {
+                    type = earlier.type() == SqlType.UNKNOWN || type == SqlType.UNKNOWN
+                            ? SqlType.UNKNOWN
+                            : SqlType.DOUBLE;
+                }
+                unsigned = type == SqlType.BIGINT && (unsigned || earlier.unsigned());
+            }
+            columns.put(name, new EventColumn(name, type, unsigned, -1));
+        }
+
+        /** A DOUBLE without a fraction prints like an integer, but may be beyond every integer type. */
+        private static SqlType integerType(String text) {
+            int bits = text.startsWith("-") ? Long.SIZE - 1 : Long.SIZE;
+            return text.length() <= 18 || new BigInteger(text).bitLength() <= bits ? SqlType.BIGINT : SqlType.DOUBLE;
+        }
+
+        private static boolean hasValue(@Nullable Map<String, @Nullable String> image, String name) {
+            return image != null && image.get(name) != null;
+        }
+
+        private static EventColumn unknown(String name) {
+            return new EventColumn(name, SqlType.UNKNOWN, false, -1);
+        }
+
+        Event toEvent() {
+            Event.Operation operation = constant("op", Event.Operation.class);
+            boolean fits = switch (operation) {
+                case INSERT, READ -> before == null && after != null;
+                case UPDATE -> after != null;
+                case DELETE -> before != null && after == null;
+                case DDL -> before == null && after == null;
+            };
+            expect(fits, "before and after", "the images that op calls for");
+            EventTable table = table();
+            Ddl ddl = operation == Event.Operation.DDL
+                    ? new Ddl(constant("kind", Ddl.Kind.class), required("sql"), to == null ? null : to.table())
+                    : null;
+            return new PlainEvent(
+                    operation,
+                    table,
+                    before == null ? null : new EventRow(table, before),
+                    after == null ? null : new EventRow(table, after),
+                    ddl,
+                    time(),
+                    strings.getOrDefault("position", ""),
+                    strings.getOrDefault("gtid", ""),
+                    needsLookup);
+        }
+
+        private EventTable table() {
+            key.forEach(name -> columns.putIfAbsent(name, unknown(name)));
+            return new EventTable(
+                    required("db"), required("table"), List.copyOf(columns.values()), key, ZoneOffset.UTC);
+        }
+
+        private Instant time() {
+            try {
+                return Instant.ofEpochMilli(Instant.parse(required("time")).toEpochMilli());
+            } catch (DateTimeException | ArithmeticException e) {
+                throw new MalformedMessageException("In the format json, time must be an ISO-8601 instant.", e);
+            }
+        }
+
+        private <E extends Enum<E>> E constant(String name, Class<E> type) {
+            try {
+                return Enum.valueOf(type, required(name).toUpperCase(Locale.ROOT));
+            } catch (IllegalArgumentException e) {
+                throw new MalformedMessageException(
+                        "The format json has no " + name + " \"" + required(name) + "\".", e);
+            }
+        }
+
+        private String required(String name) {
+            String value = strings.get(name);
+            if (value == null) {
+                throw new MalformedMessageException("The message lacks the member " + name + " of the format json.");
+            }
+            return value;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.duckula.serializer.protobuf3;
+
+import io.duckula.plugin.Options;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.serializer.Serializer;
+import io.duckula.plugin.serializer.SerializerPlugin;
+
+/** Registers the format {@code protobuf3}. */
+public final class Protobuf3Plugin implements SerializerPlugin {
+    @Override
+    public String name() {
+        return "protobuf3";
+    }
+
+    @Override
+    public int apiVersion() {
+        return API_VERSION;
+    }
+
+    @Override
+    public Serializer create(Options options, PluginContext context) {
+        return new Protobuf3Serializer();
+    }
+}
