@@ -1,0 +1,90 @@
+package io.duckula.common.secret;
+
+import io.duckula.common.text.TextFiles;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where this machine's key comes from: a variable, else a file that only its owner can read. */
+final class KeySource {
+    static final String VARIABLE = "DUCKULA_SECRET_KEY";
+    private static final int SHORTEST = 32;
+
+    private final String variable;
+    private final Path file;
+
+    KeySource(Map<String, String> environment, Path data) {
+        this.variable = Typed.trim(environment.getOrDefault(VARIABLE, ""));
+        this.file = data.toAbsolutePath().resolve("secret.key");
+    }
+
+    Path file() {
+        return file;
+    }
+
+    /** The key, or null if this machine has none yet. */
+    @Nullable
+    SecretKey find() {
+        if (!variable.isEmpty()) {
+            return key(variable, "The variable " + VARIABLE);
+        }
+        return Files.notExists(file) ? null : readFile();
+    }
+
+    SecretKey findOrCreate() {
+        SecretKey key = find();
+        if (key != null) {
+            return key;
+        }
+        try {
+            createFile();
+        } catch (IOException e) {
+            throw new FatalException(
+                    "Cannot create the key file " + file + " (" + e + ").",
+                    "Make DUCKULA_DATA writable, or set " + VARIABLE + ".",
+                    e);
+        }
+        return readFile();
+    }
+
+    private SecretKey readFile() {
+        return key(Typed.trim(TextFiles.read(file)), "The key file " + file);
+    }
+
+    private static SecretKey key(String material, String origin) {
+        if (material.length() < SHORTEST) {
+            throw new InvalidInputException(
+                    origin + " holds fewer than " + SHORTEST + " characters.",
+                    "Use a random key, such as the output of: openssl rand -base64 32");
+        }
+        return new SecretKey(material);
+    }
+
+    /** A link publishes the file whole and never replaces one, so processes that race end up with the same key. */
+    private void createFile() throws IOException {
+        byte[] random = new byte[SHORTEST];
+        new SecureRandom().nextBytes(random);
+        // A temporary file is created with mode 0600.
+        Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "secret", ".tmp");
+        try {
+            Files.writeString(draft, Base64.getEncoder().encodeToString(random) + "\n", StandardOpenOption.SYNC);
+            Files.createLink(file, draft);
+        } catch (IOException | UnsupportedOperationException e) {
+            if (!(e instanceof FileAlreadyExistsException)) {
+                // Some mounted volumes have no links.
+                Files.move(draft, file);
+            }
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.duckula.common.secret;
+
+import io.duckula.common.text.TextFiles;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** This machine's means to encrypt and resolve secrets: its key, its environment and its files. Safe from any thread. */
+public final class Secrets {
+    private static final Pattern ENCRYPTED = Pattern.compile("\\$\\{encrypted:([^{}]*)}");
+    private static final Pattern FORMAT_1 = Pattern.compile("1\\.([0-9a-f]{8})\\.([\\w-]+)");
+    private static final Pattern LOOK_UP = Pattern.compile("(?i)\\$\\{\\s*+(env|file)\\s*+:([^{}]+)}");
+
+    private final Map<String, String> environment;
+    private final KeySource keys;
+
+    /** Secrets whose key is in the environment, else in a file under {@code data} that is made when first needed. */
+    public Secrets(Map<String, String> environment, Path data) {
+        this.environment = Map.copyOf(environment);
+        this.keys = new KeySource(environment, data);
+    }
+
+    /** Whether the text is one reference to a variable, a file or an encrypted secret, and so reveals nothing. */
+    public static boolean isReference(String text) {
+        return LOOK_UP.matcher(text).matches() || ENCRYPTED.matcher(text).matches();
+    }
+
+    /** Whether there is such a reference anywhere in the text. */
+    public static boolean hasReference(String text) {
+        return LOOK_UP.matcher(text).find() || ENCRYPTED.matcher(text).find();
+    }
+
+    /** The text with a short word in place of each encrypted secret. */
+    public static String abbreviate(String text) {
+        return ENCRYPTED.matcher(text).replaceAll("(secret)");
+    }
+
+    /** The ids of the keys that the secrets in the text were encrypted with. */
+    public static Set<String> keyIds(String text) {
+        return ENCRYPTED
+                .matcher(text)
+                .results()
+                .map(reference -> FORMAT_1.matcher(reference.group(1)))
+                .filter(Matcher::matches)
+                .map(parts -> parts.group(1))
+                .collect(Collectors.toSet());
+    }
+
+    /** A reference that holds the text, encrypted; always the same one for the same text and owner. */
+    String encrypt(String text, String owner) {
+        SecretKey key = keys.findOrCreate();
+        return "${encrypted:1." + key.id() + "." + key.encrypt(decrypt(text, owner), owner) + "}";
+    }
+
+    /** Whether this machine has the key of every encrypted secret in the text. */
+    boolean hasKeyFor(String text) {
+        Set<String> needed = keyIds(text);
+        SecretKey key = needed.isEmpty() ? null : keys.find();
+        return needed.stream().allMatch(id -> key != null && key.id().equals(id));
+    }
+
+    /** Replaces each encrypted secret by its text; {@code what} names the value in errors. */
+    String decrypt(String text, String what) {
+        return ENCRYPTED.matcher(text).replaceAll(found -> Matcher.quoteReplacement(open(found.group(1), what)));
+    }
+
+    /** Replaces each reference to a variable or a file by its content, which is not searched for further ones. */
+    String lookUp(String text, String what) {
+        return LOOK_UP.matcher(text).replaceAll(found -> {
+            String name = Typed.trim(found.group(2));
+            return Matcher.quoteReplacement(
+                    found.group(1).equalsIgnoreCase("env") ? variable(name, what) : file(name, what));
+        });
+    }
+
+    private String open(String encrypted, String what) {
+        Matcher parts = FORMAT_1.matcher(encrypted);
+        String text = parts.matches() ? key(parts.group(1), what).decrypt(parts.group(2)) : null;
+        if (text == null) {
+            throw new FatalException(
+                    "The encrypted " + what + " is damaged, or was written by a later duckula.",
+                    "Apply the spec again with the secret itself.");
+        }
+        return text;
+    }
+
+    private SecretKey key(String id, String what) {
+        SecretKey key = keys.find();
+        if (key == null || !key.id().equals(id)) {
+            throw new FatalException(
+                    "The " + what + " was encrypted with the key " + id + ", but this machine has "
+                            + (key == null ? "no key." : "another key, " + key.id() + "."),
+                    "Copy secret.key from the machine that applied the spec to " + keys.file() + ", or put its text in "
+                            + KeySource.VARIABLE + ", or apply the spec again with ${env:NAME} or ${file:PATH}.");
+        }
+        return key;
+    }
+
+    private String variable(String name, String what) {
+        String value = environment.get(name);
+        if (value == null) {
+            throw new FatalException(
+                    "The " + what + " comes from the variable " + name + ", which is not set.",
+                    "Set it in the environment of this process.");
+        }
+        return value;
+    }
+
+    private static String file(String path, String what) {
+        try {
+            return TextFiles.read(Path.of(path)).replaceFirst("\n+\\z", "");
+        } catch (InvalidInputException e) {
+            throw new FatalException("The " + what + " comes from a file. " + e.problem(), e.cure(), e);
+        } catch (InvalidPathException e) {
+            throw new FatalException("The " + what + " names a file that cannot exist.", "Correct the path.", e);
+        }
+    }
+}

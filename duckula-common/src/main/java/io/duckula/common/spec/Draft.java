@@ -1,0 +1,58 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secret;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A spec that is well-formed, with where it was written. Its references and plugins are yet to be checked. */
+public final class Draft {
+    private final Spec spec;
+    private final Map<String, Object> members;
+    private final Reading reading;
+
+    private Draft(Spec spec, Map<String, Object> members, Reading reading) {
+        this.spec = spec;
+        this.members = members;
+        this.reading = reading;
+    }
+
+    /** Reads the members that the kind declares; null if the reading has faults. */
+    static @Nullable Draft read(Kind kind, String id, Members members, Reading reading) {
+        Spec spec = kind.read(id, members);
+        Map<String, Object> kept = new LinkedHashMap<>(members.finish());
+        kept.keySet().removeAll(Set.of("kind", "id"));
+        return reading.faults().isEmpty() ? new Draft(spec, kept, reading) : null;
+    }
+
+    public Spec spec() {
+        return spec;
+    }
+
+    /** The start of a message about a member, such as {@code shop.yaml:7: task/users: }. */
+    public String place(String member) {
+        return reading.place(member);
+    }
+
+    /** The dotted names of the members that were written. */
+    public Set<String> memberNames() {
+        return Collections.unmodifiableSet(reading.members());
+    }
+
+    /** The form to store. This encrypts literal secrets, and so makes this machine's key if it needs one and has none. */
+    public SpecDocument document() {
+        return new SpecDocument(spec.key(), seal(members));
+    }
+
+    private static Map<String, Object> seal(Map<?, ?> tree) {
+        Map<String, Object> sealed = new LinkedHashMap<>();
+        tree.forEach((name, value) -> sealed.put(
+                String.valueOf(name),
+                value instanceof Map<?, ?> nested
+                        ? seal(nested)
+                        : value instanceof Secret secret ? secret.sealed() : value));
+        return sealed;
+    }
+}

@@ -1,0 +1,68 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/**
+ * The kinds of spec, each after those that it may refer to. A kind's {@code read} method is its whole declaration: what
+ * it asks of {@link Members} is what gets accepted, checked, stored and printed.
+ */
+public enum Kind {
+    INSTANCE(InstanceSpec.class, InstanceSpec::read),
+    MIDDLEWARE(MiddlewareSpec.class, MiddlewareSpec::read),
+    TASK(TaskSpec.class, TaskSpec::read),
+    OFFLINE(OfflineSpec.class, OfflineSpec::read);
+
+    private final Class<? extends Spec> type;
+
+    @SuppressWarnings("ImmutableEnumChecker") // References to static methods have no state.
+    private final BiFunction<String, Members, Spec> reader;
+
+    Kind(Class<? extends Spec> type, BiFunction<String, Members, Spec> reader) {
+        this.type = type;
+        this.reader = reader;
+    }
+
+    /**
+     * The kind of this name, singular or plural, in any letter case.
+     *
+     * @throws InvalidInputException if there is none
+     */
+    public static Kind parse(String name) {
+        String folded = Typed.fold(name);
+        for (Kind kind : values()) {
+            if (folded.equals(kind.label()) || folded.equals(kind.label() + "s")) {
+                return kind;
+            }
+        }
+        throw new InvalidInputException(
+                "The kind " + Typed.quote(name) + " is unknown.",
+                Typed.suggest(name, Stream.of(values()).map(Kind::label).toList()));
+    }
+
+    static Kind of(Class<? extends Spec> type) {
+        return Stream.of(values()).filter(kind -> kind.type == type).findFirst().orElseThrow();
+    }
+
+    /** The name that users write, and that ZooKeeper paths have. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether specs of this kind are {@link JobSpec}s. */
+    public boolean isJob() {
+        return JobSpec.class.isAssignableFrom(type);
+    }
+
+    Spec read(String id, Members members) {
+        return reader.apply(id, members);
+    }
+
+    @Override
+    public String toString() {
+        return label();
+    }
+}

@@ -1,0 +1,251 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secret;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.Node.Entry;
+import io.duckula.common.spec.Node.Mapping;
+import io.duckula.common.spec.Node.Scalar;
+import io.duckula.common.spec.Node.Sequence;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The members of one mapping in a spec. Asking for a member declares it: it is matched in any spelling, checked, and
+ * kept under the name asked for. A fault is noted and a stand-in returned, so that one reading finds every fault; a spec
+ * with faults is never handed on.
+ */
+final class Members {
+    private final Reading reading;
+    private final String prefix;
+    private final int line;
+    private final Map<String, Entry> written = new LinkedHashMap<>();
+    private final Set<String> declared = new LinkedHashSet<>();
+    private final Set<String> missing = new LinkedHashSet<>();
+    private final List<Members> nested = new ArrayList<>();
+
+    /** Texts, lists of texts, {@link Secret}s and maps of all these. */
+    private final Map<String, Object> kept = new LinkedHashMap<>();
+
+    Members(Mapping mapping, String prefix, Reading reading) {
+        this.reading = reading;
+        this.prefix = prefix;
+        this.line = mapping.line();
+        for (Entry entry : mapping.entries()) {
+            Entry earlier = written.putIfAbsent(Typed.fold(entry.name()), entry);
+            if (earlier != null) {
+                reading.refuse(
+                        entry.line(),
+                        "The member " + Typed.quote(prefix + entry.name()) + " was already given on line "
+                                + earlier.line() + ".",
+                        "Remove one of them, or put a line of --- between two specs.");
+            }
+        }
+    }
+
+    boolean has(String name) {
+        return value(name) != null;
+    }
+
+    boolean isMapping(String name) {
+        return value(name) instanceof Mapping;
+    }
+
+    /** Makes it a fault if the member is absent or empty. */
+    Members demand(String name) {
+        Node value = value(name);
+        if (value == null || (value instanceof Sequence list && list.items().isEmpty())) {
+            missing.add(name);
+        }
+        return this;
+    }
+
+    String required(String name) {
+        return required(name, text -> text, "");
+    }
+
+    <T> T required(String name, Function<String, T> parser, T standIn) {
+        return demand(name).optional(name, parser, standIn);
+    }
+
+    <T> T optional(String name, Function<String, T> parser, T fallback) {
+        T value = optional(name, parser);
+        return value == null ? fallback : value;
+    }
+
+    /** The member's value, or null. The parser gets trimmed text, and refuses with {@link InvalidInputException}. */
+    <T> @Nullable T optional(String name, Function<String, T> parser) {
+        Node value = value(name);
+        String text = value == null ? null : text(name, value);
+        if (text == null) {
+            return null;
+        }
+        kept.put(name, Typed.trim(text));
+        return parse(name, Typed.trim(text), parser);
+    }
+
+    /** A list, or one text with commas between the items; empty if absent. */
+    <T> List<T> list(String name, Function<String, T> parser) {
+        Node value = value(name);
+        if (value == null) {
+            return List.of();
+        }
+        List<String> texts = texts(name, value);
+        kept.put(name, value instanceof Sequence ? texts : String.join(",", texts));
+        Stream<String> items = value instanceof Sequence
+                ? texts.stream()
+                : texts.stream().flatMap(text -> Stream.of(text.split(",", -1)));
+        List<T> values = new ArrayList<>();
+        for (String item : items.map(Typed::trim).toList()) {
+            if (item.isEmpty()) {
+                refuse(name, "The member " + prefix + name + " has an empty item.", "Remove it.");
+            } else {
+                Optional.ofNullable(parse(name, item, parser)).ifPresent(values::add);
+            }
+        }
+        return List.copyOf(values);
+    }
+
+    /** Lets a text member be written as a list of its parts. */
+    Members joined(String name, String separator) {
+        if (value(name) instanceof Sequence list) {
+            Scalar whole = new Scalar(String.join(separator, texts(name, list)), false, list.line());
+            written.computeIfPresent(Typed.fold(name), (folded, entry) -> new Entry(name, whole, entry.line()));
+        }
+        return this;
+    }
+
+    /** A member that is kept exactly as written, and stored encrypted. */
+    @Nullable
+    Secret secret(String name) {
+        Entry entry = entry(name);
+        Secret secret = entry == null ? null : OpenMembers.setting(prefix + name, entry, reading);
+        if (secret != null) {
+            kept.put(name, secret);
+        }
+        return secret;
+    }
+
+    /** The members of a nested mapping; none if it is absent. */
+    Members mapping(String name) {
+        Node value = value(name);
+        if (value != null && !(value instanceof Mapping)) {
+            refuse(
+                    name,
+                    "The member " + prefix + name + " must have members of its own.",
+                    "Indent them on the lines below it.");
+        }
+        Mapping mapping = value instanceof Mapping given ? given : new Mapping(List.of(), line);
+        Members members = new Members(mapping, prefix + name + ".", reading);
+        nested.add(members);
+        if (value != null) {
+            kept.put(name, members.kept);
+        }
+        return members;
+    }
+
+    /**
+     * Every member not asked for so far, for a plugin to judge, with nested names joined by dots.
+     *
+     * @param usual the names that are recognised in any spelling; the others keep theirs
+     */
+    Map<String, Secret> rest(List<String> usual) {
+        OpenMembers open = new OpenMembers(usual, prefix, reading);
+        List<Entry> entries = undeclared();
+        kept.putAll(open.read(entries));
+        entries.forEach(entry -> declared.add(entry.name()));
+        return open.settings();
+    }
+
+    void refuse(String name, String problem, String cure) {
+        Entry entry = written.get(Typed.fold(name));
+        reading.refuse(entry == null ? line : entry.line(), problem, cure);
+    }
+
+    /** Refuses the members that are unknown or missing, and returns the others in the order declared. */
+    Map<String, Object> finish() {
+        for (Entry entry : undeclared()) {
+            // A value that a comma has cut in two leaves its second half as a name without a value.
+            boolean fragment = entry.value() instanceof Scalar scalar && scalar.isEmpty();
+            String nearest = Typed.nearest(entry.name(), declared);
+            String name = fragment && nearest == null ? "without a value" : Typed.quote(prefix + entry.name());
+            reading.refuse(entry.line(), "The member " + name + " is unknown.", Typed.suggest(entry.name(), declared));
+            missing.remove(nearest);
+        }
+        refuseMissing();
+        nested.forEach(Members::finish);
+        return kept;
+    }
+
+    void refuseMissing() {
+        missing.forEach(name -> refuse(name, "The member " + prefix + name + " is missing or empty.", "Add it."));
+    }
+
+    private List<Entry> undeclared() {
+        Map<String, Entry> rest = new LinkedHashMap<>(written);
+        declared.forEach(name -> rest.remove(Typed.fold(name)));
+        return List.copyOf(rest.values());
+    }
+
+    private @Nullable Entry entry(String name) {
+        declared.add(name);
+        Entry entry = written.get(Typed.fold(name));
+        if (entry != null) {
+            reading.note(prefix + name, entry.line());
+        }
+        return entry;
+    }
+
+    private @Nullable Node value(String name) {
+        Entry entry = entry(name);
+        return entry == null
+                        || (entry.value() instanceof Scalar scalar
+                                && (scalar.isNull() || Typed.trim(scalar.text()).isEmpty()))
+                ? null
+                : entry.value();
+    }
+
+    private List<String> texts(String name, Node value) {
+        List<String> texts = new ArrayList<>();
+        for (Node item : value instanceof Sequence list ? list.items() : List.of(value)) {
+            Optional.ofNullable(text(name, item)).map(Typed::trim).ifPresent(texts::add);
+        }
+        return texts;
+    }
+
+    private @Nullable String text(String name, Node value) {
+        if (!(value instanceof Scalar scalar)) {
+            refuse(
+                    name,
+                    "The member " + prefix + name + " has a list or a mapping where text belongs.",
+                    "Write one value, in quotes if it starts with [ or { or has a colon and a space in it.");
+            return null;
+        }
+        if (Secrets.isReference(Typed.trim(scalar.text()))) {
+            refuse(
+                    name,
+                    "The member " + prefix + name + " cannot come from a variable or a file.",
+                    "Write the value itself; references are for passwords and the settings of a middleware.");
+            return null;
+        }
+        return scalar.text();
+    }
+
+    private <T> @Nullable T parse(String name, String text, Function<String, T> parser) {
+        try {
+            return parser.apply(text);
+        } catch (InvalidInputException e) {
+            refuse(name, e.problem(), e.cure());
+            return null;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secret;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Options;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * A target.
+ *
+ * @param type the name of its receiver plugin, which judges the settings
+ * @param settings every member but kind, id and type, with nested names joined by dots
+ */
+public record MiddlewareSpec(String id, String type, Map<String, Secret> settings) implements Spec {
+    static MiddlewareSpec read(String id, Members members) {
+        String type = members.required("type").toLowerCase(Locale.ROOT);
+        List<String> usual =
+                List.of("url", "user", "password", "tls.mode", "tls.ca", "tls.cert", "tls.key", "properties");
+        return new MiddlewareSpec(id, type, members.rest(usual));
+    }
+
+    /**
+     * The plugin's options, with secrets resolved now.
+     *
+     * @throws FatalException if this machine lacks a variable, a file or the key
+     */
+    public Options options() {
+        return Values.options(settings, Secret::resolve);
+    }
+
+    /** The options for validation on any machine: references that only the job can resolve stay as written. */
+    public Options previewOptions() {
+        return Values.options(settings, Secret::preview);
+    }
+}

@@ -1,0 +1,51 @@
+package io.duckula.common.spec;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A piece of a spec as it was written, in which every scalar is still text. Nodes may hold secrets. */
+sealed interface Node {
+    /** Counted from 1; 0 in a stored spec. */
+    int line();
+
+    /**
+     * A single value.
+     *
+     * @param plain written without quotes
+     */
+    record Scalar(String text, boolean plain, int line) implements Node {
+        /** Whether nothing at all was written. */
+        boolean isEmpty() {
+            return plain && text.isEmpty();
+        }
+
+        /** Whether YAML would call it null. A password that is spelled so is still a password. */
+        boolean isNull() {
+            return isEmpty() || (plain && (text.equals("~") || text.equalsIgnoreCase("null")));
+        }
+
+        @Override
+        public String toString() {
+            return "Scalar at line " + line;
+        }
+    }
+
+    record Sequence(List<Node> items, int line) implements Node {}
+
+    record Mapping(List<Entry> entries, int line) implements Node {}
+
+    record Entry(String name, Node value, int line) {}
+
+    /** The node of a stored tree of maps, lists and texts. */
+    static Node of(Object stored) {
+        if (stored instanceof Map<?, ?> map) {
+            List<Entry> entries = new ArrayList<>();
+            map.forEach((name, value) -> entries.add(new Entry(String.valueOf(name), of(value), 0)));
+            return new Mapping(entries, 0);
+        }
+        return stored instanceof List<?> list
+                ? new Sequence(list.stream().map(Node::of).toList(), 0)
+                : new Scalar(String.valueOf(stored), false, 0);
+    }
+}

@@ -1,0 +1,115 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secret;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.Node.Entry;
+import io.duckula.common.spec.Node.Mapping;
+import io.duckula.common.spec.Node.Scalar;
+import io.duckula.common.spec.Node.Sequence;
+import io.duckula.common.text.Typed;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads members whose names only a plugin knows. Any of them may hold a secret. */
+final class OpenMembers {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_./-]{1,200}");
+    private static final Pattern MISTYPED_REFERENCE = Pattern.compile("(?i)\\$\\{(\\w+|(env|file):(\\s*|[^}]*$))}?");
+
+    private final Map<String, String> usual = new HashMap<>();
+    private final String prefix;
+    private final Reading reading;
+    private final Map<String, Secret> settings = new LinkedHashMap<>();
+
+    OpenMembers(List<String> usualNames, String prefix, Reading reading) {
+        this.prefix = prefix;
+        this.reading = reading;
+        for (String name : usualNames) {
+            String section = name.replaceFirst("\\..*", "");
+            usual.put(Typed.fold(section), section);
+            usual.put(Typed.fold(name), name);
+        }
+    }
+
+    /** One setting, or null if it is unset or faulty. A list of texts becomes one text with commas. */
+    static @Nullable Secret setting(String name, Entry entry, Reading reading) {
+        boolean secret = Secret.isSecretName(name);
+        if (!secret
+                && entry.value() instanceof Sequence list
+                && list.items().stream().allMatch(Scalar.class::isInstance)) {
+            return reading.secret(
+                    name,
+                    list.items().stream().map(item -> ((Scalar) item).text()).collect(Collectors.joining(",")));
+        }
+        if (!(entry.value() instanceof Scalar scalar)) {
+            reading.refuse(entry.line(), "The member " + name + " must be text.", "Put its value in single quotes.");
+            return null;
+        }
+        if (secret && scalar.isEmpty()) {
+            reading.refuse(
+                    entry.line(),
+                    "The member " + name + " has no value; in YAML, # starts a comment.",
+                    "Put the value in single quotes, or write '' for an empty one.");
+            return null;
+        }
+        String trimmed = Typed.trim(scalar.text());
+        if (MISTYPED_REFERENCE.matcher(trimmed).matches()) {
+            reading.refuse(
+                    entry.line(),
+                    "The member " + name + " looks like a reference, but is none.",
+                    "Write ${env:NAME} or ${file:PATH}.");
+            return null;
+        }
+        if (secret) {
+            return reading.secret(name, Secrets.isReference(trimmed) ? trimmed : scalar.text());
+        }
+        return scalar.isNull() ? null : reading.secret(name, trimmed);
+    }
+
+    /** Returns the entries as a tree of maps and {@link Secret}s. */
+    Map<String, Object> read(List<Entry> entries) {
+        return read(entries, "");
+    }
+
+    /** What was read, with nested names joined by dots. */
+    Map<String, Secret> settings() {
+        return Collections.unmodifiableMap(settings);
+    }
+
+    private Map<String, Object> read(List<Entry> entries, String section) {
+        Map<String, Object> tree = new LinkedHashMap<>();
+        for (Entry entry : entries) {
+            String name = usual.getOrDefault(Typed.fold(section + entry.name()), section + entry.name());
+            if (!NAME.matcher(entry.name()).matches() || !name.startsWith(section)) {
+                reading.refuse(
+                        entry.line(),
+                        "The name of a member is malformed.",
+                        "Write NAME: VALUE, with a space after the colon.");
+            } else if (reading.members().contains(prefix + name)) {
+                reading.refuse(entry.line(), "The member " + prefix + name + " is given twice.", "Remove one of them.");
+            } else {
+                reading.note(prefix + name, entry.line());
+                Optional.ofNullable(value(name, entry))
+                        .ifPresent(value -> tree.put(name.substring(section.length()), value));
+            }
+        }
+        return tree;
+    }
+
+    private @Nullable Object value(String name, Entry entry) {
+        if (entry.value() instanceof Mapping mapping && !name.equals("password")) {
+            return read(mapping.entries(), name + ".");
+        }
+        Secret setting = setting(prefix + name, entry, reading);
+        if (setting != null) {
+            settings.put(name, setting);
+        }
+        return setting;
+    }
+}

@@ -1,0 +1,38 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secret;
+import io.duckula.plugin.Options;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A job's message format: the name of a serializer plugin, and the settings that it judges. */
+public record SerializerChoice(String name, Map<String, Secret> settings) {
+    /** What a job uses if its receiver takes only messages and it names no format. */
+    public static final SerializerChoice DEFAULT = new SerializerChoice("protobuf3", Map.of());
+
+    /** Reads the member {@code serializer}: a name, or a mapping of {@code name} and options. */
+    static @Nullable SerializerChoice read(Members job) {
+        if (job.isMapping("serializer")) {
+            Members members = job.mapping("serializer");
+            return new SerializerChoice(pluginName(members.required("name")), members.rest(List.of()));
+        }
+        return job.optional("serializer", name -> new SerializerChoice(pluginName(name), Map.of()));
+    }
+
+    /** The original duckula spells protobuf with a double f. */
+    private static String pluginName(String written) {
+        return written.toLowerCase(Locale.ROOT).replaceFirst("^protobuff(?=[23]$)", "protobuf");
+    }
+
+    /** The plugin's options, with secrets resolved now. */
+    public Options options() {
+        return Values.options(settings, Secret::resolve);
+    }
+
+    /** As {@link MiddlewareSpec#previewOptions}. */
+    public Options previewOptions() {
+        return Values.options(settings, Secret::preview);
+    }
+}

@@ -1,0 +1,62 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secrets;
+import io.duckula.plugin.FatalException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A spec as it is stored and shown. It holds no literal secret.
+ *
+ * @param members all but kind and id: texts, lists of texts, and maps of these
+ */
+public record SpecDocument(SpecKey key, Map<String, Object> members) {
+    public SpecDocument {
+        members = Collections.unmodifiableMap(new LinkedHashMap<>(members));
+    }
+
+    /** Each value on one level, under its dotted name. */
+    public Map<String, String> flatten() {
+        Map<String, String> flat = new LinkedHashMap<>();
+        flatten("", members, flat);
+        return flat;
+    }
+
+    private static void flatten(String prefix, Map<?, ?> tree, Map<String, String> flat) {
+        tree.forEach((name, value) -> {
+            if (value instanceof Map<?, ?> nested) {
+                flatten(prefix + name + ".", nested, flat);
+            } else {
+                flat.put(prefix + name, String.valueOf(value));
+            }
+        });
+    }
+
+    /** YAML that gives this document again when it is applied. */
+    public String toYaml() {
+        Map<String, Object> all = new LinkedHashMap<>();
+        all.put("kind", key.kind().label());
+        all.put("id", key.id());
+        all.putAll(members);
+        return YamlWriter.write(all);
+    }
+
+    /**
+     * The typed spec. A member that this release does not know is refused, not skipped: it could be a filter.
+     *
+     * @throws FatalException if this release cannot use it
+     */
+    public Draft read(Secrets secrets) {
+        Reading reading = new Reading("", 0, secrets);
+        reading.identify(key);
+        Draft draft =
+                Draft.read(key.kind(), key.id(), new Members((Node.Mapping) Node.of(members), "", reading), reading);
+        if (draft == null) {
+            throw new FatalException(
+                    "Cannot use the stored " + reading.faults().get(0).message(),
+                    "If a later duckula applied it, upgrade this one; otherwise apply it again.");
+        }
+        return draft;
+    }
+}

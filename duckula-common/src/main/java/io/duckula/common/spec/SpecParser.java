@@ -1,0 +1,89 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads YAML texts one after another, and gathers their specs and all their faults. For one thread. */
+public final class SpecParser {
+    private final Secrets secrets;
+    private final List<Draft> drafts = new ArrayList<>();
+    private final List<Finding> faults = new ArrayList<>();
+    private final Map<SpecKey, String> declared = new HashMap<>();
+    private boolean complete = true;
+
+    public SpecParser(Secrets secrets) {
+        this.secrets = secrets;
+    }
+
+    /** Reads one text, which faults call by the given name. */
+    public SpecParser read(String file, String text) {
+        YamlReader yaml = new YamlReader(file, text);
+        try {
+            for (Node document = yaml.next(); document != null; document = yaml.next()) {
+                for (Node spec : document instanceof Node.Sequence list ? list.items() : List.of(document)) {
+                    readSpec(file, spec);
+                }
+            }
+        } catch (InvalidInputException e) {
+            complete = false;
+            faults.add(Finding.error(e));
+        }
+        return this;
+    }
+
+    /** The well-formed specs, in the order written. */
+    public List<Draft> drafts() {
+        return List.copyOf(drafts);
+    }
+
+    /** What is wrong with the others, each with its file and line. */
+    public List<Finding> faults() {
+        return List.copyOf(faults);
+    }
+
+    /** Whether the texts declare this spec, well-formed or not, or might do so in a part that could not be read. */
+    public boolean mayDeclare(SpecKey key) {
+        return !complete || declared.containsKey(key);
+    }
+
+    private void readSpec(String file, Node document) {
+        Reading reading = new Reading(file, document.line(), secrets);
+        if (document instanceof Node.Mapping mapping) {
+            readMembers(new Members(mapping, "", reading), reading, file + ":" + document.line());
+        } else if (!(document instanceof Node.Scalar scalar
+                && (scalar.isNull() || Typed.trim(scalar.text()).isEmpty()))) {
+            reading.refuse(
+                    document.line(),
+                    "This is not a spec.",
+                    "Write one member a line, such as 'kind: task', with an ASCII colon and a space after it.");
+        }
+        faults.addAll(reading.faults());
+    }
+
+    private void readMembers(Members members, Reading reading, String place) {
+        Kind kind = members.demand("kind").optional("kind", Kind::parse);
+        String id = members.demand("id").optional("id", SpecKey::checkId);
+        complete &= kind != null && id != null;
+        if (kind == null) {
+            members.refuseMissing();
+            return;
+        }
+        if (id != null) {
+            SpecKey key = new SpecKey(kind, id);
+            reading.identify(key);
+            String earlier = declared.putIfAbsent(key, place);
+            if (earlier != null) {
+                members.refuse("id", "It was already declared at " + earlier + ".", "Remove or rename one of them.");
+            }
+        }
+        Optional.ofNullable(Draft.read(kind, id == null ? "" : id, members, reading))
+                .ifPresent(drafts::add);
+    }
+}

@@ -1,0 +1,256 @@
+package io.duckula.common.spec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.text.Typed;
+import io.duckula.common.zk.Layout;
+import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.RetriableException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.apache.curator.framework.api.transaction.CuratorOp;
+import org.apache.curator.framework.api.transaction.TransactionOp;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The specs in ZooKeeper. Safe from any thread; every method throws {@link RetriableException} while ZooKeeper cannot be
+ * reached.
+ *
+ * <p>Each change raises the version of the specs' parent node, in the same transaction, and only from the version that
+ * its {@link Snapshot} saw. So what was checked against a snapshot, such as a reference, still holds when it is stored.
+ */
+public final class SpecStore {
+    /** ZooKeeper drops the connection of a request that reaches a megabyte. */
+    private static final int MAX_TRANSACTION_BYTES = 900_000;
+
+    private static final int BYTES_PER_OPERATION = 64;
+    private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
+
+    private final ZooKeeperSession session;
+    private final Layout layout;
+    private final Secrets secrets;
+
+    record Stored(Map<String, Object> members) {
+        Stored {
+            members = Collections.unmodifiableMap(members);
+        }
+    }
+
+    /** Every spec at one moment. */
+    public record Snapshot(SortedMap<SpecKey, SpecDocument> documents, int version) {}
+
+    public SpecStore(ZooKeeperSession session, Secrets secrets) {
+        this.session = session;
+        this.layout = session.layout();
+        this.secrets = secrets;
+    }
+
+    public Secrets secrets() {
+        return secrets;
+    }
+
+    /** The node of a spec, for watching it. */
+    public String path(SpecKey key) {
+        return layout.spec(key.kind().label(), key.id());
+    }
+
+    /** The specs of one kind, sorted by id. */
+    public List<SpecKey> keys(Kind kind) {
+        return session.children(layout.specs(kind.label())).stream()
+                .map(id -> new SpecKey(kind, id))
+                .toList();
+    }
+
+    /** A spec as stored, or null if there is none. */
+    public @Nullable SpecDocument find(SpecKey key) {
+        byte[] bytes = session.read(path(key));
+        return bytes == null
+                ? null
+                : new SpecDocument(key, FORM.read(bytes, "the spec " + key).members());
+    }
+
+    /**
+     * A spec as stored.
+     *
+     * @throws InvalidInputException if there is none
+     */
+    public SpecDocument document(SpecKey key) {
+        SpecDocument document = find(key);
+        if (document == null) {
+            String nearest = Typed.nearest(
+                    key.id(), keys(key.kind()).stream().map(SpecKey::id).toList());
+            throw new InvalidInputException(
+                    "There is no " + key.kind() + " '" + key.id() + "'.",
+                    nearest != null
+                            ? "Did you mean '" + nearest + "'?"
+                            : "Apply it first; 'duckula get " + key.kind() + "' shows those that exist.");
+        }
+        return document;
+    }
+
+    /** As {@link #document}, but typed. */
+    public Spec get(SpecKey key) {
+        return document(key).read(secrets).spec();
+    }
+
+    /** As {@link #document}, but typed: {@code get(TaskSpec.class, "users")}. */
+    public <S extends Spec> S get(Class<S> type, String id) {
+        return type.cast(get(new SpecKey(Kind.of(type), id)));
+    }
+
+    /** A spec, and all that it refers to directly or not, as they were at one moment. */
+    public Map<SpecKey, Spec> withReferences(SpecKey key) {
+        return consistently(version -> {
+            Map<SpecKey, Spec> specs = new LinkedHashMap<>();
+            collect(key, specs);
+            return Collections.unmodifiableMap(specs);
+        });
+    }
+
+    private void collect(SpecKey key, Map<SpecKey, Spec> specs) {
+        Spec spec = get(key);
+        if (specs.put(key, spec) == null) {
+            spec.references().forEach(reference -> collect(reference, specs));
+        }
+    }
+
+    /** Every spec, as they were at one moment. */
+    public Snapshot snapshot() {
+        return consistently(version -> {
+            SortedMap<SpecKey, SpecDocument> documents = new TreeMap<>();
+            for (Kind kind : Kind.values()) {
+                keys(kind).forEach(key -> Optional.ofNullable(find(key)).ifPresent(found -> documents.put(key, found)));
+            }
+            return new Snapshot(Collections.unmodifiableSortedMap(documents), version);
+        });
+    }
+
+    private <T> T consistently(Function<Integer, T> reader) {
+        while (true) {
+            int version = version();
+            T result = reader.apply(version);
+            if (version() == version) {
+                return result;
+            }
+        }
+    }
+
+    /** A parent that does not exist yet will be created with version 0. */
+    private int version() {
+        return session.call("read the specs", () -> {
+            Stat stat = session.client().checkExists().forPath(layout.specs());
+            return stat == null ? 0 : stat.getVersion();
+        });
+    }
+
+    /**
+     * Checks that one transaction can hold these specs.
+     *
+     * @throws InvalidInputException if it cannot
+     */
+    public void checkSize(Collection<SpecDocument> documents) {
+        long bytes = documents.stream()
+                .mapToLong(document -> encode(document).length + cost(path(document.key())))
+                .sum();
+        if (bytes > MAX_TRANSACTION_BYTES) {
+            throw new InvalidInputException(
+                    "The changed specs take " + bytes + " bytes, and one apply can store " + MAX_TRANSACTION_BYTES
+                            + ".",
+                    "Apply them in several parts.");
+        }
+    }
+
+    /** Stores all the specs, or none and returns false if any spec has changed since the snapshot. */
+    public boolean save(Snapshot base, Collection<SpecDocument> documents) {
+        checkSize(documents);
+        documents.stream()
+                .map(document -> layout.specs(document.key().kind().label()))
+                .distinct()
+                .forEach(session::ensure);
+        return session.call("store the specs", () -> {
+            TransactionOp operation = session.client().transactionOp();
+            List<CuratorOp> operations = new ArrayList<>();
+            for (SpecDocument document : documents) {
+                String path = path(document.key());
+                operations.add(
+                        base.documents().containsKey(document.key())
+                                ? operation.setData().forPath(path, encode(document))
+                                : operation.create().forPath(path, encode(document)));
+            }
+            return commit(base, operations);
+        });
+    }
+
+    /** Whether a process runs the job, or stands by for it. */
+    public boolean isRunning(SpecKey key) {
+        return !session.children(layout.lock(key.kind().label(), key.id())).isEmpty();
+    }
+
+    /**
+     * Deletes a spec and, for a job, all that it stored. Deletes nothing and returns false if any spec has changed since
+     * the snapshot, or if a process has come for the job's lock.
+     */
+    public boolean delete(Snapshot base, SpecKey key) {
+        List<String> paths = new ArrayList<>(List.of(path(key)));
+        if (key.kind().isJob()) {
+            // Deleting the lock's node, but none of its children, makes the transaction fail while it has any.
+            String lock = layout.lock(key.kind().label(), key.id());
+            session.ensure(lock);
+            listDeepestFirst(layout.job(key.kind().label(), key.id()), lock, paths);
+        }
+        return session.call("delete " + key, () -> {
+            List<CuratorOp> operations = new ArrayList<>();
+            for (String path : paths) {
+                operations.add(session.client().transactionOp().delete().forPath(path));
+            }
+            return commit(base, operations);
+        });
+    }
+
+    private void listDeepestFirst(String path, String lock, List<String> paths) {
+        if (!path.equals(lock)) {
+            session.children(path).forEach(child -> listDeepestFirst(path + "/" + child, lock, paths));
+        }
+        paths.add(path);
+    }
+
+    private boolean commit(Snapshot base, List<CuratorOp> changes) throws Exception {
+        List<CuratorOp> operations = new ArrayList<>();
+        operations.add(session.client()
+                .transactionOp()
+                .setData()
+                .withVersion(base.version())
+                .forPath(layout.specs()));
+        operations.addAll(changes);
+        try {
+            session.client().transaction().forOperations(operations);
+            return true;
+        } catch (KeeperException.BadVersionException
+                | KeeperException.NodeExistsException
+                | KeeperException.NoNodeException
+                | KeeperException.NotEmptyException e) {
+            return false;
+        }
+    }
+
+    private static byte[] encode(SpecDocument document) {
+        return FORM.write(new Stored(document.members()));
+    }
+
+    private static int cost(String path) {
+        return path.getBytes(UTF_8).length + BYTES_PER_OPERATION;
+    }
+}

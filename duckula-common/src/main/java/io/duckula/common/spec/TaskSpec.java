@@ -1,0 +1,40 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.rule.Rules;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that follows an instance's binlog.
+ *
+ * @param from the position of the first start, as written
+ * @param serializer null if none is named
+ * @param serverId the replica id to show to MySQL, or null to let the task choose
+ */
+public record TaskSpec(
+        String id,
+        String instance,
+        String middleware,
+        Rules rules,
+        String from,
+        @Nullable SerializerChoice serializer,
+        @Nullable Long serverId,
+        @Nullable String remark)
+        implements JobSpec {
+    static TaskSpec read(String id, Members members) {
+        return new TaskSpec(
+                id,
+                members.required("instance", SpecKey::checkId, ""),
+                members.required("middleware", SpecKey::checkId, ""),
+                members.joined("rules", " & ").required("rules", Values::rules, Rules.parse("")),
+                members.optional("from", text -> text, "now"),
+                SerializerChoice.read(members),
+                members.optional("serverId", Values::serverId),
+                members.optional("remark", text -> text));
+    }
+
+    @Override
+    public List<SpecKey> references() {
+        return List.of(new SpecKey(Kind.INSTANCE, instance), new SpecKey(Kind.MIDDLEWARE, middleware));
+    }
+}

@@ -1,0 +1,108 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.mysql.MysqlSettings.Address;
+import io.duckula.common.mysql.MysqlSettings.TlsMode;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.secret.Secret;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns the text of a member into its value. Each method throws {@link InvalidInputException} if it cannot. */
+final class Values {
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?:(?<name>[\\p{L}\\p{N}_.-]+)|\\[(?<bracketed>[\\w:.%]+)])(?::(?<port>\\d+))?|(?<bare>\\p{XDigit}*:\\p{XDigit}*:[\\w:.%]*)");
+    private static final int MAX_PORT = 65_535;
+    private static final long MAX_SERVER_ID = 0xFFFF_FFFFL;
+
+    private Values() {}
+
+    static int port(String text) {
+        return (int) number(text, "port", MAX_PORT);
+    }
+
+    static long serverId(String text) {
+        return number(text, "serverId", MAX_SERVER_ID);
+    }
+
+    private static long number(String text, String what, long max) {
+        long number = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
+        if (number < 1 || number > max) {
+            throw new InvalidInputException(
+                    "The " + what + " " + Typed.quote(text) + " is not allowed.",
+                    "Write a whole number from 1 to " + max + ".");
+        }
+        return number;
+    }
+
+    /** The same text, once it is known to be an {@link #address}. */
+    static String host(String text) {
+        address(text, MAX_PORT);
+        return text;
+    }
+
+    static Address address(String text, int defaultPort) {
+        Matcher parts = ADDRESS.matcher(text);
+        if (!parts.matches()) {
+            throw new InvalidInputException(
+                    "The host " + Typed.quote(text) + " is malformed.",
+                    "Write a name or an IP address, and :PORT after it if you like; no scheme, user or database.");
+        }
+        String host = Stream.of("name", "bracketed", "bare")
+                .map(parts::group)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElseThrow();
+        return new Address(host, parts.group("port") == null ? defaultPort : port(parts.group("port")));
+    }
+
+    static TlsMode tlsMode(String text) {
+        List<String> names = Stream.of(TlsMode.values())
+                .map(mode -> mode.name().toLowerCase(Locale.ROOT))
+                .toList();
+        return Stream.of(TlsMode.values())
+                .filter(mode -> Typed.fold(mode.name()).equals(Typed.fold(text)))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException(
+                        "The TLS mode " + Typed.quote(text) + " is unknown.", Typed.suggest(text, names)));
+    }
+
+    static Path path(String text) {
+        if (text.contains("\n") || text.startsWith("-----BEGIN")) {
+            throw new InvalidInputException("This is not the path of a file.", "Give the path, not the content.");
+        }
+        try {
+            return Path.of(text);
+        } catch (InvalidPathException e) {
+            throw new InvalidInputException(
+                    "This path cannot be used here: " + e.getReason() + ".",
+                    "Rename the file, or run duckula in a UTF-8 locale.",
+                    e);
+        }
+    }
+
+    static Rules rules(String text) {
+        Rules rules = Rules.parse(text);
+        if (rules.all().isEmpty()) {
+            throw new InvalidInputException("There is no rule.", "Write one, such as shop`orders`{'topic':'orders'}.");
+        }
+        return rules;
+    }
+
+    static Options options(Map<String, Secret> settings, Function<Secret, String> reader) {
+        Map<String, String> options = new LinkedHashMap<>();
+        settings.forEach((name, setting) -> options.put(name, reader.apply(setting)));
+        return Options.of(options);
+    }
+}

@@ -1,0 +1,160 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.text.TextFiles;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/**
+ * Reads the documents of one YAML text as {@link Node}s. SnakeYAML's messages quote the text, which may be a secret, so
+ * neither they nor its exceptions are passed on.
+ */
+final class YamlReader {
+    private static final int MAX_DEPTH = 16;
+    private static final int MAX_ALIASES = 50;
+
+    /** For the whole text with its aliases expanded: each node counts as one, and so does each character. */
+    private static final int MAX_WEIGHT = 2 * TextFiles.MAX_BYTES;
+
+    private static final String QUOTE = "Put the value in single quotes, and write each single quote in it twice.";
+
+    private final String file;
+    private final String text;
+    private final StreamReader stream;
+    private final Composer composer;
+    private int weight;
+
+    YamlReader(String file, String text) {
+        this.file = file;
+        this.text = text;
+        this.stream = new StreamReader(new StringReader(text));
+        LoaderOptions options = new LoaderOptions();
+        options.setNestingDepthLimit(MAX_DEPTH);
+        options.setMaxAliasesForCollections(MAX_ALIASES);
+        this.composer = new Composer(new ParserImpl(stream, options), new Resolver(), options);
+    }
+
+    /**
+     * The next document, or null after the last.
+     *
+     * @throws InvalidInputException if it is malformed, after which nothing more can be read
+     */
+    @Nullable
+    Node next() {
+        try {
+            return composer.checkNode() ? convert(composer.getNode(), 0) : null;
+        } catch (MarkedYAMLException e) {
+            throw explain(e);
+        } catch (ReaderException e) {
+            String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
+            int line = (int) before.chars().filter(c -> c == '\n').count() + 1;
+            throw fault(line, "There is a control character here.", "Remove it, and check that this is a text file.");
+        } catch (YAMLException e) {
+            throw tooComplex(stream.getLine() + 1);
+        } catch (IllegalArgumentException e) {
+            throw fault(stream.getLine() + 1, "This is not valid YAML.", QUOTE);
+        }
+    }
+
+    private Node convert(org.yaml.snakeyaml.nodes.Node node, int depth) {
+        int line = node.getStartMark().getLine() + 1;
+        weight += 1 + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
+        if (depth > MAX_DEPTH || weight > MAX_WEIGHT) {
+            throw tooComplex(line);
+        }
+        if (node instanceof MappingNode mapping) {
+            return convertMapping(mapping, depth, line);
+        }
+        if (node instanceof SequenceNode sequence) {
+            return new Node.Sequence(
+                    sequence.getValue().stream()
+                            .map(item -> convert(item, depth + 1))
+                            .toList(),
+                    line);
+        }
+        ScalarNode scalar = (ScalarNode) node;
+        boolean swallowed = scalar.getAnchor() != null && scalar.getValue().isEmpty();
+        if (swallowed || !scalar.getTag().startsWith(Tag.PREFIX)) {
+            throw fault(line, "A value starts with ! or &, which have a meaning in YAML.", QUOTE);
+        }
+        return new Node.Scalar(scalar.getValue(), scalar.isPlain(), line);
+    }
+
+    private Node convertMapping(MappingNode mapping, int depth, int line) {
+        List<Node.Entry> entries = new ArrayList<>();
+        List<Node.Entry> merged = new ArrayList<>();
+        for (NodeTuple tuple : mapping.getValue()) {
+            Node value = convert(tuple.getValueNode(), depth + 1);
+            if (!(convert(tuple.getKeyNode(), depth + 1) instanceof Node.Scalar name)) {
+                throw fault(value.line(), "A list or a mapping stands where a name belongs.", QUOTE);
+            }
+            if (tuple.getKeyNode().getTag().equals(Tag.MERGE) && value instanceof Node.Mapping defaults) {
+                merged.addAll(defaults.entries());
+            } else {
+                entries.add(new Node.Entry(Typed.trim(name.text()), value, name.line()));
+            }
+        }
+        Set<String> own = entries.stream().map(Node.Entry::name).collect(Collectors.toSet());
+        merged.stream().filter(entry -> !own.contains(entry.name())).forEach(entries::add);
+        return new Node.Mapping(entries, line);
+    }
+
+    private InvalidInputException explain(MarkedYAMLException failure) {
+        String problem = String.valueOf(failure.getProblem());
+        String context = String.valueOf(failure.getContext());
+        // A quote, a bracket or a name that is left open is noticed later than where it can be mended.
+        boolean leftOpen = context.matches(".*(quoted scalar|flow (mapping|sequence)|simple key)");
+        Mark mark = leftOpen && failure.getContextMark() != null ? failure.getContextMark() : failure.getProblemMark();
+        int line = (mark == null ? stream.getLine() : mark.getLine()) + 1;
+        if (problem.contains("(TAB)")) {
+            return fault(line, "There is a tab here, which YAML does not allow.", "Use spaces.");
+        }
+        if (problem.contains("escape")) {
+            return fault(line, "A backslash inside double quotes starts an escape, and this is none.", QUOTE);
+        }
+        if (problem.contains("alias") || context.matches(".*(alias|anchor|tag|next token)")) {
+            return fault(line, "A value starts with a character that has a meaning in YAML, such as * or @.", QUOTE);
+        }
+        if (leftOpen && !context.endsWith("simple key")) {
+            return fault(
+                    line,
+                    "A quote or a bracket that opens here is not closed properly.",
+                    "Close it. Inside brackets, a value such as ${env:NAME} needs quotes.");
+        }
+        return fault(
+                line,
+                "This is not valid YAML.",
+                "Write NAME: VALUE with an ASCII colon and a space, indent neighbours alike, and quote a value that has"
+                        + " a colon and a space in it or starts with a quote.");
+    }
+
+    private InvalidInputException tooComplex(int line) {
+        return fault(
+                line,
+                "The YAML is nested more than " + MAX_DEPTH + " deep, or repeats too much through aliases.",
+                "Write the specs out plainly.");
+    }
+
+    private InvalidInputException fault(int line, String problem, String cure) {
+        return new InvalidInputException(file + ":" + line + ": " + problem, cure);
+    }
+}
