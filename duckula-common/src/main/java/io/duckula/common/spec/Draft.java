@@ -1,7 +1,6 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secret;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -34,11 +33,6 @@ public final class Draft {
     /** The start of a message about a member, such as {@code shop.yaml:7: task/users: }. */
     public String place(String member) {
         return reading.place(member);
-    }
-
-    /** The dotted names of the members that were written. */
-    public Set<String> memberNames() {
-        return Collections.unmodifiableSet(reading.members());
     }
 
     /** The form to store. This encrypts literal secrets, and so makes this machine's key if it needs one and has none. */

@@ -43,7 +43,8 @@ public enum Kind {
                 Typed.suggest(name, Stream.of(values()).map(Kind::label).toList()));
     }
 
-    static Kind of(Class<? extends Spec> type) {
+    /** The kind whose specs have this type. */
+    public static Kind of(Class<? extends Spec> type) {
         return Stream.of(values()).filter(kind -> kind.type == type).findFirst().orElseThrow();
     }
 

@@ -200,7 +200,7 @@ public final class SpecStore {
     }
 
     /**
-     * Deletes a spec and, for a job, all that it stored. Deletes nothing and returns false if any spec has changed since
+     * Deletes a spec and all the state kept for it. Deletes nothing and returns false if any spec has changed since
      * the snapshot, or if a process has come for the job's lock.
      */
     public boolean delete(Snapshot base, SpecKey key) {
@@ -210,6 +210,9 @@ public final class SpecStore {
             String lock = layout.lock(key.kind().label(), key.id());
             session.ensure(lock);
             listDeepestFirst(layout.job(key.kind().label(), key.id()), lock, paths);
+        } else if (key.kind() == Kind.INSTANCE) {
+            session.ensure(layout.instance(key.id()));
+            listDeepestFirst(layout.instance(key.id()), "", paths);
         }
         return session.call("delete " + key, () -> {
             List<CuratorOp> operations = new ArrayList<>();

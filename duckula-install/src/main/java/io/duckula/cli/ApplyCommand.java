@@ -1,0 +1,74 @@
+package io.duckula.cli;
+
+import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.text.TextFiles;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.Apply;
+import io.duckula.ops.SpecChange;
+import io.duckula.ops.SpecText;
+import io.duckula.plugin.Finding;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "apply", description = "Checks specs, shows the difference, and stores all of them or none.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ApplyCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private ZooKeeperOption zooKeeper;
+
+    @Option(
+            names = {"-f", "--file"},
+            required = true,
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "A YAML file of specs, or - for standard input. May be repeated.")
+    private List<Path> files;
+
+    @Option(names = "--dry-run", description = "Check and show the difference, but store nothing.")
+    private boolean dryRun;
+
+    @Override
+    public void run() {
+        List<SpecText> texts = files.stream().distinct().map(ApplyCommand::read).toList();
+        Plugins plugins = Plugins.load(Installation.fromEnvironment().plugins());
+        try (ZooKeeperSession session = zooKeeper.connect()) {
+            Apply.Result result = new Apply(ZooKeeperOption.specs(session), plugins).run(texts, dryRun);
+            result.changes().forEach(this::print);
+            for (Finding warning : result.warnings()) {
+                command.commandLine().getErr().println("Warning: " + warning.message() + " " + warning.cure());
+            }
+        }
+    }
+
+    private static SpecText read(Path file) {
+        return file.toString().equals("-")
+                ? new SpecText("stdin", TextFiles.read(System.in, "stdin"))
+                : new SpecText(file.toString(), TextFiles.read(file));
+    }
+
+    private void print(SpecChange change) {
+        String effect = change.effect().name().toLowerCase(Locale.ROOT);
+        command.commandLine().getOut().println(change.key() + " " + effect + (dryRun ? " (dry run)" : ""));
+        for (SpecChange.Difference difference : change.differences()) {
+            print("  - ", difference.member(), difference.before());
+            print("  + ", difference.member(), difference.after());
+        }
+    }
+
+    private void print(String sign, String member, @Nullable String value) {
+        if (value != null) {
+            command.commandLine().getOut().println(sign + member + ": " + value.replace("\n", "\n" + sign + "  "));
+        }
+    }
+}

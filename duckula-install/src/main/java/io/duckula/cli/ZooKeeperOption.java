@@ -1,0 +1,45 @@
+package io.duckula.cli;
+
+import io.duckula.common.Installation;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The mixin for {@code --zk}, which may stand before or after the name of the command. */
+final class ZooKeeperOption {
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--zk",
+            paramLabel = "HOST:PORT",
+            description = "ZooKeeper; by default from the variable zk, else from conf/zk.properties.")
+    private @Nullable String address;
+
+    /** The settings from this option, the environment and the installation's files. */
+    ZooKeeperSettings settings() {
+        Main main = (Main) Objects.requireNonNull(command).root().userObject();
+        return ZooKeeperSettings.resolve(
+                address != null ? address : main.zooKeeper.address,
+                System.getenv(),
+                Installation.fromEnvironment().conf());
+    }
+
+    /** A session, which the caller closes. */
+    ZooKeeperSession connect() {
+        return ZooKeeperSession.open(settings());
+    }
+
+    /** The specs in a session, with this machine's secrets. */
+    static SpecStore specs(ZooKeeperSession session) {
+        return new SpecStore(
+                session,
+                new Secrets(System.getenv(), Installation.fromEnvironment().data()));
+    }
+}

@@ -1,0 +1,99 @@
+package io.duckula.ops;
+
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecParser;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Checks specs and stores them, all or none. It connects to nothing but ZooKeeper. */
+public final class Apply {
+    private final SpecStore store;
+    private final Plugins plugins;
+
+    /** What was stored, or would be, in the order written. */
+    public record Result(List<SpecChange> changes, List<Finding> warnings) {}
+
+    public Apply(SpecStore store, Plugins plugins) {
+        this.store = store;
+        this.plugins = plugins;
+    }
+
+    /**
+     * Applies every spec in the texts.
+     *
+     * @param dryRun whether to stop short of storing
+     * @throws RefusedException with every error that was found
+     */
+    public Result run(List<SpecText> texts, boolean dryRun) {
+        SpecParser parsed = new SpecParser(store.secrets());
+        texts.forEach(text -> parsed.read(text.name(), text.yaml()));
+        if (parsed.drafts().isEmpty()) {
+            throw parsed.faults().isEmpty() ? noSpec(texts) : new RefusedException(parsed.faults());
+        }
+        while (true) {
+            Snapshot stored = store.snapshot();
+            List<Finding> warnings = check(parsed, stored);
+            List<SpecChange> changes = new ArrayList<>();
+            List<SpecDocument> changed = new ArrayList<>();
+            for (Draft draft : parsed.drafts()) {
+                SpecDocument document = draft.document();
+                SpecChange change = SpecChange.between(stored.documents().get(document.key()), document);
+                changes.add(change);
+                if (change.effect() != SpecChange.Effect.UNCHANGED) {
+                    changed.add(document);
+                }
+            }
+            warnings.addAll(checkKeys(stored, changed));
+            store.checkSize(changed);
+            // A save fails only because someone else's succeeded; the specs are then checked against that.
+            if (dryRun || changed.isEmpty() || store.save(stored, changed)) {
+                return new Result(List.copyOf(changes), List.copyOf(warnings));
+            }
+        }
+    }
+
+    private static InvalidInputException noSpec(List<SpecText> texts) {
+        return new InvalidInputException(
+                "There is no spec in " + texts.stream().map(SpecText::name).collect(Collectors.joining(", ")) + ".",
+                "Each spec starts with lines such as 'kind: task' and 'id: users'.");
+    }
+
+    /** Returns the warnings. */
+    private List<Finding> check(SpecParser parsed, Snapshot stored) {
+        List<Finding> errors = new ArrayList<>(parsed.faults());
+        List<Finding> warnings = new ArrayList<>();
+        for (Finding finding : new SpecChecks(new Proposal(parsed, stored, store.secrets()), plugins).run()) {
+            (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
+        }
+        if (!errors.isEmpty()) {
+            throw new RefusedException(errors);
+        }
+        return warnings;
+    }
+
+    /** A job has one key, so a secret that arrives under a new one would stop jobs on the machines that have the old. */
+    private static List<Finding> checkKeys(Snapshot stored, List<SpecDocument> changed) {
+        Set<String> inUse = stored.documents().values().stream()
+                .flatMap(document -> keyIds(document).stream())
+                .collect(Collectors.toSet());
+        return changed.stream()
+                .filter(document -> !inUse.isEmpty() && !inUse.containsAll(keyIds(document)))
+                .map(document -> Finding.warning(
+                        document.key() + ": Its secrets are encrypted with another key than those already stored.",
+                        "Give every machine the same secret.key or DUCKULA_SECRET_KEY, and apply again."))
+                .toList();
+    }
+
+    private static Set<String> keyIds(SpecDocument document) {
+        return Secrets.keyIds(document.members().toString());
+    }
+}

@@ -1,0 +1,50 @@
+package io.duckula.ops;
+
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.plugin.InvalidInputException;
+import java.util.List;
+
+/** Deletes a spec together with its state in ZooKeeper, such as a task's checkpoint. */
+public final class Delete {
+    private final SpecStore store;
+
+    public Delete(SpecStore store) {
+        this.store = store;
+    }
+
+    /**
+     * Deletes the spec.
+     *
+     * @throws InvalidInputException if it does not exist, another spec refers to it, or it is running
+     */
+    public void run(SpecKey key) {
+        Snapshot stored;
+        do {
+            stored = store.snapshot();
+            store.document(key);
+            refuseIfUsed(key, stored);
+        } while (!store.delete(stored, key));
+    }
+
+    private void refuseIfUsed(SpecKey key, Snapshot stored) {
+        // Only a later kind can refer to this one, so a spec that cannot be read is in the way of no other deletion.
+        List<String> users = stored.documents().values().stream()
+                .filter(document -> document.key().kind().compareTo(key.kind()) > 0)
+                .filter(document ->
+                        document.read(store.secrets()).spec().references().contains(key))
+                .map(document -> document.key().toString())
+                .toList();
+        if (!users.isEmpty()) {
+            throw new InvalidInputException(
+                    "Cannot delete " + key + ": it is used by " + String.join(", ", users) + ".",
+                    "Delete or change " + (users.size() == 1 ? "that" : "those") + " first.");
+        }
+        if (store.isRunning(key)) {
+            throw new InvalidInputException(
+                    "Cannot delete " + key + ": it is running.",
+                    "Stop it and any standby first. A process that was killed counts until its ZooKeeper session expires.");
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package io.duckula.ops;
+
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.Plugin;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
+import io.duckula.plugin.serializer.SerializerPlugin;
+import io.duckula.task.position.PositionSpec;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The checks of an apply that need more than one spec's own form: references, plugins and positions. Run once. */
+final class SpecChecks {
+    private final Proposal proposal;
+    private final Plugins plugins;
+    private final List<Finding> findings = new ArrayList<>();
+
+    SpecChecks(Proposal proposal, Plugins plugins) {
+        this.proposal = proposal;
+        this.plugins = plugins;
+    }
+
+    /** The errors and warnings, each starting with its place. */
+    List<Finding> run() {
+        for (Draft draft : proposal.affected()) {
+            for (SpecKey reference : draft.spec().references()) {
+                Optional.ofNullable(proposal.checkReference(reference))
+                        .ifPresent(fault -> add(draft, reference.kind().label(), fault));
+            }
+            if (draft.spec() instanceof MiddlewareSpec middleware) {
+                checkMiddleware(draft, middleware);
+            } else if (draft.spec() instanceof TaskSpec task) {
+                checkPosition(draft, "from", task.from(), task);
+                checkDelivery(draft, task.middleware(), task.rules(), task.serializer());
+            } else if (draft.spec() instanceof OfflineSpec offline) {
+                TaskSpec task = proposal.find(TaskSpec.class, offline.task());
+                checkPosition(draft, "from", offline.from(), task);
+                checkPosition(draft, "until", offline.until(), task);
+            }
+        }
+        return findings;
+    }
+
+    private void checkMiddleware(Draft draft, MiddlewareSpec middleware) {
+        ReceiverPlugin receiver = attempt(draft, "type", () -> plugins.receiver(middleware.type()));
+        if (receiver != null) {
+            checkOptions(draft, "", receiver, middleware::previewOptions);
+        }
+    }
+
+    private void checkPosition(Draft draft, String member, @Nullable String position, @Nullable TaskSpec task) {
+        InstanceSpec instance = task == null ? null : proposal.find(InstanceSpec.class, task.instance());
+        ZoneId zone = instance == null ? ZoneOffset.UTC : instance.timeZone();
+        if (position != null) {
+            attempt(draft, member, () -> PositionSpec.parse(position, zone));
+        }
+    }
+
+    /** Whether the job's rules and format suit its receiver. */
+    private void checkDelivery(Draft draft, String middleware, Rules rules, @Nullable SerializerChoice named) {
+        ReceiverPlugin receiver = receiverOf(middleware);
+        Payload payload = receiver == null ? Payload.EITHER : receiver.payload();
+        SerializerPlugin serializer = null;
+        if (payload == Payload.CHANGES && named != null) {
+            add(
+                    draft,
+                    "serializer",
+                    Finding.error(
+                            "The middleware '" + middleware + "' takes rows, not serialized messages.",
+                            "Remove the member serializer."));
+        } else if (payload == Payload.MESSAGES || named != null) {
+            serializer = checkSerializer(draft, named == null ? SerializerChoice.DEFAULT : named);
+        }
+        for (Rule rule : rules.all()) {
+            checkRule(draft, rule, receiver, serializer);
+        }
+    }
+
+    private @Nullable ReceiverPlugin receiverOf(String id) {
+        MiddlewareSpec middleware = proposal.find(MiddlewareSpec.class, id);
+        if (middleware == null) {
+            return null;
+        }
+        try {
+            return plugins.receiver(middleware.type());
+        } catch (InvalidInputException e) {
+            // A middleware that is being applied reports this itself; one that is stored was checked where it has its
+            // plugin.
+            return null;
+        }
+    }
+
+    private @Nullable SerializerPlugin checkSerializer(Draft draft, SerializerChoice choice) {
+        SerializerPlugin serializer = attempt(draft, "serializer", () -> plugins.serializer(choice.name()));
+        if (serializer != null) {
+            checkOptions(draft, "serializer", serializer, choice::previewOptions);
+        }
+        return serializer;
+    }
+
+    private void checkRule(
+            Draft draft, Rule rule, @Nullable ReceiverPlugin receiver, @Nullable SerializerPlugin serializer) {
+        List<Finding> found = new ArrayList<>();
+        if (receiver != null) {
+            Optional.ofNullable(attempt(draft, "rules", () -> receiver.validateRule(rule)))
+                    .ifPresent(found::addAll);
+        }
+        if (serializer != null && !serializer.carriesDdl() && "true".equals(rule.item("ddl"))) {
+            found.add(Finding.error(
+                    "It asks for ddl, but the format " + serializer.name() + " cannot carry DDL.",
+                    "Remove the item ddl, or use the serializer json."));
+        }
+        if (!Objects.requireNonNullElse(rule.item("filter"), "").matches("[\\s\\[\\]]*")) {
+            found.add(Finding.error(
+                    "It has a filter, but jobs do not apply filters, so every row would be sent.",
+                    "Remove the item filter."));
+        }
+        found.forEach(
+                finding -> add(draft, "rules", finding.severity(), rule + ": " + finding.message(), finding.cure()));
+    }
+
+    /** A plugin sees a reference as its text, so what it says against such a value is only a warning. */
+    private void checkOptions(Draft draft, String section, Plugin plugin, Supplier<Options> preview) {
+        Options options = attempt(draft, section, preview);
+        List<Finding> found = options == null ? null : attempt(draft, section, () -> plugin.validate(options));
+        if (options == null || found == null) {
+            return;
+        }
+        for (Finding finding : found) {
+            String key = subject(finding, options);
+            String value = Objects.requireNonNullElse(options.get(key), "");
+            String member = section.isEmpty() ? key : key.isEmpty() ? section : section + "." + key;
+            if (finding.severity() == Finding.Severity.ERROR && Secrets.hasReference(value)) {
+                add(
+                        draft,
+                        member,
+                        Finding.warning(
+                                "The member " + member + " could not be checked, because only the job resolves it.",
+                                "Check it on the job's machine with 'duckula check'."));
+            } else {
+                add(draft, member, finding);
+            }
+        }
+    }
+
+    /** The longest option that the finding names, or nothing. */
+    private static String subject(Finding finding, Options options) {
+        Set<String> words = new HashSet<>(List.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1)));
+        return options.keys().stream()
+                .filter(key -> words.contains(key) || words.contains(key.substring(key.indexOf('.') + 1)))
+                .max(Comparator.comparingInt(String::length))
+                .orElse("");
+    }
+
+    /** The step's result, or null once its failure is noted. */
+    private <T> @Nullable T attempt(Draft draft, String member, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (DuckulaException e) {
+            add(draft, member, Finding.error(e));
+            return null;
+        }
+    }
+
+    private void add(Draft draft, String member, Finding finding) {
+        add(draft, member, finding.severity(), finding.message(), finding.cure());
+    }
+
+    private void add(Draft draft, String member, Finding.Severity severity, String message, String cure) {
+        if (severity == Finding.Severity.ERROR) {
+            findings.add(Finding.error(draft.place(member) + message, cure));
+        } else if (severity == Finding.Severity.WARNING) {
+            findings.add(Finding.warning(draft.place(member) + message, cure));
+        }
+    }
+}
