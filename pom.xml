@@ -237,8 +237,8 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
-          <artifactId>maven-assembly-plugin</artifactId>
-          <version>3.8.0</version>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -284,6 +284,43 @@
   </build>
 
   <profiles>
+    <!-- A module that registers a plugin gathers its jars in target/plugin, where the distribution finds them. -->
+    <profile>
+      <id>built-in-plugin</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/resources/META-INF/services/io.duckula.plugin.Plugin</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>gather-plugin</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <delete dir="${project.build.directory}/plugin"/>
+                    <copy todir="${project.build.directory}/plugin" flatten="true">
+                      <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                      <restrict>
+                        <path refid="maven.runtime.classpath"/>
+                        <name name="*.jar"/>
+                      </restrict>
+                    </copy>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The linters and the type checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -12,6 +12,13 @@
   <artifactId>duckula-install</artifactId>
   <description>The command line, the distribution and the end-to-end tests.</description>
 
+  <properties>
+    <distribution>${project.build.directory}/duckula</distribution>
+    <own.jar>${project.build.directory}/${project.build.finalName}.jar</own.jar>
+    <maven.build.timestamp.format>yyyy-MM-dd HH:mm:ss.SSS Z</maven.build.timestamp.format>
+    <build.began>${maven.build.timestamp}</build.began>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>
@@ -29,5 +36,59 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>jul-to-slf4j</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit6</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-dev-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+
+    <!-- The built-in plugins. Naming one here builds it first; the scope keeps it off the main class path. -->
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-plugin-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-json</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-protobuf3</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>distribution</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <ant antfile="${project.basedir}/src/main/assembly/distribution.xml" inheritRefs="true"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -145,6 +145,7 @@ public final class MysqlServer extends Server {
                                 "--host=" + Ports.HOST,
                                 "--port=" + port(),
                                 "--user=root",
+                                build() == MysqlBuild.MARIADB ? "--skip-ssl" : "--ssl-mode=PREFERRED",
                                 "--batch",
                                 "--skip-column-names",
                                 "--comments",
@@ -174,7 +175,10 @@ public final class MysqlServer extends Server {
         }
         String source = "SOURCE_HOST='%s', SOURCE_PORT=%s, SOURCE_USER='root', SOURCE_CONNECT_RETRY=1"
                 .formatted(Ports.HOST, primary.port());
-        if (build() != MysqlBuild.MARIADB && gtid) {
+        if (build() == MysqlBuild.MARIADB) {
+            // It cannot verify its own generated certificate for an account without a password.
+            source += ", SOURCE_SSL_VERIFY_SERVER_CERT=0";
+        } else if (gtid) {
             source += ", SOURCE_AUTO_POSITION=1";
         }
         execute(inOwnTerms("CHANGE REPLICATION SOURCE TO " + source), inOwnTerms("START REPLICA"));
