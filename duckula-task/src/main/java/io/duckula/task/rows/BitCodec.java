@@ -1,0 +1,17 @@
+package io.duckula.task.rows;
+
+import io.duckula.common.mysql.value.Digits;
+import io.duckula.plugin.ByteSink;
+
+/** BIT, as an unsigned number. */
+record BitCodec(int size) implements Codec {
+    @Override
+    public void writeText(byte[] bytes, int offset, int length, ByteSink sink) {
+        Digits.writeUnsigned(longValue(bytes, offset, length), sink);
+    }
+
+    @Override
+    public long longValue(byte[] bytes, int offset, int length) {
+        return Bytes.bigEndian(bytes, offset, size);
+    }
+}

@@ -1,0 +1,57 @@
+package io.duckula.task.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.plugin.ByteSink;
+import java.util.List;
+
+/** ENUM, stored as a member's number from 1, and SET, stored as one bit a member. */
+final class LabelCodec implements Codec {
+    private final int size;
+    private final boolean set;
+    private final byte[][] labels;
+
+    LabelCodec(StorageType storage, List<String> labels) {
+        this.size = storage.length();
+        this.set = storage.type() == BinlogType.SET;
+        this.labels = labels.stream().map(label -> label.getBytes(UTF_8)).toArray(byte[][]::new);
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public void writeText(byte[] bytes, int offset, int length, ByteSink sink) {
+        long stored = Bytes.littleEndian(bytes, offset, size);
+        if (set) {
+            writeSet(stored, sink);
+        } else if (stored > 0) {
+            // Zero is the empty string that a lax sql_mode stores for an unknown label.
+            sink.write(label((int) stored - 1));
+        }
+    }
+
+    private void writeSet(long members, ByteSink sink) {
+        int start = sink.size();
+        for (long rest = members; rest != 0; rest &= rest - 1) {
+            // As on the server, no comma follows a leading member whose label is empty.
+            if (sink.size() > start) {
+                sink.writeByte(',');
+            }
+            sink.write(label(Long.numberOfTrailingZeros(rest)));
+        }
+    }
+
+    private byte[] label(int index) {
+        if (index >= labels.length) {
+            throw new MalformedEventException(
+                    "The value has member " + (index + 1) + ", but the column's definition has only " + labels.length
+                            + ".",
+                    SchemaMismatchException.CURE,
+                    null);
+        }
+        return labels[index];
+    }
+}

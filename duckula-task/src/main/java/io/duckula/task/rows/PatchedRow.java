@@ -1,0 +1,59 @@
+package io.duckula.task.rows;
+
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The after image of a partial update, with the text of the JSON columns that were logged as diffs. Immutable. */
+final class PatchedRow implements Row {
+    private final BinlogRow logged;
+    private final Map<Integer, byte[]> patched;
+
+    PatchedRow(BinlogRow logged, Map<Integer, byte[]> patched) {
+        this.logged = logged;
+        this.patched = Map.copyOf(patched);
+    }
+
+    @Override
+    public Table table() {
+        return logged.table();
+    }
+
+    @Override
+    public boolean isPresent(int column) {
+        return logged.isPresent(column);
+    }
+
+    @Override
+    public boolean hasValue(int column) {
+        return logged.hasValue(column);
+    }
+
+    @Override
+    public void writeText(int column, ByteSink sink) {
+        byte[] text = patched.get(column);
+        if (text == null) {
+            logged.writeText(column, sink);
+        } else {
+            sink.write(text);
+        }
+    }
+
+    @Override
+    public @Nullable Instant instant(int column) {
+        return logged.instant(column);
+    }
+
+    @Override
+    public boolean sameValue(int column, Row other) {
+        return patched.containsKey(column) ? Row.super.sameValue(column, other) : logged.sameValue(column, other);
+    }
+
+    /** The logged image behind a patched row, if the column was not patched; otherwise the row itself. */
+    static Row holderOf(int column, Row row) {
+        return row instanceof PatchedRow that && !that.patched.containsKey(column) ? that.logged : row;
+    }
+}

@@ -1,0 +1,168 @@
+package io.duckula.task.rows;
+
+import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes the rows events of one version of a table. Immutable. Decoding only finds where the values are; each is
+ * converted when it is read, so damage inside a value throws {@link MalformedEventException} at that time.
+ */
+public final class RowsDecoder {
+    /** A row object and the header of its array. */
+    private static final int ROW_OVERHEAD_BYTES = 48;
+
+    private static final int HAS_JSON_DIFFS = 1;
+
+    private final Table table;
+    private final HiddenColumns hidden;
+    private final Codec[] codecs;
+    private final RowLayout layout;
+    private final int[] jsonColumns;
+    private final int imageOverhead;
+
+    private RowsDecoder(TableMap map, HiddenColumns hidden, TableSchema schema, Rule rule, ZoneId zone) {
+        List<MappedColumn> logged = map.columns();
+        List<Column> columns = new ArrayList<>();
+        codecs = new Codec[logged.size()];
+        for (int i = 0; i < codecs.length; i++) {
+            StorageType storage = logged.get(i).storage();
+            boolean visible = i < hidden.visible();
+            ColumnSchema column =
+                    visible ? schema.columns().get(i) : logged.get(i).toSchema("hidden");
+            codecs[i] = Codecs.of(map, storage, column, zone);
+            if (visible) {
+                columns.add(column.toColumn(storage.nativeType()));
+            }
+        }
+        this.hidden = hidden;
+        table = schema.toTable(map.name(), rule, zone).toBuilder()
+                .columns(columns)
+                .build();
+        layout = new RowLayout(logged, codecs);
+        jsonColumns = IntStream.range(0, codecs.length)
+                .filter(i -> logged.get(i).type() == BinlogType.JSON)
+                .toArray();
+        imageOverhead = ROW_OVERHEAD_BYTES + 2 * Integer.BYTES * codecs.length;
+    }
+
+    /**
+     * Prepares for the rows that follow a table map. If the map has column names, it wins over {@code tracked}. With
+     * neither, the columns are called {@code @1}, {@code @2} and so on.
+     *
+     * @param zone in which TIMESTAMP values are printed
+     * @throws SchemaMismatchException if the map has no names and contradicts {@code tracked}, or if a column cannot be
+     *     read without a definition that {@code tracked} lacks
+     */
+    public static RowsDecoder compile(TableMap map, @Nullable TableSchema tracked, Rule rule, ZoneId zone) {
+        HiddenColumns hidden = HiddenColumns.of(map, tracked);
+        return new RowsDecoder(map, hidden, SchemaResolver.resolve(map, hidden.visible(), tracked), rule, zone);
+    }
+
+    /** Whether {@link #decode} takes events of this type. */
+    public static boolean isRowsEvent(int eventType) {
+        return RowsEvent.isKnown(eventType);
+    }
+
+    /** The table of every row that this decoder yields. */
+    public Table table() {
+        return table;
+    }
+
+    /**
+     * Checks, from the event's head alone, that its images carry every column.
+     *
+     * @throws FatalException if they do not
+     */
+    public void requireFullImages(int eventType, byte[] body, int offset, int end) {
+        RowsEvent event = readHead(eventType, body, offset, end);
+        int needed = Math.max(hidden.visible(), hidden.rowEnd() + 1);
+        if (event.first().countBelow(needed) < needed || event.second().countBelow(needed) < needed) {
+            throw new FatalException(
+                    "A change of " + table.qualifiedName() + " was logged without some of its columns, because the"
+                            + " session that made it had a binlog_row_image other than FULL.",
+                    "Run SET GLOBAL binlog_row_image = 'FULL', put that in the server's configuration, and reconnect"
+                            + " the writers, which must not override it. Then move the task past these changes and"
+                            + " copy the table again.");
+        }
+    }
+
+    /**
+     * Hands an event's rows to {@code out}. They are views of {@code body}, which must never change afterwards.
+     *
+     * @throws MalformedEventException possibly after some rows were handed over
+     */
+    public void decode(int eventType, byte[] body, int offset, int end, RowConsumer out) {
+        RowsEvent event = readHead(eventType, body, offset, end);
+        RowConsumer consumer = hidden.rowEnd() < 0 ? out : new CurrentRows(hidden.rowEnd(), out);
+        try {
+            Cursor in = event.images();
+            if (in.hasMore() && event.first().count() + event.second().count() == 0) {
+                throw MalformedEventException.invalid("row without columns");
+            }
+            while (in.hasMore()) {
+                decodeChange(event, in, consumer);
+            }
+        } catch (MalformedEventException e) {
+            throw e.in("the rows of " + table.qualifiedName());
+        }
+    }
+
+    private RowsEvent readHead(int eventType, byte[] body, int offset, int end) {
+        try {
+            return RowsEvent.read(eventType, new Cursor(body, offset, end), codecs.length);
+        } catch (MalformedEventException e) {
+            throw e.in("the rows of " + table.qualifiedName());
+        }
+    }
+
+    private void decodeChange(RowsEvent event, Cursor in, RowConsumer out) {
+        int start = in.position();
+        BinlogRow first = readImage(in, event.first());
+        Operation operation = event.operation();
+        if (operation != Operation.UPDATE) {
+            boolean insert = operation == Operation.INSERT;
+            out.accept(operation, insert ? null : first, insert ? first : null, in.position() - start + imageOverhead);
+        } else if (event.partial() && (in.readPacked() & HAS_JSON_DIFFS) != 0) {
+            decodePartialUpdate(event, in, first, start, out);
+        } else {
+            BinlogRow after = readImage(in, event.second());
+            out.accept(operation, first, after, in.position() - start + 2 * imageOverhead);
+        }
+    }
+
+    /** The after image starts with a bit for each JSON column of the table, set if its value is a list of diffs. */
+    private void decodePartialUpdate(RowsEvent event, Cursor in, BinlogRow before, int start, RowConsumer out) {
+        int diffBits = in.skip(Bytes.bitmapSize(jsonColumns.length));
+        BinlogRow after = readImage(in, event.second());
+        long size = in.position() - start + 2L * imageOverhead;
+        Map<Integer, byte[]> patched = new HashMap<>();
+        for (int i = 0; i < jsonColumns.length; i++) {
+            int column = jsonColumns[i];
+            if (column < hidden.visible() && Bytes.bit(in.array(), diffBits, i) && after.hasValue(column)) {
+                if (!before.hasValue(column)) {
+                    throw new MalformedEventException("A partial JSON update has no value to apply to.");
+                }
+                byte[] text = JsonPatch.apply((JsonCodec) codecs[column], before.stored(column), after.stored(column));
+                patched.put(column, text);
+                size += text.length;
+            }
+        }
+        out.accept(Operation.UPDATE, before, new PatchedRow(after, patched), (int) Math.min(size, Integer.MAX_VALUE));
+    }
+
+    private BinlogRow readImage(Cursor in, ColumnSet logged) {
+        return new BinlogRow(table, codecs, in.array(), layout.scan(in, logged));
+    }
+}
