@@ -15,7 +15,7 @@ interface Codec {
         throw new IllegalStateException("Values of this type carry their own length");
     }
 
-    /** @throws MalformedEventException if no server stores such a value */
+    /** Appends the text, or throws {@link MalformedEventException} if no server stores such a value. */
     void writeText(byte[] bytes, int offset, int length, ByteSink sink);
 
     default String text(byte[] bytes, int offset, int length) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class MalformedEventException extends FatalException {
     private static final long serialVersionUID = 1L;
 
-    /** @param problem a whole sentence */
+    /** For damage that a whole sentence describes. */
     public MalformedEventException(String problem) {
         this(
                 problem,
