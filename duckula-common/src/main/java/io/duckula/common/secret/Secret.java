@@ -22,7 +22,7 @@ public final class Secret {
     private static final List<Pattern> CREDENTIALS = List.of(
             Pattern.compile("(?s)://(?:(?:\\$\\{[^{}]{1,300}}|[^:/@]){0,300}+:|(?=[^:/@]{1,9999}+@))(.{1,9999})@"),
             Pattern.compile("(?s)^jdbc:oracle:\\w+:[^/@]+/(.+)@"),
-            Pattern.compile("(?i)(?:(?:" + WORDS + ")\\w{0,30}|key|auth|pass)=(\\{[^}]*+}|[^&;]+)"));
+            Pattern.compile("(?i)(?:(?:" + WORDS + ")\\w{0,30}|key|auth|pass)=((?:\\{.{0,999}})?[^&;]*)"));
 
     private final String written;
     private final boolean whole;

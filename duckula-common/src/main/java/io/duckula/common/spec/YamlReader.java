@@ -131,7 +131,7 @@ final class YamlReader {
         if (problem.contains("escape")) {
             return fault(line, "A backslash inside double quotes starts an escape, and this is none.", QUOTE);
         }
-        if (problem.contains("alias") || context.matches(".*(alias|anchor|tag|next token)")) {
+        if (problem.matches(".*(alias|tag).*") || context.matches(".*(alias|anchor|tag|next token)")) {
             return fault(line, "A value starts with a character that has a meaning in YAML, such as * or @.", QUOTE);
         }
         if (leftOpen && !context.endsWith("simple key")) {

@@ -1,0 +1,262 @@
+package io.duckula.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.ops.SpecChange.Difference;
+import io.duckula.ops.SpecChange.Effect;
+import io.duckula.sandbox.testing.SharedServers;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.zookeeper.CreateMode;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpecOperationsIT {
+    private static final String SPECS = """
+            kind: task
+            id: 用户
+            instance: shop
+            middleware: bus
+            rules: test`user_info`{'topic':'users'}
+            ---
+            kind: instance
+            id: shop
+            host: db
+            user: me
+            password: hunter2
+            ---
+            kind: middleware
+            id: bus
+            type: queue
+            url: queue://me:hunter3@host
+            """;
+    private static final SpecKey TASK = new SpecKey(Kind.TASK, "用户");
+    private static final SpecKey INSTANCE = new SpecKey(Kind.INSTANCE, "shop");
+
+    @TempDir
+    Path data;
+
+    private ZooKeeperSession session;
+    private SpecStore store;
+
+    @BeforeEach
+    void connect() {
+        session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("specs")));
+        store = new SpecStore(session, new Secrets(Map.of(), data));
+    }
+
+    @AfterEach
+    void close() {
+        if (session != null) {
+            session.close();
+        }
+    }
+
+    @Test
+    void storesSpecsWithTheirSecretsEncrypted() {
+        Apply.Result result = apply(SPECS);
+
+        assertThat(result.changes())
+                .extracting(SpecChange::effect)
+                .containsOnly(Effect.CREATED)
+                .hasSize(3);
+        assertThat(result.warnings()).isEmpty();
+        assertThat(result.toString()).doesNotContain("hunter");
+        assertThat(store.withReferences(TASK).keySet())
+                .hasSize(3)
+                .allSatisfy(key -> assertThat(new String(session.read(store.path(key)), UTF_8))
+                        .startsWith("{\"format\":1,")
+                        .doesNotContain("hunter"));
+        assertThat(store.get(InstanceSpec.class, "shop").settings().password().get())
+                .isEqualTo("hunter2");
+        assertThat(store.get(MiddlewareSpec.class, "bus").options().get("url")).isEqualTo("queue://me:hunter3@host");
+    }
+
+    @Test
+    void changesNothingForTheSameSpecsOrForWhatGetPrinted() {
+        apply(SPECS);
+        SpecStore.Snapshot before = store.snapshot();
+        Map<SpecKey, Spec> watched = store.withReferences(TASK);
+        String printed = Stream.of(Kind.values())
+                .flatMap(kind -> new Get(store).all(kind).stream())
+                .map(SpecDocument::toYaml)
+                .collect(Collectors.joining("---\n"));
+
+        assertThat(printed).doesNotContain("hunter");
+        for (String yaml : List.of(SPECS, printed)) {
+            assertThat(apply(yaml).changes())
+                    .extracting(SpecChange::effect)
+                    .containsOnly(Effect.UNCHANGED)
+                    .hasSize(3);
+        }
+        assertThat(store.snapshot()).isEqualTo(before);
+        assertThat(store.withReferences(TASK)).isEqualTo(watched);
+    }
+
+    @Test
+    void showsTheDifferenceAndStoresItUnlessItIsADryRun() {
+        apply(SPECS);
+        Map<SpecKey, Spec> watched = store.withReferences(TASK);
+        String edited = "{kind: instance, id: shop, hosts: [a, b], user: me, password: other}";
+
+        Apply.Result dryRun =
+                new Apply(store, SamplePlugins.load()).run(List.of(new SpecText("in.yaml", edited)), true);
+
+        assertThat(dryRun.changes().get(0).differences())
+                .containsExactly(
+                        new Difference("hosts", null, "[a, b]"),
+                        new Difference("password", "(secret)", "(secret)"),
+                        new Difference("host", "db", null));
+        assertThat(store.withReferences(TASK)).isEqualTo(watched);
+        assertThat(apply(edited)).isEqualTo(dryRun);
+        assertThat(store.withReferences(TASK)).isNotEqualTo(watched);
+    }
+
+    @Test
+    void refusesWithEveryErrorAndStoresNothing() {
+        String faulty = SPECS + """
+                ---
+                kind: task
+                id: second
+                instance: shpo
+                middleware: bus
+                rules: a`b`{'ddl':true}&a`c`{'topic':'t','filter':[{'field':'x'}]}
+                from: whenever
+                ---
+                {kind: middleware, id: other, type: pigeon}
+                ---
+                kind: middleware
+                id: third
+                type: queue
+                url: nowhere
+                ---
+                {kind: offline, id: replay, task: second}
+                """;
+
+        assertThatThrownBy(() -> apply(faulty))
+                .isInstanceOfSatisfying(
+                        RefusedException.class,
+                        refusal -> assertThat(refusal.errors()).hasSize(8))
+                .hasMessageContainingAll(
+                        "in.yaml:20: task/second: There is no instance 'shpo'.\n  Did you mean 'shop'?",
+                        "in.yaml:22: task/second: rule 1 (a`b): It has no topic.",
+                        "protobuf3 cannot carry DDL",
+                        "rule 2 (a`c): It has a filter",
+                        "in.yaml:23: task/second:",
+                        "in.yaml:25: middleware/other: There is no receiver named 'pigeon'",
+                        "in.yaml:30: middleware/third: The url is malformed.",
+                        "in.yaml:32: offline/replay: The member files is missing");
+        assertThat(session.children(session.layout().root())).isEmpty();
+        assertThat(data).isEmptyDirectory();
+    }
+
+    @Test
+    void refusesAChangeThatWouldBreakAStoredJob() {
+        apply(SPECS.replace("'users'}", "'users','ddl':true}\nserializer: json"));
+
+        assertThatThrownBy(() -> apply("{kind: middleware, id: bus, type: table, url: 'queue://host'}"))
+                .hasMessageContaining("task/用户: The middleware 'bus' takes rows");
+    }
+
+    @Test
+    void warnsOfWhatOnlyTheJobCanResolveAndOfASecondKey() {
+        apply(SPECS);
+        store = new SpecStore(session, new Secrets(Map.of(), data.resolve("elsewhere")));
+
+        assertThat(apply("{kind: middleware, id: late, type: queue, url: '${env:URL}', password: x}")
+                        .warnings())
+                .satisfiesExactly(
+                        first -> assertThat(first.message()).contains("url could not be checked"),
+                        second -> assertThat(second.message()).contains("another key"));
+    }
+
+    @Test
+    void refusesNoSpecsAndMoreThanATransactionHolds() {
+        assertThatThrownBy(() -> apply("# empty\n---\n")).hasMessageContaining("There is no spec in in.yaml");
+        assertThatThrownBy(() -> apply(SPECS + "note: " + "x".repeat(950_000)))
+                .hasMessageContaining("in several parts");
+        assertThat(store.snapshot().documents()).isEmpty();
+    }
+
+    @Test
+    void storesNothingOnTopOfAChangeThatItDidNotSee() {
+        apply(SPECS);
+        SpecStore.Snapshot stale = store.snapshot();
+        new Delete(store).run(TASK);
+
+        assertThat(store.save(stale, List.of(stale.documents().get(INSTANCE)))).isFalse();
+        assertThat(store.delete(stale, INSTANCE)).isFalse();
+        assertThat(store.keys(Kind.INSTANCE)).containsExactly(INSTANCE);
+    }
+
+    @Test
+    void concurrentAppliesAllLand() {
+        List<CompletableFuture<Apply.Result>> applies = IntStream.range(0, 6)
+                .mapToObj(number -> CompletableFuture.supplyAsync(
+                        () -> apply("{kind: instance, id: i" + number + ", host: db, user: me, password: p}"),
+                        work -> new Thread(work).start()))
+                .toList();
+
+        assertThat(applies)
+                .allSatisfy(each -> assertThat(each.join().warnings()).isEmpty());
+        assertThat(store.keys(Kind.INSTANCE))
+                .hasSize(6)
+                .allSatisfy(key -> assertThat(store.get(InstanceSpec.class, key.id())
+                                .settings()
+                                .password()
+                                .get())
+                        .isEqualTo("p"));
+    }
+
+    @Test
+    void deletesOnlyWhatIsNeitherUsedNorRunningAndItsStateWithIt() throws Exception {
+        apply(SPECS);
+        Delete delete = new Delete(store);
+        String job = session.layout().job("task", TASK.id());
+        String holder = session.layout().lock("task", TASK.id()) + "/holder";
+        session.ensure(job + "/state/checkpoint");
+        session.ensure(session.layout().instance("shop") + "/base");
+        session.client()
+                .create()
+                .creatingParentsIfNeeded()
+                .withMode(CreateMode.EPHEMERAL)
+                .forPath(holder);
+
+        assertThatThrownBy(() -> delete.run(INSTANCE)).hasMessageContaining("it is used by task/用户");
+        assertThatThrownBy(() -> delete.run(TASK)).hasMessageContaining("it is running");
+        assertThat(store.delete(store.snapshot(), TASK)).isFalse();
+        assertThat(session.read(job + "/state/checkpoint")).isNotNull();
+
+        session.client().delete().forPath(holder);
+        delete.run(TASK);
+        delete.run(INSTANCE);
+
+        assertThat(session.read(job)).isNull();
+        assertThat(session.read(session.layout().instance("shop"))).isNull();
+        assertThatThrownBy(() -> delete.run(TASK)).hasMessageContaining("There is no task '用户'");
+    }
+
+    private Apply.Result apply(String yaml) {
+        return new Apply(store, SamplePlugins.load()).run(List.of(new SpecText("in.yaml", yaml)), false);
+    }
+}
