@@ -4,6 +4,7 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -17,6 +18,8 @@ import java.util.stream.Collectors;
  * @param scale the fraction digits of DECIMAL and the temporal types, the D of FLOAT(M,D) and DOUBLE(M,D); otherwise 0
  * @param charset MySQL's lower-case name ({@code utf8mb3}, never {@code utf8}) for text, ENUM and SET; otherwise empty
  * @param labels the members of ENUM and SET
+ * @param doubtfulLabels the indexes into {@code labels} of those whose true text could not be learnt. A value that uses
+ *     one must not be delivered.
  */
 public record ColumnSchema(
         String name,
@@ -28,10 +31,67 @@ public record ColumnSchema(
         String charset,
         List<String> labels,
         boolean nullable,
-        boolean generated) {
+        boolean generated,
+        Set<Integer> doubtfulLabels) {
 
     public ColumnSchema {
         labels = List.copyOf(labels);
+        doubtfulLabels = Set.copyOf(doubtfulLabels);
+    }
+
+    /** A column whose labels, if it has any, are all certain. */
+    public ColumnSchema(
+            String name,
+            String dataType,
+            int length,
+            int scale,
+            boolean unsigned,
+            boolean zerofill,
+            String charset,
+            List<String> labels,
+            boolean nullable,
+            boolean generated) {
+        this(name, dataType, length, scale, unsigned, zerofill, charset, labels, nullable, generated, Set.of());
+    }
+
+    public ColumnSchema withName(String newName) {
+        return new ColumnSchema(
+                newName,
+                dataType,
+                length,
+                scale,
+                unsigned,
+                zerofill,
+                charset,
+                labels,
+                nullable,
+                generated,
+                doubtfulLabels);
+    }
+
+    public ColumnSchema withNullable(boolean allowed) {
+        return new ColumnSchema(
+                name, dataType, length, scale, unsigned, zerofill, charset, labels, allowed, generated, doubtfulLabels);
+    }
+
+    public ColumnSchema withType(String newType, int newLength, String newCharset) {
+        return new ColumnSchema(
+                name,
+                newType,
+                newLength,
+                scale,
+                unsigned,
+                zerofill,
+                newCharset,
+                labels,
+                nullable,
+                generated,
+                doubtfulLabels);
+    }
+
+    public ColumnSchema withLabels(List<String> newLabels, Set<Integer> doubtful) {
+        return new ColumnSchema(
+                name, dataType, length, scale, unsigned, zerofill, charset, newLabels, nullable, generated, doubtful);
     }
 
     /** The family of {@link #dataType()}. */

@@ -1,0 +1,61 @@
+package io.duckula.common.mysql.schema;
+
+import java.util.List;
+
+/**
+ * An index. Plain ones are kept because their names decide what the server calls later, unnamed unique keys.
+ *
+ * @param implicit whether the server made it for a foreign key, and so drops it once another index serves that key
+ */
+public record IndexSchema(String name, Kind kind, List<Part> parts, boolean implicit) {
+    /** The name of every primary key. */
+    public static final String PRIMARY_NAME = "PRIMARY";
+
+    /** What an index promises. */
+    public enum Kind {
+        PRIMARY,
+        UNIQUE,
+        /** MariaDB's unique key over a hidden hash column. */
+        UNIQUE_HASH,
+        PLAIN,
+        /** A full-text, spatial or vector index. */
+        SPECIAL
+    }
+
+    /**
+     * One column of an index.
+     *
+     * @param column empty for an expression
+     * @param prefix how many leading characters are indexed, or 0 for all
+     */
+    public record Part(String column, int prefix) {
+        public boolean isExpression() {
+            return column.isEmpty();
+        }
+    }
+
+    public IndexSchema {
+        parts = List.copyOf(parts);
+    }
+
+    public boolean isUnique() {
+        return kind != Kind.PLAIN && kind != Kind.SPECIAL;
+    }
+
+    /** The names of the columns in key order. */
+    public List<String> columns() {
+        return parts.stream().map(Part::column).toList();
+    }
+
+    public IndexSchema withName(String newName) {
+        return new IndexSchema(newName, kind, parts, implicit);
+    }
+
+    public IndexSchema withKind(Kind newKind) {
+        return new IndexSchema(name, newKind, parts, implicit);
+    }
+
+    public IndexSchema withParts(List<Part> newParts) {
+        return new IndexSchema(name, kind, newParts, implicit);
+    }
+}

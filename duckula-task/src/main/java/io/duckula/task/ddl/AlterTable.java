@@ -1,0 +1,67 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.plugin.change.SchemaChange;
+import java.util.List;
+
+/** ALTER TABLE, CREATE INDEX and DROP INDEX. With RENAME among other clauses, the change comes before the rename. */
+record AlterTable(TableName table, Clauses clauses, Session session) implements Action {
+    @Override
+    public void apply(CatalogEdit edit) {
+        Catalog catalog = edit.catalog();
+        if (catalog.isAbsent(table) && (clauses.ifTableExists || clauses.onlyRenames)) {
+            return;
+        }
+        if (!clauses.onlyRenames) {
+            alter(edit, catalog.canonical(table));
+        }
+        RowMove move = clauses.rowMove;
+        if (move != null) {
+            move.applyToOther(edit, table);
+        }
+        TableName newName = clauses.newName;
+        if (newName != null && !catalog.canonical(newName).equals(catalog.canonical(table))) {
+            edit.rename(table, newName);
+        }
+    }
+
+    private void alter(CatalogEdit edit, TableName name) {
+        List<Drift> drifts = AlterDrift.ofClauses(name, clauses);
+        TableSchema before = edit.catalog().find(name);
+        if (before == null && !edit.catalog().isAbsent(name)) {
+            edit.report(SchemaChange.Kind.ALTER, name, drifts);
+            return;
+        }
+        try {
+            if (before == null) {
+                throw new DdlException("no such table was known");
+            }
+            TableEditor editor = new TableEditor(before, clauses, session, edit.charsetOf(name.database()));
+            TableSchema after = editor.result(name.table());
+            drifts.addAll(AlterDrift.ofChange(name, before, after, editor.slots(), session));
+            edit.define(SchemaChange.Kind.ALTER, name, after, drifts);
+        } catch (DdlException failure) {
+            edit.fail(SchemaChange.Kind.ALTER, name, failure.reason(), drifts);
+        }
+    }
+
+    @Override
+    public void undo(CatalogEdit edit) {
+        Catalog catalog = edit.catalog();
+        TableName newName = clauses.newName;
+        if (newName != null && !catalog.canonical(newName).equals(catalog.canonical(table))) {
+            new RenameTables(List.of(new RenameTables.Step(table, newName, clauses.ifTableExists))).undo(edit);
+        }
+        RowMove move = clauses.rowMove;
+        if (move != null) {
+            move.undoOnOther(edit);
+        }
+        TableSchema after = catalog.find(table);
+        if (after != null) {
+            AlterUndo.before(after, clauses, session)
+                    .ifPresentOrElse(before -> catalog.put(table, before), () -> edit.forget(table));
+        }
+    }
+}

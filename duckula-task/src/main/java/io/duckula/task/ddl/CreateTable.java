@@ -1,0 +1,64 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.plugin.change.SchemaChange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE TABLE, and MariaDB's CREATE SEQUENCE. */
+record CreateTable(TableName table, Existing existing, Definition definition) implements Action {
+    /** Works out the new table, or throws {@link DdlException}. */
+    interface Definition {
+        TableSchema resolve(CatalogEdit edit);
+    }
+
+    /** The definition of CREATE TABLE ... LIKE, which copies everything but foreign keys. */
+    static Definition like(TableName source) {
+        return edit -> {
+            TableSchema schema = edit.catalog().find(source);
+            if (schema == null) {
+                throw new DdlException("the definition of " + source + " is not known");
+            }
+            return TableSchema.of(
+                    schema.columns(), schema.charset(), schema.engine(), schema.indexes(), List.of(), schema.rowEnd());
+        };
+    }
+
+    @Override
+    public void apply(CatalogEdit edit) {
+        Catalog catalog = edit.catalog();
+        boolean takenAtItsWord = !catalog.isServerListed() && catalog.entry(table) == null;
+        if (existing == Existing.KEEP && !catalog.isAbsent(table) && !takenAtItsWord) {
+            // Still reported, since after an undo this may be the statement that made the table.
+            edit.report(SchemaChange.Kind.CREATE, table, cascades(catalog, catalog.find(table)));
+            return;
+        }
+        if (existing == Existing.REPLACE && catalog.entry(table) != null) {
+            edit.drop(table);
+        }
+        try {
+            TableSchema schema = definition.resolve(edit);
+            edit.define(SchemaChange.Kind.CREATE, table, schema, cascades(catalog, schema));
+        } catch (DdlException failure) {
+            edit.fail(SchemaChange.Kind.CREATE, table, failure.reason(), List.of());
+        }
+    }
+
+    /** IF NOT EXISTS is left standing: the table either had this definition before, or had no rows to decode. */
+    @Override
+    public void undo(CatalogEdit edit) {
+        if (existing == Existing.REPLACE) {
+            edit.forget(table);
+        } else if (existing == Existing.REFUSE) {
+            edit.catalog().remove(table);
+        }
+    }
+
+    private List<Drift> cascades(Catalog catalog, @Nullable TableSchema schema) {
+        return schema == null
+                ? List.of()
+                : Drift.ofCascades(catalog.canonical(table), schema).stream().toList();
+    }
+}

@@ -1,0 +1,37 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.Catalog;
+import java.util.List;
+
+/** A statement that creates, changes or removes tables or a database. */
+public final class Ddl implements Statement {
+    private final String text;
+    private final Action action;
+
+    Ddl(String text, Action action) {
+        this.text = text;
+        this.action = action;
+    }
+
+    @Override
+    public String text() {
+        return text;
+    }
+
+    @Override
+    public List<Effect> applyTo(Catalog catalog) {
+        CatalogEdit edit = new CatalogEdit(catalog, text);
+        action.apply(edit);
+        return edit.effects();
+    }
+
+    @Override
+    public void undoOn(Catalog catalog) {
+        action.undo(new CatalogEdit(catalog, text));
+    }
+
+    @Override
+    public String toString() {
+        return "Ddl[" + text + "]";
+    }
+}

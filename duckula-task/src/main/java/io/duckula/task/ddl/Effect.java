@@ -1,0 +1,30 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.plugin.change.SchemaChange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a statement did to one table.
+ *
+ * @param renamedTo given for a rename alone
+ * @param before the definition before, if there was one and it was known
+ * @param schema the definition afterwards, if there is one and it is known
+ * @param drifts the warnings, each of which names the table it concerns
+ * @param failure if this very statement made the table unknown, why, as a clause that can follow "because" and that
+ *     quotes the statement; otherwise null
+ */
+public record Effect(
+        SchemaChange.Kind kind,
+        TableName table,
+        @Nullable TableName renamedTo,
+        @Nullable TableSchema before,
+        @Nullable TableSchema schema,
+        List<Drift> drifts,
+        @Nullable String failure) {
+    public Effect {
+        drifts = List.copyOf(drifts);
+    }
+}

@@ -1,0 +1,200 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.IndexSchema;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Works out the indexes of the table that a statement makes: which stay, what they are called, and in what order. */
+final class IndexEditor {
+    private final TableSchema old;
+    private final Clauses clauses;
+    private final Session session;
+    private final List<Slot> slots;
+    private final List<IndexSchema> indexes = new ArrayList<>();
+
+    /** {@link #result} makes the columns of a primary key NOT NULL in {@code slots}. */
+    IndexEditor(TableSchema old, Clauses clauses, Session session, List<Slot> slots) {
+        this.old = old;
+        this.clauses = clauses;
+        this.session = session;
+        this.slots = slots;
+    }
+
+    List<IndexSchema> result(String engine, String rowEnd) {
+        clauses.droppedIndexes.stream().filter(drop -> !drop.ifExists()).forEach(drop -> checkExisted(drop.name()));
+        clauses.renamedIndexes.stream()
+                .filter(rename -> !rename.ifExists())
+                .forEach(rename -> checkExisted(rename.from()));
+        old.indexes().stream().filter(index -> !isDropped(index)).forEach(this::carryOver);
+        for (Clauses.IndexClause clause : clauses.indexes) {
+            if (!clause.ifNotExists() || !exists(clause.index())) {
+                add(clause.index(), rowEnd);
+            }
+        }
+        dropRedundantImplicit();
+        for (int position = 0; position < indexes.size(); position++) {
+            indexes.set(position, named(indexes.get(position), indexes.subList(0, position)));
+        }
+        indexes.stream()
+                .filter(index -> index.kind() == IndexSchema.Kind.PRIMARY)
+                .forEach(this::makeNotNull);
+        UniqueKeys keys = new UniqueKeys(slots.stream().map(Slot::column).toList(), session);
+        return keys.inServerOrder(indexes.stream()
+                .map(index -> keys.withHashIfNeeded(index, engine))
+                .toList());
+    }
+
+    /** A plain index may go by another name than we think; that matters only if it could have been the key. */
+    private void checkExisted(String name) {
+        boolean known = old.indexes().stream().anyMatch(index -> index.name().equalsIgnoreCase(name));
+        if (!known
+                && old.indexes().stream()
+                        .anyMatch(index -> index.isUnique() && index.kind() != IndexSchema.Kind.PRIMARY)) {
+            throw new DdlException("the table was not known to have an index " + TableName.quote(name));
+        }
+    }
+
+    private boolean isDropped(IndexSchema index) {
+        String name = index.name();
+        boolean asConstraint = index.isUnique()
+                && clauses.droppedConstraints.stream().anyMatch(name::equalsIgnoreCase)
+                && old.foreignKeys().stream().noneMatch(key -> key.name().equalsIgnoreCase(name));
+        return asConstraint
+                || clauses.droppedIndexes.stream().anyMatch(drop -> drop.name().equalsIgnoreCase(name));
+    }
+
+    private void carryOver(IndexSchema index) {
+        List<IndexSchema.Part> parts = new ArrayList<>();
+        for (IndexSchema.Part part : index.parts()) {
+            if (part.isExpression()) {
+                parts.add(part);
+            } else {
+                slots.stream()
+                        .filter(slot -> slot.formerName().equalsIgnoreCase(part.column()))
+                        .findFirst()
+                        .ifPresent(slot -> parts.add(partOf(slot.column(), part.prefix())));
+            }
+        }
+        Optional<String> newName = clauses.renamedIndexes.stream()
+                .filter(rename -> rename.from().equalsIgnoreCase(index.name()))
+                .map(Clauses.Rename::to)
+                .findFirst();
+        // An index without parts is one that an undo brought back by name alone.
+        if (!parts.isEmpty() || index.parts().isEmpty()) {
+            indexes.add(new IndexSchema(
+                    newName.orElse(index.name()), index.kind(), parts, index.implicit() && newName.isEmpty()));
+        }
+    }
+
+    private boolean exists(IndexSchema index) {
+        if (index.kind() == IndexSchema.Kind.PRIMARY) {
+            return Stream.concat(old.indexes().stream(), indexes.stream())
+                    .anyMatch(other -> other.kind() == IndexSchema.Kind.PRIMARY);
+        }
+        String name = nameOrFirstColumn(index);
+        return Stream.concat(old.indexes().stream(), indexes.stream())
+                .anyMatch(other -> nameOrFirstColumn(other).equalsIgnoreCase(name));
+    }
+
+    private static String nameOrFirstColumn(IndexSchema index) {
+        return index.name().isEmpty() ? index.parts().get(0).column() : index.name();
+    }
+
+    private void add(IndexSchema index, String rowEnd) {
+        List<IndexSchema.Part> parts = new ArrayList<>();
+        for (IndexSchema.Part part : index.parts()) {
+            if (part.isExpression()) {
+                parts.add(part);
+            } else if (!index.isUnique() || !part.column().equalsIgnoreCase(rowEnd)) {
+                parts.add(partOf(
+                        slots.get(positionOf(part.column())).column(),
+                        index.kind() == IndexSchema.Kind.SPECIAL ? 0 : part.prefix()));
+            }
+        }
+        if (parts.isEmpty()) {
+            throw new DdlException("a key has only the end of the period in it");
+        }
+        indexes.add(index.withParts(parts));
+    }
+
+    /** A prefix counts only where it is shorter than the column. */
+    private static IndexSchema.Part partOf(ColumnSchema column, int prefix) {
+        boolean partial = switch (column.type()) {
+            case CHAR, VARCHAR, BINARY, VARBINARY -> prefix < column.length();
+            case TEXT, BLOB, GEOMETRY -> true;
+            default -> false;
+        };
+        return new IndexSchema.Part(column.name(), partial ? prefix : 0);
+    }
+
+    /** Of two indexes, one made for a foreign key gives way if its columns lead the other's. */
+    private void dropRedundantImplicit() {
+        List<IndexSchema> kept = new ArrayList<>();
+        for (IndexSchema index : indexes) {
+            IndexSchema rival = kept.stream()
+                    .filter(earlier -> serves(earlier, index) || serves(index, earlier))
+                    .findFirst()
+                    .orElse(null);
+            if (rival == null) {
+                kept.add(index);
+            } else if (rival.implicit()
+                    && (!index.implicit()
+                            || index.parts().size() >= rival.parts().size())) {
+                kept.remove(rival);
+                kept.add(index);
+            }
+        }
+        indexes.clear();
+        indexes.addAll(kept);
+    }
+
+    private static boolean serves(IndexSchema index, IndexSchema implicit) {
+        int size = implicit.parts().size();
+        return implicit.implicit()
+                && index.kind() != IndexSchema.Kind.SPECIAL
+                && size <= index.parts().size()
+                && index.parts().subList(0, size).equals(implicit.parts());
+    }
+
+    private static IndexSchema named(IndexSchema index, List<IndexSchema> earlier) {
+        if (index.kind() == IndexSchema.Kind.PRIMARY) {
+            return index.withName(IndexSchema.PRIMARY_NAME);
+        }
+        if (!index.name().isEmpty()) {
+            return index;
+        }
+        Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        taken.add(IndexSchema.PRIMARY_NAME);
+        earlier.forEach(other -> taken.add(other.name()));
+        boolean functional = index.parts().get(0).isExpression();
+        String stem = functional ? "functional_index" : index.parts().get(0).column();
+        String name = stem;
+        for (int number = 2; taken.contains(name); number++) {
+            name = stem + "_" + number;
+        }
+        return index.withName(name);
+    }
+
+    private void makeNotNull(IndexSchema primaryKey) {
+        for (String name : primaryKey.columns()) {
+            int position = positionOf(name);
+            Slot slot = slots.get(position);
+            slots.set(position, new Slot(slot.column().withNullable(false), slot.old(), slot.definition()));
+        }
+    }
+
+    private int positionOf(String column) {
+        return IntStream.range(0, slots.size())
+                .filter(position -> slots.get(position).column().name().equalsIgnoreCase(column))
+                .findFirst()
+                .orElseThrow(() -> TableEditor.missing(column));
+    }
+}

@@ -1,0 +1,72 @@
+package io.duckula.task.ddl;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings under which the server ran a statement, as its query event records them.
+ *
+ * @param defaultDatabase empty if there was none
+ * @param clientCharset MySQL's name for the charset of the statement's bytes
+ * @param serverCharset the default for a new database; empty if unknown
+ * @param serverVersion such as 80402 for 8.4.2
+ * @param explicitDefaultsForTimestamp null if the event does not say, which means the version's default
+ * @param usedTemporaryTable the event header's LOG_EVENT_THREAD_SPECIFIC_F (0x4): a name may mean a temporary table
+ */
+public record Session(
+        String defaultDatabase,
+        long sqlMode,
+        String clientCharset,
+        String serverCharset,
+        int serverVersion,
+        boolean mariaDb,
+        @Nullable Boolean explicitDefaultsForTimestamp,
+        boolean usedTemporaryTable) {
+
+    /** A session whose statement used no temporary table. */
+    public Session(
+            String defaultDatabase,
+            long sqlMode,
+            String clientCharset,
+            String serverCharset,
+            int serverVersion,
+            boolean mariaDb,
+            @Nullable Boolean explicitDefaultsForTimestamp) {
+        this(
+                defaultDatabase,
+                sqlMode,
+                clientCharset,
+                serverCharset,
+                serverVersion,
+                mariaDb,
+                explicitDefaultsForTimestamp,
+                false);
+    }
+
+    boolean has(SqlMode mode) {
+        return mode.isIn(sqlMode);
+    }
+
+    boolean isStrict() {
+        return has(SqlMode.STRICT_TRANS_TABLES) || has(SqlMode.STRICT_ALL_TABLES);
+    }
+
+    boolean isAtLeast(int mysqlVersion, int mariaDbVersion) {
+        return serverVersion >= (mariaDb ? mariaDbVersion : mysqlVersion);
+    }
+
+    boolean timestampsAreNullable() {
+        return explicitDefaultsForTimestamp != null ? explicitDefaultsForTimestamp : isAtLeast(80002, 101000);
+    }
+
+    Session with(String database, long mode, String charset) {
+        return new Session(
+                database,
+                mode,
+                charset,
+                serverCharset,
+                serverVersion,
+                mariaDb,
+                explicitDefaultsForTimestamp,
+                usedTemporaryTable);
+    }
+}

@@ -1,0 +1,73 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.IndexSchema;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.mysql.value.MysqlCharsets;
+import java.util.Comparator;
+import java.util.List;
+
+/** The server's rules for the unique keys of a table with these columns. */
+record UniqueKeys(List<ColumnSchema> columns, Session session) {
+    /** Sorts as the server does after each statement, keeping the earlier order among equals. */
+    List<IndexSchema> inServerOrder(List<IndexSchema> indexes) {
+        return indexes.stream().sorted(Comparator.comparingInt(this::rank)).toList();
+    }
+
+    /** Lower ranks come first. */
+    int rank(IndexSchema index) {
+        return switch (index.kind()) {
+            case PRIMARY -> 0;
+            case UNIQUE ->
+                1 + (isNullable(index) ? 2 : 0) + (index.parts().stream().anyMatch(part -> part.prefix() > 0) ? 1 : 0);
+            case UNIQUE_HASH -> isNullable(index) ? 6 : 5;
+            case PLAIN, SPECIAL -> 7;
+        };
+    }
+
+    /** MariaDB enforces a unique key that is too long for the engine through a hidden column with its hash. */
+    IndexSchema withHashIfNeeded(IndexSchema index, String engine) {
+        if (!index.isUnique()
+                || index.kind() == IndexSchema.Kind.PRIMARY
+                || !session.isAtLeast(Integer.MAX_VALUE, 100400)) {
+            return index;
+        }
+        if (engine.equals("memory")) {
+            return index.withKind(IndexSchema.Kind.UNIQUE);
+        }
+        long longest = switch (engine) {
+            case "myisam" -> 1000;
+            case "aria" -> 2300;
+            default -> 3072;
+        };
+        return index.parts().stream().mapToLong(this::bytes).sum() > longest
+                ? index.withKind(IndexSchema.Kind.UNIQUE_HASH)
+                : index;
+    }
+
+    private boolean isNullable(IndexSchema index) {
+        return index.parts().stream()
+                .anyMatch(part -> part.isExpression() || column(part).nullable());
+    }
+
+    private long bytes(IndexSchema.Part part) {
+        if (part.isExpression()) {
+            return 0;
+        }
+        ColumnSchema column = column(part);
+        long width = column.charset().isEmpty() ? 1 : MysqlCharsets.maxBytesPerCharacter(column.charset());
+        return switch (column.type()) {
+            case TEXT, BLOB, GEOMETRY -> part.prefix() > 0 ? part.prefix() * width : Integer.MAX_VALUE;
+            case CHAR, VARCHAR, BINARY, VARBINARY -> (part.prefix() > 0 ? part.prefix() : column.length()) * width;
+            case TINYINT, YEAR, ENUM -> 1;
+            case SMALLINT -> 2;
+            case MEDIUMINT, DATE -> 3;
+            case INT, FLOAT -> 4;
+            default -> 8;
+        };
+    }
+
+    private ColumnSchema column(IndexSchema.Part part) {
+        return columns.get(TableSchema.positionOf(columns, part.column()));
+    }
+}
