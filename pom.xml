@@ -184,7 +184,7 @@
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
-        <artifactId>archunit-junit6</artifactId>
+        <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
     </dependencies>

@@ -43,7 +43,7 @@
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit-junit6</artifactId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,0 +1,104 @@
+package io.duckula;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** Holds every shipped module to the direction of dependencies that docs/architecture.md describes. */
+class ArchitectureTest {
+    private static final String SPI = "io.duckula.plugin..";
+    private static final String CLIENT = "io.duckula.client..";
+    private static final String COMMON = "io.duckula.common..";
+    private static final String TASK = "io.duckula.task..";
+    private static final String OPS = "io.duckula.ops..";
+    private static final String SANDBOX = "io.duckula.sandbox..";
+    private static final String[] HOST = {
+        COMMON, TASK, OPS, SANDBOX, "io.duckula.cli..", "io.duckula.demo..", "io.duckula.logging.."
+    };
+
+    private static final JavaClasses SHIPPED = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("io.duckula");
+
+    @Test
+    void theSpiNeedsOnlyTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage(SPI)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(SPI, "java..", "org.jspecify..")
+                .check(SHIPPED);
+    }
+
+    /** Whatever is not listed as the host counts as a plugin, so a new plugin is covered without a change here. */
+    @Test
+    void pluginsAndTheClientDoNotUseTheHost() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(HOST)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(HOST)
+                .check(SHIPPED);
+    }
+
+    @Test
+    void eachLayerUsesOnlyThoseBelowIt() {
+        assertUsesOnly(CLIENT);
+        assertUsesOnly(SANDBOX, SPI);
+        assertUsesOnly(COMMON, SPI);
+        assertUsesOnly(TASK, COMMON, SPI);
+        assertUsesOnly(OPS, TASK, COMMON, SPI);
+    }
+
+    @Test
+    void onlyMainExits() {
+        noClasses()
+                .that()
+                .doNotHaveFullyQualifiedName("io.duckula.cli.Main")
+                .should()
+                .callMethod(System.class, "exit", int.class)
+                .orShould()
+                .callMethod(Runtime.class, "exit", int.class)
+                .orShould()
+                .callMethod(Runtime.class, "halt", int.class)
+                .check(SHIPPED);
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        Stream<String> unmarked = SHIPPED.stream()
+                .map(JavaClass::getPackage)
+                .filter(each -> !each.isAnnotatedWith(NullMarked.class))
+                .map(each -> each.getName())
+                .distinct();
+
+        assertThat(unmarked).isEmpty();
+    }
+
+    @Test
+    void packagesFormNoCycles() {
+        slices().matching("io.duckula.(**)").should().beFreeOfCycles().check(SHIPPED);
+    }
+
+    private static void assertUsesOnly(String layer, String... below) {
+        noClasses()
+                .that()
+                .resideInAPackage(layer)
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("io.duckula..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackage(layer))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(below)))
+                .check(SHIPPED);
+    }
+}
