@@ -17,6 +17,10 @@
       <groupId>io.duckula</groupId>
       <artifactId>duckula-dev-plugin</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <!-- For the testing package only; it must stay out of the distribution. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -9,6 +9,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Folders that are filled once and then only read, shared by all of a user's processes. An entry counts only once its
@@ -16,6 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * do not survive a move.
  */
 final class Cache {
+    private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
+
     /** Raise it when an entry's content changes under the same name. */
     private static final String FORMAT = "v1";
 
@@ -46,6 +50,7 @@ final class Cache {
         if (isComplete(folder)) {
             return folder;
         }
+        LOG.info("Preparing {} in {}. This happens once, and may take a few minutes.", name, root);
         try {
             Files.createDirectories(root);
             synchronized (THREAD_LOCKS.computeIfAbsent(folder, unused -> new Object())) {

@@ -35,7 +35,7 @@ public final class Ports {
     }
 
     private static boolean canBind(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return socket.isBound();
         } catch (IOException taken) {
             return false;
@@ -44,7 +44,7 @@ public final class Ports {
 
     /** A connection for a readiness probe, whose reads give up after a second. */
     static Socket connect(int port) throws IOException {
-        Socket socket = new Socket(InetAddress.getByName(HOST), port);
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout(1_000);
         return socket;
     }
