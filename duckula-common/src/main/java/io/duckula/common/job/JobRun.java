@@ -1,6 +1,7 @@
 package io.duckula.common.job;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.pipeline.Failures;
 import io.duckula.common.pipeline.Gate;
 import io.duckula.common.pipeline.Pipeline;
@@ -8,6 +9,7 @@ import io.duckula.common.pipeline.Route;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -30,15 +32,12 @@ final class JobRun<M> {
     private final Destination destination;
     private final RunContext context;
     private final Gate gate;
-    private final Backoff backoff = new Backoff();
+    private final Cancellation cancellation = new Cancellation();
+    private final Backoff lastCheckpointBackoff = new Backoff();
     private final AtomicReference<@Nullable DuckulaException> failure = new AtomicReference<>();
     private volatile boolean stopped;
-    private volatile boolean abandoned;
+    private volatile @Nullable Pipeline<M> pipeline;
     private volatile Supplier<Source.Progress> progress = () -> new Source.Progress(null, null);
-
-    // Guarded by this. The worker is set only while it may be interrupted.
-    private @Nullable Thread worker;
-    private @Nullable Pipeline<M> pipeline;
 
     JobRun(Source<M> source, Destination destination, RunContext context, Gate gate) {
         this.source = source;
@@ -55,15 +54,9 @@ final class JobRun<M> {
      */
     boolean run() {
         try (source) {
-            try {
-                Pipeline<M> started = interruptibly(this::start);
-                if (started != null) {
-                    stream(started);
-                }
-            } finally {
-                Source.Progress last = progress.get();
-                progress = () -> last;
-            }
+            step(() -> stream(start()));
+            Source.Progress last = progress.get();
+            progress = () -> last;
         } catch (RuntimeException | Error thrown) {
             record(thrown);
         }
@@ -76,25 +69,26 @@ final class JobRun<M> {
 
     /** Stops reading, and gives what was read a few seconds to be delivered. */
     void stop() {
-        stopped = true;
-        backoff.stop();
-        source.stop();
-        synchronized (this) {
-            if (pipeline != null) {
-                CompletableFuture.delayedExecutor(DRAIN_LIMIT.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-                        .execute(this::abandon);
-                return;
-            }
+        stopReading();
+        if (pipeline == null) {
+            abandon();
+        } else {
+            CompletableFuture.delayedExecutor(DRAIN_LIMIT.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(this::abandon);
         }
-        abandon();
     }
 
     /** Stops at once, and gives up what is not yet delivered. */
     void abort() {
-        stopped = true;
-        backoff.stop();
+        stopReading();
         abandon();
+    }
+
+    /** Ends the run for a failure beside the source's thread, which may be idle. */
+    void fail(DuckulaException cause) {
+        record(cause);
         source.stop();
+        abandon();
     }
 
     Source.Progress progress() {
@@ -102,57 +96,61 @@ final class JobRun<M> {
     }
 
     /** Whether the source is prepared and the destination open. */
-    synchronized boolean hasStarted() {
+    boolean hasStarted() {
         return pipeline != null;
     }
 
-    private synchronized void abandon() {
-        abandoned = true;
-        if (pipeline != null) {
-            pipeline.abandon();
-        }
-        if (worker != null) {
-            worker.interrupt();
+    private void stopReading() {
+        stopped = true;
+        lastCheckpointBackoff.stop();
+        source.stop();
+    }
+
+    private void abandon() {
+        cancellation.cancel();
+        Pipeline<M> started = pipeline;
+        if (started != null) {
+            started.abandon();
         }
     }
 
     private Pipeline<M> start() {
-        retry(context.sourceOutage(), () -> {
+        cancellation.retry(context.sourceOutage(), () -> {
             source.prepare();
             return source;
         });
         progress = () -> source.progress(null);
-        Route route = retry(context.targetOutage(), () -> destination.open(context));
-        Pipeline<M> started = Pipeline.start(
+        Route route = cancellation.retry(context.targetOutage(), () -> destination.open(context));
+        return Pipeline.start(
                 route,
                 new Pipeline.Surroundings(
                         context.jobName(), context.metrics(), gate, context.targetOutage(), this::fail));
-        synchronized (this) {
-            pipeline = started;
-        }
-        return started;
     }
 
     private void stream(Pipeline<M> started) {
         Checkpointer<M> checkpointer = new Checkpointer<>(source, started);
         progress = checkpointer::progress;
+        pipeline = started;
         Backoff ticks = new Backoff(CHECKPOINT_PERIOD, CHECKPOINT_PERIOD);
-        Thread checkpoints = new Thread(() -> checkpointUntilStopped(checkpointer, ticks));
-        checkpoints.setName(context.jobName() + " checkpoints");
+        Thread checkpoints =
+                new Thread(() -> checkpointUntilStopped(checkpointer, ticks), context.jobName() + " checkpoints");
         checkpoints.setDaemon(true);
         try (started) {
             checkpoints.start();
-            interruptibly(() -> {
-                source.run(started.sink());
-                return source;
-            });
-            interruptibly(() -> {
-                started.finish();
-                return started;
-            });
+            step(() -> cancellation.run(() -> read(started.sink())));
+            step(() -> cancellation.run(started::finish));
         } finally {
             ticks.stop();
-            checkpointLast(checkpointer);
+        }
+        checkpointLast(checkpointer);
+    }
+
+    private void read(ChangeSink<M> sink) {
+        try {
+            source.run(sink);
+        } finally {
+            // This throws the pipeline's failure, if it has one, in place of whatever the source made of it.
+            sink.flush();
         }
     }
 
@@ -160,9 +158,9 @@ final class JobRun<M> {
         while (ticks.pause()) {
             try {
                 checkpointer.storeIfAdvanced();
-                context.storeOutage().recovered();
+                context.checkpointOutage().recovered();
             } catch (RetriableException outage) {
-                context.storeOutage().retrying(outage);
+                context.checkpointOutage().retrying(outage);
             } catch (RuntimeException | Error thrown) {
                 fail(Failures.explain(thrown));
                 return;
@@ -171,77 +169,39 @@ final class JobRun<M> {
     }
 
     private void checkpointLast(Checkpointer<M> checkpointer) {
-        backoff.reset();
-        while (true) {
+        do {
             try {
                 checkpointer.storeLast();
                 return;
             } catch (RetriableException outage) {
-                context.storeOutage().retrying(outage);
-                if (!backoff.pause()) {
-                    LOG.warn(
-                            "{} could not store its last checkpoint; some changes will be sent again.",
-                            context.jobName());
-                    return;
-                }
-            }
-        }
-    }
-
-    private <T> T retry(Outage outage, Supplier<T> step) {
-        backoff.reset();
-        do {
-            try {
-                T result = step.get();
-                outage.recovered();
-                return result;
-            } catch (RetriableException failed) {
                 if (!stopped) {
-                    outage.retrying(failed);
+                    context.checkpointOutage().retrying(outage);
                 }
             }
-        } while (backoff.pause());
-        throw new CancellationException();
+        } while (lastCheckpointBackoff.pause());
+        LOG.warn("{} could not store its last checkpoint; some changes may be sent again.", context.jobName());
     }
 
-    /** Runs a step that {@link #abandon} may cut short. Returns null if it did, or if the step failed. */
-    private <T> @Nullable T interruptibly(Supplier<T> step) {
-        synchronized (this) {
-            if (abandoned) {
-                return null;
-            }
-            worker = Thread.currentThread();
-        }
+    /** Runs a step and notes how it failed, so that the steps after it still run. */
+    private void step(Runnable step) {
         try {
-            return step.get();
+            step.run();
         } catch (CancellationException cutShort) {
             stopped = true;
-            return null;
+        } catch (RetriableException outage) {
+            // A source that is stopped during an outage may leave with that outage's exception.
+            if (!stopped) {
+                record(outage);
+            }
         } catch (RuntimeException | Error thrown) {
-            boolean causedByStopping = abandoned || (stopped && thrown instanceof RetriableException);
-            if (!causedByStopping) {
-                record(thrown);
-            }
-            return null;
-        } finally {
-            synchronized (this) {
-                worker = null;
-                Thread.interrupted();
-            }
+            record(thrown);
         }
-    }
-
-    /** Ends the run for a failure beside the source's thread, which may be idle. */
-    private void fail(DuckulaException cause) {
-        record(cause);
-        abandon();
-        source.stop();
     }
 
     private void record(Throwable thrown) {
         DuckulaException explained = Failures.explain(thrown);
         DuckulaException first = failure.compareAndExchange(null, explained);
-        if (first != null && !first.equals(explained)) {
+        if (first != null && !Objects.equals(first.getMessage(), explained.getMessage())) {
             LOG.warn("{} met a further failure while stopping. {}", context.jobName(), explained.getMessage());
         }
     }

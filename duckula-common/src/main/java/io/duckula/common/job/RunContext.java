@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The context of one run of a job. Source, target and store each have an outage of their own. */
+/** The context of one run of a job. Source, target and checkpoints each have an outage of their own. */
 final class RunContext implements JobContext {
     private static final Logger LOG = LoggerFactory.getLogger(RunContext.class);
 
@@ -21,7 +21,7 @@ final class RunContext implements JobContext {
     private final MetricRegistry metrics;
     private final Outage sourceOutage;
     private final Outage targetOutage;
-    private final Outage storeOutage;
+    private final Outage checkpointOutage;
 
     RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics) {
         this.jobName = jobName;
@@ -30,7 +30,12 @@ final class RunContext implements JobContext {
         this.metrics = metrics;
         sourceOutage = new Outage(jobName, "the source");
         targetOutage = new Outage(jobName, "delivery");
-        storeOutage = new Outage(jobName, "ZooKeeper");
+        checkpointOutage = new Outage(jobName, "checkpointing");
+    }
+
+    /** A context whose state and warnings are kept in ZooKeeper, for as long as the lock is held. */
+    static RunContext under(JobLock lock, MetricRegistry metrics) {
+        return new RunContext(lock.nodes().name(), new FencedJobStore(lock), new FencedWarnings(lock), metrics);
     }
 
     @Override
@@ -83,14 +88,14 @@ final class RunContext implements JobContext {
         return targetOutage;
     }
 
-    Outage storeOutage() {
-        return storeOutage;
+    Outage checkpointOutage() {
+        return checkpointOutage;
     }
 
     /** The messages of all current outages, or null if there is none. */
     @Nullable
     String outages() {
-        String messages = Stream.of(sourceOutage, targetOutage, storeOutage)
+        String messages = Stream.of(sourceOutage, targetOutage, checkpointOutage)
                 .map(Outage::message)
                 .filter(Objects::nonNull)
                 .distinct()

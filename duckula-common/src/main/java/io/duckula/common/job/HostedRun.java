@@ -1,0 +1,226 @@
+package io.duckula.common.job;
+
+import com.codahale.metrics.MetricRegistry;
+import io.duckula.common.Backoff;
+import io.duckula.common.pipeline.Failures;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.RetriableException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One run of a job under its lock. While the caller's thread runs the job, a supervisor thread confirms the lock,
+ * publishes the status and looks for changed specs.
+ */
+final class HostedRun {
+    /** Why a run ended without a failure. */
+    enum Ending {
+        FINISHED,
+        STOPPED,
+        DELETED,
+        SPECS_CHANGED,
+        LOCK_LOST
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(HostedRun.class);
+    private static final Duration LONGEST_PERIOD = Duration.ofSeconds(1);
+
+    private final JobLock lock;
+    private final Supplier<@Nullable JobDefinition> definitions;
+    private final RunContext context;
+    private final Reporter reporter;
+    private final Outage zooKeeperOutage;
+    private final Cancellation starting = new Cancellation();
+    private final Cancellation supervising = new Cancellation();
+    private final Backoff lastReportBackoff = new Backoff();
+    private final Semaphore wakeUps = new Semaphore(0);
+    private volatile @Nullable JobDefinition definition;
+    private volatile @Nullable JobRun<?> run;
+    private volatile @Nullable DuckulaException supervisorFailure;
+    private volatile boolean stopped;
+    private volatile boolean specsChanged;
+
+    HostedRun(JobLock lock, Supplier<@Nullable JobDefinition> definitions, MetricRegistry metrics) {
+        this.lock = lock;
+        this.definitions = definitions;
+        this.context = RunContext.under(lock, metrics);
+        this.reporter = new Reporter(lock, metrics);
+        this.zooKeeperOutage = new Outage(context.jobName(), "ZooKeeper");
+    }
+
+    /**
+     * Runs the job, and leaves its last state in ZooKeeper.
+     *
+     * @throws DuckulaException the job's failure
+     */
+    Ending run() {
+        Ending ending;
+        try {
+            ending = runSupervised();
+        } catch (RuntimeException | Error thrown) {
+            DuckulaException failure = Failures.explain(thrown);
+            reportLast(JobState.FAILED, failure.getMessage());
+            throw failure;
+        }
+        switch (ending) {
+            case FINISHED -> reportLast(JobState.FINISHED, null);
+            case STOPPED, DELETED -> reportLast(JobState.STOPPED, null);
+            case SPECS_CHANGED, LOCK_LOST -> {}
+        }
+        return ending;
+    }
+
+    /** Stops the job cleanly. Safe from any thread. */
+    void stop() {
+        stopped = true;
+        lastReportBackoff.stop();
+        endIfAsked();
+    }
+
+    private Ending runSupervised() {
+        lock.onChange(() -> {
+            wakeUps.release();
+            if (lock.isLost()) {
+                lastReportBackoff.stop();
+                endIfAsked();
+            }
+        });
+        Thread supervisor = new Thread(this::supervise, context.jobName() + " supervisor");
+        supervisor.setDaemon(true);
+        supervisor.start();
+        try {
+            return runJob();
+        } finally {
+            supervising.cancel();
+            // Nothing that the supervisor still had to say may follow the run's last report.
+            supervising.awaitIdle();
+        }
+    }
+
+    private Ending runJob() {
+        try {
+            endIfAsked();
+            JobRun<?> built = starting.<@Nullable JobRun<?>>retry(context.sourceOutage(), this::build);
+            if (built == null) {
+                return Ending.DELETED;
+            }
+            run = built;
+            endIfAsked();
+            if (built.run()) {
+                return Ending.FINISHED;
+            }
+        } catch (CancellationException beforeTheStart) {
+            DuckulaException failure = supervisorFailure;
+            if (failure != null) {
+                throw failure;
+            }
+        }
+        if (!stopped && lock.isLost()) {
+            return Ending.LOCK_LOST;
+        }
+        return !stopped && specsChanged ? Ending.SPECS_CHANGED : Ending.STOPPED;
+    }
+
+    private @Nullable JobRun<?> build() {
+        JobDefinition current = definitions.get();
+        if (current == null) {
+            return null;
+        }
+        Destination destination = current.destination();
+        JobRun<?> built = new JobRun<>(current.source(context), destination, context, lock.gate());
+        definition = current;
+        return built;
+    }
+
+    /** Whoever gives a reason to end, or starts a phase, calls this afterwards, so that neither can miss the other. */
+    private void endIfAsked() {
+        DuckulaException failure = supervisorFailure;
+        if (failure == null && !lock.isLost() && !stopped && !specsChanged) {
+            return;
+        }
+        starting.cancel();
+        JobRun<?> current = run;
+        if (current == null) {
+            return;
+        }
+        if (failure != null) {
+            current.fail(failure);
+        } else if (lock.isLost()) {
+            current.abort();
+        } else {
+            current.stop();
+        }
+    }
+
+    private void supervise() {
+        long periodMillis =
+                Math.min(LONGEST_PERIOD.toMillis(), lock.sessionTimeout().toMillis() / 4);
+        try {
+            while (!lock.isLost()) {
+                supervising.run(this::inspect);
+                supervising.run(() -> awaitWakeUp(periodMillis));
+            }
+        } catch (CancellationException ended) {
+            return;
+        } catch (RuntimeException | Error thrown) {
+            supervisorFailure = Failures.explain(thrown);
+            endIfAsked();
+        }
+    }
+
+    private void awaitWakeUp(long millis) {
+        try {
+            if (wakeUps.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
+                wakeUps.drainPermits();
+            }
+        } catch (InterruptedException cancelled) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void inspect() {
+        try {
+            lock.confirm();
+            zooKeeperOutage.recovered();
+            JobRun<?> current = run;
+            String outages = context.outages();
+            JobState working = current != null && current.hasStarted() ? JobState.RUNNING : JobState.STARTING;
+            reporter.report(outages == null ? working : JobState.RETRYING, progress(), outages);
+            JobDefinition running = definition;
+            if (running != null && !specsChanged && !running.isCurrent()) {
+                specsChanged = true;
+                endIfAsked();
+            }
+        } catch (RetriableException outage) {
+            if (!lock.isLost() && !Thread.currentThread().isInterrupted()) {
+                zooKeeperOutage.retrying(outage);
+            }
+        }
+    }
+
+    private Source.Progress progress() {
+        JobRun<?> current = run;
+        return current == null ? new Source.Progress(null, null) : current.progress();
+    }
+
+    /** An outage cannot hold this up for long: it ends with the session. */
+    private void reportLast(JobState state, @Nullable String error) {
+        while (true) {
+            try {
+                reporter.report(state, progress(), error);
+                return;
+            } catch (DuckulaException failure) {
+                if (!(failure instanceof RetriableException) || lock.isLost() || !lastReportBackoff.pause()) {
+                    LOG.warn("{} could not store its last status. {}", context.jobName(), failure.getMessage());
+                    return;
+                }
+            }
+        }
+    }
+}

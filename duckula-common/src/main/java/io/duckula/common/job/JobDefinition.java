@@ -1,0 +1,18 @@
+package io.duckula.common.job;
+
+import io.duckula.plugin.RetriableException;
+
+/** A job as its specs defined it at one moment. */
+public interface JobDefinition {
+    /**
+     * Builds the source for one run.
+     *
+     * @throws RetriableException to have the specs read and this called again after a pause
+     */
+    Source<?> source(JobContext context);
+
+    Destination destination();
+
+    /** Whether the job's spec, and all that it refers to, are still as they were. Asked about once a second. */
+    boolean isCurrent();
+}

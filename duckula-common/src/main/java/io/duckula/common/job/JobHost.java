@@ -1,0 +1,106 @@
+package io.duckula.common.job;
+
+import com.codahale.metrics.MetricRegistry;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.DuckulaException;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a job in this process whenever it holds the job's lock. It stands by while another process does, starts the job
+ * anew when its specs change, and goes back to standing by if it loses the lock.
+ */
+public final class JobHost {
+    private static final Logger LOG = LoggerFactory.getLogger(JobHost.class);
+
+    private final ZooKeeperSession session;
+    private final JobNodes nodes;
+    private final Supplier<@Nullable JobDefinition> definitions;
+    private final MetricRegistry metrics = new MetricRegistry();
+    private final Cancellation waiting = new Cancellation();
+    private final Outage zooKeeperOutage;
+    private volatile @Nullable HostedRun run;
+    private volatile boolean stopped;
+
+    /**
+     * Prepares to host a job.
+     *
+     * @param kind the lower-case name, such as {@code task}
+     * @param definitions reads the job's specs as they are now; gives null if the job was deleted
+     */
+    public JobHost(ZooKeeperSession session, String kind, String id, Supplier<@Nullable JobDefinition> definitions) {
+        this.session = session;
+        this.nodes = new JobNodes(session.layout(), kind, id);
+        this.definitions = definitions;
+        this.zooKeeperOutage = new Outage(nodes.name(), "ZooKeeper");
+    }
+
+    /**
+     * Returns when the job has finished, was deleted, or was stopped by {@link #stop}.
+     *
+     * @throws DuckulaException the job's failure, which also stays in its status
+     */
+    public void run() {
+        Contender contender = Contender.thisProcess("run");
+        HostedRun.Ending ending;
+        do {
+            try (JobLock lock = waiting.retry(zooKeeperOutage, () -> acquire(contender))) {
+                do {
+                    ending = runOnce(lock);
+                    log(ending);
+                } while (ending == HostedRun.Ending.SPECS_CHANGED);
+            } catch (CancellationException stoppedWhileWaiting) {
+                return;
+            }
+        } while (ending == HostedRun.Ending.LOCK_LOST);
+    }
+
+    /** Has the job stop reading, deliver what it has read, and store its checkpoint. Safe from any thread. */
+    public void stop() {
+        stopped = true;
+        waiting.cancel();
+        HostedRun current = run;
+        if (current != null) {
+            current.stop();
+        }
+    }
+
+    private JobLock acquire(Contender contender) {
+        JobLock free = JobLock.tryAcquire(session, nodes, contender);
+        if (free != null) {
+            return free;
+        }
+        String holder = Contender.describeHolder(session, nodes);
+        zooKeeperOutage.recovered();
+        LOG.info("{} is standing by: {} holds its lock.", nodes.name(), holder);
+        return JobLock.acquire(session, nodes, contender);
+    }
+
+    private HostedRun.Ending runOnce(JobLock lock) {
+        LOG.info("{} is starting.", nodes.name());
+        HostedRun next = new HostedRun(lock, definitions, metrics);
+        run = next;
+        try {
+            if (stopped) {
+                next.stop();
+            }
+            return next.run();
+        } finally {
+            run = null;
+        }
+    }
+
+    private void log(HostedRun.Ending ending) {
+        String event = switch (ending) {
+            case FINISHED -> "has finished";
+            case STOPPED -> "has stopped";
+            case DELETED -> "has stopped, because it was deleted";
+            case SPECS_CHANGED -> "has stopped to take up a change of its specs";
+            case LOCK_LOST -> "has lost its lock, and sends nothing until it holds it again";
+        };
+        LOG.info("{} {}.", nodes.name(), event);
+    }
+}

@@ -1,0 +1,257 @@
+package io.duckula.common.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.pipeline.Gate;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.RetriableException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.recipes.locks.InterProcessMutex;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.curator.framework.state.ConnectionStateListener;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's lock, held. Its {@link #gate} is open only while ZooKeeper has lately confirmed that, and {@link #write} is
+ * the only way in which its holder changes the job's nodes. Once lost, it stays lost. Safe from any thread.
+ *
+ * <p>Requests go through the session that made the lock node rather than through Curator, which would block during an
+ * outage, repeat transactions that may have landed, and carry on in a new session.
+ */
+final class JobLock implements AutoCloseable {
+    /** Requests that may throw what ZooKeeper throws. */
+    interface Requests<T extends @Nullable Object> {
+        T run(ZooKeeper zooKeeper) throws KeeperException, InterruptedException;
+    }
+
+    private static final long FOR_EVER_MILLIS = Long.MAX_VALUE;
+
+    private final ZooKeeperSession session;
+    private final JobNodes nodes;
+    private final String path;
+    private final ZooKeeper zooKeeper;
+    private final Gate gate = Gate.closed();
+    private final ConnectionStateListener listener = (client, state) -> connectionChanged(state);
+    private volatile Runnable onChange = () -> {};
+    private volatile boolean lost;
+    private int suspensions;
+
+    private JobLock(ZooKeeperSession session, JobNodes nodes, String path, ZooKeeper zooKeeper) {
+        this.session = session;
+        this.nodes = nodes;
+        this.path = path;
+        this.zooKeeper = zooKeeper;
+    }
+
+    /** Takes the lock if it is free, else returns null. */
+    static @Nullable JobLock tryAcquire(ZooKeeperSession session, JobNodes nodes, Contender contender) {
+        return acquire(session, nodes, contender, 0);
+    }
+
+    /** Waits for the lock, visibly to {@link Contender#queue}, until the thread is interrupted. */
+    static JobLock acquire(ZooKeeperSession session, JobNodes nodes, Contender contender) {
+        return requireNonNull(acquire(session, nodes, contender, FOR_EVER_MILLIS));
+    }
+
+    private static @Nullable JobLock acquire(
+            ZooKeeperSession session, JobNodes nodes, Contender contender, long waitMillis) {
+        CuratorFramework client = session.client();
+        return session.<@Nullable JobLock>call("take the lock of " + nodes.name(), () -> {
+            Mutex mutex = new Mutex(client, nodes.lock(), contender);
+            try {
+                if (!mutex.acquire(waitMillis, TimeUnit.MILLISECONDS)) {
+                    return null;
+                }
+            } catch (KeeperException.NoNodeException ourNodeExpired) {
+                throw new KeeperException.SessionExpiredException();
+            }
+            JobLock lock = new JobLock(
+                    session, nodes, mutex.path(), client.getZookeeperClient().getZooKeeper());
+            client.getConnectionStateListenable().addListener(lock.listener);
+            return lock;
+        });
+    }
+
+    JobNodes nodes() {
+        return nodes;
+    }
+
+    /** The lock node, which no other holder ever has. */
+    String path() {
+        return path;
+    }
+
+    Gate gate() {
+        return gate;
+    }
+
+    boolean isLost() {
+        return lost;
+    }
+
+    /** Sets what is called, and must not block, when the lock is lost or the connection has come back. */
+    void onChange(Runnable action) {
+        onChange = action;
+    }
+
+    /**
+     * Has ZooKeeper confirm the lock, and opens the gate for less time than the session is then sure to last.
+     *
+     * @throws RetriableException if it cannot be reached, or the lock is lost
+     */
+    void confirm() {
+        int suspensionsBefore = suspensions();
+        long askedAtNanos = System.nanoTime();
+        Stat node =
+                this.<@Nullable Stat>call("confirm the lock of " + nodes.name(), client -> client.exists(path, false));
+        if (node == null || node.getEphemeralOwner() != zooKeeper.getSessionId()) {
+            throw lose();
+        }
+        synchronized (this) {
+            if (suspensions == suspensionsBefore) {
+                gate.openUntil(askedAtNanos + sessionTimeout().toNanos() * 2 / 3);
+            }
+        }
+    }
+
+    /** The timeout that ZooKeeper granted. */
+    Duration sessionTimeout() {
+        return Duration.ofMillis(session.client().getZookeeperClient().getLastNegotiatedSessionTimeoutMs());
+    }
+
+    /**
+     * Runs requests, and fails at once during an outage.
+     *
+     * @param purpose completes "Cannot ..."
+     */
+    <T extends @Nullable Object> T call(String purpose, Requests<T> requests) {
+        if (lost) {
+            throw lose();
+        }
+        return session.call(purpose, () -> {
+            if (!session.client().getZookeeperClient().isConnected()) {
+                throw new KeeperException.ConnectionLossException();
+            }
+            try {
+                return requests.run(zooKeeper);
+            } catch (KeeperException.SessionExpiredException expired) {
+                throw lose();
+            }
+        });
+    }
+
+    /**
+     * Commits what {@code plan} returns, in one transaction that checks the lock node. The plan is made from the nodes as
+     * they are, and made again if they turn out to have changed: an earlier write may land although its answer was lost.
+     */
+    void write(String purpose, Requests<List<Op>> plan) {
+        while (!call(purpose, client -> commit(plan.run(client)))) {
+            confirm();
+        }
+    }
+
+    private boolean commit(List<Op> operations) throws KeeperException, InterruptedException {
+        if (operations.isEmpty()) {
+            return true;
+        }
+        List<Op> fenced = new ArrayList<>(List.of(Op.check(path, -1)));
+        fenced.addAll(operations);
+        try {
+            zooKeeper.multi(fenced);
+            return true;
+        } catch (KeeperException.NoNodeException
+                | KeeperException.NodeExistsException
+                | KeeperException.BadVersionException outdated) {
+            return false;
+        }
+    }
+
+    /** Releases the lock at once or, during an outage, as soon as ZooKeeper is back. */
+    @Override
+    public void close() {
+        onChange(() -> {});
+        session.client().getConnectionStateListenable().removeListener(listener);
+        try {
+            call("release the lock of " + nodes.name(), client -> {
+                try {
+                    client.delete(path, -1);
+                    return true;
+                } catch (KeeperException.NoNodeException alreadyGone) {
+                    return false;
+                }
+            });
+        } catch (RetriableException unreachable) {
+            session.call(
+                    "release the lock of " + nodes.name(),
+                    () -> session.client()
+                            .delete()
+                            .quietly()
+                            .guaranteed()
+                            .inBackground()
+                            .forPath(path));
+        } finally {
+            markLost();
+        }
+    }
+
+    private void connectionChanged(ConnectionState state) {
+        if (state.isConnected()) {
+            onChange.run();
+        } else if (state == ConnectionState.LOST && !zooKeeper.getState().isConnected()) {
+            markLost();
+        } else {
+            suspend();
+        }
+    }
+
+    private synchronized int suspensions() {
+        return suspensions;
+    }
+
+    private synchronized void suspend() {
+        suspensions++;
+        gate.close();
+    }
+
+    private void markLost() {
+        lost = true;
+        suspend();
+        onChange.run();
+    }
+
+    private RetriableException lose() {
+        if (!lost) {
+            markLost();
+        }
+        return new RetriableException(
+                "This process no longer holds the lock of " + nodes.name() + ".",
+                "Its ZooKeeper session expired, or the job was deleted; `duckula status` shows who holds it now.");
+    }
+
+    /** Curator's lock, with a node that names its owner. */
+    private static final class Mutex extends InterProcessMutex {
+        private final Contender contender;
+
+        Mutex(CuratorFramework client, String path, Contender contender) {
+            super(client, path);
+            this.contender = contender;
+        }
+
+        @Override
+        protected byte[] getLockNodeBytes() {
+            return contender.toBytes();
+        }
+
+        String path() {
+            return getLockPath();
+        }
+    }
+}

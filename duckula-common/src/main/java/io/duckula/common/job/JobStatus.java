@@ -1,0 +1,27 @@
+package io.duckula.common.job;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as operators see it. The components are the members of {@code duckula status --json}.
+ *
+ * @param host where it runs; null, as are {@code pid} and {@code lagMs}, unless its state is live
+ * @param position its checkpoint, as users type it
+ * @param counts the metrics of its current or last process
+ * @param error why it failed or is retrying
+ * @param standbys the processes that wait for its lock
+ */
+public record JobStatus(
+        String kind,
+        String id,
+        JobState state,
+        @Nullable String host,
+        @Nullable Long pid,
+        @Nullable String position,
+        @Nullable Long lagMs,
+        Map<String, Long> counts,
+        List<Warning> warnings,
+        @Nullable String error,
+        List<Contender> standbys) {}

@@ -1,0 +1,30 @@
+package io.duckula.common.job;
+
+import com.codahale.metrics.MetricRegistry;
+
+/** A stopped job whose lock a command holds until it closes this. */
+public final class LockedJob implements AutoCloseable {
+    private final JobLock lock;
+    private final JobContext context;
+
+    LockedJob(JobLock lock) {
+        this.lock = lock;
+        this.context = RunContext.under(lock, new MetricRegistry());
+    }
+
+    /** A context as the running job has it; its {@link JobContext#store} can be written. */
+    public JobContext context() {
+        return context;
+    }
+
+    /** Has {@code status} show the checkpoint that the command stored. */
+    public void showPosition(String position) {
+        Report last = Report.read(lock);
+        new Report(last.state(), last.lockNode(), position, null, last.counts(), last.error()).write(lock);
+    }
+
+    @Override
+    public void close() {
+        lock.close();
+    }
+}

@@ -1,0 +1,71 @@
+package io.duckula.common.job;
+
+import com.codahale.metrics.Gauge;
+import com.codahale.metrics.MetricRegistry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes one run's status to ZooKeeper when it changes, and its metrics to the log. One thread at a time uses it. */
+final class Reporter {
+    private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+    private static final Duration LOG_PERIOD = Duration.ofMinutes(1);
+
+    private final JobLock lock;
+    private final MetricRegistry metrics;
+    private @Nullable Report stored;
+    private @Nullable String position;
+    private Map<String, Long> loggedCounts = Map.of();
+    private long loggedAtNanos = System.nanoTime();
+
+    Reporter(JobLock lock, MetricRegistry metrics) {
+        this.lock = lock;
+        this.metrics = metrics;
+    }
+
+    /** Until the source knows its position, the one that was shown before stays. */
+    synchronized void report(JobState state, Source.Progress progress, @Nullable String error) {
+        if (progress.position() != null) {
+            position = progress.position();
+        } else if (position == null) {
+            position = Report.read(lock).position();
+        }
+        Report report = new Report(state, lock.path(), position, progress.lagMs(), counts(), error);
+        if (!report.equals(stored)) {
+            // Should the answer be lost, the write may have landed all the same.
+            stored = null;
+            report.write(lock);
+            stored = report;
+        }
+        logIfDue(report);
+    }
+
+    /** An idle job logs nothing. */
+    private void logIfDue(Report report) {
+        long now = System.nanoTime();
+        if (now - loggedAtNanos >= LOG_PERIOD.toNanos() && !report.counts().equals(loggedCounts)) {
+            LOG.info(
+                    "{} metrics: {}, lagMs={}, position={}",
+                    lock.nodes().name(),
+                    report.counts(),
+                    report.lagMs(),
+                    report.position());
+            loggedCounts = report.counts();
+            loggedAtNanos = now;
+        }
+    }
+
+    private Map<String, Long> counts() {
+        Map<String, Long> counts = new TreeMap<>();
+        metrics.getCounters().forEach((name, counter) -> counts.put(name, counter.getCount()));
+        metrics.getMetrics().forEach((name, metric) -> {
+            if (metric instanceof Gauge<?> gauge && gauge.getValue() instanceof Long value) {
+                counts.put(name, value);
+            }
+        });
+        return counts;
+    }
+}

@@ -1,0 +1,117 @@
+package io.duckula.common.job;
+
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.InvalidInputException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/** What one job keeps in ZooKeeper, seen from outside, whether or not it is running. */
+public final class StoredJob {
+    private static final String DIED =
+            "Its process was killed or lost ZooKeeper. It resumes from its checkpoint when run again.";
+
+    private final ZooKeeperSession session;
+    private final JobNodes nodes;
+
+    /** {@code kind} is the lower-case name, such as {@code task}. */
+    public StoredJob(ZooKeeperSession session, String kind, String id) {
+        this.session = session;
+        this.nodes = new JobNodes(session.layout(), kind, id);
+    }
+
+    public JobStatus status() {
+        // A job reports before it lets go of the lock, so in this order a clean end never looks like a death.
+        Map<String, Contender> queue = Contender.queue(session, nodes);
+        Report report = Report.read(session.read(nodes.status()), nodes);
+        if (report.state().isLive() && !queue.containsKey(report.lockNode())) {
+            queue = Contender.queue(session, nodes);
+        }
+        List<Contender> standbys = queue.values().stream().skip(1).toList();
+        Contender runner = report.state().isLive() ? queue.get(report.lockNode()) : null;
+        boolean died = report.state().isLive() && runner == null;
+        return new JobStatus(
+                nodes.kind(),
+                nodes.id(),
+                died ? JobState.STOPPED : report.state(),
+                runner == null ? null : runner.host(),
+                runner == null ? null : runner.pid(),
+                report.position(),
+                runner == null ? null : report.lagMs(),
+                report.counts(),
+                warnings(),
+                died ? DIED : report.error(),
+                standbys);
+    }
+
+    /** The job's warnings, oldest first. */
+    public List<Warning> warnings() {
+        return WarningList.read(session.read(nodes.warnings()), nodes).warnings();
+    }
+
+    /** Clears the warning with this key, or all if it is null, and returns those that were cleared. */
+    public List<Warning> clearWarnings(@Nullable String key) {
+        return session.call("clear the warnings of " + nodes.name(), () -> {
+            while (true) {
+                try {
+                    Stat stat = new Stat();
+                    byte[] data = session.client().getData().storingStatIn(stat).forPath(nodes.warnings());
+                    WarningList before = WarningList.read(data, nodes);
+                    WarningList after = key == null ? new WarningList(List.of()) : before.without(key);
+                    session.client()
+                            .setData()
+                            .idempotent()
+                            .withVersion(stat.getVersion())
+                            .forPath(nodes.warnings(), after.toBytes());
+                    return before.warnings().stream()
+                            .filter(warning -> !after.contains(warning.key()))
+                            .toList();
+                } catch (KeeperException.NoNodeException neverWarned) {
+                    return List.of();
+                } catch (KeeperException.BadVersionException raisedMeanwhile) {
+                    continue;
+                }
+            }
+        });
+    }
+
+    /** The job's state, for reading only. A running job may change it between two calls. */
+    public JobStore readOnlyStore() {
+        return new JobStore() {
+            @Override
+            public byte @Nullable [] read(String name) {
+                return session.read(nodes.entry(name));
+            }
+
+            @Override
+            public List<String> names() {
+                return session.children(nodes.state());
+            }
+
+            @Override
+            public void write(Map<String, byte[]> entries, Collection<String> deletions) {
+                throw new UnsupportedOperationException("Writing needs the lock of " + nodes.name());
+            }
+        };
+    }
+
+    /**
+     * Takes the job's lock without waiting, for a command that changes a stopped job's state.
+     *
+     * @param command names the command to whoever finds the lock taken, as in {@code position --set}
+     * @throws InvalidInputException naming the holder, if there is one
+     */
+    public LockedJob lock(String command) {
+        JobLock lock = JobLock.tryAcquire(session, nodes, Contender.thisProcess(command));
+        if (lock == null) {
+            throw new InvalidInputException(
+                    nodes.name() + " is running: " + Contender.describeHolder(session, nodes) + " holds its lock.",
+                    "Stop that process and any that stand by, then try again. The lock of a killed process goes within "
+                            + session.settings().sessionTimeout().toSeconds() + " seconds.");
+        }
+        return new LockedJob(lock);
+    }
+}
