@@ -32,6 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ApplyCommand.class,
             GetCommand.class,
             DeleteCommand.class,
+            StatusCommand.class,
+            WarningsCommand.class,
             HelpCommand.class,
         })
 public final class Main {

@@ -11,7 +11,6 @@ import io.duckula.plugin.serializer.Serializer;
 import io.duckula.plugin.serializer.SerializerPlugin;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's changes go. It is opened once the source has fixed its start, and anew for every run. */
@@ -26,18 +25,30 @@ public interface Destination {
 
     /** A receiver that is already open, and takes messages of the given format, or rows if that is null. */
     static Destination of(Receiver receiver, @Nullable SerializerPlugin format) {
-        return context -> route(() -> receiver, format, context);
+        return context -> format == null
+                ? new Route(List.of(), null, true, receiver)
+                : new Route(List.of(), create(format, Options.of(Map.of()), context), format.carriesDdl(), receiver);
     }
 
-    /** A plugin's receiver, which takes messages of the given format, or rows if that is null. */
-    static Destination of(ReceiverPlugin plugin, Options options, @Nullable SerializerPlugin format) {
-        return context -> route(() -> PluginCalls.call(plugin, () -> plugin.open(options, context)), format, context);
+    /** A plugin's receiver that takes rows. */
+    static Destination of(ReceiverPlugin plugin, Options options) {
+        return context -> new Route(List.of(), null, true, connect(plugin, options, context));
     }
 
-    /** The receiver comes last, since it alone would have to be closed if a later step failed. */
-    private static Route route(Supplier<Receiver> receiver, @Nullable SerializerPlugin format, PluginContext context) {
-        Serializer serializer =
-                format == null ? null : PluginCalls.call(format, () -> format.create(Options.of(Map.of()), context));
-        return new Route(List.of(), serializer, format == null || format.carriesDdl(), receiver.get());
+    /** A plugin's receiver that takes messages. It is opened last, so that no later failure can leave it open. */
+    static Destination of(ReceiverPlugin plugin, Options options, SerializerPlugin format, Options formatOptions) {
+        return context -> new Route(
+                List.of(),
+                create(format, formatOptions, context),
+                format.carriesDdl(),
+                connect(plugin, options, context));
+    }
+
+    private static Serializer create(SerializerPlugin format, Options options, PluginContext context) {
+        return PluginCalls.call(format, () -> format.create(options, context));
+    }
+
+    private static Receiver connect(ReceiverPlugin plugin, Options options, PluginContext context) {
+        return PluginCalls.call(plugin, () -> plugin.open(options, context));
     }
 }

@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /**
  * What a job is doing. A run begins as {@link #STARTING}, moves between {@link #RUNNING} and {@link #RETRYING}, and ends
- * in one of the other three.
+ * as {@link #STOPPED}, {@link #FAILED} or {@link #FINISHED}.
  */
 public enum JobState {
     /** It holds the lock, and is fixing its start and connecting. */
@@ -18,7 +18,9 @@ public enum JobState {
     /** It ended on an error that needs an operator. */
     FAILED,
     /** It reached the end of its input. */
-    FINISHED;
+    FINISHED,
+    /** What it stored cannot be read. */
+    UNKNOWN;
 
     /** Whether a process is at work in this state. */
     public boolean isLive() {

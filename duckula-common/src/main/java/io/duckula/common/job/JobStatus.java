@@ -1,5 +1,6 @@
 package io.duckula.common.job;
 
+import io.duckula.plugin.DuckulaException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,4 +25,11 @@ public record JobStatus(
         Map<String, Long> counts,
         List<Warning> warnings,
         @Nullable String error,
-        List<Contender> standbys) {}
+        List<Contender> standbys) {
+
+    /** The status of a job whose nodes cannot be read. */
+    public static JobStatus unknown(String kind, String id, DuckulaException cause) {
+        return new JobStatus(
+                kind, id, JobState.UNKNOWN, null, null, null, null, Map.of(), List.of(), cause.getMessage(), List.of());
+    }
+}

@@ -148,8 +148,8 @@ public final class SpecStore {
         }
     }
 
-    /** A parent that does not exist yet will be created with version 0. */
-    private int version() {
+    /** A number that changes with any spec. A parent that does not exist yet will be created with version 0. */
+    public int version() {
         return session.call("read the specs", () -> {
             Stat stat = session.client().checkExists().forPath(layout.specs());
             return stat == null ? 0 : stat.getVersion();

@@ -1,0 +1,44 @@
+package io.duckula.cli;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.StopSignals;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.Run;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Runs one job in the foreground. While another process holds its lock, stands by.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RunCommand implements Runnable {
+    private final Run.SourceFactory sources;
+
+    @Mixin
+    private ZooKeeperOption zooKeeper;
+
+    @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job: task or offline.")
+    private String kindName;
+
+    @Parameters(index = "1", paramLabel = "ID", description = "The job's id.")
+    private String id;
+
+    RunCommand(Run.SourceFactory sources) {
+        this.sources = sources;
+    }
+
+    @Override
+    public void run() {
+        SpecKey key = new SpecKey(Kind.parse(kindName), id);
+        Installation installation = Installation.fromEnvironment();
+        try (ZooKeeperSession session = zooKeeper.connect()) {
+            Plugins plugins = Plugins.load(installation.plugins());
+            Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins, sources);
+            try (StopSignals unused = StopSignals.handle(job::stop)) {
+                job.run();
+            }
+        }
+    }
+}

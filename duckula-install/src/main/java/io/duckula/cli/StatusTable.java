@@ -1,0 +1,117 @@
+package io.duckula.cli;
+
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.Warning;
+import io.duckula.plugin.change.Operation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The jobs' status for people: a row for each, and their errors, warnings and standbys beneath. */
+final class StatusTable {
+    /** The position comes last, since a GTID set can be very long. */
+    private static final List<String> HEADINGS =
+            List.of("KIND", "ID", "STATE", "HOST", "PID", "LAG", "CHANGES", "POSITION");
+
+    private static final String NONE = "-";
+
+    private StatusTable() {}
+
+    static List<String> lines(List<JobStatus> jobs) {
+        if (jobs.isEmpty()) {
+            return List.of("There are no jobs. Declare one with 'duckula apply -f FILE'.");
+        }
+        List<String> lines =
+                align(Stream.concat(Stream.of(HEADINGS), jobs.stream().map(StatusTable::row))
+                        .toList());
+        for (JobStatus job : jobs) {
+            List<String> notes = notes(job);
+            if (!notes.isEmpty()) {
+                lines.add("");
+                lines.add(job.kind() + "/" + job.id());
+                notes.forEach(note -> lines.add("  " + note));
+            }
+        }
+        return lines;
+    }
+
+    /** A warning on one line. */
+    static String describe(Warning warning) {
+        return oneLine(
+                "[" + warning.key() + "] since " + warning.since() + ": " + warning.message() + " " + warning.cure());
+    }
+
+    private static List<String> row(JobStatus job) {
+        return Stream.of(
+                        job.kind(),
+                        job.id(),
+                        job.state().label(),
+                        job.host(),
+                        job.pid(),
+                        lag(job.lagMs()),
+                        changes(job.counts()),
+                        job.position())
+                .map(cell -> oneLine(Objects.toString(cell, NONE)))
+                .toList();
+    }
+
+    private static List<String> notes(JobStatus job) {
+        List<String> notes = new ArrayList<>();
+        String error = job.error();
+        if (error != null) {
+            notes.add("error: " + oneLine(error));
+        }
+        job.warnings().forEach(warning -> notes.add("warning " + describe(warning)));
+        job.standbys().forEach(standby -> notes.add("standby: process " + standby.pid() + " on " + standby.host()));
+        return notes;
+    }
+
+    private static String lag(@Nullable Long millis) {
+        if (millis == null) {
+            return NONE;
+        }
+        Duration lag = Duration.ofMillis(millis);
+        if (lag.toHours() > 0) {
+            return lag.toHours() + "h" + lag.toMinutesPart() + "m";
+        }
+        if (lag.toMinutes() > 0) {
+            return lag.toMinutes() + "m" + lag.toSecondsPart() + "s";
+        }
+        return lag.toSeconds() > 0 ? lag.toSeconds() + "s" : millis + "ms";
+    }
+
+    private static long changes(Map<String, Long> counts) {
+        return Stream.of(Operation.values())
+                .mapToLong(operation -> counts.getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
+                .sum();
+    }
+
+    private static List<String> align(List<List<String>> rows) {
+        int[] widths = new int[HEADINGS.size()];
+        for (List<String> row : rows) {
+            Arrays.setAll(
+                    widths, column -> Math.max(widths[column], row.get(column).length()));
+        }
+        List<String> lines = new ArrayList<>();
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                line.append(row.get(column))
+                        .append(" ".repeat(widths[column] - row.get(column).length() + 2));
+            }
+            lines.add(line.toString().stripTrailing());
+        }
+        return lines;
+    }
+
+    /** Messages quote rows and statements, whose control characters must not reach a terminal. */
+    private static String oneLine(String text) {
+        return text.replaceAll("\\p{Cc}+", " ");
+    }
+}
