@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.zookeeper.KeeperException;
@@ -33,8 +34,10 @@ final class FencedJobStore implements JobStore {
     @Override
     public byte @Nullable [] read(String name) {
         String path = nodes.entry(name);
-        return lock.<byte @Nullable []>call(
-                "read the state of " + nodes.name(), zooKeeper -> Nodes.read(zooKeeper, path, new Stat()));
+        return lock.call(
+                        "read the state of " + nodes.name(),
+                        zooKeeper -> Optional.ofNullable(Nodes.read(zooKeeper, path, new Stat())))
+                .orElse(null);
     }
 
     @Override

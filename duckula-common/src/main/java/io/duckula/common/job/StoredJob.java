@@ -5,6 +5,7 @@ import io.duckula.plugin.InvalidInputException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -54,28 +55,33 @@ public final class StoredJob {
 
     /** Clears the warning with this key, or all if it is null, and returns those that were cleared. */
     public List<Warning> clearWarnings(@Nullable String key) {
-        return session.call("clear the warnings of " + nodes.name(), () -> {
-            while (true) {
-                try {
-                    Stat stat = new Stat();
-                    byte[] data = session.client().getData().storingStatIn(stat).forPath(nodes.warnings());
-                    WarningList before = WarningList.read(data, nodes);
-                    WarningList after = key == null ? new WarningList(List.of()) : before.without(key);
-                    session.client()
-                            .setData()
-                            .idempotent()
-                            .withVersion(stat.getVersion())
-                            .forPath(nodes.warnings(), after.toBytes());
-                    return before.warnings().stream()
-                            .filter(warning -> !after.contains(warning.key()))
-                            .toList();
-                } catch (KeeperException.NoNodeException neverWarned) {
-                    return List.of();
-                } catch (KeeperException.BadVersionException raisedMeanwhile) {
-                    continue;
-                }
-            }
-        });
+        Optional<List<Warning>> cleared;
+        do {
+            cleared = session.call("clear the warnings of " + nodes.name(), () -> tryToClear(key));
+        } while (cleared.isEmpty());
+        return cleared.get();
+    }
+
+    /** Gives nothing if the job changed its warnings meanwhile. */
+    private Optional<List<Warning>> tryToClear(@Nullable String key) throws Exception {
+        try {
+            Stat stat = new Stat();
+            WarningList before = WarningList.read(
+                    session.client().getData().storingStatIn(stat).forPath(nodes.warnings()), nodes);
+            WarningList after = key == null ? new WarningList(List.of()) : before.without(key);
+            session.client()
+                    .setData()
+                    .idempotent()
+                    .withVersion(stat.getVersion())
+                    .forPath(nodes.warnings(), after.toBytes());
+            return Optional.of(before.warnings().stream()
+                    .filter(warning -> !after.contains(warning.key()))
+                    .toList());
+        } catch (KeeperException.NoNodeException neverWarned) {
+            return Optional.of(List.of());
+        } catch (KeeperException.BadVersionException changed) {
+            return Optional.empty();
+        }
     }
 
     /** The job's state, for reading only. A running job may change it between two calls. */
