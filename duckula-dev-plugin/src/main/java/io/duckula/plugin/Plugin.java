@@ -23,7 +23,10 @@ public interface Plugin {
     /** Returns {@link #API_VERSION}. A host refuses a plugin that was built against a later SPI than its own. */
     int apiVersion();
 
-    /** Judges the options without touching the network. An error among the findings refuses the spec. */
+    /**
+     * Judges the options without touching the network. An error among the findings refuses the spec. A value may still
+     * hold a reference that only the job resolves, such as <code>${env:NAME}</code>; do not judge such a value's form.
+     */
     default List<Finding> validate(Options options) {
         return List.of();
     }

@@ -45,7 +45,7 @@ final class Proposal {
                 .toList();
     }
 
-    private boolean isAffected(SpecKey key) {
+    boolean isAffected(SpecKey key) {
         Draft draft = drafts.get(key);
         return applied.mayDeclare(key)
                 || (draft != null && draft.spec().references().stream().anyMatch(this::isAffected));

@@ -81,7 +81,7 @@ final class SpecChecks {
 
     /** Whether the job's rules and format suit its receiver. */
     private void checkDelivery(Draft draft, String middleware, Rules rules, @Nullable SerializerChoice named) {
-        ReceiverPlugin receiver = receiverOf(middleware);
+        ReceiverPlugin receiver = receiverOf(draft, middleware);
         Payload payload = receiver == null ? Payload.EITHER : receiver.payload();
         SerializerPlugin serializer = null;
         if (payload == Payload.CHANGES && named != null) {
@@ -99,7 +99,8 @@ final class SpecChecks {
         }
     }
 
-    private @Nullable ReceiverPlugin receiverOf(String id) {
+    /** Null if the middleware is faulty. If it is among the specs being checked, it reports its own fault. */
+    private @Nullable ReceiverPlugin receiverOf(Draft job, String id) {
         MiddlewareSpec middleware = proposal.find(MiddlewareSpec.class, id);
         if (middleware == null) {
             return null;
@@ -107,8 +108,9 @@ final class SpecChecks {
         try {
             return plugins.receiver(middleware.type());
         } catch (InvalidInputException e) {
-            // A middleware that is being applied reports this itself; one that is stored was checked where it has its
-            // plugin.
+            if (!proposal.isAffected(middleware.key())) {
+                add(job, "middleware", Finding.error(e));
+            }
             return null;
         }
     }
@@ -142,7 +144,6 @@ final class SpecChecks {
                 finding -> add(draft, "rules", finding.severity(), rule + ": " + finding.message(), finding.cure()));
     }
 
-    /** A plugin sees a reference as its text, so what it says against such a value is only a warning. */
     private void checkOptions(Draft draft, String section, Plugin plugin, Supplier<Options> preview) {
         Options options = attempt(draft, section, preview);
         List<Finding> found = options == null ? null : attempt(draft, section, () -> plugin.validate(options));
@@ -151,22 +152,11 @@ final class SpecChecks {
         }
         for (Finding finding : found) {
             String key = subject(finding, options);
-            String value = Objects.requireNonNullElse(options.get(key), "");
-            String member = section.isEmpty() ? key : key.isEmpty() ? section : section + "." + key;
-            if (finding.severity() == Finding.Severity.ERROR && Secrets.hasReference(value)) {
-                add(
-                        draft,
-                        member,
-                        Finding.warning(
-                                "The member " + member + " could not be checked, because only the job resolves it.",
-                                "Check it on the job's machine with 'duckula check'."));
-            } else {
-                add(draft, member, finding);
-            }
+            add(draft, section.isEmpty() || key.isEmpty() ? section + key : section + "." + key, finding);
         }
     }
 
-    /** The longest option that the finding names, or nothing. */
+    /** The longest option that the finding names, whose line is then the one to show; or nothing. */
     private static String subject(Finding finding, Options options) {
         Set<String> words = new HashSet<>(List.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1)));
         return options.keys().stream()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
@@ -179,15 +180,23 @@ class SpecOperationsIT {
     }
 
     @Test
-    void warnsOfWhatOnlyTheJobCanResolveAndOfASecondKey() {
+    void warnsOfASecondKey() {
         apply(SPECS);
         store = new SpecStore(session, new Secrets(Map.of(), data.resolve("elsewhere")));
 
-        assertThat(apply("{kind: middleware, id: late, type: queue, url: '${env:URL}', password: x}")
-                        .warnings())
-                .satisfiesExactly(
-                        first -> assertThat(first.message()).contains("url could not be checked"),
-                        second -> assertThat(second.message()).contains("another key"));
+        assertThat(apply("{kind: instance, id: late, host: db, user: me, password: x}").warnings())
+                .singleElement()
+                .asString()
+                .contains("instance/late", "another key");
+    }
+
+    @Test
+    void refusesAJobThatItCannotCheckForLackOfAPlugin() {
+        apply(SPECS);
+        List<SpecText> task = List.of(new SpecText("in.yaml", SPECS.substring(0, SPECS.indexOf("---"))));
+
+        assertThatThrownBy(() -> new Apply(store, Plugins.of()).run(task, false))
+                .hasMessageContaining("in.yaml:4: task/用户: There is no receiver named 'queue'");
     }
 
     @Test

@@ -32,11 +32,6 @@ public final class Secrets {
         return LOOK_UP.matcher(text).matches() || ENCRYPTED.matcher(text).matches();
     }
 
-    /** Whether there is such a reference anywhere in the text. */
-    public static boolean hasReference(String text) {
-        return LOOK_UP.matcher(text).find() || ENCRYPTED.matcher(text).find();
-    }
-
     /** The text with a short word in place of each encrypted secret. */
     public static String abbreviate(String text) {
         return ENCRYPTED.matcher(text).replaceAll("(secret)");

@@ -93,6 +93,12 @@ final class OpenMembers {
                         "Write NAME: VALUE, with a space after the colon.");
             } else if (reading.members().contains(prefix + name)) {
                 reading.refuse(entry.line(), "The member " + prefix + name + " is given twice.", "Remove one of them.");
+            } else if (entry.value() instanceof Scalar scalar && scalar.isEmpty() && !usual.containsValue(name)) {
+                // It is not named, because it may be the second half of a password with a comma in it.
+                reading.refuse(
+                        entry.line(),
+                        "A member has no value.",
+                        "Write '' for an empty one, and put a value with a comma or a # in single quotes.");
             } else {
                 reading.note(prefix + name, entry.line());
                 Optional.ofNullable(value(name, entry))

@@ -7,6 +7,7 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -37,6 +38,9 @@ final class YamlReader {
 
     private static final String QUOTE = "Put the value in single quotes, and write each single quote in it twice.";
 
+    /** The start of a line up to its value, where text copied from a web page has no-break spaces. */
+    private static final Pattern PASTED_NAME = Pattern.compile("(?m)^[ \\xa0-]*+[\\w.-]++:[ \\xa0]*+");
+
     private final String file;
     private final String text;
     private final StreamReader stream;
@@ -45,8 +49,10 @@ final class YamlReader {
 
     YamlReader(String file, String text) {
         this.file = file;
-        this.text = text;
-        this.stream = new StreamReader(new StringReader(text));
+        this.text = PASTED_NAME
+                .matcher(text)
+                .replaceAll(name -> name.group().replace('\u00a0', ' '));
+        this.stream = new StreamReader(new StringReader(this.text));
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setMaxAliasesForCollections(MAX_ALIASES);
@@ -125,6 +131,9 @@ final class YamlReader {
         boolean leftOpen = context.matches(".*(quoted scalar|flow (mapping|sequence)|simple key)");
         Mark mark = leftOpen && failure.getContextMark() != null ? failure.getContextMark() : failure.getProblemMark();
         int line = (mark == null ? stream.getLine() : mark.getLine()) + 1;
+        if (text.lines().skip(line - 1L).limit(1).anyMatch(content -> content.startsWith("```"))) {
+            return fault(line, "This line is a Markdown code fence.", "Remove it, and the one that matches it.");
+        }
         if (problem.contains("(TAB)")) {
             return fault(line, "There is a tab here, which YAML does not allow.", "Use spaces.");
         }

@@ -1,5 +1,6 @@
 package io.duckula.common.text;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -33,9 +34,9 @@ public final class Typed {
         return text.substring(start, end);
     }
 
-    /** A name without letter case, dashes and underscores, under which its spellings compare equal. */
+    /** A name without letter case and width, dashes and underscores, under which its spellings compare equal. */
     public static String fold(String name) {
-        return trim(name).toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+        return Normalizer.normalize(trim(name), Normalizer.Form.NFKC).toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
     }
 
     /**

@@ -179,6 +179,26 @@ class SpecParserTest {
     }
 
     @Test
+    void refusesAPasswordThatACommaCutShort() {
+        assertThat(parse("{kind: middleware, id: m, type: t, password: first,hunter2}").faults())
+                .singleElement()
+                .asString()
+                .contains("A member has no value")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void readsPastedText() {
+        String pasted = (INSTANCE + "tls:\n  mode: required\npassword: a b").replace(' ', '\u00a0');
+
+        InstanceSpec instance = one(InstanceSpec.class, pasted.replace("instance", "ｉｎｓｔａｎｃｅ"));
+
+        assertThat(instance.tls().mode()).isEqualTo(TlsMode.REQUIRED);
+        assertThat(instance.settings().password().get()).isEqualTo("a\u00a0b");
+        assertThat(parse("```yaml\n" + INSTANCE).faults()).singleElement().asString().contains("Markdown");
+    }
+
+    @Test
     void refusesDeepNestingAndAliasBombs() {
         StringBuilder bomb = new StringBuilder("a0: &a0 " + "x".repeat(1000) + "\n");
         for (int level = 1; level < 12; level++) {
