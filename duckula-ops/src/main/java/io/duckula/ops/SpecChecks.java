@@ -2,7 +2,6 @@ package io.duckula.ops;
 
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
-import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Draft;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;

@@ -184,7 +184,8 @@ class SpecOperationsIT {
         apply(SPECS);
         store = new SpecStore(session, new Secrets(Map.of(), data.resolve("elsewhere")));
 
-        assertThat(apply("{kind: instance, id: late, host: db, user: me, password: x}").warnings())
+        assertThat(apply("{kind: instance, id: late, host: db, user: me, password: x}")
+                        .warnings())
                 .singleElement()
                 .asString()
                 .contains("instance/late", "another key");

@@ -49,9 +49,7 @@ final class YamlReader {
 
     YamlReader(String file, String text) {
         this.file = file;
-        this.text = PASTED_NAME
-                .matcher(text)
-                .replaceAll(name -> name.group().replace('\u00a0', ' '));
+        this.text = PASTED_NAME.matcher(text).replaceAll(name -> name.group().replace('\u00a0', ' '));
         this.stream = new StreamReader(new StringReader(this.text));
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);

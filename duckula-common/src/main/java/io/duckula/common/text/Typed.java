@@ -36,7 +36,10 @@ public final class Typed {
 
     /** A name without letter case and width, dashes and underscores, under which its spellings compare equal. */
     public static String fold(String name) {
-        return Normalizer.normalize(trim(name), Normalizer.Form.NFKC).toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
+        return Normalizer.normalize(trim(name), Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .replace("_", "")
+                .replace("-", "");
     }
 
     /**

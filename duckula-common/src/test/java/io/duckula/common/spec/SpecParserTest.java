@@ -180,7 +180,8 @@ class SpecParserTest {
 
     @Test
     void refusesAPasswordThatACommaCutShort() {
-        assertThat(parse("{kind: middleware, id: m, type: t, password: first,hunter2}").faults())
+        assertThat(parse("{kind: middleware, id: m, type: t, password: first,hunter2}")
+                        .faults())
                 .singleElement()
                 .asString()
                 .contains("A member has no value")
@@ -195,7 +196,10 @@ class SpecParserTest {
 
         assertThat(instance.tls().mode()).isEqualTo(TlsMode.REQUIRED);
         assertThat(instance.settings().password().get()).isEqualTo("a\u00a0b");
-        assertThat(parse("```yaml\n" + INSTANCE).faults()).singleElement().asString().contains("Markdown");
+        assertThat(parse("```yaml\n" + INSTANCE).faults())
+                .singleElement()
+                .asString()
+                .contains("Markdown");
     }
 
     @Test
