@@ -12,6 +12,11 @@
   <artifactId>duckula-plugin-kafka</artifactId>
   <description>The Kafka receiver.</description>
 
+  <properties>
+    <!-- Tests resolve names from this file alone, so that an unknown host is unknown everywhere and at once. -->
+    <hostsFile>-Djdk.net.hosts.file=src/test/resources/hosts</hostsFile>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>
@@ -28,9 +33,31 @@
       <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-sandbox</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${argLine} ${hostsFile}</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${argLine} ${hostsFile}</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

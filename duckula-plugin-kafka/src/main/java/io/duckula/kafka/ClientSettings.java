@@ -1,0 +1,85 @@
+package io.duckula.kafka;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+
+/** The properties of a middleware's Kafka clients: duckula's defaults, overridden by what the user may override. */
+final class ClientSettings {
+    /** With the probe before it, an unreachable cluster is reported within ten seconds. */
+    private static final int ADMIN_TIMEOUT_MILLIS = 8_000;
+
+    private static final long REQUEST_TIMEOUT_MILLIS = 15_000;
+    private static final long RETRY_MILLIS = 10_000;
+
+    /** Far above a broker's usual limit, so that the broker decides what is too large, yet within a 256 MB heap. */
+    private static final long LARGEST_RECORD = 64 << 20;
+
+    private final Brokers brokers;
+    private final Security security;
+    private final Map<String, String> given;
+
+    /** Throws {@link FatalException} for the first error in the options. */
+    ClientSettings(Options options) {
+        for (Finding finding : OptionCheck.findings(options)) {
+            if (finding.severity() == Finding.Severity.ERROR) {
+                throw new FatalException(finding.message(), finding.cure());
+            }
+        }
+        brokers = Brokers.parse(options.get("url"));
+        security = new Security(options);
+        given = new HashMap<>(security.properties());
+        given.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, brokers.toString());
+        given.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, "false");
+        given.putAll(options.section("properties"));
+    }
+
+    Brokers brokers() {
+        return brokers;
+    }
+
+    boolean isEncrypted() {
+        return security.isEncrypted();
+    }
+
+    Map<String, Object> admin() {
+        Map<String, Object> properties = new HashMap<>(given);
+        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, ADMIN_TIMEOUT_MILLIS);
+        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ADMIN_TIMEOUT_MILLIS);
+        return properties;
+    }
+
+    Map<String, Object> producer(String jobName) {
+        long requestTimeout = number(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, REQUEST_TIMEOUT_MILLIS);
+        long deliveryTimeout = requestTimeout + number(ProducerConfig.LINGER_MS_CONFIG, 0) + RETRY_MILLIS;
+        long largestRecord = number(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_RECORD);
+
+        Map<String, Object> properties = new HashMap<>();
+        properties.put(ProducerConfig.CLIENT_ID_CONFIG, "duckula-" + jobName.replaceAll("[^\\w.-]", "-"));
+        properties.put(ProducerConfig.ACKS_CONFIG, "all");
+        properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        // No timer: batches fill while earlier requests are on their way, and an idle job sends at once.
+        properties.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
+        properties.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
+        properties.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) LARGEST_RECORD);
+        properties.put(ProducerConfig.BUFFER_MEMORY_CONFIG, Math.max(LARGEST_RECORD, largestRecord));
+        // The producer gives up early because the host retries for ever, and shows the outage while it does.
+        properties.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) REQUEST_TIMEOUT_MILLIS);
+        properties.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) Math.min(deliveryTimeout, Integer.MAX_VALUE));
+        properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, RETRY_MILLIS);
+        properties.putAll(given);
+        return properties;
+    }
+
+    private long number(String property, long fallback) {
+        String value = given.get(property);
+        return value == null ? fallback : Long.parseLong(value.trim());
+    }
+}

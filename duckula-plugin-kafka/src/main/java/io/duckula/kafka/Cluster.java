@@ -1,0 +1,116 @@
+package io.duckula.kafka;
+
+import io.duckula.plugin.DuckulaException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** A short-lived administrative connection. Every call is bounded in time and fails with a {@link DuckulaException}. */
+final class Cluster implements AutoCloseable {
+    private final Admin admin;
+    private final KafkaFailures failures;
+
+    private Cluster(ClientSettings settings) {
+        failures = new KafkaFailures(settings.brokers());
+        try {
+            admin = Admin.create(settings.admin());
+        } catch (KafkaException e) {
+            throw failures.ofSettings(e);
+        }
+    }
+
+    /** Returns once a broker has accepted the login and answered at the address that it advertises. */
+    static Cluster connect(ClientSettings settings) {
+        settings.brokers().probe(settings.isEncrypted());
+        Cluster cluster = new Cluster(settings);
+        try {
+            cluster.nodes();
+            return cluster;
+        } catch (DuckulaException e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    List<Node> nodes() {
+        return List.copyOf(await("reach a broker", admin.describeCluster().nodes()));
+    }
+
+    /** Empty if the topic does not exist. Asking never creates it. */
+    Optional<TopicDescription> describe(String topic) {
+        return awaitUnless(
+                        UnknownTopicOrPartitionException.class,
+                        "describe the topic " + topic,
+                        admin.describeTopics(List.of(topic)).allTopicNames())
+                .map(topics -> topics.get(topic));
+    }
+
+    /** The settings of a topic or broker; empty if this user may not read them. */
+    Map<String, String> settings(ConfigResource.Type type, String name) {
+        ConfigResource resource = new ConfigResource(type, name);
+        return awaitUnless(
+                        AuthorizationException.class,
+                        "read the settings of " + name,
+                        admin.describeConfigs(List.of(resource)).all())
+                .stream()
+                .flatMap(configs -> configs.values().stream())
+                .flatMap(config -> config.entries().stream())
+                .filter(entry -> entry.value() != null)
+                .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+    }
+
+    /** Looks first, so that a user who may not create topics can still use one that exists. */
+    void createIfMissing(Destination destination) {
+        if (describe(destination.topic()).isEmpty()) {
+            NewTopic topic = new NewTopic(destination.topic(), destination.partitions(), destination.replicas());
+            awaitUnless(
+                    TopicExistsException.class,
+                    "create the topic " + topic.name(),
+                    admin.createTopics(List.of(topic)).all());
+        }
+    }
+
+    private <T> Optional<T> awaitUnless(
+            Class<? extends KafkaException> expected, String action, KafkaFuture<T> future) {
+        try {
+            return Optional.ofNullable(await(action, future));
+        } catch (DuckulaException e) {
+            if (expected.isInstance(e.getCause())) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private <T> T await(String action, KafkaFuture<T> future) {
+        try {
+            return future.get();
+        } catch (ExecutionException e) {
+            throw failures.of(action, Objects.requireNonNullElse(e.getCause(), e));
+        } catch (InterruptedException e) {
+            // Its constructor sets the thread's interrupt flag again.
+            throw failures.of(action, new InterruptException(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

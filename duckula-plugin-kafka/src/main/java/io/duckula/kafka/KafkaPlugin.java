@@ -1,0 +1,56 @@
+package io.duckula.kafka;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import java.util.List;
+
+/** Registers the receiver {@code kafka}. Kafka finds its classes through the context class loader, which the host sets. */
+public final class KafkaPlugin implements ReceiverPlugin {
+    @Override
+    public String name() {
+        return "kafka";
+    }
+
+    @Override
+    public int apiVersion() {
+        return API_VERSION;
+    }
+
+    @Override
+    public Payload payload() {
+        return Payload.MESSAGES;
+    }
+
+    @Override
+    public List<Finding> validate(Options options) {
+        return OptionCheck.findings(options);
+    }
+
+    @Override
+    public List<Finding> validateRule(Rule rule) {
+        try {
+            Destination.of(rule);
+            return List.of();
+        } catch (FatalException e) {
+            return List.of(Finding.error(e));
+        }
+    }
+
+    @Override
+    public List<Finding> check(Options options, List<Table> tables) {
+        return Preflight.findings(options, tables);
+    }
+
+    @Override
+    public Receiver open(Options options, PluginContext context) {
+        ClientSettings settings = new ClientSettings(options);
+        Cluster.connect(settings).close();
+        return new KafkaReceiver(settings, context);
+    }
+}

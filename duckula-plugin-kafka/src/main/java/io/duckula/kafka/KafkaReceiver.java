@@ -1,0 +1,249 @@
+package io.duckula.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.Batch;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.serializer.Message;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends messages through one idempotent producer.
+ *
+ * <p>The producer outlives every outage on purpose. It takes a new epoch after records expire, so a broker refuses a late
+ * copy of them once their repeats have arrived; a new producer would have no such hold over the old one's requests. After
+ * a failure nothing more is sent until all that is in flight has ended, so that later changes do not run ahead of it.
+ */
+final class KafkaReceiver implements Receiver {
+    private static final String VERSION_HEADER = "duckula.version";
+    private static final int BATCHES_IN_FLIGHT = 16;
+
+    private final ClientSettings settings;
+    private final PluginContext context;
+    private final KafkaFailures failures;
+    private final Producer<byte[], byte[]> producer;
+    private final TableCache<SplitKey> splitKeys = new TableCache<>(SplitKey::new);
+    private final TableCache<Topic> topicsByTable = new TableCache<>(this::topic);
+    private final Map<String, Topic> topics = new HashMap<>();
+    private long batchNumber;
+
+    // Shared with the producer's thread.
+    private final AtomicInteger deliveriesInFlight = new AtomicInteger();
+    private volatile @Nullable RetriableException holdBack;
+
+    KafkaReceiver(ClientSettings settings, PluginContext context) {
+        this.settings = settings;
+        this.context = context;
+        this.failures = new KafkaFailures(settings.brokers());
+        try {
+            producer = new KafkaProducer<>(
+                    settings.producer(context.jobName()), new ByteArraySerializer(), new ByteArraySerializer());
+        } catch (KafkaException e) {
+            throw failures.ofSettings(e);
+        }
+    }
+
+    @Override
+    public int maxBatchesInFlight() {
+        return BATCHES_IN_FLIGHT;
+    }
+
+    @Override
+    public boolean wantsDdl(Change ddl) {
+        return Boolean.parseBoolean(ddl.table().rule().item("ddl"));
+    }
+
+    @Override
+    public boolean moves(Change update) {
+        return splitKeys.get(update.table()).differs(requireNonNull(update.before()), update.row());
+    }
+
+    @Override
+    public void send(Batch batch) {
+        batchNumber++;
+        if (deliveriesInFlight.getAndIncrement() == 0) {
+            holdBack = null;
+        }
+        Delivery delivery = new Delivery(batch);
+        for (int index = 0; index < batch.size(); index++) {
+            RetriableException earlier = holdBack;
+            if (earlier != null) {
+                delivery.fail(index, earlier);
+                continue;
+            }
+            try {
+                sendChange(delivery, index);
+            } catch (RuntimeException e) {
+                delivery.fail(
+                        index,
+                        failures.of(
+                                "send a change of "
+                                        + batch.change(index).table().qualifiedName(),
+                                e));
+            }
+        }
+        delivery.release();
+    }
+
+    private void sendChange(Delivery delivery, int index) {
+        Change change = delivery.batch.change(index);
+        List<Message> messages = delivery.batch.messages(index);
+        Topic topic = topicsByTable.get(change.table());
+        int partitions = topic.partitionCount();
+        if (change.operation() == Operation.DDL) {
+            byte[] key = SplitKey.ddlRecordKey(change.table());
+            for (int partition = 0; partition < partitions; partition++) {
+                for (Message message : messages) {
+                    delivery.send(index, topic.record(partition, key, message, change.version()));
+                }
+            }
+            return;
+        }
+        SplitKey splitKey = splitKeys.get(change.table());
+        String splitValue = splitKey.value(change.row());
+        int partition = Partitions.of(splitValue, partitions);
+        for (Message message : messages) {
+            delivery.send(index, topic.record(partition, splitKey.recordKey(splitValue), message, change.version()));
+        }
+    }
+
+    private Topic topic(Table table) {
+        Destination destination = Destination.of(table.rule());
+        Topic topic = topics.computeIfAbsent(destination.topic(), Topic::new);
+        if (destination.creates() && topic.partitionCount == 0) {
+            try (Cluster cluster = Cluster.connect(settings)) {
+                cluster.createIfMissing(destination);
+            }
+        }
+        return topic;
+    }
+
+    @Override
+    public void close() {
+        // An interrupted thread would leave the producer half closed.
+        boolean interrupted = Thread.interrupted();
+        try {
+            producer.close(Duration.ZERO);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private final class Topic {
+        private final String name;
+        private int partitionCount;
+        private long countedInBatch;
+
+        Topic(String name) {
+            this.name = name;
+        }
+
+        /** Asks the producer's metadata once per batch, which blocks only while the topic is not in it. */
+        int partitionCount() {
+            if (countedInBatch != batchNumber) {
+                int count;
+                try {
+                    count = producer.partitionsFor(name).size();
+                } catch (KafkaException e) {
+                    throw failures.of("find the topic " + name, e);
+                }
+                if (partitionCount != 0 && count != partitionCount) {
+                    context.warn(
+                            "kafka-partitions:" + name,
+                            "The topic %s went from %s to %s partitions, so a row's newer changes may be read before its older ones."
+                                    .formatted(name, partitionCount, count),
+                            "Have consumers compare the header " + VERSION_HEADER
+                                    + ", or read the older records first.");
+                }
+                partitionCount = count;
+                countedInBatch = batchNumber;
+            }
+            return partitionCount;
+        }
+
+        ProducerRecord<byte[], byte[]> record(int partition, byte[] ownKey, Message message, long version) {
+            byte[] key = Objects.requireNonNullElse(message.key(), ownKey);
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(name, partition, key, message.value());
+            if (!message.headers().isEmpty()) {
+                message.headers().forEach(record.headers()::add);
+            }
+            if (version != Change.NO_VERSION) {
+                record.headers().add(VERSION_HEADER, Long.toString(version).getBytes(StandardCharsets.US_ASCII));
+            }
+            return record;
+        }
+    }
+
+    /** One batch on its way. It is reported as a whole, by the thread that sees its last record end. */
+    private final class Delivery {
+        private final Batch batch;
+        private final Map<Integer, DuckulaException> failed = new ConcurrentHashMap<>();
+
+        /** The records without an answer, plus one while more may be sent. */
+        private final AtomicInteger holds = new AtomicInteger(1);
+
+        Delivery(Batch batch) {
+            this.batch = batch;
+        }
+
+        /** The producer either throws or calls back, never both. */
+        @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
+        void send(int index, ProducerRecord<byte[], byte[]> record) {
+            holds.incrementAndGet();
+            try {
+                producer.send(record, (metadata, failure) -> {
+                    if (failure != null) {
+                        fail(
+                                index,
+                                failures.ofRecord(record, batch.change(index).table(), failure));
+                    }
+                    release();
+                });
+            } catch (RuntimeException e) {
+                release();
+                throw e;
+            }
+        }
+
+        void fail(int index, DuckulaException failure) {
+            failed.putIfAbsent(index, failure);
+            if (holdBack == null) {
+                holdBack = failure instanceof RetriableException retriable
+                        ? retriable
+                        : new RetriableException(
+                                "A change was held back behind one that failed. " + failure.problem(), failure.cure());
+            }
+        }
+
+        void release() {
+            if (holds.decrementAndGet() == 0) {
+                // Before the report, upon which the host may send again at once.
+                deliveriesInFlight.decrementAndGet();
+                failed.forEach(batch::failed);
+                batch.allDurable();
+            }
+        }
+    }
+}

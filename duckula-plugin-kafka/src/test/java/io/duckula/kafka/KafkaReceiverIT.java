@@ -1,0 +1,227 @@
+package io.duckula.kafka;
+
+import static io.duckula.kafka.Fixtures.consume;
+import static io.duckula.kafka.Fixtures.insert;
+import static io.duckula.kafka.Fixtures.options;
+import static io.duckula.kafka.Fixtures.table;
+import static io.duckula.kafka.Fixtures.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.duckula.kafka.Fixtures.TestBatch;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.serializer.Message;
+import io.duckula.sandbox.KafkaServer;
+import io.duckula.sandbox.testing.SharedServers;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class KafkaReceiverIT {
+    private final KafkaServer kafka = SharedServers.kafka();
+    private final String topic = SharedServers.uniqueName("topic");
+    private final Fixtures.Context context = new Fixtures.Context();
+    private final Receiver receiver = new KafkaPlugin().open(options("url", kafka.address()), context);
+
+    @AfterEach
+    void closeReceiver() {
+        receiver.close();
+    }
+
+    @Test
+    void recordsHaveTheOriginalsKeyAndPartitionAndAVersion() {
+        Table table = table("topic", topic, "partitions", "12", "copynum", "1");
+        Message ownKey = Message.of("own".getBytes(UTF_8), null, Map.of("h", "v".getBytes(UTF_8)));
+        TestBatch batch = new TestBatch()
+                .add(insert(table, 6, Long.MAX_VALUE), text("six"))
+                .add(insert(table, 8, 1))
+                .add(insert(table, -7, Change.NO_VERSION), text("seven"), ownKey);
+
+        assertThat(batch.sendTo(receiver).failures()).isEmpty();
+        assertThat(consume(kafka, topic))
+                .extracting(
+                        ConsumerRecord::partition, ConsumerRecord::key, ConsumerRecord::value, KafkaReceiverIT::headers)
+                .containsExactlyInAnyOrder(
+                        tuple(6, "6|d|t", "six", List.of("duckula.version=9223372036854775807")),
+                        tuple(7, "-7|d|t", "seven", List.of()),
+                        tuple(7, "own", null, List.of("h=v")));
+    }
+
+    private static List<String> headers(ConsumerRecord<String, String> record) {
+        return Stream.of(record.headers().toArray())
+                .map(header -> header.key() + "=" + new String(header.value(), UTF_8))
+                .toList();
+    }
+
+    @Test
+    void ddlGoesToEveryPartitionIfTheRuleAsks() {
+        Change ddl = drop(table("topic", topic, "partitions", "3", "ddl", "true", "splitkey", "name"));
+
+        assertThat(receiver.wantsDdl(drop(table("topic", topic)))).isFalse();
+        assertThat(receiver.wantsDdl(ddl)).isTrue();
+        assertThat(new TestBatch().add(ddl, text("drop")).sendTo(receiver).failures())
+                .isEmpty();
+        assertThat(consume(kafka, topic)).extracting(ConsumerRecord::partition).containsExactlyInAnyOrder(0, 1, 2);
+    }
+
+    private static Change drop(Table table) {
+        Table gone = Table.builder("d", "t").rule(table.rule()).build();
+        return Change.ofDdl(
+                gone, SchemaChange.of(SchemaChange.Kind.DROP, "DROP TABLE t", null), Origin.of(0, "", ""), 1);
+    }
+
+    @Test
+    void theBrokerMayCreateTheTopic() {
+        assertThat(new TestBatch()
+                        .add(insert(table("topic", topic), 1, 1), text("v"))
+                        .sendTo(receiver)
+                        .failures())
+                .isEmpty();
+        assertThat(consume(kafka, topic)).hasSize(1);
+    }
+
+    @Test
+    void recordsUpToTheTopicsLimitPass() throws Exception {
+        createTopic("max.message.bytes", "25000000");
+        String huge = noise(20_000_000, new Random(1));
+
+        assertThat(new TestBatch()
+                        .add(insert(table("topic", topic), 1, 1), text(huge))
+                        .sendTo(receiver)
+                        .failures())
+                .isEmpty();
+        assertThat(consume(kafka, topic))
+                .extracting(record -> record.value().equals(huge))
+                .containsExactly(true);
+    }
+
+    @Test
+    void legalRecordsPassInOrderThoughTheirBatchIsTooLarge() throws Exception {
+        createTopic("max.message.bytes", "20000");
+        Table table = table("topic", topic);
+        Random random = new Random(1);
+        TestBatch batch = new TestBatch();
+        IntStream.range(0, 400)
+                .forEach(id -> batch.add(insert(table, id, 1), text(noise(id % 7 == 0 ? 19_000 : 900, random))));
+
+        assertThat(batch.sendTo(receiver).failures()).isEmpty();
+        assertThat(consume(kafka, topic))
+                .extracting(ConsumerRecord::key)
+                .isEqualTo(IntStream.range(0, 400).mapToObj(id -> id + "|d|t").toList());
+    }
+
+    @Test
+    void onlyTheOversizedRecordIsABadRow() {
+        Table table = table("topic", topic);
+        TestBatch batch = new TestBatch();
+        IntStream.range(0, 50)
+                .forEach(id -> batch.add(insert(table, id, 1), text(id == 20 ? noise(2_000_000, new Random(1)) : "v")));
+
+        TreeMap<Integer, DuckulaException> failures = batch.sendTo(receiver).failures();
+
+        assertThat(failures.firstKey()).isEqualTo(20);
+        assertThat(failures.remove(20))
+                .isInstanceOf(BadRowException.class)
+                .hasMessageContainingAll("d.t", "'20|d|t'", "2000006 bytes", "max.message.bytes");
+        assertThat(failures.values()).allMatch(RetriableException.class::isInstance);
+        assertThat(batch.from(21).sendTo(receiver).failures()).isEmpty();
+    }
+
+    @Test
+    void whatTheBrokerWillNeverAllowIsFatal() {
+        TestBatch tooManyCopies = new TestBatch().add(insert(table("topic", topic, "copynum", "3"), 1, 1), text("v"));
+        TestBatch internal = new TestBatch().add(insert(table("topic", "__consumer_offsets"), 1, 1), text("v"));
+
+        assertThat(tooManyCopies.sendTo(receiver).failures().get(0))
+                .isInstanceOf(FatalException.class)
+                .hasMessageContaining("copynum");
+        assertThat(internal.sendTo(receiver).failures().get(0))
+                .isInstanceOf(FatalException.class)
+                .hasMessageContaining("another topic");
+    }
+
+    @Test
+    void addedPartitionsRaiseAWarning() throws Exception {
+        Table table = table("topic", topic, "partitions", "1");
+        try (Receiver alert = new KafkaPlugin()
+                        .open(options("url", kafka.address(), "properties.metadata.max.age.ms", "100"), context);
+                Admin admin = Fixtures.admin(kafka)) {
+            TestBatch batch = new TestBatch().add(insert(table, 1, 1), text("v"));
+            assertThat(batch.sendTo(alert).failures()).isEmpty();
+            admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
+
+            await().pollInSameThread().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
+                batch.from(0).sendTo(alert).failures();
+                assertThat(context.warnings).singleElement().asString().contains("from 1 to 2 partitions");
+            });
+        }
+    }
+
+    @Test
+    void checkReportsOnTablesAndTopicsAndCreatesNothing() throws Exception {
+        createTopic("cleanup.policy", "compact");
+        List<Table> tables = List.of(
+                table("topic", topic).toBuilder().key(List.of()).build(),
+                table("topic", topic + "-new", "partitions", "2"),
+                table("topic", topic + "-auto", "splitkey", "buyer"));
+
+        assertThat(new KafkaPlugin().check(options("url", kafka.address()), tables))
+                .map(Finding::toString)
+                .satisfiesExactly(
+                        finding -> assertThat(finding).startsWith("WARNING: d.t has no key"),
+                        finding -> assertThat(finding).startsWith("ERROR").contains("'buyer'"),
+                        finding -> assertThat(finding).startsWith("OK").contains("answers"),
+                        finding -> assertThat(finding).startsWith("OK").contains("exists"),
+                        finding -> assertThat(finding).startsWith("WARNING").contains("min.insync.replicas=1"),
+                        finding -> assertThat(finding).startsWith("WARNING").contains("compacted"),
+                        finding -> assertThat(finding).startsWith("OK").contains("will create it"),
+                        finding -> assertThat(finding).startsWith("WARNING").contains("left to the broker"));
+        try (Admin admin = Fixtures.admin(kafka)) {
+            assertThat(admin.listTopics().names().get()).noneMatch(name -> name.startsWith(topic + "-"));
+        }
+    }
+
+    private void createTopic(String setting, String value) throws Exception {
+        try (Admin admin = Fixtures.admin(kafka)) {
+            admin.createTopics(List.of(new NewTopic(topic, 1, (short) 1).configs(Map.of(setting, value))))
+                    .all()
+                    .get();
+            await().ignoreExceptions()
+                    .until(() -> admin.describeTopics(List.of(topic))
+                            .allTopicNames()
+                            .get()
+                            .containsKey(topic));
+        }
+    }
+
+    /** Text that lz4 cannot shrink. */
+    private static String noise(int length, Random random) {
+        byte[] bytes = new byte[length];
+        random.nextBytes(bytes);
+        return Base64.getEncoder().encodeToString(bytes).substring(0, length);
+    }
+}
