@@ -120,6 +120,11 @@ final class HostedRun {
             if (failure != null) {
                 throw failure;
             }
+        } catch (RetriableException refusedWrite) {
+            // The source may learn that the lock is gone a moment before it is told to stop.
+            if (!lock.isLost()) {
+                throw refusedWrite;
+            }
         }
         if (!stopped && lock.isLost()) {
             return Ending.LOCK_LOST;

@@ -18,7 +18,7 @@ final class Attempt<M> implements Batch {
     /** Told on the reporting thread, which holds no lock of the attempt's. */
     interface Listener {
         /** A change has failed; others may still await their reports. */
-        void troubled();
+        void troubled(Attempt<?> attempt);
 
         /** Every change has its report. Called exactly once. */
         void reported(Attempt<?> attempt);
@@ -108,7 +108,7 @@ final class Attempt<M> implements Batch {
         if (counted && complete) {
             listener.reported(this);
         } else if (counted && failure != null) {
-            listener.troubled();
+            listener.troubled(this);
         }
     }
 

@@ -67,7 +67,8 @@ public final class Pipeline<M> implements AutoCloseable {
         intake = new Intake<>(ring, backlog, limits);
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
         window = new Window<>(backlog, metrics, surroundings.outage(), barrier::alert);
-        Pump<M> pump = new Pump<>(ring, barrier, backlog, window, route, surroundings, metrics, limits, backoff);
+        Sender<M> sender = new Sender<>(route.receiver(), window, surroundings, backoff, metrics, limits);
+        Pump<M> pump = new Pump<>(ring, barrier, backlog, route, sender, limits);
         thread = new Thread(() -> run(pump, surroundings.onFailure()), surroundings.jobName() + " pipeline");
         // A plugin that is stuck for good must not keep the process alive.
         thread.setDaemon(true);

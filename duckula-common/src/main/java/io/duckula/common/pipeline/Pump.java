@@ -5,7 +5,6 @@ import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
 import com.lmax.disruptor.SequenceBarrier;
 import com.lmax.disruptor.TimeoutException;
-import io.duckula.common.Backoff;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 
@@ -21,33 +20,23 @@ final class Pump<M> {
     private final Backlog backlog;
     private final Sender<M> sender;
     private final Preparer preparer;
-    private final Pipeline.Surroundings surroundings;
-    private final PipelineMetrics metrics;
     private final Limits limits;
-    private final Backoff backoff;
     private Parcel<M> parcel = new Parcel<>();
     private int nextEntry;
-    private boolean retrying;
     private boolean ended;
 
     Pump(
             RingBuffer<Slot<M>> ring,
             SequenceBarrier barrier,
             Backlog backlog,
-            Window<M> window,
             Route route,
-            Pipeline.Surroundings surroundings,
-            PipelineMetrics metrics,
-            Limits limits,
-            Backoff backoff) {
+            Sender<M> sender,
+            Limits limits) {
         this.ring = ring;
         this.barrier = barrier;
         this.backlog = backlog;
-        this.surroundings = surroundings;
-        this.metrics = metrics;
+        this.sender = sender;
         this.limits = limits;
-        this.backoff = backoff;
-        this.sender = new Sender<>(route.receiver(), window, surroundings.gate(), backoff, metrics, limits);
         this.preparer = new Preparer(route, this::pauseAfter);
         ring.addGatingSequences(consumed);
     }
@@ -113,22 +102,13 @@ final class Pump<M> {
             deliverEarlierChanges();
             throw Failures.stopAt(change, Failures.explain(failure));
         }
-        if (retrying) {
-            retrying = false;
-            backoff.reset();
-            surroundings.outage().recovered();
-        }
+        sender.preparationWorks();
     }
 
     /** Delivering the earlier changes first means that the receiver is never retrying at the same time. */
     private void pauseAfter(RetriableException outage) throws InterruptedException {
         deliverEarlierChanges();
-        retrying = true;
-        surroundings.outage().retrying(outage);
-        metrics.retried();
-        if (!backoff.pause()) {
-            throw new InterruptedException();
-        }
+        sender.preparationFailed(outage);
     }
 
     private void deliverEarlierChanges() throws InterruptedException {

@@ -1,6 +1,7 @@
 package io.duckula.common.pipeline;
 
 import io.duckula.common.Backoff;
+import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.receiver.Receiver;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,16 +14,25 @@ final class Sender<M> {
     private final Receiver receiver;
     private final Window<M> window;
     private final Gate gate;
+    private final OutageListener outage;
     private final Backoff backoff;
     private final PipelineMetrics metrics;
     private final long windowBytes;
     private final int maxInFlight;
     private final Deque<Attempt<M>> unsent = new ArrayDeque<>();
+    private boolean preparationIsRetrying;
 
-    Sender(Receiver receiver, Window<M> window, Gate gate, Backoff backoff, PipelineMetrics metrics, Limits limits) {
+    Sender(
+            Receiver receiver,
+            Window<M> window,
+            Pipeline.Surroundings surroundings,
+            Backoff backoff,
+            PipelineMetrics metrics,
+            Limits limits) {
         this.receiver = receiver;
         this.window = window;
-        this.gate = gate;
+        this.gate = surroundings.gate();
+        this.outage = surroundings.outage();
         this.backoff = backoff;
         this.metrics = metrics;
         this.windowBytes = limits.windowBytes();
@@ -49,6 +59,22 @@ final class Sender<M> {
         }
     }
 
+    /** Shows that a change cannot be prepared for now, and pauses. Everything before it must be acknowledged. */
+    void preparationFailed(RetriableException failure) throws InterruptedException {
+        preparationIsRetrying = true;
+        outage.retrying(failure);
+        pause();
+    }
+
+    /** Ends the outage that {@link #preparationFailed} showed, if there is one. */
+    void preparationWorks() {
+        if (preparationIsRetrying) {
+            preparationIsRetrying = false;
+            backoff.reset();
+            outage.recovered();
+        }
+    }
+
     private void sendUnsent() throws InterruptedException {
         while (!unsent.isEmpty()) {
             if (awaitBelow(maxInFlight, windowBytes)) {
@@ -69,11 +95,15 @@ final class Sender<M> {
         if (setback.progressed()) {
             backoff.reset();
         }
+        pause();
+        return false;
+    }
+
+    private void pause() throws InterruptedException {
         metrics.retried();
         if (!backoff.pause()) {
             throw new InterruptedException();
         }
-        return false;
     }
 
     private void dispatch(Attempt<M> attempt) throws InterruptedException {

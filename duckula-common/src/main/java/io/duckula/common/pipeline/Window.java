@@ -60,8 +60,9 @@ final class Window<M> implements Attempt.Listener {
     }
 
     @Override
-    public synchronized void troubled() {
-        if (!troubled) {
+    public synchronized void troubled(Attempt<?> attempt) {
+        // Another thread may have completed the attempt since, and the retry may be under way.
+        if (!troubled && inFlight.contains(attempt)) {
             troubled = true;
             wakeSender.run();
         }
@@ -69,10 +70,10 @@ final class Window<M> implements Attempt.Listener {
 
     @Override
     public synchronized void reported(Attempt<?> attempt) {
-        inFlight.remove(attempt);
         if (attempt.hasFailures()) {
-            troubled();
+            troubled(attempt);
         }
+        inFlight.remove(attempt);
         advance();
         notifyAll();
     }

@@ -32,10 +32,10 @@ final class HostProcess implements AutoCloseable {
         ended = CompletableFuture.runAsync(host::run, work -> new Thread(work, "host").start());
     }
 
-    /** Waits for the run with this number, counted from 1, to open its receiver. */
+    /** Waits for the run with this number, counted from 1, to start reading. */
     ScriptedSource awaitRun(int number) {
-        await().atMost(Duration.ofSeconds(30)).until(() -> receivers.size() == number);
-        return sources.get(sources.size() - 1);
+        await().atMost(Duration.ofSeconds(30)).until(() -> sources.size() == number && sources.get(number - 1).running);
+        return sources.get(number - 1);
     }
 
     RecordingReceiver receiver() {

@@ -37,7 +37,9 @@ class JobHostIT {
 
     @AfterEach
     void disconnect() {
-        session.close();
+        if (session != null) {
+            session.close();
+        }
     }
 
     @Test

@@ -19,6 +19,7 @@ class ScriptedSource implements Source<Integer> {
 
     final JobContext context;
     final List<String> calls = new CopyOnWriteArrayList<>();
+    volatile boolean running;
     private final BlockingQueue<Consumer<ChangeSink<Integer>>> script = new LinkedBlockingQueue<>();
 
     ScriptedSource(JobContext context) {
@@ -55,6 +56,7 @@ class ScriptedSource implements Source<Integer> {
 
     @Override
     public void run(ChangeSink<Integer> sink) {
+        running = true;
         try {
             for (Consumer<ChangeSink<Integer>> step = script.take(); step != END; step = script.take()) {
                 step.accept(sink);

@@ -28,7 +28,9 @@ class StoredJobIT {
 
     @AfterEach
     void disconnect() {
-        session.close();
+        if (session != null) {
+            session.close();
+        }
     }
 
     @Test

@@ -1,0 +1,42 @@
+package io.duckula.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.duckula.common.job.Contender;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.Warning;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class StatusTableTest {
+    @Test
+    void showsARowForEachJobAndItsTroublesBeneath() {
+        JobStatus running = new JobStatus(
+                "task",
+                "users",
+                JobState.RETRYING,
+                "cdc-1",
+                42L,
+                "binlog.000003:157",
+                61_500L,
+                Map.of("insert", 5L, "delete", 2L, "retries", 9L),
+                List.of(new Warning("truncate:a.b", "TRUNCATE\n\u001bb ran.", "Dump it.", "2026-01-02T03:04:05Z")),
+                "Kafka is down. Start it.",
+                List.of(new Contender("cdc-2", 7, "run")));
+        JobStatus neverRun = new JobStatus(
+                "offline", "replay", JobState.STOPPED, null, null, null, null, Map.of(), List.of(), null, List.of());
+
+        assertThat(String.join("\n", StatusTable.lines(List.of(running, neverRun))))
+                .isEqualTo("""
+                KIND     ID      STATE     HOST   PID  LAG   CHANGES  POSITION
+                task     users   retrying  cdc-1  42   1m1s  7        binlog.000003:157
+                offline  replay  stopped   -      -    -     0        -
+
+                task/users
+                  error: Kafka is down. Start it.
+                  warning [truncate:a.b] since 2026-01-02T03:04:05Z: TRUNCATE b ran. Dump it.
+                  standby: process 7 on cdc-2""");
+    }
+}

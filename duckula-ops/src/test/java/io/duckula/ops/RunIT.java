@@ -1,0 +1,239 @@
+package io.duckula.ops;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.Source;
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Batch;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.serializer.Message;
+import io.duckula.plugin.serializer.Serializer;
+import io.duckula.plugin.serializer.SerializerPlugin;
+import io.duckula.sandbox.testing.SharedServers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** From stored specs to a running job, with a source that emits one row in each run. */
+@Timeout(120)
+class RunIT {
+    private static final String SPECS = """
+            {kind: instance, id: shop, host: db, user: me}
+            ---
+            {kind: middleware, id: bus, type: queue, url: first}
+            ---
+            {kind: task, id: users, instance: shop, middleware: bus, rules: "test`user_info`{}"}
+            ---
+            {kind: offline, id: replay, task: users, files: [/binlog.000001]}
+            """;
+    private static final SpecKey TASK = new SpecKey(Kind.TASK, "users");
+
+    @TempDir
+    Path data;
+
+    private final List<String> delivered = new CopyOnWriteArrayList<>();
+    private final Plugins plugins = Plugins.of(
+            new Target("queue", ReceiverPlugin.Payload.MESSAGES, delivered),
+            new Target("cache", ReceiverPlugin.Payload.EITHER, delivered),
+            new Format("protobuf3"),
+            new Format("json"));
+    private ZooKeeperSession session;
+    private SpecStore specs;
+
+    @BeforeEach
+    void applySpecs() {
+        session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("run")));
+        specs = new SpecStore(session, new Secrets(Map.of(), data));
+        apply(SPECS);
+    }
+
+    @AfterEach
+    void disconnect() {
+        if (session != null) {
+            session.close();
+        }
+    }
+
+    @Test
+    void restartsForItsOwnSpecsOnly() {
+        Run run = run(TASK);
+        CompletableFuture<Void> running = CompletableFuture.runAsync(run::run);
+        try {
+            awaitDeliveries(1);
+            apply("{kind: middleware, id: unrelated, type: queue, url: other}");
+            await().during(Duration.ofMillis(1500)).until(() -> delivered.size() == 1);
+            apply("{kind: middleware, id: bus, type: cache, url: second}");
+            awaitDeliveries(2);
+            apply("""
+                    {kind: task, id: users, instance: shop, middleware: bus, rules: "test`user_info`{}",
+                     serializer: {name: json, style: terse}}""");
+            awaitDeliveries(3);
+        } finally {
+            run.stop();
+            running.join();
+        }
+
+        assertThat(delivered).containsExactly("first [protobuf3 null]", "second []", "second [json terse]");
+    }
+
+    @Test
+    void anOfflineJobDeliversAsItsTaskDoesAndEveryJobHasAStatus() {
+        run(new SpecKey(Kind.OFFLINE, "replay")).run();
+
+        assertThat(delivered).containsExactly("first [protobuf3 null]");
+        assertThat(new Jobs(session, specs).status())
+                .extracting(JobStatus::id, JobStatus::state)
+                .containsExactly(tuple("users", JobState.STOPPED), tuple("replay", JobState.FINISHED));
+    }
+
+    @Test
+    void aDamagedStatusHidesNoOtherJob() {
+        session.ensure(session.layout().job("task", "users") + "/status");
+
+        assertThat(new Jobs(session, specs).status())
+                .extracting(JobStatus::state)
+                .containsExactly(JobState.UNKNOWN, JobState.STOPPED);
+    }
+
+    @Test
+    void refusesWhatIsNoStoredJob() {
+        assertThatThrownBy(() -> run(new SpecKey(Kind.INSTANCE, "shop")))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("instance/shop is not a job");
+        assertThatThrownBy(() -> run(new SpecKey(Kind.TASK, "user")))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("Did you mean 'users'?");
+    }
+
+    private void awaitDeliveries(int count) {
+        await().atMost(Duration.ofSeconds(30)).until(() -> delivered.size() >= count);
+    }
+
+    private void apply(String yaml) {
+        new Apply(specs, plugins).run(List.of(new SpecText("in.yaml", yaml)), false);
+    }
+
+    private Run run(SpecKey key) {
+        return new Run(
+                key,
+                session,
+                specs,
+                new Installation(data, data),
+                plugins,
+                (job, store, zooKeeper, installation, context) ->
+                        new OneRow(new CompletableFuture<>(), job instanceof TaskSpec));
+    }
+
+    private record OneRow(CompletableFuture<Void> stopped, boolean endless) implements Source<String> {
+        @Override
+        public void prepare() {}
+
+        @Override
+        public void run(ChangeSink<String> sink) {
+            Row row = Row.of(Table.builder("test", "user_info").build());
+            sink.emit(Change.of(Operation.INSERT, null, row, Origin.of(0, "", ""), 1), 1);
+            sink.flush();
+            if (endless) {
+                stopped.join();
+            }
+        }
+
+        @Override
+        public void stop() {
+            stopped.complete(null);
+        }
+
+        @Override
+        public void checkpoint(String acknowledged) {}
+
+        @Override
+        public Progress progress(String acknowledged) {
+            return new Progress(null, null);
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    /** Notes its url and the messages of each batch's first change. */
+    private record Target(String name, Payload payload, List<String> delivered) implements ReceiverPlugin {
+        @Override
+        public int apiVersion() {
+            return API_VERSION;
+        }
+
+        @Override
+        public Receiver open(Options options, PluginContext context) {
+            return new Receiver() {
+                @Override
+                public void send(Batch batch) {
+                    delivered.add(options.get("url") + " "
+                            + batch.messages(0).stream()
+                                    .map(message -> new String(message.value(), UTF_8))
+                                    .toList());
+                    batch.allDurable();
+                }
+
+                @Override
+                public void close() {}
+            };
+        }
+    }
+
+    /** Writes its own name and its option {@code style}. */
+    private record Format(String name) implements SerializerPlugin {
+        @Override
+        public int apiVersion() {
+            return API_VERSION;
+        }
+
+        @Override
+        public Serializer create(Options options, PluginContext context) {
+            return new Serializer() {
+                @Override
+                public void write(Change change, Consumer<Message> output) {
+                    output.accept(Message.of((name + " " + options.get("style")).getBytes(UTF_8)));
+                }
+
+                @Override
+                public void read(Message message, Consumer<Change> output) {
+                    throw new UnsupportedOperationException();
+                }
+            };
+        }
+    }
+}
