@@ -34,7 +34,7 @@ record MysqlInstall(MysqlBuild build, Path home) {
     List<String> server(Path data) {
         Path program = home.resolve(build == MysqlBuild.MARIADB ? "bin/mariadbd" : "bin/mysqld");
         List<String> command = new ArrayList<>(List.of(program.toString()));
-        command.addAll(storageOptions(data));
+        command.addAll(storageOptions(home, data));
         if (System.getProperty("user.name").equals("root")) {
             command.add("--user=root");
         }
@@ -49,7 +49,7 @@ record MysqlInstall(MysqlBuild build, Path home) {
         Cache.Filler filler = (folder, workspace) -> {
             Path data = workspace.resolve("data");
             try {
-                workspace.run(initialise(data));
+                workspace.run(build == MysqlBuild.MARIADB ? initialiseMariadb(workspace) : initialiseMysql(data));
             } catch (SandboxException e) {
                 throw new ServerUnavailableException(
                         home.getFileName() + " does not run on this machine: " + e.getMessage(),
@@ -61,24 +61,26 @@ record MysqlInstall(MysqlBuild build, Path home) {
         return Cache.ofUser().get(home.getFileName() + "-data", filler).resolve("data");
     }
 
-    private List<String> initialise(Path data) {
-        if (build != MysqlBuild.MARIADB) {
-            List<String> command = server(data);
-            command.add("--initialize-insecure");
-            return command;
-        }
-        List<String> command = new ArrayList<>();
-        command.add(home.resolve("scripts/mariadb-install-db").toString());
-        command.addAll(storageOptions(data));
+    private List<String> initialiseMysql(Path data) {
+        List<String> command = server(data);
+        command.add("--initialize-insecure");
+        return command;
+    }
+
+    /** MariaDB's script splits paths at spaces, so it is given only relative ones. */
+    private List<String> initialiseMariadb(Workspace workspace) throws IOException {
+        Files.createSymbolicLink(workspace.resolve("home"), home);
+        List<String> command = new ArrayList<>(List.of("home/scripts/mariadb-install-db"));
+        command.addAll(storageOptions(Path.of("./home"), Path.of("./data")));
         command.addAll(List.of("--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"));
         return command;
     }
 
     /** Small files and no fsync: what is committed survives a killed process, though not a power cut. */
-    private List<String> storageOptions(Path data) {
+    private List<String> storageOptions(Path base, Path data) {
         return List.of(
                 "--no-defaults",
-                "--basedir=" + home,
+                "--basedir=" + base,
                 "--datadir=" + data,
                 "--innodb-buffer-pool-size=64M",
                 build.isMysql8OrLater() ? "--innodb-redo-log-capacity=32M" : "--innodb-log-file-size=16M",

@@ -108,7 +108,7 @@ final class Workspace implements AutoCloseable {
         }
     }
 
-    /** Returns once the processes have ended and the folder is gone. May be called again. */
+    /** Returns once the processes have been killed and the folder is gone. May be called again. */
     @Override
     public void close() {
         try {

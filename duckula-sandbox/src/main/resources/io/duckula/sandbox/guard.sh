@@ -11,11 +11,7 @@ for entry in "$workspace"/ending/[0-9]*; do
   [ -e "$entry" ] || continue
   pid=${entry##*/}
   kill -s KILL -- "-$pid" || kill -s KILL "$pid"
-  # The wait is bounded because a zombie that nobody reaps never goes away.
-  tries=20
-  while [ "$tries" -gt 0 ] && kill -0 "$pid"; do
-    tries=$((tries - 1))
-    sleep 0.1
-  done
 done
-rm -rf "$workspace"
+
+# A killed process may still finish the system call it was in, and so leave one more file.
+rm -rf "$workspace" || { sleep 1 && rm -rf "$workspace"; }
