@@ -99,6 +99,15 @@ public interface Row {
         }
     }
 
+    /**
+     * An expression in the source's SQL that gives the very value that is stored, for the few values whose text does not:
+     * an ENUM's error value, a character that its charset has twice, a DECIMAL inside JSON. Null if the text will do, or
+     * if this row knows no more than the text.
+     */
+    default @Nullable String exactLiteral(int column) {
+        return null;
+    }
+
     /** Whether another image of the same table holds the very same value, NULL or absence. Collations play no part. */
     default boolean sameValue(int column, Row other) {
         return isPresent(column) == other.isPresent(column)

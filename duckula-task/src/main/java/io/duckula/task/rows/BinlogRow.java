@@ -83,6 +83,15 @@ final class BinlogRow implements Row {
     }
 
     @Override
+    public @Nullable String exactLiteral(int column) {
+        try {
+            return codecs[column].exactLiteral(bytes, start(column), length(column));
+        } catch (MalformedEventException e) {
+            throw e.in(describe(column));
+        }
+    }
+
+    @Override
     public boolean sameValue(int column, Row other) {
         // Only rows of one decoder are sure to store a value the same way.
         if (!(PatchedRow.holderOf(column, other) instanceof BinlogRow that) || codecs != that.codecs) {

@@ -43,6 +43,10 @@ interface Codec {
         return null;
     }
 
+    default @Nullable String exactLiteral(byte[] bytes, int offset, int length) {
+        return null;
+    }
+
     /** Whether different bytes always mean different values. */
     default boolean isCanonical() {
         return true;

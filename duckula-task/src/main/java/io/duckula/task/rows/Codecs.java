@@ -47,7 +47,7 @@ final class Codecs {
             return address;
         }
         if (!column.type().isBinary()) {
-            return new TextCodec(MysqlCharsets.decoder(column.charset()));
+            return new TextCodec(column.charset(), MysqlCharsets.decoder(column.charset()));
         }
         return new BinaryCodec(storage.type() == BinlogType.CHAR ? column.length() : 0);
     }

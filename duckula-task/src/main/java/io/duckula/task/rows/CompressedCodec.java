@@ -2,6 +2,7 @@ package io.duckula.task.rows;
 
 import io.duckula.plugin.ByteSink;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A COMPRESSED column of MariaDB. A value is empty, or a zero byte and the plain value, or what {@link Zlib} reads. */
 record CompressedCodec(Codec plain) implements Codec {
@@ -15,6 +16,12 @@ record CompressedCodec(Codec plain) implements Codec {
     public byte[] bytes(byte[] bytes, int offset, int length) {
         byte[] value = unpack(bytes, offset, length);
         return plain.bytes(value, 0, value.length);
+    }
+
+    @Override
+    public @Nullable String exactLiteral(byte[] bytes, int offset, int length) {
+        byte[] value = unpack(bytes, offset, length);
+        return plain.exactLiteral(value, 0, value.length);
     }
 
     @Override

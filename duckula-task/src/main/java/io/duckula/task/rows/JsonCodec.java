@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.common.mysql.value.Digits;
 import io.duckula.common.mysql.value.FloatingPointText;
 import io.duckula.plugin.ByteSink;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL's JSON, printed as the server prints it.
@@ -25,6 +26,11 @@ record JsonCodec(boolean marksDoubles) implements Codec {
         } else {
             writeValue(bytes, bytes[offset], offset + 1, offset + length, 0, limit(length, sink), sink);
         }
+    }
+
+    @Override
+    public @Nullable String exactLiteral(byte[] bytes, int offset, int length) {
+        return ExactLiterals.ofJson(this, bytes, offset, length);
     }
 
     /** In-place updates leave holes. */

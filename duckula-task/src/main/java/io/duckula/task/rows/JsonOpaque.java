@@ -8,11 +8,11 @@ import io.duckula.plugin.ByteSink;
 
 /** Prints an SQL value inside JSON, which is stored as its column type, its length and its bytes. */
 final class JsonOpaque {
-    private static final int TIMESTAMP = 7;
-    private static final int DATE = 10;
-    private static final int TIME = 11;
-    private static final int DATETIME = 12;
-    private static final int DECIMAL = 246;
+    static final int TIMESTAMP = 7;
+    static final int DATE = 10;
+    static final int TIME = 11;
+    static final int DATETIME = 12;
+    static final int DECIMAL = 246;
 
     /** The server breaks Base64 into lines of 76 characters. */
     private static final int BYTES_PER_LINE = 57;

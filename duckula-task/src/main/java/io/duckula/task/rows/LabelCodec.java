@@ -3,7 +3,9 @@ package io.duckula.task.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.ByteSink;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** ENUM, stored as a member's number from 1, and SET, stored as one bit a member. */
 final class LabelCodec implements Codec {
@@ -31,6 +33,15 @@ final class LabelCodec implements Codec {
             // Zero is the empty string that a lax sql_mode stores for an unknown label.
             sink.write(label((int) stored - 1));
         }
+    }
+
+    @Override
+    public @Nullable String exactLiteral(byte[] bytes, int offset, int length) {
+        // An empty label reads like no member, and the catalog shows a character that it cannot hold as a question
+        // mark.
+        boolean ambiguous = Arrays.stream(labels).anyMatch(label -> label.length == 0)
+                || text(bytes, offset, length).contains("?");
+        return ambiguous ? Long.toString(Bytes.littleEndian(bytes, offset, size)) : null;
     }
 
     private void writeSet(long members, ByteSink sink) {

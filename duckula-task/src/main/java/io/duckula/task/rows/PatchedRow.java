@@ -48,6 +48,11 @@ final class PatchedRow implements Row {
     }
 
     @Override
+    public @Nullable String exactLiteral(int column) {
+        return patched.containsKey(column) ? null : logged.exactLiteral(column);
+    }
+
+    @Override
     public boolean sameValue(int column, Row other) {
         return patched.containsKey(column) ? Row.super.sameValue(column, other) : logged.sameValue(column, other);
     }

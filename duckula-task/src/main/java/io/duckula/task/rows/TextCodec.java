@@ -2,11 +2,17 @@ package io.duckula.task.rows;
 
 import io.duckula.common.mysql.value.TextDecoder;
 import io.duckula.plugin.ByteSink;
+import org.jspecify.annotations.Nullable;
 
 /** CHAR, VARCHAR and TEXT. The server has already taken the padding off a CHAR, as it does for a query. */
-record TextCodec(TextDecoder decoder) implements Codec {
+record TextCodec(String charset, TextDecoder decoder) implements Codec {
     @Override
     public void writeText(byte[] bytes, int offset, int length, ByteSink sink) {
         decoder.write(bytes, offset, length, sink);
+    }
+
+    @Override
+    public @Nullable String exactLiteral(byte[] bytes, int offset, int length) {
+        return ExactLiterals.ofText(this, bytes, offset, length);
     }
 }

@@ -1,0 +1,155 @@
+package io.duckula.task.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.change.Row;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** SQL for stored values that MySQL would not get back from their text; see {@link Row#exactLiteral}. */
+final class ExactLiterals {
+    private static final Set<String> UTF8_CHARSETS = Set.of("utf8mb4", "utf8mb3");
+
+    /** In these, each character that Unicode has comes back as the same bytes. Others have some characters twice. */
+    private static final Set<String> REVERSIBLE_CHARSETS =
+            Set.of("ascii", "latin1", "cp1251", "gb2312", "gbk", "euckr", "ucs2", "utf16", "utf16le", "utf32");
+
+    /** MySQL's JSON parser may miss the last bit of a double that is longer or has an exponent. */
+    private static final Pattern SAFE_DOUBLE = Pattern.compile("(?=.{3,15}$)-?\\d+\\.\\d+");
+
+    private static final int MAX_DECLARED_PRECISION = 65;
+    private static final int MAX_DECLARED_SCALE = 30;
+    private static final int VARBINARY = 15;
+
+    private ExactLiterals() {}
+
+    static @Nullable String ofText(TextCodec codec, byte[] bytes, int offset, int length) {
+        if (UTF8_CHARSETS.contains(codec.charset())) {
+            return null;
+        }
+        String text = codec.text(bytes, offset, length);
+        byte[] utf8 = text.getBytes(UTF_8);
+        // The Japanese charsets have a second backslash, and choose that one.
+        boolean plainAscii = utf8.length == text.length()
+                && Arrays.equals(utf8, 0, utf8.length, bytes, offset, offset + length)
+                && text.indexOf('\\') < 0;
+        boolean reversible =
+                REVERSIBLE_CHARSETS.contains(codec.charset()) && text.indexOf('?') < 0 && text.indexOf('\ufffd') < 0;
+        return plainAscii || reversible ? null : hex(bytes, offset, length);
+    }
+
+    /** Rebuilds a document around the SQL values in it, which its text would turn into strings and doubles. */
+    static @Nullable String ofJson(JsonCodec codec, byte[] bytes, int offset, int length) {
+        if (length == 0) {
+            return null;
+        }
+        // Printing proves the document sound, and so bounds the walk.
+        codec.writeText(bytes, offset, length, new ByteSink());
+        String value = new Document(codec, bytes, offset + length).typed(bytes[offset], offset + 1);
+        return value == null ? null : "CAST(" + value + " AS JSON)";
+    }
+
+    private static String hex(byte[] bytes, int offset, int length) {
+        return "X'" + HexFormat.of().formatHex(bytes, offset, offset + length) + "'";
+    }
+
+    private static final class Document {
+        private final JsonCodec codec;
+        private final byte[] bytes;
+        private final int end;
+
+        Document(JsonCodec codec, byte[] bytes, int end) {
+            this.codec = codec;
+            this.bytes = bytes;
+            this.end = end;
+        }
+
+        /** An expression for a value, or null if its text will do. */
+        @Nullable
+        String typed(int type, int at) {
+            if (BinaryJson.isContainer(type)) {
+                return container(type, at);
+            }
+            if (type == BinaryJson.DOUBLE) {
+                String text = print(type, at).toString();
+                return SAFE_DOUBLE.matcher(text).matches() ? null : text + (text.contains("e") ? "" : "e0");
+            }
+            return type == BinaryJson.OPAQUE ? opaque(at) : null;
+        }
+
+        private @Nullable String container(int type, int at) {
+            int count = BinaryJson.count(bytes, type, at, end);
+            Map<Integer, String> typed = new HashMap<>();
+            for (int i = 0; i < count; i++) {
+                int entry = BinaryJson.valueEntry(type, at, count, i);
+                String member = typed(bytes[entry], BinaryJson.valueStart(bytes, type, at, entry, end));
+                if (member != null) {
+                    typed.put(i, member);
+                }
+            }
+            if (typed.isEmpty()) {
+                return null;
+            }
+            StringJoiner call = new StringJoiner(", ", BinaryJson.isObject(type) ? "JSON_OBJECT(" : "JSON_ARRAY(", ")");
+            for (int i = 0; i < count; i++) {
+                if (BinaryJson.isObject(type)) {
+                    call.add(string(
+                            bytes,
+                            BinaryJson.keyStart(bytes, type, at, i, end),
+                            BinaryJson.keyLength(bytes, type, at, i)));
+                }
+                int entry = BinaryJson.valueEntry(type, at, count, i);
+                call.add(
+                        typed.containsKey(i)
+                                ? typed.get(i)
+                                : parsed(bytes[entry], BinaryJson.valueStart(bytes, type, at, entry, end)));
+            }
+            return call.toString();
+        }
+
+        private @Nullable String opaque(int at) {
+            int start = BinaryJson.contentStart(bytes, at + 1, end);
+            String text = print(BinaryJson.OPAQUE, at).toString().replace('"', '\'');
+            return switch (bytes[at] & 0xFF) {
+                case JsonOpaque.DECIMAL -> decimal(text, bytes[start], bytes[start + 1]);
+                case JsonOpaque.DATE -> "CAST(" + text + " AS DATE)";
+                case JsonOpaque.TIME -> "TIME " + text;
+                case JsonOpaque.DATETIME, JsonOpaque.TIMESTAMP -> "CAST(" + text + " AS DATETIME(6))";
+                case VARBINARY -> hex(bytes, start, BinaryJson.contentLength(bytes, at + 1, start, end));
+                // No literal has the other types; as strings they at least print alike.
+                default -> null;
+            };
+        }
+
+        private static String decimal(String text, int precision, int scale) {
+            return precision > MAX_DECLARED_PRECISION || scale > MAX_DECLARED_SCALE
+                    ? text
+                    : "CAST(" + text + " AS DECIMAL(" + precision + "," + scale + "))";
+        }
+
+        private String parsed(int type, int at) {
+            ByteSink text = print(type, at);
+            return "CAST(" + string(text.array(), 0, text.size()) + " AS JSON)";
+        }
+
+        private ByteSink print(int type, int at) {
+            ByteSink sink = new ByteSink();
+            codec.writeValue(bytes, type, at, end, 0, Long.MAX_VALUE, sink);
+            return sink;
+        }
+
+        /** Printable ASCII stays readable; anything that would need an escape is written in hexadecimal. */
+        private static String string(byte[] utf8, int offset, int length) {
+            String text = new String(utf8, offset, length, UTF_8);
+            boolean plain = text.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '\'' && c != '\\');
+            return plain ? "'" + text + "'" : "_utf8mb4 " + hex(utf8, offset, length);
+        }
+    }
+}
