@@ -25,6 +25,7 @@
     <module>duckula-format-support</module>
     <module>duckula-serializer-json</module>
     <module>duckula-serializer-protobuf3</module>
+    <module>duckula-serializer-sql</module>
     <module>duckula-plugin-kafka</module>
     <module>duckula-ops</module>
     <module>duckula-install</module>
@@ -95,6 +96,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-serializer-protobuf3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-serializer-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

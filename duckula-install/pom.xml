@@ -65,6 +65,11 @@
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
       <artifactId>duckula-serializer-protobuf3</artifactId>
       <scope>test</scope>
     </dependency>
