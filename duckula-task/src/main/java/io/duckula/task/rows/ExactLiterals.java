@@ -24,6 +24,7 @@ final class ExactLiterals {
     /** MySQL's JSON parser may miss the last bit of a double that is longer or has an exponent. */
     private static final Pattern SAFE_DOUBLE = Pattern.compile("(?=.{3,15}$)-?\\d+\\.\\d+");
 
+    private static final Pattern SHORT_TIME = Pattern.compile("'-?([0-2]\\d|3[01]):.*");
     private static final int MAX_DECLARED_PRECISION = 65;
     private static final int MAX_DECLARED_SCALE = 30;
     private static final int VARBINARY = 15;
@@ -120,7 +121,8 @@ final class ExactLiterals {
             return switch (bytes[at] & 0xFF) {
                 case JsonOpaque.DECIMAL -> decimal(text, bytes[start], bytes[start + 1]);
                 case JsonOpaque.DATE -> "CAST(" + text + " AS DATE)";
-                case JsonOpaque.TIME -> "TIME " + text;
+                // MySQL 8 garbles more hours than these on their way into JSON, so a longer TIME stays a string.
+                case JsonOpaque.TIME -> SHORT_TIME.matcher(text).matches() ? "TIME " + text : null;
                 case JsonOpaque.DATETIME, JsonOpaque.TIMESTAMP -> "CAST(" + text + " AS DATETIME(6))";
                 case VARBINARY -> hex(bytes, start, BinaryJson.contentLength(bytes, at + 1, start, end));
                 // No literal has the other types; as strings they at least print alike.
