@@ -3,12 +3,16 @@ package io.duckula.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.duckula.common.plugin.Plugins;
+import io.duckula.plugin.Options;
 import io.duckula.plugin.Plugin;
+import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.sandbox.Ports;
+import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +46,20 @@ class DistributionIT {
         assertThat(Duckula.HOME.resolve("plugins").toFile().list()).containsExactlyInAnyOrderElementsOf(modules);
         assertThat(plugins.serializer("json").isText()).isTrue();
         assertThat(plugins.serializer("protobuf3").isText()).isFalse();
+    }
+
+    /** This JVM has a kafka-clients of its own, which the plugin's copy would pick up from a wrong context loader. */
+    @Test
+    void theKafkaPluginLoadsClassesByNameFromItsOwnJars() {
+        ReceiverPlugin kafka =
+                Plugins.load(List.of(Duckula.HOME.resolve("plugins"))).receiver("kafka");
+        Options options = Options.of(Map.of(
+                "url",
+                SharedServers.kafka().address(),
+                "properties.metric.reporters",
+                "org.apache.kafka.common.metrics.JmxReporter"));
+
+        assertThat(kafka.check(options, List.of())).singleElement().asString().startsWith("OK");
     }
 
     @Test
