@@ -1,0 +1,121 @@
+package io.duckula.task.rows;
+
+import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.sandbox.MysqlBuild;
+import io.duckula.sandbox.MysqlServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A server of a test class's own, since these tests change global settings, with one database to work in. */
+final class Workbench implements AutoCloseable {
+    private static final int HEADER_SIZE = 19;
+    private static final int CHECKSUM_SIZE = 4;
+    private static final int TABLE_MAP = 19;
+
+    private final MysqlServer server = MysqlServer.start();
+
+    Workbench() {
+        server.execute("CREATE DATABASE bench");
+    }
+
+    MysqlBuild build() {
+        return server.build();
+    }
+
+    boolean isMariaDb() {
+        return build() == MysqlBuild.MARIADB;
+    }
+
+    /** The values of binlog_row_metadata; MySQL 5.7 behaves as the first of MariaDB's. */
+    List<String> metadataLevels() {
+        return switch (build()) {
+            case MYSQL_5_7 -> List.of("NO_LOG");
+            case MARIADB -> List.of("NO_LOG", "MINIMAL", "FULL");
+            default -> List.of("MINIMAL", "FULL");
+        };
+    }
+
+    void useMetadata(String level) {
+        if (build() != MysqlBuild.MYSQL_5_7) {
+            server.execute("SET GLOBAL binlog_row_metadata = " + level);
+        }
+    }
+
+    /** Runs a script in a lax session, and returns the cells that the client printed. */
+    List<List<String>> run(String script) {
+        return server.runScript("bench", ("SET sql_mode = 'ALLOW_INVALID_DATES'; " + script).getBytes(UTF_8))
+                .lines()
+                .map(line -> List.of(line.split("\t", -1)))
+                .toList();
+    }
+
+    /** Runs a script, and returns the rows events that it wrote. */
+    List<LoggedRows> record(String script) {
+        server.execute("FLUSH BINARY LOGS");
+        run(script);
+        String position = server.position();
+        try {
+            return rowsEvents(Files.readAllBytes(server.binlogFolder().resolve(position.substring(0, position.indexOf(':')))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private List<LoggedRows> rowsEvents(byte[] file) {
+        List<LoggedRows> events = new ArrayList<>();
+        byte[] map = {};
+        for (int at = 4; at + HEADER_SIZE <= file.length; ) {
+            int type = file[at + 4] & 0xFF;
+            int end = at + (int) Bytes.littleEndian(file, at + 9, 4);
+            byte[] body = Arrays.copyOfRange(file, at + HEADER_SIZE, end - CHECKSUM_SIZE);
+            if (type == TABLE_MAP) {
+                map = body;
+            } else if (RowsDecoder.isRowsEvent(type)) {
+                events.add(new LoggedRows(map, type, body, isMariaDb()));
+            }
+            at = end;
+        }
+        return events;
+    }
+
+    /** A table as the catalog has it now. */
+    TableSchema schema(String table) {
+        List<ColumnSchema> columns = new ArrayList<>();
+        List<Integer> key = new ArrayList<>();
+        for (List<@Nullable String> row : server.query("""
+                SELECT column_name, data_type, column_type, IFNULL(character_set_name, ''), is_nullable, extra, column_key
+                FROM information_schema.columns WHERE table_schema = 'bench' AND table_name = '%s' ORDER BY ordinal_position
+                """.formatted(table))) {
+            String dataType = row.get(1);
+            String type = row.get(2);
+            Matcher size = Pattern.compile("^\\w+\\((\\d+)(?:,(\\d+))?\\)").matcher(type);
+            boolean sized = size.find() && !dataType.endsWith("int") && !dataType.equals("year");
+            int first = sized ? Integer.parseInt(size.group(1)) : 0;
+            int second = sized && size.group(2) != null ? Integer.parseInt(size.group(2)) : 0;
+            boolean temporal = dataType.contains("time");
+            List<String> labels = Pattern.compile("'([^']*)'").matcher(type).results().map(m -> m.group(1)).toList();
+            if (row.get(6).equals("PRI")) {
+                key.add(columns.size());
+            }
+            columns.add(new ColumnSchema(row.get(0), dataType, temporal ? 0 : first, temporal ? first : second,
+                    type.contains("unsigned"), type.contains("zerofill"), MysqlCharsets.normalize(row.get(3)), labels,
+                    row.get(4).equals("YES"), row.get(5).contains(" GENERATED")));
+        }
+        return new TableSchema(columns, key, "utf8mb4");
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}
