@@ -3,6 +3,7 @@ package io.duckula.task.rows;
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.value.MysqlCharsets;
 import io.duckula.common.mysql.value.TimestampText;
+import io.duckula.plugin.change.ColumnType;
 import java.time.ZoneId;
 
 /** Chooses a column's codec. */
@@ -36,12 +37,12 @@ final class Codecs {
                         ? new IntegerCodec(storage.length(), true)
                         : new LabelCodec(storage, column.labels());
             case JSON, TYPED_ARRAY -> new JsonCodec(!map.isBeforeMysql8());
-            case CHAR, VARCHAR, BLOB, GEOMETRY, VECTOR -> string(storage, column);
-            case COMPRESSED_VARCHAR, COMPRESSED_BLOB -> new CompressedCodec(string(storage, column));
+            case CHAR, VARCHAR, BLOB, GEOMETRY, VECTOR -> string(column);
+            case COMPRESSED_VARCHAR, COMPRESSED_BLOB -> new CompressedCodec(string(column));
         };
     }
 
-    private static Codec string(StorageType storage, ColumnSchema column) {
+    private static Codec string(ColumnSchema column) {
         AddressCodec address = AddressCodec.of(column.dataType());
         if (address != null) {
             return address;
@@ -49,6 +50,6 @@ final class Codecs {
         if (!column.type().isBinary()) {
             return new TextCodec(column.charset(), MysqlCharsets.decoder(column.charset()));
         }
-        return new BinaryCodec(storage.type() == BinlogType.CHAR ? column.length() : 0);
+        return new BinaryCodec(column.type() == ColumnType.BINARY ? column.length() : 0);
     }
 }

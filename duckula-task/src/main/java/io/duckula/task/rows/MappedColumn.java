@@ -47,9 +47,11 @@ record MappedColumn(
         }
         String knownCharset = charset == null ? MysqlCharsets.BINARY : charset;
         boolean hasCharset = type().hasLabels() || (type().isString() && !knownCharset.equals(MysqlCharsets.BINARY));
+        // Only a string that is known to be a BINARY may be padded with zeros.
+        boolean paddingUnknown = type() == BinlogType.CHAR && charset == null;
         return new ColumnSchema(
                 columnName,
-                dataType(hasCharset),
+                paddingUnknown ? "varbinary" : dataType(hasCharset),
                 declaredLength(knownCharset),
                 storage.scale(),
                 type().isNumber() && Boolean.TRUE.equals(unsigned),

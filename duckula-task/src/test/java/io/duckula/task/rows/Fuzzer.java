@@ -1,13 +1,14 @@
 package io.duckula.task.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Row;
 import java.util.Arrays;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Damages events at random, and requires that reading them either works or fails in the one declared way. */
 final class Fuzzer {
@@ -26,7 +27,8 @@ final class Fuzzer {
         for (int i = 0; i < tries; i++) {
             try {
                 if (i % 4 == 0) {
-                    LoggedRows damaged = new LoggedRows(mutate(event.map()), event.type(), event.body(), event.mariaDb());
+                    LoggedRows damaged =
+                            new LoggedRows(mutate(event.map()), event.type(), event.body(), event.mariaDb());
                     read(damaged.compile(random.nextBoolean() ? tracked : null), event.type(), event.body());
                 } else {
                     read(intact, event.type(), mutate(event.body()));
@@ -39,14 +41,16 @@ final class Fuzzer {
     }
 
     private byte[] mutate(byte[] original) {
-        byte[] bytes = Arrays.copyOf(original, random.nextInt(8) == 0 ? random.nextInt(original.length) : original.length);
+        byte[] bytes =
+                Arrays.copyOf(original, random.nextInt(8) == 0 ? random.nextInt(original.length) : original.length);
         for (int left = random.nextInt(1, 4); left > 0 && bytes.length > 0; left--) {
             int at = random.nextInt(bytes.length);
-            bytes[at] = (byte) switch (random.nextInt(3)) {
-                case 0 -> EDGE_BYTES[random.nextInt(EDGE_BYTES.length)];
-                case 1 -> bytes[at] ^ (1 << random.nextInt(8));
-                default -> random.nextInt();
-            };
+            bytes[at] = (byte)
+                    switch (random.nextInt(3)) {
+                        case 0 -> EDGE_BYTES[random.nextInt(EDGE_BYTES.length)];
+                        case 1 -> bytes[at] ^ (1 << random.nextInt(8));
+                        default -> random.nextInt();
+                    };
         }
         return bytes;
     }

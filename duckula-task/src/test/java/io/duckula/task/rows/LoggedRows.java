@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 record LoggedRows(byte[] map, int type, byte[] body, boolean mariaDb) {
     static final Rule RULE = Rule.of(Map.of());
 
-    record Decoded(Operation operation, @Nullable Row before, @Nullable Row after) {
+    record Decoded(
+            Operation operation,
+            @Nullable Row before,
+            @Nullable Row after) {
         /** Such as {@code UPDATE [1, a] [1, b]}. */
         String summary() {
             return operation + (before == null ? "" : " " + texts(before)) + (after == null ? "" : " " + texts(after));
@@ -41,7 +44,11 @@ record LoggedRows(byte[] map, int type, byte[] body, boolean mariaDb) {
         List<Decoded> changes = new ArrayList<>();
         decoder.requireFullImages(type, body, 0, body.length);
         decoder.decode(
-                type, body, 0, body.length, (operation, before, after, size) -> changes.add(new Decoded(operation, before, after)));
+                type,
+                body,
+                0,
+                body.length,
+                (operation, before, after, size) -> changes.add(new Decoded(operation, before, after)));
         return changes;
     }
 

@@ -1,5 +1,7 @@
 package io.duckula.task.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -10,14 +12,14 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Columns of every type, each with a source of SQL literals that favours the edges. */
 final class RandomColumns {
     record Definition(String type, Supplier<String> literal) {}
 
-    private static final int[] CHARACTERS =
-            "aZ09 '\"\\/\0\1\b\t\n\f\r\37\177éÿ€ЁΩשกა汉功能表ソｶ한①😀𠮷\uFEFF\u2028".codePoints().toArray();
+    private static final int[] CHARACTERS = "aZ09 '\"\\/\0\1\b\t\n\f\r\37\177éÿ€ЁΩשกა汉功能表ソｶ한①😀𠮷\uFEFF\u2028"
+            .codePoints()
+            .toArray();
 
     private final Random random;
 
@@ -51,8 +53,16 @@ final class RandomColumns {
                     "DECIMAL(" + precision + "," + scale + ")" + pick("", "", " UNSIGNED", " ZEROFILL"),
                     () -> decimal(whole, scale)));
         }
-        for (String type : List.of("FLOAT", "DOUBLE", "DOUBLE UNSIGNED", "FLOAT(10,2)", "FLOAT(30,10)", "FLOAT(7,0)",
-                "DOUBLE(16,4)", "DOUBLE(60,25)", "DOUBLE(255,1)")) {
+        for (String type : List.of(
+                "FLOAT",
+                "DOUBLE",
+                "DOUBLE UNSIGNED",
+                "FLOAT(10,2)",
+                "FLOAT(30,10)",
+                "FLOAT(7,0)",
+                "DOUBLE(16,4)",
+                "DOUBLE(60,25)",
+                "DOUBLE(255,1)")) {
             columns.add(new Definition(type, this::floatingPoint));
         }
         return columns;
@@ -92,8 +102,10 @@ final class RandomColumns {
             columns.add(new Definition("DATETIME(" + scale + ")", () -> "'" + date() + " " + clock(24) + "'"));
             columns.add(new Definition(
                     "TIMESTAMP(" + scale + ") NULL",
-                    () -> pick("0", "FROM_UNIXTIME(" + pick("1", "2147483646", "" + random.nextInt(1, Integer.MAX_VALUE))
-                            + "." + digits(6) + ")")));
+                    () -> pick(
+                            "0",
+                            "FROM_UNIXTIME(" + pick("1", "2147483646", "" + random.nextInt(1, Integer.MAX_VALUE)) + "."
+                                    + digits(6) + ")")));
         }
         return columns;
     }
@@ -105,14 +117,17 @@ final class RandomColumns {
     }
 
     private String clock(int hours) {
-        return (oneIn(4) ? "00:00:00" : "%02d:%02d:%02d".formatted(random.nextInt(hours), random.nextInt(60), random.nextInt(60)))
+        return (oneIn(4)
+                        ? "00:00:00"
+                        : "%02d:%02d:%02d".formatted(random.nextInt(hours), random.nextInt(60), random.nextInt(60)))
                 + "." + digits(6);
     }
 
     List<Definition> texts(List<String> charsets) {
         List<Definition> columns = new ArrayList<>();
         for (String charset : charsets) {
-            for (String type : List.of("CHAR(12)", pick("VARCHAR(63)", "VARCHAR(86)", "TINYTEXT", "TEXT", "LONGTEXT"))) {
+            for (String type :
+                    List.of("CHAR(12)", pick("VARCHAR(63)", "VARCHAR(86)", "TINYTEXT", "TEXT", "LONGTEXT"))) {
                 columns.add(new Definition(type + " CHARSET " + charset, () -> text(12)));
             }
         }
@@ -125,8 +140,16 @@ final class RandomColumns {
         for (String type : List.of("CHAR(0)", "CHAR(64)", "CHAR(255)", "VARCHAR(64)", "MEDIUMTEXT")) {
             columns.add(new Definition(type, () -> text(300)));
         }
-        for (String type : List.of("BINARY(1)", "BINARY(16)", "BINARY(255)", "VARBINARY(255)", "VARBINARY(256)",
-                "TINYBLOB", "BLOB", "MEDIUMBLOB", "LONGBLOB")) {
+        for (String type : List.of(
+                "BINARY(1)",
+                "BINARY(16)",
+                "BINARY(255)",
+                "VARBINARY(255)",
+                "VARBINARY(256)",
+                "TINYBLOB",
+                "BLOB",
+                "MEDIUMBLOB",
+                "LONGBLOB")) {
             columns.add(new Definition(type, () -> binary(random.nextInt(oneIn(2) ? 4 : 300))));
         }
         for (int count : new int[] {1, 255, 256}) {
@@ -146,12 +169,20 @@ final class RandomColumns {
     List<Definition> mariaDbOnly() {
         List<Definition> columns = new ArrayList<>();
         columns.add(new Definition("INET4", () -> binary(4)));
-        columns.add(new Definition("UUID", () -> "'" + new UUID(random.nextLong() & ~0x8000L, random.nextLong() << random.nextInt(64)) + "'"));
-        columns.add(new Definition("INET6", () -> Stream.generate(() -> pick("0000", "0000", "0000", "ffff", "0a01"))
-                .limit(8)
-                .collect(Collectors.joining("", "x'", "'"))));
-        for (String type : List.of("VARCHAR(255) COMPRESSED CHARSET latin1", "VARCHAR(900) COMPRESSED", "TEXT COMPRESSED",
-                "VARBINARY(254) COMPRESSED", "LONGBLOB COMPRESSED")) {
+        columns.add(new Definition(
+                "UUID",
+                () -> "'" + new UUID(random.nextLong() & ~0x8000L, random.nextLong() << random.nextInt(64)) + "'"));
+        columns.add(new Definition(
+                "INET6",
+                () -> Stream.generate(() -> pick("0000", "0000", "0000", "ffff", "0a01"))
+                        .limit(8)
+                        .collect(Collectors.joining("", "x'", "'"))));
+        for (String type : List.of(
+                "VARCHAR(255) COMPRESSED CHARSET latin1",
+                "VARCHAR(900) COMPRESSED",
+                "TEXT COMPRESSED",
+                "VARBINARY(254) COMPRESSED",
+                "LONGBLOB COMPRESSED")) {
             columns.add(new Definition(type, () -> "REPEAT(" + text(5) + ", " + random.nextInt(50) + ")"));
         }
         return columns;

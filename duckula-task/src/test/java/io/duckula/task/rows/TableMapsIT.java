@@ -1,5 +1,9 @@
 package io.duckula.task.rows;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
@@ -9,10 +13,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -43,9 +43,7 @@ class TableMapsIT {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             false | c INT          | c BIGINT          | column 2 (c) is bigint in the binlog, but is tracked as int
             false | c TEXT         | c MEDIUMTEXT      | is mediumtext in the binlog, but is tracked as text
             false | c VARCHAR(5)   | c VARCHAR(6)      | holds up to 24 bytes in the binlog, but is tracked as varchar(5) of 20
@@ -67,7 +65,8 @@ class TableMapsIT {
         bench.run("CREATE TABLE t (y YEAR, " + tracked + ")");
         TableSchema schema = bench.schema("t");
 
-        LoggedRows event = bench.record("DROP TABLE t; CREATE TABLE t (y YEAR, " + actual + "); INSERT INTO t () VALUES ()")
+        LoggedRows event = bench.record(
+                        "DROP TABLE t; CREATE TABLE t (y YEAR, " + actual + "); INSERT INTO t () VALUES ()")
                 .get(0);
 
         assertThatThrownBy(() -> event.compile(schema))
@@ -114,7 +113,8 @@ class TableMapsIT {
                 .extracting(Column::name)
                 .containsExactly("@1", "@2", "@3");
         assertThat(LoggedRows.summaries(events, null))
-                .containsExactly(bench.metadataLevels().contains("MINIMAL") ? "INSERT [255, é, 2]" : "INSERT [-1, w6k=, 2]");
+                .containsExactly(
+                        bench.metadataLevels().contains("MINIMAL") ? "INSERT [255, é, 2]" : "INSERT [-1, w6k=, 2]");
     }
 
     @Test
@@ -126,9 +126,11 @@ class TableMapsIT {
                 SET binlog_row_image = MINIMAL; INSERT INTO t (id) VALUES (2); DELETE FROM t WHERE id = 1""");
 
         RowsDecoder decoder = events.get(0).compile(bench.schema("t"));
-        assertThat(events).hasSize(3).allSatisfy(event -> assertThatThrownBy(() -> event.decode(decoder))
-                .isInstanceOf(FatalException.class)
-                .hasMessageContainingAll("bench.t", "binlog_row_image"));
+        assertThat(events)
+                .hasSize(3)
+                .allSatisfy(event -> assertThatThrownBy(() -> event.decode(decoder))
+                        .isInstanceOf(FatalException.class)
+                        .hasMessageContainingAll("bench.t", "binlog_row_image"));
     }
 
     @Test

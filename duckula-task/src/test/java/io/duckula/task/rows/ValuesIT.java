@@ -1,5 +1,11 @@
 package io.duckula.task.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Column;
@@ -7,6 +13,8 @@ import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
 import io.duckula.sandbox.MysqlBuild;
+import io.duckula.task.rows.LoggedRows.Decoded;
+import io.duckula.task.rows.RandomColumns.Definition;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -20,14 +28,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import io.duckula.task.rows.LoggedRows.Decoded;
-import io.duckula.task.rows.RandomColumns.Definition;
 
 /** Writes seeded random values on a real server, and requires the binlog to read as the server prints them. */
 class ValuesIT {
@@ -64,11 +64,10 @@ class ValuesIT {
 
     @Test
     void textInEveryCharset() {
-        List<String> charsets = bench
-                .run("SELECT character_set_name FROM information_schema.character_sets ORDER BY 1")
-                .stream()
-                .map(row -> row.get(0))
-                .toList();
+        List<String> charsets =
+                bench.run("SELECT character_set_name FROM information_schema.character_sets ORDER BY 1").stream()
+                        .map(row -> row.get(0))
+                        .toList();
         check(random.texts(charsets), "+00:00");
     }
 
@@ -84,7 +83,9 @@ class ValuesIT {
     @Test
     void json() {
         assumeTrue(!bench.isMariaDb(), "MariaDB's JSON is text");
-        check(List.of(new Definition("JSON", () -> random.json(3)), new Definition("JSON", () -> random.json(0))), "+00:00");
+        check(
+                List.of(new Definition("JSON", () -> random.json(3)), new Definition("JSON", () -> random.json(0))),
+                "+00:00");
     }
 
     @Test
@@ -107,11 +108,17 @@ class ValuesIT {
                   'q"\\\\', 'quoted', '键', 1.5, '', JSON_ARRAY(), 'n\\nl', 1, 'pad', REPEAT('p', 3000))""";
         StringBuilder script = new StringBuilder("SET binlog_row_value_options = PARTIAL_JSON;");
         for (int i = 0; i < 4 * ROWS; i++) {
-            script.append("UPDATE docs SET %s, n = n + 1 WHERE id = %d;".formatted(random.pick(
-                    "a = " + edit("a"), "b = " + edit("b"), "a = " + edit("a") + ", b = " + edit("b"),
-                    "a = " + document + ", b = " + edit("b")), i % ROWS));
+            script.append("UPDATE docs SET %s, n = n + 1 WHERE id = %d;"
+                    .formatted(
+                            random.pick(
+                                    "a = " + edit("a"),
+                                    "b = " + edit("b"),
+                                    "a = " + edit("a") + ", b = " + edit("b"),
+                                    "a = " + document + ", b = " + edit("b")),
+                            i % ROWS));
         }
-        bench.run("CREATE TABLE docs (id INT PRIMARY KEY, a JSON, n INT, b JSON); SET @d = " + document + "; INSERT INTO docs VALUES "
+        bench.run("CREATE TABLE docs (id INT PRIMARY KEY, a JSON, n INT, b JSON); SET @d = " + document
+                + "; INSERT INTO docs VALUES "
                 + IntStream.range(0, ROWS)
                         .mapToObj(id -> "(" + id + ", @d, 0, " + (id % 9 == 0 ? "NULL" : "@d") + ")")
                         .collect(Collectors.joining(",")));
@@ -119,7 +126,8 @@ class ValuesIT {
         List<LoggedRows> events = bench.record(script.toString());
 
         TableSchema schema = bench.schema("docs");
-        List<LoggedRows> partial = events.stream().filter(event -> event.type() == PARTIAL_UPDATE).toList();
+        List<LoggedRows> partial =
+                events.stream().filter(event -> event.type() == PARTIAL_UPDATE).toList();
         assertThat(partial).hasSizeGreaterThan(ROWS);
         Map<Long, Row> rows = new TreeMap<>();
         for (Decoded change : LoggedRows.decodeAll(events, schema, ZoneOffset.UTC)) {
@@ -135,13 +143,35 @@ class ValuesIT {
     }
 
     private String edit(String value) {
-        String path = random.pick("$.a[0]", "$.a[1]", "$.a[last]", "$.a[last-1]", "$.a[2][1]", "$.a[3].b", "$.a[9]",
-                "$.a[last-9]", "$.a[1][0]", "$.\"k.1\".z", "$.\"k.1\"[0].z", "$.\"k.1\".aa", "$.\"q\\\\\"\\\\\\\\\"", "$.键", "$.é",
-                "$.\"\"", "$.\"\"[0]", "$.\"n\\\\nl\"", "$.b", "$.zz", "$[0].b", "$.b[1]", "$.b.c");
+        String path = random.pick(
+                "$.a[0]",
+                "$.a[1]",
+                "$.a[last]",
+                "$.a[last-1]",
+                "$.a[2][1]",
+                "$.a[3].b",
+                "$.a[9]",
+                "$.a[last-9]",
+                "$.a[1][0]",
+                "$.\"k.1\".z",
+                "$.\"k.1\"[0].z",
+                "$.\"k.1\".aa",
+                "$.\"q\\\\\"\\\\\\\\\"",
+                "$.\"键\"",
+                "$.\"é\"",
+                "$.\"\"",
+                "$.\"\"[0]",
+                "$.\"n\\\\nl\"",
+                "$.b",
+                "$.zz",
+                "$[0].b",
+                "$.b[1]",
+                "$.b.c");
         String inner = random.oneIn(3) ? edit(value) : value;
         return random.oneIn(4)
                 ? "JSON_REMOVE(%s, '%s')".formatted(inner, path)
-                : "%s(%s, '%s', %s)".formatted(random.pick("JSON_SET", "JSON_SET", "JSON_REPLACE"), inner, path, random.json(1));
+                : "%s(%s, '%s', %s)"
+                        .formatted(random.pick("JSON_SET", "JSON_SET", "JSON_REPLACE"), inner, path, random.json(1));
     }
 
     /** Inserts, updates and deletes random rows under each level of metadata, and then fuzzes those events. */
@@ -155,13 +185,17 @@ class ValuesIT {
             bench.useMetadata(level);
             List<LoggedRows> inserts = bench.record(IntStream.range(0, ROWS)
                     .mapToObj(id -> columns.stream()
-                            .map(column -> random.oneIn(10) ? "NULL" : column.literal().get())
+                            .map(column ->
+                                    random.oneIn(10) ? "NULL" : column.literal().get())
                             .collect(Collectors.joining(", ", "(" + id + ", ", ")")))
                     .collect(Collectors.joining(", ", "INSERT IGNORE INTO t VALUES ", "")));
             List<List<String>> printed = select("t", schema, zone);
-            List<LoggedRows> later = bench.record("UPDATE t SET id = id + 1000 ORDER BY id; DELETE FROM t ORDER BY id LIMIT 1000");
+            List<LoggedRows> later =
+                    bench.record("UPDATE t SET id = id + 1000 ORDER BY id; DELETE FROM t ORDER BY id LIMIT 1000");
 
-            List<Row> inserted = LoggedRows.decodeAll(inserts, schema, ZoneId.of(zone)).stream().map(Decoded::after).toList();
+            List<Row> inserted = LoggedRows.decodeAll(inserts, schema, ZoneId.of(zone)).stream()
+                    .map(Decoded::after)
+                    .toList();
             compare(inserted, printed);
             checkUpdatesAndDeletes(inserted, LoggedRows.decodeAll(later, schema, ZoneId.of(zone)));
             if (level.equals("FULL")) {
@@ -186,7 +220,8 @@ class ValuesIT {
     }
 
     /** Full metadata alone gives the same, except for what no event records. */
-    private static void checkWithoutSchema(List<LoggedRows> inserts, TableSchema schema, List<Row> expected, ZoneId zone) {
+    private static void checkWithoutSchema(
+            List<LoggedRows> inserts, TableSchema schema, List<Row> expected, ZoneId zone) {
         TableMap map = TableMap.parse(inserts.get(0).map(), 0, inserts.get(0).map().length, bench.isMariaDb());
         if (map.columns().stream().anyMatch(column -> column.type().isOldTemporal())) {
             assertThatThrownBy(() -> inserts.get(0).compile(null)).hasMessageContaining("MariaDB 5.3");
@@ -199,7 +234,8 @@ class ValuesIT {
                 assertThat(changes.get(0).after().table().columns().get(column))
                         .isEqualTo(expected.get(0).table().columns().get(column));
                 for (int i = 0; i < ROWS; i++) {
-                    assertThat(changes.get(i).after().textOrNull(column)).isEqualTo(expected.get(i).textOrNull(column));
+                    assertThat(changes.get(i).after().textOrNull(column))
+                            .isEqualTo(expected.get(i).textOrNull(column));
                 }
             }
         }
@@ -208,7 +244,8 @@ class ValuesIT {
     private static List<List<String>> select(String table, TableSchema schema, String zone) {
         return bench.run(schema.columns().stream()
                 .map(column -> selector(column).formatted(column.name()))
-                .collect(Collectors.joining(", ", "SET time_zone = '" + zone + "'; SELECT ", " FROM " + table + " ORDER BY id")));
+                .collect(Collectors.joining(
+                        ", ", "SET time_zone = '" + zone + "'; SELECT ", " FROM " + table + " ORDER BY id")));
     }
 
     private static String selector(ColumnSchema column) {
@@ -242,7 +279,8 @@ class ValuesIT {
         } else {
             assertThat(row.text(index)).as(type).isEqualTo(expectedText(column.type(), cell));
         }
-        Row plain = Row.of(row.table().toBuilder().columns(List.of(column)).key(List.of()).build(), row.text(index));
+        Row plain = Row.of(
+                row.table().toBuilder().columns(List.of(column)).key(List.of()).build(), row.text(index));
         assertThat(row.bytes(index)).as(type).isEqualTo(plain.bytes(0));
         if (column.type().isIntegral()) {
             assertThat(row.longValue(index)).as(type).isEqualTo(plain.longValue(0));
@@ -260,7 +298,8 @@ class ValuesIT {
             return Base64.getEncoder().encodeToString(HexFormat.of().parseHex(cell));
         }
         return switch (type) {
-            case CHAR, VARCHAR, TEXT, ENUM, SET, JSON -> new String(HexFormat.of().parseHex(cell), UTF_8);
+            case CHAR, VARCHAR, TEXT, ENUM, SET, JSON ->
+                new String(HexFormat.of().parseHex(cell), UTF_8);
             default -> cell;
         };
     }

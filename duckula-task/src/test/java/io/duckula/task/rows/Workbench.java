@@ -1,5 +1,7 @@
 package io.duckula.task.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.common.mysql.value.MysqlCharsets;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A server of a test class's own, since these tests change global settings, with one database to work in. */
 final class Workbench implements AutoCloseable {
@@ -65,7 +66,8 @@ final class Workbench implements AutoCloseable {
         run(script);
         String position = server.position();
         try {
-            return rowsEvents(Files.readAllBytes(server.binlogFolder().resolve(position.substring(0, position.indexOf(':')))));
+            return rowsEvents(
+                    Files.readAllBytes(server.binlogFolder().resolve(position.substring(0, position.indexOf(':')))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -103,13 +105,25 @@ final class Workbench implements AutoCloseable {
             int first = sized ? Integer.parseInt(size.group(1)) : 0;
             int second = sized && size.group(2) != null ? Integer.parseInt(size.group(2)) : 0;
             boolean temporal = dataType.contains("time");
-            List<String> labels = Pattern.compile("'([^']*)'").matcher(type).results().map(m -> m.group(1)).toList();
+            List<String> labels = Pattern.compile("'([^']*)'")
+                    .matcher(type)
+                    .results()
+                    .map(m -> m.group(1))
+                    .toList();
             if (row.get(6).equals("PRI")) {
                 key.add(columns.size());
             }
-            columns.add(new ColumnSchema(row.get(0), dataType, temporal ? 0 : first, temporal ? first : second,
-                    type.contains("unsigned"), type.contains("zerofill"), MysqlCharsets.normalize(row.get(3)), labels,
-                    row.get(4).equals("YES"), row.get(5).contains(" GENERATED")));
+            columns.add(new ColumnSchema(
+                    row.get(0),
+                    dataType,
+                    temporal ? 0 : first,
+                    temporal ? first : second,
+                    type.contains("unsigned"),
+                    type.contains("zerofill"),
+                    MysqlCharsets.normalize(row.get(3)),
+                    labels,
+                    row.get(4).equals("YES"),
+                    row.get(5).contains(" GENERATED")));
         }
         return new TableSchema(columns, key, "utf8mb4");
     }

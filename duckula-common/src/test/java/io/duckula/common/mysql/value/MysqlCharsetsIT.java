@@ -1,5 +1,8 @@
 package io.duckula.common.mysql.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.duckula.plugin.ByteSink;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
@@ -12,8 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Compares every collation, and every code of every charset, with a real server. */
 class MysqlCharsetsIT {
@@ -30,7 +31,9 @@ class MysqlCharsetsIT {
         run(
                 database,
                 "CREATE TABLE bytes (b BINARY(1) PRIMARY KEY); INSERT INTO bytes VALUES "
-                        + IntStream.range(0, 256).mapToObj("(x'%02x')"::formatted).collect(Collectors.joining(",")));
+                        + IntStream.range(0, 256)
+                                .mapToObj("(x'%02x')"::formatted)
+                                .collect(Collectors.joining(",")));
     }
 
     private static List<String[]> run(String in, String sql) {
@@ -70,9 +73,7 @@ class MysqlCharsetsIT {
 
     /** The codes that we decode differently, each with the server's code point, as legacy-charsets.properties has it. */
     private static List<String> differences(String charset) {
-        List<String[]> codes = run(
-                database,
-                """
+        List<String[]> codes = run(database, """
                 SELECT HEX(code), HEX(CONVERT(CONVERT(code USING %1$s) USING utf8mb4)) FROM (%2$s) codes
                 WHERE HEX(CONVERT(code USING %1$s)) = HEX(code) AND CHAR_LENGTH(CONVERT(code USING %1$s)) = 1
                 AND LENGTH(CONVERT(CONVERT(code USING %1$s) USING utf8mb4)) > 0

@@ -1,23 +1,24 @@
 package io.duckula.common.mysql.value;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.duckula.plugin.ByteSink;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import java.time.format.DateTimeFormatter;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,8 +32,21 @@ class ValueTextTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "0", "-0", "100000", "100000000000000", "1e15", "1234567890123456.8", "1.234567890123456e15", "1e21",
-                "1e23", "2e23", "0.0000001", "0.000000000000001", "1e-16", "5e-324", "-1.7976931348623157e308"
+                "0",
+                "-0",
+                "100000",
+                "100000000000000",
+                "1e15",
+                "1234567890123456.8",
+                "1.234567890123456e15",
+                "1e21",
+                "1e23",
+                "2e23",
+                "0.0000001",
+                "0.000000000000001",
+                "1e-16",
+                "5e-324",
+                "-1.7976931348623157e308"
             })
     void doublesKeepMysqlsNotation(String printed) {
         assertThat(text(sink -> FloatingPointText.writeDouble(Double.parseDouble(printed), sink)))
