@@ -33,9 +33,7 @@ final class Codecs {
             case OLD_DATETIME -> new DatetimeCodec(TemporalFormat.old(oldScale), oldScale, zone);
             case OLD_TIMESTAMP -> new TimestampCodec(TemporalFormat.old(oldScale), oldScale, TimestampText.in(zone));
             case ENUM, SET ->
-                column.labels().isEmpty()
-                        ? new IntegerCodec(storage.length(), true)
-                        : new LabelCodec(storage, column.labels());
+                column.labels().isEmpty() ? new IntegerCodec(storage.length(), true) : new LabelCodec(storage, column);
             case JSON, TYPED_ARRAY -> new JsonCodec(!map.isBeforeMysql8());
             case CHAR, VARCHAR, BLOB, GEOMETRY, VECTOR -> string(column);
             case COMPRESSED_VARCHAR, COMPRESSED_BLOB -> new CompressedCodec(string(column));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Reduces the changes of a system-versioned table to those of the rows that a query shows. MariaDB keeps history in
  * the same table: it logs an update with an insert of the old version, and a delete as an update of the row's end.
  *
- * @param rowEnd the hidden TIMESTAMP(6) column, which holds the type's last value while a row is current
+ * @param rowEnd the TIMESTAMP(6) column, which holds the type's last value while a row is current
  */
 record CurrentRows(int rowEnd, RowConsumer out) implements RowConsumer {
     /** The type's range grew with MariaDB 11.5. */

@@ -2,9 +2,10 @@ package io.duckula.task.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.plugin.ByteSink;
 import java.util.Arrays;
-import java.util.List;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** ENUM, stored as a member's number from 1, and SET, stored as one bit a member. */
@@ -12,11 +13,14 @@ final class LabelCodec implements Codec {
     private final int size;
     private final boolean set;
     private final byte[][] labels;
+    private final BitSet doubtful = new BitSet();
 
-    LabelCodec(StorageType storage, List<String> labels) {
+    LabelCodec(StorageType storage, ColumnSchema column) {
         this.size = storage.length();
         this.set = storage.type() == BinlogType.SET;
-        this.labels = labels.stream().map(label -> label.getBytes(UTF_8)).toArray(byte[][]::new);
+        this.labels =
+                column.labels().stream().map(label -> label.getBytes(UTF_8)).toArray(byte[][]::new);
+        column.doubtfulLabels().forEach(doubtful::set);
     }
 
     @Override
@@ -61,6 +65,13 @@ final class LabelCodec implements Codec {
                     "The value has member " + (index + 1) + ", but the column's definition has only " + labels.length
                             + ".",
                     SchemaMismatchException.CURE,
+                    null);
+        }
+        if (doubtful.get(index)) {
+            throw new MalformedEventException(
+                    "The value has member " + (index + 1) + ", whose label the server's catalog does not show in full.",
+                    "Set binlog_row_metadata=FULL on the server, so that later events carry their labels, and copy"
+                            + " the table again.",
                     null);
         }
         return labels[index];

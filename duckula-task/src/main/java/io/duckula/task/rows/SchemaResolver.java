@@ -1,12 +1,14 @@
 package io.duckula.task.rows;
 
 import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.IndexSchema;
 import io.duckula.common.mysql.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +50,8 @@ final class SchemaResolver {
             throw new SchemaMismatchException(
                     map.name(),
                     counts(tracked) + "; column " + (columns.size() + 1) + " ("
-                            + visible.get(columns.size()).dataType(false) + ") is new, or one that the server hides,"
-                            + " as for system versioning or a long unique key");
+                            + visible.get(columns.size()).dataType(false)
+                            + ") is new, or one that this server hides, which only binlog_row_metadata=FULL can tell");
         }
         return tracked;
     }
@@ -72,11 +74,34 @@ final class SchemaResolver {
                             ? merge(logged, name, known)
                             : describe(logged, name));
         }
-        List<Integer> key =
-                map.key().stream().filter(column -> column < visible.size()).toList();
-        // The server logs no unique key on a prefix or on a virtual column.
-        boolean useTrackedKey = key.isEmpty() && columns.equals(tracked.columns());
-        return new TableSchema(columns, useTrackedKey ? tracked.key() : key, tracked.charset());
+        return new TableSchema(columns, key(columns, tracked), tracked.charset());
+    }
+
+    /** The logged key, which agrees with the tracked one on whether the end of a row's period is part of it. */
+    private List<Integer> key(List<ColumnSchema> columns, TableSchema tracked) {
+        if (map.key().isEmpty() && hasUnloggedKey(tracked)) {
+            List<Integer> key = tracked.keyNames().stream()
+                    .map(name -> TableSchema.positionOf(columns, name))
+                    .toList();
+            return key.contains(-1) ? List.of() : key;
+        }
+        int rowEnd = tracked.isSystemVersioned() && !tracked.keyNames().contains(tracked.rowEnd())
+                ? TableSchema.positionOf(columns, tracked.rowEnd())
+                : -1;
+        return map.key().stream()
+                .filter(column -> column < columns.size() && column != rowEnd)
+                .toList();
+    }
+
+    /** The server does not treat a unique key as primary if it is hashed, or on a prefix or a virtual column. */
+    private static boolean hasUnloggedKey(TableSchema tracked) {
+        return tracked.indexes().stream()
+                .filter(index -> index.isUnique() && index.kind() != IndexSchema.Kind.PRIMARY)
+                .filter(index -> index.columns().equals(tracked.keyNames()))
+                .anyMatch(index -> index.kind() == IndexSchema.Kind.UNIQUE_HASH
+                        || index.parts().stream().anyMatch(part -> part.prefix() > 0)
+                        || tracked.key().stream()
+                                .anyMatch(at -> tracked.columns().get(at).generated()));
     }
 
     private static ColumnSchema merge(MappedColumn logged, String name, ColumnSchema tracked) {
@@ -90,7 +115,8 @@ final class SchemaResolver {
                 tracked.charset(),
                 Objects.requireNonNullElse(logged.labels(), tracked.labels()),
                 logged.nullable(),
-                tracked.generated());
+                tracked.generated(),
+                logged.labels() == null ? tracked.doubtfulLabels() : Set.of());
     }
 
     private ColumnSchema describe(MappedColumn logged, String name) {

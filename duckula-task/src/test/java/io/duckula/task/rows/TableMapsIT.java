@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Table;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -159,17 +161,60 @@ class TableMapsIT {
     }
 
     @Test
-    void systemVersioningAndLongUniqueKeysStayHidden() {
-        assumeTrue(bench.isMariaDb(), "MariaDB only");
+    void aNewColumnIsNotTakenForThatOfAFunctionalIndex() {
+        assumeTrue(bench.build().isMysql8OrLater(), "MySQL 8 and later only");
+        bench.run("CREATE TABLE t (id INT PRIMARY KEY, KEY ((id + 1)))");
+        TableSchema stale = bench.schema("t");
+
+        List<LoggedRows> events = bench.record("ALTER TABLE t ADD n BIGINT; INSERT INTO t VALUES (1, 2)");
+
+        assertThatThrownBy(() -> events.get(0).compile(stale)).isInstanceOf(SchemaMismatchException.class);
+    }
+
+    @Test
+    void aKeyThatFullMetadataOmitsComesFromTheSchema() {
+        assumeMetadata();
         bench.useMetadata("FULL");
+
+        LoggedRows event = bench.record(
+                        "CREATE TABLE t (n INT, s CHAR(9) NOT NULL, UNIQUE (s(2))); INSERT INTO t VALUES (1, 'a')")
+                .get(0);
+
+        assertThat(event.compile(bench.schema("t")).table().key()).containsExactly(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NO_LOG", "FULL"})
+    void systemVersioningAndLongUniqueKeysStayHidden(String level) {
+        assumeTrue(bench.isMariaDb(), "MariaDB only");
+        bench.useMetadata(level);
 
         List<LoggedRows> events = bench.record("""
                 CREATE TABLE t (id INT PRIMARY KEY, s TEXT, UNIQUE (s)) WITH SYSTEM VERSIONING;
-                INSERT INTO t VALUES (1, 'a'); UPDATE t SET s = 'b'; DELETE FROM t; DELETE HISTORY FROM t""");
+                SET system_versioning_alter_history = KEEP; ALTER TABLE t ADD n INT;
+                INSERT INTO t VALUES (1, 'a', 7); UPDATE t SET s = 'b'; DELETE FROM t; DELETE HISTORY FROM t""");
 
         TableSchema schema = bench.schema("t");
         assertThat(events.get(0).compile(schema).table().key()).containsExactly(0);
         assertThat(LoggedRows.summaries(events, schema))
-                .containsExactly("INSERT [1, a]", "UPDATE [1, a] [1, b]", "DELETE [1, b]");
+                .containsExactly("INSERT [1, a, 7]", "UPDATE [1, a, 7] [1, b, 7]", "DELETE [1, b, 7]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"NO_LOG", "FULL"})
+    void aDeclaredPeriodKeepsHistoryOutToo(String level) {
+        assumeTrue(bench.isMariaDb(), "MariaDB only");
+        bench.useMetadata(level);
+
+        List<LoggedRows> events = bench.record("""
+                CREATE TABLE t (id INT PRIMARY KEY, since TIMESTAMP(6) AS ROW START, till TIMESTAMP(6) AS ROW END, n INT,
+                  PERIOD FOR SYSTEM_TIME (since, till)) WITH SYSTEM VERSIONING;
+                INSERT INTO t (id) VALUES (1); UPDATE t SET n = 2; DELETE FROM t""");
+
+        TableSchema schema = bench.schema("t");
+        assertThat(events.get(0).compile(schema).table().key()).isEqualTo(schema.key());
+        assertThat(LoggedRows.decodeAll(events, schema, ZoneOffset.UTC))
+                .extracting(LoggedRows.Decoded::operation)
+                .containsExactly(Operation.INSERT, Operation.UPDATE, Operation.DELETE);
     }
 }

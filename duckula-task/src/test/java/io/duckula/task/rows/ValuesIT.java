@@ -298,8 +298,9 @@ class ValuesIT {
             return Base64.getEncoder().encodeToString(HexFormat.of().parseHex(cell));
         }
         return switch (type) {
-            case CHAR, VARCHAR, TEXT, ENUM, SET, JSON ->
-                new String(HexFormat.of().parseHex(cell), UTF_8);
+            case CHAR, VARCHAR, TEXT, ENUM, SET -> new String(HexFormat.of().parseHex(cell), UTF_8);
+            // MySQL 5.7 leaves the line breaks of long Base64 unescaped, which is not valid JSON.
+            case JSON -> new String(HexFormat.of().parseHex(cell), UTF_8).replace("\n", "\\n");
             default -> cell;
         };
     }

@@ -1,21 +1,21 @@
 package io.duckula.task.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** A server of a test class's own, since these tests change global settings, with one database to work in. */
 final class Workbench implements AutoCloseable {
@@ -92,40 +92,12 @@ final class Workbench implements AutoCloseable {
 
     /** A table as the catalog has it now. */
     TableSchema schema(String table) {
-        List<ColumnSchema> columns = new ArrayList<>();
-        List<Integer> key = new ArrayList<>();
-        for (List<@Nullable String> row : server.query("""
-                SELECT column_name, data_type, column_type, IFNULL(character_set_name, ''), is_nullable, extra, column_key
-                FROM information_schema.columns WHERE table_schema = 'bench' AND table_name = '%s' ORDER BY ordinal_position
-                """.formatted(table))) {
-            String dataType = row.get(1);
-            String type = row.get(2);
-            Matcher size = Pattern.compile("^\\w+\\((\\d+)(?:,(\\d+))?\\)").matcher(type);
-            boolean sized = size.find() && !dataType.endsWith("int") && !dataType.equals("year");
-            int first = sized ? Integer.parseInt(size.group(1)) : 0;
-            int second = sized && size.group(2) != null ? Integer.parseInt(size.group(2)) : 0;
-            boolean temporal = dataType.contains("time");
-            List<String> labels = Pattern.compile("'([^']*)'")
-                    .matcher(type)
-                    .results()
-                    .map(m -> m.group(1))
-                    .toList();
-            if (row.get(6).equals("PRI")) {
-                key.add(columns.size());
-            }
-            columns.add(new ColumnSchema(
-                    row.get(0),
-                    dataType,
-                    temporal ? 0 : first,
-                    temporal ? first : second,
-                    type.contains("unsigned"),
-                    type.contains("zerofill"),
-                    MysqlCharsets.normalize(row.get(3)),
-                    labels,
-                    row.get(4).equals("YES"),
-                    row.get(5).contains(" GENERATED")));
+        try (Connection connection = server.connect()) {
+            return requireNonNull(
+                    CatalogReader.read(connection, "bench"::equals).find(new TableName("bench", table)));
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
-        return new TableSchema(columns, key, "utf8mb4");
     }
 
     @Override
