@@ -29,11 +29,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Version.class,
         usageHelpWidth = 100,
         subcommands = {
+            TailCommand.class,
             ApplyCommand.class,
             GetCommand.class,
             DeleteCommand.class,
+            CheckCommand.class,
+            RunCommand.class,
             StatusCommand.class,
             WarningsCommand.class,
+            PositionCommand.class,
+            SchemaCommand.class,
+            BinlogCommand.class,
             HelpCommand.class,
         })
 public final class Main {

@@ -14,7 +14,6 @@ import picocli.CommandLine.Parameters;
 @Command(name = "run", description = "Runs one job in the foreground. While another process holds its lock, stands by.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RunCommand implements Runnable {
-    private final Run.SourceFactory sources;
 
     @Mixin
     private ZooKeeperOption zooKeeper;
@@ -25,17 +24,13 @@ final class RunCommand implements Runnable {
     @Parameters(index = "1", paramLabel = "ID", description = "The job's id.")
     private String id;
 
-    RunCommand(Run.SourceFactory sources) {
-        this.sources = sources;
-    }
-
     @Override
     public void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
         Installation installation = Installation.fromEnvironment();
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Plugins plugins = Plugins.load(installation.plugins());
-            Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins, sources);
+            Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
             try (StopSignals unused = StopSignals.handle(job::stop)) {
                 job.run();
             }

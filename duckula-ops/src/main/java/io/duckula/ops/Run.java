@@ -9,7 +9,7 @@ import io.duckula.common.job.JobDefinition;
 import io.duckula.common.job.JobHost;
 import io.duckula.common.job.Source;
 import io.duckula.common.plugin.Plugins;
-import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
@@ -27,19 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one job in this process, until it ends or is stopped. */
 public final class Run {
-    /** Builds the source of a job. */
-    @FunctionalInterface
-    public interface SourceFactory {
-        Source<?> create(
-                JobSpec job, SpecStore specs, ZooKeeperSession session, Installation installation, JobContext context);
-    }
-
     private final SpecKey key;
-    private final ZooKeeperSession session;
     private final SpecStore specs;
-    private final Installation installation;
     private final Plugins plugins;
-    private final SourceFactory sources;
+    private final JobSources sources;
     private final JobHost host;
 
     /**
@@ -47,20 +38,12 @@ public final class Run {
      *
      * @throws InvalidInputException if there is no such job
      */
-    public Run(
-            SpecKey key,
-            ZooKeeperSession session,
-            SpecStore specs,
-            Installation installation,
-            Plugins plugins,
-            SourceFactory sources) {
+    public Run(SpecKey key, ZooKeeperSession session, SpecStore specs, Installation installation, Plugins plugins) {
         Jobs.requireExisting(specs, key);
         this.key = key;
-        this.session = session;
         this.specs = specs;
-        this.installation = installation;
         this.plugins = plugins;
-        this.sources = sources;
+        this.sources = new JobSources(session, specs, installation);
         this.host = new JobHost(session, key.kind().label(), key.id(), this::define);
     }
 
@@ -90,14 +73,23 @@ public final class Run {
 
         @Override
         public Source<?> source(JobContext context) {
-            return sources.create(find(JobSpec.class, key.kind(), key.id()), specs, session, installation, context);
+            InstanceSpec instance = find(InstanceSpec.class, Kind.INSTANCE, task().instance());
+            return used.get(key) instanceof OfflineSpec offline
+                    ? sources.offline(offline, task(), instance, context)
+                    : sources.task(task(), instance, context);
         }
 
-        /** An offline job delivers as its task does. */
+        /** An offline job reads and delivers as its task does. */
+        private TaskSpec task() {
+            return find(
+                    TaskSpec.class,
+                    Kind.TASK,
+                    used.get(key) instanceof OfflineSpec offline ? offline.task() : key.id());
+        }
+
         @Override
         public Destination destination() {
-            String taskId = used.get(key) instanceof OfflineSpec offline ? offline.task() : key.id();
-            TaskSpec task = find(TaskSpec.class, Kind.TASK, taskId);
+            TaskSpec task = task();
             MiddlewareSpec middleware = find(MiddlewareSpec.class, Kind.MIDDLEWARE, task.middleware());
             ReceiverPlugin receiver = plugins.receiver(middleware.type());
             SerializerChoice format = switch (receiver.payload()) {

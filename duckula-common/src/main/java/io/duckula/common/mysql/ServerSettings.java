@@ -1,5 +1,6 @@
 package io.duckula.common.mysql;
 
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,13 +66,17 @@ public final class ServerSettings {
         return variables.containsKey("binlog_expire_logs_seconds") ? "binlog_expire_logs_seconds" : "expire_logs_days";
     }
 
+    /** Throws unless the server writes a binlog. */
+    public void requireBinlog() {
+        if (!get("log_bin").equals("ON")) {
+            throw new FatalException(
+                    server + " writes no binlog: log_bin is OFF.",
+                    "Set log_bin, server_id and binlog_format=ROW in its configuration, and restart it.");
+        }
+    }
+
     /** Judges the settings without which changes are missed; {@code versioned} adds what versions depend on. */
     public List<Finding> findings(boolean versioned) {
-        if (!get("log_bin").equals("ON")) {
-            return List.of(Finding.error(
-                    server + " writes no binlog: log_bin is OFF.",
-                    "Set log_bin, server_id and binlog_format=ROW in its configuration, and restart it."));
-        }
         List<Finding> findings = new ArrayList<>();
         findings.add(require("binlog_format", "ROW", "its binlog holds statements in place of rows"));
         findings.add(require("binlog_row_image", "FULL", "its binlog leaves columns out"));

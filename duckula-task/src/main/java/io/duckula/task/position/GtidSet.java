@@ -18,6 +18,10 @@ public sealed interface GtidSet permits MysqlGtidSet, MariaGtidSet {
         return mariaDb ? MariaGtidSet.parse(text) : MysqlGtidSet.parse(text);
     }
 
+    default boolean isMariaDb() {
+        return this instanceof MariaGtidSet;
+    }
+
     boolean isEmpty();
 
     boolean contains(Gtid gtid);

@@ -29,6 +29,10 @@ public record LogPosition(
         return new LogPosition(at, fileStamp, logged, ahead, byGtid, newTimeMillis);
     }
 
+    public LogPosition identifiedByGtid() {
+        return new LogPosition(at, fileStamp, logged, ahead, true, timeMillis);
+    }
+
     /** This place, for a reader that must also pass over the given transactions. */
     public LogPosition passing(GtidSet done) {
         return new LogPosition(at, fileStamp, logged, logged.covers(done) ? null : done, byGtid, timeMillis);

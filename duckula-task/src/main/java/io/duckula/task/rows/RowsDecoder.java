@@ -2,7 +2,6 @@ package io.duckula.task.rows;
 
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Rule;
@@ -80,22 +79,11 @@ public final class RowsDecoder {
         return table;
     }
 
-    /**
-     * Checks, from the event's head alone, that its images carry every column.
-     *
-     * @throws FatalException if they do not
-     */
-    public void requireFullImages(int eventType, byte[] body, int offset, int end) {
+    /** Whether an event's images carry every column, judged from its head alone. */
+    public boolean hasFullImages(int eventType, byte[] body, int offset, int end) {
         RowsEvent event = readHead(eventType, body, offset, end);
         int needed = Math.max(hidden.visible(), hidden.rowEnd() + 1);
-        if (event.first().countBelow(needed) < needed || event.second().countBelow(needed) < needed) {
-            throw new FatalException(
-                    "A change of " + table.qualifiedName() + " was logged without some of its columns, because the"
-                            + " session that made it had a binlog_row_image other than FULL.",
-                    "Run SET GLOBAL binlog_row_image = 'FULL', put that in the server's configuration, and reconnect"
-                            + " the writers, which must not override it. Then move the task past these changes and"
-                            + " copy the table again.");
-        }
+        return event.first().countBelow(needed) == needed && event.second().countBelow(needed) == needed;
     }
 
     /**

@@ -8,13 +8,18 @@ import java.util.zip.Inflater;
  * Unpacks MariaDB's compressed rows and values: a header byte, the original length big-endian, then the stream. The
  * header has its top bit set, bit 3 for a stream without zlib's wrapper, and the size of the length below that.
  */
-final class Zlib {
+public final class Zlib {
     /** No packet, and so no row, is larger. */
     private static final int MAX_SIZE = 1 << 30;
 
     private static final int TRUSTED_SIZE = 1 << 16;
 
     private Zlib() {}
+
+    /** Unpacks a whole array; MariaDB compresses statements the same way. */
+    public static byte[] inflate(byte[] packed) {
+        return inflate(new Cursor(packed, 0, packed.length));
+    }
 
     static byte[] inflate(Cursor in) {
         int header = in.readByte();

@@ -1,0 +1,54 @@
+package io.duckula.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.plugin.InvalidInputException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.Objects;
+
+/** Asks for a password on the terminal, also when standard output is a pipe, where the JDK offers no console. */
+final class PasswordPrompt {
+    private PasswordPrompt() {}
+
+    /** What was typed; empty if standard input is not a terminal. */
+    static String ask(String prompt) {
+        try {
+            if (!stty("-echo")) {
+                return "";
+            }
+            Thread restore = new Thread(() -> stty("echo"), "restore-terminal");
+            Runtime.getRuntime().addShutdownHook(restore);
+            try {
+                System.err.print(prompt);
+                return Objects.toString(new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine(), "");
+            } finally {
+                System.err.println();
+                stty("echo");
+                Runtime.getRuntime().removeShutdownHook(restore);
+            }
+        } catch (IOException e) {
+            throw new InvalidInputException(
+                    "The password cannot be read (" + e + ").", "Put it in the variable MYSQL_PWD.", e);
+        }
+    }
+
+    private static boolean stty(String setting) {
+        try {
+            return new ProcessBuilder("stty", setting)
+                            .redirectInput(Redirect.INHERIT)
+                            .redirectOutput(Redirect.DISCARD)
+                            .redirectError(Redirect.DISCARD)
+                            .start()
+                            .waitFor()
+                    == 0;
+        } catch (IOException noStty) {
+            return false;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.duckula.cli;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.receiver.Batch;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.serializer.Message;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Prints messages: text a line each, and any other after its length as a varint, as protobuf's streams have it. */
+final class Printer implements Receiver {
+    private final OutputStream out;
+    private final boolean text;
+    private final Runnable onReaderGone;
+    private List<Message> preamble;
+
+    /** {@code onReaderGone} is told when the program on the other end of a pipe has ended, as {@code head} does. */
+    Printer(OutputStream out, boolean text, List<Message> preamble, Runnable onReaderGone) {
+        this.out = new BufferedOutputStream(out, 1 << 16);
+        this.text = text;
+        this.preamble = preamble;
+        this.onReaderGone = onReaderGone;
+    }
+
+    @Override
+    public void send(Batch batch) {
+        printAll(printer -> {
+            for (int i = 0; i < batch.size(); i++) {
+                batch.messages(i).forEach(printer);
+            }
+        });
+        batch.allDurable();
+    }
+
+    /** Prints what {@code messages} passes to its argument, and flushes. */
+    void printAll(Consumer<Consumer<Message>> messages) {
+        try {
+            preamble.forEach(this::print);
+            preamble = List.of();
+            messages.accept(this::print);
+            out.flush();
+        } catch (IOException e) {
+            failed(e);
+        } catch (UncheckedIOException e) {
+            failed(e.getCause());
+        }
+    }
+
+    private void print(Message message) {
+        byte[] value = message.value();
+        if (value == null) {
+            return;
+        }
+        try {
+            if (text) {
+                out.write(value);
+                out.write('\n');
+                return;
+            }
+            int rest = value.length;
+            for (; rest >= 0x80; rest >>>= 7) {
+                out.write(rest | 0x80);
+            }
+            out.write(rest);
+            out.write(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void failed(IOException cause) {
+        if (!String.valueOf(cause.getMessage()).contains("Broken pipe")) {
+            throw new FatalException(
+                    "The output cannot be written (" + cause.getMessage() + ").", "Check the room on its disk.", cause);
+        }
+        onReaderGone.run();
+    }
+
+    @Override
+    public boolean wantsDdl(Change ddl) {
+        return true;
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,83 @@
+package io.duckula.cli;
+
+import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.mysql.MysqlSettings.Address;
+import io.duckula.common.mysql.MysqlSettings.Tls;
+import io.duckula.common.mysql.MysqlSettings.TlsMode;
+import io.duckula.plugin.InvalidInputException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The mixin for commands that reach MySQL without a stored instance. */
+final class SourceOptions {
+    private static final Pattern ADDRESS = Pattern.compile(
+            "(?i)(?:(?:mysql|mariadb)://)?(?<user>[^:]+)@(?:\\[(?<ipv6>[0-9a-f:.]+)]|(?<host>[^:/@?\\s]+))(?::(?<port>[0-9]{1,5}))?/?");
+    private static final Pattern WITH_PASSWORD = Pattern.compile("(?s)(?:\\w+://)?+[^:@]*:.*@.*");
+    private static final int DEFAULT_PORT = 3306;
+    private static final int MAX_PORT = 65_535;
+
+    @Option(
+            names = "--source",
+            paramLabel = "mysql://USER@HOST:PORT",
+            description = "The server. The password comes from the variable MYSQL_PWD, or is asked for.")
+    private @Nullable String source;
+
+    @Option(
+            names = "--tls-mode",
+            paramLabel = "MODE",
+            description = "disabled, preferred (the default), required, verify_ca or verify_identity.")
+    private TlsMode tlsMode = TlsMode.PREFERRED;
+
+    @Option(names = "--tls-ca", paramLabel = "FILE", description = "The authorities to trust, as PEM.")
+    private @Nullable Path ca;
+
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "The client's certificate, as PEM.")
+    private @Nullable Path cert;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The client's private key, as PEM.")
+    private @Nullable Path key;
+
+    boolean isGiven() {
+        return source != null;
+    }
+
+    MysqlSettings settings(ZoneId zone) {
+        if (source == null) {
+            throw new InvalidInputException("No server is named.", "Add --source mysql://USER@HOST:PORT.");
+        }
+        // The text is never repeated in a message, since it may hold a password.
+        if (WITH_PASSWORD.matcher(source).matches()) {
+            throw new InvalidInputException(
+                    "--source holds a password, where other users of this machine can see it.",
+                    "Leave it out, and put it in the variable MYSQL_PWD or type it at the prompt.");
+        }
+        Matcher parts = ADDRESS.matcher(source.strip());
+        int port = !parts.matches()
+                ? 0
+                : parts.group("port") == null ? DEFAULT_PORT : Integer.parseInt(parts.group("port"));
+        if (port < 1 || port > MAX_PORT) {
+            throw new InvalidInputException(
+                    "--source is not of the form mysql://USER@HOST:PORT.",
+                    "Write it as in mysql://duckula@127.0.0.1:3306; databases are chosen by --rule.");
+        }
+        if ((cert == null) != (key == null)) {
+            throw new InvalidInputException(
+                    "A client certificate needs both --tls-cert and --tls-key.", "Give both, or neither.");
+        }
+        Address address = new Address(Objects.requireNonNullElse(parts.group("ipv6"), parts.group("host")), port);
+        String user = parts.group("user").replace("%40", "@");
+        String password = password(user, address);
+        return new MysqlSettings(List.of(address), user, () -> password, new Tls(tlsMode, ca, cert, key), zone);
+    }
+
+    private static String password(String user, Address address) {
+        String variable = System.getenv("MYSQL_PWD");
+        return variable != null ? variable : PasswordPrompt.ask("Password for " + user + " at " + address + ": ");
+    }
+}

@@ -1,0 +1,151 @@
+package io.duckula.cli;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.Destination;
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.LocalJob;
+import io.duckula.common.job.Source;
+import io.duckula.common.job.StopSignals;
+import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.text.TimeZones;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.serializer.Message;
+import io.duckula.plugin.serializer.SerializerPlugin;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.source.FileSchemas;
+import io.duckula.task.source.FileSource;
+import io.duckula.task.source.Selection;
+import io.duckula.task.source.TailSource;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "tail",
+        description = "Prints the changes of a server, or of binlog files. It needs no ZooKeeper.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class TailCommand implements Runnable {
+    private static final String UNDO_FORMAT = "undo-sql";
+
+    @Mixin
+    private SourceOptions source;
+
+    @Option(
+            names = "--files",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description =
+                    "Binlog files, plain or gzipped, to read instead. --source then only tells the tables' definitions.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--schema",
+            paramLabel = "FILE",
+            description = "With --files: the output of mysqldump --no-data as of their start.")
+    private @Nullable Path schema;
+
+    @Option(
+            names = {"--rule", "--rules"},
+            required = true,
+            paramLabel = "RULES",
+            description = "The tables, as in 'shop`orders|order_`{}'. May be repeated.")
+    private List<String> rules;
+
+    @Option(
+            names = "--from",
+            paramLabel = "P",
+            description = "now, earliest, FILE:OFFSET, a GTID set or a time. Default: now, or the start of the files.")
+    private @Nullable String from;
+
+    @Option(names = "--until", paramLabel = "P", description = "Where to end. Default: never, or the end of the files.")
+    private @Nullable String until;
+
+    @Option(
+            names = "--format",
+            paramLabel = "F",
+            description =
+                    "json (the default), sql, undo-sql (newest first), or protobuf3 (each message after its length).")
+    private String format = "json";
+
+    @Option(
+            names = "--time-zone",
+            paramLabel = "ZONE",
+            description = "The zone of TIMESTAMP values, and of times in --from and --until. Default: UTC.")
+    private String timeZone = "UTC";
+
+    @Override
+    public void run() {
+        Installation installation = Installation.fromEnvironment();
+        Scratch scratch = Scratch.of(installation);
+        SerializerPlugin serializer = Plugins.load(installation.plugins()).serializer(format);
+        boolean newestFirst = serializer.name().equals(UNDO_FORMAT);
+        if (newestFirst && files.isEmpty() && from == null) {
+            throw new InvalidInputException(
+                    "undo-sql needs to know where the mistake began.",
+                    "Add --from with a position or a time before it.");
+        }
+        Selection selection = Selection.parse(
+                Rules.parse(String.join(" & ", rules)),
+                TimeZones.parse(timeZone),
+                from,
+                newestFirst && until == null ? "now" : until);
+        if (selection.rules().all().isEmpty()) {
+            throw new InvalidInputException(
+                    "--rule is empty, so nothing would be printed.", "Name the tables, as in --rule 'shop`*`{}'.");
+        }
+        LocalJob job = new LocalJob("tail");
+        Source<?> changes = open(selection, scratch, job.context());
+        List<Message> preamble =
+                serializer.create(Options.of(Map.of()), job.context()).preamble();
+        Printer printer =
+                new Printer(new FileOutputStream(FileDescriptor.out), serializer.isText(), preamble, job::stop);
+        try (StopSignals unused = StopSignals.handle(job::stop)) {
+            if (newestFirst) {
+                printNewestFirst(job, changes, serializer, printer, scratch);
+            } else {
+                job.run(changes, Destination.of(printer, serializer));
+            }
+        }
+    }
+
+    /** Half of an undo script would corrupt a table, so nothing is printed unless the whole window was read. */
+    private static void printNewestFirst(
+            LocalJob job, Source<?> changes, SerializerPlugin serializer, Printer printer, Scratch scratch) {
+        try (MessageStack stack = new MessageStack(scratch)) {
+            if (!job.run(changes, Destination.of(stack.receiver(), serializer))) {
+                throw new FatalException(
+                        "Stopped before the end of the window, so nothing was printed.", "Run it again, to its end.");
+            }
+            printer.printAll(stack::popAll);
+        }
+    }
+
+    private Source<?> open(Selection selection, Scratch scratch, JobContext context) {
+        if (!files.isEmpty()) {
+            MysqlSettings server = source.isGiven() ? source.settings(selection.zone()) : null;
+            return new FileSource(
+                    files, selection, new FileSchemas(schema, null, server, scratch), false, scratch, context);
+        }
+        if (!source.isGiven()) {
+            throw new InvalidInputException(
+                    "There is nothing to read.", "Add --source mysql://USER@HOST:PORT, or --files.");
+        }
+        if (schema != null) {
+            throw new InvalidInputException(
+                    "--schema describes the tables in binlog files.", "Add --files, or leave it out.");
+        }
+        return new TailSource(source.settings(selection.zone()), selection, scratch, context);
+    }
+}

@@ -1,0 +1,86 @@
+package io.duckula.ops;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.Table;
+import io.duckula.task.binlog.FileBinlog;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.history.Checkpoint;
+import io.duckula.task.source.SourceCheck;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The preflight of a spec against the real source and target. It changes nothing. */
+public final class Check {
+    private final ZooKeeperSession session;
+    private final SpecStore specs;
+    private final Plugins plugins;
+    private final Scratch scratch;
+
+    public Check(ZooKeeperSession session, SpecStore specs, Plugins plugins, Installation installation) {
+        this.session = session;
+        this.specs = specs;
+        this.plugins = plugins;
+        this.scratch = Scratch.of(installation);
+    }
+
+    /**
+     * All that was found, good and bad.
+     *
+     * @throws InvalidInputException if there is no such spec
+     */
+    public List<Finding> run(SpecKey key) {
+        Spec spec = specs.get(key);
+        if (spec instanceof InstanceSpec instance) {
+            return SourceCheck.run(instance.settings(), null, null, scratch).findings();
+        }
+        if (spec instanceof MiddlewareSpec middleware) {
+            return target(middleware.id(), List.of());
+        }
+        return spec instanceof OfflineSpec offline ? offline(offline) : task((TaskSpec) spec);
+    }
+
+    private List<Finding> task(TaskSpec task) {
+        Checkpoint checkpoint = Checkpoint.read(new StoredJob(session, Kind.TASK.label(), task.id()).readOnlyStore());
+        SourceCheck source =
+                SourceCheck.run(specs.get(InstanceSpec.class, task.instance()).settings(), task, checkpoint, scratch);
+        return Stream.concat(source.findings().stream(), target(task.middleware(), source.tables()).stream())
+                .toList();
+    }
+
+    private List<Finding> offline(OfflineSpec offline) {
+        List<Finding> findings = new ArrayList<>();
+        try {
+            FileBinlog files = new FileBinlog(offline.files(), scratch);
+            files.fileEnds().forEach(end -> files.startOf(end.file()));
+            findings.add(Finding.ok("Every binlog file can be opened on this machine."));
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
+        }
+        findings.addAll(target(specs.get(TaskSpec.class, offline.task()).middleware(), List.of()));
+        return findings;
+    }
+
+    private List<Finding> target(String id, List<Table> tables) {
+        try {
+            MiddlewareSpec middleware = specs.get(MiddlewareSpec.class, id);
+            return plugins.receiver(middleware.type()).check(middleware.options(), tables);
+        } catch (DuckulaException e) {
+            return List.of(Finding.error(e));
+        }
+    }
+}

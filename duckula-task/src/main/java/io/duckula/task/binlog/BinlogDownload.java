@@ -1,0 +1,72 @@
+package io.duckula.task.binlog;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.task.position.LogOffset;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Copies a binlog file from a server through the replication protocol, so no access to its disk is needed. */
+public final class BinlogDownload {
+    private BinlogDownload() {}
+
+    /**
+     * Copies the named files, or all if none is named, and tells {@code done} the path of each. The file that the server
+     * is writing is copied as far as it goes. A copy appears only once it is complete, and replaces an earlier one.
+     */
+    public static void copy(ServerBinlog server, List<String> names, Path folder, Consumer<Path> done) {
+        List<LogOffset> ends = server.fileEnds();
+        for (String name : names) {
+            if (ends.stream().noneMatch(end -> end.file().equals(name))) {
+                throw new Locator(server).noSuchFile(name);
+            }
+        }
+        for (LogOffset end : ends) {
+            if (names.isEmpty() || names.contains(end.file())) {
+                Path target = folder.resolve(Path.of(end.file()).getFileName());
+                copy(server, end, target);
+                done.accept(target);
+            }
+        }
+    }
+
+    private static void copy(ServerBinlog server, LogOffset end, Path target) {
+        Path partial = target.resolveSibling("." + target.getFileName() + ".part");
+        try {
+            Files.createDirectories(partial.toAbsolutePath().getParent());
+            try (EventStream events = server.open(LogOffset.startOf(end.file()));
+                    OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial), 1 << 16)) {
+                out.write(FileEventStream.MAGIC);
+                copyEvents(events, end, out);
+                out.flush();
+                Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(partial);
+            }
+        } catch (IOException e) {
+            throw new FatalException(
+                    target + " cannot be written (" + e + ").", "Choose a writable folder with enough room.", e);
+        }
+    }
+
+    private static void copyEvents(EventStream events, LogOffset end, OutputStream out) throws IOException {
+        try {
+            while (events.offset() < end.offset()) {
+                Event event = events.next();
+                if (event == null || !events.file().equals(end.file())) {
+                    return;
+                }
+                if (event.headerOffset != 0) {
+                    event.bytesFrom(0).transferTo(out);
+                }
+            }
+        } catch (DamagedLogException e) {
+            throw e.at(new LogOffset(events.file(), events.offset()));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.duckula.task.binlog;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.task.position.LogOffset;
+
+/** Bytes that cannot be a binlog. The reader that knows where it is turns this into {@link #at}. */
+final class DamagedLogException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** {@code how} continues the sentence "The binlog is damaged: ...". */
+    DamagedLogException(String how) {
+        super(how);
+    }
+
+    DamagedLogException(String how, Throwable cause) {
+        super(how, cause);
+    }
+
+    FatalException at(LogOffset place) {
+        return new FatalException(
+                "The binlog " + place.file() + " is damaged at offset " + place.offset() + ": " + getMessage() + ".",
+                "Nothing from the damaged transaction on was delivered. Read the rest from a sound copy of the file,"
+                        + " or from a replica.",
+                this);
+    }
+}

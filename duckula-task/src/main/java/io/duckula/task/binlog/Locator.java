@@ -1,0 +1,222 @@
+package io.duckula.task.binlog;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.position.GtidSet;
+import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.PositionSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Looks positions up in a log. It reads the file in question from its start, so that the result is always between two
+ * transactions and knows every GTID before it.
+ */
+public final class Locator {
+    /** How to go on when changes are gone for good. */
+    public static final String GAP_CURE = "Read from a replica that still has them, or replay archived binlog files."
+            + " Otherwise load the target afresh and move on with `duckula position ID --set now` (for tail: --from now).";
+
+    private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(1);
+
+    private final Binlog log;
+    private final List<LogOffset> ends;
+
+    public Locator(Binlog log) {
+        this.log = log;
+        this.ends = log.fileEnds();
+    }
+
+    /**
+     * Finds what a user typed.
+     *
+     * @throws FatalException if that part of the log is purged
+     * @throws InvalidInputException if it never existed
+     */
+    public LogPosition locate(PositionSpec spec) {
+        LogPosition found;
+        if (spec instanceof PositionSpec.Offset offset) {
+            found = atOffset(offset.at());
+        } else if (spec instanceof PositionSpec.Gtids gtids) {
+            found = afterTyped(gtids.text());
+        } else if (spec instanceof PositionSpec.Time time) {
+            found = atTime(time.instant());
+        } else {
+            found = spec == PositionSpec.Edge.EARLIEST ? startOf(0) : atEnd();
+        }
+        // Before a file's first transaction, only the server's mode tells whether GTIDs will identify the place.
+        boolean nothingLogged = found.logged().isEmpty() && found.timeMillis() == found.fileStamp() * 1000;
+        return log instanceof ServerBinlog server
+                        && server.settings().hasGtids()
+                        && (nothingLogged || spec == PositionSpec.Edge.NOW)
+                ? found.identifiedByGtid()
+                : found;
+    }
+
+    /** Whether the log has this place, in the very file that was created at {@code fileStamp}. */
+    public boolean stillHas(LogOffset place, long fileStamp) {
+        int index = indexOf(place.file());
+        return index >= 0
+                && place.offset() <= ends.get(index).offset()
+                && startOf(index).fileStamp() == fileStamp;
+    }
+
+    /** Whether a place of this log lies in a file that has been purged. */
+    public boolean isPurged(LogOffset place) {
+        long number = LogOffset.numberOf(place.file());
+        return log.isLive() && number >= 0 && number < LogOffset.numberOf(oldestFile());
+    }
+
+    /** Says that a place of this log is purged. */
+    public FatalException purged(LogOffset place) {
+        return new FatalException(
+                "The binlog of " + log + " is purged up to " + oldestFile() + ", so the changes from " + place
+                        + " to there are gone.",
+                GAP_CURE);
+    }
+
+    /**
+     * The place from which everything outside {@code passed} is read.
+     *
+     * @throws FatalException if some of that is purged
+     */
+    public LogPosition after(GtidSet passed) {
+        LogPosition start = lastFileWhere(candidate -> passed.covers(candidate.logged()));
+        if (!passed.covers(start.logged())) {
+            throw new FatalException(
+                    "The transactions " + start.logged().minus(passed) + " come after the position, but " + log
+                            + (log.isLive() ? " has purged them." : " begin later."),
+                    GAP_CURE);
+        }
+        LogOffset end = ends.get(ends.size() - 1);
+        return readUpTo(
+                        start.passing(passed),
+                        end,
+                        group -> group.isTransaction() && group.outcome() != Group.Outcome.PASSED)
+                .identifiedByGtid();
+    }
+
+    private LogPosition afterTyped(String text) {
+        GtidSet passed = GtidSet.parse(text, startOf(0).logged().isMariaDb());
+        if (log instanceof ServerBinlog server) {
+            GtidSet unknown = passed.minus(server.executedGtids());
+            if (!unknown.isEmpty()) {
+                throw new InvalidInputException(
+                        log + " has never run the transactions " + unknown + " of the position.",
+                        "Give a GTID set of this server, such as an earlier value of its gtid_executed.");
+            }
+        }
+        return after(passed);
+    }
+
+    private LogPosition atEnd() {
+        LogOffset end = ends.get(ends.size() - 1);
+        return readUpTo(startOf(ends.size() - 1), end, group -> false).withTime(System.currentTimeMillis());
+    }
+
+    private LogPosition atOffset(LogOffset wanted) {
+        int index = indexOf(wanted.file());
+        if (index < 0) {
+            throw isPurged(wanted) ? purged(wanted) : noSuchFile(wanted.file());
+        }
+        LogPosition found = readUpTo(
+                startOf(index), wanted, group -> log.compare(group.end().at(), wanted) > 0);
+        if (found.at().offset() != wanted.offset()) {
+            requireEventAt(found.at(), wanted);
+            LoggerFactory.getLogger(Locator.class)
+                    .info("{} is inside a transaction, so reading starts where that begins, at {}", wanted, found);
+        }
+        return found;
+    }
+
+    private void requireEventAt(LogOffset groupStart, LogOffset wanted) {
+        try (EventStream events = log.open(groupStart)) {
+            while (events.next() != null && events.file().equals(wanted.file()) && events.offset() <= wanted.offset()) {
+                if (events.offset() == wanted.offset()) {
+                    return;
+                }
+            }
+        }
+        throw new InvalidInputException(
+                "No event starts at " + wanted + " in " + log + ".",
+                "The nearest place before it is " + groupStart + "; an offset from another server means nothing here.");
+    }
+
+    /** Says that a user named a file that the log lacks. */
+    public InvalidInputException noSuchFile(String file) {
+        return new InvalidInputException(
+                "There is no binlog file '" + file + "' in " + log + ".",
+                "Name one from " + oldestFile() + " to "
+                        + ends.get(ends.size() - 1).file() + ".");
+    }
+
+    private LogPosition atTime(Instant time) {
+        long millis = time.toEpochMilli();
+        LogPosition start = lastFileWhere(candidate -> (candidate.fileStamp() + 1) * 1000 <= millis);
+        if (log.isLive() && time.isAfter(Instant.now().plus(CLOCK_TOLERANCE))) {
+            throw new InvalidInputException(
+                    "The position " + time + " is in the future.", "Check its time zone, or use now.");
+        }
+        if (log.isLive() && start.fileStamp() * 1000 > millis && LogOffset.numberOf(oldestFile()) > 1) {
+            throw new FatalException(
+                    "The binlog of " + log + " is purged up to " + Instant.ofEpochSecond(start.fileStamp())
+                            + ", so the changes from " + time + " to then are gone.",
+                    "Start from earliest to get all that is left, or replay archived binlog files.");
+        }
+        return readUpTo(
+                start,
+                ends.get(ends.size() - 1),
+                group ->
+                        group.isTransaction() && group.end().timeMillis() + (group.wholeSeconds() ? 999 : 0) >= millis);
+    }
+
+    /** The start of the first group that {@code stopsBefore} picks, or else the limit. */
+    private LogPosition readUpTo(LogPosition start, LogOffset limit, Predicate<Group> stopsBefore) {
+        try (GroupReader reader = log.read(start)) {
+            while (log.compare(reader.position().at(), limit) < 0) {
+                Group group = reader.next(GroupContent.IGNORED);
+                if (group == null) {
+                    break;
+                }
+                if (stopsBefore.test(group)) {
+                    return group.start();
+                }
+            }
+            return reader.position();
+        }
+    }
+
+    /** A binary search; the oldest file if none passes the test. */
+    private LogPosition lastFileWhere(Predicate<LogPosition> test) {
+        LogPosition best = startOf(0);
+        int low = 1;
+        int high = ends.size() - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            LogPosition candidate = startOf(middle);
+            if (test.test(candidate)) {
+                best = candidate;
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return best;
+    }
+
+    private LogPosition startOf(int index) {
+        return log.startOf(ends.get(index).file());
+    }
+
+    private String oldestFile() {
+        return ends.get(0).file();
+    }
+
+    private int indexOf(String file) {
+        return ends.stream().map(LogOffset::file).toList().indexOf(file);
+    }
+}

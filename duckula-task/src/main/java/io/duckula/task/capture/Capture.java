@@ -1,0 +1,165 @@
+package io.duckula.task.capture;
+
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.task.binlog.Binlog;
+import io.duckula.task.binlog.Group;
+import io.duckula.task.binlog.GroupReader;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.position.GtidSet;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.rows.MalformedEventException;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits the committed changes of captured tables, one whole transaction after another. All that can stop a transaction
+ * is found before its first change is emitted. It outlives connections: after an outage, call {@link #run} again from
+ * {@link #position}. One thread uses it.
+ */
+public final class Capture implements AutoCloseable {
+    /** Ends the cure of a transaction that can never be delivered; the message names the place after it. */
+    static final String SKIP_CURE = "To go on without this transaction, move the position to its end"
+            + " (`duckula position ID --set`, or tail's --from), and repair the rows that it changed.";
+
+    private final SchemaTracker schemas;
+    private final StatementWrites statementWrites;
+    private final PluginContext context;
+    private final Until until;
+    private final Supplier<Transaction> newTransaction;
+    private final PreparedTransactions prepared;
+    private String server = "";
+    private @Nullable VersionScale versions;
+    private LogPosition position;
+
+    public Capture(LogPosition from, Until until, SchemaTracker schemas, Scratch scratch, PluginContext context) {
+        this.position = from;
+        this.until = until;
+        this.schemas = schemas;
+        this.context = context;
+        this.statementWrites = new StatementWrites(schemas, context);
+        TableMaps maps = new TableMaps(schemas.rules());
+        this.newTransaction = () -> new Transaction(maps, scratch);
+        this.prepared = new PreparedTransactions(newTransaction);
+    }
+
+    /** The end of the last transaction that was emitted or passed. */
+    public LogPosition position() {
+        return position;
+    }
+
+    /** Continues in a server's log, which may be another one than before; {@code scale} is null for no versions. */
+    public void attach(String identity, LogPosition at, @Nullable VersionScale scale) {
+        server = identity;
+        position = at;
+        versions = scale;
+        prepared.forgetPlaces();
+    }
+
+    /** Reads {@code log} through {@code reader} until the end, or until {@code goOn}, asked after each group, says no. */
+    public void run(GroupReader reader, Binlog log, ChangeSink<Mark> sink, Predicate<Group> goOn) {
+        while (!until.isReachedAt(position)) {
+            Group group = next(reader, log, sink);
+            if (group == null) {
+                return;
+            }
+            position = group.end();
+            sink.mark(new Mark(
+                    server, position, schemas.publish(server, position), group.outcome() == Group.Outcome.IDLE));
+            if (!goOn.test(group)) {
+                return;
+            }
+        }
+    }
+
+    private @Nullable Group next(GroupReader reader, Binlog log, ChangeSink<Mark> sink) {
+        Transaction transaction = newTransaction.get();
+        boolean handedOver = false;
+        try {
+            Group group = reader.next(transaction);
+            if (group == null || until.excludes(group)) {
+                return null;
+            }
+            handedOver = group.outcome() == Group.Outcome.PREPARED;
+            settle(group, transaction, log, sink);
+            return group;
+        } finally {
+            if (!handedOver) {
+                transaction.close();
+            }
+        }
+    }
+
+    private void settle(Group group, Transaction transaction, Binlog log, ChangeSink<Mark> sink) {
+        try {
+            switch (group.outcome()) {
+                case COMMITTED -> deliver(group, transaction, sink);
+                // What a logged statement did to a non-transactional table survives the rollback.
+                case ROLLED_BACK -> statementWrites.judge(transaction.statements());
+                case PREPARED -> prepared.prepared(group, transaction);
+                case XA_ROLLED_BACK -> prepared.discard(group.xid());
+                case XA_COMMITTED -> {
+                    try (Transaction committed = prepared.committed(group, log)) {
+                        deliver(group, committed, sink);
+                    }
+                }
+                case BOOKKEEPING -> reportGap(transaction.gap(), log);
+                case PASSED, IDLE -> {}
+            }
+        } catch (UndeliverableException | MalformedEventException e) {
+            throw new FatalException(
+                    e.problem() + " This is in the transaction from " + group.start() + " to " + group.end() + ".",
+                    e.cure(),
+                    e);
+        }
+    }
+
+    private void deliver(Group group, Transaction transaction, ChangeSink<Mark> sink) {
+        if (transaction.obstacle() != null) {
+            throw transaction.obstacle();
+        }
+        if (transaction.tables().isEmpty() && transaction.statements().isEmpty()) {
+            return;
+        }
+        statementWrites.judge(transaction.statements());
+        List<Emission.TableDdl> ddl = schemas.apply(group, transaction.statements());
+        for (MappedTable table : transaction.tables()) {
+            schemas.compile(table, group.end());
+        }
+        transaction.requireFullImages();
+        Emission emission = new Emission(group, versions, sink);
+        ddl.forEach(emission::accept);
+        transaction
+                .rows()
+                .forEach(rows -> transaction
+                        .tables()
+                        .get(rows.table())
+                        .decoder()
+                        .decode(rows.type(), rows.data(), rows.start(), rows.end(), emission));
+        emission.finish();
+    }
+
+    private void reportGap(@Nullable GtidSet missing, Binlog log) {
+        if (missing != null && !log.isLive()) {
+            throw new FatalException(
+                    "The transactions " + missing + " are missing before " + position
+                            + ": the file before it is cut off," + " or another one lies between them.",
+                    "Get complete copies of the files, or read each unbroken run of files by itself.");
+        }
+        if (missing != null) {
+            context.warn(
+                    "gtid-gap",
+                    log + " counts the transactions " + missing + " as executed, but its binlog never showed them,"
+                            + " as happens when a backup is loaded with SET gtid_purged.",
+                    "If they changed captured tables, load those into the target afresh.");
+        }
+    }
+
+    @Override
+    public void close() {
+        prepared.close();
+    }
+}

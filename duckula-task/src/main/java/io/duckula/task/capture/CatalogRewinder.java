@@ -1,0 +1,152 @@
+package io.duckula.task.capture;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.rule.Rules;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import io.duckula.task.binlog.Binlog;
+import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.ddl.Statement;
+import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.LogPosition;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Works out a server's catalog as of a past place in its log: it reads today's, and undoes the DDL logged since. A table
+ * whose DDL cannot be undone exactly is left unknown.
+ */
+public final class CatalogRewinder {
+    private static final int SNAPSHOT_ATTEMPTS = 3;
+    private static final int VISIBILITY_WAIT_SECONDS = 60;
+    private static final Rules NO_RULES = Rules.parse("");
+
+    private CatalogRewinder() {}
+
+    /** The tables of the chosen databases as of a place. */
+    public static Catalog at(ServerBinlog server, LogPosition position, Predicate<String> databases) {
+        DdlScan scan = new DdlScan(server, position, NO_RULES, Until.NEVER);
+        Catalog catalog = snapshot(server, scan, databases);
+        for (int i = scan.steps().size() - 1; i >= 0; i--) {
+            scan.steps().get(i).statement().undoOn(catalog);
+        }
+        return catalog;
+    }
+
+    /**
+     * As {@link #at}, but refuses before anything is delivered if captured rows up to {@code until} could not be decoded.
+     *
+     * @param alsoKnown what is known of that place from elsewhere
+     */
+    public static Catalog forFirstStart(
+            ServerBinlog server,
+            LogPosition position,
+            Until until,
+            Rules rules,
+            Predicate<String> databases,
+            Catalog alsoKnown) {
+        DdlScan scan = new DdlScan(server, position, rules, until);
+        Catalog catalog = snapshot(server, scan, databases);
+        List<DdlScan.Step> steps = scan.steps();
+        Deque<Map<TableName, String>> unknownBeforeStep = new ArrayDeque<>();
+        unknownBeforeStep.push(unknownAmong(scan.lastRows(), catalog));
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            steps.get(i).statement().undoOn(catalog);
+            unknownBeforeStep.push(unknownAmong(steps.get(i).rowsBefore(), catalog));
+        }
+        catalog.adoptUnknown(alsoKnown);
+        // What going back could not tell, going forward may: a table that is created in the log defines itself.
+        Catalog forward = catalog.copy();
+        for (DdlScan.Step step : steps) {
+            requireKnown(unknownBeforeStep.pop(), forward, position);
+            step.statement().applyTo(forward);
+        }
+        requireKnown(unknownBeforeStep.pop(), forward, position);
+        return catalog;
+    }
+
+    /** Applies the DDL between two places to the catalog as of the first. */
+    public static void replay(Catalog catalog, Binlog log, LogPosition from, LogOffset to) {
+        DdlScan scan = new DdlScan(log, from, NO_RULES, Until.NEVER);
+        scan.advanceTo(to);
+        scan.steps().forEach(step -> step.statement().applyTo(catalog));
+    }
+
+    private static Map<TableName, String> unknownAmong(Set<TableName> tables, Catalog catalog) {
+        return tables.stream()
+                .filter(table -> catalog.find(table) == null)
+                .collect(Collectors.toMap(table -> table, catalog::whyUnknown));
+    }
+
+    private static void requireKnown(Map<TableName, String> unknownGoingBack, Catalog forward, LogPosition start) {
+        unknownGoingBack.forEach((table, because) -> {
+            if (forward.find(table) == null) {
+                throw new FatalException(
+                        "Cannot start from " + start + ". " + SchemaTracker.unknownColumns(table, because),
+                        SchemaTracker.liveCure(table));
+            }
+        });
+    }
+
+    /** The catalog as of where the scan then stands. */
+    private static Catalog snapshot(ServerBinlog server, DdlScan scan, Predicate<String> databases) {
+        scan.advanceTo(server.end());
+        for (int attempt = 1; ; attempt++) {
+            int settled = scan.steps().size();
+            awaitVisible(server, scan.position());
+            Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, databases));
+            scan.advanceTo(server.end());
+            if (scan.steps().size() == settled || attempt == SNAPSHOT_ATTEMPTS) {
+                scan.steps()
+                        .subList(settled, scan.steps().size())
+                        .forEach(step -> forgetTablesOf(step.statement(), catalog));
+                return catalog;
+            }
+        }
+    }
+
+    /** A snapshot may or may not show DDL that ran while it was taken. */
+    private static void forgetTablesOf(Statement statement, Catalog catalog) {
+        Catalog undone = catalog.copy();
+        statement.undoOn(undone);
+        Catalog applied = catalog.copy();
+        statement.applyTo(applied);
+        Stream.of(undone, applied)
+                .flatMap(changed -> changed.takeDelta().tables().keySet().stream())
+                .forEach(table -> catalog.putUnknown(table, "it was being altered while the definitions were read"));
+    }
+
+    /** The log shows a statement before the server's catalog does, for long under semi-synchronous replication. */
+    private static void awaitVisible(ServerBinlog server, LogPosition position) {
+        if (!server.settings().hasGtids()
+                || position.logged().isMariaDb()
+                || position.logged().isEmpty()) {
+            return;
+        }
+        boolean visible = server.session().call(connection -> {
+            try (PreparedStatement wait = connection.prepareStatement("SELECT WAIT_FOR_EXECUTED_GTID_SET(?, ?)")) {
+                wait.setString(1, position.logged().toString());
+                wait.setInt(2, VISIBILITY_WAIT_SECONDS);
+                try (ResultSet result = wait.executeQuery()) {
+                    return result.next() && result.getInt(1) == 0;
+                }
+            }
+        });
+        if (!visible) {
+            throw new RetriableException(
+                    server + " has logged transactions that it has not committed for " + VISIBILITY_WAIT_SECONDS
+                            + " seconds.",
+                    "Check whether it is waiting for a semi-synchronous replica.");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.duckula.task.capture;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.plugin.change.Rule;
+import io.duckula.task.rows.RowsDecoder;
+import io.duckula.task.rows.TableMap;
+import java.time.ZoneId;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One distinct table map, with what was worked out from it. */
+final class MappedTable {
+    final TableName name;
+
+    /** Null if no rule captures the table; its map is then never parsed. */
+    final @Nullable Captured captured;
+
+    private @Nullable RowsDecoder decoder;
+    private @Nullable TableSchema compiledFor;
+
+    record Captured(TableMap map, Rule rule) {}
+
+    MappedTable(TableName name, @Nullable Captured captured) {
+        this.name = name;
+        this.captured = captured;
+    }
+
+    boolean hasColumnNames() {
+        return requireNonNull(captured).map.hasColumnNames();
+    }
+
+    /** Makes {@link #decoder} fit a definition, which is null if it is not known. */
+    void compile(@Nullable TableSchema schema, ZoneId zone) {
+        if (decoder == null || !Objects.equals(schema, compiledFor)) {
+            decoder = RowsDecoder.compile(requireNonNull(captured).map, schema, captured.rule, zone);
+        }
+        compiledFor = schema;
+    }
+
+    RowsDecoder decoder() {
+        return requireNonNull(decoder);
+    }
+}

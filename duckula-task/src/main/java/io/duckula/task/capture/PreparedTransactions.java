@@ -1,0 +1,150 @@
+package io.duckula.task.capture;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.task.binlog.Binlog;
+import io.duckula.task.binlog.Group;
+import io.duckula.task.binlog.Group.Outcome;
+import io.duckula.task.binlog.GroupContent;
+import io.duckula.task.binlog.GroupReader;
+import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.LogPosition;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * XA transactions that are prepared and wait for their verdict. Nothing here needs to be stored: one that was prepared
+ * before this reader started, or that did not fit in memory, is read from the log again when it commits.
+ */
+final class PreparedTransactions implements AutoCloseable {
+    private static final long MEMORY_BYTES = 16 << 20;
+    private static final int OVERHEAD_BYTES = 1024;
+
+    private final Supplier<Transaction> newTransaction;
+    private final Map<String, Transaction> held = new HashMap<>();
+
+    /** Where undecided transactions that are not held begin, in the log that is being read. */
+    private final Map<String, LogPosition> places = new HashMap<>();
+
+    private long heldBytes;
+
+    PreparedTransactions(Supplier<Transaction> newTransaction) {
+        this.newTransaction = newTransaction;
+    }
+
+    /** Takes over a transaction that the group prepared. */
+    void prepared(Group group, Transaction transaction) {
+        discard(group.xid());
+        if (heldBytes + bytesOf(transaction) <= MEMORY_BYTES) {
+            held.put(group.xid(), transaction);
+            heldBytes += bytesOf(transaction);
+        } else {
+            places.put(group.xid(), group.start());
+            transaction.close();
+        }
+    }
+
+    void discard(String xid) {
+        places.remove(xid);
+        Transaction transaction = release(xid);
+        if (transaction != null) {
+            transaction.close();
+        }
+    }
+
+    /** Hands over the transaction that the group commits. */
+    Transaction committed(Group commit, Binlog log) {
+        Transaction transaction = release(commit.xid());
+        if (transaction != null) {
+            return transaction;
+        }
+        LogPosition place = places.containsKey(commit.xid()) ? places.get(commit.xid()) : search(commit, log);
+        transaction = newTransaction.get();
+        try (GroupReader reader = log.read(place)) {
+            Group group = reader.next(transaction);
+            while (group != null && !group.isTransaction()) {
+                group = reader.next(transaction);
+            }
+            if (group == null
+                    || group.outcome() != Outcome.PREPARED
+                    || !group.xid().equals(commit.xid())) {
+                throw notFound(commit, log);
+            }
+        } catch (RuntimeException e) {
+            transaction.close();
+            throw e;
+        }
+        places.remove(commit.xid());
+        return transaction;
+    }
+
+    /** Offsets mean nothing once another server is read. */
+    void forgetPlaces() {
+        places.clear();
+    }
+
+    /** Reads files newest first, and notes the other undecided transactions too, so that one search serves them all. */
+    private LogPosition search(Group commit, Binlog log) {
+        LogOffset limit = commit.start().at();
+        Set<String> settled = new HashSet<>(held.keySet());
+        List<LogOffset> files = log.fileEnds();
+        for (int i = files.size() - 1; i >= 0; i--) {
+            if (log.compare(LogOffset.startOf(files.get(i).file()), limit) <= 0) {
+                undecidedIn(files.get(i).file(), limit, log).forEach((xid, place) -> {
+                    if (settled.add(xid)) {
+                        places.put(xid, place);
+                    }
+                });
+                if (places.containsKey(commit.xid())) {
+                    return places.get(commit.xid());
+                }
+            }
+        }
+        throw notFound(commit, log);
+    }
+
+    private static Map<String, LogPosition> undecidedIn(String file, LogOffset limit, Binlog log) {
+        Map<String, LogPosition> undecided = new HashMap<>();
+        try (GroupReader reader = log.read(log.startOf(file))) {
+            while (reader.position().at().file().equals(file)
+                    && log.compare(reader.position().at(), limit) < 0) {
+                Group group = reader.next(GroupContent.IGNORED);
+                if (group == null) {
+                    break;
+                }
+                if (group.outcome() == Outcome.PREPARED) {
+                    undecided.put(group.xid(), group.start());
+                } else {
+                    undecided.remove(group.xid());
+                }
+            }
+        }
+        return undecided;
+    }
+
+    private static FatalException notFound(Group commit, Binlog log) {
+        return new FatalException(
+                "The XA transaction " + commit.xid() + " commits, but its rows were logged when it was prepared, "
+                        + (log.isLive() ? "in a binlog file that is purged." : "before the first of the given files."),
+                log.isLive() ? Capture.SKIP_CURE : "Add the earlier files, and start the window where it starts now.");
+    }
+
+    private @Nullable Transaction release(String xid) {
+        Transaction transaction = held.remove(xid);
+        heldBytes -= transaction == null ? 0 : bytesOf(transaction);
+        return transaction;
+    }
+
+    private static long bytesOf(Transaction transaction) {
+        return transaction.rows().memoryBytes() + OVERHEAD_BYTES;
+    }
+
+    @Override
+    public void close() {
+        held.values().forEach(Transaction::close);
+    }
+}

@@ -1,0 +1,231 @@
+package io.duckula.task.capture;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.CatalogDelta;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.rule.Rules;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.task.binlog.Group;
+import io.duckula.task.ddl.Drift;
+import io.duckula.task.ddl.Effect;
+import io.duckula.task.ddl.Statement;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.rows.SchemaMismatchException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the catalog in step with the log, and gives each table map the definition of its time. */
+public final class SchemaTracker {
+    /** Told of each change of the catalog, with the place from which it holds. */
+    public interface Listener {
+        void changed(String server, LogPosition from, CatalogDelta delta);
+    }
+
+    /** What to do with the rows of a table whose definition nothing tells. */
+    public enum Unknown {
+        /** Stop; the rows come from a server. */
+        STOP_LIVE,
+        /** Stop; the rows come from files. */
+        STOP_FILES,
+        /** Number the columns, and say so. */
+        NUMBER_COLUMNS
+    }
+
+    private final Catalog catalog;
+    private final Rules rules;
+    private final ZoneId zone;
+    private final PluginContext context;
+    private final Function<LogPosition, Catalog> lookUp;
+    private final Unknown policy;
+    private final Set<TableName> numbered = new HashSet<>();
+    private Listener listener = (server, from, delta) -> {};
+    private long versions;
+    private boolean touched;
+
+    /** A group is read again after an outage that struck between its DDL and its rows, and must not be applied twice. */
+    private @Nullable Applied lastApplied;
+
+    private record Applied(Object group, List<Effect> effects, List<String> statements) {}
+
+    /** {@code lookUp} finds out what it can about the tables as of a place; it is asked when rows of an unknown one come. */
+    public SchemaTracker(
+            Catalog catalog,
+            Rules rules,
+            ZoneId zone,
+            PluginContext context,
+            Function<LogPosition, Catalog> lookUp,
+            Unknown policy) {
+        this.catalog = catalog;
+        this.rules = rules;
+        this.zone = zone;
+        this.context = context;
+        this.lookUp = lookUp;
+        this.policy = policy;
+        catalog.takeDelta();
+    }
+
+    public void onChange(Listener newListener) {
+        listener = newListener;
+    }
+
+    Rules rules() {
+        return rules;
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    @Nullable
+    Rule ruleOf(TableName table) {
+        TableName stored = catalog.canonical(table);
+        return rules.match(stored.database(), stored.table());
+    }
+
+    /** Tells the listener what has changed since the last call, and returns how often it has been told. */
+    long publish(String server, LogPosition position) {
+        if (touched) {
+            touched = false;
+            lastApplied = null;
+            CatalogDelta delta = catalog.takeDelta();
+            if (!delta.isEmpty()) {
+                listener.changed(server, position, delta);
+                versions++;
+            }
+        }
+        return versions;
+    }
+
+    /** Applies a group's statements, raises their warnings, and returns what they did to captured tables. */
+    List<Emission.TableDdl> apply(Group group, Collection<Statement> statements) {
+        if (statements.isEmpty()) {
+            return List.of();
+        }
+        Object id = group.gtid() != null ? group.gtid() : group.start().at();
+        if (lastApplied == null || !lastApplied.group.equals(id)) {
+            touched = true;
+            lastApplied = new Applied(id, new ArrayList<>(), new ArrayList<>());
+            for (Statement statement : statements) {
+                List<Effect> effects = statement.applyTo(catalog);
+                lastApplied.effects.addAll(effects);
+                lastApplied.statements.addAll(Collections.nCopies(effects.size(), statement.text()));
+            }
+        }
+        List<Emission.TableDdl> captured = new ArrayList<>();
+        for (int i = 0; i < lastApplied.effects.size(); i++) {
+            warnOf(lastApplied.effects.get(i));
+            describe(lastApplied.effects.get(i), lastApplied.statements.get(i)).ifPresent(captured::add);
+        }
+        return captured;
+    }
+
+    private void warnOf(Effect effect) {
+        for (Drift drift : effect.drifts()) {
+            if (ruleOf(drift.table()) != null) {
+                context.warn(drift.key(), drift.message(), drift.cure());
+            }
+        }
+        if (effect.failure() != null && effect.before() != null && ruleOf(effect.table()) != null) {
+            context.warn(
+                    "ddl:" + effect.table(),
+                    "What happened to the rows of " + effect.table() + " is not known, because " + effect.failure()
+                            + ".",
+                    "If the statement changed rows, load the table into the target afresh.");
+        }
+    }
+
+    /** A rename counts if either of its names is captured. */
+    private Optional<Emission.TableDdl> describe(Effect effect, String sql) {
+        Rule rule = ruleOf(effect.table());
+        Rule newRule = effect.renamedTo() == null ? null : ruleOf(effect.renamedTo());
+        if (rule == null && newRule == null) {
+            return Optional.empty();
+        }
+        Table renamed = effect.renamedTo() == null
+                ? null
+                : table(effect.renamedTo(), effect.schema(), newRule != null ? newRule : requireNonNull(rule));
+        Table table = table(effect.table(), effect.schema(), rule != null ? rule : requireNonNull(newRule));
+        return Optional.of(new Emission.TableDdl(table, SchemaChange.of(effect.kind(), sql, renamed)));
+    }
+
+    private Table table(TableName name, @Nullable TableSchema schema, Rule rule) {
+        return schema != null
+                ? schema.toTable(name, rule, zone)
+                : Table.builder(name.database(), name.table())
+                        .rule(rule)
+                        .zone(zone)
+                        .build();
+    }
+
+    /** Readies a table's decoder for rows in the group that ends at {@code position}. */
+    void compile(MappedTable table, LogPosition position) {
+        TableSchema schema = catalog.find(table.name);
+        if (schema == null && !table.hasColumnNames() && !numbered.contains(table.name)) {
+            schema = find(table.name, position);
+        }
+        try {
+            table.compile(schema, zone);
+        } catch (SchemaMismatchException e) {
+            throw new UndeliverableException(
+                    e.problem(),
+                    policy == Unknown.STOP_LIVE
+                            ? "The table was probably altered with sql_log_bin=0. `duckula schema ID --refresh` reads the"
+                                    + " definitions from the server again and keeps the position; for tail, start here with --from."
+                            : "Give a schema file that describes the tables as they were at the start of the files.");
+        }
+    }
+
+    private @Nullable TableSchema find(TableName name, LogPosition position) {
+        Catalog found = lookUp.apply(position);
+        touched = true;
+        catalog.adoptUnknown(found);
+        TableSchema schema = found.find(name);
+        if (schema != null) {
+            // The table may have been thought not to exist, as when the account was granted it only later.
+            catalog.put(name, schema);
+            return schema;
+        }
+        if (policy == Unknown.STOP_LIVE) {
+            String because = catalog.entry(name) != null ? catalog.whyUnknown(name) : found.whyUnknown(name);
+            throw new UndeliverableException(unknownColumns(name, because), liveCure(name));
+        }
+        String problem = "The files hold rows of " + name + ", but neither the names of its columns nor its definition";
+        String cure =
+                "Give the output of `mysqldump --no-data` as of the start of the files: --schema for tail, `schema` in an offline job.";
+        if (policy == Unknown.STOP_FILES) {
+            throw new UndeliverableException(problem + ".", cure);
+        }
+        numbered.add(name);
+        context.warn(
+                "numbered:" + name,
+                problem + ". Its columns are called @1, @2 and so on; ENUM and SET show as numbers,"
+                        + " and signs and charsets are right only if the server logged them.",
+                cure);
+        return null;
+    }
+
+    static String unknownColumns(TableName name, String because) {
+        return "The columns that " + name + " had at this point of the binlog are not known, because " + because + ".";
+    }
+
+    static String liveCure(TableName name) {
+        return "If the account cannot see the table, GRANT SELECT ON " + name.quoted()
+                + " to it. Otherwise start after that"
+                + " DDL, or read this stretch with `duckula tail --files --schema`. With binlog_row_metadata=FULL on the"
+                + " server, later rows name their own columns.";
+    }
+}

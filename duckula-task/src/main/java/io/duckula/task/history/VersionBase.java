@@ -1,0 +1,184 @@
+package io.duckula.task.history;
+
+import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.FatalException;
+import io.duckula.task.binlog.Locator;
+import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.capture.VersionScale;
+import io.duckula.task.position.LogOffset;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base under the versions of one instance, shared by its jobs.
+ *
+ * <p>It is seeded from the clock, and progress counts from the very start of the server's log. So after ZooKeeper is
+ * wiped, the same log gives higher versions than before, however fast it grew. When the server changes or its log is
+ * reset, progress may fall, so the base is raised above all that was issued.
+ */
+public final class VersionBase {
+    private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
+    private static final long EPOCH_MILLIS =
+            Instant.parse("2025-01-01T00:00:00Z").toEpochMilli();
+
+    /** As many versions per second as 4,000 transactions take; the 63 bits last until 2094. */
+    private static final long VERSIONS_PER_MILLISECOND = 1L << 22;
+
+    /**
+     * The stored form.
+     *
+     * @param file a recent file of the log, which with {@code fileStamp} shows whether the log was reset
+     * @param highest the progress at the log's end when it was last looked at
+     */
+    record Stored(long base, boolean byGtid, String server, String file, long fileStamp, long highest) {
+        VersionScale scale() {
+            return new VersionScale(base, byGtid);
+        }
+    }
+
+    private final ZooKeeperSession zooKeeper;
+    private final String instance;
+    private final Supplier<Map<String, Place>> checkpoints;
+    private final Clock clock;
+
+    /** {@code checkpoints} gives that of every task of the instance, by the task's id. */
+    public VersionBase(
+            ZooKeeperSession zooKeeper, String instance, Supplier<Map<String, Place>> checkpoints, Clock clock) {
+        this.zooKeeper = zooKeeper;
+        this.instance = instance;
+        this.checkpoints = checkpoints;
+        this.clock = clock;
+    }
+
+    /** The identity of the server that the base was set for, or null. Jobs that can choose should read that one. */
+    public @Nullable String server() {
+        Stored stored = read(new Stat());
+        return stored == null ? null : stored.server;
+    }
+
+    /**
+     * The scale for this server's log, raising the base if the log is a new one.
+     *
+     * @throws FatalException if it is, and lacks what a task has delivered
+     */
+    public VersionScale scaleFor(ServerBinlog log) {
+        while (true) {
+            Stat stat = new Stat();
+            Stored stored = read(stat);
+            Stored next = stored != null && isSameLog(stored, log)
+                    ? describe(stored.scale(), log)
+                    : describe(new VersionScale(raisedBase(stored, log), countsGtids(log)), log);
+            if (next.equals(stored) || write(next, stored == null ? null : stat)) {
+                return next.scale();
+            }
+        }
+    }
+
+    private static boolean countsGtids(ServerBinlog log) {
+        return log.settings().hasGtids() && !log.settings().version().mariaDb();
+    }
+
+    private static Stored describe(VersionScale scale, ServerBinlog log) {
+        String file = log.end().file();
+        return new Stored(
+                scale.base(),
+                scale.byGtid(),
+                log.settings().identity(),
+                file,
+                log.startOf(file).fileStamp(),
+                progress(scale, log));
+    }
+
+    private static long progress(VersionScale scale, ServerBinlog log) {
+        return scale.progress(log.end(), log.executedGtids());
+    }
+
+    private static boolean isSameLog(Stored stored, ServerBinlog log) {
+        if (!stored.server.equals(log.settings().identity())
+                || (stored.byGtid && !countsGtids(log))
+                || progress(stored.scale(), log) < stored.highest) {
+            return false;
+        }
+        Locator locator = new Locator(log);
+        LogOffset start = LogOffset.startOf(stored.file);
+        return locator.isPurged(start) || locator.stillHas(start, stored.fileStamp);
+    }
+
+    private long raisedBase(@Nullable Stored old, ServerBinlog log) {
+        long fromClock = Math.max(1, clock.millis() - EPOCH_MILLIS) * VERSIONS_PER_MILLISECOND;
+        if (old == null) {
+            return fromClock;
+        }
+        long highest = Math.max(old.highest, progress(old.scale(), log));
+        for (Map.Entry<String, Place> task : checkpoints.get().entrySet()) {
+            requireHeld(task.getKey(), task.getValue(), log);
+            highest = Math.max(
+                    highest,
+                    old.scale()
+                            .progress(
+                                    task.getValue().at(),
+                                    task.getValue().position().passed()));
+        }
+        return Math.max(fromClock, Math.addExact(old.base, highest + VersionScale.FILE_SPAN));
+    }
+
+    private void requireHeld(String task, Place place, ServerBinlog log) {
+        Locator locator = new Locator(log);
+        boolean held = place.server().equals(log.settings().identity())
+                ? locator.isPurged(place.at()) || locator.stillHas(place.at(), place.fileStamp())
+                : place.byGtid() && log.executedGtids().holds(place.position().passed());
+        if (!held) {
+            throw new FatalException(
+                    "The instance '" + instance + "' now leads to another server or a reset binlog (" + log
+                            + "), which does" + " not hold all that the task '" + task + "' has delivered, up to "
+                            + place.at() + ".",
+                    "Point the instance at a server that has it. Otherwise load that task's target afresh and run"
+                            + " `duckula position " + task + " --set now`, or delete that task.");
+        }
+    }
+
+    private String path() {
+        return ZKPaths.makePath(zooKeeper.layout().instance(instance), "versions");
+    }
+
+    private @Nullable Stored read(Stat stat) {
+        String what = "the version base of the instance '" + instance + "'";
+        return zooKeeper.<@Nullable Stored>call("read " + what, () -> {
+            try {
+                return FORM.read(
+                        zooKeeper.client().getData().storingStatIn(stat).forPath(path()), what);
+            } catch (KeeperException.NoNodeException e) {
+                return null;
+            }
+        });
+    }
+
+    /** False if another job wrote in the meantime. */
+    private boolean write(Stored next, @Nullable Stat replaced) {
+        return zooKeeper.call("store the version base of the instance '" + instance + "'", () -> {
+            try {
+                if (replaced == null) {
+                    zooKeeper.client().create().creatingParentsIfNeeded().forPath(path(), FORM.write(next));
+                } else {
+                    zooKeeper
+                            .client()
+                            .setData()
+                            .withVersion(replaced.getVersion())
+                            .forPath(path(), FORM.write(next));
+                }
+                return true;
+            } catch (KeeperException.NodeExistsException
+                    | KeeperException.BadVersionException
+                    | KeeperException.NoNodeException e) {
+                return false;
+            }
+        });
+    }
+}

@@ -1,0 +1,91 @@
+package io.duckula.task.source;
+
+import io.duckula.common.job.JobStore;
+import io.duckula.common.mysql.MysqlSession;
+import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.mysql.ServerVersion;
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.binlog.FileBinlog;
+import io.duckula.task.binlog.Locator;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.capture.CatalogRewinder;
+import io.duckula.task.ddl.SchemaScript;
+import io.duckula.task.ddl.Session;
+import io.duckula.task.history.Checkpoint;
+import io.duckula.task.history.Place;
+import io.duckula.task.history.TaskState;
+import io.duckula.task.position.LogPosition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where the definitions of tables come from when files are read, beside the DDL and the names in the files themselves.
+ * Each origin is optional, and they are asked in this order.
+ *
+ * @param script CREATE statements as of the start of the files
+ * @param history a task's stored state, if the task has read past the files
+ * @param server asked only if it still has the log from the place in question on, since later DDL must be undone
+ */
+public record FileSchemas(
+        @Nullable Path script,
+        @Nullable JobStore history,
+        @Nullable MysqlSettings server,
+        Scratch scratch) {
+    Catalog atStartOf(FileBinlog files) {
+        Catalog catalog = Catalog.unknown();
+        if (script == null) {
+            return catalog;
+        }
+        ServerVersion writer = files.writer();
+        try {
+            Session session = new Session("", 0, "utf8mb4", "", writer.number(), writer.mariaDb(), null);
+            SchemaScript.load(Files.readAllBytes(script), script.toString(), session, catalog);
+            return catalog;
+        } catch (IOException e) {
+            throw new InvalidInputException(
+                    "The schema file " + script + " cannot be read (" + e + ").", "Check its path and permissions.", e);
+        }
+    }
+
+    /** What the history and the server know of the tables as of a place in the files. */
+    Catalog at(LogPosition position) {
+        Catalog known = Catalog.unknown();
+        if (history != null) {
+            TaskState state = new TaskState(history, Clock.systemUTC());
+            Checkpoint checkpoint = state.checkpoint();
+            // Files do not say which server wrote them, so their GTIDs decide where they have any.
+            Catalog stored = checkpoint == null
+                    ? null
+                    : state.catalogAt(
+                            Place.of(position.byGtid() ? "" : checkpoint.place().server(), position));
+            if (stored != null) {
+                known.adoptUnknown(stored);
+            }
+        }
+        if (server != null) {
+            adoptFromServer(known, server, position);
+        }
+        return known;
+    }
+
+    private void adoptFromServer(Catalog known, MysqlSettings settings, LogPosition position) {
+        try (ServerBinlog log = new ServerBinlog(MysqlSession.open(settings), scratch)) {
+            Locator locator = new Locator(log);
+            if (locator.stillHas(position.at(), position.fileStamp())) {
+                known.adoptUnknown(CatalogRewinder.at(log, position, database -> true));
+            } else if (position.byGtid() && log.executedGtids().holds(position.passed())) {
+                known.adoptUnknown(CatalogRewinder.at(log, locator.after(position.passed()), database -> true));
+            }
+        } catch (DuckulaException e) {
+            LoggerFactory.getLogger(FileSchemas.class)
+                    .warn("The server cannot tell the tables' definitions as of {}: {}", position, e.problem());
+        }
+    }
+}

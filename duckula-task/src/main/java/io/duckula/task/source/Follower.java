@@ -1,0 +1,168 @@
+package io.duckula.task.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.Backoff;
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.Source;
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.plugin.RetriableException;
+import io.duckula.task.binlog.Group;
+import io.duckula.task.binlog.GroupReader;
+import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.capture.Capture;
+import io.duckula.task.capture.Mark;
+import io.duckula.task.capture.VersionScale;
+import io.duckula.task.history.Place;
+import io.duckula.task.history.VersionBase;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.PositionSpec;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows a source's log through outages and failovers, always resuming between two transactions. */
+final class Follower implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Follower.class);
+
+    /** Above the ids that people and tools usually give to servers. */
+    private static final long FIRST_RANDOM_SERVER_ID = 1L << 30;
+
+    private final SourceConnector connector;
+    private final JobContext context;
+    private final long serverId;
+    private final @Nullable VersionBase versions;
+    private final Backoff backoff = new Backoff();
+    private volatile @Nullable ServerBinlog server;
+    private volatile @Nullable VersionScale scale;
+    private volatile boolean stopped;
+    private volatile boolean movingOn;
+    private String identity = "";
+    private boolean inOutage;
+
+    /** {@code versions} is null for changes without versions, and {@code serverId} for a random one. */
+    Follower(SourceConnector connector, JobContext context, @Nullable Long serverId, @Nullable VersionBase versions) {
+        this.connector = connector;
+        this.context = context;
+        this.serverId = serverId != null
+                ? serverId
+                : ThreadLocalRandom.current().nextLong(FIRST_RANDOM_SERVER_ID, Integer.MAX_VALUE);
+        this.versions = versions;
+    }
+
+    LogPosition start(PositionSpec from) {
+        return adopt(connector.start(from, preferredServer()));
+    }
+
+    LogPosition resume(Place place) {
+        return adopt(connector.resume(place, preferredServer()));
+    }
+
+    private @Nullable String preferredServer() {
+        return versions == null ? null : versions.server();
+    }
+
+    private LogPosition adopt(SourceConnector.Attachment attachment) {
+        disconnect();
+        server = attachment.server();
+        if (stopped) {
+            disconnect();
+        }
+        scale = versions == null ? null : versions.scaleFor(attachment.server());
+        identity = attachment.server().settings().identity();
+        return attachment.position();
+    }
+
+    /** The server that is being read. */
+    ServerBinlog server() {
+        return requireNonNull(server);
+    }
+
+    /** Captures until the end that {@code capture} was given, or until {@link #stop}. */
+    void run(Capture capture, ChangeSink<Mark> sink) {
+        capture.attach(identity, capture.position(), scale);
+        boolean connected = true;
+        while (!stopped) {
+            try {
+                if (!connected) {
+                    reconnect(capture);
+                }
+                try (GroupReader reader = server().follow(capture.position(), serverId, sink::flush)) {
+                    capture.run(reader, server(), sink, this::progressed);
+                }
+                return;
+            } catch (RetriableException outage) {
+                connected = false;
+                sink.flush();
+                if (!stopped && !movingOn) {
+                    inOutage = true;
+                    context.retrying(outage);
+                    backoff.pause();
+                }
+                movingOn = false;
+            }
+        }
+    }
+
+    private void reconnect(Capture capture) {
+        String previous = identity;
+        LogPosition position = resume(Place.of(identity, capture.position()));
+        capture.attach(identity, position, scale);
+        if (!identity.equals(previous)) {
+            LOG.info("Failed over to {}; reading on from {}", server(), position);
+        }
+    }
+
+    private boolean progressed(Group group) {
+        // A file's header arrives even on a link that is dropped a moment later, so it proves nothing.
+        if (inOutage && group.outcome() != Group.Outcome.BOOKKEEPING) {
+            inOutage = false;
+            backoff.reset();
+            context.recovered();
+        }
+        return !stopped;
+    }
+
+    /** The scale in use, or null. Safe from any thread. */
+    @Nullable
+    VersionScale scale() {
+        return scale;
+    }
+
+    /** Makes the reader choose its server afresh. Safe from any thread. */
+    void moveOn() {
+        movingOn = true;
+        disconnect();
+    }
+
+    /** Safe from any thread. */
+    void stop() {
+        stopped = true;
+        backoff.stop();
+        disconnect();
+    }
+
+    private void disconnect() {
+        ServerBinlog open = server;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    /** How far a followed log is delivered. An idle server speaks only at each heartbeat, which is no lag. */
+    static Source.Progress progress(@Nullable Mark mark) {
+        if (mark == null) {
+            return new Source.Progress(null, null);
+        }
+        long silence = mark.idle() ? ServerBinlog.HEARTBEAT_PERIOD.toMillis() : 0;
+        return new Source.Progress(
+                mark.position().toString(),
+                Math.max(0, System.currentTimeMillis() - mark.position().timeMillis() - silence));
+    }
+}

@@ -1,0 +1,48 @@
+package io.duckula.task.source;
+
+import io.duckula.common.rule.Rules;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.binlog.Binlog;
+import io.duckula.task.capture.Until;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.PositionSpec;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which changes to read.
+ *
+ * @param zone in which TIMESTAMP values are printed
+ * @param from null for the source's own default
+ * @param until null for no end but the log's
+ */
+public record Selection(
+        Rules rules,
+        ZoneId zone,
+        @Nullable PositionSpec from,
+        @Nullable PositionSpec until) {
+    /** Reads the window as it was typed; times without an offset are in {@code zone}. */
+    public static Selection parse(Rules rules, ZoneId zone, @Nullable String from, @Nullable String until) {
+        return new Selection(
+                rules,
+                zone,
+                from == null ? null : PositionSpec.parse(from, zone),
+                until == null ? null : PositionSpec.parse(until, zone));
+    }
+
+    /** The end of the window that begins at {@code start}. */
+    Until until(LogPosition start, Binlog log) {
+        boolean reversed = (until instanceof PositionSpec.Offset end
+                        && from instanceof PositionSpec.Offset
+                        && log.compare(end.at(), start.at()) < 0)
+                || (until instanceof PositionSpec.Time last
+                        && from instanceof PositionSpec.Time first
+                        && last.instant().isBefore(first.instant()));
+        Until fixed = Until.of(until, log);
+        if (reversed) {
+            throw new InvalidInputException(
+                    "The window ends before it begins.", "Give the earlier position as from, and the later as until.");
+        }
+        return fixed;
+    }
+}

@@ -1,0 +1,100 @@
+package io.duckula.task.source;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.binlog.Locator;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.capture.CatalogRewinder;
+import io.duckula.task.capture.Until;
+import io.duckula.task.history.Checkpoint;
+import io.duckula.task.history.Place;
+import io.duckula.task.history.TaskState;
+import io.duckula.task.position.PositionSpec;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** Changes to the state of a stopped task, whose lock the caller holds. */
+public final class TaskPositions {
+    private final TaskSpec task;
+    private final MysqlSettings settings;
+    private final SourceConnector connector;
+    private final JobContext context;
+    private final TaskState state;
+
+    public TaskPositions(TaskSpec task, MysqlSettings settings, Scratch scratch, JobContext context) {
+        this.task = task;
+        this.settings = settings;
+        this.connector = new SourceConnector(settings, scratch, false);
+        this.context = context;
+        this.state = new TaskState(context.store(), Clock.systemUTC());
+    }
+
+    /** Moves the checkpoint, and returns the new one. Passing over changes raises a warning. */
+    public Place move(String typed, @Nullable String preferredServer) {
+        Checkpoint old = state.checkpoint();
+        SourceConnector.Attachment target =
+                connector.start(PositionSpec.parse(typed, settings.zone()), preferredServer);
+        try (ServerBinlog server = target.server()) {
+            Place place = Place.of(server.settings().identity(), target.position());
+            Catalog catalog = state.catalogAt(place);
+            if (catalog == null) {
+                catalog = CatalogRewinder.forFirstStart(
+                        server,
+                        target.position(),
+                        Until.NEVER,
+                        task.rules(),
+                        database -> true,
+                        old == null ? Catalog.unknown() : carriedForward(old.place(), place, server));
+            }
+            if (old == null) {
+                SourceCheck.announce(server, catalog, task.rules(), context);
+            } else if (!place.isAtOrBefore(old.place())) {
+                context.warn(
+                        "moved",
+                        "The position was moved from " + old.place().at() + " to " + place.at()
+                                + ", so the changes between them, if any, were not delivered.",
+                        "Load the target afresh, or replay them from binlog files with an offline job.");
+            }
+            state.place(place, old == null ? task.rules().text() : old.rules(), catalog, "set to " + typed.strip());
+            return place;
+        }
+    }
+
+    /** The tracked catalog with the DDL up to a later place applied, if that stretch of the log can still be read. */
+    private Catalog carriedForward(Place from, Place to, ServerBinlog server) {
+        if (!from.server().equals(to.server())
+                || !from.isAtOrBefore(to)
+                || !new Locator(server).stillHas(from.at(), from.fileStamp())) {
+            return Catalog.unknown();
+        }
+        Catalog catalog = state.catalog();
+        try {
+            CatalogRewinder.replay(catalog, server, from.position(), to.at());
+            return catalog;
+        } catch (FatalException damagedStretch) {
+            return Catalog.unknown();
+        }
+    }
+
+    /** Replaces the tracked definitions by the server's, as of the checkpoint, which stays; returns that. */
+    public Place refreshSchema() {
+        Checkpoint checkpoint = state.checkpoint();
+        if (checkpoint == null) {
+            throw new InvalidInputException(
+                    "The task '" + task.id() + "' has never run, so it tracks no schema.",
+                    "It reads the schema at its first start.");
+        }
+        SourceConnector.Attachment attachment = connector.resume(checkpoint.place(), null);
+        try (ServerBinlog server = attachment.server()) {
+            Catalog catalog = CatalogRewinder.at(server, attachment.position(), database -> true);
+            catalog.adoptUnknown(state.catalog());
+            state.place(checkpoint.place(), checkpoint.rules(), catalog, "schema refreshed");
+            return checkpoint.place();
+        }
+    }
+}

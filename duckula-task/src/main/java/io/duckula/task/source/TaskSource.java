@@ -1,0 +1,147 @@
+package io.duckula.task.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.Source;
+import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.capture.Capture;
+import io.duckula.task.capture.CatalogRewinder;
+import io.duckula.task.capture.Mark;
+import io.duckula.task.capture.SchemaTracker;
+import io.duckula.task.capture.Until;
+import io.duckula.task.history.Checkpoint;
+import io.duckula.task.history.Place;
+import io.duckula.task.history.SchemaVersion;
+import io.duckula.task.history.TaskState;
+import io.duckula.task.history.VersionBase;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.PositionSpec;
+import java.time.Clock;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows a server for a task: from its checkpoint, with versions, and keeping its schema history. */
+public final class TaskSource implements Source<Mark> {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskSource.class);
+
+    private final TaskSpec task;
+    private final MysqlSettings settings;
+    private final VersionBase versions;
+    private final Scratch scratch;
+    private final JobContext context;
+    private final Clock clock = Clock.systemUTC();
+    private final Follower follower;
+
+    /** Schema versions that no checkpoint holds yet; the reader adds, and {@link #checkpoint} removes. */
+    private final Queue<SchemaVersion> unsaved = new ConcurrentLinkedQueue<>();
+
+    private long savedSchemaVersions;
+    private @Nullable TaskState state;
+    private @Nullable Capture capture;
+    private @Nullable SourceWatch watch;
+    private volatile @Nullable Mark delivered;
+
+    public TaskSource(
+            TaskSpec task, MysqlSettings settings, VersionBase versions, Scratch scratch, JobContext context) {
+        this.task = task;
+        this.settings = settings;
+        this.versions = versions;
+        this.scratch = scratch;
+        this.context = context;
+        this.follower = new Follower(new SourceConnector(settings, scratch, true), context, task.serverId(), versions);
+    }
+
+    @Override
+    public void prepare() {
+        TaskState stored = new TaskState(context.store(), clock);
+        Checkpoint checkpoint = stored.checkpoint();
+        Rules rules = task.rules();
+        LogPosition start;
+        Catalog catalog;
+        if (checkpoint == null) {
+            start = follower.start(PositionSpec.parse(task.from(), settings.zone()));
+            catalog = CatalogRewinder.forFirstStart(
+                    follower.server(), start, Until.NEVER, rules, database -> true, Catalog.unknown());
+            SourceCheck.announce(follower.server(), catalog, rules, context);
+            stored.place(
+                    Place.of(follower.server().settings().identity(), start), rules.text(), catalog, "first start");
+        } else {
+            start = follower.resume(checkpoint.place());
+            catalog = stored.catalog();
+            if (!checkpoint.rules().equals(rules.text())) {
+                SourceCheck.announce(follower.server(), catalog, rules, context);
+                context.warn(
+                        "rules",
+                        "The rules were edited at " + start
+                                + ". Rows written before then were delivered, or left out, by the old rules.",
+                        "If tables were added or sent elsewhere, load their existing rows into the target.");
+                stored.advance(checkpoint.place(), rules.text(), List.of());
+            }
+        }
+        SchemaTracker schemas = new SchemaTracker(
+                catalog,
+                rules,
+                settings.zone(),
+                context,
+                position -> CatalogRewinder.at(follower.server(), position, database -> true),
+                SchemaTracker.Unknown.STOP_LIVE);
+        schemas.onChange((server, position, delta) ->
+                unsaved.add(new SchemaVersion(Place.of(server, position), clock.millis(), delta)));
+        state = stored;
+        capture = new Capture(start, Until.NEVER, schemas, scratch, context);
+        delivered = new Mark(follower.server().settings().identity(), start, 0, false);
+        watch = new SourceWatch(follower, versions, () -> requireNonNull(delivered), scratch, context);
+        LOG.info("Reading {} from {}", follower.server(), start);
+    }
+
+    @Override
+    public void run(ChangeSink<Mark> sink) {
+        follower.run(requireNonNull(capture), sink);
+    }
+
+    @Override
+    public void stop() {
+        follower.stop();
+    }
+
+    @Override
+    public void checkpoint(Mark acknowledged) {
+        List<SchemaVersion> added = unsaved.stream()
+                .limit(acknowledged.schemaVersions() - savedSchemaVersions)
+                .toList();
+        requireNonNull(state)
+                .advance(
+                        Place.of(acknowledged.server(), acknowledged.position()),
+                        task.rules().text(),
+                        added);
+        added.forEach(saved -> unsaved.remove());
+        savedSchemaVersions = acknowledged.schemaVersions();
+        delivered = acknowledged;
+    }
+
+    @Override
+    public Progress progress(@Nullable Mark acknowledged) {
+        return Follower.progress(acknowledged == null ? delivered : acknowledged);
+    }
+
+    @Override
+    public void close() {
+        if (watch != null) {
+            watch.close();
+        }
+        follower.close();
+        if (capture != null) {
+            capture.close();
+        }
+    }
+}
