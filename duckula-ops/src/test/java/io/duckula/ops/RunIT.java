@@ -9,30 +9,24 @@ import static org.awaitility.Awaitility.await;
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
-import io.duckula.common.job.Source;
-import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
-import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Operation;
-import io.duckula.plugin.change.Origin;
-import io.duckula.plugin.change.Row;
-import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Batch;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.plugin.serializer.Serializer;
 import io.duckula.plugin.serializer.SerializerPlugin;
+import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,17 +41,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** From stored specs to a running job, with a source that emits one row in each run. */
+/** From stored specs to a running job, on a real server and with plugins that note what they are given. */
 @Timeout(120)
 class RunIT {
     private static final String SPECS = """
-            {kind: instance, id: shop, host: db, user: me}
+            {kind: instance, id: shop, host: 127.0.0.1, port: %1$s, user: root}
             ---
             {kind: middleware, id: bus, type: queue, url: first}
             ---
-            {kind: task, id: users, instance: shop, middleware: bus, rules: "test`user_info`{}"}
+            {kind: task, id: users, instance: shop, middleware: bus, rules: "%2$s`user_info`{}", from: "%3$s"}
             ---
-            {kind: offline, id: replay, task: users, files: [/binlog.000001]}
+            {kind: offline, id: replay, task: users, files: ["%4$s"], from: "%3$s"}
             """;
     private static final SpecKey TASK = new SpecKey(Kind.TASK, "users");
 
@@ -65,11 +59,14 @@ class RunIT {
     Path data;
 
     private final List<String> delivered = new CopyOnWriteArrayList<>();
+    private final List<String> opened = new CopyOnWriteArrayList<>();
     private final Plugins plugins = Plugins.of(
-            new Target("queue", ReceiverPlugin.Payload.MESSAGES, delivered),
-            new Target("cache", ReceiverPlugin.Payload.EITHER, delivered),
+            new Target("queue", ReceiverPlugin.Payload.MESSAGES, opened, delivered),
+            new Target("cache", ReceiverPlugin.Payload.EITHER, opened, delivered),
             new Format("protobuf3"),
             new Format("json"));
+    private final String database = SharedServers.uniqueName("run");
+    private MysqlServer mysql;
     private ZooKeeperSession session;
     private SpecStore specs;
 
@@ -78,7 +75,12 @@ class RunIT {
         session = ZooKeeperSession.open(
                 ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("run")));
         specs = new SpecStore(session, new Secrets(Map.of(), data));
-        apply(SPECS);
+        mysql = SharedServers.mysql();
+        mysql.execute("CREATE DATABASE " + database, "CREATE TABLE " + database + ".user_info (n INT)");
+        String start = mysql.position();
+        insertRow();
+        apply(SPECS.formatted(
+                mysql.port(), database, start, mysql.binlogFolder().resolve(start.split(":")[0])));
     }
 
     @AfterEach
@@ -95,13 +97,13 @@ class RunIT {
         try {
             awaitDeliveries(1);
             apply("{kind: middleware, id: unrelated, type: queue, url: other}");
-            await().during(Duration.ofMillis(1500)).until(() -> delivered.size() == 1);
+            await().during(Duration.ofMillis(1500)).until(() -> opened.size() == 1);
             apply("{kind: middleware, id: bus, type: cache, url: second}");
-            awaitDeliveries(2);
+            deliverRowInRun(2);
             apply("""
-                    {kind: task, id: users, instance: shop, middleware: bus, rules: "test`user_info`{}",
-                     serializer: {name: json, style: terse}}""");
-            awaitDeliveries(3);
+                    {kind: task, id: users, instance: shop, middleware: bus, rules: "%s`user_info`{}",
+                     serializer: {name: json, style: terse}}""".formatted(database));
+            deliverRowInRun(3);
         } finally {
             run.stop();
             running.join();
@@ -139,6 +141,16 @@ class RunIT {
                 .hasMessageContaining("Did you mean 'users'?");
     }
 
+    private void insertRow() {
+        mysql.execute("INSERT INTO " + database + ".user_info VALUES (1)");
+    }
+
+    private void deliverRowInRun(int run) {
+        await().atMost(Duration.ofSeconds(30)).until(() -> opened.size() == run);
+        insertRow();
+        awaitDeliveries(run);
+    }
+
     private void awaitDeliveries(int count) {
         await().atMost(Duration.ofSeconds(30)).until(() -> delivered.size() >= count);
     }
@@ -148,49 +160,12 @@ class RunIT {
     }
 
     private Run run(SpecKey key) {
-        return new Run(
-                key,
-                session,
-                specs,
-                new Installation(data, data),
-                plugins,
-                (job, store, zooKeeper, installation, context) ->
-                        new OneRow(new CompletableFuture<>(), job instanceof TaskSpec));
-    }
-
-    private record OneRow(CompletableFuture<Void> stopped, boolean endless) implements Source<String> {
-        @Override
-        public void prepare() {}
-
-        @Override
-        public void run(ChangeSink<String> sink) {
-            Row row = Row.of(Table.builder("test", "user_info").build());
-            sink.emit(Change.of(Operation.INSERT, null, row, Origin.of(0, "", ""), 1), 1);
-            sink.flush();
-            if (endless) {
-                stopped.join();
-            }
-        }
-
-        @Override
-        public void stop() {
-            stopped.complete(null);
-        }
-
-        @Override
-        public void checkpoint(String acknowledged) {}
-
-        @Override
-        public Progress progress(String acknowledged) {
-            return new Progress(null, null);
-        }
-
-        @Override
-        public void close() {}
+        return new Run(key, session, specs, new Installation(data, data), plugins);
     }
 
     /** Notes its url and the messages of each batch's first change. */
-    private record Target(String name, Payload payload, List<String> delivered) implements ReceiverPlugin {
+    private record Target(String name, Payload payload, List<String> opened, List<String> delivered)
+            implements ReceiverPlugin {
         @Override
         public int apiVersion() {
             return API_VERSION;
@@ -198,6 +173,7 @@ class RunIT {
 
         @Override
         public Receiver open(Options options, PluginContext context) {
+            opened.add(name);
             return new Receiver() {
                 @Override
                 public void send(Batch batch) {
