@@ -46,6 +46,14 @@ public final class FloatingPointText {
             sink.writeByte('-');
         }
         double magnitude = Math.abs(value);
+        if (fractionDigits != AS_NEEDED && fractionDigits <= MAX_EXACT_SCALE) {
+            // The product of a small value is exact enough to round, unless it is near a tie.
+            double scaled = magnitude * (double) Digits.powerOfTen(fractionDigits);
+            if (scaled < 1e12 && Math.abs(scaled - Math.rint(scaled)) < 0.49) {
+                writePlain(Math.round(scaled), fractionDigits, 0, sink);
+                return;
+            }
+        }
         int uniqueDigits = single ? UNIQUE_FLOAT_DIGITS : UNIQUE_DOUBLE_DIGITS;
         int scale = Math.min(uniqueDigits - Digits.count((long) magnitude), MAX_EXACT_SCALE);
         if (scale >= 0) {
