@@ -52,17 +52,17 @@ final class BinaryJson {
     /** The members of the container at {@code at}, whose entries are then known to be in bounds. */
     static int count(byte[] bytes, int type, int at, int end) {
         int width = width(type);
-        long count = Bytes.littleEndian(bytes, require(at, 2L * width, end), width);
+        long count = readOffset(bytes, require(at, 2L * width, end), width);
         require(at, 2L * width + count * (keyEntrySize(type) + 1 + width), end);
         return (int) count;
     }
 
     static int keyLength(byte[] bytes, int type, int at, int index) {
-        return (int) Bytes.littleEndian(bytes, keyEntry(type, at, index) + width(type), KEY_LENGTH_BYTES);
+        return Bytes.uint16(bytes, keyEntry(type, at, index) + width(type));
     }
 
     static int keyStart(byte[] bytes, int type, int at, int index, int end) {
-        long offset = Bytes.littleEndian(bytes, keyEntry(type, at, index), width(type));
+        long offset = readOffset(bytes, keyEntry(type, at, index), width(type));
         return require(at + offset, keyLength(bytes, type, at, index), end);
     }
 
@@ -78,11 +78,14 @@ final class BinaryJson {
         if (memberType >= LITERAL && memberType <= (width == 2 ? UINT16 : UINT32)) {
             return entry + 1;
         }
-        return require(at + Bytes.littleEndian(bytes, entry + 1, width), 1, end);
+        return require(at + readOffset(bytes, entry + 1, width), 1, end);
     }
 
     /** Where the content starts of data that begins with its length, seven bits a byte. */
     static int contentStart(byte[] bytes, int at, int end) {
+        if (at < end && bytes[at] >= 0) {
+            return at + 1;
+        }
         for (int i = at; i < end && i - at < MAX_LENGTH_BYTES; i++) {
             if (bytes[i] >= 0) {
                 return i + 1;
@@ -92,12 +95,16 @@ final class BinaryJson {
     }
 
     static int contentLength(byte[] bytes, int at, int contentStart, int end) {
-        long length = 0;
-        for (int i = contentStart - 1; i >= at; i--) {
+        long length = bytes[contentStart - 1];
+        for (int i = contentStart - 2; i >= at; i--) {
             length = (length << 7) | (bytes[i] & 0x7F);
         }
         require(contentStart, length, end);
         return (int) length;
+    }
+
+    private static long readOffset(byte[] bytes, int at, int width) {
+        return width == 2 ? Bytes.uint16(bytes, at) : Bytes.uint32(bytes, at);
     }
 
     private static int width(int type) {

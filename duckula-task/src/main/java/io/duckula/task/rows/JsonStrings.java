@@ -12,8 +12,24 @@ final class JsonStrings {
     private JsonStrings() {}
 
     static void write(byte[] bytes, int offset, int length, ByteSink sink) {
+        byte[] target = sink.reserve(length + 2);
+        int start = sink.size();
+        // Most keys and many values are plain ASCII, for which this one pass is enough.
+        for (int i = 0; i < length; i++) {
+            byte value = bytes[offset + i];
+            if (value < ' ' || value == '"' || value == '\\') {
+                writeAny(bytes, offset, offset + length, sink);
+                return;
+            }
+            target[start + 1 + i] = value;
+        }
+        target[start] = '"';
+        target[start + 1 + length] = '"';
+        sink.setSize(start + length + 2);
+    }
+
+    private static void writeAny(byte[] bytes, int offset, int end, ByteSink sink) {
         sink.writeByte('"');
-        int end = offset + length;
         int runStart = offset;
         for (int at = offset; at < end; at++) {
             int value = bytes[at] & 0xFF;
