@@ -1,5 +1,7 @@
 package io.duckula.task.rows;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
@@ -42,7 +44,7 @@ record LoggedRows(byte[] map, int type, byte[] body, boolean mariaDb) {
 
     List<Decoded> decode(RowsDecoder decoder) {
         List<Decoded> changes = new ArrayList<>();
-        decoder.requireFullImages(type, body, 0, body.length);
+        assertThat(decoder.hasFullImages(type, body, 0, body.length)).isTrue();
         decoder.decode(
                 type,
                 body,

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Table;
@@ -120,7 +119,7 @@ class TableMapsIT {
     }
 
     @Test
-    void partialImagesAreRefused() {
+    void partialImagesAreNoticed() {
         bench.run("CREATE TABLE t (id INT PRIMARY KEY, n INT, body TEXT); INSERT INTO t VALUES (1, 1, 'x')");
 
         List<LoggedRows> events = bench.record("""
@@ -130,9 +129,7 @@ class TableMapsIT {
         RowsDecoder decoder = events.get(0).compile(bench.schema("t"));
         assertThat(events)
                 .hasSize(3)
-                .allSatisfy(event -> assertThatThrownBy(() -> event.decode(decoder))
-                        .isInstanceOf(FatalException.class)
-                        .hasMessageContainingAll("bench.t", "binlog_row_image"));
+                .noneMatch(event -> decoder.hasFullImages(event.type(), event.body(), 0, event.body().length));
     }
 
     @Test
