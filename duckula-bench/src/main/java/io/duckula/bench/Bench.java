@@ -103,19 +103,22 @@ public final class Bench implements Callable<Integer> {
     private void print(Workload workload, Backlog backlog, Map<Contender, List<Measurement>> results) {
         System.out.printf(
                 Locale.ROOT, "%nWorkload %s: %,d changes, %s%n%n", workload, backlog.changes(), workload.description());
-        System.out.println("| Reader                    |     rows/s |  ratio | CPU s per million rows |  ratio |");
-        System.out.println("|---------------------------|-----------:|-------:|-----------------------:|-------:|");
+        System.out.println(
+                "| Reader                    |     rows/s |  ratio | CPU s per million rows |  ratio | s from launch |");
+        System.out.println(
+                "|---------------------------|-----------:|-------:|-----------------------:|-------:|--------------:|");
         Measurement base = Measurement.median(requireNonNull(results.get(baseline)));
         results.forEach((contender, measurements) -> {
             Measurement median = Measurement.median(measurements);
             System.out.printf(
                     Locale.ROOT,
-                    "| %-25s | %,10.0f | %6.2f | %22.2f | %6.2f |%n",
+                    "| %-25s | %,10.0f | %6.2f | %22.2f | %6.2f | %13.2f |%n",
                     contender.name(),
                     median.rowsPerSecond(),
                     median.rowsPerSecond() / base.rowsPerSecond(),
                     median.cpuSecondsPerMillionRows(),
-                    median.cpuSecondsPerMillionRows() / base.cpuSecondsPerMillionRows());
+                    median.cpuSecondsPerMillionRows() / base.cpuSecondsPerMillionRows(),
+                    median.secondsFromLaunch());
         });
     }
 }

@@ -9,14 +9,17 @@ import java.util.function.ToDoubleFunction;
 /**
  * One run, taken from outside the process, from its first output to its last row. Start-up is left out; compilation and
  * garbage collection are counted.
+ *
+ * @param secondsFromLaunch includes start-up, and so whatever a reader did ahead of its first output
  */
-record Measurement(double rowsPerSecond, double cpuSecondsPerMillionRows) {
+record Measurement(double rowsPerSecond, double cpuSecondsPerMillionRows, double secondsFromLaunch) {
     /** The system counts CPU time in steps of this size, so reading it more often gains nothing. */
     private static final long CPU_SAMPLE_NANOS = Duration.ofMillis(10).toNanos();
 
     /** Runs the contender once, and fails unless it prints exactly the lines that it owes. */
     static Measurement take(Contender contender, Backlog backlog) throws IOException, InterruptedException {
         long expectedLines = contender.printsRows() ? backlog.changes() : 2;
+        long launch = System.nanoTime();
         Process process = contender.start(backlog);
         try (InputStream output = process.getInputStream()) {
             byte[] buffer = new byte[1 << 16];
@@ -46,7 +49,8 @@ record Measurement(double rowsPerSecond, double cpuSecondsPerMillionRows) {
             }
             return new Measurement(
                     backlog.changes() * 1e9 / (now - start),
-                    cpu.minus(cpuAtStart).toMillis() * 1e3 / backlog.changes());
+                    cpu.minus(cpuAtStart).toMillis() * 1e3 / backlog.changes(),
+                    (now - launch) / 1e9);
         } finally {
             process.destroyForcibly();
         }
@@ -55,7 +59,9 @@ record Measurement(double rowsPerSecond, double cpuSecondsPerMillionRows) {
     /** The median of each figure. */
     static Measurement median(List<Measurement> runs) {
         return new Measurement(
-                median(runs, Measurement::rowsPerSecond), median(runs, Measurement::cpuSecondsPerMillionRows));
+                median(runs, Measurement::rowsPerSecond),
+                median(runs, Measurement::cpuSecondsPerMillionRows),
+                median(runs, Measurement::secondsFromLaunch));
     }
 
     private static double median(List<Measurement> runs, ToDoubleFunction<Measurement> figure) {
