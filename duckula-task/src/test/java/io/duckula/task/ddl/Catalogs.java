@@ -1,0 +1,80 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares catalogs, and says where they differ. */
+final class Catalogs {
+    private Catalogs() {}
+
+    /** Every difference, except in doubtful labels and in which indexes are implicit, neither of which a server shows. */
+    static List<String> differences(Catalog tracked, Catalog actual) {
+        List<String> differences = new ArrayList<>();
+        Set<TableName> names = new LinkedHashSet<>(tracked.entries().keySet());
+        names.addAll(actual.entries().keySet());
+        for (TableName name : names) {
+            TableSchema ours = tracked.find(name);
+            TableSchema theirs = actual.find(name);
+            if (ours == null || theirs == null) {
+                differences.add(name + ": tracked [" + tracked.whyUnknown(name) + "], actual [" + actual.whyUnknown(name) + "]");
+                continue;
+            }
+            compareRows(name, ours, theirs, differences);
+            compare(name, indexes(ours), indexes(theirs), differences);
+            compare(name, ours.foreignKeys(), theirs.foreignKeys(), differences);
+            compare(name, List.of(ours.charset(), ours.engine(), ours.rowEnd()), List.of(theirs.charset(), theirs.engine(), theirs.rowEnd()), differences);
+            compare(name, tracked.database(name.database()), actual.database(name.database()), differences);
+        }
+        return differences;
+    }
+
+    /** Where a catalog would decode rows differently from the truth, instead of not knowing. */
+    static List<String> guesses(Catalog catalog, Catalog truth) {
+        List<String> differences = new ArrayList<>();
+        truth.tables().forEach((name, theirs) -> {
+            TableSchema ours = catalog.find(name);
+            if (ours != null) {
+                compareRows(name, ours, theirs, differences);
+            } else if (catalog.isAbsent(name)) {
+                differences.add(name + " is taken not to exist");
+            }
+        });
+        return differences;
+    }
+
+    private static void compareRows(TableName name, TableSchema ours, TableSchema theirs, List<String> differences) {
+        compare(name, ours.columns().stream().map(ColumnSchema::name).toList(), theirs.columns().stream().map(ColumnSchema::name).toList(), differences);
+        compare(name, ours.keyNames(), theirs.keyNames(), differences);
+        for (int index = 0; index < Math.min(ours.columns().size(), theirs.columns().size()); index++) {
+            ColumnSchema our = ours.columns().get(index);
+            ColumnSchema their = theirs.columns().get(index);
+            compare(name, certain(our, their), certain(their, our), differences);
+        }
+    }
+
+    private static ColumnSchema certain(ColumnSchema column, ColumnSchema other) {
+        return column.withLabels(IntStream.range(0, column.labels().size())
+                .mapToObj(index -> column.doubtfulLabels().contains(index) || other.doubtfulLabels().contains(index) ? "" : column.labels().get(index))
+                .toList(), Set.of());
+    }
+
+    private static List<String> indexes(TableSchema schema) {
+        return schema.indexes().stream().map(index -> index.kind() + " " + index.name()
+                + index.parts().stream().map(part -> part.column() + ":" + part.prefix()).toList()).toList();
+    }
+
+    private static void compare(TableName name, @Nullable Object ours, @Nullable Object theirs, List<String> differences) {
+        if (!Objects.equals(ours, theirs)) {
+            differences.add(name + ": tracked " + ours + "\n    actual " + theirs);
+        }
+    }
+}
