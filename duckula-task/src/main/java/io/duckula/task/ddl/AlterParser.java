@@ -53,14 +53,25 @@ final class AlterParser {
                 tokens.skipToItemEnd();
             } while (tokens.accept(","));
         } else if (tokens.accept("ALTER")) {
-            // Defaults, visibility and enforcement, none of which changes how rows are logged.
-            tokens.skipToItemEnd();
+            alterInPlace();
         } else if (!TableOptions.accept(tokens, clauses) && !harmlessClause()) {
             throw tokens.unexpected();
         }
     }
 
-    private boolean harmlessClause() {
+    /** Defaults, enforcement and visibility do not change how rows are logged, but the last can pin a column first. */
+ private void alterInPlace() {
+   tokens.accept("COLUMN");
+   boolean generatedKey = tokens.next().text().equalsIgnoreCase(IndexSchema.GENERATED_KEY_COLUMN);
+   if (generatedKey && (tokens.at("SET", "VISIBLE") || tokens.at("SET", "INVISIBLE"))) {
+      clauses.generatedKeyInvisible = tokens.at("SET", "INVISIBLE");
+   }
+   while (!tokens.atItemEnd() && !tokens.at("PARTITION", "BY")) {
+      tokens.skip();
+   }
+ }
+
+ private boolean harmlessClause() {
         return tokens.acceptAny("FORCE", "SECONDARY_LOAD", "SECONDARY_UNLOAD")
                 || tokens.accept("DISABLE", "KEYS")
                 || tokens.accept("ENABLE", "KEYS")
@@ -177,8 +188,8 @@ final class AlterParser {
         } else if (tokens.accept("REORGANIZE", "PARTITION")) {
             reorganize();
         } else {
-            return tokens.at("PARTITION", "BY")
-                    || tokens.at("REMOVE", "PARTITIONING")
+            clauses.repartitions = tokens.at("PARTITION", "BY");
+return clauses.repartitions || tokens.at("REMOVE", "PARTITIONING")
                     || (tokens.atAny(PARTITION_UPKEEP) && (tokens.peek(1).is("PARTITION") || tokens.at("UPGRADE")));
         }
         return true;

@@ -38,7 +38,8 @@ record AlterTable(TableName table, Clauses clauses, Session session) implements 
             if (before == null) {
                 throw new DdlException("no such table was known");
             }
-            TableEditor editor = new TableEditor(before, clauses, session, edit.charsetOf(name.database()));
+            String sessionCharset = session.defaultDatabase().isEmpty() ? session.serverCharset() : edit.charsetOf(session.defaultDatabase());
+TableEditor editor = new TableEditor(before, clauses, session, edit.charsetOf(name.database()), sessionCharset);
             TableSchema after = editor.result(name.table());
             drifts.addAll(AlterDrift.ofChange(name, before, after, editor.slots(), session));
             edit.define(SchemaChange.Kind.ALTER, name, after, drifts);

@@ -50,7 +50,7 @@ final class AlterUndo {
 
     private static boolean losesColumns(Clauses clauses) {
         return clauses.convertTo != null
-                || clauses.systemVersioned != null
+                || clauses.systemVersioned != null || clauses.generatedKeyInvisible != null
                 || !clauses.droppedColumns.isEmpty()
                 || clauses.columns.stream().anyMatch(column -> column.replaces() != null || column.conditional())
                 || Stream.concat(clauses.renamedColumns.stream(), clauses.renamedIndexes.stream())

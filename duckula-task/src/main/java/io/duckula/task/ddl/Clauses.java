@@ -62,14 +62,17 @@ final class Clauses {
     @Nullable
     Boolean systemVersioned;
 
-    @Nullable
-    TableName newName;
+    @Nullable TableName newName;
+
+    /** Set by ALTER COLUMN ... SET VISIBLE or INVISIBLE on the column of a generated primary key. */
+    @Nullable Boolean generatedKeyInvisible;
 
     @Nullable
     RowMove rowMove;
 
     boolean sequence;
     boolean ignore;
+boolean repartitions;
     boolean ifTableExists;
     boolean onlyRenames;
 }

@@ -65,7 +65,9 @@ final class ColumnParser {
         }
         if (tokens.accept("WITH", "SYSTEM", "VERSIONING")) {
             clauses.systemVersioned = true;
-        } else if (!ignoredAttribute()) {
+        } else if (tokens.at("VISIBLE") || tokens.at("INVISIBLE")) {
+column.invisible = tokens.next().is("INVISIBLE");
+} else if (!ignoredAttribute()) {
             throw tokens.unexpected();
         }
     }
@@ -158,7 +160,7 @@ final class ColumnParser {
     }
 
     private boolean ignoredAttribute() {
-        if (tokens.acceptAny("SIGNED", "BINARY", "VIRTUAL", "STORED", "PERSISTENT", "VISIBLE", "INVISIBLE", "ENFORCED")
+        if (tokens.acceptAny("SIGNED", "BINARY", "VIRTUAL", "STORED", "PERSISTENT", "ENFORCED")
                 || tokens.accept("NOT", "ENFORCED")
                 || tokens.accept("NOT", "SECONDARY")
                 || tokens.accept("WITHOUT", "SYSTEM", "VERSIONING")) {

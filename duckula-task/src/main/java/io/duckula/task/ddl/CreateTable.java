@@ -1,4 +1,5 @@
 package io.duckula.task.ddl;
+import io.duckula.common.mysql.schema.IndexSchema;
 
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.TableName;
@@ -15,14 +16,14 @@ record CreateTable(TableName table, Existing existing, Definition definition) im
     }
 
     /** The definition of CREATE TABLE ... LIKE, which copies everything but foreign keys. */
-    static Definition like(TableName source) {
+    static Definition like(TableName source, Session session) {
         return edit -> {
             TableSchema schema = edit.catalog().find(source);
             if (schema == null) {
                 throw new DdlException("the definition of " + source + " is not known");
             }
-            return TableSchema.of(
-                    schema.columns(), schema.charset(), schema.engine(), schema.indexes(), List.of(), schema.rowEnd());
+            List<IndexSchema> indexes = new UniqueKeys(schema.columns(), session).inServerOrder(schema.indexes());
+return TableSchema.of(schema.columns(), schema.charset(), schema.engine(), indexes, List.of(), schema.rowEnd());
         };
     }
 

@@ -44,6 +44,7 @@ final class DdlParser {
     private final Session session;
     private final String text;
     private final Clauses clauses = new Clauses();
+private SchemaChange.Kind kind = SchemaChange.Kind.ALTER;
 
     DdlParser(Tokens tokens, String text) {
         this.tokens = tokens;
@@ -52,29 +53,36 @@ final class DdlParser {
     }
 
     /** Reads from after the first word; throws only if it fails before any table was named. */
-    Statement parse(String verb) {
+    Statement parse(String verb, int errorCode) {
         boolean orReplace = tokens.accept("OR", "REPLACE");
         if (!verb.equals("TRUNCATE") && (tokens.atAny(OTHER_OBJECTS) || tokens.at("SPATIAL", "REFERENCE"))) {
             return new Statement.Irrelevant(text);
         }
         try {
-            return switch (verb) {
+            Statement statement = switch (verb) {
                 case "CREATE" -> create(orReplace);
                 case "ALTER" -> alter();
                 case "DROP" -> drop();
                 case "RENAME" -> rename();
-                default -> truncate();
-            };
+                default -> truncate(); };
+return errorCode != 0 && statement instanceof Ddl && !verb.equals("DROP") ? failed(orReplace, errorCode) : statement;
         } catch (DdlException failure) {
             if (tokens.tablesNamed().isEmpty()) {
                 throw failure;
             }
-            boolean creates = verb.equals("CREATE") && clauses.indexes.size() <= clauses.columns.size();
-            return unreadable(creates ? SchemaChange.Kind.CREATE : SchemaChange.Kind.ALTER, failure.reason());
+            return new Ddl(text, new Unreadable(kind, tokens.tablesNamed(), failure.reason()));
         }
     }
 
-    private Statement create(boolean orReplace) {
+    /** MariaDB logs a failed CREATE OR REPLACE TABLE because it has already dropped the old table. */
+ private Statement failed(boolean orReplace, int errorCode) {
+    if (orReplace && kind == SchemaChange.Kind.CREATE) {
+        return new Ddl(text, new DropTables(tokens.tablesNamed().subList(0, 1), true));
+    }
+    throw new DdlException("it failed on the server with error " + errorCode);
+ }
+
+ private Statement create(boolean orReplace) {
         if (tokens.acceptAny("DATABASE", "SCHEMA")) {
             Existing existing = existing(orReplace);
             String name = tokens.name();
@@ -100,6 +108,7 @@ final class DdlParser {
     }
 
     private Statement createTable(Existing existing) {
+kind = SchemaChange.Kind.CREATE;
         TableName table = tokens.tableName();
         if (tokens.accept("LIKE") || tokens.accept("(", "LIKE")) {
             TableName source = tokens.tableName();
@@ -108,7 +117,7 @@ final class DdlParser {
                     text,
                     session.usedTemporaryTable()
                             ? unreadable
-                            : new CreateTable(table, existing, CreateTable.like(source)));
+                            : new CreateTable(table, existing, CreateTable.like(source, session)));
         }
         if (tokens.at("(") && !QUERY_STARTS.contains(tokens.peek(1).keyword())) {
             AlterParser.elements(tokens, clauses, false);
@@ -265,9 +274,7 @@ final class DdlParser {
                 : new Ddl(text, action);
     }
 
-    private Statement unreadable(SchemaChange.Kind kind, String problem) {
-        return new Ddl(text, new Unreadable(kind, tokens.tablesNamed(), problem));
-    }
+    
 
     /** Leaves the catalog alone unless a lasting table has one of the names. */
     private record MaybeTemporary(List<TableName> tables, String problem) implements Action {

@@ -1,4 +1,7 @@
 package io.duckula.task.ddl;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.schema.IndexSchema;
@@ -34,23 +37,42 @@ final class IndexEditor {
                 .filter(rename -> !rename.ifExists())
                 .forEach(rename -> checkExisted(rename.from()));
         old.indexes().stream().filter(index -> !isDropped(index)).forEach(this::carryOver);
-        for (Clauses.IndexClause clause : clauses.indexes) {
+        boolean added = false;
+for (Clauses.IndexClause clause : clauses.indexes) {
             if (!clause.ifNotExists() || !exists(clause.index())) {
                 add(clause.index(), rowEnd);
+added = true;
             }
         }
         dropRedundantImplicit();
         for (int position = 0; position < indexes.size(); position++) {
             indexes.set(position, named(indexes.get(position), indexes.subList(0, position)));
         }
-        indexes.stream()
-                .filter(index -> index.kind() == IndexSchema.Kind.PRIMARY)
-                .forEach(this::makeNotNull);
-        UniqueKeys keys = new UniqueKeys(slots.stream().map(Slot::column).toList(), session);
-        return keys.inServerOrder(indexes.stream()
-                .map(index -> keys.withHashIfNeeded(index, engine))
-                .toList());
+Map<IndexSchema, Integer> ranks = new LinkedHashMap<>();
+ for (IndexSchema index : indexes) {
+    // A key that is listed before the primary key is ranked while that key's columns may still be NULL.
+    if (index.kind() == IndexSchema.Kind.PRIMARY) {
+        makeNotNull(index);
     }
+    UniqueKeys keys = new UniqueKeys(slots.stream().map(Slot::column).toList(), session);
+    IndexSchema settled = keys.withHashIfNeeded(index, engine);
+    ranks.put(settled, keys.rank(settled));
+ }
+ List<IndexSchema> result = new ArrayList<>(ranks.keySet());
+ if (!session.mariaDb() || added || disturbsPrimaryKey()) {
+    result.sort(Comparator.comparing(ranks::get));
+ }
+ return result;
+}
+
+/** Unless a key is added, MariaDB sorts again only if the key that it uses as primary is no longer fit for that. */
+private boolean disturbsPrimaryKey() {
+   if (old.key().isEmpty() || !old.indexes().get(0).columns().equals(old.keyNames())) {
+      return false;
+   }
+   return isDropped(old.indexes().get(0)) || !old.keyNames().stream().allMatch(name -> slots.stream()
+        .anyMatch(slot -> slot.formerName().equalsIgnoreCase(name) && !slot.column().nullable()));
+}
 
     /** A plain index may go by another name than we think; that matters only if it could have been the key. */
     private void checkExisted(String name) {
@@ -80,7 +102,7 @@ final class IndexEditor {
                 slots.stream()
                         .filter(slot -> slot.formerName().equalsIgnoreCase(part.column()))
                         .findFirst()
-                        .ifPresent(slot -> parts.add(partOf(slot.column(), part.prefix())));
+                        .ifPresent(slot -> parts.add(partOf(slot.column(), carriedPrefix(part, slot))));
             }
         }
         Optional<String> newName = clauses.renamedIndexes.stream()
@@ -90,11 +112,20 @@ final class IndexEditor {
         // An index without parts is one that an undo brought back by name alone.
         if (!parts.isEmpty() || index.parts().isEmpty()) {
             indexes.add(new IndexSchema(
-                    newName.orElse(index.name()), index.kind(), parts, index.implicit() && newName.isEmpty()));
+                    newName.orElse(index.name()), index.kind(), parts, index.implicit() && !index.isUnique() && newName.isEmpty()));
         }
     }
 
-    private boolean exists(IndexSchema index) {
+    /** The server carries over a part's length, which becomes a prefix where an ENUM, a SET or a dropped column turns into text. */
+ private int carriedPrefix(IndexSchema.Part part, Slot slot) {
+    ColumnSchema former = old.columns().get(TableSchema.positionOf(old.columns(), part.column()));
+    if (part.prefix() > 0 || (slot.old() != null && former.labels().isEmpty())) {
+       return part.prefix();
+    }
+    return (int) (UniqueKeys.bytes(former, 0) / UniqueKeys.bytesPerCharacter(former));
+ }
+
+ private boolean exists(IndexSchema index) {
         if (index.kind() == IndexSchema.Kind.PRIMARY) {
             return Stream.concat(old.indexes().stream(), indexes.stream())
                     .anyMatch(other -> other.kind() == IndexSchema.Kind.PRIMARY);

@@ -20,7 +20,15 @@ public sealed interface Statement
 
     /** Reads a statement. It never throws, whatever the bytes. */
     static Statement parse(byte[] sql, Session session) {
-        return StatementParser.parse(sql, session);
+        return parse(sql, session, 0);
+    }
+
+    /**
+     * Reads a statement whose event carries this error code. With any but 0 it failed after it had changed something, so
+     * DDL makes its tables unknown unless the outcome is certain.
+     */
+    static Statement parse(byte[] sql, Session session, int errorCode) {
+        return StatementParser.parse(sql, session, errorCode);
     }
 
     /** The statement, decoded from the client's charset. */

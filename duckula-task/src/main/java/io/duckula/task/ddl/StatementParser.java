@@ -18,17 +18,17 @@ final class StatementParser {
         this.text = text;
     }
 
-    static Statement parse(byte[] sql, Session logged) {
+    static Statement parse(byte[] sql, Session logged, int errorCode) {
         Session session = RewrittenCreate.sessionFor(sql, logged);
         String text = ClientCharset.of(session).decode(sql, 0, sql.length);
         try {
-            return new StatementParser(new Tokens(sql, session), text).statement();
+            return new StatementParser(new Tokens(sql, session), text).statement(errorCode);
         } catch (DdlException unreadable) {
             return new Statement.Unrecognised(text, namesIn(new Tokens(sql, session)));
         }
     }
 
-    private Statement statement() {
+    private Statement statement(int errorCode) {
         while (tokens.accept("SET", "STATEMENT")) {
             while (!tokens.accept("FOR")) {
                 tokens.skip();
@@ -48,7 +48,7 @@ final class StatementParser {
             case "INSERT", "REPLACE", "UPDATE", "DELETE", "WITH", "SELECT", "DO", "CALL", "(" ->
                 WriteParser.parse(tokens, verb, text);
             case "LOAD" -> tokens.at("INDEX") ? new Statement.Irrelevant(text) : WriteParser.parse(tokens, verb, text);
-            case "CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE" -> new DdlParser(tokens, text).parse(verb);
+            case "CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE" -> new DdlParser(tokens, text).parse(verb, errorCode);
             case "ANALYZE" -> analyze();
             case "GRANT",
                     "REVOKE",

@@ -28,11 +28,13 @@ final class TableEditor {
     private final @Nullable String convertTo;
     private final List<Slot> slots = new ArrayList<>();
 
-    TableEditor(TableSchema old, Clauses clauses, Session session, String databaseCharset) {
+    /** {@code databaseCharset} is the default of the table's database, {@code sessionCharset} that of the session's. */
+TableEditor(TableSchema old, Clauses clauses, Session session, String databaseCharset, String sessionCharset) {
         this.old = old;
         this.clauses = clauses;
         this.session = session;
-        this.convertTo = Clauses.DATABASE_CHARSET.equals(clauses.convertTo) ? databaseCharset : clauses.convertTo;
+        String convertDefault = session.isAtLeast(Integer.MAX_VALUE, 100900) ? databaseCharset : sessionCharset;
+this.convertTo = Clauses.DATABASE_CHARSET.equals(clauses.convertTo) ? convertDefault : clauses.convertTo;
         String asked = Objects.requireNonNullElse(
                 clauses.defaultCharset, Objects.requireNonNullElse(convertTo, old.charset()));
         this.charset = asked.equals(Clauses.DATABASE_CHARSET) ? databaseCharset : asked;
@@ -41,7 +43,7 @@ final class TableEditor {
     static TableSchema create(String table, Clauses clauses, Session session, String databaseCharset) {
         TableSchema nothing =
                 TableSchema.of(List.of(), databaseCharset, TableSchema.DEFAULT_ENGINE, List.of(), List.of(), "");
-        return new TableEditor(nothing, clauses, session, databaseCharset).result(table);
+        return new TableEditor(nothing, clauses, session, databaseCharset, databaseCharset).result(table);
     }
 
     /** The new table; call it once. */
@@ -58,9 +60,11 @@ final class TableEditor {
         String engine = clauses.sequence || old.isSequence()
                 ? TableSchema.SEQUENCE
                 : Objects.requireNonNullElse(clauses.engine, old.engine());
-        String rowEnd = rowEnd();
-        IndexEditor indexes = new IndexEditor(old, clauses, session, slots);
-        List<IndexSchema> edited = indexes.result(engine, rowEnd);
+        GeneratedKey generatedKey = new GeneratedKey(old, clauses, session);
+generatedKey.keepFirst(slots, engine);
+String rowEnd = rowEnd();
+        List<IndexSchema> edited = new IndexEditor(old, clauses, session, slots).result(engine, rowEnd).stream()
+ .map(index -> generatedKey.mark(index, slots)).toList();
         List<ColumnSchema> columns = slots.stream().map(Slot::column).toList();
         if (columns.isEmpty()
                 || columns.stream()

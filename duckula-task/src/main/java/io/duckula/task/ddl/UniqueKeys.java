@@ -40,7 +40,7 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
             case "aria" -> 2300;
             default -> 3072;
         };
-        return index.parts().stream().mapToLong(this::bytes).sum() > longest
+        return index.parts().stream().filter(part -> !part.isExpression()).mapToLong(part -> bytes(column(part), part.prefix())).sum() > longest
                 ? index.withKind(IndexSchema.Kind.UNIQUE_HASH)
                 : index;
     }
@@ -50,22 +50,36 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
                 .anyMatch(part -> part.isExpression() || column(part).nullable());
     }
 
-    private long bytes(IndexSchema.Part part) {
-        if (part.isExpression()) {
-            return 0;
-        }
-        ColumnSchema column = column(part);
-        long width = column.charset().isEmpty() ? 1 : MysqlCharsets.maxBytesPerCharacter(column.charset());
+/** The length of a key part on this column. */
+ static long bytes(ColumnSchema column, int prefix) {
+        long width = bytesPerCharacter(column);
+        int labels = column.labels().size();
+        int fraction = (column.scale() + 1) / 2;
         return switch (column.type()) {
-            case TEXT, BLOB, GEOMETRY -> part.prefix() > 0 ? part.prefix() * width : Integer.MAX_VALUE;
-            case CHAR, VARCHAR, BINARY, VARBINARY -> (part.prefix() > 0 ? part.prefix() : column.length()) * width;
-            case TINYINT, YEAR, ENUM -> 1;
+            case TEXT, BLOB, GEOMETRY -> prefix > 0 ? prefix * width : Integer.MAX_VALUE;
+            case CHAR, VARCHAR, BINARY, VARBINARY -> (prefix > 0 ? prefix : column.length()) * width;
+            case TINYINT, YEAR -> 1;
             case SMALLINT -> 2;
             case MEDIUMINT, DATE -> 3;
             case INT, FLOAT -> 4;
+            case TIME -> 3 + fraction;
+            case TIMESTAMP -> 4 + fraction;
+            case DATETIME -> 5 + fraction;
+            case BIT -> (column.length() + 7) / 8;
+            case ENUM -> labels < 256 ? 1 : 2;
+            case SET -> labels > 32 ? 8 : (labels + 7) / 8;
+            case DECIMAL -> decimalBytes(column.length() - column.scale()) + decimalBytes(column.scale());
             default -> 8;
         };
-    }
+ }
+
+ static int bytesPerCharacter(ColumnSchema column) {
+    return column.charset().isEmpty() ? 1 : MysqlCharsets.maxBytesPerCharacter(column.charset());
+ }
+
+ private static int decimalBytes(int digits) {
+    return digits / 9 * 4 + (digits % 9 + 1) / 2;
+ }
 
     private ColumnSchema column(IndexSchema.Part part) {
         return columns.get(TableSchema.positionOf(columns, part.column()));

@@ -1,4 +1,6 @@
 package io.duckula.task.ddl;
+import io.duckula.common.mysql.schema.IndexSchema;
+import java.util.Comparator;
 
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.ColumnSchema;
@@ -68,8 +70,10 @@ final class Catalogs {
     }
 
     private static List<String> indexes(TableSchema schema) {
-        return schema.indexes().stream().map(index -> index.kind() + " " + index.name()
-                + index.parts().stream().map(part -> part.column() + ":" + part.prefix()).toList()).toList();
+        // An expression is never the key, so its rank is of no account; nor is the prefix of a plain index.
+ return schema.indexes().stream().sorted(Comparator.comparing(index -> index.columns().contains("") ? index.name() : ""))
+ .map(index -> index.kind() + " " + index.name() + (index.kind() == IndexSchema.Kind.PRIMARY && index.implicit() ? " generated" : "")
+                + index.parts().stream().map(part -> part.column() + (index.isUnique() && part.prefix() > 0 ? ":prefix" : "")).toList()).toList();
     }
 
     private static void compare(TableName name, @Nullable Object ours, @Nullable Object theirs, List<String> differences) {

@@ -50,7 +50,7 @@ final class LoggedStatements {
                 // The status variables begin with four bytes of flags and then the sql_mode, each after its code.
                 Session session = new Session(new String(log.array(), database, databaseLength, UTF_8), log.getLong(status + 6), clientCharset,
                         serverCharset, version, mariaDb, explicitDefaults, (log.getShort(offset + 17) & THREAD_SPECIFIC) != 0);
-                statements.add(Statement.parse(Arrays.copyOfRange(log.array(), database + databaseLength + 1, end - CHECKSUM), session));
+                statements.add(Statement.parse(Arrays.copyOfRange(log.array(), database + databaseLength + 1, end - CHECKSUM), session, log.getShort(status - 4)));
             }
             offset = end;
         }

@@ -49,20 +49,20 @@ record RandomClauses(Dialect dialect, Dice dice, List<String> columnNames, Suppl
             case 6, 7 -> "MODIFY " + word + ifExists + target + " " + columns.definition() + position();
             case 8 -> "CHANGE " + word + ifExists + target + " " + dialect.name(columns.newName()) + " " + columns.definition() + position();
             case 9 -> swap(columns);
-            case 10 -> "RENAME COLUMN " + ifExists + target + " TO " + dialect.name(columns.newName());
+            case 10 -> "RENAME COLUMN " + ifExists + exactColumn() + " TO " + dialect.name(columns.newName());
             case 11, 12, 13 -> "ADD " + key();
             case 14, 15 -> keyRemoval(table, ifExists);
             case 16 -> option();
             case 17 -> dice.oneIn(2) ? "CONVERT TO CHARACTER SET " + dice.pick(columns.charset(), columns.charset(), "DEFAULT") : option();
             case 18 -> dice.oneIn(2) ? "RENAME " + dice.pick("", "TO ", "AS ") + otherTable.get() : "DROP " + target + ", ADD " + target + " " + columns.definition();
             default -> dice.pick("FORCE", "ALGORITHM = COPY", "LOCK = DEFAULT", "DISABLE KEYS", "ALTER " + word + column() + " DROP DEFAULT",
-                    "ALTER " + column() + " SET DEFAULT 1");
+                    "ALTER " + column() + " SET DEFAULT 1", "ALTER " + word + column() + dice.pick(" SET VISIBLE", " SET INVISIBLE"));
         };
     }
 
     private String swap(RandomColumns columns) {
-        String one = column();
-        String other = column();
+        String one = exactColumn();
+String other = exactColumn();
         return dice.oneIn(2)
                 ? "CHANGE " + one + " " + other + " " + columns.definition() + position() + ", CHANGE " + other + " " + one + " " + columns.definition()
                 : "RENAME COLUMN " + one + " TO " + other + ", RENAME COLUMN " + other + " TO " + one;
@@ -81,7 +81,12 @@ record RandomClauses(Dialect dialect, Dice dice, List<String> columnNames, Suppl
         return dice.pick("", "", " FIRST", " AFTER " + column());
     }
 
-    String indexName() {
+    /** Undoing RENAME COLUMN gives a column the name that the statement spells. */
+ private String exactColumn() {
+   return dialect.name(dice.pick(columnNames));
+ }
+
+ String indexName() {
         return dice.oneIn(4) ? column() : "i" + dice.below(12);
     }
 

@@ -33,7 +33,9 @@ public final class RandomDdl {
     /** The table, one in each database, that foreign keys refer to. No statement changes it, so nothing ever cascades. */
     private static final String PARENT = "parent";
 
-    private final Dice dice;
+    private static final int MOST_TABLES = 6;
+
+private final Dice dice;
     private final MysqlServer server;
     private final List<String> databases;
     private final int version;
@@ -135,7 +137,12 @@ public final class RandomDdl {
             settings.add("SET sql_generate_invisible_primary_key = ON");
         }
         List<Map.Entry<TableName, TableSchema>> tables = tables(current);
-        String sql = tables.size() < 2 || dice.oneIn(tables.size() + 2) ? create(dialect) : change(dialect, tables);
+        String sql;
+if (tables.size() > MOST_TABLES) {
+  sql = "DROP TABLE " + spell(dialect, dice.pick(tables).getKey());
+} else {
+  sql = tables.size() < 2 || dice.oneIn(tables.size() + 1) ? create(dialect) : change(dialect, tables);
+}
         byte[] bytes = (dice.maybe(10, "/* tool */ ") + sql).getBytes(dialect.javaCharset());
         return new Step(database, settings, dialect.charset(), bytes, new String(bytes, dialect.javaCharset()));
     }

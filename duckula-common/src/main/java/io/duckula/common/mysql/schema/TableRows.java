@@ -26,6 +26,7 @@ final class TableRows {
     private final Map<String, SortedMap<Integer, String>> foreignKeyColumns = new HashMap<>();
     private final Map<String, Boolean> cascades = new HashMap<>();
     private String rowEnd;
+private boolean startsWithInvisibleCounter;
 
     TableRows(String charset, String engine, boolean systemVersioned) {
         this.charset = charset;
@@ -36,7 +37,10 @@ final class TableRows {
     void addColumn(ResultSet row, UnaryOperator<ColumnSchema> share) throws SQLException {
         ColumnSchema column = share.apply(ColumnRows.read(row));
         columns.put(row.getInt("ORDINAL_POSITION"), column);
-        if (Queries.text(row, "GENERATION_EXPRESSION").equals("ROW END")) {
+        if (row.getInt("ORDINAL_POSITION") == 1) {
+ startsWithInvisibleCounter = Queries.lowerCase(row, "EXTRA").equals("auto_increment invisible");
+ }
+ if (Queries.text(row, "GENERATION_EXPRESSION").equals("ROW END")) {
             rowEnd = column.name();
         }
     }
@@ -105,18 +109,21 @@ final class TableRows {
     }
 
     TableSchema toSchema() {
-        List<IndexSchema> indexes = new ArrayList<>();
+        List<ColumnSchema> ordered = List.copyOf(columns.values());
+List<IndexSchema> indexes = new ArrayList<>();
         indexKinds.forEach((name, kind) -> {
             List<IndexSchema.Part> parts = List.copyOf(
                     indexParts.getOrDefault(name, Collections.emptySortedMap()).values());
-            indexes.add(
-                    new IndexSchema(name, kind, parts, kind == IndexSchema.Kind.PLAIN && looksImplicit(name, parts)));
+            boolean implicit = kind == IndexSchema.Kind.PLAIN
+ ? looksImplicit(name, parts)
+ : startsWithInvisibleCounter && new IndexSchema(name, kind, parts, false).looksGenerated(ordered);
+ indexes.add(new IndexSchema(name, kind, parts, implicit));
         });
         indexes.sort(Comparator.comparing(index -> index.kind() != IndexSchema.Kind.PRIMARY));
         List<ForeignKey> foreignKeys = foreignKeyColumns.keySet().stream()
                 .map(name -> new ForeignKey(name, cascades.getOrDefault(name, true)))
                 .toList();
-        return TableSchema.of(List.copyOf(columns.values()), charset, engine, indexes, foreignKeys, rowEnd);
+        return TableSchema.of(ordered, charset, engine, indexes, foreignKeys, rowEnd);
     }
 
     /** No view tells which indexes the server made for a foreign key, but they have its columns and a name of its choosing. */

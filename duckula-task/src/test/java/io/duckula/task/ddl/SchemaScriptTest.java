@@ -1,0 +1,56 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.plugin.InvalidInputException;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SchemaScriptTest {
+    private static final String DUMP = """
+            \uFEFF/*M!999999\\- enable the sandbox mode */
+            -- Host: localhost    Database: db
+            /*!40101 SET NAMES utf8mb4 */;
+            DROP TABLE IF EXISTS `t`;
+            /*!40101 SET character_set_client = utf8mb4 */;
+            CREATE TABLE `t` ( -- it's; a comment
+              `a;` varchar(3) DEFAULT ';\\'' /* ; */
+            ) ENGINE=InnoDB DEFAULT CHARSET=latin1;
+            /*!40101 SET character_set_client = @saved_cs_client */;
+            DELIMITER ;;
+            /*!50003 CREATE*/ /*!50017 DEFINER=`a`@`%`*/ /*!50003 TRIGGER x BEFORE INSERT ON t FOR EACH ROW BEGIN DO 1; DROP TABLE t; END */;;
+            CREATE PROCEDURE p() BEGIN DO 1; DROP TABLE t; END ;;
+            delimiter ;
+            CREATE DATABASE /*!32312 IF NOT EXISTS*/ `other` /*!40100 DEFAULT CHARACTER SET gbk */;
+            USE `other`;
+            CREATE TABLE u (b TEXT)""";
+
+    private final Catalog catalog = Catalog.unknown();
+
+    private void load(String script) {
+        SchemaScript.load(script.getBytes(UTF_8), "schema.sql", Sql.MYSQL.with("", 0, "utf8mb4"), catalog);
+    }
+
+    @Test
+    void loadsADump() {
+        load(DUMP.replace("\n", "\r\n"));
+        assertThat(catalog.entries()).hasSize(2);
+        assertThat(Sql.describe(catalog, Sql.name("t"))).isEqualTo("a; varchar(3) latin1");
+        assertThat(Sql.describe(catalog, new TableName("other", "u"))).isEqualTo("b text gbk");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            CREATE TABLE t (a INT)                | line 1 of schema.sql cannot be used: it names no database
+            USE db;\\nCREATE TABLE t (a ENUM('x)) | line 2 of schema.sql cannot be used: a quote is not closed
+            USE db; /* open                       | a comment is not closed
+            hello                                 | schema.sql defines no table
+            """)
+    void refusesWhatItCannotUse(String script, String message) {
+        assertThatThrownBy(() -> load(script.translateEscapes())).isInstanceOf(InvalidInputException.class).hasMessageContaining(message);
+    }
+}

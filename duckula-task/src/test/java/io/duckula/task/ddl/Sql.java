@@ -1,0 +1,59 @@
+package io.duckula.task.ddl;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.DatabaseState;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import java.util.List;
+import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Runs statements on a catalog that starts with the empty utf8mb4 database {@code db}, and describes its tables. */
+final class Sql {
+    static final Session MYSQL = new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 80402, false, null);
+    static final Session MARIADB = new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 110405, true, null);
+
+    final Catalog catalog = Catalog.empty(false);
+    private final Session session;
+
+    Sql(Session session) {
+        this.session = session;
+        catalog.putDatabase("db", new DatabaseState("utf8mb4", true));
+    }
+
+    static TableName name(String table) {
+        return new TableName("db", table);
+    }
+
+    static Statement parse(String sql) {
+        return Statement.parse(sql.getBytes(UTF_8), MYSQL);
+    }
+
+    /** Runs statements that are separated by semicolons, and returns the effects of the last. */
+    List<Effect> run(String script) {
+        List<Effect> effects = List.of();
+        for (String sql : script.split(";", -1)) {
+            effects = Statement.parse(sql.getBytes(UTF_8), session).applyTo(catalog);
+        }
+        return effects;
+    }
+
+    void undo(String sql) {
+        Statement.parse(sql.getBytes(UTF_8), session).undoOn(catalog);
+    }
+
+    String describe(String table) {
+        return describe(catalog, name(table));
+    }
+
+    /** Such as {@code id int!, name varchar(9) latin1 key [id]}, where the exclamation mark means NOT NULL. */
+    static String describe(Catalog catalog, TableName name) {
+        TableSchema schema = catalog.find(name);
+        if (schema == null) {
+            return catalog.isAbsent(name) ? "absent" : "unknown";
+        }
+        return schema.columns().stream()
+                .map(column -> (column.name() + " " + column.declaredType() + " " + column.charset()).strip() + (column.nullable() ? "" : "!"))
+                .collect(Collectors.joining(", ")) + (schema.key().isEmpty() ? "" : " key " + schema.keyNames());
+    }
+}
