@@ -9,6 +9,9 @@ final class AlterParser {
     private static final Set<String> PARTITION_UPKEEP =
             Set.of("ADD", "COALESCE", "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "UPGRADE");
 
+    private static final Set<String> WITHOUT_REDEFINITION =
+            Set.of("DISABLE", "ENABLE", "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT", "ANALYZE", "CHECK");
+
     private final Tokens tokens;
     private final Clauses clauses;
 
@@ -26,13 +29,15 @@ final class AlterParser {
                 continue;
             }
             if (tokens.accept("RENAME")) {
-                altered |= rename();
+                clauses.redefines |= rename();
             } else {
-                altered |= !tokens.at("ALGORITHM") && !tokens.at("LOCK");
+                boolean manner = tokens.at("ALGORITHM") || tokens.at("LOCK");
+                altered |= !manner;
+                clauses.redefines |= !manner && !tokens.atAny(WITHOUT_REDEFINITION);
                 clause();
             }
         }
-        clauses.onlyRenames = !altered && clauses.newName != null;
+        clauses.onlyRenames = !altered && !clauses.redefines && clauses.newName != null;
     }
 
     private void clause() {
@@ -60,18 +65,18 @@ final class AlterParser {
     }
 
     /** Defaults, enforcement and visibility do not change how rows are logged, but the last can pin a column first. */
- private void alterInPlace() {
-   tokens.accept("COLUMN");
-   boolean generatedKey = tokens.next().text().equalsIgnoreCase(IndexSchema.GENERATED_KEY_COLUMN);
-   if (generatedKey && (tokens.at("SET", "VISIBLE") || tokens.at("SET", "INVISIBLE"))) {
-      clauses.generatedKeyInvisible = tokens.at("SET", "INVISIBLE");
-   }
-   while (!tokens.atItemEnd() && !tokens.at("PARTITION", "BY")) {
-      tokens.skip();
-   }
- }
+    private void alterInPlace() {
+        tokens.accept("COLUMN");
+        boolean generatedKey = tokens.next().text().equalsIgnoreCase(IndexSchema.GENERATED_KEY_COLUMN);
+        if (generatedKey && (tokens.at("SET", "VISIBLE") || tokens.at("SET", "INVISIBLE"))) {
+            clauses.generatedKeyInvisible = tokens.at("SET", "INVISIBLE");
+        }
+        while (!tokens.atItemEnd() && !tokens.at("PARTITION", "BY")) {
+            tokens.skip();
+        }
+    }
 
- private boolean harmlessClause() {
+    private boolean harmlessClause() {
         return tokens.acceptAny("FORCE", "SECONDARY_LOAD", "SECONDARY_UNLOAD")
                 || tokens.accept("DISABLE", "KEYS")
                 || tokens.accept("ENABLE", "KEYS")
@@ -188,8 +193,8 @@ final class AlterParser {
         } else if (tokens.accept("REORGANIZE", "PARTITION")) {
             reorganize();
         } else {
-            clauses.repartitions = tokens.at("PARTITION", "BY");
-return clauses.repartitions || tokens.at("REMOVE", "PARTITIONING")
+            return tokens.at("PARTITION", "BY")
+                    || tokens.at("REMOVE", "PARTITIONING")
                     || (tokens.atAny(PARTITION_UPKEEP) && (tokens.peek(1).is("PARTITION") || tokens.at("UPGRADE")));
         }
         return true;

@@ -30,7 +30,7 @@ record AlterTable(TableName table, Clauses clauses, Session session) implements 
     private void alter(CatalogEdit edit, TableName name) {
         List<Drift> drifts = AlterDrift.ofClauses(name, clauses);
         TableSchema before = edit.catalog().find(name);
-        if (before == null && !edit.catalog().isAbsent(name)) {
+        if (!edit.catalog().isAbsent(name) && (before == null || !clauses.redefines)) {
             edit.report(SchemaChange.Kind.ALTER, name, drifts);
             return;
         }
@@ -38,8 +38,11 @@ record AlterTable(TableName table, Clauses clauses, Session session) implements 
             if (before == null) {
                 throw new DdlException("no such table was known");
             }
-            String sessionCharset = session.defaultDatabase().isEmpty() ? session.serverCharset() : edit.charsetOf(session.defaultDatabase());
-TableEditor editor = new TableEditor(before, clauses, session, edit.charsetOf(name.database()), sessionCharset);
+            String sessionCharset = session.defaultDatabase().isEmpty()
+                    ? session.serverCharset()
+                    : edit.charsetOf(session.defaultDatabase());
+            TableEditor editor =
+                    new TableEditor(before, clauses, session, edit.charsetOf(name.database()), sessionCharset);
             TableSchema after = editor.result(name.table());
             drifts.addAll(AlterDrift.ofChange(name, before, after, editor.slots(), session));
             edit.define(SchemaChange.Kind.ALTER, name, after, drifts);

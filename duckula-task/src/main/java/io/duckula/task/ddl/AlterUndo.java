@@ -50,8 +50,10 @@ final class AlterUndo {
 
     private static boolean losesColumns(Clauses clauses) {
         return clauses.convertTo != null
-                || clauses.systemVersioned != null || clauses.generatedKeyInvisible != null
+                || clauses.systemVersioned != null
+                || clauses.generatedKeyInvisible != null
                 || !clauses.droppedColumns.isEmpty()
+                || !clauses.periodColumns.isEmpty()
                 || clauses.columns.stream().anyMatch(column -> column.replaces() != null || column.conditional())
                 || Stream.concat(clauses.renamedColumns.stream(), clauses.renamedIndexes.stream())
                         .anyMatch(Clauses.Rename::ifExists);

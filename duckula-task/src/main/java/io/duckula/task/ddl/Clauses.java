@@ -50,6 +50,9 @@ final class Clauses {
     /** The names in DROP CONSTRAINT, each of which is a check, a foreign key or a unique key. */
     final List<String> droppedConstraints = new ArrayList<>();
 
+    /** The start and end of MariaDB's application-time period, if the statement declares one. */
+    final List<String> periodColumns = new ArrayList<>();
+
     @Nullable
     String defaultCharset;
 
@@ -62,17 +65,22 @@ final class Clauses {
     @Nullable
     Boolean systemVersioned;
 
-    @Nullable TableName newName;
+    @Nullable
+    TableName newName;
 
     /** Set by ALTER COLUMN ... SET VISIBLE or INVISIBLE on the column of a generated primary key. */
-    @Nullable Boolean generatedKeyInvisible;
+    @Nullable
+    Boolean generatedKeyInvisible;
 
     @Nullable
     RowMove rowMove;
 
     boolean sequence;
     boolean ignore;
-boolean repartitions;
+
     boolean ifTableExists;
     boolean onlyRenames;
+
+    /** Whether the server defines the table anew, which it does even for FORCE or a comment. */
+    boolean redefines;
 }

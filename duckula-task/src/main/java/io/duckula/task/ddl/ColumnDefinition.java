@@ -33,7 +33,7 @@ final class ColumnDefinition {
     boolean primaryKey;
     boolean unique;
     boolean rowEnd;
-boolean invisible;
+    boolean invisible;
 
     ColumnDefinition(String name) {
         this.name = name;

@@ -66,8 +66,8 @@ final class ColumnParser {
         if (tokens.accept("WITH", "SYSTEM", "VERSIONING")) {
             clauses.systemVersioned = true;
         } else if (tokens.at("VISIBLE") || tokens.at("INVISIBLE")) {
-column.invisible = tokens.next().is("INVISIBLE");
-} else if (!ignoredAttribute()) {
+            column.invisible = tokens.next().is("INVISIBLE");
+        } else if (!ignoredAttribute()) {
             throw tokens.unexpected();
         }
     }

@@ -58,7 +58,9 @@ final class ColumnTypes {
         if (!definition.labels.isEmpty()) {
             return Labels.resolve(column.withType(type, 0, charset), definition.labels, session);
         }
-        return inCharset(column, charset, definition.length);
+        // Before MySQL 8, and in MariaDB, a length of zero is the same as none.
+        boolean unsized = definition.length == 0 && !session.isAtLeast(80000, Integer.MAX_VALUE);
+        return inCharset(column, charset, unsized ? -1 : definition.length);
     }
 
     /** What CONVERT TO CHARACTER SET makes of a column that the statement does not redefine. */
@@ -100,7 +102,7 @@ final class ColumnTypes {
         return charset;
     }
 
-    /** Picks the string type that holds this many characters; a TEXT or BLOB without a count keeps its size. */
+    /** Picks the string type that holds this many characters; a TEXT or BLOB with a count of -1 keeps its size. */
     private static ColumnSchema inCharset(ColumnSchema column, String charset, long characters) {
         boolean binary = charset.equals(MysqlCharsets.BINARY);
         String stored = binary ? "" : charset;
@@ -110,7 +112,7 @@ final class ColumnTypes {
         if (!large && bytes <= LONGEST_VARCHAR_BYTES) {
             return column.withType(binary ? type.replace("char", "binary") : type, column.length(), stored);
         }
-        String size = characters <= 0
+        String size = characters < 0
                 ? type.substring(0, type.length() - "text".length())
                 : SIZES.stream()
                         .filter(prefix -> capacity(prefix + "blob") >= bytes)

@@ -1,7 +1,7 @@
 package io.duckula.task.ddl;
-import io.duckula.common.mysql.schema.IndexSchema;
 
 import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.IndexSchema;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.SchemaChange;
@@ -19,11 +19,14 @@ record CreateTable(TableName table, Existing existing, Definition definition) im
     static Definition like(TableName source, Session session) {
         return edit -> {
             TableSchema schema = edit.catalog().find(source);
-            if (schema == null) {
+            if (schema == null
+                    || (session.usedTemporaryTable() && TemporaryTables.isShadowed(edit.catalog(), source))) {
                 throw new DdlException("the definition of " + source + " is not known");
             }
-            List<IndexSchema> indexes = new UniqueKeys(schema.columns(), session).inServerOrder(schema.indexes());
-return TableSchema.of(schema.columns(), schema.charset(), schema.engine(), indexes, List.of(), schema.rowEnd());
+            List<IndexSchema> indexes =
+                    new UniqueKeys(schema.columns(), session).copy(schema.indexes(), schema.engine());
+            return TableSchema.of(
+                    schema.columns(), schema.charset(), schema.engine(), indexes, List.of(), schema.rowEnd());
         };
     }
 

@@ -2,6 +2,7 @@ package io.duckula.task.ddl;
 
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.DatabaseState;
+import java.util.Objects;
 
 /** The statements about a whole database. */
 final class DatabaseActions {
@@ -16,7 +17,7 @@ final class DatabaseActions {
             if (existing == Existing.KEEP && (state != null || !catalog.isServerListed())) {
                 // Without a server the statement is taken at its word, though the database may have had tables before.
                 if (!catalog.isServerListed() && edit.charsetOf(name).isEmpty()) {
-                    catalog.putDatabase(name, new DatabaseState(charset, state != null && state.listed()));
+                    new SetCharset(name, charset).apply(edit);
                 }
                 return;
             }
@@ -42,8 +43,8 @@ final class DatabaseActions {
     record SetCharset(String name, String charset) implements Action {
         @Override
         public void apply(CatalogEdit edit) {
-            DatabaseState state = edit.catalog().database(name);
-            edit.catalog().putDatabase(name, new DatabaseState(charset, state != null && state.listed()));
+            DatabaseState state = Objects.requireNonNullElse(edit.catalog().database(name), DatabaseState.UNKNOWN);
+            edit.catalog().putDatabase(name, new DatabaseState(charset, state.listed(), state.shadowed()));
         }
 
         @Override

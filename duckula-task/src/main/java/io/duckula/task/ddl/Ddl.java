@@ -3,7 +3,7 @@ package io.duckula.task.ddl;
 import io.duckula.common.mysql.schema.Catalog;
 import java.util.List;
 
-/** A statement that creates, changes or removes tables or a database. */
+/** A statement that creates, changes or removes tables or a database. On a temporary table it has no effects. */
 public final class Ddl implements Statement {
     private final String text;
     private final Action action;

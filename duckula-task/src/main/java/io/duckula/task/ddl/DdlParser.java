@@ -34,17 +34,15 @@ final class DdlParser {
             "MATERIALIZED",
             "COMPRESSION_DICTIONARY",
             "MASKING",
-            "TEMPORARY",
             "PREPARE");
 
     private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
-    private static final String TEMPORARY = "it used a temporary table, which may hide a lasting one of the same name";
 
     private final Tokens tokens;
     private final Session session;
     private final String text;
     private final Clauses clauses = new Clauses();
-private SchemaChange.Kind kind = SchemaChange.Kind.ALTER;
+    private SchemaChange.Kind kind = SchemaChange.Kind.ALTER;
 
     DdlParser(Tokens tokens, String text) {
         this.tokens = tokens;
@@ -58,14 +56,20 @@ private SchemaChange.Kind kind = SchemaChange.Kind.ALTER;
         if (!verb.equals("TRUNCATE") && (tokens.atAny(OTHER_OBJECTS) || tokens.at("SPATIAL", "REFERENCE"))) {
             return new Statement.Irrelevant(text);
         }
+        if (!verb.equals("TRUNCATE") && tokens.accept("TEMPORARY")) {
+            return temporary(verb.equals("CREATE"));
+        }
         try {
             Statement statement = switch (verb) {
                 case "CREATE" -> create(orReplace);
                 case "ALTER" -> alter();
                 case "DROP" -> drop();
                 case "RENAME" -> rename();
-                default -> truncate(); };
-return errorCode != 0 && statement instanceof Ddl && !verb.equals("DROP") ? failed(orReplace, errorCode) : statement;
+                default -> truncate();
+            };
+            return errorCode != 0 && statement instanceof Ddl && !verb.equals("DROP")
+                    ? failed(orReplace, errorCode)
+                    : statement;
         } catch (DdlException failure) {
             if (tokens.tablesNamed().isEmpty()) {
                 throw failure;
@@ -75,14 +79,14 @@ return errorCode != 0 && statement instanceof Ddl && !verb.equals("DROP") ? fail
     }
 
     /** MariaDB logs a failed CREATE OR REPLACE TABLE because it has already dropped the old table. */
- private Statement failed(boolean orReplace, int errorCode) {
-    if (orReplace && kind == SchemaChange.Kind.CREATE) {
-        return new Ddl(text, new DropTables(tokens.tablesNamed().subList(0, 1), true));
+    private Statement failed(boolean orReplace, int errorCode) {
+        if (orReplace && kind == SchemaChange.Kind.CREATE) {
+            return new Ddl(text, new DropTables(tokens.tablesNamed().subList(0, 1), true));
+        }
+        throw new DdlException("it failed on the server with error " + errorCode);
     }
-    throw new DdlException("it failed on the server with error " + errorCode);
- }
 
- private Statement create(boolean orReplace) {
+    private Statement create(boolean orReplace) {
         if (tokens.acceptAny("DATABASE", "SCHEMA")) {
             Existing existing = existing(orReplace);
             String name = tokens.name();
@@ -97,6 +101,7 @@ return errorCode != 0 && statement instanceof Ddl && !verb.equals("DROP") ? fail
             return createSequence(existing(orReplace));
         }
         tokens.acceptAny("ONLINE", "OFFLINE");
+        clauses.redefines = true;
         return alterTable(new KeyParser(tokens, clauses).parseCreateIndex(orReplace));
     }
 
@@ -108,16 +113,11 @@ return errorCode != 0 && statement instanceof Ddl && !verb.equals("DROP") ? fail
     }
 
     private Statement createTable(Existing existing) {
-kind = SchemaChange.Kind.CREATE;
+        kind = SchemaChange.Kind.CREATE;
         TableName table = tokens.tableName();
         if (tokens.accept("LIKE") || tokens.accept("(", "LIKE")) {
             TableName source = tokens.tableName();
-            Action unreadable = new Unreadable(SchemaChange.Kind.CREATE, List.of(table), TEMPORARY);
-            return new Ddl(
-                    text,
-                    session.usedTemporaryTable()
-                            ? unreadable
-                            : new CreateTable(table, existing, CreateTable.like(source, session)));
+            return new Ddl(text, new CreateTable(table, existing, CreateTable.like(source, session)));
         }
         if (tokens.at("(") && !QUERY_STARTS.contains(tokens.peek(1).keyword())) {
             AlterParser.elements(tokens, clauses, false);
@@ -243,6 +243,7 @@ kind = SchemaChange.Kind.CREATE;
         boolean ifExists = tokens.ifExists();
         clauses.droppedIndexes.add(new Clauses.Drop(tokens.name(), ifExists));
         tokens.expect("ON");
+        clauses.redefines = true;
         return alterTable(tokens.tableName());
     }
 
@@ -267,29 +268,19 @@ kind = SchemaChange.Kind.CREATE;
         return unlessTemporary(new TruncateTable(tokens.tableName()));
     }
 
-    /** A session that logs statements logs those on its temporary tables too, and only the event's flag tells. */
     private Statement unlessTemporary(Action action) {
-        return session.usedTemporaryTable()
-                ? new Ddl(text, new MaybeTemporary(tokens.tablesNamed(), TEMPORARY))
-                : new Ddl(text, action);
+        TableName subject = tokens.tablesNamed().get(0);
+        return new Ddl(text, session.usedTemporaryTable() ? new TemporaryTables.Unless(subject, action) : action);
     }
 
-    
-
-    /** Leaves the catalog alone unless a lasting table has one of the names. */
-    private record MaybeTemporary(List<TableName> tables, String problem) implements Action {
-        @Override
-        public void apply(CatalogEdit edit) {
-            if (!tables.stream().allMatch(edit.catalog()::isAbsent)) {
-                new Unreadable(SchemaChange.Kind.ALTER, tables, problem).apply(edit);
-            }
+    private Statement temporary(boolean created) {
+        tokens.next();
+        if (!tokens.ifExists()) {
+            tokens.ifNotExists();
         }
-
-        @Override
-        public void undo(CatalogEdit edit) {
-            if (!tables.stream().allMatch(edit.catalog()::isAbsent)) {
-                tables.forEach(edit::forget);
-            }
-        }
+        do {
+            tokens.tableName();
+        } while (!created && tokens.accept(","));
+        return new Ddl(text, new TemporaryTables.Shadow(tokens.tablesNamed(), created));
     }
 }

@@ -11,22 +11,28 @@ import java.util.Objects;
  */
 record GeneratedKey(TableSchema old, Clauses clauses, Session session) {
     void keepFirst(List<Slot> slots, String engine) {
-        if (!existed() || clauses.repartitions || !(engine.isEmpty() || engine.equals(TableSchema.DEFAULT_ENGINE))) {
+        if (!existed() || !(engine.isEmpty() || engine.equals(TableSchema.DEFAULT_ENGINE))) {
             return;
         }
-        slots.stream().filter(slot -> old.columns().get(0).equals(slot.old())).findFirst().ifPresent(slot -> {
-            slots.remove(slot);
-            slots.add(0, slot);
-        });
+        slots.stream()
+                .filter(slot -> old.columns().get(0).equals(slot.old()))
+                .findFirst()
+                .ifPresent(slot -> {
+                    slots.remove(slot);
+                    slots.add(0, slot);
+                });
     }
 
     /** The index, marked as implicit if it is such a key of a table with these columns. */
     IndexSchema mark(IndexSchema index, List<Slot> slots) {
-        if (session.mariaDb() || session.serverVersion() < 80030 || !index.looksGenerated(slots.stream().map(Slot::column).toList())) {
+        if (session.mariaDb()
+                || session.serverVersion() < 80030
+                || !index.looksGenerated(slots.stream().map(Slot::column).toList())) {
             return index;
         }
         ColumnDefinition definition = slots.get(0).definition();
-        boolean generated = Objects.requireNonNullElse(clauses.generatedKeyInvisible,
+        boolean generated = Objects.requireNonNullElse(
+                clauses.generatedKeyInvisible,
                 definition == null ? existed() : definition.invisible && definition.autoIncrement);
         return new IndexSchema(index.name(), index.kind(), index.parts(), generated);
     }

@@ -1,14 +1,14 @@
 package io.duckula.task.ddl;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.schema.IndexSchema;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 
 /** Works out the indexes of the table that a statement makes: which stay, what they are called, and in what order. */
 final class IndexEditor {
+    /** The prefix that the server gives an ordinary index on a POINT. */
+    private static final int POINT_BYTES = 25;
+
     private final TableSchema old;
     private final Clauses clauses;
     private final Session session;
@@ -36,43 +39,49 @@ final class IndexEditor {
         clauses.renamedIndexes.stream()
                 .filter(rename -> !rename.ifExists())
                 .forEach(rename -> checkExisted(rename.from()));
-        old.indexes().stream().filter(index -> !isDropped(index)).forEach(this::carryOver);
+        old.indexes().stream()
+                .filter(index -> !isDropped(index))
+                .map(UniqueKeys::withoutHash)
+                .forEach(this::carryOver);
         boolean added = false;
-for (Clauses.IndexClause clause : clauses.indexes) {
+        for (Clauses.IndexClause clause : clauses.indexes) {
             if (!clause.ifNotExists() || !exists(clause.index())) {
                 add(clause.index(), rowEnd);
-added = true;
+                added = true;
             }
         }
         dropRedundantImplicit();
         for (int position = 0; position < indexes.size(); position++) {
             indexes.set(position, named(indexes.get(position), indexes.subList(0, position)));
         }
-Map<IndexSchema, Integer> ranks = new LinkedHashMap<>();
- for (IndexSchema index : indexes) {
-    // A key that is listed before the primary key is ranked while that key's columns may still be NULL.
-    if (index.kind() == IndexSchema.Kind.PRIMARY) {
-        makeNotNull(index);
+        Map<IndexSchema, Integer> ranks = new LinkedHashMap<>();
+        for (IndexSchema index : indexes) {
+            // A key that is listed before the primary key is ranked while that key's columns may still be NULL.
+            if (index.kind() == IndexSchema.Kind.PRIMARY) {
+                makeNotNull(index);
+            }
+            UniqueKeys keys = new UniqueKeys(slots.stream().map(Slot::column).toList(), session);
+            IndexSchema settled = keys.withHashIfNeeded(index, engine);
+            ranks.put(settled, keys.rank(settled));
+        }
+        List<IndexSchema> result = new ArrayList<>(ranks.keySet());
+        if (!session.mariaDb() || added || disturbsPrimaryKey()) {
+            result.sort(Comparator.comparing(ranks::get));
+        }
+        return result;
     }
-    UniqueKeys keys = new UniqueKeys(slots.stream().map(Slot::column).toList(), session);
-    IndexSchema settled = keys.withHashIfNeeded(index, engine);
-    ranks.put(settled, keys.rank(settled));
- }
- List<IndexSchema> result = new ArrayList<>(ranks.keySet());
- if (!session.mariaDb() || added || disturbsPrimaryKey()) {
-    result.sort(Comparator.comparing(ranks::get));
- }
- return result;
-}
 
-/** Unless a key is added, MariaDB sorts again only if the key that it uses as primary is no longer fit for that. */
-private boolean disturbsPrimaryKey() {
-   if (old.key().isEmpty() || !old.indexes().get(0).columns().equals(old.keyNames())) {
-      return false;
-   }
-   return isDropped(old.indexes().get(0)) || !old.keyNames().stream().allMatch(name -> slots.stream()
-        .anyMatch(slot -> slot.formerName().equalsIgnoreCase(name) && !slot.column().nullable()));
-}
+    /** Unless a key is added, MariaDB sorts again only if the key that it uses as primary is no longer fit for that. */
+    private boolean disturbsPrimaryKey() {
+        if (old.key().isEmpty() || !old.indexes().get(0).columns().equals(old.keyNames())) {
+            return false;
+        }
+        return isDropped(old.indexes().get(0))
+                || !old.keyNames().stream()
+                        .allMatch(name -> slots.stream()
+                                .anyMatch(slot -> slot.formerName().equalsIgnoreCase(name)
+                                        && !slot.column().nullable()));
+    }
 
     /** A plain index may go by another name than we think; that matters only if it could have been the key. */
     private void checkExisted(String name) {
@@ -112,20 +121,23 @@ private boolean disturbsPrimaryKey() {
         // An index without parts is one that an undo brought back by name alone.
         if (!parts.isEmpty() || index.parts().isEmpty()) {
             indexes.add(new IndexSchema(
-                    newName.orElse(index.name()), index.kind(), parts, index.implicit() && !index.isUnique() && newName.isEmpty()));
+                    newName.orElse(index.name()),
+                    index.kind(),
+                    parts,
+                    index.implicit() && !index.isUnique() && newName.isEmpty()));
         }
     }
 
     /** The server carries over a part's length, which becomes a prefix where an ENUM, a SET or a dropped column turns into text. */
- private int carriedPrefix(IndexSchema.Part part, Slot slot) {
-    ColumnSchema former = old.columns().get(TableSchema.positionOf(old.columns(), part.column()));
-    if (part.prefix() > 0 || (slot.old() != null && former.labels().isEmpty())) {
-       return part.prefix();
+    private int carriedPrefix(IndexSchema.Part part, Slot slot) {
+        ColumnSchema former = old.columns().get(TableSchema.positionOf(old.columns(), part.column()));
+        if (part.prefix() > 0 || (slot.old() != null && (former.labels().isEmpty() || session.mariaDb()))) {
+            return part.prefix();
+        }
+        return (int) (UniqueKeys.bytes(former, 0) / UniqueKeys.bytesPerCharacter(former));
     }
-    return (int) (UniqueKeys.bytes(former, 0) / UniqueKeys.bytesPerCharacter(former));
- }
 
- private boolean exists(IndexSchema index) {
+    private boolean exists(IndexSchema index) {
         if (index.kind() == IndexSchema.Kind.PRIMARY) {
             return Stream.concat(old.indexes().stream(), indexes.stream())
                     .anyMatch(other -> other.kind() == IndexSchema.Kind.PRIMARY);
@@ -145,9 +157,9 @@ private boolean disturbsPrimaryKey() {
             if (part.isExpression()) {
                 parts.add(part);
             } else if (!index.isUnique() || !part.column().equalsIgnoreCase(rowEnd)) {
-                parts.add(partOf(
-                        slots.get(positionOf(part.column())).column(),
-                        index.kind() == IndexSchema.Kind.SPECIAL ? 0 : part.prefix()));
+                ColumnSchema column = slots.get(positionOf(part.column())).column();
+                int prefix = part.prefix() == 0 && column.dataType().equals("point") ? POINT_BYTES : part.prefix();
+                parts.add(partOf(column, index.kind() == IndexSchema.Kind.SPECIAL ? 0 : prefix));
             }
         }
         if (parts.isEmpty()) {
@@ -217,8 +229,7 @@ private boolean disturbsPrimaryKey() {
     private void makeNotNull(IndexSchema primaryKey) {
         for (String name : primaryKey.columns()) {
             int position = positionOf(name);
-            Slot slot = slots.get(position);
-            slots.set(position, new Slot(slot.column().withNullable(false), slot.old(), slot.definition()));
+            slots.set(position, slots.get(position).notNull());
         }
     }
 

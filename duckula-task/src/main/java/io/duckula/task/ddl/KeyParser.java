@@ -37,7 +37,9 @@ final class KeyParser {
             tokens.ifNotExists();
             constraint = tokens.atAny(CONSTRAINT_KINDS) ? "" : tokens.name();
         }
-        if (tokens.acceptAny("CHECK", "PERIOD")) {
+        if (tokens.accept("PERIOD")) {
+            period();
+        } else if (tokens.accept("CHECK")) {
             skipOptions();
         } else if (tokens.accept("FOREIGN", "KEY")) {
             boolean ifNotExists = tokens.ifNotExists();
@@ -102,6 +104,16 @@ final class KeyParser {
                 new Clauses.IndexClause(new IndexSchema(indexName, IndexSchema.Kind.PLAIN, parts, true), ifNotExists));
     }
 
+    private void period() {
+        tokens.ifNotExists();
+        tokens.expect("FOR");
+        boolean systemTime = tokens.next().is("SYSTEM_TIME");
+        List<IndexSchema.Part> bounds = parts();
+        if (!systemTime) {
+            bounds.forEach(bound -> clauses.periodColumns.add(bound.column()));
+        }
+    }
+
     private IndexSchema.Kind kind() {
         if (tokens.accept("PRIMARY")) {
             return IndexSchema.Kind.PRIMARY;
@@ -144,6 +156,12 @@ final class KeyParser {
             if (tokens.at("(")) {
                 tokens.skip();
                 parts.add(new IndexSchema.Part("", 0));
+            } else if (tokens.peek(1).is("WITHOUT") && clauses.periodColumns.size() == 2) {
+                // A period stands for its end and then its start.
+                tokens.next();
+                tokens.expect("WITHOUT", "OVERLAPS");
+                parts.add(new IndexSchema.Part(clauses.periodColumns.get(1), 0));
+                parts.add(new IndexSchema.Part(clauses.periodColumns.get(0), 0));
             } else {
                 String column = tokens.name();
                 int prefix = 0;

@@ -8,12 +8,18 @@ import io.duckula.plugin.change.SchemaChange;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Loads a script of table definitions, such as the output of {@code mysqldump --no-data}, into a catalog. */
 public final class SchemaScript {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final String DUMP_HEADER = "-- Host: ";
     private static final String DUMP_DATABASE = "    Database: ";
+
+    /** MariaDB's dumps start with a command for its client, inside a comment that no delimiter ends. */
+    private static final String SANDBOX = "/*M!999999\\-";
+
+    private static final String OLD_SANDBOX = "/*!999999\\-";
     private static final String CURE =
             "Supply the output of mysqldump --no-data --databases for the captured databases.";
 
@@ -74,7 +80,7 @@ public final class SchemaScript {
             at++;
             return true;
         }
-        if ("-#dD".indexOf(script[at]) < 0) {
+        if ("-#dD".indexOf(script[at]) < 0 && !startsWith(at, SANDBOX) && !startsWith(at, OLD_SANDBOX)) {
             return false;
         }
         int end = lineEnd(at);
@@ -86,7 +92,7 @@ public final class SchemaScript {
                 && line.contains(DUMP_DATABASE)
                 && session.defaultDatabase().isEmpty()) {
             use(line.substring(line.indexOf(DUMP_DATABASE) + DUMP_DATABASE.length()), session.clientCharset());
-        } else if (!line.startsWith("--") && !line.startsWith("#")) {
+        } else if (Stream.of("--", "#", SANDBOX, OLD_SANDBOX).noneMatch(line::startsWith)) {
             return false;
         }
         at = end;

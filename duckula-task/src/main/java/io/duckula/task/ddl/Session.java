@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param serverCharset the default for a new database; empty if unknown
  * @param serverVersion such as 80402 for 8.4.2
  * @param explicitDefaultsForTimestamp null if the event does not say, which means the version's default
- * @param usedTemporaryTable the event header's LOG_EVENT_THREAD_SPECIFIC_F (0x4): a name may mean a temporary table
+ * @param usedTemporaryTable the event header's LOG_EVENT_THREAD_SPECIFIC_F (0x4): the statement, or the
+ *     routine that ran it, used a temporary table
  */
 public record Session(
         String defaultDatabase,

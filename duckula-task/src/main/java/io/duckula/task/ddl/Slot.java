@@ -17,4 +17,8 @@ record Slot(
     String formerName() {
         return old != null ? old.name() : column.name();
     }
+
+    Slot notNull() {
+        return new Slot(column.withNullable(false), old, definition);
+    }
 }

@@ -133,7 +133,7 @@ public sealed interface Statement
         }
     }
 
-    /** Changes neither the rows nor the definition of any lasting table. */
+    /** Changes neither the rows nor the definition of any table. */
     record Irrelevant(String text) implements Statement {}
 
     /**

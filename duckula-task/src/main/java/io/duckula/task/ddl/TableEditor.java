@@ -29,12 +29,12 @@ final class TableEditor {
     private final List<Slot> slots = new ArrayList<>();
 
     /** {@code databaseCharset} is the default of the table's database, {@code sessionCharset} that of the session's. */
-TableEditor(TableSchema old, Clauses clauses, Session session, String databaseCharset, String sessionCharset) {
+    TableEditor(TableSchema old, Clauses clauses, Session session, String databaseCharset, String sessionCharset) {
         this.old = old;
         this.clauses = clauses;
         this.session = session;
         String convertDefault = session.isAtLeast(Integer.MAX_VALUE, 100900) ? databaseCharset : sessionCharset;
-this.convertTo = Clauses.DATABASE_CHARSET.equals(clauses.convertTo) ? convertDefault : clauses.convertTo;
+        this.convertTo = Clauses.DATABASE_CHARSET.equals(clauses.convertTo) ? convertDefault : clauses.convertTo;
         String asked = Objects.requireNonNullElse(
                 clauses.defaultCharset, Objects.requireNonNullElse(convertTo, old.charset()));
         this.charset = asked.equals(Clauses.DATABASE_CHARSET) ? databaseCharset : asked;
@@ -57,14 +57,20 @@ this.convertTo = Clauses.DATABASE_CHARSET.equals(clauses.convertTo) ? convertDef
         List<Clauses.ColumnClause> pending = effectiveColumnClauses();
         carryOver(pending);
         pending.forEach(this::place);
+        slots.replaceAll(
+                slot -> clauses.periodColumns.stream().anyMatch(slot.column().name()::equalsIgnoreCase)
+                        ? slot.notNull()
+                        : slot);
         String engine = clauses.sequence || old.isSequence()
                 ? TableSchema.SEQUENCE
                 : Objects.requireNonNullElse(clauses.engine, old.engine());
         GeneratedKey generatedKey = new GeneratedKey(old, clauses, session);
-generatedKey.keepFirst(slots, engine);
-String rowEnd = rowEnd();
-        List<IndexSchema> edited = new IndexEditor(old, clauses, session, slots).result(engine, rowEnd).stream()
- .map(index -> generatedKey.mark(index, slots)).toList();
+        generatedKey.keepFirst(slots, engine);
+        String rowEnd = rowEnd();
+        List<IndexSchema> edited = new IndexEditor(old, clauses, session, slots)
+                .result(engine, rowEnd).stream()
+                        .map(index -> generatedKey.mark(index, slots))
+                        .toList();
         List<ColumnSchema> columns = slots.stream().map(Slot::column).toList();
         if (columns.isEmpty()
                 || columns.stream()

@@ -126,7 +126,9 @@ final class Tokens {
     TableName tableName() {
         accept(".");
         String first = name();
-        TableName name = accept(".") ? new TableName(first, name()) : new TableName(session.defaultDatabase(), first);
+        TableName name = !at(".", "*") && accept(".")
+                ? new TableName(first, name())
+                : new TableName(session.defaultDatabase(), first);
         tablesNamed.add(name);
         return name;
     }

@@ -9,12 +9,20 @@ import java.util.List;
 
 /** The server's rules for the unique keys of a table with these columns. */
 record UniqueKeys(List<ColumnSchema> columns, Session session) {
-    /** Sorts as the server does after each statement, keeping the earlier order among equals. */
-    List<IndexSchema> inServerOrder(List<IndexSchema> indexes) {
-        return indexes.stream().sorted(Comparator.comparingInt(this::rank)).toList();
+    /** What the server makes of another table's indexes when it copies them. */
+    List<IndexSchema> copy(List<IndexSchema> indexes, String engine) {
+        return indexes.stream()
+                .map(index -> withHashIfNeeded(withoutHash(index), engine))
+                .sorted(Comparator.comparingInt(this::rank))
+                .toList();
     }
 
-    /** Lower ranks come first. */
+    /** MariaDB forgets USING HASH whenever it defines a table anew. */
+    static IndexSchema withoutHash(IndexSchema index) {
+        return index.kind() == IndexSchema.Kind.UNIQUE_HASH ? index.withKind(IndexSchema.Kind.UNIQUE) : index;
+    }
+
+    /** Lower ranks come first, and equals keep their order. */
     int rank(IndexSchema index) {
         return switch (index.kind()) {
             case PRIMARY -> 0;
@@ -40,7 +48,11 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
             case "aria" -> 2300;
             default -> 3072;
         };
-        return index.parts().stream().filter(part -> !part.isExpression()).mapToLong(part -> bytes(column(part), part.prefix())).sum() > longest
+        return index.parts().stream()
+                                .filter(part -> !part.isExpression())
+                                .mapToLong(part -> bytes(column(part), part.prefix()))
+                                .sum()
+                        > longest
                 ? index.withKind(IndexSchema.Kind.UNIQUE_HASH)
                 : index;
     }
@@ -50,8 +62,8 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
                 .anyMatch(part -> part.isExpression() || column(part).nullable());
     }
 
-/** The length of a key part on this column. */
- static long bytes(ColumnSchema column, int prefix) {
+    /** The length of a key part on this column. */
+    static long bytes(ColumnSchema column, int prefix) {
         long width = bytesPerCharacter(column);
         int labels = column.labels().size();
         int fraction = (column.scale() + 1) / 2;
@@ -71,15 +83,15 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
             case DECIMAL -> decimalBytes(column.length() - column.scale()) + decimalBytes(column.scale());
             default -> 8;
         };
- }
+    }
 
- static int bytesPerCharacter(ColumnSchema column) {
-    return column.charset().isEmpty() ? 1 : MysqlCharsets.maxBytesPerCharacter(column.charset());
- }
+    static int bytesPerCharacter(ColumnSchema column) {
+        return column.charset().isEmpty() ? 1 : MysqlCharsets.maxBytesPerCharacter(column.charset());
+    }
 
- private static int decimalBytes(int digits) {
-    return digits / 9 * 4 + (digits % 9 + 1) / 2;
- }
+    private static int decimalBytes(int digits) {
+        return digits / 9 * 4 + (digits % 9 + 1) / 2;
+    }
 
     private ColumnSchema column(IndexSchema.Part part) {
         return columns.get(TableSchema.positionOf(columns, part.column()));

@@ -1,13 +1,15 @@
 package io.duckula.task.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.DatabaseState;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -86,12 +88,20 @@ class ApplyTest {
             """)
     void reportsEffectsAndDrift(String ddl, String expected) {
         List<Effect> effects = sql.run(TABLE + "CREATE TABLE u (a INT);" + ddl);
-        assertThat(effects.stream().map(effect -> effect.kind() + " " + effect.table().table()
-                + effect.drifts().stream().map(drift -> " " + drift.key()).collect(Collectors.joining())).collect(Collectors.joining(", ")))
+        assertThat(effects.stream()
+                        .map(effect -> effect.kind() + " " + effect.table().table()
+                                + effect.drifts().stream()
+                                        .map(drift -> " " + drift.key())
+                                        .collect(Collectors.joining()))
+                        .collect(Collectors.joining(", ")))
                 .isEqualTo(expected);
         assertThat(effects).allMatch(effect -> effect.failure() == null);
-        assertThat(effects).flatMap(Effect::drifts).filteredOn(drift -> drift.key().startsWith("partition") || drift.key().startsWith("cascade"))
-                .allSatisfy(drift -> assertThat(drift.message()).contains(drift.key().substring(0, drift.key().indexOf(':'))));
+        assertThat(effects)
+                .flatMap(Effect::drifts)
+                .filteredOn(drift ->
+                        drift.key().startsWith("partition") || drift.key().startsWith("cascade"))
+                .allSatisfy(drift -> assertThat(drift.message())
+                        .contains(drift.key().substring(0, drift.key().indexOf(':'))));
     }
 
     @ParameterizedTest
@@ -120,40 +130,67 @@ class ApplyTest {
 
     @Test
     void keepsAGeneratedPrimaryKeyFirstWhileItIsInvisible() {
-        sql.run("CREATE TABLE t (my_row_id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT /*!80023 INVISIBLE */, PRIMARY KEY (my_row_id));"
-                + "ALTER TABLE t ADD a INT FIRST, ALTER my_row_id SET VISIBLE; ALTER TABLE t ADD b INT FIRST");
+        sql.run(
+                "CREATE TABLE t (my_row_id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT /*!80023 INVISIBLE */, PRIMARY KEY (my_row_id));"
+                        + "ALTER TABLE t ADD a INT FIRST, ALTER my_row_id SET VISIBLE; ALTER TABLE t ADD b INT FIRST");
         assertThat(sql.describe("t")).isEqualTo("b int, my_row_id bigint unsigned!, a int key [my_row_id]");
     }
 
     @Test
     void followsMariaDbsOwnSyntax() {
         Sql maria = new Sql(Sql.MARIADB);
-        maria.run("CREATE TABLE t (a JSON /*!80000 NOT NULL */ UNIQUE, b INT /*M!100000 UNSIGNED */) WITH SYSTEM VERSIONING;"
-                + "ALTER TABLE t NOWAIT ADD IF NOT EXISTS b DATE, DROP IF EXISTS z, ADD c UUID");
+        maria.run(
+                "CREATE TABLE t (a JSON /*!80000 NOT NULL */ UNIQUE, b INT /*M!100000 UNSIGNED */) WITH SYSTEM VERSIONING;"
+                        + "ALTER TABLE t NOWAIT ADD IF NOT EXISTS b DATE, DROP IF EXISTS z, ADD c UUID");
         assertThat(maria.describe("t")).isEqualTo("a longtext utf8mb4, b int unsigned, c uuid");
-        assertThat(requireNonNull(maria.catalog.find(Sql.name("t"))).hiddenColumns()).isEqualTo(3);
+        assertThat(requireNonNull(maria.catalog.find(Sql.name("t"))).hiddenColumns())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void makesTheColumnsOfAPeriodNotNull() {
+        Sql maria = new Sql(Sql.MARIADB);
+        maria.run(
+                "CREATE TABLE t (id INT, s DATE, e DATE, PERIOD FOR stay (s, e), PRIMARY KEY (id, stay WITHOUT OVERLAPS))");
+        assertThat(maria.describe("t")).isEqualTo("id int!, s date!, e date! key [id, e, s]");
     }
 
     @Test
     void doubtsTheLabelsThatAConversionGarbles() {
         sql.run("CREATE TABLE t (a ENUM('plain', 'é')) CHARSET latin1; ALTER TABLE t CONVERT TO CHARSET utf8mb4");
-        assertThat(requireNonNull(sql.catalog.find(Sql.name("t"))).columns().get(0).doubtfulLabels()).containsExactly(1);
+        assertThat(requireNonNull(sql.catalog.find(Sql.name("t")))
+                        .columns()
+                        .get(0)
+                        .doubtfulLabels())
+                .containsExactly(1);
     }
 
     @Test
-    void doesNotApplyToALastingTableWhatMayBeMeantForATemporaryOne() {
-        sql.run(TABLE);
+    void tellsATemporaryTableFromTheLastingOneThatItHides() {
+        sql.run("CREATE TABLE t (a INT)");
         Session flagged = new Session("db", 0, "utf8mb4", "", 80402, false, null, true);
-        assertThat(Statement.parse("TRUNCATE scratch".getBytes(UTF_8), flagged).applyTo(sql.catalog)).isEmpty();
-        Statement.parse("ALTER TABLE t ADD c INT".getBytes(UTF_8), flagged).applyTo(sql.catalog);
-        assertThat(sql.catalog.whyUnknown(Sql.name("t"))).contains("temporary table", "ALTER TABLE t ADD c INT");
+        List<Effect> effects = Stream.of(
+                        "TRUNCATE scratch",
+                        "CREATE TEMPORARY TABLE t SELECT 1",
+                        "ALTER TABLE t ADD b INT",
+                        "TRUNCATE t",
+                        "DROP /*!40005 TEMPORARY */ TABLE IF EXISTS u, t",
+                        "ALTER TABLE t ADD c INT")
+                .flatMap(ddl -> Statement.parse(ddl.getBytes(UTF_8), flagged).applyTo(sql.catalog).stream())
+                .toList();
+        assertThat(effects).hasSize(1);
+        assertThat(sql.describe("t")).isEqualTo("a int, c int");
+        sql.undo("CREATE TEMPORARY TABLE t SELECT 1");
+        assertThat(sql.describe("t")).isEqualTo("unknown");
     }
 
     @Test
     void doesNotApplyAStatementThatFailed() {
         sql.run(TABLE + "CREATE TABLE u (a INT)");
-        Statement.parse("ALTER TABLE t ADD c INT".getBytes(UTF_8), Sql.MARIADB, 1317).applyTo(sql.catalog);
-        Statement.parse("CREATE OR REPLACE TABLE u (b INT)".getBytes(UTF_8), Sql.MARIADB, 1005).applyTo(sql.catalog);
+        Statement.parse("ALTER TABLE t ADD c INT".getBytes(UTF_8), Sql.MARIADB, 1317)
+                .applyTo(sql.catalog);
+        Statement.parse("CREATE OR REPLACE TABLE u (b INT)".getBytes(UTF_8), Sql.MARIADB, 1005)
+                .applyTo(sql.catalog);
         assertThat(sql.catalog.whyUnknown(Sql.name("t"))).contains("error 1317");
         assertThat(sql.describe("u")).isEqualTo("absent");
     }
@@ -174,7 +211,8 @@ class ApplyTest {
     void namesTablesAsAServerThatIgnoresCaseDoes() {
         Catalog catalog = Catalog.empty(true);
         Sql.parse("CREATE TABLE Db.T (a INT)").applyTo(catalog);
-        assertThat(Sql.parse("RENAME TABLE DB.t TO db.U").applyTo(catalog)).singleElement()
+        assertThat(Sql.parse("RENAME TABLE DB.t TO db.U").applyTo(catalog))
+                .singleElement()
                 .satisfies(effect -> assertThat(effect.renamedTo()).isEqualTo(Sql.name("u")));
     }
 }

@@ -1,12 +1,12 @@
 package io.duckula.task.ddl;
-import io.duckula.common.mysql.schema.IndexSchema;
-import java.util.Comparator;
 
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.IndexSchema;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -27,13 +27,18 @@ final class Catalogs {
             TableSchema ours = tracked.find(name);
             TableSchema theirs = actual.find(name);
             if (ours == null || theirs == null) {
-                differences.add(name + ": tracked [" + tracked.whyUnknown(name) + "], actual [" + actual.whyUnknown(name) + "]");
+                differences.add(name + ": tracked [" + tracked.whyUnknown(name) + "], actual ["
+                        + actual.whyUnknown(name) + "]");
                 continue;
             }
             compareRows(name, ours, theirs, differences);
             compare(name, indexes(ours), indexes(theirs), differences);
             compare(name, ours.foreignKeys(), theirs.foreignKeys(), differences);
-            compare(name, List.of(ours.charset(), ours.engine(), ours.rowEnd()), List.of(theirs.charset(), theirs.engine(), theirs.rowEnd()), differences);
+            compare(
+                    name,
+                    List.of(ours.charset(), ours.engine(), ours.rowEnd()),
+                    List.of(theirs.charset(), theirs.engine(), theirs.rowEnd()),
+                    differences);
             compare(name, tracked.database(name.database()), actual.database(name.database()), differences);
         }
         return differences;
@@ -54,9 +59,15 @@ final class Catalogs {
     }
 
     private static void compareRows(TableName name, TableSchema ours, TableSchema theirs, List<String> differences) {
-        compare(name, ours.columns().stream().map(ColumnSchema::name).toList(), theirs.columns().stream().map(ColumnSchema::name).toList(), differences);
+        compare(
+                name,
+                ours.columns().stream().map(ColumnSchema::name).toList(),
+                theirs.columns().stream().map(ColumnSchema::name).toList(),
+                differences);
         compare(name, ours.keyNames(), theirs.keyNames(), differences);
-        for (int index = 0; index < Math.min(ours.columns().size(), theirs.columns().size()); index++) {
+        for (int index = 0;
+                index < Math.min(ours.columns().size(), theirs.columns().size());
+                index++) {
             ColumnSchema our = ours.columns().get(index);
             ColumnSchema their = theirs.columns().get(index);
             compare(name, certain(our, their), certain(their, our), differences);
@@ -64,19 +75,30 @@ final class Catalogs {
     }
 
     private static ColumnSchema certain(ColumnSchema column, ColumnSchema other) {
-        return column.withLabels(IntStream.range(0, column.labels().size())
-                .mapToObj(index -> column.doubtfulLabels().contains(index) || other.doubtfulLabels().contains(index) ? "" : column.labels().get(index))
-                .toList(), Set.of());
+        return column.withLabels(
+                IntStream.range(0, column.labels().size())
+                        .mapToObj(index -> column.doubtfulLabels().contains(index)
+                                        || other.doubtfulLabels().contains(index)
+                                ? ""
+                                : column.labels().get(index))
+                        .toList(),
+                Set.of());
     }
 
     private static List<String> indexes(TableSchema schema) {
         // An expression is never the key, so its rank is of no account; nor is the prefix of a plain index.
- return schema.indexes().stream().sorted(Comparator.comparing(index -> index.columns().contains("") ? index.name() : ""))
- .map(index -> index.kind() + " " + index.name() + (index.kind() == IndexSchema.Kind.PRIMARY && index.implicit() ? " generated" : "")
-                + index.parts().stream().map(part -> part.column() + (index.isUnique() && part.prefix() > 0 ? ":prefix" : "")).toList()).toList();
+        return schema.indexes().stream()
+                .sorted(Comparator.comparing(index -> index.columns().contains("") ? index.name() : ""))
+                .map(index -> index.kind() + " " + index.name()
+                        + (index.kind() == IndexSchema.Kind.PRIMARY && index.implicit() ? " generated" : "")
+                        + index.parts().stream()
+                                .map(part -> part.column() + (index.isUnique() && part.prefix() > 0 ? ":prefix" : ""))
+                                .toList())
+                .toList();
     }
 
-    private static void compare(TableName name, @Nullable Object ours, @Nullable Object theirs, List<String> differences) {
+    private static void compare(
+            TableName name, @Nullable Object ours, @Nullable Object theirs, List<String> differences) {
         if (!Objects.equals(ours, theirs)) {
             differences.add(name + ": tracked " + ours + "\n    actual " + theirs);
         }

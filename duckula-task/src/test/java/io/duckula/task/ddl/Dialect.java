@@ -19,12 +19,13 @@ record Dialect(Dice dice, int version, boolean mariaDb, String sqlMode, String c
     }
 
     Charset javaCharset() {
-        return Charset.forName(switch (charset) {
-            case "latin1" -> "windows-1252";
-            case "gbk" -> "GBK";
-            case "sjis" -> "Shift_JIS";
-            default -> "UTF-8";
-        });
+        return Charset.forName(
+                switch (charset) {
+                    case "latin1" -> "windows-1252";
+                    case "gbk" -> "GBK";
+                    case "sjis" -> "Shift_JIS";
+                    default -> "UTF-8";
+                });
     }
 
     /** Text that the charset can hold, with second bytes that look like a backslash or a backtick where it has them. */
@@ -41,23 +42,32 @@ record Dialect(Dice dice, int version, boolean mariaDb, String sqlMode, String c
         if (name.matches("[a-z][0-9]+|[0-9]+st") && dice.oneIn(2)) {
             return name;
         }
-        return sqlMode.contains("ANSI") && dice.oneIn(2) ? '"' + name.replace("\"", "\"\"") + '"' : TableName.quote(name);
+        return sqlMode.contains("ANSI") && dice.oneIn(2)
+                ? '"' + name.replace("\"", "\"\"") + '"'
+                : TableName.quote(name);
     }
 
     String string(String text) {
         if (sqlMode.contains("NO_BACKSLASH_ESCAPES")) {
             return "'" + text.replace("'", "''") + "'";
         }
-        return "'" + text.replace("\\", "\\\\").replace("'", dice.pick("''", "\\'")).replace("\n", "\\n") + "'";
+        return "'"
+                + text.replace("\\", "\\\\")
+                        .replace("'", dice.pick("''", "\\'"))
+                        .replace("\n", "\\n") + "'";
     }
 
     /** A blank, or a comment that counts as one. */
     String gap() {
-        return dice.oneIn(6) ? dice.pick("/**/", " /* a, (b */ ", " -- it's\n", " # \"\n", "\t\r\n", " /*!99999 , DROP x */ ") : " ";
+        return dice.oneIn(6)
+                ? dice.pick("/**/", " /* a, (b */ ", " -- it's\n", " # \"\n", "\t\r\n", " /*!99999 , DROP x */ ")
+                : " ";
     }
 
     /** The words, sometimes inside a versioned comment that the server runs. */
     String versioned(String words) {
-        return dice.oneIn(8) && !words.contains("*/") ? dice.pick("/*!50100 ", "/*! ", mariaDb ? "/*M!100100 " : "/*!50700 ") + words + " */" : words;
+        return dice.oneIn(8) && !words.contains("*/")
+                ? dice.pick("/*!50100 ", "/*! ", mariaDb ? "/*M!100100 " : "/*!50700 ") + words + " */"
+                : words;
     }
 }

@@ -1,5 +1,9 @@
 package io.duckula.task.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.duckula.common.mysql.schema.CatalogCodec;
 import io.duckula.common.mysql.schema.CatalogDelta;
 import io.duckula.common.mysql.schema.TableSchema;
@@ -7,10 +11,6 @@ import io.duckula.plugin.InvalidInputException;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Objects;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,12 +18,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever the bytes, reading, applying and undoing them ends, throws nothing, and leaves a catalog that can be stored. */
 class FuzzTest {
-    private static final String TABLE = "CREATE TABLE t (c1 INT PRIMARY KEY, c2 VARCHAR(9) UNIQUE, c3 ENUM('a'), c4 TEXT, KEY i1 (c4(2), c3))";
+    private static final String TABLE =
+            "CREATE TABLE t (c1 INT PRIMARY KEY, c2 VARCHAR(9) UNIQUE, c3 ENUM('a'), c4 TEXT, KEY i1 (c4(2), c3))";
     private static final List<String> COLUMNS = List.of("c1", "c2", "c3", "c4");
-    private static final List<String> OTHERS = List.of("XA COMMIT X'61',X'',1 ONE PHASE", "ROLLBACK TO SAVEPOINT a", "RENAME TABLE t TO u, u TO t",
-            "DELETE a FROM (t a, u) JOIN v USING (c1)", "WITH c AS (SELECT 1) UPDATE t, u SET c1 = 1", "CREATE SEQUENCE s AS INT UNSIGNED",
-            "ALTER DATABASE CHARSET gbk", "DROP TABLE IF EXISTS t, u", "ALTER TABLE t CONVERT PARTITION p TO TABLE u",
-            "CREATE UNIQUE INDEX i ON t (c4(3))", "ALTER TABLE t ADD SYSTEM VERSIONING, ADD e TIMESTAMP(6) AS ROW END, ADD UNIQUE (e)");
+    private static final List<String> OTHERS = List.of(
+            "XA COMMIT X'61',X'',1 ONE PHASE",
+            "ROLLBACK TO SAVEPOINT a",
+            "RENAME TABLE t TO u, u TO t",
+            "DELETE a FROM (t a, u) JOIN v USING (c1)",
+            "WITH c AS (SELECT 1) UPDATE t, u SET c1 = 1",
+            "CREATE SEQUENCE s AS INT UNSIGNED",
+            "ALTER DATABASE CHARSET gbk",
+            "DROP TABLE IF EXISTS t, u",
+            "ALTER TABLE t CONVERT PARTITION p TO TABLE u",
+            "CREATE UNIQUE INDEX i ON t (c4(3))",
+            "ALTER TABLE t ADD SYSTEM VERSIONING, ADD e TIMESTAMP(6) AS ROW END, ADD UNIQUE (e)");
 
     @Property(tries = 6000, seed = "1")
     void survivesDamagedStatements(@ForAll long seed, @ForAll int salt) {
@@ -80,7 +89,9 @@ class FuzzTest {
         TableSchema table = new TableSchema(List.of(), List.of(), "");
         return switch (dice.below(5)) {
             case 0 -> dice.pick(OTHERS);
-            case 1 -> "CREATE TABLE u (c1 " + new RandomColumns(dialect, dice).definition() + ", c2 INT, c3 TEXT, c4 INT, " + clauses.key() + ") " + clauses.option();
+            case 1 ->
+                "CREATE TABLE u (c1 " + new RandomColumns(dialect, dice).definition() + ", c2 INT, c3 TEXT, c4 INT, "
+                        + clauses.key() + ") " + clauses.option();
             default -> "ALTER TABLE t " + clauses.alteration(table) + dice.maybe(2, ", " + clauses.alteration(table));
         };
     }

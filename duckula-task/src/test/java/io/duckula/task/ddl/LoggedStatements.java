@@ -1,5 +1,7 @@
 package io.duckula.task.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.sandbox.MysqlServer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads the query events that a server adds to its binlog, byte for byte, from the file itself. */
 final class LoggedStatements {
@@ -19,7 +20,6 @@ final class LoggedStatements {
     private static final int THREAD_SPECIFIC = 4;
     private static final int CHECKSUM = 4;
 
-    private final MysqlServer server;
     private final int version;
     private final boolean mariaDb;
     private final String serverCharset;
@@ -27,13 +27,13 @@ final class LoggedStatements {
     private int offset;
 
     LoggedStatements(MysqlServer server, int version, boolean mariaDb) {
-        this.server = server;
+
         this.version = version;
         this.mariaDb = mariaDb;
         this.serverCharset = server.queryString("SELECT @@character_set_server");
         server.execute("FLUSH BINARY LOGS");
         String[] position = server.position().split(":", 2);
-        this.file = this.server.binlogFolder().resolve(position[0]);
+        this.file = server.binlogFolder().resolve(position[0]);
         this.offset = Integer.parseInt(position[1]);
     }
 
@@ -48,9 +48,19 @@ final class LoggedStatements {
                 int database = status + log.getShort(status - 2);
                 int databaseLength = log.get(offset + HEADER + 8);
                 // The status variables begin with four bytes of flags and then the sql_mode, each after its code.
-                Session session = new Session(new String(log.array(), database, databaseLength, UTF_8), log.getLong(status + 6), clientCharset,
-                        serverCharset, version, mariaDb, explicitDefaults, (log.getShort(offset + 17) & THREAD_SPECIFIC) != 0);
-                statements.add(Statement.parse(Arrays.copyOfRange(log.array(), database + databaseLength + 1, end - CHECKSUM), session, log.getShort(status - 4)));
+                Session session = new Session(
+                        new String(log.array(), database, databaseLength, UTF_8),
+                        log.getLong(status + 6),
+                        clientCharset,
+                        serverCharset,
+                        version,
+                        mariaDb,
+                        explicitDefaults,
+                        (log.getShort(offset + 17) & THREAD_SPECIFIC) != 0);
+                statements.add(Statement.parse(
+                        Arrays.copyOfRange(log.array(), database + databaseLength + 1, end - CHECKSUM),
+                        session,
+                        log.getShort(status - 4)));
             }
             offset = end;
         }

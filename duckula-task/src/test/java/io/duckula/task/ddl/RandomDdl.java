@@ -1,5 +1,7 @@
 package io.duckula.task.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.CatalogReader;
 import io.duckula.common.mysql.schema.ColumnSchema;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Seeded random DDL for a real server, wide in kinds, spellings, sql_modes and charsets, and writes that fit the tables it
@@ -35,7 +36,7 @@ public final class RandomDdl {
 
     private static final int MOST_TABLES = 6;
 
-private final Dice dice;
+    private final Dice dice;
     private final MysqlServer server;
     private final List<String> databases;
     private final int version;
@@ -51,8 +52,11 @@ private final Dice dice;
             statements.addAll(settings);
             if (!charset.equals("utf8mb4")) {
                 // The JDBC driver speaks only UTF-8.
-                statements.addAll(List.of("SET NAMES " + charset, "SET @ddl = _" + charset + " X'" + HexFormat.of().formatHex(sql) + "'",
-                        "PREPARE ddl FROM @ddl", "EXECUTE ddl"));
+                statements.addAll(List.of(
+                        "SET NAMES " + charset,
+                        "SET @ddl = _" + charset + " X'" + HexFormat.of().formatHex(sql) + "'",
+                        "PREPARE ddl FROM @ddl",
+                        "EXECUTE ddl"));
                 try {
                     server.runScript(database, (String.join(";\n", statements) + ";\n").getBytes(UTF_8));
                     return true;
@@ -61,7 +65,8 @@ private final Dice dice;
                 }
             }
             statements.add(text);
-            try (Connection connection = server.connect(); java.sql.Statement statement = connection.createStatement()) {
+            try (Connection connection = server.connect();
+                    java.sql.Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
                 for (String each : statements) {
                     statement.execute(each);
@@ -83,7 +88,10 @@ private final Dice dice;
         this.server = server;
         this.databases = List.of(databases);
         String text = server.queryString("SELECT VERSION()");
-        this.version = Arrays.stream(text.split("\\D+", -1)).limit(3).mapToInt(Integer::parseInt).reduce(0, (sum, part) -> sum * 100 + part);
+        this.version = Arrays.stream(text.split("\\D+", -1))
+                .limit(3)
+                .mapToInt(Integer::parseInt)
+                .reduce(0, (sum, part) -> sum * 100 + part);
         this.mariaDb = text.contains("MariaDB");
         this.writes = new RandomWrites(dice);
     }
@@ -101,7 +109,8 @@ private final Dice dice;
     public void createDatabases() {
         for (String name : databases) {
             String quoted = TableName.quote(name);
-            server.execute("CREATE DATABASE " + quoted + dice.pick("", " CHARSET latin1", " DEFAULT COLLATE = utf8mb4_bin"),
+            server.execute(
+                    "CREATE DATABASE " + quoted + dice.pick("", " CHARSET latin1", " DEFAULT COLLATE = utf8mb4_bin"),
                     "CREATE TABLE " + quoted + "." + PARENT + " (id INT PRIMARY KEY)");
         }
     }
@@ -121,13 +130,27 @@ private final Dice dice;
         }
         Map.Entry<TableName, TableSchema> table = dice.pick(tables);
         String sql = writes.next(table.getKey(), table.getValue());
-        return Optional.of(new Step(table.getKey().database(), List.of("SET sql_mode = '', foreign_key_checks = 0"), "utf8mb4", sql.getBytes(UTF_8), sql));
+        return Optional.of(new Step(
+                table.getKey().database(),
+                List.of("SET sql_mode = '', foreign_key_checks = 0"),
+                "utf8mb4",
+                sql.getBytes(UTF_8),
+                sql));
     }
 
     /** A statement about the tables that exist now. */
     public Step nextDdl(Catalog current) {
-        String sqlMode = dice.pick("", "", "STRICT_ALL_TABLES", "ANSI_QUOTES", "ANSI", "NO_BACKSLASH_ESCAPES", "REAL_AS_FLOAT", mariaDb ? "ORACLE,ANSI_QUOTES" : "");
-        Dialect dialect = new Dialect(dice, version, mariaDb, sqlMode, dice.oneIn(7) ? dice.pick("latin1", "gbk", "sjis") : "utf8mb4");
+        String sqlMode = dice.pick(
+                "",
+                "",
+                "STRICT_ALL_TABLES",
+                "ANSI_QUOTES",
+                "ANSI",
+                "NO_BACKSLASH_ESCAPES",
+                "REAL_AS_FLOAT",
+                mariaDb ? "ORACLE,ANSI_QUOTES" : "");
+        Dialect dialect = new Dialect(
+                dice, version, mariaDb, sqlMode, dice.oneIn(7) ? dice.pick("latin1", "gbk", "sjis") : "utf8mb4");
         database = dice.pick(databases);
         List<String> settings = new ArrayList<>(List.of("SET sql_mode = '" + sqlMode + "'"));
         if (dialect.since(80002, 101000) && dice.oneIn(5)) {
@@ -138,31 +161,41 @@ private final Dice dice;
         }
         List<Map.Entry<TableName, TableSchema>> tables = tables(current);
         String sql;
-if (tables.size() > MOST_TABLES) {
-  sql = "DROP TABLE " + spell(dialect, dice.pick(tables).getKey());
-} else {
-  sql = tables.size() < 2 || dice.oneIn(tables.size() + 1) ? create(dialect) : change(dialect, tables);
-}
+        if (tables.size() > MOST_TABLES) {
+            sql = "DROP TABLE " + spell(dialect, dice.pick(tables).getKey());
+        } else {
+            sql = tables.size() < 2 || dice.oneIn(tables.size() + 1) ? create(dialect) : change(dialect, tables);
+        }
         byte[] bytes = (dice.maybe(10, "/* tool */ ") + sql).getBytes(dialect.javaCharset());
         return new Step(database, settings, dialect.charset(), bytes, new String(bytes, dialect.javaCharset()));
     }
 
     private List<Map.Entry<TableName, TableSchema>> tables(Catalog current) {
         return current.tables().entrySet().stream()
-                .filter(table -> databases.contains(table.getKey().database()) && !table.getKey().table().equals(PARENT)).toList();
+                .filter(table -> databases.contains(table.getKey().database())
+                        && !table.getKey().table().equals(PARENT))
+                .toList();
     }
 
     private String create(Dialect dialect) {
         RandomColumns columns = new RandomColumns(dialect, dice);
-        List<String> names = Stream.generate(columns::newName).limit(2 + dice.below(5)).distinct().toList();
+        List<String> names = Stream.generate(columns::newName)
+                .limit(2 + dice.below(5))
+                .distinct()
+                .toList();
         RandomClauses clauses = new RandomClauses(dialect, dice, names, () -> anyName(dialect));
         List<String> elements = new ArrayList<>();
-        names.forEach(name -> elements.add(dialect.name(name) + dialect.gap() + (dice.oneIn(6) ? "INT" + dice.maybe(4, clauses.references()) : columns.definition())));
+        names.forEach(name -> elements.add(dialect.name(name)
+                + dialect.gap()
+                + (dice.oneIn(6) ? "INT" + dice.maybe(4, clauses.references()) : columns.definition())));
         for (int keys = dice.below(3); keys > 0; keys--) {
             elements.add(dice.below(elements.size() + 1), clauses.key());
         }
-        String start = dice.oneIn(6) ? "create table if not exists " : "CREATE " + dialect.mariaDbMaybe(6, "OR REPLACE ") + "TABLE ";
-        return start + anyName(dialect) + " (" + String.join("," + dialect.gap(), elements) + ") " + dice.maybe(2, clauses.option()) + " " + dice.maybe(4, clauses.option());
+        String start = dice.oneIn(6)
+                ? "create table if not exists "
+                : "CREATE " + dialect.mariaDbMaybe(6, "OR REPLACE ") + "TABLE ";
+        return start + anyName(dialect) + " (" + String.join("," + dialect.gap(), elements) + ") "
+                + dice.maybe(2, clauses.option()) + " " + dice.maybe(4, clauses.option());
     }
 
     private String change(Dialect dialect, List<Map.Entry<TableName, TableSchema>> tables) {
@@ -170,22 +203,54 @@ if (tables.size() > MOST_TABLES) {
         TableSchema schema = chosen.getValue();
         String table = spell(dialect, chosen.getKey());
         String other = spell(dialect, dice.pick(tables).getKey());
-        RandomClauses clauses = new RandomClauses(dialect, dice, schema.columns().stream().map(ColumnSchema::name).toList(), () -> anyName(dialect));
+        RandomClauses clauses = new RandomClauses(
+                dialect, dice, schema.columns().stream().map(ColumnSchema::name).toList(), () -> anyName(dialect));
         return switch (dice.below(30)) {
-            case 0 -> "CREATE TABLE " + dice.maybe(4, "IF NOT EXISTS ") + anyName(dialect) + dice.pick(" LIKE " + table, " (LIKE " + table + ")");
-            case 1 -> "CREATE TABLE " + anyName(dialect) + dice.maybe(2, " (extra INT DEFAULT 3)") + dice.maybe(2, " AS") + " SELECT *, 1 / 7 FROM " + table;
+            case 0 ->
+                "CREATE TABLE " + dice.maybe(4, "IF NOT EXISTS ") + anyName(dialect)
+                        + dice.pick(" LIKE " + table, " (LIKE " + table + ")");
+            case 1 ->
+                "CREATE TABLE " + anyName(dialect) + dice.maybe(2, " (extra INT DEFAULT 3)") + dice.maybe(2, " AS")
+                        + " SELECT *, 1 / 7 FROM " + table;
             case 2 -> "DROP TABLE " + dice.pick(table, "IF EXISTS " + table + ", never_there");
-            case 3 -> "RENAME TABLE " + table + " TO " + dice.pick(anyName(dialect), "spare, " + other + " TO " + table + ", spare TO " + other);
-            case 4 -> "CREATE " + dialect.mariaDbMaybe(4, "OR REPLACE ") + dice.maybe(2, "UNIQUE ") + "INDEX " + dialect.mariaDbMaybe(4, "IF NOT EXISTS ")
-                    + clauses.indexName() + " ON " + table + " (" + clauses.column() + ")";
-            case 5 -> "DROP INDEX " + (schema.indexes().isEmpty() ? "i0" : dialect.name(dice.pick(schema.indexes()).name())) + " ON " + table;
-            case 6 -> dice.pick("TRUNCATE " + table, "truncate table " + table, "ANALYZE TABLE " + table, "CREATE OR REPLACE VIEW v1 AS SELECT 1",
-                    "RENAME TABLE v1 TO v2", "DROP VIEW IF EXISTS v2");
-            case 7 -> "ALTER DATABASE " + dice.maybe(2, dialect.name(database) + " ") + "CHARACTER SET " + dice.pick("latin1", "utf8mb4", "gbk");
-            case 8 -> "ALTER TABLE " + table + " " + dice.pick("PARTITION BY KEY (" + clauses.column() + ") PARTITIONS 2", "REMOVE PARTITIONING",
-                    "ADD PARTITION PARTITIONS 1", "TRUNCATE PARTITION p0", "COALESCE PARTITION 1", "ADD late INT PARTITION BY KEY () PARTITIONS 3");
-            default -> dialect.mariaDbMaybe(20, "SET STATEMENT lock_wait_timeout = 9 FOR ") + "ALTER" + dialect.gap() + "TABLE " + table + dialect.gap()
-                    + Stream.generate(() -> clauses.alteration(schema)).limit(dice.oneIn(2) ? 1 : 2 + dice.below(2)).collect(Collectors.joining("," + dialect.gap()));
+            case 3 ->
+                "RENAME TABLE " + table + " TO "
+                        + dice.pick(anyName(dialect), "spare, " + other + " TO " + table + ", spare TO " + other);
+            case 4 ->
+                "CREATE " + dialect.mariaDbMaybe(4, "OR REPLACE ") + dice.maybe(2, "UNIQUE ") + "INDEX "
+                        + dialect.mariaDbMaybe(4, "IF NOT EXISTS ") + clauses.indexName() + " ON " + table + " ("
+                        + clauses.column() + ")";
+            case 5 ->
+                "DROP INDEX "
+                        + (schema.indexes().isEmpty()
+                                ? "i0"
+                                : dialect.name(dice.pick(schema.indexes()).name())) + " ON " + table;
+            case 6 ->
+                dice.pick(
+                        "TRUNCATE " + table,
+                        "truncate table " + table,
+                        "ANALYZE TABLE " + table,
+                        "CREATE OR REPLACE VIEW v1 AS SELECT 1",
+                        "RENAME TABLE v1 TO v2",
+                        "DROP VIEW IF EXISTS v2");
+            case 7 ->
+                "ALTER DATABASE " + dice.maybe(2, dialect.name(database) + " ") + "CHARACTER SET "
+                        + dice.pick("latin1", "utf8mb4", "gbk");
+            case 8 ->
+                "ALTER TABLE " + table + " "
+                        + dice.pick(
+                                "PARTITION BY KEY (" + clauses.column() + ") PARTITIONS 2",
+                                "REMOVE PARTITIONING",
+                                "ADD PARTITION PARTITIONS 1",
+                                "TRUNCATE PARTITION p0",
+                                "COALESCE PARTITION 1",
+                                "ADD late INT PARTITION BY KEY () PARTITIONS 3");
+            default ->
+                dialect.mariaDbMaybe(20, "SET STATEMENT lock_wait_timeout = 9 FOR ") + "ALTER" + dialect.gap()
+                        + "TABLE " + table + dialect.gap()
+                        + Stream.generate(() -> clauses.alteration(schema))
+                                .limit(dice.oneIn(2) ? 1 : 2 + dice.below(2))
+                                .collect(Collectors.joining("," + dialect.gap()));
         };
     }
 

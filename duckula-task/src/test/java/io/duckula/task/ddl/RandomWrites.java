@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 record RandomWrites(Dice dice) {
     /** A statement for a session with an empty sql_mode. IGNORE lets it pass over a duplicate key. */
     String next(TableName name, TableSchema table) {
-        List<ColumnSchema> columns = table.columns().stream().filter(column -> !column.generated()).toList();
+        List<ColumnSchema> columns =
+                table.columns().stream().filter(column -> !column.generated()).toList();
         int kind = dice.below(6);
         if (kind == 0 || columns.isEmpty()) {
             return "DELETE FROM " + name.quoted() + " LIMIT 1";
@@ -18,7 +19,8 @@ record RandomWrites(Dice dice) {
         if (kind == 1) {
             return "UPDATE IGNORE " + name.quoted() + " SET " + assignment(dice.pick(columns)) + " LIMIT 1";
         }
-        return "INSERT IGNORE INTO " + name.quoted() + " SET " + columns.stream().map(this::assignment).collect(Collectors.joining(", "));
+        return "INSERT IGNORE INTO " + name.quoted() + " SET "
+                + columns.stream().map(this::assignment).collect(Collectors.joining(", "));
     }
 
     private String assignment(ColumnSchema column) {
@@ -28,14 +30,20 @@ record RandomWrites(Dice dice) {
     private String value(ColumnSchema column) {
         int number = 1 + dice.below(120);
         return switch (column.type()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> String.valueOf(column.unsigned() ? number + 128 : number - 60);
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT ->
+                String.valueOf(column.unsigned() ? number + 128 : number - 60);
             case DECIMAL, FLOAT, DOUBLE -> number + ".5";
             case BIT -> String.valueOf(number & 1);
             case YEAR -> String.valueOf(1950 + number);
-            case DATE, TIME, DATETIME, TIMESTAMP -> "TIMESTAMP '2024-02-03 04:05:06.789' + INTERVAL " + number * 1447 + " MINUTE";
+            case DATE, TIME, DATETIME, TIMESTAMP ->
+                "TIMESTAMP '2024-02-03 04:05:06.789' + INTERVAL " + number * 1447 + " MINUTE";
             case ENUM, SET -> String.valueOf(1 + dice.below(column.labels().size()));
             case JSON -> "'[" + number + "]'";
-            case GEOMETRY -> "ST_GeomFromText('" + (column.dataType().equals("geomcollection") ? "GEOMETRYCOLLECTION(%s)" : "%s").replace("%s", "POINT(" + number + " 1)") + "')";
+            case GEOMETRY ->
+                "ST_GeomFromText('"
+                        + (column.dataType().equals("geomcollection") ? "GEOMETRYCOLLECTION(%s)" : "%s")
+                                .replace("%s", "POINT(" + number + " 1)")
+                        + "')";
             case VECTOR -> "X'" + "0000803F".repeat(column.length()) + "'";
             default -> string(column, number);
         };

@@ -1,12 +1,13 @@
 package io.duckula.task.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.plugin.InvalidInputException;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,6 +52,8 @@ class SchemaScriptTest {
             hello                                 | schema.sql defines no table
             """)
     void refusesWhatItCannotUse(String script, String message) {
-        assertThatThrownBy(() -> load(script.translateEscapes())).isInstanceOf(InvalidInputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> load(script.translateEscapes()))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(message);
     }
 }

@@ -1,17 +1,20 @@
 package io.duckula.task.ddl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.DatabaseState;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import java.util.List;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs statements on a catalog that starts with the empty utf8mb4 database {@code db}, and describes its tables. */
 final class Sql {
-    static final Session MYSQL = new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 80402, false, null);
-    static final Session MARIADB = new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 110405, true, null);
+    static final Session MYSQL =
+            new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 80402, false, null);
+    static final Session MARIADB =
+            new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 110405, true, null);
 
     final Catalog catalog = Catalog.empty(false);
     private final Session session;
@@ -53,7 +56,9 @@ final class Sql {
             return catalog.isAbsent(name) ? "absent" : "unknown";
         }
         return schema.columns().stream()
-                .map(column -> (column.name() + " " + column.declaredType() + " " + column.charset()).strip() + (column.nullable() ? "" : "!"))
-                .collect(Collectors.joining(", ")) + (schema.key().isEmpty() ? "" : " key " + schema.keyNames());
+                        .map(column -> (column.name() + " " + column.declaredType() + " " + column.charset()).strip()
+                                + (column.nullable() ? "" : "!"))
+                        .collect(Collectors.joining(", "))
+                + (schema.key().isEmpty() ? "" : " key " + schema.keyNames());
     }
 }

@@ -1,9 +1,10 @@
 package io.duckula.task.ddl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,8 +20,8 @@ class StatementTest {
             CREATE DEFINER=`a`@`%` PROCEDURE p() BEGIN DROP TABLE t; END       | Irrelevant
             CREATE OR REPLACE ALGORITHM=MERGE VIEW v AS SELECT 'unclosed       | Irrelevant
             CREATE SPATIAL REFERENCE SYSTEM 1 NAME 'x'                         | Irrelevant
-            CREATE TEMPORARY TABLE t (a INT)                                   | Irrelevant
-            DROP /*!40005 TEMPORARY */ TABLE IF EXISTS `t`                     | Irrelevant
+            CREATE TEMPORARY TABLE t (a INT)                                   | Ddl
+            DROP /*!40005 TEMPORARY */ TABLE IF EXISTS `t`                     | Ddl
             RENAME USER a TO b                                                 | Irrelevant
             GRANT ALL ON db.t TO a                                             | Irrelevant
             OPTIMIZE TABLE t                                                   | Irrelevant
@@ -92,7 +93,9 @@ class StatementTest {
     void anUnrecognisedStatementMakesTheTablesThatItNamesUnknown() {
         Sql sql = new Sql(Sql.MYSQL);
         List<Effect> effects = sql.run("CREATE TABLE t (a INT); CREATE TABLE u (a INT);FLASHBACK TABLE db.t TO 'u'");
-        assertThat(effects).singleElement().satisfies(effect -> assertThat(effect.failure()).contains("FLASHBACK TABLE db.t"));
+        assertThat(effects)
+                .singleElement()
+                .satisfies(effect -> assertThat(effect.failure()).contains("FLASHBACK TABLE db.t"));
         assertThat(sql.describe("t")).isEqualTo("unknown");
         assertThat(sql.describe("u")).isEqualTo("a int");
     }
@@ -107,7 +110,8 @@ class StatementTest {
             """)
     void readsTheClientsCharset(String charset, String javaCharset, String ddl, String expected) {
         Sql sql = new Sql(Sql.MYSQL);
-        Statement.parse(ddl.getBytes(Charset.forName(javaCharset)), Sql.MYSQL.with("db", 0, charset)).applyTo(sql.catalog);
+        Statement.parse(ddl.getBytes(Charset.forName(javaCharset)), Sql.MYSQL.with("db", 0, charset))
+                .applyTo(sql.catalog);
         assertThat(sql.describe("t")).isEqualTo(expected);
     }
 

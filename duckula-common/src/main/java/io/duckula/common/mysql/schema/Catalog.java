@@ -150,7 +150,7 @@ public final class Catalog {
             DatabaseState ours = database(name);
             if (ours != null) {
                 String charset = ours.charset().isEmpty() ? theirs.charset() : ours.charset();
-                putDatabase(name, new DatabaseState(charset, ours.listed() || theirs.listed()));
+                putDatabase(name, new DatabaseState(charset, ours.listed() || theirs.listed(), ours.shadowed()));
             } else if (!serverListed) {
                 putDatabase(name, theirs);
             }

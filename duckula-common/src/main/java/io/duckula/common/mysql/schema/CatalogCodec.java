@@ -48,8 +48,11 @@ public final class CatalogCodec {
         ObjectNode databases = node.addObject();
         delta.databases()
                 .forEach((name, state) -> state.ifPresentOrElse(
-                        present ->
-                                databases.putArray(name).add(present.charset()).add(present.listed()),
+                        present -> databases
+                                .putArray(name)
+                                .add(present.charset())
+                                .add(present.listed())
+                                .add(array(new TreeSet<>(present.shadowed()), JSON::textNode)),
                         () -> databases.putNull(name)));
         ObjectNode tables = node.addObject();
         delta.tables().forEach((name, change) -> {
@@ -74,7 +77,10 @@ public final class CatalogCodec {
                     database.getKey(),
                     state.isNull()
                             ? Optional.empty()
-                            : Optional.of(new DatabaseState(text(state.path(0)), flag(state.path(1)))));
+                            : Optional.of(new DatabaseState(
+                                    text(state.path(0)),
+                                    flag(state.path(1)),
+                                    Set.copyOf(list(state.path(2), CatalogCodec::text)))));
         }
         Map<TableName, Optional<TableState>> tables = new LinkedHashMap<>();
         for (Map.Entry<String, JsonNode> database : members(node.path(4))) {

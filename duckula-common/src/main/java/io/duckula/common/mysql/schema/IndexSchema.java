@@ -49,8 +49,11 @@ public record IndexSchema(String name, Kind kind, List<Part> parts, boolean impl
     /** Whether this is a key over the first column alone, and that has the name and type of a generated one. */
     public boolean looksGenerated(List<ColumnSchema> columns) {
         ColumnSchema first = columns.get(0);
-        return kind == Kind.PRIMARY && columns().equals(List.of(first.name())) && first.name().equalsIgnoreCase(GENERATED_KEY_COLUMN)
-                && first.dataType().equals("bigint") && first.unsigned();
+        return kind == Kind.PRIMARY
+                && columns().equals(List.of(first.name()))
+                && first.name().equalsIgnoreCase(GENERATED_KEY_COLUMN)
+                && first.dataType().equals("bigint")
+                && first.unsigned();
     }
 
     /** The names of the columns in key order. */

@@ -26,7 +26,7 @@ final class TableRows {
     private final Map<String, SortedMap<Integer, String>> foreignKeyColumns = new HashMap<>();
     private final Map<String, Boolean> cascades = new HashMap<>();
     private String rowEnd;
-private boolean startsWithInvisibleCounter;
+    private boolean startsWithInvisibleCounter;
 
     TableRows(String charset, String engine, boolean systemVersioned) {
         this.charset = charset;
@@ -38,9 +38,9 @@ private boolean startsWithInvisibleCounter;
         ColumnSchema column = share.apply(ColumnRows.read(row));
         columns.put(row.getInt("ORDINAL_POSITION"), column);
         if (row.getInt("ORDINAL_POSITION") == 1) {
- startsWithInvisibleCounter = Queries.lowerCase(row, "EXTRA").equals("auto_increment invisible");
- }
- if (Queries.text(row, "GENERATION_EXPRESSION").equals("ROW END")) {
+            startsWithInvisibleCounter = Queries.lowerCase(row, "EXTRA").equals("auto_increment invisible");
+        }
+        if (Queries.text(row, "GENERATION_EXPRESSION").equals("ROW END")) {
             rowEnd = column.name();
         }
     }
@@ -110,14 +110,14 @@ private boolean startsWithInvisibleCounter;
 
     TableSchema toSchema() {
         List<ColumnSchema> ordered = List.copyOf(columns.values());
-List<IndexSchema> indexes = new ArrayList<>();
+        List<IndexSchema> indexes = new ArrayList<>();
         indexKinds.forEach((name, kind) -> {
             List<IndexSchema.Part> parts = List.copyOf(
                     indexParts.getOrDefault(name, Collections.emptySortedMap()).values());
             boolean implicit = kind == IndexSchema.Kind.PLAIN
- ? looksImplicit(name, parts)
- : startsWithInvisibleCounter && new IndexSchema(name, kind, parts, false).looksGenerated(ordered);
- indexes.add(new IndexSchema(name, kind, parts, implicit));
+                    ? looksImplicit(name, parts)
+                    : startsWithInvisibleCounter && new IndexSchema(name, kind, parts, false).looksGenerated(ordered);
+            indexes.add(new IndexSchema(name, kind, parts, implicit));
         });
         indexes.sort(Comparator.comparing(index -> index.kind() != IndexSchema.Kind.PRIMARY));
         List<ForeignKey> foreignKeys = foreignKeyColumns.keySet().stream()

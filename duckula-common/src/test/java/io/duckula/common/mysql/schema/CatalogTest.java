@@ -1,5 +1,9 @@
 package io.duckula.common.mysql.schema;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,12 +12,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,9 +24,11 @@ class CatalogTest {
     private static final TableName OTHER = new TableName("shop", "other");
 
     private static TableSchema schema(String text) {
-        ColumnSchema column = new ColumnSchema(text, "enum", 1, 2, true, false, "gbk", List.of(text, "?"), false, true, Set.of(1));
+        ColumnSchema column =
+                new ColumnSchema(text, "enum", 1, 2, true, false, "gbk", List.of(text, "?"), false, true, Set.of(1));
         IndexSchema index = new IndexSchema("i", IndexSchema.Kind.UNIQUE, List.of(new IndexSchema.Part(text, 3)), true);
-        return TableSchema.of(List.of(column), "latin1", "innodb", List.of(index), List.of(new ForeignKey(text, true)), text);
+        return TableSchema.of(
+                List.of(column), "latin1", "innodb", List.of(index), List.of(new ForeignKey(text, true)), text);
     }
 
     private static Catalog shop() {
@@ -62,7 +65,9 @@ class CatalogTest {
         catalog.takeDelta();
         IntStream.range(0, 5000).forEach(shard -> catalog.put(new TableName("shop", "t" + shard), schema("a")));
         assertThat(catalog.find(new TableName("shop", "t4999"))).isSameAs(catalog.find(ORDERS));
-        assertThat(CatalogCodec.encode(List.of(catalog.takeDelta(), catalog.snapshot())).path("schemas")).hasSize(1);
+        assertThat(CatalogCodec.encode(List.of(catalog.takeDelta(), catalog.snapshot()))
+                        .path("schemas"))
+                .hasSize(1);
         catalog.put(ORDERS, schema("a"));
         assertThat(catalog.takeDelta().isEmpty()).isTrue();
     }
@@ -90,7 +95,8 @@ class CatalogTest {
         for (int step = 0; step < 40; step++) {
             TableName name = new TableName("D" + random.nextInt(2), text + random.nextInt(4));
             switch (random.nextInt(7)) {
-                case 0 -> catalog.putDatabase(name.database(), new DatabaseState(text, random.nextBoolean()));
+                case 0 ->
+                    catalog.putDatabase(name.database(), new DatabaseState(text, random.nextBoolean(), Set.of(text)));
                 case 1 -> catalog.removeDatabase(name.database());
                 case 2 -> catalog.remove(name);
                 case 3 -> catalog.putUnknown(name, text);
@@ -100,12 +106,20 @@ class CatalogTest {
         }
         deltas.add(catalog.takeDelta());
         Catalog rebuilt = shop();
-        CatalogCodec.decode(JSON.readTree(JSON.writeValueAsBytes(CatalogCodec.encode(deltas)))).forEach(rebuilt::apply);
-        assertThat(rebuilt.snapshot()).isEqualTo(catalog.snapshot()).isEqualTo(catalog.copy().snapshot());
+        CatalogCodec.decode(JSON.readTree(JSON.writeValueAsBytes(CatalogCodec.encode(deltas))))
+                .forEach(rebuilt::apply);
+        assertThat(rebuilt.snapshot())
+                .isEqualTo(catalog.snapshot())
+                .isEqualTo(catalog.copy().snapshot());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[]", "{\"schemas\":[[]],\"deltas\":[]}", "{\"schemas\":[],\"deltas\":[[true,true,true,{},{\"d\":{\"t\":0}}]]}"})
+    @ValueSource(
+            strings = {
+                "[]",
+                "{\"schemas\":[[]],\"deltas\":[]}",
+                "{\"schemas\":[],\"deltas\":[[true,true,true,{},{\"d\":{\"t\":0}}]]}"
+            })
     void refusesDamagedStorage(String json) {
         assertThatThrownBy(() -> CatalogCodec.decode(JSON.readTree(json))).isInstanceOf(IllegalArgumentException.class);
     }
