@@ -81,13 +81,16 @@ final class AlterDrift {
         if (!keepsValues(old, column)) {
             return Optional.of("changed its type or charset");
         }
-        // A strict session fails rather than replace a NULL, except where the server has a value of its own to give.
-        boolean fillsNulls = old.nullable()
-                && !column.nullable()
-                && (computed || !session.isStrict() || column.type() == ColumnType.TIMESTAMP);
-        return fillsNulls || (definition != null && definition.generated)
+        return fillsNulls(old, column, computed, session) || (definition != null && definition.generated)
                 ? Optional.of("may have been given new values")
                 : Optional.empty();
+    }
+
+    /** A strict session fails rather than replace a NULL, except where the server has a value of its own to give. */
+    private static boolean fillsNulls(ColumnSchema old, ColumnSchema column, boolean computed, Session session) {
+        return old.nullable()
+                && !column.nullable()
+                && (computed || !session.isStrict() || column.type() == ColumnType.TIMESTAMP);
     }
 
     /** Whether every value of the old column is printed the same from the new one. */
