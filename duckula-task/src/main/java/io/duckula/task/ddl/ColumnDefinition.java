@@ -28,6 +28,7 @@ final class ColumnDefinition {
     Boolean nullable;
 
     boolean generated;
+    boolean stored;
     boolean autoIncrement;
     boolean hasDefault;
     boolean primaryKey;

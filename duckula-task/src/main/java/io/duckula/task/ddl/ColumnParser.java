@@ -67,6 +67,8 @@ final class ColumnParser {
             clauses.systemVersioned = true;
         } else if (tokens.at("VISIBLE") || tokens.at("INVISIBLE")) {
             column.invisible = tokens.next().is("INVISIBLE");
+        } else if (tokens.acceptAny("STORED", "PERSISTENT")) {
+            column.stored = true;
         } else if (!ignoredAttribute()) {
             throw tokens.unexpected();
         }
@@ -153,6 +155,7 @@ final class ColumnParser {
         column.generated = true;
         if (tokens.accept("ROW")) {
             column.rowEnd = tokens.at("END");
+            column.stored = true;
             column.nullable = false;
         }
         tokens.skip();
@@ -160,7 +163,7 @@ final class ColumnParser {
     }
 
     private boolean ignoredAttribute() {
-        if (tokens.acceptAny("SIGNED", "BINARY", "VIRTUAL", "STORED", "PERSISTENT", "ENFORCED")
+        if (tokens.acceptAny("SIGNED", "BINARY", "VIRTUAL", "ENFORCED")
                 || tokens.accept("NOT", "ENFORCED")
                 || tokens.accept("NOT", "SECONDARY")
                 || tokens.accept("WITHOUT", "SYSTEM", "VERSIONING")) {

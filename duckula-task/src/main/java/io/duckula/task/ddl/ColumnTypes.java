@@ -5,6 +5,7 @@ import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.value.MysqlCharsets;
 import io.duckula.plugin.change.ColumnType;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,9 @@ final class ColumnTypes {
                 "",
                 List.of(),
                 nullable,
-                definition.generated);
+                definition.generated,
+                Set.of(),
+                definition.generated && !definition.stored);
         if (!isString(type)) {
             return column;
         }

@@ -27,9 +27,12 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
         return switch (index.kind()) {
             case PRIMARY -> 0;
             case UNIQUE ->
-                1 + (isNullable(index) ? 2 : 0) + (index.parts().stream().anyMatch(part -> part.prefix() > 0) ? 1 : 0);
-            case UNIQUE_HASH -> isNullable(index) ? 6 : 5;
-            case PLAIN, SPECIAL -> 7;
+                1
+                        + (isNullable(index) ? 4 : 0)
+                        + (hasPrefix(index) ? 2 : 0)
+                        + (!session.mariaDb() && isVirtual(index) ? 1 : 0);
+            case UNIQUE_HASH -> isNullable(index) ? 10 : 9;
+            case PLAIN, SPECIAL -> 11;
         };
     }
 
@@ -55,6 +58,15 @@ record UniqueKeys(List<ColumnSchema> columns, Session session) {
                         > longest
                 ? index.withKind(IndexSchema.Kind.UNIQUE_HASH)
                 : index;
+    }
+
+    private static boolean hasPrefix(IndexSchema index) {
+        return index.parts().stream().anyMatch(part -> part.prefix() > 0);
+    }
+
+    private boolean isVirtual(IndexSchema index) {
+        return index.parts().stream()
+                .anyMatch(part -> part.isExpression() || column(part).virtual());
     }
 
     private boolean isNullable(IndexSchema index) {

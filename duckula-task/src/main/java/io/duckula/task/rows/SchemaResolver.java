@@ -105,18 +105,9 @@ final class SchemaResolver {
     }
 
     private static ColumnSchema merge(MappedColumn logged, String name, ColumnSchema tracked) {
-        return new ColumnSchema(
-                name,
-                tracked.dataType(),
-                tracked.length(),
-                tracked.scale(),
-                tracked.unsigned(),
-                tracked.zerofill(),
-                tracked.charset(),
-                Objects.requireNonNullElse(logged.labels(), tracked.labels()),
-                logged.nullable(),
-                tracked.generated(),
-                logged.labels() == null ? tracked.doubtfulLabels() : Set.of());
+        ColumnSchema merged = tracked.withName(name).withNullable(logged.nullable());
+        List<String> labels = logged.labels();
+        return labels == null ? merged : merged.withLabels(labels, Set.of());
     }
 
     private ColumnSchema describe(MappedColumn logged, String name) {

@@ -32,6 +32,7 @@ class ApplyTest {
             a INT UNIQUE, b INT NOT NULL, UNIQUE (b)          | a int, b int! key [b]
             a TEXT NOT NULL, b INT NOT NULL, UNIQUE (a(3)), UNIQUE (b) | a text utf8mb4!, b int! key [b]
             a INT, b INT, PRIMARY KEY (B, a)                  | a int!, b int! key [b, a]
+            a INT AS (1) NOT NULL UNIQUE, b INT NOT NULL UNIQUE | a int!, b int! key [b]
             a INT, a INT                                      | unknown
             a QUATERNION                                      | unknown
             """)

@@ -108,7 +108,8 @@ record RandomClauses(Dialect dialect, Dice dice, List<String> columnNames, Suppl
 
     private String keyRemoval(TableSchema table, String ifExists) {
         if (!table.foreignKeys().isEmpty() && dice.oneIn(2)) {
-            return dice.pick("DROP FOREIGN KEY ", "DROP CONSTRAINT ")
+            // MariaDB sometimes logs DROP CONSTRAINT and keeps the foreign key.
+            return (dialect.mariaDb() || dice.oneIn(2) ? "DROP FOREIGN KEY " : "DROP CONSTRAINT ")
                     + dialect.name(dice.pick(table.foreignKeys()).name());
         }
         String index = table.indexes().isEmpty()

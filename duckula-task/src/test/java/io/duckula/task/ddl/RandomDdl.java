@@ -204,7 +204,10 @@ public final class RandomDdl {
         String table = spell(dialect, chosen.getKey());
         String other = spell(dialect, dice.pick(tables).getKey());
         RandomClauses clauses = new RandomClauses(
-                dialect, dice, schema.columns().stream().map(ColumnSchema::name).toList(), () -> anyName(dialect));
+                dialect,
+                dice,
+                schema.columns().stream().map(ColumnSchema::name).toList(),
+                () -> renamed(dialect, chosen.getKey()));
         return switch (dice.below(30)) {
             case 0 ->
                 "CREATE TABLE " + dice.maybe(4, "IF NOT EXISTS ") + anyName(dialect)
@@ -252,6 +255,11 @@ public final class RandomDdl {
                                 .limit(dice.oneIn(2) ? 1 : 2 + dice.below(2))
                                 .collect(Collectors.joining("," + dialect.gap()));
         };
+    }
+
+    /** When MariaDB copies and renames a table whose name is not ASCII, it leaves a ghost under the old name. */
+    private String renamed(Dialect dialect, TableName name) {
+        return mariaDb && !name.table().matches("\\w+") ? spell(dialect, name) : anyName(dialect);
     }
 
     private String anyName(Dialect dialect) {

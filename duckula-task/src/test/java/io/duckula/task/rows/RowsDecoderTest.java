@@ -54,7 +54,18 @@ class RowsDecoderTest {
 
     private static ColumnSchema column(String name, String type, List<String> labels, Set<Integer> doubtful) {
         return new ColumnSchema(
-                name, type, 0, 0, false, false, labels.isEmpty() ? "" : "utf8mb4", labels, true, false, doubtful);
+                name,
+                type,
+                0,
+                0,
+                false,
+                false,
+                labels.isEmpty() ? "" : "utf8mb4",
+                labels,
+                true,
+                false,
+                doubtful,
+                false);
     }
 
     @Test

@@ -138,7 +138,8 @@ public final class CatalogCodec {
                 .add(array(column.labels(), JSON::textNode))
                 .add(column.nullable())
                 .add(column.generated())
-                .add(array(new TreeSet<>(column.doubtfulLabels()), JSON::numberNode));
+                .add(array(new TreeSet<>(column.doubtfulLabels()), JSON::numberNode))
+                .add(column.virtual());
     }
 
     private static ColumnSchema decodeColumn(JsonNode node) {
@@ -153,7 +154,8 @@ public final class CatalogCodec {
                 list(node.path(7), CatalogCodec::text),
                 flag(node.path(8)),
                 flag(node.path(9)),
-                Set.copyOf(list(node.path(10), CatalogCodec::number)));
+                Set.copyOf(list(node.path(10), CatalogCodec::number)),
+                flag(node.path(11)));
     }
 
     private static JsonNode encodeIndex(IndexSchema index) {

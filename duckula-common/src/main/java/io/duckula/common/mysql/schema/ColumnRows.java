@@ -33,7 +33,8 @@ final class ColumnRows {
         String name = Queries.text(row, "COLUMN_NAME");
         boolean nullable = Queries.text(row, "IS_NULLABLE").equals("YES");
         String extra = Queries.lowerCase(row, "EXTRA");
-        boolean generated = extra.contains("virtual generated") || extra.contains("stored generated");
+        boolean virtual = extra.contains("virtual generated");
+        boolean generated = virtual || extra.contains("stored generated");
         if (dataType.equals("enum") || dataType.equals("set")) {
             String labelCharset = charset.isEmpty() ? MysqlCharsets.BINARY : charset;
             List<String> labels = labels(declared);
@@ -48,7 +49,8 @@ final class ColumnRows {
                     labels,
                     nullable,
                     generated,
-                    doubtful(labels, labelCharset));
+                    doubtful(labels, labelCharset),
+                    virtual);
         }
         int[] arguments = arguments(declared);
         int length = WITH_LENGTH.contains(dataType) ? arguments[0] : 0;
@@ -64,7 +66,9 @@ final class ColumnRows {
                 text ? charset : "",
                 List.of(),
                 nullable,
-                generated);
+                generated,
+                Set.of(),
+                virtual);
     }
 
     /** The two numbers of a type such as {@code decimal(12,2)}, 0 where there is none. */

@@ -20,6 +20,7 @@ import java.util.stream.Collectors;
  * @param labels the members of ENUM and SET
  * @param doubtfulLabels the indexes into {@code labels} of those whose true text could not be learnt. A value that uses
  *     one must not be delivered.
+ * @param virtual whether it is generated and not stored
  */
 public record ColumnSchema(
         String name,
@@ -32,14 +33,15 @@ public record ColumnSchema(
         List<String> labels,
         boolean nullable,
         boolean generated,
-        Set<Integer> doubtfulLabels) {
+        Set<Integer> doubtfulLabels,
+        boolean virtual) {
 
     public ColumnSchema {
         labels = List.copyOf(labels);
         doubtfulLabels = Set.copyOf(doubtfulLabels);
     }
 
-    /** A column whose labels, if it has any, are all certain. */
+    /** A column that is not virtual, and whose labels, if it has any, are all certain. */
     public ColumnSchema(
             String name,
             String dataType,
@@ -51,7 +53,7 @@ public record ColumnSchema(
             List<String> labels,
             boolean nullable,
             boolean generated) {
-        this(name, dataType, length, scale, unsigned, zerofill, charset, labels, nullable, generated, Set.of());
+        this(name, dataType, length, scale, unsigned, zerofill, charset, labels, nullable, generated, Set.of(), false);
     }
 
     public ColumnSchema withName(String newName) {
@@ -66,12 +68,24 @@ public record ColumnSchema(
                 labels,
                 nullable,
                 generated,
-                doubtfulLabels);
+                doubtfulLabels,
+                virtual);
     }
 
     public ColumnSchema withNullable(boolean allowed) {
         return new ColumnSchema(
-                name, dataType, length, scale, unsigned, zerofill, charset, labels, allowed, generated, doubtfulLabels);
+                name,
+                dataType,
+                length,
+                scale,
+                unsigned,
+                zerofill,
+                charset,
+                labels,
+                allowed,
+                generated,
+                doubtfulLabels,
+                virtual);
     }
 
     public ColumnSchema withType(String newType, int newLength, String newCharset) {
@@ -86,12 +100,14 @@ public record ColumnSchema(
                 labels,
                 nullable,
                 generated,
-                doubtfulLabels);
+                doubtfulLabels,
+                virtual);
     }
 
     public ColumnSchema withLabels(List<String> newLabels, Set<Integer> doubtful) {
         return new ColumnSchema(
-                name, dataType, length, scale, unsigned, zerofill, charset, newLabels, nullable, generated, doubtful);
+                name, dataType, length, scale, unsigned, zerofill, charset, newLabels, nullable, generated, doubtful,
+                virtual);
     }
 
     /** The family of {@link #dataType()}. */

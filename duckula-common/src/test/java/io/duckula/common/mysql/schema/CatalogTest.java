@@ -24,8 +24,8 @@ class CatalogTest {
     private static final TableName OTHER = new TableName("shop", "other");
 
     private static TableSchema schema(String text) {
-        ColumnSchema column =
-                new ColumnSchema(text, "enum", 1, 2, true, false, "gbk", List.of(text, "?"), false, true, Set.of(1));
+        ColumnSchema column = new ColumnSchema(
+                text, "enum", 1, 2, true, false, "gbk", List.of(text, "?"), false, true, Set.of(1), true);
         IndexSchema index = new IndexSchema("i", IndexSchema.Kind.UNIQUE, List.of(new IndexSchema.Part(text, 3)), true);
         return TableSchema.of(
                 List.of(column), "latin1", "innodb", List.of(index), List.of(new ForeignKey(text, true)), text);
