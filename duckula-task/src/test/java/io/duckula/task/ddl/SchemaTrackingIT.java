@@ -1,10 +1,11 @@
 package io.duckula.task.ddl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.sandbox.MysqlServer;
 import java.util.ArrayList;
 import java.util.List;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -41,8 +42,6 @@ class SchemaTrackingIT {
 
     private static MysqlServer server;
 
-    private final SoftAssertions softly = new SoftAssertions();
-
     @BeforeAll
     static void startServer() {
         server = MysqlServer.start();
@@ -58,7 +57,6 @@ class SchemaTrackingIT {
         for (String seed : System.getProperty("duckula.seeds", "1").split(",", -1)) {
             follow(Long.parseLong(seed), Integer.getInteger("duckula.steps", 200));
         }
-        softly.assertAll();
     }
 
     @Test
@@ -75,7 +73,6 @@ class SchemaTrackingIT {
             server.execute(("USE rare;" + script).split(";", -1));
             check(script, log.next("utf8mb4", null), tracked, random.readCatalog());
         }
-        softly.assertAll();
     }
 
     private void follow(long seed, int steps) throws Exception {
@@ -91,9 +88,8 @@ class SchemaTrackingIT {
         for (int count = 0; count < steps; count++) {
             if (count % 10 == 0) {
                 random.nextWrite(actual)
-                        .ifPresent(write -> softly.assertThat(write.runOn(server))
-                                .as("%s", write)
-                                .isTrue());
+                        .ifPresent(write ->
+                                assertThat(write.runOn(server)).as("%s", write).isTrue());
             }
             RandomDdl.Step step = random.nextDdl(actual);
             boolean ran = step.runOn(server);
@@ -106,33 +102,25 @@ class SchemaTrackingIT {
                 history.addAll(logged);
             }
         }
-        softly.assertThat(accepted).as("statements that the server took").isGreaterThan(steps / 3);
+        assertThat(accepted).as("statements that the server took").isGreaterThan(steps / 3);
         for (int index = history.size() - 1; index >= 0; index--) {
             history.get(index).undoOn(actual);
         }
-        softly.assertThat(actual.snapshot()).as("everything undone").isEqualTo(start.snapshot());
+        assertThat(actual.snapshot()).as("everything undone").isEqualTo(start.snapshot());
     }
 
     private void check(String step, List<Statement> logged, Catalog tracked, Catalog actual) {
         Catalog before = tracked.copy();
         logged.forEach(statement -> statement.applyTo(tracked));
-        softly.assertThat(logged).as(step).noneMatch(Statement.Unrecognised.class::isInstance);
+        assertThat(logged).as(step).noneMatch(Statement.Unrecognised.class::isInstance);
         List<String> differences = Catalogs.differences(tracked, actual);
-        if (!differences.isEmpty()) {
-            softly.fail("%s%n%s", step, String.join("\n", differences));
-            tracked.apply(actual.snapshot());
-            return;
-        }
+        assertThat(differences).as(step).isEmpty();
         Catalog undone = tracked.copy();
         for (int index = logged.size() - 1; index >= 0; index--) {
             logged.get(index).undoOn(undone);
         }
-        softly.assertThat(Catalogs.guesses(undone, before))
-                .as("undoing %s", step)
-                .isEmpty();
+        assertThat(Catalogs.guesses(undone, before)).as("undoing %s", step).isEmpty();
         logged.forEach(statement -> statement.applyTo(undone));
-        softly.assertThat(Catalogs.guesses(undone, tracked))
-                .as("redoing %s", step)
-                .isEmpty();
+        assertThat(Catalogs.guesses(undone, tracked)).as("redoing %s", step).isEmpty();
     }
 }

@@ -103,9 +103,13 @@ final class TableRows {
         }
     }
 
-    /** Whether the columns that were shown have no gap, as they have when grants hide some. */
+    /** Whether every gap between the columns is the hidden column of an indexed expression, and not the work of grants. */
     boolean hasEveryColumn() {
-        return !columns.isEmpty() && columns.lastKey() == columns.size();
+        long expressions = indexParts.values().stream()
+                .flatMap(parts -> parts.values().stream())
+                .filter(IndexSchema.Part::isExpression)
+                .count();
+        return !columns.isEmpty() && columns.lastKey() <= columns.size() + expressions;
     }
 
     TableSchema toSchema() {

@@ -104,6 +104,9 @@ class CatalogReaderIT {
                     "CREATE TABLE hidden (a INT)",
                     "SET show_gipk_in_create_table_and_information_schema = OFF");
             assertThat(generated.keyNames()).containsExactly("my_row_id");
+            TableSchema indexed =
+                    read("indexed", "CREATE TABLE indexed (a INT, KEY ((a + 1)))", "ALTER TABLE indexed ADD b INT");
+            assertThat(indexed.columns()).extracting(ColumnSchema::name).containsExactly("a", "b");
         }
     }
 
