@@ -299,8 +299,11 @@ class ValuesIT {
         }
         return switch (type) {
             case CHAR, VARCHAR, TEXT, ENUM, SET -> new String(HexFormat.of().parseHex(cell), UTF_8);
-            // MySQL 5.7 leaves the line breaks of long Base64 unescaped, which is not valid JSON.
-            case JSON -> new String(HexFormat.of().parseHex(cell), UTF_8).replace("\n", "\\n");
+            // MySQL 5.7 leaves U+001F and the line breaks of long Base64 unescaped, which is not valid JSON.
+            case JSON ->
+                new String(HexFormat.of().parseHex(cell), UTF_8)
+                        .replace("\n", "\\n")
+                        .replace("\37", "\\" + "u001f");
             default -> cell;
         };
     }
