@@ -1,5 +1,6 @@
 package io.duckula.plugin;
 
+import io.duckula.plugin.change.Change;
 import java.util.function.LongConsumer;
 
 /** What the host offers a running plugin. The host implements it; every method is safe from any thread. */
@@ -17,4 +18,15 @@ public interface PluginContext {
      * @param key identifies the cause, such as {@code truncate:shop.orders}; a repeat replaces the earlier text
      */
     void warn(String key, String message, String cure);
+
+    /**
+     * A version that no change committed so far at the job's source exceeds, or {@link Change#NO_VERSION} if the job cannot
+     * tell. A target that holds a higher one was written from elsewhere, and would ignore this source's changes. Each call
+     * may ask the source, so keep the result, and ask again only on meeting a version above it.
+     *
+     * @throws RetriableException if the source cannot be reached now
+     */
+    default long sourceVersion() {
+        return Change.NO_VERSION;
+    }
 }

@@ -1,7 +1,10 @@
 package io.duckula.common.plugin;
 
 import io.duckula.plugin.Plugin;
+import io.duckula.plugin.receiver.IndexAdmin;
+import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.receiver.ReceiverPlugin;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -12,10 +15,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a plugin's class loader the thread's context class loader for each call to the plugin or to a receiver that it
+ * Makes a plugin's class loader the thread's context class loader for each call to the plugin or to anything that it
  * opened, as {@link Plugin} promises. Being a proxy, it also covers methods that the SPI gains later.
  */
 final class ContextLoaderProxy implements InvocationHandler {
+    private static final Set<Class<?>> WRAPPED_RESULTS =
+            Set.of(Receiver.class, ReceiverPlugin.class, Inspector.class, IndexAdmin.class);
+
     private final Object target;
     private final ClassLoader loader;
 
@@ -25,7 +31,7 @@ final class ContextLoaderProxy implements InvocationHandler {
     }
 
     /** A stand-in that has each of the target's SPI interfaces. */
-    static <T> T wrap(Class<T> type, T target, ClassLoader loader) {
+    static <T> T wrap(Class<T> type, Object target, ClassLoader loader) {
         Set<Class<?>> interfaces = new LinkedHashSet<>();
         collectSpiInterfaces(target.getClass(), interfaces);
         return type.cast(Proxy.newProxyInstance(
@@ -43,8 +49,8 @@ final class ContextLoaderProxy implements InvocationHandler {
         thread.setContextClassLoader(loader);
         try {
             Object result = method.invoke(target, arguments);
-            return result != null && method.getReturnType() == Receiver.class
-                    ? wrap(Receiver.class, (Receiver) result, loader)
+            return result != null && WRAPPED_RESULTS.contains(method.getReturnType())
+                    ? wrap(method.getReturnType(), result, loader)
                     : result;
         } catch (InvocationTargetException e) {
             throw e.getTargetException();

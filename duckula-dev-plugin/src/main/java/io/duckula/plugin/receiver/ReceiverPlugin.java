@@ -1,12 +1,15 @@
 package io.duckula.plugin.receiver;
 
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Plugin;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A kind of target, chosen by a middleware's {@code type}. Its options are that middleware's other members. */
 public interface ReceiverPlugin extends Plugin {
@@ -39,4 +42,48 @@ public interface ReceiverPlugin extends Plugin {
      * @throws FatalException if it refuses these options
      */
     Receiver open(Options options, PluginContext context);
+
+    /** How the target keeps what it is sent. */
+    default TargetKind targetKind() {
+        return TargetKind.LOG;
+    }
+
+    /**
+     * For how long after a delete a {@link TargetKind#VERSIONED} target still ignores older writes of that row. A row that
+     * was acknowledged later than this after it was read may have come back from the dead, and must be read again.
+     */
+    default Duration tombstoneLifetime(Options options) {
+        return Duration.ZERO;
+    }
+
+    /**
+     * This plugin as one job sees it. The host calls {@link #check}, {@link #open} and {@link #inspect} on the result, and
+     * restarts the job when any of these arguments changes. It connects to nothing.
+     *
+     * @param indexes the declared indexes that the job's rules name
+     * @param instance the id of the instance that the job's rows come from; empty if it is not known
+     */
+    default ReceiverPlugin forJob(List<Index> indexes, String instance) {
+        return this;
+    }
+
+    /** Connects in order to read the target back, failing as {@link #open} does; null if this plugin cannot do that. */
+    default @Nullable Inspector inspect(Options options) {
+        return null;
+    }
+
+    /** Whether the target has indexes, so that {@link #administer} works. */
+    default boolean hasIndexes() {
+        return false;
+    }
+
+    /** Judges an index's declaration without touching the network. An error among the findings refuses the spec. */
+    default List<Finding> validateIndex(Index index) {
+        return List.of();
+    }
+
+    /** Connects in order to manage indexes, failing as {@link #open} does. */
+    default IndexAdmin administer(Options options) {
+        throw new FatalException("A target of the type " + name() + " has no indexes.", "Use another middleware.");
+    }
 }

@@ -1,0 +1,72 @@
+package io.duckula.plugin.receiver;
+
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a keyed target back, so that it can be compared with the source and repaired. One thread calls it, and may do so
+ * from within {@link #scan}. Every method throws {@link RetriableException} while the target cannot be reached. Tables
+ * carry the rule under which they are written.
+ *
+ * <p>To find what is missing or wrong, {@link #compare} the source's rows; a {@link Receiver} writes them again. To find
+ * orphans, {@link #scan} each {@link #area} once. An entry is an orphan unless, in some table of that area on some instance,
+ * the row with its {@link #keyOf key} exists and {@link #isEntryOf has this entry}. Each instance needs an inspector of its
+ * own, and these understand each other's entries.
+ */
+public interface Inspector extends AutoCloseable {
+    /**
+     * Compares rows with what the target holds at this moment. A row that has no entry by design, such as a child
+     * without a parent, is equal.
+     *
+     * @param reads {@link Operation#READ} changes, as a receiver would be given them
+     * @return a result for each, in order
+     */
+    List<Comparison> compare(List<Change> reads);
+
+    /** Names the entries that a table's rows are among. Tables whose entries are mixed, such as shards, get one name. */
+    String area(Table table);
+
+    /**
+     * Passes on every entry of the table's {@link #area}, in pages of bounded size and in no order. It covers all that was
+     * acknowledged before the call; an entry may have changed by the time that it is passed on.
+     */
+    void scan(Table table, Consumer<List<Entry>> pages);
+
+    /**
+     * The row of this table that the entry would stand for, with only the identifying columns present; null if no row of
+     * this table can have the entry. No column is present if the key cannot be recovered: leave such an entry alone.
+     */
+    @Nullable
+    Row keyOf(Entry entry, Table table);
+
+    /** Whether this is the place where the row is written, and not, say, a copy that was left under a former parent. */
+    boolean isEntryOf(Entry entry, Row row);
+
+    /**
+     * Deletes entries where they were found, except those that now have a higher version. Take the version before the
+     * read that proves them orphans. If an entry's row exists, write it again afterwards under the same version or a later
+     * one: its right place may be the very one that was emptied.
+     *
+     * @param version {@link Change#NO_VERSION} deletes whatever is stored
+     * @return how many were deleted
+     */
+    int remove(List<Entry> entries, long version);
+
+    @Override
+    void close();
+
+    /** A handle on something that a scan found. Immutable; it stays valid after the scan. */
+    interface Entry {
+        /** Names the entry in a report. */
+        String label();
+
+        /** The version that it had, or {@link Change#NO_VERSION}. */
+        long version();
+    }
+}
