@@ -76,7 +76,7 @@ class CatalogReaderIT {
     void recoversLabelsThatTheServerShowsWithAQuestionMarkOrDoubtsThem() throws SQLException {
         List<ColumnSchema> columns = read(
                         "moods",
-                        "CREATE TABLE moods (e ENUM('it''s\\\\', '😀', 'why?', '😁'), s SET('a', '😀', '😁x'))",
+                        "CREATE TABLE moods (e ENUM('it''s\\\\', '😀', 'why?', '😁'), s SET('a', '😀', '😁x')) COLLATE utf8mb4_bin",
                         "INSERT INTO moods VALUES (2, 7), (3, 0)")
                 .columns();
         assertThat(columns.get(0).labels()).startsWith("it's\\", "😀", "why?");
