@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** Fetches jars through the user's own Maven, so that its mirrors, proxies and local repository apply. */
 public final class Maven {
-    private static final String COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies";
+    private static final String PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:";
     private static final String POM = """
             <project>
               <modelVersion>4.0.0</modelVersion>
@@ -38,18 +38,27 @@ public final class Maven {
     }
 
     static void copy(Path folder, Workspace workspace, String... artifacts) throws IOException {
-        Path mvn = Programs.onPath("mvn")
-                .orElseThrow(() -> new ServerUnavailableException(
-                        "Maven is needed to fetch " + artifacts[0] + ", and mvn is not on the PATH.",
-                        "Install Maven 3.8 or later."));
         String dependencies = Arrays.stream(artifacts).map(Maven::dependency).collect(Collectors.joining());
         Files.writeString(workspace.resolve("pom.xml"), POM.formatted(dependencies));
+        run(workspace, artifacts[0], "copy-dependencies", "-DincludeScope=runtime", folder);
+    }
+
+    /** Unpacks the zip of {@code GROUP:ARTIFACT:VERSION}, keeping its programs executable. */
+    static void unzip(Path folder, Workspace workspace, String artifact) throws IOException {
+        Files.writeString(workspace.resolve("pom.xml"), POM.formatted(""));
+        run(workspace, artifact, "unpack", "-Dartifact=" + artifact + ":zip", folder);
+    }
+
+    private static void run(Workspace workspace, String artifact, String goal, String option, Path folder) {
+        Path mvn = Programs.onPath("mvn")
+                .orElseThrow(() -> new ServerUnavailableException(
+                        "Maven is needed to fetch " + artifact + ", and mvn is not on the PATH.",
+                        "Install Maven 3.8 or later."));
         try {
-            workspace.run(
-                    List.of(mvn.toString(), "-B", "-q", COPY, "-DincludeScope=runtime", "-DoutputDirectory=" + folder));
+            workspace.run(List.of(mvn.toString(), "-B", "-q", PLUGIN + goal, option, "-DoutputDirectory=" + folder));
         } catch (SandboxException e) {
             throw new ServerUnavailableException(
-                    "Maven could not fetch " + artifacts[0] + ": " + e.getMessage(),
+                    "Maven could not fetch " + artifact + ": " + e.getMessage(),
                     "Check the network and Maven's settings, then try again.");
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.Server;
 import io.duckula.sandbox.ServerUnavailableException;
 import io.duckula.sandbox.ZookeeperServer;
@@ -22,6 +23,7 @@ public final class SharedServers {
     private static final Shared<MysqlServer> MYSQL = new Shared<>(MysqlServer::start);
     private static final Shared<ZookeeperServer> ZOOKEEPER = new Shared<>(ZookeeperServer::start);
     private static final Shared<KafkaServer> KAFKA = new Shared<>(KafkaServer::start);
+    private static final Shared<SearchServer> SEARCH = new Shared<>(SearchServer::start);
     private static final AtomicInteger NAMES = new AtomicInteger();
 
     private SharedServers() {}
@@ -36,6 +38,10 @@ public final class SharedServers {
 
     public static KafkaServer kafka() {
         return KAFKA.get();
+    }
+
+    public static SearchServer search() {
+        return SEARCH.get();
     }
 
     /** A name for a database, topic or node that no other test has. It ends in a letter, so it never reads as a shard. */

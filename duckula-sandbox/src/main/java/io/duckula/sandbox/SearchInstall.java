@@ -1,0 +1,89 @@
+package io.duckula.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Fetches a search server, and finds a Java for it. */
+final class SearchInstall {
+    private static final int JAVA_FOR_ELASTICSEARCH_9 = 21;
+    private static final List<Path> JAVA_FOLDERS = List.of(Path.of("/usr/lib/jvm"), Path.of("/opt/java"));
+    private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
+    private static final String DESCRIPTOR = """
+            name=%1$s
+            description=%1$s
+            classname=%2$s
+            version=%3$s
+            elasticsearch.version=%3$s
+            java.version=1.8
+            """;
+
+    private SearchInstall() {}
+
+    /** The server's cached home folder. */
+    static Path home(SearchBuild build) {
+        String name = build.product() + "-" + build.version();
+        if (build == SearchBuild.OPENSEARCH_2) {
+            return Conda.environment(name, "opensearch=" + build.version()).resolve("libexec/opensearch");
+        }
+        return Cache.ofUser()
+                .get(name, (folder, workspace) -> {
+                    Maven.unzip(
+                            folder,
+                            workspace,
+                            "org.elasticsearch.distribution.integ-test-zip:elasticsearch:" + build.version());
+                    if (build.hasJoins()) {
+                        Path modules = folder.resolve(name).resolve("modules");
+                        addModule(modules, workspace, "parent-join", "org.elasticsearch.join.ParentJoinPlugin");
+                        addModule(
+                                modules,
+                                workspace,
+                                "mapper-extras",
+                                "org.elasticsearch.index.mapper.MapperExtrasPlugin");
+                    }
+                })
+                .resolve(name);
+    }
+
+    /** The zip lacks most modules, but the client jars of Elasticsearch 7 hold their whole code. */
+    private static void addModule(Path modules, Workspace workspace, String name, String mainClass) throws IOException {
+        String version = SearchBuild.ELASTICSEARCH_7.version();
+        Path module = modules.resolve(name);
+        Maven.copy(module, workspace, "org.elasticsearch.plugin:" + name + "-client:" + version);
+        Files.writeString(
+                module.resolve("plugin-descriptor.properties"), DESCRIPTOR.formatted(name, mainClass, version));
+    }
+
+    /** This JVM's own Java, unless the server needs a later one. */
+    static Path javaHome(SearchBuild build) {
+        if (build != SearchBuild.ELASTICSEARCH_9 || Runtime.version().feature() >= JAVA_FOR_ELASTICSEARCH_9) {
+            return Path.of(System.getProperty("java.home"));
+        }
+        return Stream.concat(
+                        Stream.ofNullable(System.getenv("ES_JAVA_HOME")).map(Path::of),
+                        JAVA_FOLDERS.stream().flatMap(SearchInstall::children))
+                .filter(home -> featureVersion(home) >= JAVA_FOR_ELASTICSEARCH_9)
+                .findFirst()
+                .orElseThrow(() -> new ServerUnavailableException(
+                        "Elasticsearch 9 needs Java 21 or later, and there is none in " + JAVA_FOLDERS + ".",
+                        "Install one, or point ES_JAVA_HOME at it."));
+    }
+
+    private static Stream<Path> children(Path folder) {
+        String[] names = folder.toFile().list();
+        return names == null ? Stream.empty() : Stream.of(names).sorted().map(folder::resolve);
+    }
+
+    private static int featureVersion(Path home) {
+        try {
+            Matcher version = JAVA_VERSION.matcher(Files.readString(home.resolve("release")));
+            return version.find() ? Integer.parseInt(version.group(1)) : 0;
+        } catch (IOException noJava) {
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package io.duckula.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+
+/** One node of Elasticsearch or OpenSearch. These refuse to run as root, so root runs them as {@code nobody}. */
+public final class SearchServer extends Server {
+    /** The superuser of a {@linkplain #startSecured secured} server. */
+    public static final String USER = "duckula";
+
+    private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(2);
+    private static final String NOBODY = "65534";
+    private static final String SETTINGS = """
+            discovery.type: single-node
+            network.host: %s
+            http.port: %s
+            transport.port: %s
+            cluster.routing.allocation.disk.threshold_enabled: false
+            """;
+    private static final String SECURITY = """
+            xpack.security.enabled: true
+            xpack.security.http.ssl.enabled: true
+            xpack.security.http.ssl.keystore.path: node.p12
+            xpack.security.http.ssl.keystore.password: %s
+            """;
+    private static final String JVM_OPTIONS = """
+            -Xms512m
+            -Xmx512m
+            -XX:TieredStopAtLevel=1
+            -XX:-UsePerfData
+            -XX:-AlwaysPreTouch
+            """;
+
+    private final SearchBuild build;
+    private final Path installed;
+    private final Path javaHome;
+    private final boolean secured;
+    private final String password = UUID.randomUUID().toString();
+    private volatile HttpClient http = HttpClient.newHttpClient();
+
+    private SearchServer(SearchBuild build, Path javaHome, Path installed, boolean secured) {
+        super(build.product());
+        this.build = build;
+        this.javaHome = javaHome;
+        this.installed = installed;
+        this.secured = secured;
+    }
+
+    /** Starts an empty server of the {@linkplain SearchBuild#chosen chosen} build. */
+    public static SearchServer start() {
+        return start(SearchBuild.chosen());
+    }
+
+    /** Starts an empty server, fetching it first if need be, and returns once it answers. */
+    public static SearchServer start(SearchBuild build) {
+        return launch(new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), false));
+    }
+
+    /** Starts an Elasticsearch 7 that demands TLS and a login. */
+    public static SearchServer startSecured() {
+        SearchBuild build = SearchBuild.ELASTICSEARCH_7;
+        return launch(new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), true));
+    }
+
+    public SearchBuild build() {
+        return build;
+    }
+
+    /** Such as {@code http://127.0.0.1:PORT}. */
+    public String url() {
+        return (secured ? "https://" : "http://") + address();
+    }
+
+    /** The password of {@link #USER}. */
+    public String password() {
+        return password;
+    }
+
+    /** The PEM file of a secured server's self-signed certificate, which names 127.0.0.1 only. */
+    public Path certificate() {
+        return workspace().resolve("node.pem");
+    }
+
+    /**
+     * Sends a request, and returns the body of the answer.
+     *
+     * @param json the body, or nothing
+     * @throws SandboxException unless the status is 200 or 201
+     */
+    public String request(String method, String path, String json) {
+        try {
+            HttpResponse<String> response = send(method, path, json);
+            if (response.statusCode() > 201) {
+                throw new SandboxException(
+                        this + " answered " + response.statusCode() + " to " + method + " " + path + ".",
+                        response.body());
+            }
+            return response.body();
+        } catch (IOException e) {
+            throw new SandboxException(this + " did not answer " + method + " " + path + ".", e);
+        }
+    }
+
+    private HttpResponse<String> send(String method, String path, String json) throws IOException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url() + path))
+                .version(HttpClient.Version.HTTP_1_1)
+                .timeout(REQUEST_TIMEOUT)
+                .header("Content-Type", "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofString(json));
+        if (secured) {
+            request.header(
+                    "Authorization",
+                    "Basic " + Base64.getEncoder().encodeToString((USER + ":" + password).getBytes(UTF_8)));
+        }
+        try {
+            return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        } catch (InterruptedException e) {
+            throw SandboxException.interrupted(e);
+        }
+    }
+
+    /** The server gets a copy of its home, since it writes there and {@code nobody} may not enter the cache. */
+    @Override
+    void prepare() throws IOException {
+        Path home = workspace().resolve("home");
+        Folders.copy(installed, home);
+        for (String folder : List.of("plugins", "logs", "tmp", "config/jvm.options.d")) {
+            Files.createDirectories(home.resolve(folder));
+        }
+        Path config = home.resolve("config");
+        Files.writeString(config.resolve(build.product() + ".yml"), settings());
+        Files.writeString(config.resolve("jvm.options.d/sandbox.options"), JVM_OPTIONS);
+        Path options = config.resolve("jvm.options");
+        Files.writeString(options, Files.readString(options).replaceAll("(?m)^.*-Xlog:gc.*$", ""));
+        if (secured) {
+            Files.writeString(config.resolve("users"), USER + ":" + password + "\n");
+            Files.writeString(config.resolve("users_roles"), "superuser:" + USER + "\n");
+            SelfSigned.create(workspace(), config.resolve("node.p12"), password, certificate());
+            http = HttpClient.newBuilder()
+                    .sslContext(SelfSigned.trusting(certificate()))
+                    .build();
+        }
+        if (isRoot()) {
+            Files.setPosixFilePermissions(workspace().resolve("."), PosixFilePermissions.fromString("rwx--x--x"));
+            workspace().run(List.of("chown", "-R", NOBODY + ":" + NOBODY, home.toString()));
+        }
+    }
+
+    private String settings() {
+        String security = secured ? SECURITY.formatted(password) : "xpack.security.enabled: false\n";
+        return SETTINGS.formatted(Ports.HOST, port(), Ports.free())
+                + switch (build) {
+                    case ELASTICSEARCH_7 -> security;
+                    case ELASTICSEARCH_8, ELASTICSEARCH_9 ->
+                        security + "telemetry.tracing.enabled: false\ntelemetry.metrics.enabled: false\n";
+                    case OPENSEARCH_2 -> "";
+                };
+    }
+
+    @Override
+    List<String> command() {
+        Path home = workspace().resolve("home");
+        String prefix = build == SearchBuild.OPENSEARCH_2 ? "OPENSEARCH_" : "ES_";
+        List<String> command = new ArrayList<>();
+        if (isRoot()) {
+            command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
+        }
+        // The user's own ES_HOME and the like are meant for another server.
+        command.addAll(List.of(
+                "env",
+                "-i",
+                "PATH=/usr/local/bin:/usr/bin:/bin",
+                "LC_ALL=C.UTF-8",
+                prefix + "JAVA_HOME=" + javaHome,
+                prefix + "TMPDIR=" + home.resolve("tmp"),
+                home.resolve("bin").resolve(build.product()).toString()));
+        return command;
+    }
+
+    @Override
+    boolean isReady() throws IOException {
+        return send("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s", "")
+                        .statusCode()
+                == 200;
+    }
+
+    private static boolean isRoot() {
+        return "root".equals(System.getProperty("user.name"));
+    }
+}
