@@ -1,7 +1,9 @@
 package io.duckula.plugin;
 
 import io.duckula.plugin.change.Change;
+import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the host offers a running plugin. The host implements it; every method is safe from any thread. */
 public interface PluginContext {
@@ -28,5 +30,20 @@ public interface PluginContext {
      */
     default long sourceVersion() {
         return Change.NO_VERSION;
+    }
+
+    /**
+     * Runs a query on the job's source, once all that the source has logged so far is visible to it. The session is
+     * read-only, and in the instance's time zone.
+     *
+     * @param parameters one for each {@code ?}: a String, a Number, a byte array or null
+     * @return at most {@code maxRows} rows, each with its values as the server prints them, and bytes as Base64
+     * @throws RetriableException if the source cannot be reached now
+     * @throws FatalException if the source refuses the query, or the job has no instance
+     */
+    default List<List<@Nullable String>> query(String sql, List<? extends @Nullable Object> parameters, int maxRows) {
+        throw new FatalException(
+                jobName() + " has no instance in which a plugin could look something up.",
+                "Give the job the member instance.");
     }
 }

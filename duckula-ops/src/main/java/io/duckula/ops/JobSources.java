@@ -5,6 +5,7 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.job.Source;
 import io.duckula.common.job.StoredJob;
+import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.OfflineSpec;
@@ -20,6 +21,7 @@ import io.duckula.task.source.FileSchemas;
 import io.duckula.task.source.FileSource;
 import io.duckula.task.source.Selection;
 import io.duckula.task.source.TaskSource;
+import io.duckula.task.source.VersionedServer;
 import java.time.Clock;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,6 +46,11 @@ final class JobSources {
         Selection selection = Selection.parse(task.rules(), instance.timeZone(), offline.from(), offline.until());
         FileSchemas schemas = new FileSchemas(offline.schema(), storeOf(task.id()), instance.settings(), scratch);
         return new FileSource(offline.files(), selection, schemas, true, scratch, context);
+    }
+
+    /** Connects for versioned reads of an instance's tables. */
+    ReadServer.Connector reads(InstanceSpec instance) {
+        return VersionedServer.connector(instance.settings(), versions(instance.id()), scratch);
     }
 
     VersionBase versions(String instance) {

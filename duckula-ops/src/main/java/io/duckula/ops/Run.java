@@ -8,6 +8,7 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.JobDefinition;
 import io.duckula.common.job.JobHost;
 import io.duckula.common.job.Source;
+import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
@@ -101,6 +102,11 @@ public final class Run {
                     ? Destination.of(receiver, middleware.options())
                     : Destination.of(
                             receiver, middleware.options(), plugins.serializer(format.name()), format.options());
+        }
+
+        @Override
+        public ReadServer.@Nullable Connector lookups() {
+            return sources.reads(find(InstanceSpec.class, Kind.INSTANCE, task().instance()));
         }
 
         @Override

@@ -97,6 +97,7 @@ final class HostedRun {
         try {
             return runJob();
         } finally {
+            context.lookUpIn(null);
             supervising.cancel();
             // Nothing that the supervisor still had to say may follow the run's last report.
             supervising.awaitIdle();
@@ -137,6 +138,7 @@ final class HostedRun {
         if (current == null) {
             return null;
         }
+        context.lookUpIn(current.lookups());
         Destination destination = current.destination();
         JobRun<?> built = new JobRun<>(current.source(context), destination, context, lock.gate());
         definition = current;

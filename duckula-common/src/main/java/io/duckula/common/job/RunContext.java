@@ -2,7 +2,10 @@ package io.duckula.common.job;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
+import io.duckula.common.mysql.read.ReadServer;
+import io.duckula.common.mysql.read.SourceQueries;
 import io.duckula.plugin.RetriableException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
@@ -22,6 +25,7 @@ final class RunContext implements JobContext {
     private final Outage sourceOutage;
     private final Outage targetOutage;
     private final Outage checkpointOutage;
+    private volatile @Nullable SourceQueries lookups;
 
     RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics) {
         this.jobName = jobName;
@@ -74,6 +78,29 @@ final class RunContext implements JobContext {
     @Override
     public void recovered() {
         sourceOutage.recovered();
+    }
+
+    @Override
+    public long sourceVersion() {
+        SourceQueries source = lookups;
+        return source == null ? JobContext.super.sourceVersion() : source.version();
+    }
+
+    @Override
+    public List<List<@Nullable String>> query(String sql, List<? extends @Nullable Object> parameters, int maxRows) {
+        SourceQueries source = lookups;
+        return source == null
+                ? JobContext.super.query(sql, parameters, maxRows)
+                : source.query(sql, parameters, maxRows);
+    }
+
+    /** Lets plugins look things up in this source, or in none. The connection to the one before is closed. */
+    void lookUpIn(ReadServer.@Nullable Connector source) {
+        SourceQueries previous = lookups;
+        lookups = source == null ? null : new SourceQueries(source);
+        if (previous != null) {
+            previous.close();
+        }
     }
 
     MetricRegistry metrics() {

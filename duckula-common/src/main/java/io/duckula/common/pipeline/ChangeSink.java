@@ -1,6 +1,7 @@
 package io.duckula.common.pipeline;
 
 import io.duckula.plugin.change.Change;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a source puts its changes. One thread calls it. Any method may block for back-pressure, and throws the
@@ -17,4 +18,8 @@ public interface ChangeSink<M> {
 
     /** Hands on what has piled up. A source calls this before it waits for input, so that no timer is needed. */
     void flush();
+
+    /** The latest mark before which everything is delivered, or null; for a source that cannot wait for a checkpoint. */
+    @Nullable
+    M acknowledged();
 }

@@ -2,6 +2,7 @@ package io.duckula.common.pipeline;
 
 import com.lmax.disruptor.RingBuffer;
 import io.duckula.plugin.change.Change;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The source's end of the ring. It takes a lock once per slot, never per change. Only the source's thread uses it. */
@@ -9,10 +10,12 @@ final class Intake<M> implements ChangeSink<M> {
     private final RingBuffer<Slot<M>> ring;
     private final Backlog backlog;
     private final Limits limits;
+    private final Supplier<@Nullable M> acknowledged;
     private @Nullable Slot<M> filling;
     private long sequence;
 
-    Intake(RingBuffer<Slot<M>> ring, Backlog backlog, Limits limits) {
+    Intake(RingBuffer<Slot<M>> ring, Backlog backlog, Limits limits, Supplier<@Nullable M> acknowledged) {
+        this.acknowledged = acknowledged;
         this.ring = ring;
         this.backlog = backlog;
         this.limits = limits;
@@ -44,6 +47,11 @@ final class Intake<M> implements ChangeSink<M> {
             filling = null;
             ring.publish(sequence);
         }
+    }
+
+    @Override
+    public @Nullable M acknowledged() {
+        return acknowledged.get();
     }
 
     /** Hands on the rest, and waits until all is acknowledged. */

@@ -64,7 +64,7 @@ public final class Pipeline<M> implements AutoCloseable {
                 RingBuffer.createSingleProducer(Slot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
         SequenceBarrier barrier = ring.newBarrier();
         backlog = new Backlog(ring);
-        intake = new Intake<>(ring, backlog, limits);
+        intake = new Intake<>(ring, backlog, limits, this::acknowledged);
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
         window = new Window<>(backlog, metrics, surroundings.outage(), barrier::alert);
         Sender<M> sender = new Sender<>(route.receiver(), window, surroundings, backoff, metrics, limits);

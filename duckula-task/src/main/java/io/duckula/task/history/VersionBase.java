@@ -63,6 +63,12 @@ public final class VersionBase {
         return stored == null ? null : stored.server;
     }
 
+    /** Whether this is still the instance's scale. It costs one read, and asks no server. */
+    public boolean isSetTo(VersionScale scale) {
+        Stored stored = read(new Stat());
+        return stored != null && stored.scale().equals(scale);
+    }
+
     /**
      * The scale for this server's log, raising the base if the log is a new one.
      *

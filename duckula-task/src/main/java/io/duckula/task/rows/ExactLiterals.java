@@ -4,23 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Row;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** SQL for stored values that MySQL would not get back from their text; see {@link Row#exactLiteral}. */
 final class ExactLiterals {
-    private static final Set<String> UTF8_CHARSETS = Set.of("utf8mb4", "utf8mb3");
-
-    /** In these, each character that Unicode has comes back as the same bytes. Others have some characters twice. */
-    private static final Set<String> REVERSIBLE_CHARSETS =
-            Set.of("ascii", "latin1", "cp1251", "gb2312", "gbk", "euckr", "ucs2", "utf16", "utf16le", "utf32");
-
     /** MySQL's JSON parser may miss the last bit of a double that is longer or has an exponent. */
     private static final Pattern SAFE_DOUBLE = Pattern.compile("(?=.{3,15}$)-?\\d+\\.\\d+");
 
@@ -30,21 +22,6 @@ final class ExactLiterals {
     private static final int VARBINARY = 15;
 
     private ExactLiterals() {}
-
-    static @Nullable String ofText(TextCodec codec, byte[] bytes, int offset, int length) {
-        if (UTF8_CHARSETS.contains(codec.charset())) {
-            return null;
-        }
-        String text = codec.text(bytes, offset, length);
-        byte[] utf8 = text.getBytes(UTF_8);
-        // The Japanese charsets have a second backslash, and choose that one.
-        boolean plainAscii = utf8.length == text.length()
-                && Arrays.equals(utf8, 0, utf8.length, bytes, offset, offset + length)
-                && text.indexOf('\\') < 0;
-        boolean reversible =
-                REVERSIBLE_CHARSETS.contains(codec.charset()) && text.indexOf('?') < 0 && text.indexOf('\ufffd') < 0;
-        return plainAscii || reversible ? null : hex(bytes, offset, length);
-    }
 
     /** Rebuilds a document around the SQL values in it, which its text would turn into strings and doubles. */
     static @Nullable String ofJson(JsonCodec codec, byte[] bytes, int offset, int length) {

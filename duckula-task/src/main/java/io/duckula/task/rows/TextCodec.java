@@ -1,6 +1,7 @@
 package io.duckula.task.rows;
 
 import io.duckula.common.mysql.value.TextDecoder;
+import io.duckula.common.mysql.value.TextLiterals;
 import io.duckula.plugin.ByteSink;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,6 @@ record TextCodec(String charset, TextDecoder decoder) implements Codec {
 
     @Override
     public @Nullable String exactLiteral(byte[] bytes, int offset, int length) {
-        return ExactLiterals.ofText(this, bytes, offset, length);
+        return TextLiterals.exact(charset, bytes, offset, length);
     }
 }

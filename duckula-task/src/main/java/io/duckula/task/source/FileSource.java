@@ -100,6 +100,11 @@ public final class FileSource implements Source<Mark> {
 
     private record Stale(ChangeSink<Mark> sink) implements ChangeSink<Mark> {
         @Override
+        public @Nullable Mark acknowledged() {
+            return sink.acknowledged();
+        }
+
+        @Override
         public void emit(Change change, int sizeBytes) {
             sink.emit(change.needingLookup(), sizeBytes);
         }

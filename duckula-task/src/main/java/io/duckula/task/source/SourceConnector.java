@@ -43,7 +43,16 @@ final class SourceConnector {
         return attach(preferred == null ? place.server() : preferred, server -> find(place, server));
     }
 
+    /** Opens the server that {@link #start} would choose. */
+    ServerBinlog open(@Nullable String preferred) {
+        return choose(preferred, server -> server);
+    }
+
     private Attachment attach(@Nullable String preferred, Function<ServerBinlog, LogPosition> locate) {
+        return choose(preferred, server -> new Attachment(server, locate.apply(server)));
+    }
+
+    private <T> T choose(@Nullable String preferred, Function<ServerBinlog, T> adopt) {
         List<DuckulaException> failures = new ArrayList<>();
         List<ServerBinlog> candidates = new ArrayList<>();
         try {
@@ -51,9 +60,9 @@ final class SourceConnector {
             for (ServerBinlog server : candidates) {
                 try {
                     SourceCheck.require(server, versioned);
-                    Attachment attachment = new Attachment(server, locate.apply(server));
+                    T adopted = adopt.apply(server);
                     candidates.remove(server);
-                    return attachment;
+                    return adopted;
                 } catch (DuckulaException e) {
                     failures.add(e);
                 }

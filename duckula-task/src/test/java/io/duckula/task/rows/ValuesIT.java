@@ -29,7 +29,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Writes seeded random values on a real server, and requires the binlog to read as the server prints them. */
+/** Writes seeded random values on a real server, and requires the binlog and a dump to read as the server prints them. */
 class ValuesIT {
     private static final long SEED = Long.getLong("duckula.seed", 1);
     private static final int ROWS = 120;
@@ -190,6 +190,7 @@ class ValuesIT {
                             .collect(Collectors.joining(", ", "(" + id + ", ", ")")))
                     .collect(Collectors.joining(", ", "INSERT IGNORE INTO t VALUES ", "")));
             List<List<String>> printed = select("t", schema, zone);
+            SelectedRows selected = SelectedRows.read(bench, "t", ZoneId.of(zone));
             List<LoggedRows> later =
                     bench.record("UPDATE t SET id = id + 1000 ORDER BY id; DELETE FROM t ORDER BY id LIMIT 1000");
 
@@ -197,6 +198,7 @@ class ValuesIT {
                     .map(Decoded::after)
                     .toList();
             compare(inserted, printed);
+            selected.assertSameAs(inserted);
             checkUpdatesAndDeletes(inserted, LoggedRows.decodeAll(later, schema, ZoneId.of(zone)));
             if (level.equals("FULL")) {
                 checkWithoutSchema(inserts, schema, inserted, ZoneId.of(zone));

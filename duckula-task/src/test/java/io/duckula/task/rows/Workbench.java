@@ -3,6 +3,8 @@ package io.duckula.task.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.mysql.MysqlSession;
+import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.schema.CatalogReader;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
@@ -13,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -88,6 +91,16 @@ final class Workbench implements AutoCloseable {
             at = end;
         }
         return events;
+    }
+
+    /** A new session as root. */
+    MysqlSession session(ZoneId zone) {
+        return MysqlSession.open(new MysqlSettings(
+                List.of(new MysqlSettings.Address("127.0.0.1", server.port())),
+                "root",
+                () -> "",
+                MysqlSettings.Tls.DISABLED,
+                zone));
     }
 
     /** A table as the catalog has it now. */

@@ -1,14 +1,12 @@
 package io.duckula.common.mysql.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.common.mysql.value.TextLiterals;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +27,11 @@ public final class CatalogReader {
     private final Catalog catalog;
     private final Map<ColumnSchema, ColumnSchema> sharedColumns = new HashMap<>();
 
-    private CatalogReader(Queries queries, boolean mariaDb, Catalog catalog) {
+    /** A further condition on the rows of information_schema, or nothing. */
+    private final String onlyTable;
+
+    private CatalogReader(Queries queries, boolean mariaDb, Catalog catalog, String onlyTable) {
+        this.onlyTable = onlyTable;
         this.queries = queries;
         this.mariaDb = mariaDb;
         this.catalog = catalog;
@@ -40,6 +42,17 @@ public final class CatalogReader {
      * listed. The result has no changes waiting for {@link Catalog#takeDelta()}.
      */
     public static Catalog read(Connection connection, Predicate<String> databases) throws SQLException {
+        return read(connection, databases, "");
+    }
+
+    /** A catalog that can be asked about this one table only. */
+    public static Catalog readTable(Connection connection, TableName name) throws SQLException {
+        return read(
+                connection, name.database()::equalsIgnoreCase, " AND TABLE_NAME = " + TextLiterals.of(name.table()));
+    }
+
+    private static Catalog read(Connection connection, Predicate<String> databases, String onlyTable)
+            throws SQLException {
         Queries queries = new Queries(connection);
         Map<String, String> variables = new HashMap<>();
         queries.forEachRow(
@@ -47,8 +60,8 @@ public final class CatalogReader {
                         + "')",
                 row -> variables.put(row.getString(1), row.getString(2)));
         Catalog catalog = Catalog.empty(!"0".equals(variables.get("lower_case_table_names")));
-        CatalogReader reader =
-                new CatalogReader(queries, variables.getOrDefault("version", "").contains("MariaDB"), catalog);
+        CatalogReader reader = new CatalogReader(
+                queries, variables.getOrDefault("version", "").contains("MariaDB"), catalog, onlyTable);
         boolean keysHidden = "OFF".equals(variables.get(SHOW_GENERATED_KEYS));
         if (keysHidden) {
             queries.execute("SET SESSION " + SHOW_GENERATED_KEYS + " = ON");
@@ -112,7 +125,8 @@ public final class CatalogReader {
         Map<String, TableRows> tables = new HashMap<>();
         queries.forEachRow(
                 "SELECT TABLE_NAME, TABLE_TYPE, ENGINE, TABLE_COLLATION FROM information_schema.TABLES WHERE TABLE_TYPE IN"
-                        + " ('BASE TABLE', 'SYSTEM VERSIONED', 'SEQUENCE') AND TABLE_SCHEMA = " + literal(database),
+                        + " ('BASE TABLE', 'SYSTEM VERSIONED', 'SEQUENCE') AND TABLE_SCHEMA = "
+                        + TextLiterals.of(database) + onlyTable,
                 row -> {
                     String type = Queries.text(row, "TABLE_TYPE");
                     String charset = Objects.requireNonNullElse(
@@ -152,17 +166,13 @@ public final class CatalogReader {
             Map<String, TableRows> tables, String fields, String source, String database, TableRowHandler handler)
             throws SQLException {
         queries.forEachRow(
-                "SELECT TABLE_NAME, " + fields + " FROM information_schema." + source + " = " + literal(database),
+                "SELECT TABLE_NAME, " + fields + " FROM information_schema." + source + " = "
+                        + TextLiterals.of(database) + onlyTable,
                 row -> {
                     TableRows table = tables.get(row.getString("TABLE_NAME"));
                     if (table != null) {
                         handler.accept(table, row);
                     }
                 });
-    }
-
-    /** A string as SQL that means the same under every sql_mode. */
-    private static String literal(String text) {
-        return "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
     }
 }

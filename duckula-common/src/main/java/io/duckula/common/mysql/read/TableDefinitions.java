@@ -1,0 +1,81 @@
+package io.duckula.common.mysql.read;
+
+import io.duckula.common.mysql.MysqlSession;
+import io.duckula.common.mysql.SourceFailures;
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.plugin.FatalException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The definitions of the tables that were read lately, so that readers hand out the same table until DDL changes it. Safe
+ * from any thread.
+ */
+final class TableDefinitions {
+    private static final int KEPT = 1024;
+    private static final Pattern NEXT_ID = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
+
+    /** Rules are told apart by their items, since each message may bring an instance of its own. */
+    private record Key(TableName name, Map<String, String> items, Set<String> columns) {}
+
+    private record Entry(String statement, SourceTable table) {}
+
+    private final Map<Key, Entry> recent = new LinkedHashMap<>(16, 0.75f, true);
+
+    /** The table as it is now. The session's transaction must have opened it, which keeps DDL out. */
+    SourceTable current(TableRequest request, ReadServer server) {
+        TableName name = request.name();
+        String statement = NEXT_ID.matcher(server.session()
+                        .query("SHOW CREATE TABLE " + name.quoted())
+                        .get(0)
+                        .getOrDefault("create table", ""))
+                .replaceFirst("$1");
+        Key key = new Key(name, request.rule().items(), request.columns());
+        synchronized (this) {
+            Entry known = recent.get(key);
+            if (known != null && known.statement.equals(statement)) {
+                return known.table;
+            }
+        }
+        return keep(key, new Entry(statement, load(request, server)));
+    }
+
+    private synchronized SourceTable keep(Key key, Entry loaded) {
+        Entry kept = recent.merge(key, loaded, (old, fresh) -> old.statement.equals(fresh.statement) ? old : fresh);
+        if (recent.size() > KEPT) {
+            recent.remove(recent.keySet().iterator().next());
+        }
+        return kept.table;
+    }
+
+    private static SourceTable load(TableRequest request, ReadServer server) {
+        TableName name = request.name();
+        MysqlSession session = server.session();
+        Catalog catalog = session.call(connection -> CatalogReader.readTable(connection, name));
+        TableSchema schema = catalog.find(name);
+        if (schema == null) {
+            throw catalog.isAbsent(name)
+                    ? new MissingTableException(name, null)
+                    : new FatalException(
+                            "The table " + name + " cannot be read, because " + catalog.whyUnknown(name) + ".",
+                            "Run, with the account's own host: "
+                                    + SourceFailures.grantsFor(
+                                            session.settings().user()));
+        }
+        Map<String, String> collations = new HashMap<>();
+        session.query("SHOW FULL COLUMNS FROM " + name.quoted())
+                .forEach(row -> collations.put(row.getOrDefault("field", ""), row.getOrDefault("collation", "")));
+        return new SourceTable(
+                request,
+                schema,
+                collations,
+                server.version(),
+                session.settings().zone());
+    }
+}
