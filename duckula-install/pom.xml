@@ -49,7 +49,14 @@
     <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-dev-client</artifactId>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
     </dependency>
 
     <!-- The built-in plugins. Naming one here builds it first; the scope keeps it off the main class path. -->

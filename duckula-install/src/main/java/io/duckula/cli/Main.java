@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Version.class,
         usageHelpWidth = 100,
         subcommands = {
+            DemoCommand.class,
             TailCommand.class,
             ApplyCommand.class,
             GetCommand.class,
