@@ -118,6 +118,17 @@ class TailIT {
     }
 
     @Test
+    void labelsThatTheCatalogCannotSpellAreLearntFromTheirFirstRow() {
+        sql("CREATE TABLE moods (id INT PRIMARY KEY, mood ENUM('?', '😀'))");
+        Duckula.Running tail = duckula.start("tail", "--source", Tails.source(mysql), "--rule", database + "`moods`{}")
+                .awaitStderr("Reading");
+        sql("INSERT INTO moods VALUES (1, 2)", "INSERT INTO moods VALUES (2, 1)");
+
+        assertThat(Tails.written(tail.awaitStdout("\"id\":2").sigterm().lines(), "mood"))
+                .containsExactly("😀", "?");
+    }
+
+    @Test
     void aPastStartUndoesLaterDdlOrIsRefused() {
         insert(1);
         sql("ALTER TABLE t ADD added INT FIRST", "RENAME TABLE t TO renamed");

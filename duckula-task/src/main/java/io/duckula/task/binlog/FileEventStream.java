@@ -77,7 +77,7 @@ final class FileEventStream implements EventStream {
         InputStream in = Files.newInputStream(next.getValue());
         try {
             byte[] magic = in.readNBytes(MAGIC.length);
-            if (magic.length >= 2 && (magic[0] & 0xff | (magic[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC) {
+            if (magic.length >= 2 && ((magic[0] & 0xff) | (magic[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC) {
                 in.close();
                 in = Files.newInputStream(next.getValue());
                 in = new GZIPInputStream(in, BUFFER_BYTES);
@@ -117,8 +117,11 @@ final class FileEventStream implements EventStream {
 
     @Override
     public void close() {
-        try (EventReader closing = reader) {
-            reader = null;
+        try {
+            if (reader != null) {
+                reader.close();
+                reader = null;
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -104,7 +104,7 @@ final class GtidEvents {
         // A set with tags has the format number 1 in its first and its last byte, around the count.
         boolean tags = header >>> 56 == 1;
         MysqlGtidSet.Builder set = new MysqlGtidSet.Builder();
-        for (long sources = tags ? header << 8 >>> 16 : header; sources > 0; sources--) {
+        for (long sources = tags ? (header << 8) >>> 16 : header; sources > 0; sources--) {
             String source = uuid(body) + (tags ? tag(body) : "");
             for (long intervals = body.getLong(); intervals > 0; intervals--) {
                 set.add(source, body.getLong(), body.getLong());
@@ -147,7 +147,7 @@ final class GtidEvents {
         if (following == Long.BYTES) {
             return body.getLong();
         }
-        return (littleEndian(body, following) << 8 | first) >>> (following + 1);
+        return ((littleEndian(body, following) << 8) | first) >>> (following + 1);
     }
 
     static long littleEndian(ByteBuffer body, int bytes) {

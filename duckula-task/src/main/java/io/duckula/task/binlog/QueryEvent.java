@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryEvent {
     private static final byte[] BEGIN = "BEGIN".getBytes(StandardCharsets.US_ASCII);
     private static final int DATABASE_LENGTH_OFFSET = 8;
+    private static final int ERROR_CODE_OFFSET = 9;
     private static final int VARIABLES_LENGTH_OFFSET = 11;
     private static final int FIXED_BYTES = 13;
     private static final int LOAD_QUERY_EXTRA_BYTES = 13;
@@ -83,7 +84,7 @@ final class QueryEvent {
                 version.mariaDb(),
                 query.explicitDefaults,
                 (event.flags & USES_TEMPORARY_TABLE_FLAG) != 0);
-        return query.takesEffect ? Statement.parse(sql, session) : null;
+        return query.takesEffect ? Statement.parse(sql, session, body.getShort(ERROR_CODE_OFFSET) & 0xffff) : null;
     }
 
     /** The variables have no lengths, so reading ends at an unknown one; servers write new ones last. */

@@ -138,7 +138,7 @@ final class ReplicationLink extends InputStream {
     private void beginPacket() throws IOException {
         fill(PACKET_HEADER_BYTES);
         leftInPacket =
-                buffer[position] & 0xff | (buffer[position + 1] & 0xff) << 8 | (buffer[position + 2] & 0xff) << 16;
+                (buffer[position] & 0xff) | (buffer[position + 1] & 0xff) << 8 | (buffer[position + 2] & 0xff) << 16;
         position += PACKET_HEADER_BYTES;
         boolean startsWithMarker = !eventContinues;
         eventContinues = leftInPacket == MAX_PACKET_BYTES;

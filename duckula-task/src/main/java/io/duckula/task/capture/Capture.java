@@ -128,6 +128,9 @@ public final class Capture implements AutoCloseable {
         List<Emission.TableDdl> ddl = schemas.apply(group, transaction.statements());
         for (MappedTable table : transaction.tables()) {
             schemas.compile(table, group.end());
+            if (transaction.usesDoubtfulLabel(table)) {
+                schemas.relearnLabels(table, group.end());
+            }
         }
         transaction.requireFullImages();
         Emission emission = new Emission(group, versions, sink);

@@ -9,6 +9,7 @@ import io.duckula.task.rows.RowsDecoder;
 import io.duckula.task.rows.TableMap;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One distinct table map, with what was worked out from it. */
@@ -20,6 +21,7 @@ final class MappedTable {
 
     private @Nullable RowsDecoder decoder;
     private @Nullable TableSchema compiledFor;
+    private int[] columnsInDoubt = {};
 
     record Captured(TableMap map, Rule rule) {}
 
@@ -36,8 +38,29 @@ final class MappedTable {
     void compile(@Nullable TableSchema schema, ZoneId zone) {
         if (decoder == null || !Objects.equals(schema, compiledFor)) {
             decoder = RowsDecoder.compile(requireNonNull(captured).map, schema, captured.rule, zone);
+            columnsInDoubt = IntStream.range(
+                            0,
+                            schema == null || hasColumnNames()
+                                    ? 0
+                                    : schema.columns().size())
+                    .filter(column -> !requireNonNull(schema)
+                            .columns()
+                            .get(column)
+                            .doubtfulLabels()
+                            .isEmpty())
+                    .toArray();
         }
         compiledFor = schema;
+    }
+
+    /** MariaDB logs a sequence's bookkeeping as rows of a table. */
+    boolean isSequence() {
+        return compiledFor != null && compiledFor.isSequence();
+    }
+
+    /** The columns with ENUM or SET labels that the server's catalog could not spell. */
+    int[] columnsInDoubt() {
+        return columnsInDoubt;
     }
 
     RowsDecoder decoder() {

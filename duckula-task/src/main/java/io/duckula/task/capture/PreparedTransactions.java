@@ -140,7 +140,7 @@ final class PreparedTransactions implements AutoCloseable {
     }
 
     private static long bytesOf(Transaction transaction) {
-        return transaction.rows().memoryBytes() + OVERHEAD_BYTES;
+        return transaction.memoryBytes() + OVERHEAD_BYTES;
     }
 
     @Override

@@ -189,6 +189,16 @@ public final class SchemaTracker {
         }
     }
 
+    /** MySQL spells some labels only in rows that use them, and by now there is such a row. */
+    void relearnLabels(MappedTable table, LogPosition position) {
+        TableSchema schema = lookUp.apply(position).find(table.name);
+        if (schema != null) {
+            touched = true;
+            catalog.put(table.name, schema);
+            compile(table, position);
+        }
+    }
+
     private @Nullable TableSchema find(TableName name, LogPosition position) {
         Catalog found = lookUp.apply(position);
         touched = true;

@@ -42,10 +42,13 @@ final class StatementWrites {
             throw refusal("A change of " + table);
         }
         if (schemas.rules().mayMatchDatabase(schemas.catalog().canonical(table).database())) {
+            if (schemas.catalog().isAbsent(table)) {
+                throw refusal("A change through the view " + table);
+            }
             context.warn(
                     "statement:" + table,
                     "A change of " + table + ", which is not captured, was logged as a statement, because its session's"
-                            + " binlog_format was not ROW. If that is a view of a captured table, or a trigger or"
+                            + " binlog_format was not ROW. If a trigger or"
                             + " function wrote to one, those rows were not delivered.",
                     CURE + "If so, load that table into the target afresh.");
         }

@@ -6,13 +6,19 @@ import io.duckula.task.binlog.GroupContent;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.position.GtidSet;
+import io.duckula.task.rows.MalformedEventException;
+import io.duckula.task.rows.RowConsumer;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one group holds for captured tables, kept until its outcome is known. Collecting it changes nothing else. */
@@ -75,6 +81,34 @@ final class Transaction implements GroupContent, AutoCloseable {
         });
     }
 
+    /** Whether a row of this compiled table has a value whose label is in doubt. */
+    boolean usesDoubtfulLabel(MappedTable table) {
+        if (table.columnsInDoubt().length == 0) {
+            return false;
+        }
+        try {
+            forEachRow(
+                    table::equals,
+                    (operation, before, after, size) -> Stream.of(before, after)
+                            .filter(Objects::nonNull)
+                            .forEach(
+                                    row -> Arrays.stream(table.columnsInDoubt()).forEach(row::textOrNull)));
+            return false;
+        } catch (MalformedEventException refused) {
+            return true;
+        }
+    }
+
+    /** Decodes the rows of the chosen compiled tables, in order. */
+    void forEachRow(Predicate<MappedTable> chosen, RowConsumer out) {
+        rows.forEach(event -> {
+            MappedTable table = tables.get(event.table());
+            if (chosen.test(table)) {
+                table.decoder().decode(event.type(), event.data(), event.start(), event.end(), out);
+            }
+        });
+    }
+
     private int indexOf(MappedTable table) {
         if (!tables.isEmpty() && tables.get(0) == table) {
             return 0;
@@ -132,8 +166,8 @@ final class Transaction implements GroupContent, AutoCloseable {
         obstacle = null;
     }
 
-    RowSpool rows() {
-        return rows;
+    long memoryBytes() {
+        return rows.memoryBytes();
     }
 
     /** The captured tables with rows, at the indexes that the spool's entries name. */

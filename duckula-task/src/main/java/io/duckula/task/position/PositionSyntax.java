@@ -22,7 +22,11 @@ final class PositionSyntax {
                     + "(?::(?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]{1,9}))?)?"
                     + "\\s*(?<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+][0-9]{1,2}(?::?[0-9]{2})?)?)?",
             Pattern.CASE_INSENSITIVE);
-    private static final Pattern YEAR_LAST = Pattern.compile("[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2,4}(\\s.*)?");
+
+    /** With dashes and no time of day, only a leading zero tells such a date from a MariaDB GTID. */
+    private static final Pattern YEAR_LAST = Pattern.compile(
+            "[0-9]{1,2}[/.][0-9]{1,2}[/.][0-9]{2,4}(\\s.*)?|[0-9]{1,2}-[0-9]{1,2}-[0-9]{2,4}\\s+[0-9]+:.*"
+                    + "|(0[0-9]-[0-9]{1,2}|[0-9]{1,2}-0[0-9])-[0-9]{2,4}");
 
     private PositionSyntax() {}
 
@@ -31,6 +35,11 @@ final class PositionSyntax {
             if (edge.name().equalsIgnoreCase(text)) {
                 return edge;
             }
+        }
+        if (YEAR_LAST.matcher(text).matches()) {
+            throw new InvalidInputException(
+                    "In the time '" + text + "', day and month could be read either way.",
+                    "Write the year first, as in 2026-03-01 14:30:00.");
         }
         boolean mysql =
                 MysqlGtidSet.UUID_TEXT.matcher(text.toLowerCase(Locale.ROOT)).lookingAt();
@@ -44,11 +53,6 @@ final class PositionSyntax {
         Matcher time = TIME.matcher(text);
         if (time.matches()) {
             return new PositionSpec.Time(instant(time, zone));
-        }
-        if (YEAR_LAST.matcher(text).matches()) {
-            throw new InvalidInputException(
-                    "In the time '" + text + "', day and month could be read either way.",
-                    "Write the year first, as in 2026-03-01 14:30:00.");
         }
         Matcher offset = OFFSET.matcher(text);
         if (offset.matches() && !offset.group(1).chars().allMatch(Character::isDigit)) {

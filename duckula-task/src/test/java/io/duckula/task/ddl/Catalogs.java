@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares catalogs, and says where they differ. */
-final class Catalogs {
+public final class Catalogs {
     private Catalogs() {}
 
     /** Every difference, except in doubtful labels and in which indexes are implicit, neither of which a server shows. */
-    static List<String> differences(Catalog tracked, Catalog actual) {
+    public static List<String> differences(Catalog tracked, Catalog actual) {
         List<String> differences = new ArrayList<>();
         Set<TableName> names = new LinkedHashSet<>(tracked.entries().keySet());
         names.addAll(actual.entries().keySet());

@@ -1,0 +1,166 @@
+package io.duckula.task.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.duckula.common.job.LocalJob;
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.rule.Rules;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.sandbox.MysqlBuild;
+import io.duckula.sandbox.MysqlServer;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.capture.Mark;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Damages a real binlog file that has no checksums, so that the damage reaches every parser behind them. */
+class DamagedFilesIT {
+    private static final int TYPE_OFFSET = 4;
+    private static final int SIZE_OFFSET = 9;
+    private static final int XID_EVENT_BYTES = 27;
+
+    @TempDir
+    static Path folder;
+
+    private static byte[] sound;
+    private static int lastTransaction;
+
+    @BeforeAll
+    static void writeAFile() throws IOException {
+        try (MysqlServer mysql =
+                MysqlServer.builder().option("--binlog-checksum=NONE").start()) {
+            List<String> script = new ArrayList<>(List.of(
+                    "CREATE DATABASE d",
+                    "USE d",
+                    "CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a', 'b'), s VARCHAR(300), j JSON, at DATETIME(3), n DECIMAL(20,4))",
+                    "BEGIN",
+                    "INSERT INTO t VALUES (1, 'b', '汉', '{\"a\": [1]}', NOW(), 1.5)",
+                    "SAVEPOINT s",
+                    "UPDATE t SET n = 2",
+                    "COMMIT",
+                    "XA START 'x'",
+                    "INSERT INTO t (id) VALUES (2)",
+                    "XA END 'x'",
+                    "XA PREPARE 'x'",
+                    "XA COMMIT 'x'",
+                    "ALTER TABLE t ADD z INT FIRST"));
+            if (mysql.build() == MysqlBuild.MYSQL_8_4 && mysql.gtid()) {
+                script.addAll(List.of(
+                        "SET binlog_transaction_compression = ON, gtid_next = 'AUTOMATIC:tag'",
+                        "UPDATE t SET s = REPEAT('x', 300)"));
+            }
+            String file = mysql.position().split(":")[0];
+            mysql.execute(script.toArray(String[]::new));
+            lastTransaction = Integer.parseInt(mysql.position().split(":")[1]);
+            mysql.execute("DELETE FROM d.t");
+            sound = Files.readAllBytes(mysql.binlogFolder().resolve(file));
+        }
+    }
+
+    private static List<String> read(byte[] bytes) throws IOException {
+        List<String> changes = new ArrayList<>();
+        read(bytes, changes);
+        return changes;
+    }
+
+    private static void read(byte[] bytes, List<String> changes) throws IOException {
+        Scratch scratch = new Scratch(folder);
+        Path file = Files.write(folder.resolve("binlog.000001"), bytes);
+        Selection everything = new Selection(Rules.parse("*`*`{}"), ZoneOffset.UTC, null, null);
+        try (FileSource source = new FileSource(
+                List.of(file),
+                everything,
+                new FileSchemas(null, null, null, scratch),
+                false,
+                scratch,
+                new LocalJob("test").context())) {
+            source.prepare();
+            source.run(new ChangeSink<>() {
+                @Override
+                public void emit(Change change, int sizeBytes) {
+                    IntStream.range(
+                                    0,
+                                    change.operation() == Operation.DDL
+                                            ? 0
+                                            : change.table().columns().size())
+                            .forEach(column -> change.row().textOrNull(column));
+                    changes.add(change.operation() + " " + change.origin().position());
+                }
+
+                @Override
+                public void mark(Mark mark) {}
+
+                @Override
+                public void flush() {}
+            });
+        }
+    }
+
+    @Test
+    @Timeout(300)
+    void randomDamageIsExplainedWithoutAHangOrALargeAllocation() throws IOException {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Random random = new Random(5);
+        int refused = 0;
+        for (int round = 0; round < 3000; round++) {
+            byte[] damaged = sound.clone();
+            for (int left = random.nextInt(1, 4); left > 0; left--) {
+                damaged[random.nextInt(damaged.length)] =
+                        (byte) (random.nextBoolean() ? random.nextInt() : random.nextInt(-2, 3));
+            }
+            long allocated = threads.getCurrentThreadAllocatedBytes();
+            try {
+                read(damaged);
+            } catch (DuckulaException explained) {
+                refused++;
+            }
+            assertThat(threads.getCurrentThreadAllocatedBytes() - allocated)
+                    .as("bytes allocated in round %s", round)
+                    .isLessThan(32 << 20);
+        }
+        assertThat(refused).isGreaterThan(300);
+    }
+
+    @Test
+    void aCutAnywhereDeliversWholeTransactionsOnly() throws IOException {
+        List<String> all = read(sound);
+        for (int length = lastTransaction + 1; length < sound.length; length++) {
+            byte[] cut = Arrays.copyOf(sound, length);
+            List<String> delivered = new ArrayList<>();
+            assertThatThrownBy(() -> read(cut, delivered))
+                    .hasMessageContainingAll("binlog.000001", "cut off", "offset");
+            assertThat(delivered).isEqualTo(all.subList(0, all.size() - 2));
+        }
+    }
+
+    @Test
+    void anEventOfUnknownTypeStopsTheReader() {
+        ByteBuffer events = ByteBuffer.wrap(sound.clone()).order(ByteOrder.LITTLE_ENDIAN);
+        int rows = lastTransaction;
+        while (rows + events.getInt(rows + SIZE_OFFSET) < sound.length - XID_EVENT_BYTES) {
+            rows += events.getInt(rows + SIZE_OFFSET);
+        }
+        events.put(rows + TYPE_OFFSET, (byte) 99);
+
+        assertThatThrownBy(() -> read(events.array()))
+                .hasMessageContainingAll("unknown type 99", "binlog.000001:" + lastTransaction);
+    }
+}
