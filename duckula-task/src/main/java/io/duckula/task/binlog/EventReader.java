@@ -60,14 +60,23 @@ final class EventReader implements Closeable {
             position += (int) event.size;
             verify();
         } else if (event.size <= MAX_EVENT_BYTES) {
-            byte[] own = new byte[(int) event.size];
-            readFully(own, own.length);
-            hold(own, 0, own.length);
+            hold(readLarge((int) event.size), 0, (int) event.size);
             verify();
         } else {
             spill();
         }
         return event;
+    }
+
+    /** Memory is taken as data arrives, not on the word of a header that may be corrupt. */
+    private byte[] readLarge(int size) throws IOException {
+        byte[] bytes = new byte[0];
+        while (bytes.length < size) {
+            int filled = bytes.length;
+            bytes = Arrays.copyOf(bytes, (int) Math.min(size, Math.max(2L * buffer.length, 8L * filled)));
+            readFully(bytes, filled, bytes.length - filled);
+        }
+        return bytes;
     }
 
     private void readHeader() {
@@ -118,7 +127,7 @@ final class EventReader implements Closeable {
         crc.reset();
         for (long left = event.size - (checksummed ? Event.CHECKSUM_BYTES : 0); left > 0; left -= chunk.length) {
             int count = (int) Math.min(left, chunk.length);
-            readFully(chunk, count);
+            readFully(chunk, 0, count);
             if (file.position() == 0) {
                 hold(Arrays.copyOf(chunk, OVERSIZED_HEAD_BYTES), 0, OVERSIZED_HEAD_BYTES);
             }
@@ -126,7 +135,7 @@ final class EventReader implements Closeable {
             scratch.write(file, ByteBuffer.wrap(chunk, 0, count));
         }
         if (checksummed) {
-            readFully(chunk, Event.CHECKSUM_BYTES);
+            readFully(chunk, 0, Event.CHECKSUM_BYTES);
             if (crc.getValue() != unsignedInt(chunk, 0)) {
                 throw wrongChecksum();
             }
@@ -151,11 +160,11 @@ final class EventReader implements Closeable {
         return true;
     }
 
-    private void readFully(byte[] target, int count) throws IOException {
+    private void readFully(byte[] target, int offset, int count) throws IOException {
         int buffered = Math.min(count, limit - position);
-        System.arraycopy(buffer, position, target, 0, buffered);
+        System.arraycopy(buffer, position, target, offset, buffered);
         position += buffered;
-        if (in.readNBytes(target, buffered, count - buffered) < count - buffered) {
+        if (in.readNBytes(target, offset + buffered, count - buffered) < count - buffered) {
             throw cutOff();
         }
     }

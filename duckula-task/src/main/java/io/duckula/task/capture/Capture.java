@@ -135,13 +135,7 @@ public final class Capture implements AutoCloseable {
         transaction.requireFullImages();
         Emission emission = new Emission(group, versions, sink);
         ddl.forEach(emission::accept);
-        transaction
-                .rows()
-                .forEach(rows -> transaction
-                        .tables()
-                        .get(rows.table())
-                        .decoder()
-                        .decode(rows.type(), rows.data(), rows.start(), rows.end(), emission));
+        transaction.forEachRow(table -> !table.isSequence(), emission);
         emission.finish();
     }
 

@@ -110,6 +110,11 @@ class DamagedFilesIT {
 
                 @Override
                 public void flush() {}
+
+                @Override
+                public Mark acknowledged() {
+                    return null;
+                }
             });
         }
     }

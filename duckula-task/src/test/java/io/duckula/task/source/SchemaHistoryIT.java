@@ -180,6 +180,11 @@ class SchemaHistoryIT {
         public void flush() {}
 
         @Override
+        public Mark acknowledged() {
+            return null;
+        }
+
+        @Override
         public void close() {
             source.stop();
             reading.join();
