@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the diffs of a partial JSON update to the value before it. Only containers on a diff's path are unpacked. */
 final class JsonPatch {
-    private static final int REPLACE = 0;
+    // The operation 0 replaces a value.
     private static final int INSERT = 1;
     private static final int REMOVE = 2;
 
