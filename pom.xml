@@ -26,7 +26,9 @@
     <module>duckula-serializer-json</module>
     <module>duckula-serializer-protobuf3</module>
     <module>duckula-serializer-sql</module>
+    <module>duckula-kafka-support</module>
     <module>duckula-plugin-kafka</module>
+    <module>duckula-kafka-consumer</module>
     <module>duckula-ops</module>
     <module>duckula-install</module>
     <module>duckula-bench</module>
@@ -105,7 +107,17 @@
       </dependency>
       <dependency>
         <groupId>io.duckula</groupId>
+        <artifactId>duckula-kafka-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
         <artifactId>duckula-plugin-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-kafka-consumer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

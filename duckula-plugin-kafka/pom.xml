@@ -29,8 +29,8 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-kafka-support</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-codec</groupId>

@@ -19,10 +19,12 @@ class ArchitectureTest {
     private static final String CLIENT = "io.duckula.client..";
     private static final String COMMON = "io.duckula.common..";
     private static final String TASK = "io.duckula.task..";
+    private static final String CONSUMER = "io.duckula.consumer..";
+    private static final String KAFKA_SUPPORT = "io.duckula.kafka.support..";
     private static final String OPS = "io.duckula.ops..";
     private static final String SANDBOX = "io.duckula.sandbox..";
     private static final String[] HOST = {
-        COMMON, TASK, OPS, SANDBOX, "io.duckula.cli..", "io.duckula.demo..", "io.duckula.logging.."
+        COMMON, TASK, CONSUMER, OPS, SANDBOX, "io.duckula.cli..", "io.duckula.demo..", "io.duckula.logging.."
     };
 
     private static final JavaClasses SHIPPED = new ClassFileImporter()
@@ -58,7 +60,9 @@ class ArchitectureTest {
         assertUsesOnly(SANDBOX, SPI);
         assertUsesOnly(COMMON, SPI);
         assertUsesOnly(TASK, COMMON, SPI);
-        assertUsesOnly(OPS, TASK, COMMON, SPI);
+        assertUsesOnly(KAFKA_SUPPORT, SPI);
+        assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
+        assertUsesOnly(OPS, CONSUMER, TASK, COMMON, SPI);
     }
 
     @Test

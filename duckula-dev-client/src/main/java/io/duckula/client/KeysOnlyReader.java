@@ -6,12 +6,16 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads duckula 2's keys-only messages. */
 final class KeysOnlyReader implements EventReader {
+    private static final Set<SqlType> MAY_BE_EMPTY =
+            Set.of(SqlType.CHAR, SqlType.VARCHAR, SqlType.BLOB, SqlType.UNKNOWN);
+
     @Override
     public List<Event> read(byte[] value) {
         DuckulaEventIdempotent message = ProtobufParts.parse(DuckulaEventIdempotent.parser(), value);
@@ -35,7 +39,10 @@ final class KeysOnlyReader implements EventReader {
         }
         Map<String, @Nullable String> values = new LinkedHashMap<>();
         for (int i = 0; i < keyValues.size(); i++) {
-            values.put(table.key().get(i), keyValues.get(i));
+            // The layout has no NULL, and the empty text stands for it where that cannot be a value.
+            boolean isNull = keyValues.get(i).isEmpty()
+                    && !MAY_BE_EMPTY.contains(table.columns().get(i).type());
+            values.put(table.key().get(i), isNull ? null : keyValues.get(i));
         }
         return new EventRow(table, values);
     }

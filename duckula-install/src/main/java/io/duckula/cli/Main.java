@@ -38,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             StatusCommand.class,
             WarningsCommand.class,
+            DeadLettersCommand.class,
             PositionCommand.class,
             SchemaCommand.class,
             BinlogCommand.class,

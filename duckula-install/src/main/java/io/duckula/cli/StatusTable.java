@@ -68,6 +68,20 @@ final class StatusTable {
             notes.add("error: " + oneLine(error));
         }
         job.warnings().forEach(warning -> notes.add("warning " + describe(warning)));
+        Long letters = job.counts().get(JobStatus.DEAD_LETTERS);
+        if (letters != null) {
+            notes.add("dead letters: " + letters + "; see 'duckula dead-letters " + job.kind() + " " + job.id() + "'");
+        }
+        if (job.processes().size() > 1) {
+            job.processes()
+                    .forEach(process -> notes.add(oneLine("process %s on %s: %s, lag %s, position %s"
+                            .formatted(
+                                    process.pid(),
+                                    process.host(),
+                                    process.state().label(),
+                                    lag(process.lagMs()),
+                                    Objects.toString(process.position(), NONE)))));
+        }
         job.standbys().forEach(standby -> notes.add("standby: process " + standby.pid() + " on " + standby.host()));
         return notes;
     }
@@ -111,7 +125,7 @@ final class StatusTable {
     }
 
     /** Messages quote rows and statements, whose control characters must not reach a terminal. */
-    private static String oneLine(String text) {
+    static String oneLine(String text) {
         return text.replaceAll("\\p{Cc}+", " ");
     }
 }

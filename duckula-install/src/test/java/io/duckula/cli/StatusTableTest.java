@@ -24,9 +24,21 @@ class StatusTableTest {
                 Map.of("insert", 5L, "delete", 2L, "retries", 9L),
                 List.of(new Warning("truncate:a.b", "TRUNCATE\n\u001bb ran.", "Dump it.", "2026-01-02T03:04:05Z")),
                 "Kafka is down. Start it.",
-                List.of(new Contender("cdc-2", 7, "run")));
+                List.of(new Contender("cdc-2", 7, "run")),
+                List.of());
         JobStatus neverRun = new JobStatus(
-                "offline", "replay", JobState.STOPPED, null, null, null, null, Map.of(), List.of(), null, List.of());
+                "offline",
+                "replay",
+                JobState.STOPPED,
+                null,
+                null,
+                null,
+                null,
+                Map.of(),
+                List.of(),
+                null,
+                List.of(),
+                List.of());
 
         assertThat(String.join("\n", StatusTable.lines(List.of(running, neverRun))))
                 .isEqualTo("""

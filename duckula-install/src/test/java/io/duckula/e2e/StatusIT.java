@@ -51,7 +51,7 @@ class StatusIT {
                             duckula.run("status", "--json").assertSuccess().stdout()))
                     .isEqualTo(json.readTree("""
                             [{"kind":"task","id":"users","state":"stopped","host":null,"pid":null,"position":null,
-                              "lagMs":null,"counts":{},"error":null,"standbys":[],
+                              "lagMs":null,"counts":{},"error":null,"standbys":[],"processes":[],
                               "warnings":[{"key":"b","message":"Second.","cure":"Cure.","since":"%s"}]}]
                             """.formatted(job.warnings().get(0).since())));
         }

@@ -3,6 +3,7 @@ package io.duckula.ops;
 import io.duckula.common.Installation;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
@@ -12,6 +13,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.consumer.ConsumerCheck;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -30,11 +32,13 @@ public final class Check {
     private final SpecStore specs;
     private final Plugins plugins;
     private final Scratch scratch;
+    private final JobSources sources;
 
     public Check(ZooKeeperSession session, SpecStore specs, Plugins plugins, Installation installation) {
         this.session = session;
         this.specs = specs;
         this.plugins = plugins;
+        this.sources = new JobSources(session, specs, installation);
         this.scratch = Scratch.of(installation);
     }
 
@@ -48,6 +52,9 @@ public final class Check {
         if (spec instanceof InstanceSpec instance) {
             return SourceCheck.run(instance.settings(), null, null, scratch).findings();
         }
+        if (spec instanceof ConsumerSpec consumer) {
+            return consumer(consumer);
+        }
         if (spec instanceof MiddlewareSpec middleware) {
             return target(middleware.id(), List.of());
         }
@@ -60,6 +67,22 @@ public final class Check {
                 SourceCheck.run(specs.get(InstanceSpec.class, task.instance()).settings(), task, checkpoint, scratch);
         return Stream.concat(source.findings().stream(), target(task.middleware(), source.tables()).stream())
                 .toList();
+    }
+
+    private List<Finding> consumer(ConsumerSpec consumer) {
+        List<Finding> findings = new ArrayList<>();
+        try {
+            findings.addAll(ConsumerCheck.run(
+                    consumer,
+                    specs.get(MiddlewareSpec.class, consumer.source()).options(),
+                    new StoredJob(session, Kind.CONSUMER.label(), consumer.id()).readOnlyStore()));
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
+        }
+        Delivery delivery = Delivery.of(consumer.key(), specs.withReferences(consumer.key()));
+        List<Table> tables = Consumers.checkInstance(consumer, delivery.instance(), sources, findings);
+        findings.addAll(target(consumer.middleware(), tables));
+        return findings;
     }
 
     private List<Finding> offline(OfflineSpec offline) {

@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
+import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
@@ -30,6 +31,16 @@ public final class Jobs {
     public StoredJob get(SpecKey key) {
         requireExisting(specs, key);
         return stored(key);
+    }
+
+    /**
+     * One job's dead letters.
+     *
+     * @throws InvalidInputException if there is no such job
+     */
+    public DeadLetters deadLetters(SpecKey key) {
+        requireExisting(specs, key);
+        return new DeadLetters(session, key.kind().label(), key.id());
     }
 
     /** The status of every job that has a spec, sorted by kind and id. */

@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.Draft;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
@@ -9,6 +10,7 @@ import io.duckula.common.spec.OfflineSpec;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.consumer.StartPosition;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -53,7 +55,9 @@ final class SpecChecks {
                 checkMiddleware(draft, middleware);
             } else if (draft.spec() instanceof TaskSpec task) {
                 checkPosition(draft, "from", task.from(), task);
-                checkDelivery(draft, task.middleware(), task.rules(), task.serializer());
+                checkDelivery(draft, task.middleware(), task.rules(), "serializer", task.serializer());
+            } else if (draft.spec() instanceof ConsumerSpec consumer) {
+                checkConsumer(draft, consumer);
             } else if (draft.spec() instanceof OfflineSpec offline) {
                 TaskSpec task = proposal.find(TaskSpec.class, offline.task());
                 checkPosition(draft, "from", offline.from(), task);
@@ -70,6 +74,42 @@ final class SpecChecks {
         }
     }
 
+    private void checkConsumer(Draft draft, ConsumerSpec consumer) {
+        MiddlewareSpec source = proposal.find(MiddlewareSpec.class, consumer.source());
+        if (source != null && !source.type().equals("kafka")) {
+            add(
+                    draft,
+                    "source",
+                    Finding.error(
+                            "The middleware '" + source.id() + "' is not a Kafka cluster.",
+                            "Name one of the type kafka."));
+        }
+        if (consumer.source().equals(consumer.middleware())
+                && consumer.rules().all().stream()
+                        .anyMatch(rule -> consumer.topic().equals(rule.item("topic")))) {
+            add(
+                    draft,
+                    "rules",
+                    Finding.error(
+                            "A rule writes to the topic that this consumer reads, which would never end.",
+                            "Name another topic."));
+        }
+        String from = consumer.from();
+        if (from != null) {
+            attempt(draft, "from", () -> StartPosition.parse(from, ZoneOffset.UTC));
+        }
+        SerializerPlugin format = checkSerializer(draft, "serializer", consumer.serializer());
+        if (format != null && format.name().equals("protobuf3-keys") && consumer.instance() == null) {
+            add(
+                    draft,
+                    "serializer",
+                    Finding.error(
+                            "Keys-only messages need an instance to read their rows from.",
+                            "Add the member instance."));
+        }
+        checkDelivery(draft, consumer.middleware(), consumer.rules(), "targetSerializer", consumer.targetSerializer());
+    }
+
     private void checkPosition(Draft draft, String member, @Nullable String position, @Nullable TaskSpec task) {
         InstanceSpec instance = task == null ? null : proposal.find(InstanceSpec.class, task.instance());
         ZoneId zone = instance == null ? ZoneOffset.UTC : instance.timeZone();
@@ -79,19 +119,20 @@ final class SpecChecks {
     }
 
     /** Whether the job's rules and format suit its receiver. */
-    private void checkDelivery(Draft draft, String middleware, Rules rules, @Nullable SerializerChoice named) {
+    private void checkDelivery(
+            Draft draft, String middleware, Rules rules, String member, @Nullable SerializerChoice named) {
         ReceiverPlugin receiver = receiverOf(draft, middleware);
         Payload payload = receiver == null ? Payload.EITHER : receiver.payload();
         SerializerPlugin serializer = null;
         if (payload == Payload.CHANGES && named != null) {
             add(
                     draft,
-                    "serializer",
+                    member,
                     Finding.error(
                             "The middleware '" + middleware + "' takes rows, not serialized messages.",
-                            "Remove the member serializer."));
+                            "Remove the member " + member + "."));
         } else if (payload == Payload.MESSAGES || named != null) {
-            serializer = checkSerializer(draft, named == null ? SerializerChoice.DEFAULT : named);
+            serializer = checkSerializer(draft, member, named == null ? SerializerChoice.DEFAULT : named);
         }
         for (Rule rule : rules.all()) {
             checkRule(draft, rule, receiver, serializer);
@@ -114,10 +155,10 @@ final class SpecChecks {
         }
     }
 
-    private @Nullable SerializerPlugin checkSerializer(Draft draft, SerializerChoice choice) {
-        SerializerPlugin serializer = attempt(draft, "serializer", () -> plugins.serializer(choice.name()));
+    private @Nullable SerializerPlugin checkSerializer(Draft draft, String member, SerializerChoice choice) {
+        SerializerPlugin serializer = attempt(draft, member, () -> plugins.serializer(choice.name()));
         if (serializer != null) {
-            checkOptions(draft, "serializer", serializer, choice::previewOptions);
+            checkOptions(draft, member, serializer, choice::previewOptions);
         }
         return serializer;
     }

@@ -1,5 +1,8 @@
 package io.duckula.kafka;
 
+import io.duckula.kafka.support.ClientSettings;
+import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.OptionCheck;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;

@@ -2,6 +2,10 @@ package io.duckula.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.kafka.support.ClientSettings;
+import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.HeaderNames;
+import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
@@ -20,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -35,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  * a failure nothing more is sent until all that is in flight has ended, so that later changes do not run ahead of it.
  */
 final class KafkaReceiver implements Receiver {
-    private static final String VERSION_HEADER = "duckula.version";
     private static final int BATCHES_IN_FLIGHT = 16;
 
     private final ClientSettings settings;
@@ -43,6 +47,7 @@ final class KafkaReceiver implements Receiver {
     private final KafkaFailures failures;
     private final Producer<byte[], byte[]> producer;
     private final TableCache<SplitKey> splitKeys = new TableCache<>(SplitKey::new);
+    private final TableCache<RepeatedHour> repeatedHours = new TableCache<>(RepeatedHour::new);
     private final TableCache<Topic> topicsByTable = new TableCache<>(this::topic);
     private final Map<String, Topic> topics = new HashMap<>();
     private long batchNumber;
@@ -123,7 +128,10 @@ final class KafkaReceiver implements Receiver {
         String splitValue = splitKey.value(change.row());
         int partition = Partitions.of(splitValue, partitions);
         for (Message message : messages) {
-            delivery.send(index, topic.record(partition, splitKey.recordKey(splitValue), message, change.version()));
+            ProducerRecord<byte[], byte[]> record =
+                    topic.record(partition, splitKey.recordKey(splitValue), message, change.version());
+            repeatedHours.get(change.table()).mark(change.row(), record.headers());
+            delivery.send(index, record);
         }
     }
 
@@ -132,7 +140,8 @@ final class KafkaReceiver implements Receiver {
         Topic topic = topics.computeIfAbsent(destination.topic(), Topic::new);
         if (destination.creates() && topic.partitionCount == 0) {
             try (Cluster cluster = Cluster.connect(settings)) {
-                cluster.createIfMissing(destination);
+                cluster.createIfMissing(
+                        new NewTopic(destination.topic(), destination.partitions(), destination.replicas()));
             }
         }
         return topic;
@@ -174,7 +183,7 @@ final class KafkaReceiver implements Receiver {
                             "kafka-partitions:" + name,
                             "The topic %s went from %s to %s partitions, so a row's newer changes may be read before its older ones."
                                     .formatted(name, partitionCount, count),
-                            "Have consumers compare the header " + VERSION_HEADER
+                            "Have consumers compare the header " + HeaderNames.VERSION
                                     + ", or read the older records first.");
                 }
                 partitionCount = count;
@@ -190,7 +199,7 @@ final class KafkaReceiver implements Receiver {
                 message.headers().forEach(record.headers()::add);
             }
             if (version != Change.NO_VERSION) {
-                record.headers().add(VERSION_HEADER, Long.toString(version).getBytes(StandardCharsets.US_ASCII));
+                record.headers().add(HeaderNames.VERSION, Long.toString(version).getBytes(StandardCharsets.US_ASCII));
             }
             return record;
         }

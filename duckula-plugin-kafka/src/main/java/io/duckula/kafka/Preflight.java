@@ -1,5 +1,7 @@
 package io.duckula.kafka;
 
+import io.duckula.kafka.support.ClientSettings;
+import io.duckula.kafka.support.Cluster;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;

@@ -5,6 +5,7 @@ import static io.duckula.kafka.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.duckula.kafka.support.ClientSettings;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;

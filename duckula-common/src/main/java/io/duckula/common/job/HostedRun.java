@@ -25,6 +25,7 @@ final class HostedRun {
         STOPPED,
         DELETED,
         SPECS_CHANGED,
+        STARTS_OVER,
         LOCK_LOST
     }
 
@@ -45,6 +46,7 @@ final class HostedRun {
     private volatile @Nullable DuckulaException supervisorFailure;
     private volatile boolean stopped;
     private volatile boolean specsChanged;
+    private volatile boolean startsOver;
 
     HostedRun(JobLock lock, Supplier<@Nullable JobDefinition> definitions, MetricRegistry metrics) {
         this.lock = lock;
@@ -71,7 +73,7 @@ final class HostedRun {
         switch (ending) {
             case FINISHED -> reportLast(JobState.FINISHED, null);
             case STOPPED, DELETED -> reportLast(JobState.STOPPED, null);
-            case SPECS_CHANGED, LOCK_LOST -> {}
+            case SPECS_CHANGED, STARTS_OVER, LOCK_LOST -> {}
         }
         return ending;
     }
@@ -84,6 +86,10 @@ final class HostedRun {
     }
 
     private Ending runSupervised() {
+        context.onStartOver(() -> {
+            startsOver = true;
+            endIfAsked();
+        });
         lock.onChange(() -> {
             wakeUps.release();
             if (lock.isLost()) {
@@ -130,6 +136,9 @@ final class HostedRun {
         if (!stopped && lock.isLost()) {
             return Ending.LOCK_LOST;
         }
+        if (!stopped && startsOver) {
+            return Ending.STARTS_OVER;
+        }
         return !stopped && specsChanged ? Ending.SPECS_CHANGED : Ending.STOPPED;
     }
 
@@ -148,7 +157,7 @@ final class HostedRun {
     /** Whoever gives a reason to end, or starts a phase, calls this afterwards, so that neither can miss the other. */
     private void endIfAsked() {
         DuckulaException failure = supervisorFailure;
-        if (failure == null && !lock.isLost() && !stopped && !specsChanged) {
+        if (failure == null && !lock.isLost() && !stopped && !specsChanged && !startsOver) {
             return;
         }
         starting.cancel();
@@ -158,7 +167,7 @@ final class HostedRun {
         }
         if (failure != null) {
             current.fail(failure);
-        } else if (lock.isLost()) {
+        } else if (lock.isLost() || startsOver) {
             current.abort();
         } else {
             current.stop();

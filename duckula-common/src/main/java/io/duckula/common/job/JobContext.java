@@ -16,4 +16,7 @@ public interface JobContext extends PluginContext {
 
     /** Ends the outage that {@link #retrying} showed, if there is one. */
     void recovered();
+
+    /** Ends this run at once, giving up what is not yet delivered. A hosted job then starts again from its checkpoint. */
+    void startOver();
 }

@@ -18,6 +18,7 @@ public final class JobHost {
 
     private final ZooKeeperSession session;
     private final JobNodes nodes;
+    private final JobLock.Mode mode;
     private final Supplier<@Nullable JobDefinition> definitions;
     private final MetricRegistry metrics = new MetricRegistry();
     private final Cancellation waiting = new Cancellation();
@@ -32,6 +33,22 @@ public final class JobHost {
      * @param definitions reads the job's specs as they are now; gives null if the job was deleted
      */
     public JobHost(ZooKeeperSession session, String kind, String id, Supplier<@Nullable JobDefinition> definitions) {
+        this(session, kind, id, definitions, JobLock.Mode.EXCLUSIVE);
+    }
+
+    /** A host that works beside the job's other processes, for a source that divides the work among them itself. */
+    public static JobHost sharing(
+            ZooKeeperSession session, String kind, String id, Supplier<@Nullable JobDefinition> definitions) {
+        return new JobHost(session, kind, id, definitions, JobLock.Mode.SHARED);
+    }
+
+    private JobHost(
+            ZooKeeperSession session,
+            String kind,
+            String id,
+            Supplier<@Nullable JobDefinition> definitions,
+            JobLock.Mode mode) {
+        this.mode = mode;
         this.session = session;
         this.nodes = new JobNodes(session.layout(), kind, id);
         this.definitions = definitions;
@@ -51,7 +68,7 @@ public final class JobHost {
                 do {
                     ending = runOnce(lock);
                     log(ending);
-                } while (ending == HostedRun.Ending.SPECS_CHANGED);
+                } while (ending == HostedRun.Ending.SPECS_CHANGED || ending == HostedRun.Ending.STARTS_OVER);
             } catch (CancellationException stoppedWhileWaiting) {
                 return;
             }
@@ -69,14 +86,14 @@ public final class JobHost {
     }
 
     private JobLock acquire(Contender contender) {
-        JobLock free = JobLock.tryAcquire(session, nodes, contender);
+        JobLock free = JobLock.tryAcquire(session, nodes, contender, mode);
         if (free != null) {
             return free;
         }
         String holder = Contender.describeHolder(session, nodes);
         zooKeeperOutage.recovered();
         LOG.info("{} is standing by: {} holds its lock.", nodes.name(), holder);
-        return JobLock.acquire(session, nodes, contender);
+        return JobLock.acquire(session, nodes, contender, mode);
     }
 
     private HostedRun.Ending runOnce(JobLock lock) {
@@ -99,6 +116,7 @@ public final class JobHost {
             case STOPPED -> "has stopped";
             case DELETED -> "has stopped, because it was deleted";
             case SPECS_CHANGED -> "has stopped to take up a change of its specs";
+            case STARTS_OVER -> "has given up what it had not delivered, to read it again";
             case LOCK_LOST -> "has lost its lock, and sends nothing until it holds it again";
         };
         LOG.info("{} {}.", nodes.name(), event);

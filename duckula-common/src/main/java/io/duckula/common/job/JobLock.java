@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
+import org.apache.curator.framework.recipes.locks.StandardLockInternalsDriver;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.framework.state.ConnectionStateListener;
 import org.apache.zookeeper.KeeperException;
@@ -27,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  * outage, repeat transactions that may have landed, and carry on in a new session.
  */
 final class JobLock implements AutoCloseable {
+    /** Whether other processes may hold the lock at the same time. */
+    enum Mode {
+        EXCLUSIVE,
+        SHARED
+    }
+
     /** Requests that may throw what ZooKeeper throws. */
     interface Requests<T extends @Nullable Object> {
         T run(ZooKeeper zooKeeper) throws KeeperException, InterruptedException;
@@ -36,6 +43,7 @@ final class JobLock implements AutoCloseable {
 
     private final ZooKeeperSession session;
     private final JobNodes nodes;
+    private final Contender contender;
     private final String path;
     private final ZooKeeper zooKeeper;
     private final Gate gate = Gate.closed();
@@ -44,28 +52,29 @@ final class JobLock implements AutoCloseable {
     private volatile boolean lost;
     private int suspensions;
 
-    private JobLock(ZooKeeperSession session, JobNodes nodes, String path, ZooKeeper zooKeeper) {
+    private JobLock(ZooKeeperSession session, JobNodes nodes, Contender contender, String path, ZooKeeper zooKeeper) {
         this.session = session;
         this.nodes = nodes;
+        this.contender = contender;
         this.path = path;
         this.zooKeeper = zooKeeper;
     }
 
     /** Takes the lock if it is free, else returns null. */
-    static @Nullable JobLock tryAcquire(ZooKeeperSession session, JobNodes nodes, Contender contender) {
-        return acquire(session, nodes, contender, 0);
+    static @Nullable JobLock tryAcquire(ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode) {
+        return acquire(session, nodes, contender, mode, 0);
     }
 
     /** Waits for the lock, visibly to {@link Contender#queue}, until the thread is interrupted. */
-    static JobLock acquire(ZooKeeperSession session, JobNodes nodes, Contender contender) {
-        return requireNonNull(acquire(session, nodes, contender, FOR_EVER_MILLIS));
+    static JobLock acquire(ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode) {
+        return requireNonNull(acquire(session, nodes, contender, mode, FOR_EVER_MILLIS));
     }
 
     private static @Nullable JobLock acquire(
-            ZooKeeperSession session, JobNodes nodes, Contender contender, long waitMillis) {
+            ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode, long waitMillis) {
         CuratorFramework client = session.client();
         return session.<@Nullable JobLock>call("take the lock of " + nodes.name(), () -> {
-            Mutex mutex = new Mutex(client, nodes.lock(), contender);
+            Mutex mutex = new Mutex(client, nodes.lock(), contender, mode);
             try {
                 if (!mutex.acquire(waitMillis, TimeUnit.MILLISECONDS)) {
                     return null;
@@ -74,7 +83,11 @@ final class JobLock implements AutoCloseable {
                 throw new KeeperException.SessionExpiredException();
             }
             JobLock lock = new JobLock(
-                    session, nodes, mutex.path(), client.getZookeeperClient().getZooKeeper());
+                    session,
+                    nodes,
+                    contender,
+                    mutex.path(),
+                    client.getZookeeperClient().getZooKeeper());
             client.getConnectionStateListenable().addListener(lock.listener);
             return lock;
         });
@@ -87,6 +100,10 @@ final class JobLock implements AutoCloseable {
     /** The lock node, which no other holder ever has. */
     String path() {
         return path;
+    }
+
+    Contender contender() {
+        return contender;
     }
 
     Gate gate() {
@@ -240,8 +257,8 @@ final class JobLock implements AutoCloseable {
     private static final class Mutex extends InterProcessMutex {
         private final Contender contender;
 
-        Mutex(CuratorFramework client, String path, Contender contender) {
-            super(client, path);
+        Mutex(CuratorFramework client, String path, Contender contender, Mode mode) {
+            super(client, path, mode == Mode.SHARED ? new SharedLockDriver() : new StandardLockInternalsDriver());
             this.contender = contender;
         }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param counts the metrics of its current or last process
  * @param error why it failed or is retrying
  * @param standbys the processes that wait for its lock
+ * @param processes those that are at work; the members above sum them up
  */
 public record JobStatus(
         String kind,
@@ -25,11 +26,25 @@ public record JobStatus(
         Map<String, Long> counts,
         List<Warning> warnings,
         @Nullable String error,
-        List<Contender> standbys) {
+        List<Contender> standbys,
+        List<JobProcess> processes) {
+    /** The name among the counts of how many dead letters are stored; it is there only while there are any. */
+    public static final String DEAD_LETTERS = "deadLetters";
 
     /** The status of a job whose nodes cannot be read. */
     public static JobStatus unknown(String kind, String id, DuckulaException cause) {
         return new JobStatus(
-                kind, id, JobState.UNKNOWN, null, null, null, null, Map.of(), List.of(), cause.getMessage(), List.of());
+                kind,
+                id,
+                JobState.UNKNOWN,
+                null,
+                null,
+                null,
+                null,
+                Map.of(),
+                List.of(),
+                cause.getMessage(),
+                List.of(),
+                List.of());
     }
 }

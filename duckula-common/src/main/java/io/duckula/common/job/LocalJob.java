@@ -1,6 +1,7 @@
 package io.duckula.common.job;
 
 import com.codahale.metrics.MetricRegistry;
+import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.pipeline.Gate;
 import io.duckula.plugin.DuckulaException;
 import java.util.Set;
@@ -41,6 +42,7 @@ public final class LocalJob {
      */
     public boolean run(Source<?> source, Destination destination) {
         JobRun<?> started = new JobRun<>(source, destination, context, Gate.open());
+        context.onStartOver(started::abort);
         synchronized (this) {
             run = started;
             if (stopped) {
@@ -48,6 +50,16 @@ public final class LocalJob {
             }
         }
         return started.run();
+    }
+
+    /** As {@link #run(Source, Destination)}, with a source in which plugins may look things up. */
+    public boolean run(Source<?> source, Destination destination, ReadServer.@Nullable Connector lookups) {
+        context.lookUpIn(lookups);
+        try {
+            return run(source, destination);
+        } finally {
+            context.lookUpIn(null);
+        }
     }
 
     /** Stops reading, and gives what was read a few seconds to be delivered. Safe from any thread and at any time. */

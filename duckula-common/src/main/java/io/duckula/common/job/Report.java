@@ -1,13 +1,19 @@
 package io.duckula.common.job;
 
 import io.duckula.common.zk.StoredJson;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.zookeeper.Op;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job last said of itself in its status node.
+ * What a job last said of itself in its status node. Where processes share a job, the node has the latest of their
+ * reports.
  *
  * @param lockNode the writer's lock node; a live state holds only while that node holds the lock
  */
@@ -32,6 +38,27 @@ record Report(
         return data == null ? NONE : STORED.read(data, "the status of " + nodes.name());
     }
 
+    /** What the live reports of a job's processes, of which there is at least one, say together: the worst, or the sum. */
+    static Report sum(List<Report> reports) {
+        Report worst = Collections.max(
+                reports,
+                Comparator.comparing(report -> List.of(JobState.STARTING, JobState.RUNNING, JobState.RETRYING)
+                        .indexOf(report.state)));
+        Map<String, Long> counts = new TreeMap<>();
+        reports.forEach(report -> report.counts.forEach((name, count) -> counts.merge(name, count, Long::sum)));
+        String position = reports.stream()
+                .map(Report::position)
+                .filter(part -> part != null && !part.isEmpty())
+                .reduce((left, right) -> left + "," + right)
+                .orElse(null);
+        Long lagMs = reports.stream()
+                .map(Report::lagMs)
+                .filter(Objects::nonNull)
+                .max(Long::compare)
+                .orElse(null);
+        return new Report(worst.state, worst.lockNode, position, lagMs, counts, worst.error);
+    }
+
     static Report read(JobLock lock) {
         JobNodes nodes = lock.nodes();
         return lock.call(
@@ -42,8 +69,16 @@ record Report(
     void write(JobLock lock) {
         JobNodes nodes = lock.nodes();
         byte[] data = STORED.write(this);
-        lock.write(
-                "store the status of " + nodes.name(),
-                zooKeeper -> List.of(Nodes.put(zooKeeper, nodes.status(), data)));
+        lock.write("store the status of " + nodes.name(), zooKeeper -> {
+            Op latest = Nodes.put(zooKeeper, nodes.status(), data);
+            return SharedLockDriver.isShared(lock.path())
+                    ? List.of(
+                            latest,
+                            Op.setData(
+                                    lock.path(),
+                                    Member.of(lock.contender(), this).toBytes(),
+                                    -1))
+                    : List.of(latest);
+        });
     }
 }

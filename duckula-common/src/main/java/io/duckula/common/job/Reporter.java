@@ -26,11 +26,12 @@ final class Reporter {
         this.metrics = metrics;
     }
 
-    /** Until the source knows its position, the one that was shown before stays. */
+    /** Until the source knows its position, the one that was shown before stays, unless that may be another
+     * process's. */
     synchronized void report(JobState state, Source.Progress progress, @Nullable String error) {
         if (progress.position() != null) {
             position = progress.position();
-        } else if (position == null) {
+        } else if (position == null && !(state.isLive() && SharedLockDriver.isShared(lock.path()))) {
             position = Report.read(lock).position();
         }
         Report report = new Report(state, lock.path(), position, progress.lagMs(), counts(), error);

@@ -26,6 +26,7 @@ final class RunContext implements JobContext {
     private final Outage targetOutage;
     private final Outage checkpointOutage;
     private volatile @Nullable SourceQueries lookups;
+    private volatile Runnable startOver = () -> {};
 
     RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics) {
         this.jobName = jobName;
@@ -101,6 +102,15 @@ final class RunContext implements JobContext {
         if (previous != null) {
             previous.close();
         }
+    }
+
+    @Override
+    public void startOver() {
+        startOver.run();
+    }
+
+    void onStartOver(Runnable action) {
+        startOver = action;
     }
 
     MetricRegistry metrics() {

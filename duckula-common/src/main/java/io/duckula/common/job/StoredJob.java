@@ -2,10 +2,13 @@ package io.duckula.common.job;
 
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -31,21 +34,65 @@ public final class StoredJob {
         if (report.state().isLive() && !queue.containsKey(report.lockNode())) {
             queue = Contender.queue(session, nodes);
         }
-        List<Contender> standbys = queue.values().stream().skip(1).toList();
-        Contender runner = report.state().isLive() ? queue.get(report.lockNode()) : null;
-        boolean died = report.state().isLive() && runner == null;
+        List<Contender> standbys = new ArrayList<>();
+        List<JobProcess> processes = new ArrayList<>();
+        List<Report> reports = new ArrayList<>();
+        boolean first = true;
+        boolean heldAlone = false;
+        for (Map.Entry<String, Contender> node : queue.entrySet()) {
+            Contender process = node.getValue();
+            boolean shares = SharedLockDriver.isShared(node.getKey());
+            Report own = shares ? ownReport(node.getKey()) : report;
+            if (own.state().isLive() && own.lockNode().equals(node.getKey())) {
+                reports.add(own);
+                processes.add(new JobProcess(process.host(), process.pid(), own.state(), own.position(), own.lagMs()));
+            } else if (!first && (heldAlone || !shares)) {
+                standbys.add(process);
+            }
+            first = false;
+            heldAlone |= !shares;
+        }
+        return status(reports.isEmpty() ? atRest(report) : Report.sum(reports), processes, standbys);
+    }
+
+    private Report ownReport(String lockNode) {
+        byte[] data = session.read(lockNode);
+        return data == null
+                ? Report.NONE
+                : Objects.requireNonNullElse(Member.read(data, nodes).report(), Report.NONE);
+    }
+
+    private static Report atRest(Report last) {
+        boolean died = last.state().isLive();
+        return new Report(
+                died ? JobState.STOPPED : last.state(),
+                "",
+                last.position(),
+                null,
+                last.counts(),
+                died ? DIED : last.error());
+    }
+
+    private JobStatus status(Report report, List<JobProcess> processes, List<Contender> standbys) {
+        Map<String, Long> counts = new TreeMap<>(report.counts());
+        long letters = session.children(session.layout().deadLetters(nodes.kind(), nodes.id()))
+                .size();
+        if (letters > 0) {
+            counts.put(JobStatus.DEAD_LETTERS, letters);
+        }
         return new JobStatus(
                 nodes.kind(),
                 nodes.id(),
-                died ? JobState.STOPPED : report.state(),
-                runner == null ? null : runner.host(),
-                runner == null ? null : runner.pid(),
+                report.state(),
+                processes.isEmpty() ? null : processes.get(0).host(),
+                processes.isEmpty() ? null : processes.get(0).pid(),
                 report.position(),
-                runner == null ? null : report.lagMs(),
-                report.counts(),
+                report.lagMs(),
+                counts,
                 warnings(),
-                died ? DIED : report.error(),
-                standbys);
+                report.error(),
+                List.copyOf(standbys),
+                List.copyOf(processes));
     }
 
     /** The job's warnings, oldest first. */
@@ -111,7 +158,7 @@ public final class StoredJob {
      * @throws InvalidInputException naming the holder, if there is one
      */
     public LockedJob lock(String command) {
-        JobLock lock = JobLock.tryAcquire(session, nodes, Contender.thisProcess(command));
+        JobLock lock = JobLock.tryAcquire(session, nodes, Contender.thisProcess(command), JobLock.Mode.EXCLUSIVE);
         if (lock == null) {
             throw new InvalidInputException(
                     nodes.name() + " is running: " + Contender.describeHolder(session, nodes) + " holds its lock.",

@@ -1,13 +1,13 @@
 package io.duckula.common.job;
 
 /** Keeps stored messages within bounds. */
-final class Texts {
+public final class Texts {
     private static final String GAP = " ... ";
 
     private Texts() {}
 
     /** The text in at most {@code longest} characters. The middle goes, since a message ends with its cure. */
-    static String shorten(String text, int longest) {
+    public static String shorten(String text, int longest) {
         if (text.length() <= longest) {
             return text;
         }

@@ -7,6 +7,7 @@ import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Batch;
 import io.duckula.plugin.serializer.Message;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class Attempt<M> implements Batch {
     private enum Outcome {
         DURABLE,
         SUPERSEDED,
+        PARKED,
         FAILED
     }
 
@@ -36,6 +38,7 @@ final class Attempt<M> implements Batch {
     private final Listener listener;
     private final @Nullable Outcome[] outcomes;
     private final Map<Integer, DuckulaException> failures = new HashMap<>();
+    private final BitSet failedTogether = new BitSet();
     private int unreported;
 
     /** Covers the parcel's changes from {@code start} up to, but not including, {@code end}. */
@@ -93,12 +96,14 @@ final class Attempt<M> implements Batch {
         boolean complete;
         synchronized (this) {
             int before = unreported;
+            boolean together = to - from > 1 && unreported > 1;
             for (int index = from; index < to; index++) {
                 if (outcomes[index] == null) {
                     outcomes[index] = outcome;
                     unreported--;
                     if (failure != null) {
                         failures.put(index, failure);
+                        failedTogether.set(index, together);
                     }
                 }
             }
@@ -112,11 +117,32 @@ final class Attempt<M> implements Batch {
         }
     }
 
+    /** The source's change that this one was made from. */
+    Change cause(int index) {
+        return parcel.cause(start + index);
+    }
+
+    /** Whether the receiver failed several changes at once, without saying that this one is to blame. */
+    synchronized boolean failedWithOthers(int index) {
+        return failedTogether.get(index);
+    }
+
+    /** Counts a failed change as dealt with. */
+    synchronized void parked(int index) {
+        outcomes[index] = Outcome.PARKED;
+        failures.remove(index);
+    }
+
+    /** Only for a change that {@link #delivered} has counted, whose outcome is final, so it takes no lock. */
+    boolean isParked(int index) {
+        return outcomes[index] == Outcome.PARKED;
+    }
+
     synchronized boolean hasFailures() {
         return !failures.isEmpty();
     }
 
-    /** How many changes the target holds before the first that failed or has no report. */
+    /** How many changes are delivered or parked before the first that failed or has no report. */
     synchronized int delivered() {
         int count = 0;
         while (count < size && outcomes[count] != null && outcomes[count] != Outcome.FAILED) {
@@ -163,5 +189,13 @@ final class Attempt<M> implements Batch {
         return refused == size
                 ? List.of(first)
                 : List.of(first, new Attempt<>(parcel, start + refused, start + size, listener));
+    }
+
+    /** The attempts that send the changes from {@code from}, of which there are several, again in two parts. */
+    List<Attempt<M>> halves(int from) {
+        int middle = start + (from + size) / 2;
+        return List.of(
+                new Attempt<>(parcel, start + from, middle, listener),
+                new Attempt<>(parcel, middle, start + size, listener));
     }
 }

@@ -59,8 +59,12 @@ public final class Failures {
         if (change.operation() == Operation.DDL) {
             return "";
         }
-        Row row = change.row();
-        StringJoiner key = new StringJoiner(", ", " with key (", ")").setEmptyValue(" (which has no key)");
+        return change.table().key().isEmpty() ? " (which has no key)" : " with key (" + key(change.row()) + ")";
+    }
+
+    /** A row's key for people to read, such as {@code id=7}; empty if its table has none. */
+    public static String key(Row row) {
+        StringJoiner key = new StringJoiner(", ");
         for (int column : row.table().key()) {
             key.add(row.table().columns().get(column).name() + "=" + value(row, column));
         }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Parcel<M> {
     private final List<Change> changes = new ArrayList<>();
+    private final List<Change> causes = new ArrayList<>();
     private final List<List<Message>> messages = new ArrayList<>();
 
     /** Element {@code n} is the mark, if any, that follows the first {@code n} changes. */
@@ -24,9 +25,10 @@ final class Parcel<M> {
         marks.add(null);
     }
 
-    /** Adds a change, with what it costs beyond the source's bytes. */
-    void add(Change change, List<Message> serialized, long bytes) {
+    /** Adds a change, with the source's change that it was made from and what it costs beyond that one's bytes. */
+    void add(Change change, Change cause, List<Message> serialized, long bytes) {
         changes.add(change);
+        causes.add(cause);
         messages.add(serialized);
         marks.add(null);
         addedBytes += bytes;
@@ -56,6 +58,10 @@ final class Parcel<M> {
 
     Change change(int index) {
         return changes.get(index);
+    }
+
+    Change cause(int index) {
+        return causes.get(index);
     }
 
     List<Message> messages(int index) {

@@ -66,8 +66,8 @@ public final class Pipeline<M> implements AutoCloseable {
         backlog = new Backlog(ring);
         intake = new Intake<>(ring, backlog, limits, this::acknowledged);
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
-        window = new Window<>(backlog, metrics, surroundings.outage(), barrier::alert);
-        Sender<M> sender = new Sender<>(route.receiver(), window, surroundings, backoff, metrics, limits);
+        window = new Window<>(backlog, metrics, surroundings.outage(), route.badRows() != null, barrier::alert);
+        Sender<M> sender = new Sender<>(route, window, surroundings, backoff, metrics, limits);
         Pump<M> pump = new Pump<>(ring, barrier, backlog, route, sender, limits);
         thread = new Thread(() -> run(pump, surroundings.onFailure()), surroundings.jobName() + " pipeline");
         // A plugin that is stuck for good must not keep the process alive.
@@ -107,6 +107,9 @@ public final class Pipeline<M> implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         route.transformers().forEach(Pipeline::close);
+        if (route.rereader() != null) {
+            close(route.rereader());
+        }
         window.settle();
     }
 

@@ -15,6 +15,7 @@ final class PipelineMetrics {
     private final List<Counter> rowsByOperation;
     private final Counter superseded;
     private final Counter retries;
+    private final Counter parked;
 
     PipelineMetrics(MetricRegistry registry, Backlog backlog) {
         rowsByOperation = Arrays.stream(Operation.values())
@@ -22,6 +23,7 @@ final class PipelineMetrics {
                 .toList();
         superseded = registry.counter("superseded");
         retries = registry.counter("retries");
+        parked = registry.counter("parked");
         registry.remove(QUEUE_BYTES);
         registry.register(QUEUE_BYTES, (Gauge<Long>) backlog::bytes);
     }
@@ -32,7 +34,7 @@ final class PipelineMetrics {
         for (int index = 0; index < count; index++) {
             @SuppressWarnings("EnumOrdinal") // It only indexes a list made from values().
             int operation = attempt.change(index).operation().ordinal();
-            rows[operation]++;
+            rows[operation] += attempt.isParked(index) ? 0 : 1;
         }
         for (int operation = 0; operation < rows.length; operation++) {
             if (rows[operation] > 0) {
@@ -44,5 +46,9 @@ final class PipelineMetrics {
 
     void retried() {
         retries.inc();
+    }
+
+    void parked() {
+        parked.inc();
     }
 }

@@ -39,20 +39,29 @@ final class Preparer {
         this.retries = retries;
     }
 
-    /** Does the work for one change, and keeps the result for {@link #moveTo}. */
+    /** Does the work for one change, and adds the result to what {@link #moveTo} hands over. */
     void prepare(Change change) throws InterruptedException {
         transform(change, 0);
-        for (int index = 0; index < changes.size(); index++) {
+        for (int index = messages.size(); index < changes.size(); index++) {
             messages.add(serialize(changes.get(index)));
         }
     }
 
     /** Hands over the result. Each change beyond the first is taken to be as large as the one it was made from. */
-    void moveTo(Parcel<?> parcel, long sourceBytes) {
+    void moveTo(Parcel<?> parcel, Change cause, long sourceBytes, long lookedUpBytes) {
         for (int index = 0; index < changes.size(); index++) {
             List<Message> serialized = messages.get(index);
-            parcel.add(changes.get(index), serialized, bytes(serialized) + (index == 0 ? 0 : sourceBytes));
+            parcel.add(
+                    changes.get(index),
+                    cause,
+                    serialized,
+                    bytes(serialized) + (index == 0 ? lookedUpBytes : sourceBytes));
         }
+        discard();
+    }
+
+    /** Forgets what was made of a change that failed halfway. */
+    void discard() {
         changes.clear();
         messages.clear();
     }

@@ -7,6 +7,9 @@ import com.lmax.disruptor.SequenceBarrier;
 import com.lmax.disruptor.TimeoutException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The work of the pipeline's thread: it takes slots from the ring, prepares their changes and sends them. A batch is
@@ -21,6 +24,11 @@ final class Pump<M> {
     private final Sender<M> sender;
     private final Preparer preparer;
     private final Limits limits;
+    private final @Nullable Rereader rereader;
+
+    /** What was looked up for the entries that come next. */
+    private final Deque<Rereader.Fresh> lookedUp = new ArrayDeque<>();
+
     private Parcel<M> parcel = new Parcel<>();
     private int nextEntry;
     private boolean ended;
@@ -37,6 +45,7 @@ final class Pump<M> {
         this.backlog = backlog;
         this.sender = sender;
         this.limits = limits;
+        this.rereader = route.rereader();
         this.preparer = new Preparer(route, this::pauseAfter);
         ring.addGatingSequences(consumed);
     }
@@ -80,10 +89,16 @@ final class Pump<M> {
     }
 
     private void take(Slot<M> slot, int entry) throws InterruptedException {
-        Change change = slot.takeChange(entry);
+        Change change = slot.change(entry);
         if (change != null) {
-            prepare(change);
-            preparer.moveTo(parcel, slot.bytes(entry));
+            try {
+                long lookedUpBytes = prepare(change, slot, entry);
+                preparer.moveTo(parcel, change, slot.bytes(entry), lookedUpBytes);
+                sender.preparationWorks();
+            } catch (RuntimeException | LinkageError failure) {
+                refuse(change, failure);
+            }
+            slot.dropChange(entry);
         }
         M mark = slot.takeMark(entry);
         if (mark != null) {
@@ -92,17 +107,33 @@ final class Pump<M> {
         parcel.carry(slot.bytes(entry));
     }
 
-    private void prepare(Change change) throws InterruptedException {
-        try {
+    /** Returns the bytes that a look-up added. */
+    private long prepare(Change change, Slot<M> slot, int entry) throws InterruptedException {
+        if (rereader == null || !slot.isStale(entry)) {
             preparer.prepare(change);
-        } catch (RuntimeException | LinkageError failure) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            deliverEarlierChanges();
-            throw Failures.stopAt(change, Failures.explain(failure));
+            return 0;
         }
-        sender.preparationWorks();
+        while (lookedUp.isEmpty()) {
+            try {
+                lookedUp.addAll(rereader.reread(slot.staleFrom(entry)));
+            } catch (RetriableException outage) {
+                pauseAfter(outage);
+            }
+        }
+        Rereader.Fresh fresh = lookedUp.remove();
+        for (Change current : fresh.changes()) {
+            preparer.prepare(current);
+        }
+        return fresh.bytes();
+    }
+
+    private void refuse(Change change, Throwable failure) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        deliverEarlierChanges();
+        preparer.discard();
+        sender.refuse(change, Failures.explain(failure));
     }
 
     /** Delivering the earlier changes first means that the receiver is never retrying at the same time. */

@@ -11,10 +11,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param serializer null if the receiver takes rows
  * @param carriesDdl false if the serializer has no form for DDL
+ * @param rereader null if changes that need a look-up go on as they are; otherwise it comes before the transformers
+ * @param badRows null if a bad row stops the job
  */
 public record Route(
-        List<Transformer> transformers, @Nullable Serializer serializer, boolean carriesDdl, Receiver receiver) {
+        List<Transformer> transformers,
+        @Nullable Serializer serializer,
+        boolean carriesDdl,
+        Receiver receiver,
+        @Nullable Rereader rereader,
+        @Nullable BadRows badRows) {
     public Route {
         transformers = List.copyOf(transformers);
+    }
+
+    /** A route without look-ups, on which a bad row stops the job. */
+    public Route(
+            List<Transformer> transformers, @Nullable Serializer serializer, boolean carriesDdl, Receiver receiver) {
+        this(transformers, serializer, carriesDdl, receiver, null, null);
+    }
+
+    /** This route, with bad rows parked. */
+    public Route parking(BadRows place) {
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, place);
+    }
+
+    /** This route, with look-ups. */
+    public Route rereading(Rereader rows) {
+        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows);
     }
 }

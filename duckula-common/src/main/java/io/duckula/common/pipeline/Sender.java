@@ -1,10 +1,14 @@
 package io.duckula.common.pipeline;
 
 import io.duckula.common.Backoff;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Receiver;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands parcels to the receiver and owns the retries: after a retriable failure it lets every batch in flight end, pauses,
@@ -12,6 +16,7 @@ import java.util.Deque;
  */
 final class Sender<M> {
     private final Receiver receiver;
+    private final @Nullable BadRows badRows;
     private final Window<M> window;
     private final Gate gate;
     private final OutageListener outage;
@@ -23,13 +28,14 @@ final class Sender<M> {
     private boolean preparationIsRetrying;
 
     Sender(
-            Receiver receiver,
+            Route route,
             Window<M> window,
             Pipeline.Surroundings surroundings,
             Backoff backoff,
             PipelineMetrics metrics,
             Limits limits) {
-        this.receiver = receiver;
+        this.receiver = route.receiver();
+        this.badRows = route.badRows();
         this.window = window;
         this.gate = surroundings.gate();
         this.outage = surroundings.outage();
@@ -75,6 +81,28 @@ final class Sender<M> {
         }
     }
 
+    /**
+     * Parks a bad row if the job does that, and stops the job for any other failure. Everything before the change must be
+     * acknowledged.
+     */
+    void refuse(Change change, DuckulaException failure) throws InterruptedException {
+        if (badRows == null || !(failure instanceof BadRowException reason)) {
+            throw Failures.stopAt(change, failure);
+        }
+        while (true) {
+            try {
+                badRows.park(change, reason);
+                metrics.parked();
+                preparationWorks();
+                return;
+            } catch (RetriableException unreachable) {
+                preparationFailed(unreachable);
+            } catch (BadRowException notKept) {
+                throw Failures.stopAt(change, notKept);
+            }
+        }
+    }
+
     private void sendUnsent() throws InterruptedException {
         while (!unsent.isEmpty()) {
             if (awaitBelow(maxInFlight, windowBytes)) {
@@ -85,8 +113,13 @@ final class Sender<M> {
 
     /** Returns false after a setback and its pause, with the changes to repeat at the front of {@link #unsent}. */
     private boolean awaitBelow(int batches, long bytes) throws InterruptedException {
-        Window.Setback<M> setback = window.awaitBelow(batches, bytes);
-        if (setback == null) {
+        Window.Obstacle<M> obstacle = window.awaitBelow(batches, bytes);
+        while (obstacle instanceof Window.Refusal<M> refusal) {
+            refuse(refusal.attempt().cause(refusal.index()), refusal.attempt().failure(refusal.index()));
+            window.parked(refusal);
+            obstacle = window.awaitBelow(batches, bytes);
+        }
+        if (!(obstacle instanceof Window.Setback<M> setback)) {
             return true;
         }
         for (int index = setback.again().size() - 1; index >= 0; index--) {
@@ -95,7 +128,9 @@ final class Sender<M> {
         if (setback.progressed()) {
             backoff.reset();
         }
-        pause();
+        if (setback.needsPause()) {
+            pause();
+        }
         return false;
     }
 

@@ -1,6 +1,10 @@
 package io.duckula.common.pipeline;
 
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,12 +68,29 @@ final class Slot<M> {
         return sizes[entry];
     }
 
-    /** Removes an entry's change, so that the ring does not keep it alive. */
-    @Nullable
-    Change takeChange(int entry) {
+    /** The change of an entry, and those that follow it for as long as they need a look-up too. */
+    List<Change> staleFrom(int entry) {
+        List<Change> stale = new ArrayList<>();
+        for (int next = entry; next < size && isStale(next); next++) {
+            stale.add(Objects.requireNonNull(changes[next]));
+        }
+        return stale;
+    }
+
+    /** Whether the entry has a row that needs a look-up. */
+    boolean isStale(int entry) {
         Change change = changes[entry];
+        return change != null && change.needsLookup() && change.operation() != Operation.DDL;
+    }
+
+    @Nullable
+    Change change(int entry) {
+        return changes[entry];
+    }
+
+    /** Removes an entry's change, so that the ring does not keep it alive. */
+    void dropChange(int entry) {
         changes[entry] = null;
-        return change;
     }
 
     @SuppressWarnings("unchecked") // Only mark(M) writes to the array.

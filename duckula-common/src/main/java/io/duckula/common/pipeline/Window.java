@@ -1,5 +1,6 @@
 package io.duckula.common.pipeline;
 
+import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
 import java.util.ArrayDeque;
@@ -19,6 +20,7 @@ final class Window<M> implements Attempt.Listener {
     private final Backlog backlog;
     private final PipelineMetrics metrics;
     private final OutageListener outage;
+    private final boolean parksBadRows;
     private final Runnable wakeSender;
     private final Deque<Attempt<M>> attempts = new ArrayDeque<>();
     private final Set<Attempt<?>> inFlight = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -29,20 +31,28 @@ final class Window<M> implements Attempt.Listener {
     private volatile @Nullable M acknowledged;
 
     /** {@code wakeSender} rouses the pipeline's thread, should it be waiting for the source when a change fails. */
-    Window(Backlog backlog, PipelineMetrics metrics, OutageListener outage, Runnable wakeSender) {
+    Window(Backlog backlog, PipelineMetrics metrics, OutageListener outage, boolean parksBadRows, Runnable wakeSender) {
         this.backlog = backlog;
         this.metrics = metrics;
         this.outage = outage;
+        this.parksBadRows = parksBadRows;
         this.wakeSender = wakeSender;
     }
 
+    /** What the pipeline's thread must deal with before the window can move on. */
+    sealed interface Obstacle<M> {}
+
+    /** A bad row before which everything is delivered. */
+    record Refusal<M>(Attempt<M> attempt, int index) implements Obstacle<M> {}
+
     /**
-     * What to do about a failure that time may cure.
+     * Changes to send again.
      *
      * @param progressed whether anything was delivered since the setback before
      * @param again the failed change and all later ones
+     * @param needsPause true if only time can cure the failure, false if the changes are sent again to find a bad row
      */
-    record Setback<M>(boolean progressed, List<Attempt<M>> again) {}
+    record Setback<M>(boolean progressed, List<Attempt<M>> again, boolean needsPause) implements Obstacle<M> {}
 
     @Nullable
     M acknowledged() {
@@ -80,24 +90,17 @@ final class Window<M> implements Attempt.Listener {
 
     /**
      * Waits until fewer than {@code maxInFlight} attempts await reports and fewer than {@code maxBytes} are held, or until
-     * there is a setback, which empties the window.
+     * there is an obstacle. A setback empties the window.
      *
-     * @throws DuckulaException if the oldest undelivered change was refused for good
+     * @throws DuckulaException if the oldest undelivered change was refused for good, and is not to be parked
      */
-    synchronized @Nullable Setback<M> awaitBelow(int maxInFlight, long maxBytes) throws InterruptedException {
+    synchronized @Nullable Obstacle<M> awaitBelow(int maxInFlight, long maxBytes) throws InterruptedException {
         while (troubled || inFlight.size() >= maxInFlight || bytes >= maxBytes) {
             Attempt<M> oldest = attempts.peek();
             if (oldest != null && !inFlight.contains(oldest)) {
-                int delivered = oldest.delivered();
-                DuckulaException failure = oldest.failure(delivered);
-                if (!(failure instanceof RetriableException retriable)) {
-                    metrics.delivered(oldest, delivered);
-                    throw Failures.stopAt(oldest.change(delivered), failure);
-                }
-                retrying = true;
-                outage.retrying(retriable);
-                if (inFlight.isEmpty()) {
-                    return goBack(delivered);
+                Obstacle<M> obstacle = judge(oldest);
+                if (obstacle != null) {
+                    return obstacle;
                 }
             }
             wait();
@@ -105,12 +108,37 @@ final class Window<M> implements Attempt.Listener {
         return null;
     }
 
-    private Setback<M> goBack(int delivered) {
-        Attempt<M> oldest = attempts.remove();
-        metrics.delivered(oldest, delivered);
-        List<Attempt<M>> again = new ArrayList<>(oldest.again(delivered));
+    /** Moves on past a bad row that is now stored elsewhere. */
+    synchronized void parked(Refusal<M> refusal) {
+        refusal.attempt().parked(refusal.index());
+        troubled = attempts.stream().anyMatch(Attempt::hasFailures);
+        advance();
+    }
+
+    /** Null while changes cannot be sent again yet, because others await their reports. */
+    private @Nullable Obstacle<M> judge(Attempt<M> oldest) {
+        int delivered = oldest.delivered();
+        DuckulaException failure = oldest.failure(delivered);
+        if (failure instanceof RetriableException retriable) {
+            retrying = true;
+            outage.retrying(retriable);
+            return inFlight.isEmpty() ? goBack(delivered, oldest.again(delivered), true) : null;
+        }
+        if (!parksBadRows || !(failure instanceof BadRowException)) {
+            metrics.delivered(oldest, delivered);
+            throw Failures.stopAt(oldest.change(delivered), failure);
+        }
+        if (!oldest.failedWithOthers(delivered)) {
+            return new Refusal<>(oldest, delivered);
+        }
+        return inFlight.isEmpty() ? goBack(delivered, oldest.halves(delivered), false) : null;
+    }
+
+    private Setback<M> goBack(int delivered, List<Attempt<M>> restOfOldest, boolean needsPause) {
+        metrics.delivered(attempts.remove(), delivered);
+        List<Attempt<M>> again = new ArrayList<>(restOfOldest);
         attempts.forEach(later -> again.addAll(later.again(0)));
-        Setback<M> setback = new Setback<>(progressed || delivered > 0, again);
+        Setback<M> setback = new Setback<>(progressed || delivered > 0, again, needsPause);
         attempts.clear();
         bytes = 0;
         troubled = false;

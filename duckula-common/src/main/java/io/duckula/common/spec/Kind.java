@@ -14,6 +14,7 @@ public enum Kind {
     INSTANCE(InstanceSpec.class, InstanceSpec::read),
     MIDDLEWARE(MiddlewareSpec.class, MiddlewareSpec::read),
     TASK(TaskSpec.class, TaskSpec::read),
+    CONSUMER(ConsumerSpec.class, ConsumerSpec::read),
     OFFLINE(OfflineSpec.class, OfflineSpec::read);
 
     private final Class<? extends Spec> type;

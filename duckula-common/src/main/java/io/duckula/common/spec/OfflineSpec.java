@@ -17,7 +17,9 @@ public record OfflineSpec(
         List<Path> files,
         @Nullable String from,
         @Nullable String until,
-        @Nullable Path schema) implements JobSpec {
+        @Nullable Path schema,
+        @Nullable OnBadRow onBadRow)
+        implements JobSpec {
     static OfflineSpec read(String id, Members members) {
         return new OfflineSpec(
                 id,
@@ -25,7 +27,8 @@ public record OfflineSpec(
                 members.demand("files").list("files", Values::path),
                 members.optional("from", text -> text),
                 members.optional("until", text -> text),
-                members.optional("schema", Values::path));
+                members.optional("schema", Values::path),
+                OnBadRow.read(members));
     }
 
     @Override

@@ -14,16 +14,22 @@ public record SerializerChoice(String name, Map<String, Secret> settings) {
 
     /** Reads the member {@code serializer}: a name, or a mapping of {@code name} and options. */
     static @Nullable SerializerChoice read(Members job) {
-        if (job.isMapping("serializer")) {
-            Members members = job.mapping("serializer");
-            return new SerializerChoice(pluginName(members.required("name")), members.rest(List.of()));
-        }
-        return job.optional("serializer", name -> new SerializerChoice(pluginName(name), Map.of()));
+        return read(job, "serializer");
     }
 
-    /** The original duckula spells protobuf with a double f. */
+    /** Reads a member that has the form of {@code serializer}. */
+    static @Nullable SerializerChoice read(Members job, String member) {
+        if (job.isMapping(member)) {
+            Members members = job.mapping(member);
+            return new SerializerChoice(pluginName(members.required("name")), members.rest(List.of()));
+        }
+        return job.optional(member, name -> new SerializerChoice(pluginName(name), Map.of()));
+    }
+
+    /** The original duckula spells protobuf with a double f, and calls its keys-only format pb3ide. */
     private static String pluginName(String written) {
-        return written.toLowerCase(Locale.ROOT).replaceFirst("^protobuff(?=[23]$)", "protobuf");
+        String name = written.toLowerCase(Locale.ROOT);
+        return name.equals("pb3ide") ? "protobuf3-keys" : name.replaceFirst("^protobuff(?=[23]$)", "protobuf");
     }
 
     /** The plugin's options, with secrets resolved now. */

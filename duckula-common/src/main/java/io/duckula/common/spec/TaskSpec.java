@@ -19,6 +19,7 @@ public record TaskSpec(
         String from,
         @Nullable SerializerChoice serializer,
         @Nullable Long serverId,
+        @Nullable OnBadRow onBadRow,
         @Nullable String remark)
         implements JobSpec {
     static TaskSpec read(String id, Members members) {
@@ -30,6 +31,7 @@ public record TaskSpec(
                 members.optional("from", text -> text, "now"),
                 SerializerChoice.read(members),
                 members.optional("serverId", Values::serverId),
+                OnBadRow.read(members),
                 members.optional("remark", text -> text));
     }
 

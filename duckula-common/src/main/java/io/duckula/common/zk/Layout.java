@@ -29,6 +29,11 @@ public record Layout(String root) {
         return ZKPaths.makePath(job(kind, id), "lock");
     }
 
+    /** The parent of a job's dead letters. */
+    public String deadLetters(String kind, String id) {
+        return ZKPaths.makePath(job(kind, id), "dead-letters");
+    }
+
     /** The parent of what the jobs of one MySQL instance share. */
     public String instance(String id) {
         return ZKPaths.makePath(root, "instances", id);

@@ -110,13 +110,14 @@ class SpecParserTest {
                 one(OfflineSpec.class, "{kind: offline, id: o, task: t, files: [/a, /b.gz], until: null}");
 
         assertThat(plain)
-                .isEqualTo(new TaskSpec("t", "shop", "bus", full.rules(), "now", SerializerChoice.DEFAULT, null, null));
+                .isEqualTo(new TaskSpec(
+                        "t", "shop", "bus", full.rules(), "now", SerializerChoice.DEFAULT, null, null, null));
         assertThat(full.serializer().options().get("pretty")).isEqualTo("no");
         assertThat(full.serverId()).isEqualTo(4294967295L);
         assertThat(full.from()).isEqualTo("b.01:4");
         assertThat(full.references()).hasToString("[instance/shop, middleware/bus]");
         assertThat(offline)
-                .isEqualTo(new OfflineSpec("o", "t", List.of(Path.of("/a"), Path.of("/b.gz")), null, null, null));
+                .isEqualTo(new OfflineSpec("o", "t", List.of(Path.of("/a"), Path.of("/b.gz")), null, null, null, null));
     }
 
     @Test

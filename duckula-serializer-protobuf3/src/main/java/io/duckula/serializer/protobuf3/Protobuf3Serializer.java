@@ -69,7 +69,7 @@ final class Protobuf3Serializer implements Serializer {
         Wire.writeNumber(DuckulaEvent.EMPTYBEFORE_FIELD_NUMBER, emptyBefore ? 1 : 0, sink);
     }
 
-    private static int optType(Operation operation) {
+    static int optType(Operation operation) {
         return switch (operation) {
             case INSERT, READ -> OptType.insert_VALUE;
             case DELETE -> OptType.delete_VALUE;

@@ -112,7 +112,7 @@ class SchemaHistoryIT {
     }
 
     private static TaskSpec spec() {
-        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, null);
+        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, null, null);
     }
 
     private MysqlSettings settings() {

@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
@@ -7,10 +7,19 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
 /** The properties of a middleware's Kafka clients: duckula's defaults, overridden by what the user may override. */
-final class ClientSettings {
+public final class ClientSettings {
+    /** What a consumer uses whatever the middleware's properties say. */
+    static final Map<String, String> FIXED_FOR_CONSUMERS = Map.of(
+            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
+            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none",
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
+            ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
+
     /** With the probe before it, an unreachable cluster is reported within ten seconds. */
     private static final int ADMIN_TIMEOUT_MILLIS = 8_000;
 
@@ -25,7 +34,7 @@ final class ClientSettings {
     private final Map<String, String> given;
 
     /** Throws {@link FatalException} for the first error in the options. */
-    ClientSettings(Options options) {
+    public ClientSettings(Options options) {
         for (Finding finding : OptionCheck.findings(options)) {
             if (finding.severity() == Finding.Severity.ERROR) {
                 throw new FatalException(finding.message(), finding.cure());
@@ -39,7 +48,7 @@ final class ClientSettings {
         given.putAll(options.section("properties"));
     }
 
-    Brokers brokers() {
+    public Brokers brokers() {
         return brokers;
     }
 
@@ -54,13 +63,13 @@ final class ClientSettings {
         return properties;
     }
 
-    Map<String, Object> producer(String jobName) {
+    public Map<String, Object> producer(String jobName) {
         long requestTimeout = number(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, REQUEST_TIMEOUT_MILLIS);
         long deliveryTimeout = requestTimeout + number(ProducerConfig.LINGER_MS_CONFIG, 0) + RETRY_MILLIS;
         long largestRecord = number(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_RECORD);
 
         Map<String, Object> properties = new HashMap<>();
-        properties.put(ProducerConfig.CLIENT_ID_CONFIG, "duckula-" + jobName.replaceAll("[^\\w.-]", "-"));
+        properties.put(ProducerConfig.CLIENT_ID_CONFIG, clientId(jobName));
         properties.put(ProducerConfig.ACKS_CONFIG, "all");
         properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
@@ -76,6 +85,27 @@ final class ClientSettings {
         properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, RETRY_MILLIS);
         properties.putAll(given);
         return properties;
+    }
+
+    /** The user may tune how a consumer fetches, but not what keeps it from losing a record. */
+    public Map<String, Object> consumer(String jobName, String group) {
+        Map<String, Object> properties = new HashMap<>();
+        properties.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId(jobName));
+        // A killed process's partitions wait this long for their new owner.
+        properties.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+        properties.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        // Fetch limits count compressed bytes, so the number of records bounds what one poll unpacks.
+        properties.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
+        properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 64);
+        properties.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
+        properties.putAll(given);
+        properties.putAll(FIXED_FOR_CONSUMERS);
+        properties.put(ConsumerConfig.GROUP_ID_CONFIG, group);
+        return properties;
+    }
+
+    private static String clientId(String jobName) {
+        return "duckula-" + jobName.replaceAll("[^\\w.-]", "-");
     }
 
     private long number(String property, long fallback) {

@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import io.duckula.plugin.DuckulaException;
 import java.time.Duration;
@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -22,7 +23,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** A short-lived administrative connection. Every call is bounded in time and fails with a {@link DuckulaException}. */
-final class Cluster implements AutoCloseable {
+public final class Cluster implements AutoCloseable {
     private final Admin admin;
     private final KafkaFailures failures;
 
@@ -36,7 +37,7 @@ final class Cluster implements AutoCloseable {
     }
 
     /** Returns once a broker has accepted the login and answered at the address that it advertises. */
-    static Cluster connect(ClientSettings settings) {
+    public static Cluster connect(ClientSettings settings) {
         settings.brokers().probe(settings.isEncrypted());
         Cluster cluster = new Cluster(settings);
         try {
@@ -48,12 +49,12 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    List<Node> nodes() {
+    public List<Node> nodes() {
         return List.copyOf(await("reach a broker", admin.describeCluster().nodes()));
     }
 
     /** Empty if the topic does not exist. Asking never creates it. */
-    Optional<TopicDescription> describe(String topic) {
+    public Optional<TopicDescription> describe(String topic) {
         return awaitUnless(
                         UnknownTopicOrPartitionException.class,
                         "describe the topic " + topic,
@@ -62,7 +63,7 @@ final class Cluster implements AutoCloseable {
     }
 
     /** The settings of a topic or broker; empty if this user may not read them. */
-    Map<String, String> settings(ConfigResource.Type type, String name) {
+    public Map<String, String> settings(ConfigResource.Type type, String name) {
         ConfigResource resource = new ConfigResource(type, name);
         return awaitUnless(
                         AuthorizationException.class,
@@ -76,14 +77,18 @@ final class Cluster implements AutoCloseable {
     }
 
     /** Looks first, so that a user who may not create topics can still use one that exists. */
-    void createIfMissing(Destination destination) {
-        if (describe(destination.topic()).isEmpty()) {
-            NewTopic topic = new NewTopic(destination.topic(), destination.partitions(), destination.replicas());
+    public void createIfMissing(NewTopic topic) {
+        if (describe(topic.name()).isEmpty()) {
             awaitUnless(
                     TopicExistsException.class,
                     "create the topic " + topic.name(),
                     admin.createTopics(List.of(topic)).all());
         }
+    }
+
+    /** Makes any other request; {@code action} completes "cannot". */
+    public <T> T request(String action, Function<Admin, KafkaFuture<T>> request) {
+        return await(action, request.apply(admin));
     }
 
     private <T> Optional<T> awaitUnless(

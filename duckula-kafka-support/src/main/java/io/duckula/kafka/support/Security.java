@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import static java.util.Objects.requireNonNull;
 

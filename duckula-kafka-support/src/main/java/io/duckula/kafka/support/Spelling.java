@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,17 +25,17 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts what Kafka's clients throw into retriable, bad row and fatal, and adds the cure. */
-final class KafkaFailures {
+public final class KafkaFailures {
     private static final int LONGEST_KEY = 200;
 
     private final String kafka;
 
-    KafkaFailures(Brokers brokers) {
+    public KafkaFailures(Brokers brokers) {
         kafka = "Kafka at " + brokers;
     }
 
     /** A client could not be constructed. */
-    FatalException ofSettings(KafkaException failure) {
+    public FatalException ofSettings(KafkaException failure) {
         Throwable root = failure;
         while (root.getCause() != null) {
             root = root.getCause();
@@ -54,7 +54,7 @@ final class KafkaFailures {
     }
 
     /** One record was refused. */
-    DuckulaException ofRecord(ProducerRecord<byte[], byte[]> record, Table table, Throwable failure) {
+    public DuckulaException ofRecord(ProducerRecord<byte[], byte[]> record, Table table, Throwable failure) {
         if (!(failure instanceof RecordTooLargeException)) {
             return of("write to the topic " + record.topic(), failure);
         }
@@ -73,7 +73,7 @@ final class KafkaFailures {
     }
 
     /** A request failed; {@code action} completes "cannot", as in "create the topic orders". */
-    DuckulaException of(String action, Throwable failure) {
+    public DuckulaException of(String action, Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof DuckulaException explained) {
                 return explained;
@@ -102,7 +102,8 @@ final class KafkaFailures {
             return "Check the user and password, or the properties sasl.jaas.config and sasl.mechanism.";
         }
         if (cause instanceof AuthorizationException) {
-            return "Allow this user Write and Describe on the topic, and Create if duckula is to create it.";
+            return "Allow this user Write and Describe on the topic, and Create if duckula is to create it."
+                    + " A consumer needs Read on its topic and its group.";
         }
         if (cause instanceof InvalidTopicException) {
             return "Name another topic in the rule.";

@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The addresses in a middleware's {@code url}. */
-final class Brokers {
+public final class Brokers {
     private static final Pattern ADDRESS = Pattern.compile("([\\w.-]+|\\[[\\w:.%]+]):(\\d{1,5})");
     private static final int PROBE_MILLIS = 1500;
     private static final short API_VERSIONS = 18;

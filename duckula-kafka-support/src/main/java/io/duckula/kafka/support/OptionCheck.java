@@ -1,4 +1,4 @@
-package io.duckula.kafka;
+package io.duckula.kafka.support;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
@@ -7,24 +7,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a middleware's options without the network or its files. No finding quotes a value, which may be a secret. */
-final class OptionCheck {
+public final class OptionCheck {
     private static final String PROPERTIES = "properties.";
     private static final List<String> KEYS =
             List.of("url", "user", "password", "tls.mode", "tls.ca", "tls.cert", "tls.key");
     private static final Map<String, ConfigDef.ConfigKey> PRODUCER_KEYS =
             ProducerConfig.configDef().configKeys();
+    private static final Map<String, ConfigDef.ConfigKey> CONSUMER_KEYS =
+            ConsumerConfig.configDef().configKeys();
 
     private final List<Finding> findings = new ArrayList<>();
 
     private OptionCheck() {}
 
-    static List<Finding> findings(Options options) {
+    public static List<Finding> findings(Options options) {
         OptionCheck check = new OptionCheck();
         options.keys().forEach(check::checkKey);
         options.section("properties").forEach(check::checkProperty);
@@ -63,12 +66,15 @@ final class OptionCheck {
 
     private void checkProperty(String name, String value) {
         String subject = "The Kafka property '" + name + "'";
-        ConfigDef.ConfigKey definition = PRODUCER_KEYS.get(name);
-        if (definition == null) {
+        ConfigDef.ConfigKey definition = PRODUCER_KEYS.getOrDefault(name, CONSUMER_KEYS.get(name));
+        if (ClientSettings.FIXED_FOR_CONSUMERS.containsKey(name) || name.equals(ConsumerConfig.GROUP_ID_CONFIG)) {
             findings.add(Finding.warning(
-                    subject + " is unknown to the producer.",
-                    Spelling.suggestion(name, PRODUCER_KEYS.keySet())
-                            + "Remove it unless a consumer or a class of yours reads it."));
+                    subject + " is ignored, because a consumer sets it itself.",
+                    "Remove it. A consumer's spec names its `group`, and its start in `from`."));
+        } else if (definition == null) {
+            findings.add(Finding.warning(
+                    subject + " is unknown to Kafka's clients.",
+                    Spelling.suggestion(name, PRODUCER_KEYS.keySet()) + "Remove it unless a class of yours reads it."));
         } else if (!isReference(value)) {
             String objection =
                     isValid(definition, value) ? objection(name, value.trim()) : "must be " + expected(definition);

@@ -1,0 +1,15 @@
+package io.duckula.common.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process that is at work on a job. A consumer may have several.
+ *
+ * @param position its part of the checkpoint
+ */
+public record JobProcess(
+        String host,
+        long pid,
+        JobState state,
+        @Nullable String position,
+        @Nullable Long lagMs) {}

@@ -1,0 +1,21 @@
+package io.duckula.common.letter;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One parked row, or one message that could not be read, as it is stored.
+ *
+ * @param table {@code database.name}; empty for a message
+ * @param key for people to read
+ * @param parkedAt an ISO time
+ * @param change null for a message
+ * @param message null for a row, and for a message that was too large to keep
+ */
+public record DeadLetter(
+        String table,
+        String key,
+        String position,
+        String reason,
+        String parkedAt,
+        @Nullable ParkedChange change,
+        @Nullable ParkedMessage message) {}

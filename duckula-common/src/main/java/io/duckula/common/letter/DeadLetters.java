@@ -1,0 +1,130 @@
+package io.duckula.common.letter;
+
+import io.duckula.common.pipeline.BadRows;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.serializer.Message;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One job's dead letters, a node each. They need no lock: a letter too many is harmless, and one is only removed in the
+ * state in which it was read. Safe from any thread.
+ */
+public final class DeadLetters {
+    /** The most that a job keeps. Its processes may pass it by one each. */
+    public static final int MAX_LETTERS = 1000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
+
+    /**
+     * A letter as it was read.
+     *
+     * @param order rises with each letter that is parked
+     */
+    public record Stored(String name, int revision, long order, DeadLetter letter) {}
+
+    private final ZooKeeperSession session;
+    private final String job;
+    private final String command;
+    private final String folder;
+
+    /** {@code kind} is the lower-case name, such as {@code task}. */
+    public DeadLetters(ZooKeeperSession session, String kind, String id) {
+        this.session = session;
+        this.job = kind + "/" + id;
+        this.command = "duckula dead-letters " + kind + " " + id;
+        this.folder = session.layout().deadLetters(kind, id);
+    }
+
+    /** Does what {@link BadRows#park} describes. */
+    public void park(Change change, BadRowException reason) {
+        store(
+                Envelope.of(change, reason)
+                        .orElseThrow(() -> new BadRowException(
+                                reason.problem() + " It cannot be parked: a dead letter holds a row of up to "
+                                        + Envelope.MAX_BYTES + " bytes, or else the row's key.",
+                                reason.cure(),
+                                reason)),
+                reason);
+    }
+
+    /** Parks a message that cannot be read, and fails as {@link BadRows#park} does. */
+    public void park(Message message, String position, BadRowException reason) {
+        store(Envelope.of(message, position, reason), reason);
+    }
+
+    private void store(Envelope envelope, BadRowException reason) {
+        DeadLetter letter = envelope.letter();
+        String path = ZKPaths.makePath(folder, envelope.name());
+        session.call("park a dead letter of " + job, () -> {
+            Stat all = session.client().checkExists().forPath(folder);
+            if (all != null
+                    && all.getNumChildren() >= MAX_LETTERS
+                    && session.client().checkExists().forPath(path) == null) {
+                throw new BadRowException(
+                        reason.problem() + " It cannot be parked, because the job has " + MAX_LETTERS
+                                + " dead letters.",
+                        reason.cure() + " Then make room with '" + command + " --replay' or --discard.",
+                        reason);
+            }
+            return session.client()
+                    .create()
+                    .orSetData()
+                    .creatingParentsIfNeeded()
+                    .forPath(path, Envelope.STORED.write(letter));
+        });
+        LOG.warn(
+                "{} parked a dead letter: {} ({}) at {}. {}",
+                job,
+                letter.table().isEmpty() ? "a record" : letter.table(),
+                letter.key(),
+                letter.position(),
+                reason.problem());
+    }
+
+    /** Every letter, oldest first. */
+    public List<Stored> list() {
+        return session.children(folder).stream()
+                .map(this::read)
+                .flatMap(Optional::stream)
+                .sorted(Comparator.comparingLong(Stored::order))
+                .toList();
+    }
+
+    private Optional<Stored> read(String name) {
+        return session.call("read the dead letters of " + job, () -> {
+            try {
+                Stat stat = new Stat();
+                byte[] data = session.client().getData().storingStatIn(stat).forPath(ZKPaths.makePath(folder, name));
+                DeadLetter letter = Envelope.STORED.read(data, "the dead letter " + name + " of " + job);
+                return Optional.of(new Stored(name, stat.getVersion(), stat.getCzxid(), letter));
+            } catch (KeeperException.NoNodeException removedMeanwhile) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    /** Removes a letter and returns true, unless the job has parked it again since it was read. */
+    public boolean remove(Stored stored) {
+        return session.call("remove a dead letter of " + job, () -> {
+            try {
+                session.client()
+                        .delete()
+                        .quietly()
+                        .withVersion(stored.revision())
+                        .forPath(ZKPaths.makePath(folder, stored.name()));
+                return true;
+            } catch (KeeperException.BadVersionException parkedAgain) {
+                return false;
+            }
+        });
+    }
+}

@@ -1,0 +1,104 @@
+package io.duckula.cli;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.StopSignals;
+import io.duckula.common.letter.DeadLetter;
+import io.duckula.common.letter.DeadLetters;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.Jobs;
+import io.duckula.ops.LetterReplay;
+import io.duckula.plugin.FatalException;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "dead-letters", description = "Lists the rows that a job has parked, sends them again, or drops them.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class DeadLettersCommand implements Runnable {
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private ZooKeeperOption zooKeeper;
+
+    @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job, such as task.")
+    private String kindName;
+
+    @Parameters(index = "1", paramLabel = "ID", description = "The job's id.")
+    private String id;
+
+    @ArgGroup
+    private Action action = new Action();
+
+    private static final class Action {
+        @Option(names = "--replay", description = "Send them again. Those that the target takes are removed.")
+        private boolean replay;
+
+        @Option(names = "--discard", description = "Remove them without sending them.")
+        private boolean discard;
+    }
+
+    @Override
+    public void run() {
+        SpecKey key = new SpecKey(Kind.parse(kindName), id);
+        PrintWriter out = command.commandLine().getOut();
+        try (ZooKeeperSession session = zooKeeper.connect()) {
+            SpecStore specs = ZooKeeperOption.specs(session);
+            DeadLetters letters = new Jobs(session, specs).deadLetters(key);
+            List<DeadLetters.Stored> stored = letters.list();
+            if (stored.isEmpty()) {
+                out.println(key + " has no dead letters.");
+            } else if (action.replay) {
+                replay(key, session, specs, out);
+            } else if (action.discard) {
+                stored.stream()
+                        .filter(letters::remove)
+                        .forEach(each -> out.println("discarded " + name(each.letter())));
+            } else {
+                stored.forEach(each -> out.println(
+                        name(each.letter()) + ", parked " + each.letter().parkedAt() + ": "
+                                + StatusTable.oneLine(each.letter().reason())));
+            }
+        }
+    }
+
+    private static void replay(SpecKey key, ZooKeeperSession session, SpecStore specs, PrintWriter out) {
+        Installation installation = Installation.fromEnvironment();
+        LetterReplay replay = new LetterReplay(key, session, specs, installation, Plugins.load(installation.plugins()));
+        List<LetterReplay.Outcome> outcomes;
+        try (StopSignals unused = StopSignals.handle(replay::stop)) {
+            outcomes = replay.run();
+        }
+        long kept = 0;
+        for (LetterReplay.Outcome outcome : outcomes) {
+            String refusal = outcome.refusal();
+            kept += refusal == null ? 0 : 1;
+            out.println(
+                    refusal == null
+                            ? "replayed " + name(outcome.letter())
+                            : "kept " + name(outcome.letter()) + ": " + StatusTable.oneLine(refusal));
+        }
+        if (kept > 0) {
+            throw new FatalException(
+                    kept + " of " + outcomes.size() + " dead letters of " + key
+                            + " could not be delivered, and are kept.",
+                    "Cure what refuses them and replay again, or drop them with --discard.");
+        }
+    }
+
+    private static String name(DeadLetter letter) {
+        return StatusTable.oneLine((letter.table().isEmpty() ? "record" : letter.table())
+                + (letter.key().isEmpty() ? "" : " (" + letter.key() + ")")
+                + (letter.position().isEmpty() ? "" : " at " + letter.position()));
+    }
+}

@@ -1,0 +1,272 @@
+package io.duckula.consumer;
+
+import io.duckula.common.Backoff;
+import io.duckula.common.job.JobContext;
+import io.duckula.common.pipeline.Failures;
+import io.duckula.kafka.support.ClientSettings;
+import io.duckula.kafka.support.KafkaFailures;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This process's membership of the consumer group. Its own thread makes every call to Kafka's client, and keeps polling
+ * with all partitions paused while the target is slow, so that a blocked target never costs the membership.
+ *
+ * <p>A partition is handed on only when nothing that was read from it can still be sent. Otherwise an old change could
+ * land after the new owner's later ones. So a rebalance waits for delivery, and if that takes too long the job starts
+ * over, which drops what it holds.
+ */
+final class GroupMember implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(GroupMember.class);
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration MEASURING_PERIOD = Duration.ofSeconds(2);
+    private static final Duration REQUEST_LIMIT = Duration.ofSeconds(8);
+    private static final Duration LEAVING_LIMIT = Duration.ofSeconds(3);
+    private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(30);
+
+    private final Start start;
+    private final Ledger ledger;
+    private final JobContext context;
+    private final KafkaFailures failures;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final Duration handoverLimit;
+    private final LongConsumer lagRecords;
+    private final Backoff backoff = new Backoff();
+    private final Thread thread;
+    private long shownLag;
+    private long measureAtNanos = System.nanoTime();
+
+    GroupMember(ClientSettings settings, Start start, Ledger ledger, JobContext context) {
+        this.start = start;
+        this.ledger = ledger;
+        this.context = context;
+        this.failures = new KafkaFailures(settings.brokers());
+        this.lagRecords = context.counter("lagRecords");
+        Map<String, Object> properties = settings.consumer(context.jobName(), start.group());
+        Object pollInterval = properties.get(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG);
+        this.handoverLimit = pollInterval == null
+                ? LONGEST_HANDOVER
+                : Duration.ofMillis(Math.min(
+                        LONGEST_HANDOVER.toMillis(),
+                        Long.parseLong(pollInterval.toString().strip()) / 2));
+        try {
+            consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        } catch (KafkaException e) {
+            throw failures.ofSettings(e);
+        }
+        thread = new Thread(this::run, context.jobName() + " group");
+        thread.setDaemon(true);
+    }
+
+    void join() {
+        thread.start();
+    }
+
+    private void run() {
+        try {
+            consumer.subscribe(List.of(start.topic()), new Handover());
+            while (!ledger.isClosed()) {
+                step();
+            }
+        } catch (RuntimeException | Error thrown) {
+            ledger.fail(Failures.explain(thrown));
+            // Leaving now would hand on partitions whose changes the pipeline may still send.
+            idleUntilClosed();
+        } finally {
+            lagRecords.accept(-shownLag);
+            consumer.close(CloseOptions.timeout(LEAVING_LIMIT));
+        }
+    }
+
+    /** Commits nothing more, and keeps the last checkpoint from waiting for that. */
+    private void idleUntilClosed() {
+        while (!ledger.isClosed()) {
+            ledger.forgetUncommitted();
+            ledger.awaitClosed(TICK);
+        }
+    }
+
+    private void step() {
+        try {
+            commit();
+            fetch();
+            measureIfDue();
+        } catch (NoOffsetForPartitionException none) {
+            none.partitions().forEach(partition -> consumer.seek(partition, start.offset(partition.partition())));
+        } catch (OffsetOutOfRangeException gap) {
+            ledger.fail(describe(gap));
+            ledger.awaitClosed(TICK);
+        } catch (WakeupException closing) {
+            LOG.debug("{} is leaving its group.", context.jobName());
+        } catch (KafkaException e) {
+            DuckulaException failure = failures.of("read the topic " + start.topic(), e);
+            if (!(failure instanceof RetriableException outage)) {
+                throw failure;
+            }
+            context.retrying(outage);
+            ledger.awaitClosed(backoff.advance());
+        }
+    }
+
+    private void fetch() {
+        boolean room = ledger.awaitRoom(TICK);
+        if (room) {
+            consumer.resume(consumer.paused());
+        } else {
+            consumer.pause(consumer.assignment());
+        }
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(room ? TICK : Duration.ZERO);
+        records.nextOffsets()
+                .forEach((partition, next) ->
+                        ledger.add(partition.partition(), records.records(partition), next.offset()));
+    }
+
+    /** The broker checks the group's generation, so a commit of a member that it has dropped changes nothing. */
+    private void commit() {
+        Map<Integer, Long> offsets = ledger.uncommitted();
+        if (offsets.isEmpty()) {
+            return;
+        }
+        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
+        offsets.forEach((partition, offset) ->
+                commits.put(new TopicPartition(start.topic(), partition), new OffsetAndMetadata(offset)));
+        try {
+            consumer.commitSync(commits, REQUEST_LIMIT);
+            ledger.committed(offsets);
+        } catch (RebalanceInProgressException | CommitFailedException unsettled) {
+            // The next poll tells whether the partitions are still ours.
+            LOG.debug("{} could not commit during a rebalance.", context.jobName(), unsettled);
+            ledger.awaitClosed(TICK);
+        }
+    }
+
+    /** This also tells a cluster that is down from a quiet topic, which a poll does not. */
+    private void measureIfDue() {
+        if (System.nanoTime() - measureAtNanos < 0) {
+            return;
+        }
+        Set<TopicPartition> owned = consumer.assignment();
+        Map<TopicPartition, Long> ends = consumer.endOffsets(
+                owned.isEmpty() ? Set.of(new TopicPartition(start.topic(), 0)) : owned, REQUEST_LIMIT);
+        owned.forEach(partition -> ledger.began(partition.partition(), consumer.position(partition, REQUEST_LIMIT)));
+        long lag = ledger.position().entrySet().stream()
+                .mapToLong(at -> Math.max(
+                        0, ends.getOrDefault(new TopicPartition(start.topic(), at.getKey()), 0L) - at.getValue()))
+                .sum();
+        lagRecords.accept(lag - shownLag);
+        shownLag = lag;
+        measureAtNanos = System.nanoTime() + MEASURING_PERIOD.toNanos();
+        backoff.reset();
+        context.recovered();
+    }
+
+    private FatalException describe(OffsetOutOfRangeException gap) {
+        try {
+            Map<TopicPartition, Long> firsts = consumer.beginningOffsets(gap.partitions(), REQUEST_LIMIT);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(gap.partitions(), REQUEST_LIMIT);
+            String problem = gap.offsetOutOfRangePartitions().entrySet().stream()
+                    .map(wanted -> GroupOffsets.gap(
+                            start.topic(),
+                            wanted.getKey().partition(),
+                            wanted.getValue(),
+                            firsts.getOrDefault(wanted.getKey(), 0L),
+                            ends.getOrDefault(wanted.getKey(), 0L)))
+                    .collect(Collectors.joining(" "));
+            return new FatalException(problem, GroupOffsets.gapCure(), gap);
+        } catch (KafkaException unreachable) {
+            return new FatalException(
+                    "Kafka no longer has the offsets " + gap.offsetOutOfRangePartitions() + ".",
+                    GroupOffsets.gapCure(),
+                    gap);
+        }
+    }
+
+    /** Leaves the group. The pipeline must be closed by now. */
+    @Override
+    public void close() {
+        ledger.close();
+        consumer.wakeup();
+        try {
+            thread.join(LEAVING_LIMIT.plusSeconds(1).toMillis());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Kafka's client calls it from within a poll, and the rebalance waits for it to return. */
+    private final class Handover implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            measureAtNanos = System.nanoTime();
+            LOG.info(
+                    "{} reads the partitions {} of {}.",
+                    context.jobName(),
+                    numbers(consumer.assignment()),
+                    start.topic());
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            long deadline = System.nanoTime() + handoverLimit.toNanos();
+            boolean delivered = false;
+            while (!delivered && !ledger.isClosed() && System.nanoTime() - deadline < 0) {
+                delivered = ledger.awaitDelivered(TICK);
+                tryToCommit();
+            }
+            onPartitionsLost(partitions);
+        }
+
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            if (ledger.isClosed()) {
+                return;
+            }
+            boolean delivered = ledger.awaitDelivered(Duration.ZERO);
+            ledger.release(numbers(partitions));
+            if (!delivered) {
+                context.startOver();
+                idleUntilClosed();
+            }
+        }
+
+        /** A failure only means that the next owner repeats some changes. */
+        private void tryToCommit() {
+            try {
+                commit();
+            } catch (KafkaException failure) {
+                LOG.debug("{} could not commit before a rebalance.", context.jobName(), failure);
+                ledger.awaitClosed(TICK);
+            }
+        }
+
+        private static Set<Integer> numbers(Collection<TopicPartition> partitions) {
+            return partitions.stream().map(TopicPartition::partition).collect(Collectors.toCollection(TreeSet::new));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.duckula.consumer;
+
+import io.duckula.kafka.support.Cluster;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
+
+/** The offsets of one topic and one group, by partition, as seen from outside the group. */
+final class GroupOffsets {
+    private final Cluster cluster;
+    private final String topic;
+    private final String group;
+    private final List<TopicPartition> partitions;
+
+    /** Throws {@link RetriableException} if the topic does not exist. */
+    GroupOffsets(Cluster cluster, String topic, String group) {
+        this.cluster = cluster;
+        this.topic = topic;
+        this.group = group;
+        this.partitions = cluster
+                .describe(topic)
+                .orElseThrow(() -> new RetriableException(
+                        "The Kafka topic " + topic + " does not exist.",
+                        "Create it, run the task that writes it, or correct the consumer's topic."))
+                .partitions()
+                .stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    /** The cure of a gap, which only an operator may pass. */
+    static String gapCure() {
+        return "Give the consumer a new `from`, such as earliest or a time, which is applied once; then heal the target"
+                + " with a dump or 'duckula verify --repair'.";
+    }
+
+    /** Words the problem that a partition, which holds {@code first} up to {@code end}, lacks the offset to be read next. */
+    static String gap(String topic, int partition, long wanted, long first, long end) {
+        String place = "partition " + partition + " of the topic " + topic;
+        return wanted < first
+                ? "The records at offsets %s to %s of %s were deleted before this consumer had delivered them."
+                        .formatted(wanted, first - 1, place)
+                : "This consumer is at offset %s of %s, which ends at %s: the topic was truncated or created anew."
+                        .formatted(wanted, place, end);
+    }
+
+    Map<Integer, Long> resolve(StartPosition position) {
+        if (position instanceof StartPosition.Edge) {
+            return list(position == StartPosition.Edge.EARLIEST ? OffsetSpec.earliest() : OffsetSpec.latest());
+        }
+        // The ends come first, so that a record that is written meanwhile is not passed over.
+        Map<Integer, Long> offsets = list(OffsetSpec.latest());
+        if (position instanceof StartPosition.Time at) {
+            list(OffsetSpec.forTimestamp(at.time().toEpochMilli()))
+                    .forEach((partition, found) ->
+                            offsets.merge(partition, found, (end, first) -> first < 0 ? end : first));
+        } else if (position instanceof StartPosition.Offset at) {
+            list(OffsetSpec.earliest())
+                    .forEach((partition, first) -> offsets.merge(partition, Math.max(first, at.offset()), Math::min));
+        }
+        return offsets;
+    }
+
+    /** Without the partitions for which the group has no offset. */
+    Map<Integer, Long> committed() {
+        Map<Integer, Long> offsets = new TreeMap<>();
+        cluster.request(
+                        "read the offsets of the group " + group,
+                        admin -> admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                .forEach((partition, committed) -> {
+                    if (committed != null && partitions.contains(partition)) {
+                        offsets.put(partition.partition(), committed.offset());
+                    }
+                });
+        return offsets;
+    }
+
+    /** Kafka allows this only while the group has no member, so it never pulls a partition from under one. */
+    void commit(Map<Integer, Long> offsets) {
+        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
+        offsets.forEach((partition, offset) ->
+                commits.put(new TopicPartition(topic, partition), new OffsetAndMetadata(offset)));
+        try {
+            cluster.request(
+                    "set the offsets of the group " + group,
+                    admin -> admin.alterConsumerGroupOffsets(group, commits).all());
+        } catch (FatalException refused) {
+            if (refused.getCause() instanceof UnknownMemberIdException
+                    || refused.getCause() instanceof GroupNotEmptyException) {
+                throw new RetriableException(
+                        "The consumer's `from` cannot be applied while the group " + group + " has members.",
+                        "Wait for them to leave, stop them, or give the consumer a group of its own.",
+                        refused);
+            }
+            throw refused;
+        }
+    }
+
+    private Map<Integer, Long> list(OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> request =
+                partitions.stream().collect(Collectors.toMap(each -> each, each -> which));
+        Map<Integer, Long> offsets = new TreeMap<>();
+        cluster.request(
+                        "read the offsets of the topic " + topic,
+                        admin -> admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                                .all())
+                .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
+        return offsets;
+    }
+}

@@ -1,0 +1,77 @@
+package io.duckula.ops;
+
+import io.duckula.common.mysql.MysqlSession;
+import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.consumer.RecordDecoder;
+import io.duckula.consumer.TableBinder;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.serializer.SerializerPlugin;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a consumer to its instance, of which the consumer module knows nothing. */
+final class Consumers {
+    private Consumers() {}
+
+    static RecordDecoder decoder(
+            ConsumerSpec spec, @Nullable InstanceSpec instance, Plugins plugins, PluginContext context) {
+        SerializerPlugin format = plugins.serializer(spec.serializer().name());
+        return new RecordDecoder(
+                format.create(spec.serializer().options(), context),
+                instance == null
+                        ? new TableBinder(spec.rules(), ZoneOffset.UTC, name -> Optional.empty())
+                        : new TableBinder(spec.rules(), instance.timeZone(), name -> definition(instance, name)));
+    }
+
+    /** A table is asked for once for each of its shapes, too seldom to keep a connection for. */
+    private static Optional<TableSchema> definition(InstanceSpec instance, TableName name) {
+        try (MysqlSession session = MysqlSession.open(instance.settings())) {
+            return Optional.ofNullable(session.call(connection -> CatalogReader.readTable(connection, name))
+                    .find(name));
+        }
+    }
+
+    /** Adds the findings on the instance in which a consumer looks rows up, and returns the tables there that its rules pick. */
+    static List<Table> checkInstance(
+            ConsumerSpec spec, @Nullable InstanceSpec instance, JobSources sources, List<Finding> findings) {
+        if (instance == null) {
+            if (spec.serializer().name().equals("json")) {
+                findings.add(Finding.warning(
+                        "The format json tells neither column types nor the time zone, so dates and times are read as UTC.",
+                        "Give the consumer the member instance."));
+            }
+            return List.of();
+        }
+        try (SourceReader reader = new SourceReader(sources.reads(instance))) {
+            Catalog catalog = reader.catalog(spec.rules()::mayMatchDatabase);
+            List<Table> tables = new ArrayList<>();
+            catalog.tables()
+                    .forEach((name, schema) -> Optional.ofNullable(spec.rules().match(name.database(), name.table()))
+                            .ifPresent(rule -> tables.add(schema.toTable(name, rule, instance.timeZone()))));
+            findings.add(
+                    tables.isEmpty()
+                            ? Finding.warning(
+                                    "The rules pick no table of " + instance.key() + ".",
+                                    "Check the rules, and the account's grants.")
+                            : Finding.ok(
+                                    "Rows can be looked up in " + instance.key() + "; tables: " + tables.size() + "."));
+            return tables;
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.duckula.ops;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.OnBadRow;
+import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.plugin.receiver.TargetKind;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's specs say about the way of its changes, whatever its kind.
+ *
+ * @param owner the job that keeps the target up to date: this one, or the task that it is based on
+ * @param instance null for a consumer that has none
+ * @param serializer for the target; null if none is named
+ */
+record Delivery(
+        SpecKey owner,
+        @Nullable InstanceSpec instance,
+        MiddlewareSpec middleware,
+        Rules rules,
+        @Nullable SerializerChoice serializer,
+        boolean parksBadRows) {
+    /** {@code used} holds the job's spec and all that it refers to. */
+    static Delivery of(SpecKey key, Map<SpecKey, Spec> used) {
+        JobSpec job = (JobSpec) requireNonNull(used.get(key));
+        if (job instanceof ConsumerSpec consumer) {
+            return new Delivery(
+                    key,
+                    consumer.instance() == null ? null : find(used, InstanceSpec.class, consumer.instance()),
+                    find(used, MiddlewareSpec.class, consumer.middleware()),
+                    consumer.rules(),
+                    consumer.targetSerializer(),
+                    job.onBadRow() == OnBadRow.DEAD_LETTER);
+        }
+        TaskSpec task = find(used, TaskSpec.class, job instanceof OfflineSpec offline ? offline.task() : key.id());
+        return new Delivery(
+                task.key(),
+                find(used, InstanceSpec.class, task.instance()),
+                find(used, MiddlewareSpec.class, task.middleware()),
+                task.rules(),
+                task.serializer(),
+                (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
+    }
+
+    static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {
+        return type.cast(requireNonNull(used.get(new SpecKey(Kind.of(type), id))));
+    }
+
+    /** Empty if the job has no instance. */
+    String instanceId() {
+        return instance == null ? "" : instance.id();
+    }
+
+    /** How the target keeps this job's rows. One rule that turns versions off takes their protection away. */
+    TargetKind targetKind(Plugins plugins) {
+        TargetKind kind = plugins.receiver(middleware.type()).targetKind();
+        boolean unversioned = rules.all().stream().anyMatch(rule -> "off".equals(rule.item("versioning")));
+        return kind == TargetKind.VERSIONED && unversioned ? TargetKind.KEYED : kind;
+    }
+}

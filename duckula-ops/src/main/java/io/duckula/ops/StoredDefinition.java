@@ -1,0 +1,134 @@
+package io.duckula.ops;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.job.Destination;
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.JobDefinition;
+import io.duckula.common.job.Source;
+import io.duckula.common.letter.DeadLetters;
+import io.duckula.common.mysql.read.ReadServer;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.consumer.ConsumerSource;
+import io.duckula.consumer.RecordDecoder;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A job as its stored specs define it at the moment of construction. */
+final class StoredDefinition implements JobDefinition {
+    private final SpecKey key;
+    private final ZooKeeperSession session;
+    private final SpecStore specs;
+    private final JobSources sources;
+    private final Plugins plugins;
+    private final Map<SpecKey, Spec> used;
+    private final Delivery delivery;
+    private int checkedVersion;
+
+    StoredDefinition(SpecKey key, ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
+        this.key = key;
+        this.session = session;
+        this.specs = specs;
+        this.sources = sources;
+        this.plugins = plugins;
+        this.checkedVersion = specs.version();
+        this.used = specs.withReferences(key);
+        this.delivery = Delivery.of(key, used);
+    }
+
+    @Override
+    public Source<?> source(JobContext context) {
+        Spec spec = used.get(key);
+        if (spec instanceof ConsumerSpec consumer) {
+            Options kafka =
+                    Delivery.find(used, MiddlewareSpec.class, consumer.source()).options();
+            return new ConsumerSource(
+                    consumer, kafka, decoder(context), delivery.parksBadRows() ? letters() : null, context);
+        }
+        TaskSpec task = Delivery.find(used, TaskSpec.class, delivery.owner().id());
+        InstanceSpec instance = requireNonNull(delivery.instance());
+        return spec instanceof OfflineSpec offline
+                ? sources.offline(offline, task, instance, context)
+                : sources.task(task, instance, context);
+    }
+
+    @Override
+    public Destination destination() {
+        Destination destination = withLookups(target());
+        return delivery.parksBadRows() ? context -> destination.open(context).parking(letters()::park) : destination;
+    }
+
+    /** An offline job's changes go to a log as they are, marked for its readers to look up. */
+    private Destination withLookups(Destination target) {
+        if (key.kind() == Kind.CONSUMER) {
+            return rereading().inOrder(target);
+        }
+        return key.kind() == Kind.OFFLINE && rereading().isKeyed()
+                ? rereading().outOfTurn(target, "run offline")
+                : target;
+    }
+
+    /** The job's plugins alone, without look-ups and without a place for bad rows. */
+    Destination target() {
+        MiddlewareSpec middleware = delivery.middleware();
+        ReceiverPlugin receiver = plugins.receiver(middleware.type());
+        SerializerChoice format = switch (receiver.payload()) {
+            case CHANGES -> null;
+            case MESSAGES -> Objects.requireNonNullElse(delivery.serializer(), SerializerChoice.DEFAULT);
+            case EITHER -> delivery.serializer();
+        };
+        return format == null
+                ? Destination.of(receiver, middleware.options())
+                : Destination.of(receiver, middleware.options(), plugins.serializer(format.name()), format.options());
+    }
+
+    @Override
+    public ReadServer.@Nullable Connector lookups() {
+        InstanceSpec instance = delivery.instance();
+        return instance == null ? null : sources.reads(instance);
+    }
+
+    @Override
+    public boolean isCurrent() {
+        int version = specs.version();
+        if (version != checkedVersion
+                && (specs.find(key) == null || !specs.withReferences(key).equals(used))) {
+            return false;
+        }
+        checkedVersion = version;
+        return true;
+    }
+
+    Delivery delivery() {
+        return delivery;
+    }
+
+    Rereading rereading() {
+        return new Rereading(delivery, plugins, sources, session);
+    }
+
+    DeadLetters letters() {
+        return new DeadLetters(session, key.kind().label(), key.id());
+    }
+
+    /** Only for a consumer. */
+    RecordDecoder decoder(PluginContext context) {
+        return Consumers.decoder(
+                Delivery.find(used, ConsumerSpec.class, key.id()), delivery.instance(), plugins, context);
+    }
+}
