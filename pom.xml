@@ -22,6 +22,7 @@
     <module>duckula-sandbox</module>
     <module>duckula-common</module>
     <module>duckula-task</module>
+    <module>duckula-dump-elasticsearch</module>
     <module>duckula-format-support</module>
     <module>duckula-serializer-json</module>
     <module>duckula-serializer-protobuf3</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-dump-elasticsearch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

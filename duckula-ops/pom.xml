@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>
+      <artifactId>duckula-dump-elasticsearch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
       <artifactId>duckula-kafka-consumer</artifactId>
     </dependency>
     <dependency>

@@ -1,5 +1,7 @@
 package io.duckula.common.mysql.read;
 
+import io.duckula.common.mysql.value.TextLiterals;
+import java.time.Duration;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.CatalogReader;
@@ -23,10 +25,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Every method throws {@link RetriableException} during an outage, and may then be called again.
  */
 public final class SourceReader implements AutoCloseable {
-    /** A reader may be held up by its target for long, and must get whole results whatever the server's defaults are. */
+    /** How long a query may be silent, or be held up by its reader's target. All that time it keeps DDL waiting. */
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    /** Results must be whole and exact, whatever the server's defaults are. */
     private static final String SESSION = "SET SESSION sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00',"
-            + " character_set_results = NULL, net_write_timeout = 86400, sql_big_selects = 1, sql_auto_is_null = 0,"
-            + " sql_select_limit = 18446744073709551615, autocommit = 1";
+            + " character_set_results = NULL, sql_big_selects = 1, sql_auto_is_null = 0,"
+            + " sql_select_limit = 18446744073709551615, autocommit = 1, lock_wait_timeout = 30,"
+            + " net_write_timeout = " + PATIENCE.toSeconds() + " /*!80003 , information_schema_stats_expiry = 0 */";
 
     private final ReadServer.Connector connector;
     private final TableDefinitions definitions;
@@ -46,6 +52,10 @@ public final class SourceReader implements AutoCloseable {
         String timeLimit = server.version().mariaDb() ? "max_statement_time" : "max_execution_time";
         Statements.execute(server.session(), SESSION + ", " + timeLimit + " = 0");
         Statements.execute(server.session(), "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY");
+        server.session().call(connection -> {
+            connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+            return connection;
+        });
     }
 
     /** A reader for another thread, whose rows have the very same tables as this one's. */
@@ -61,6 +71,16 @@ public final class SourceReader implements AutoCloseable {
     /** The definitions of the tables in the databases that the predicate accepts. */
     public Catalog catalog(Predicate<String> databases) {
         return link.call(server -> server.session().call(connection -> CatalogReader.read(connection, databases)));
+    }
+
+    /** The server's rough count of the rows in each table of a database, by the table's name. */
+    public Map<String, Long> estimateRows(String database) {
+        String sql = "SELECT TABLE_NAME AS name, IFNULL(TABLE_ROWS, 0) AS count FROM information_schema.TABLES"
+                + " WHERE TABLE_SCHEMA = " + TextLiterals.of(database);
+        Map<String, Long> estimates = new HashMap<>();
+        link.call(server -> server.session().query(sql))
+                .forEach(row -> estimates.put(row.get("name"), Long.parseUnsignedLong(row.get("count"))));
+        return estimates;
     }
 
     /**

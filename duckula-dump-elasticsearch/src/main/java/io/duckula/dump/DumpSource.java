@@ -1,0 +1,109 @@
+package io.duckula.dump;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.LocalJob;
+import io.duckula.common.job.Source;
+import io.duckula.common.mysql.read.ReadServer;
+import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.dump.chunk.TableScan;
+import io.duckula.dump.chunk.TableSelection;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CancellationException;
+
+/**
+ * Emits the rows of tables as changes. It resumes after its last acknowledged chunk if it is unfinished, and otherwise
+ * starts afresh. Run under a {@link LocalJob}, it keeps no progress beyond the process.
+ */
+public final class DumpSource implements Source<Long> {
+    private static final Logger LOG = LoggerFactory.getLogger(DumpSource.class);
+
+    private record Prepared(List<TableSelection> tables, DumpProgress start, Ledger ledger, Estimate estimate) {}
+
+    private final Dump dump;
+    private final Dump.Handover handover;
+    private final JobContext context;
+    private final SourceReader reader;
+    private final TableScan scan;
+    private final Clock clock = Clock.systemUTC();
+    private volatile @Nullable Prepared prepared;
+    private volatile @Nullable DumpProgress stored;
+
+    /** Takes over the handover, and closes it after the last checkpoint. */
+    public DumpSource(Dump dump, ReadServer.Connector source, Dump.Handover handover, JobContext context) {
+        this.dump = dump;
+        this.handover = handover;
+        this.context = context;
+        this.reader = new SourceReader(source);
+        this.scan = new TableScan(reader, dump.limits(), context);
+    }
+
+    @Override
+    public void prepare() {
+        List<TableSelection> tables = dump.tables().apply(reader);
+        handover.claim(tables.stream().map(TableSelection::name).toList());
+        String purpose = UUID.nameUUIDFromBytes(dump.purpose().getBytes(UTF_8)).toString();
+        DumpProgress start = DumpProgress.read(context.store());
+        if (start == null || start.finished() || !start.purpose().equals(purpose)) {
+            start = new DumpProgress(purpose, null, 0, false);
+            Map<String, byte[]> entries = new HashMap<>(handover.begin());
+            entries.put(DumpProgress.ENTRY, DumpProgress.FORM.write(start));
+            context.store().write(entries, List.of());
+            // A table that was created before the start that was just stored is not in the log after it.
+            tables = dump.tables().apply(reader);
+        } else {
+            LOG.info("{} resumes after {} rows.", context.jobName(), start.rows());
+        }
+        Estimate estimate = Estimate.of(tables, reader, start.rows(), clock.instant());
+        LOG.info("{} reads {} tables with about {} rows.", context.jobName(), tables.size(), estimate.totalRows());
+        stored = start;
+        prepared = new Prepared(tables, start, new Ledger(start, dump.tombstoneLifetime(), clock), estimate);
+    }
+
+    /** Throws {@link CancellationException} once it is stopped. */
+    @Override
+    public void run(ChangeSink<Long> sink) {
+        Prepared ready = requireNonNull(prepared);
+        Delivery delivery = new Delivery(ready.start, sink, ready.ledger, reader, context);
+        scan.run(ready.tables, ready.start.cursor(), delivery);
+        delivery.finish(scan.pacer());
+    }
+
+    @Override
+    public void stop() {
+        scan.close();
+        reader.close();
+    }
+
+    @Override
+    public void checkpoint(Long acknowledged) {
+        Ledger ledger = requireNonNull(prepared).ledger;
+        ledger.acknowledged(acknowledged);
+        DumpProgress safe = ledger.safe();
+        if (!safe.equals(stored)) {
+            context.store().write(Map.of(DumpProgress.ENTRY, DumpProgress.FORM.write(safe)), List.of());
+            stored = safe;
+        }
+    }
+
+    @Override
+    public Progress progress(@Nullable Long acknowledged) {
+        Prepared ready = prepared;
+        return new Progress(ready == null ? null : ready.estimate.describe(requireNonNull(stored), clock.instant()), null);
+    }
+
+    @Override
+    public void close() {
+        stop();
+        handover.close();
+    }
+}

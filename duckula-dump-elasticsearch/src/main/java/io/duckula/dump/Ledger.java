@@ -1,0 +1,95 @@
+package io.duckula.dump;
+
+import io.duckula.dump.chunk.Piece;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows which pieces are safe in the target, and so from where a dump may resume. A piece is safe once it is acknowledged
+ * young. One that is acknowledged old may have brought a deleted row back, and holds the progress until it was read again.
+ * Safe from any thread.
+ */
+final class Ledger {
+    /** A progress, numbered in the order reached. */
+    record Stage(long number, DumpProgress progress) {}
+
+    /**
+     * A piece that was emitted.
+     *
+     * @param before the progress from which its rows would be read again
+     */
+    record Entry(long mark, Piece piece, Stage before) {}
+
+    private final @Nullable Duration tombstoneLifetime;
+    private final Clock clock;
+    private final Deque<Entry> inFlight = new ArrayDeque<>();
+    private final Deque<Entry> old = new ArrayDeque<>();
+    private Stage latest;
+    private long marks;
+
+    Ledger(DumpProgress start, @Nullable Duration tombstoneLifetime, Clock clock) {
+        this.latest = new Stage(0, start);
+        this.tombstoneLifetime = tombstoneLifetime;
+        this.clock = clock;
+    }
+
+    /** Notes a piece whose rows were just emitted, and returns the mark to put after them. */
+    synchronized long emitted(Piece piece) {
+        inFlight.add(new Entry(++marks, piece, latest));
+        return marks;
+    }
+
+    /** Notes that all up to a progress was emitted, and returns the mark to put there. */
+    synchronized long reached(DumpProgress progress) {
+        latest = new Stage(latest.number + 1, progress);
+        return ++marks;
+    }
+
+    /** Judges the age of the pieces up to an acknowledged mark. */
+    synchronized void acknowledged(@Nullable Long mark) {
+        Instant now = clock.instant();
+        while (mark != null && !inFlight.isEmpty() && inFlight.element().mark <= mark) {
+            Entry entry = inFlight.remove();
+            if (tombstoneLifetime != null
+                    && !now.isBefore(entry.piece.readAt().plus(tombstoneLifetime))) {
+                old.add(entry);
+            }
+        }
+    }
+
+    /** A piece that must be read again, or null. It stays until {@link #corrected}. */
+    synchronized @Nullable Piece nextOld() {
+        return old.isEmpty() ? null : old.element().piece;
+    }
+
+    /**
+     * Replaces {@link #nextOld} by the corrections that were just emitted for it, which are judged in their turn. Returns
+     * the mark to put after them.
+     */
+    synchronized long corrected(List<Piece> corrections) {
+        Stage before = old.remove().before;
+        marks++;
+        corrections.forEach(piece -> inFlight.add(new Entry(marks, piece, before)));
+        return marks;
+    }
+
+    synchronized boolean isSettled() {
+        return inFlight.isEmpty() && old.isEmpty();
+    }
+
+    /** The latest progress before which every piece is safe. */
+    synchronized DumpProgress safe() {
+        return Stream.concat(inFlight.stream(), old.stream())
+                .map(Entry::before)
+                .min(Comparator.comparingLong(Stage::number))
+                .orElse(latest)
+                .progress;
+    }
+}

@@ -1,0 +1,140 @@
+package io.duckula.dump.chunk;
+
+import io.duckula.common.mysql.read.KeyLiterals;
+import io.duckula.common.mysql.read.SourceTable;
+import io.duckula.common.mysql.schema.ColumnSchema;
+import io.duckula.common.mysql.schema.IndexSchema;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.ColumnType;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The order of a table's key, as SQL. A bound is one literal for each column of the key. Only MySQL ever compares, and
+ * "after" and "up to" are each other's complement, so consecutive ranges miss no row under any collation.
+ */
+final class KeyOrder {
+    private final SourceTable table;
+    private final List<ColumnSchema> columns;
+    private final @Nullable IndexSchema index;
+
+    KeyOrder(SourceTable table) {
+        TableSchema schema = table.schema();
+        this.table = table;
+        this.columns = schema.key().stream().map(schema.columns()::get).toList();
+        this.index = schema.indexes().stream()
+                .filter(each -> each.isUnique() && each.kind() != IndexSchema.Kind.UNIQUE_HASH)
+                .filter(each -> each.columns().stream()
+                        .map(name -> TableSchema.positionOf(schema.columns(), name))
+                        .toList()
+                        .equals(schema.key()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether an index can find a range of keys. */
+    boolean hasRanges() {
+        return index != null;
+    }
+
+    /** What stays the same for as long as a bound keeps its meaning. */
+    String signature() {
+        String described = columns.stream()
+                .map(column -> TableName.quote(column.name()) + column.declaredType() + " " + table.collation(column))
+                .collect(Collectors.joining(","));
+        return UUID.nameUUIDFromBytes(described.getBytes(UTF_8)).toString();
+    }
+
+    /** What follows the table's name in a query for the keys between two bounds, either of which may be empty. */
+    String range(List<String> after, List<String> upTo, @Nullable String startId) {
+        StringJoiner conditions = new StringJoiner(" AND ").setEmptyValue("TRUE");
+        if (startId != null) {
+            conditions.add(from(startId));
+        }
+        if (!after.isEmpty()) {
+            conditions.add(beyond(after, 0, true));
+        }
+        if (!upTo.isEmpty()) {
+            conditions.add(beyond(upTo, 0, false));
+        }
+        return (index == null ? "" : "FORCE INDEX (" + TableName.quote(index.name()) + ") ") + "WHERE " + conditions;
+    }
+
+    /** A query for keys in their order, whose rows {@link #bound} reads. */
+    String selectKeys(String range) {
+        return "SELECT " + list(KeyLiterals::sortExpression) + " FROM " + table.name().quoted() + " " + range
+                + " ORDER BY " + list(column -> TableName.quote(column.name()));
+    }
+
+    List<String> bound(List<byte @Nullable []> key) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> KeyLiterals.ofSent(columns.get(i), requireNonNull(key.get(i))))
+                .toList();
+    }
+
+    private String list(Function<ColumnSchema, String> expression) {
+        return columns.stream().map(expression).collect(Collectors.joining(", "));
+    }
+
+    /** Spelt out column by column, since MySQL uses no index for an inequality of tuples. */
+    private String beyond(List<String> bound, int position, boolean above) {
+        ColumnSchema column = columns.get(position);
+        String literal = bound.get(position);
+        if (position == columns.size() - 1) {
+            return compare(column, above ? ">" : "<=", literal);
+        }
+        return "(" + compare(column, above ? ">" : "<", literal) + " OR (" + compare(column, "=", literal) + " AND "
+                + beyond(bound, position + 1, above) + "))";
+    }
+
+    private static String compare(ColumnSchema column, String operator, String literal) {
+        String name = TableName.quote(column.name());
+        if (column.type() != ColumnType.ENUM) {
+            return (column.type() == ColumnType.SET ? KeyLiterals.sortExpression(column) : name) + " " + operator + " "
+                    + literal;
+        }
+        // An index serves an ENUM only for equality.
+        int member = Integer.parseInt(literal);
+        String members = IntStream.rangeClosed(0, column.labels().size())
+                .filter(each -> operator.contains(each == member ? "=" : each > member ? ">" : "<"))
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(", "));
+        return members.isEmpty() ? "FALSE" : name + " IN (" + members + ")";
+    }
+
+    private String from(String startId) {
+        if (columns.isEmpty()) {
+            throw new InvalidInputException(
+                    "The rule of " + table.name() + " has a startId, but the table has no key.",
+                    "Select its rows with the item wheresql.");
+        }
+        ColumnSchema first = columns.get(0);
+        List<String> literals = first.labels().isEmpty()
+                ? KeyLiterals.ofText(first, startId, table.table().zone())
+                : memberNumber(first, startId);
+        if (literals.isEmpty()) {
+            throw new InvalidInputException(
+                    "The startId " + Typed.quote(startId) + " is no value of " + table.name() + "." + first.name()
+                            + ", whose type is " + first.declaredType() + ".",
+                    "Write the first key to dump as duckula prints it.");
+        }
+        return compare(first, ">=", literals.get(0));
+    }
+
+    private static List<String> memberNumber(ColumnSchema column, String label) {
+        int member = column.labels().indexOf(label);
+        return member < 0
+                ? List.of()
+                : List.of(Long.toUnsignedString(column.type() == ColumnType.SET ? 1L << member : member + 1));
+    }
+}
