@@ -21,10 +21,11 @@ class ArchitectureTest {
     private static final String TASK = "io.duckula.task..";
     private static final String CONSUMER = "io.duckula.consumer..";
     private static final String KAFKA_SUPPORT = "io.duckula.kafka.support..";
+    private static final String DUMP = "io.duckula.dump..";
     private static final String OPS = "io.duckula.ops..";
     private static final String SANDBOX = "io.duckula.sandbox..";
     private static final String[] HOST = {
-        COMMON, TASK, CONSUMER, OPS, SANDBOX, "io.duckula.cli..", "io.duckula.demo..", "io.duckula.logging.."
+        COMMON, TASK, CONSUMER, DUMP, OPS, SANDBOX, "io.duckula.cli..", "io.duckula.demo..", "io.duckula.logging.."
     };
 
     private static final JavaClasses SHIPPED = new ClassFileImporter()
@@ -62,7 +63,8 @@ class ArchitectureTest {
         assertUsesOnly(TASK, COMMON, SPI);
         assertUsesOnly(KAFKA_SUPPORT, SPI);
         assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
-        assertUsesOnly(OPS, CONSUMER, TASK, COMMON, SPI);
+        assertUsesOnly(DUMP, COMMON, SPI);
+        assertUsesOnly(OPS, DUMP, CONSUMER, TASK, COMMON, SPI);
     }
 
     @Test

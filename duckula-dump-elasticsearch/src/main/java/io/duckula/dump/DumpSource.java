@@ -1,5 +1,8 @@
 package io.duckula.dump;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.job.Source;
@@ -13,12 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CancellationException;
 
 /**
  * Emits the rows of tables as changes. It resumes after its last acknowledged chunk if it is unfinished, and otherwise
@@ -73,9 +74,9 @@ public final class DumpSource implements Source<Long> {
     @Override
     public void run(ChangeSink<Long> sink) {
         Prepared ready = requireNonNull(prepared);
-        Delivery delivery = new Delivery(ready.start, sink, ready.ledger, reader, context);
-        scan.run(ready.tables, ready.start.cursor(), delivery);
-        delivery.finish(scan.pacer());
+        Emitter emitter = new Emitter(ready.start, sink, ready.ledger, reader, context);
+        scan.run(ready.tables, ready.start.cursor(), emitter);
+        emitter.finish(scan.pacer());
     }
 
     @Override
@@ -98,7 +99,8 @@ public final class DumpSource implements Source<Long> {
     @Override
     public Progress progress(@Nullable Long acknowledged) {
         Prepared ready = prepared;
-        return new Progress(ready == null ? null : ready.estimate.describe(requireNonNull(stored), clock.instant()), null);
+        return new Progress(
+                ready == null ? null : ready.estimate.describe(requireNonNull(stored), clock.instant()), null);
     }
 
     @Override

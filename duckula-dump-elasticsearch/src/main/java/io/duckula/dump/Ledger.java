@@ -57,8 +57,7 @@ final class Ledger {
         Instant now = clock.instant();
         while (mark != null && !inFlight.isEmpty() && inFlight.element().mark <= mark) {
             Entry entry = inFlight.remove();
-            if (tombstoneLifetime != null
-                    && !now.isBefore(entry.piece.readAt().plus(tombstoneLifetime))) {
+            if (tombstoneLifetime != null && !now.isBefore(entry.piece.readAt().plus(tombstoneLifetime))) {
                 old.add(entry);
             }
         }

@@ -18,7 +18,7 @@ final class RunCommand implements Runnable {
     @Mixin
     private ZooKeeperOption zooKeeper;
 
-    @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job: task, consumer or offline.")
+    @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job: task, consumer, dump or offline.")
     private String kindName;
 
     @Parameters(index = "1", paramLabel = "ID", description = "The job's id.")

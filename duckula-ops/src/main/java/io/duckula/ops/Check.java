@@ -4,6 +4,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
@@ -55,6 +56,9 @@ public final class Check {
         if (spec instanceof ConsumerSpec consumer) {
             return consumer(consumer);
         }
+        if (spec instanceof DumpSpec) {
+            return dump(Delivery.of(key, specs.withReferences(key)));
+        }
         if (spec instanceof MiddlewareSpec middleware) {
             return target(middleware.id(), List.of());
         }
@@ -63,8 +67,8 @@ public final class Check {
 
     private List<Finding> task(TaskSpec task) {
         Checkpoint checkpoint = Checkpoint.read(new StoredJob(session, Kind.TASK.label(), task.id()).readOnlyStore());
-        SourceCheck source =
-                SourceCheck.run(specs.get(InstanceSpec.class, task.instance()).settings(), task, checkpoint, scratch);
+        SourceCheck source = SourceCheck.run(
+                specs.get(InstanceSpec.class, task.instance()).settings(), sources.start(task), checkpoint, scratch);
         return Stream.concat(source.findings().stream(), target(task.middleware(), source.tables()).stream())
                 .toList();
     }
@@ -82,6 +86,13 @@ public final class Check {
         Delivery delivery = Delivery.of(consumer.key(), specs.withReferences(consumer.key()));
         List<Table> tables = Consumers.checkInstance(consumer, delivery.instance(), sources, findings);
         findings.addAll(target(consumer.middleware(), tables));
+        return findings;
+    }
+
+    private List<Finding> dump(Delivery delivery) {
+        List<Finding> findings = new ArrayList<>();
+        List<Table> tables = new Dumps(session, specs, sources, plugins).check(delivery, findings);
+        findings.addAll(target(delivery.middleware().id(), tables));
         return findings;
     }
 

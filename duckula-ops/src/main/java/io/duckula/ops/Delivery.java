@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Kind;
@@ -45,6 +46,9 @@ record Delivery(
                     consumer.targetSerializer(),
                     job.onBadRow() == OnBadRow.DEAD_LETTER);
         }
+        if (job instanceof DumpSpec dump) {
+            return of(dump, dump.task() == null ? null : find(used, TaskSpec.class, dump.task()), used);
+        }
         TaskSpec task = find(used, TaskSpec.class, job instanceof OfflineSpec offline ? offline.task() : key.id());
         return new Delivery(
                 task.key(),
@@ -53,6 +57,18 @@ record Delivery(
                 task.rules(),
                 task.serializer(),
                 (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
+    }
+
+    private static Delivery of(DumpSpec dump, @Nullable TaskSpec task, Map<SpecKey, Spec> used) {
+        String middleware = dump.middlewareGiven(task);
+        OnBadRow onBadRow = dump.onBadRow() != null || task == null ? dump.onBadRow() : task.onBadRow();
+        return new Delivery(
+                task != null && task.middleware().equals(middleware) ? task.key() : dump.key(),
+                find(used, InstanceSpec.class, dump.instanceGiven(task)),
+                find(used, MiddlewareSpec.class, middleware),
+                dump.rulesGiven(task),
+                dump.serializerGiven(task),
+                onBadRow == OnBadRow.DEAD_LETTER);
     }
 
     static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {

@@ -4,6 +4,7 @@ import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
@@ -11,6 +12,7 @@ import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.consumer.StartPosition;
+import io.duckula.dump.chunk.TableSelection;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -58,6 +60,8 @@ final class SpecChecks {
                 checkDelivery(draft, task.middleware(), task.rules(), "serializer", task.serializer());
             } else if (draft.spec() instanceof ConsumerSpec consumer) {
                 checkConsumer(draft, consumer);
+            } else if (draft.spec() instanceof DumpSpec dump) {
+                checkDump(draft, dump);
             } else if (draft.spec() instanceof OfflineSpec offline) {
                 TaskSpec task = proposal.find(TaskSpec.class, offline.task());
                 checkPosition(draft, "from", offline.from(), task);
@@ -65,6 +69,19 @@ final class SpecChecks {
             }
         }
         return findings;
+    }
+
+    private void checkDump(Draft draft, DumpSpec dump) {
+        TaskSpec task = dump.task() == null ? null : proposal.find(TaskSpec.class, dump.task());
+        if (dump.task() != null && task == null) {
+            return;
+        }
+        Rules rules = dump.rulesGiven(task);
+        rules.all().forEach(rule -> attempt(draft, "rules", () -> TableSelection.maxRows(rule)));
+        // What is wholly inherited was judged with the task.
+        if (dump.middleware() != null || dump.rules() != null || dump.serializer() != null) {
+            checkDelivery(draft, dump.middlewareGiven(task), rules, "serializer", dump.serializer());
+        }
     }
 
     private void checkMiddleware(Draft draft, MiddlewareSpec middleware) {

@@ -10,6 +10,7 @@ import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
@@ -59,6 +60,9 @@ final class StoredDefinition implements JobDefinition {
                     Delivery.find(used, MiddlewareSpec.class, consumer.source()).options();
             return new ConsumerSource(
                     consumer, kafka, decoder(context), delivery.parksBadRows() ? letters() : null, context);
+        }
+        if (spec instanceof DumpSpec dump) {
+            return new Dumps(session, specs, sources, plugins).source(dump, delivery, context);
         }
         TaskSpec task = Delivery.find(used, TaskSpec.class, delivery.owner().id());
         InstanceSpec instance = requireNonNull(delivery.instance());

@@ -19,6 +19,7 @@ import io.duckula.task.history.PositionHistory;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.source.TaskPositions;
+import io.duckula.task.source.TaskStart;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public final class TaskHistory {
     private final InstanceSpec instance;
     private final StoredJob job;
     private final VersionBase versions;
+    private final TaskStart positions;
     private final Scratch scratch;
 
     /**
@@ -41,7 +43,9 @@ public final class TaskHistory {
         this.task = specs.get(TaskSpec.class, id);
         this.instance = specs.get(InstanceSpec.class, task.instance());
         this.job = new Jobs(session, specs).get(new SpecKey(Kind.TASK, id));
-        this.versions = new JobSources(session, specs, installation).versions(instance.id());
+        JobSources sources = new JobSources(session, specs, installation);
+        this.versions = sources.versions(instance.id());
+        this.positions = sources.start(task);
         this.scratch = Scratch.of(installation);
     }
 
@@ -71,7 +75,7 @@ public final class TaskHistory {
     /** Moves a stopped task, and returns its new position. */
     public Place move(String position) {
         try (LockedJob locked = job.lock("position --set")) {
-            Place place = changes(locked).move(position, versions.server());
+            Place place = changes(locked).move(position, positions, versions.server());
             locked.showPosition(place.at().toString());
             return place;
         }

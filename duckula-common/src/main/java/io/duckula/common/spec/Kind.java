@@ -15,6 +15,7 @@ public enum Kind {
     MIDDLEWARE(MiddlewareSpec.class, MiddlewareSpec::read),
     TASK(TaskSpec.class, TaskSpec::read),
     CONSUMER(ConsumerSpec.class, ConsumerSpec::read),
+    DUMP(DumpSpec.class, DumpSpec::read),
     OFFLINE(OfflineSpec.class, OfflineSpec::read);
 
     private final Class<? extends Spec> type;

@@ -36,7 +36,7 @@ final class Values {
         return number(text, "serverId", MAX_SERVER_ID);
     }
 
-    private static long number(String text, String what, long max) {
+    static long number(String text, String what, long max) {
         long number = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
         if (number < 1 || number > max) {
             throw new InvalidInputException(

@@ -1,5 +1,7 @@
 package io.duckula.dump.chunk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.mysql.read.SourceTable;
 import java.util.ArrayDeque;
@@ -8,7 +10,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Divides one table into chunks. It has MySQL count off the keys, so chunks are even however the keys are spread. One

@@ -1,5 +1,8 @@
 package io.duckula.dump.chunk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.mysql.read.KeyLiterals;
 import io.duckula.common.mysql.read.SourceTable;
 import io.duckula.common.mysql.schema.ColumnSchema;
@@ -16,8 +19,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The order of a table's key, as SQL. A bound is one literal for each column of the key. Only MySQL ever compares, and
@@ -72,8 +73,8 @@ final class KeyOrder {
 
     /** A query for keys in their order, whose rows {@link #bound} reads. */
     String selectKeys(String range) {
-        return "SELECT " + list(KeyLiterals::sortExpression) + " FROM " + table.name().quoted() + " " + range
-                + " ORDER BY " + list(column -> TableName.quote(column.name()));
+        return "SELECT " + list(KeyLiterals::sortExpression) + " FROM "
+                + table.name().quoted() + " " + range + " ORDER BY " + list(column -> TableName.quote(column.name()));
     }
 
     List<String> bound(List<byte @Nullable []> key) {

@@ -4,9 +4,9 @@ import io.duckula.common.Backoff;
 import io.duckula.common.job.JobContext;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CancellationException;
 
 /** The waits of a scan: for its rate limit, and for the end of an outage. One thread waits; any may stop it. */
 public final class Pacer {

@@ -2,7 +2,6 @@ package io.duckula.dump.chunk;
 
 import io.duckula.common.mysql.read.ReadPoint;
 import io.duckula.common.mysql.read.SelectedRow;
-import io.duckula.common.mysql.read.SourceTable;
 import io.duckula.common.mysql.read.TableRequest;
 import java.time.Instant;
 import java.util.List;

@@ -1,7 +1,5 @@
 package io.duckula.dump.chunk;
 
-
-
 /**
  * How hard a scan may work its source.
  *
@@ -25,6 +23,8 @@ public record ScanLimits(int readers, int chunkRows, long rowsPerSecond) {
 
     /** Under a rate limit, chunks are small enough to keep the flow even. */
     int maxRows() {
-        return rowsPerSecond == 0 ? chunkRows : (int) Math.max(1, Math.min(chunkRows, rowsPerSecond / PIECES_PER_SECOND));
+        return rowsPerSecond == 0
+                ? chunkRows
+                : (int) Math.max(1, Math.min(chunkRows, rowsPerSecond / PIECES_PER_SECOND));
     }
 }

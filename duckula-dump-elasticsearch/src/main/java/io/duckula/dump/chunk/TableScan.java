@@ -13,8 +13,8 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads tables from end to end, without locking them, and rides out outages and DDL. Each chunk is a read of its own, with
@@ -118,8 +118,8 @@ public final class TableScan implements AutoCloseable {
 
     private void deliver(ReadAhead.Job job, Handler handler) {
         Optional<List<Piece>> loaded = job.await();
-        pacer.persist(() ->
-                loaded.ifPresentOrElse(pieces -> handOver(pieces, handler), () -> stream(job.chunk(), handler)));
+        pacer.persist(
+                () -> loaded.ifPresentOrElse(pieces -> handOver(pieces, handler), () -> stream(job.chunk(), handler)));
     }
 
     /** Reads a chunk of any size, at the pace of the handler. */

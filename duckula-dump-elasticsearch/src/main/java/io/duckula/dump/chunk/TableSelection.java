@@ -34,8 +34,7 @@ public record TableSelection(
     private static final Pattern KEYWORD = Pattern.compile("(?i)^(where|and)\\b");
 
     /** The items by which a receiver finds or places a row. The columns that they name are always read. */
-    private static final List<String> PLACING_ITEMS =
-            List.of("key", "splitkey", "relakey", "primaryslogic", "colname");
+    private static final List<String> PLACING_ITEMS = List.of("key", "splitkey", "relakey", "primaryslogic", "colname");
 
     /** The tables that the rules match, in the order of a scan. */
     public static List<TableSelection> matching(Rules rules, SourceReader reader) {
@@ -64,7 +63,10 @@ public record TableSelection(
                 KEYWORD.matcher(item(rule, "wheresql")).replaceFirst("").replaceFirst(";$", "");
         String startId = item(rule, "startid");
         return new TableSelection(
-                new TableRequest(name, rule, columns), condition.strip(), startId.isEmpty() ? null : startId, maxRows(rule));
+                new TableRequest(name, rule, columns),
+                condition.strip(),
+                startId.isEmpty() ? null : startId,
+                maxRows(rule));
     }
 
     /** Every row and column of a table, whatever its rule says. */

@@ -18,6 +18,9 @@ public sealed interface PositionSpec {
     /** The place after these transactions. It stays text, since the server decides the notation. */
     record Gtids(String text) implements PositionSpec {}
 
+    /** Where a dump began. Only a job can look it up, since that is kept in ZooKeeper. */
+    record Dump(String id) implements PositionSpec {}
+
     /** A commit time. */
     record Time(Instant instant) implements PositionSpec {}
 

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 /** Tells apart the spellings of a {@link PositionSpec}. */
 final class PositionSyntax {
     private static final Pattern OFFSET = Pattern.compile("([^:]+?)\\s*:\\s*([0-9]{1,18})");
+    private static final Pattern DUMP = Pattern.compile("dump\\s*:\\s*(\\S+)", Pattern.CASE_INSENSITIVE);
     private static final Pattern ISO_DATE = Pattern.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}");
     private static final Pattern TIME = Pattern.compile(
             "(?<year>[0-9]{4})[-/.年](?<month>[0-9]{1,2})[-/.月](?<day>[0-9]{1,2})日?"
@@ -41,6 +42,10 @@ final class PositionSyntax {
                     "In the time '" + text + "', day and month could be read either way.",
                     "Write the year first, as in 2026-03-01 14:30:00.");
         }
+        Matcher dump = DUMP.matcher(text);
+        if (dump.matches()) {
+            return new PositionSpec.Dump(dump.group(1));
+        }
         boolean mysql =
                 MysqlGtidSet.UUID_TEXT.matcher(text.toLowerCase(Locale.ROOT)).lookingAt();
         boolean mariaDb =
@@ -61,7 +66,7 @@ final class PositionSyntax {
         }
         throw new InvalidInputException(
                 "'" + text + "' is not a position.",
-                "Give now, earliest, FILE:OFFSET such as binlog.000042:157, a GTID set,"
+                "Give now, earliest, FILE:OFFSET such as binlog.000042:157, a GTID set, dump:ID,"
                         + " or a time such as 2026-03-01T14:30:00+08:00.");
     }
 

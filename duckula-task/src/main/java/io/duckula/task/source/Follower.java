@@ -18,6 +18,7 @@ import io.duckula.task.history.VersionBase;
 import io.duckula.task.position.LogPosition;
 import io.duckula.task.position.PositionSpec;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +54,10 @@ final class Follower implements AutoCloseable {
 
     LogPosition start(PositionSpec from) {
         return adopt(connector.start(from, preferredServer()));
+    }
+
+    LogPosition start(Function<ServerBinlog, LogPosition> locate) {
+        return adopt(connector.attach(preferredServer(), locate));
     }
 
     LogPosition resume(Place place) {

@@ -23,11 +23,17 @@ public record Selection(
         @Nullable PositionSpec until) {
     /** Reads the window as it was typed; times without an offset are in {@code zone}. */
     public static Selection parse(Rules rules, ZoneId zone, @Nullable String from, @Nullable String until) {
-        return new Selection(
-                rules,
-                zone,
-                from == null ? null : PositionSpec.parse(from, zone),
-                until == null ? null : PositionSpec.parse(until, zone));
+        return new Selection(rules, zone, position(from, zone), position(until, zone));
+    }
+
+    private static @Nullable PositionSpec position(@Nullable String typed, ZoneId zone) {
+        PositionSpec position = typed == null ? null : PositionSpec.parse(typed, zone);
+        if (position instanceof PositionSpec.Dump dump) {
+            throw new InvalidInputException(
+                    "Only a stored job can look up the position dump:" + dump.id() + ".",
+                    "Give FILE:OFFSET, a GTID set or a time.");
+        }
+        return position;
     }
 
     /** The end of the window that begins at {@code start}. */

@@ -11,7 +11,6 @@ import io.duckula.common.mysql.schema.CatalogReader;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.common.rule.Rules;
-import io.duckula.common.spec.TaskSpec;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
@@ -20,7 +19,6 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
-import io.duckula.task.binlog.Locator;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;
@@ -28,7 +26,6 @@ import io.duckula.task.capture.Until;
 import io.duckula.task.ddl.Drift;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.position.LogPosition;
-import io.duckula.task.position.PositionSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -74,7 +71,7 @@ public final class SourceCheck {
      * @param checkpoint the task's, or null if it has never run
      */
     public static SourceCheck run(
-            MysqlSettings settings, @Nullable TaskSpec task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+            MysqlSettings settings, @Nullable TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
         SourceCheck check = new SourceCheck();
         boolean first = true;
         List<DuckulaException> outages = new ArrayList<>();
@@ -138,8 +135,8 @@ public final class SourceCheck {
         findings.add(timeZone(server));
     }
 
-    private void task(ServerBinlog server, TaskSpec task, @Nullable Checkpoint checkpoint) {
-        Rules rules = task.rules();
+    private void task(ServerBinlog server, TaskStart task, @Nullable Checkpoint checkpoint) {
+        Rules rules = task.task().rules();
         ZoneId zone = server.session().settings().zone();
         findings.addAll(omissions(server, rules).values());
         Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
@@ -165,7 +162,7 @@ public final class SourceCheck {
                                     "Check its spelling and letter case, that no earlier rule takes its tables, and the SELECT grant."));
         }
         if (checkpoint == null) {
-            LogPosition start = new Locator(server).locate(PositionSpec.parse(task.from(), zone));
+            LogPosition start = task.first(server);
             CatalogRewinder.forFirstStart(
                     server, start, Until.NEVER, rules, rules::mayMatchDatabase, Catalog.unknown());
             findings.add(Finding.ok("A first start would read from " + start + "."));

@@ -48,7 +48,8 @@ final class SourceConnector {
         return choose(preferred, server -> server);
     }
 
-    private Attachment attach(@Nullable String preferred, Function<ServerBinlog, LogPosition> locate) {
+    /** Attaches at the place that {@code locate} finds, on the first server on which it does. */
+    Attachment attach(@Nullable String preferred, Function<ServerBinlog, LogPosition> locate) {
         return choose(preferred, server -> new Attachment(server, locate.apply(server)));
     }
 

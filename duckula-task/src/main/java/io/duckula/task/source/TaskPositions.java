@@ -35,10 +35,12 @@ public final class TaskPositions {
     }
 
     /** Moves the checkpoint, and returns the new one. Passing over changes raises a warning. */
-    public Place move(String typed, @Nullable String preferredServer) {
+    public Place move(String typed, TaskStart positions, @Nullable String preferredServer) {
+        // A misspelt position is refused before any server is asked.
+        PositionSpec.parse(typed, settings.zone());
         Checkpoint old = state.checkpoint();
         SourceConnector.Attachment target =
-                connector.start(PositionSpec.parse(typed, settings.zone()), preferredServer);
+                connector.attach(preferredServer, server -> positions.locate(typed, server));
         try (ServerBinlog server = target.server()) {
             Place place = Place.of(server.settings().identity(), target.position());
             Catalog catalog = state.catalogAt(place);

@@ -21,7 +21,6 @@ import io.duckula.task.history.SchemaVersion;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.position.LogPosition;
-import io.duckula.task.position.PositionSpec;
 import java.time.Clock;
 import java.util.List;
 import java.util.Queue;
@@ -35,6 +34,7 @@ public final class TaskSource implements Source<Mark> {
     private static final Logger LOG = LoggerFactory.getLogger(TaskSource.class);
 
     private final TaskSpec task;
+    private final TaskStart firstStart;
     private final MysqlSettings settings;
     private final VersionBase versions;
     private final Scratch scratch;
@@ -52,8 +52,9 @@ public final class TaskSource implements Source<Mark> {
     private volatile @Nullable Mark delivered;
 
     public TaskSource(
-            TaskSpec task, MysqlSettings settings, VersionBase versions, Scratch scratch, JobContext context) {
-        this.task = task;
+            TaskStart firstStart, MysqlSettings settings, VersionBase versions, Scratch scratch, JobContext context) {
+        this.task = firstStart.task();
+        this.firstStart = firstStart;
         this.settings = settings;
         this.versions = versions;
         this.scratch = scratch;
@@ -69,7 +70,7 @@ public final class TaskSource implements Source<Mark> {
         LogPosition start;
         Catalog catalog;
         if (checkpoint == null) {
-            start = follower.start(PositionSpec.parse(task.from(), settings.zone()));
+            start = follower.start(firstStart::first);
             catalog = CatalogRewinder.forFirstStart(
                     follower.server(), start, Until.NEVER, rules, database -> true, Catalog.unknown());
             SourceCheck.announce(follower.server(), catalog, rules, context);

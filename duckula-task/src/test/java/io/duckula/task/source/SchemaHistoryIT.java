@@ -96,7 +96,8 @@ class SchemaHistoryIT {
                 if (random.nextInt(10) == 0) {
                     task.close();
                     Map.Entry<String, Catalog> earlier = past.get(random.nextInt(past.size()));
-                    new TaskPositions(spec(), settings(), new Scratch(folder), context).move(earlier.getKey(), null);
+                    new TaskPositions(spec(), settings(), new Scratch(folder), context)
+                            .move(earlier.getKey(), new TaskStart(spec(), List::of), null);
                     assertStored(earlier.getValue(), context, "seed " + seed + ", rewound to " + earlier.getKey());
                     task = new Running(context);
                 }
@@ -131,7 +132,7 @@ class SchemaHistoryIT {
 
         Running(JobContext context) {
             source = new TaskSource(
-                    spec(),
+                    new TaskStart(spec(), List::of),
                     settings(),
                     new VersionBase(session, "i", Map::of, Clock.systemUTC()),
                     new Scratch(folder),

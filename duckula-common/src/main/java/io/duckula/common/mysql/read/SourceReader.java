@@ -1,13 +1,13 @@
 package io.duckula.common.mysql.read;
 
-import io.duckula.common.mysql.value.TextLiterals;
-import java.time.Duration;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.mysql.value.TextLiterals;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Row;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

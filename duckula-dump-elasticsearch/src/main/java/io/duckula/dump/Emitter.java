@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /** Emits what a scan finds, and corrects what the target took too late. The scan's thread uses it. */
-final class Delivery implements TableScan.Handler {
+final class Emitter implements TableScan.Handler {
     private static final Duration ACKNOWLEDGEMENT_POLL = Duration.ofMillis(10);
 
     private final ChangeSink<Long> sink;
@@ -30,7 +30,7 @@ final class Delivery implements TableScan.Handler {
     private long rows;
 
     /** {@code reader} is not the scan's own, which may be in the middle of a result. */
-    Delivery(DumpProgress start, ChangeSink<Long> sink, Ledger ledger, SourceReader reader, JobContext context) {
+    Emitter(DumpProgress start, ChangeSink<Long> sink, Ledger ledger, SourceReader reader, JobContext context) {
         this.start = start;
         this.rows = start.rows();
         this.sink = sink;

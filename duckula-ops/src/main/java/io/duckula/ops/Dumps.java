@@ -1,0 +1,162 @@
+package io.duckula.ops;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.LockedJob;
+import io.duckula.common.job.Source;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.DumpSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.dump.Dump;
+import io.duckula.dump.DumpCheck;
+import io.duckula.dump.DumpSource;
+import io.duckula.dump.chunk.ScanLimits;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.TargetKind;
+import io.duckula.task.source.DumpStart;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Builds and checks dump jobs from their specs. */
+final class Dumps {
+    private final ZooKeeperSession session;
+    private final SpecStore specs;
+    private final JobSources sources;
+    private final Plugins plugins;
+
+    Dumps(ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
+        this.session = session;
+        this.specs = specs;
+        this.sources = sources;
+        this.plugins = plugins;
+    }
+
+    Source<?> source(DumpSpec spec, Delivery delivery, JobContext context) {
+        return new DumpSource(
+                dump(spec, delivery),
+                sources.reads(requireNonNull(delivery.instance())),
+                new TaskHandover(spec, delivery),
+                context);
+    }
+
+    /** What a spec asks to be dumped. */
+    Dump dump(DumpSpec spec, Delivery delivery) {
+        MiddlewareSpec middleware = delivery.middleware();
+        ReceiverPlugin receiver = plugins.receiver(middleware.type());
+        Options options = middleware.options();
+        SerializerChoice serializer = delivery.serializer();
+        List<String> purpose = List.of(
+                delivery.instanceId(),
+                middleware.id(),
+                String.valueOf(options.get("url")),
+                serializer == null ? "" : serializer.name(),
+                delivery.rules().text());
+        return new Dump(
+                reader -> DumpCheck.select(delivery.rules(), reader),
+                new ScanLimits(spec.readers(), spec.chunkRows(), Objects.requireNonNullElse(spec.rowsPerSecond(), 0L)),
+                String.join("\n", purpose),
+                receiver.targetKind() == TargetKind.VERSIONED ? receiver.tombstoneLifetime(options) : null);
+    }
+
+    /** Adds what can be told of the dump's source and of the tasks in its way, and returns the tables that it reads. */
+    List<Table> check(Delivery delivery, List<Finding> findings) {
+        DumpCheck check;
+        try (SourceReader reader = new SourceReader(sources.reads(requireNonNull(delivery.instance())))) {
+            check = DumpCheck.run(delivery.rules(), reader);
+        }
+        findings.addAll(check.findings());
+        List<TableName> names = check.tables().stream()
+                .map(table -> new TableName(table.database(), table.name()))
+                .toList();
+        for (TaskSpec task : rivals(delivery, names)) {
+            if (stored(task).status().state().isLive()) {
+                findings.add(Finding.error(inTheWay(task, delivery), "Stop that task for the time of the dump."));
+            }
+        }
+        return check.tables();
+    }
+
+    /** The tasks that must not write while the dump does: a dumped row could overwrite their later change. */
+    private List<TaskSpec> rivals(Delivery delivery, List<TableName> tables) {
+        if (delivery.targetKind(plugins) != TargetKind.KEYED) {
+            return List.of();
+        }
+        return specs.keys(Kind.TASK).stream()
+                .map(key -> specs.get(TaskSpec.class, key.id()))
+                .filter(task -> task.instance().equals(delivery.instanceId())
+                        && task.middleware().equals(delivery.middleware().id()))
+                .filter(task ->
+                        tables.stream().anyMatch(name -> task.rules().match(name.database(), name.table()) != null))
+                .toList();
+    }
+
+    private static String inTheWay(TaskSpec task, Delivery delivery) {
+        return "The task '" + task.id() + "' writes the same tables to '"
+                + delivery.middleware().id()
+                + "', which keeps no versions, so a dumped row could overwrite a later change.";
+    }
+
+    private StoredJob stored(TaskSpec task) {
+        return new StoredJob(session, Kind.TASK.label(), task.id());
+    }
+
+    /**
+     * Holds the locks of the rival tasks, whose checkpoints therefore stay before every read. They share the session of the
+     * dump's own lock, so the dump stops sending before they can be lost.
+     */
+    private final class TaskHandover implements Dump.Handover {
+        private final DumpSpec spec;
+        private final Delivery delivery;
+        private final Map<String, LockedJob> locks = new HashMap<>();
+
+        TaskHandover(DumpSpec spec, Delivery delivery) {
+            this.spec = spec;
+            this.delivery = delivery;
+        }
+
+        @Override
+        public void claim(List<TableName> tables) {
+            rivals(delivery, tables).forEach(task -> locks.computeIfAbsent(task.id(), id -> lock(task)));
+        }
+
+        private LockedJob lock(TaskSpec task) {
+            try {
+                return stored(task).lock("run dump " + spec.id());
+            } catch (InvalidInputException running) {
+                throw new InvalidInputException(
+                        inTheWay(task, delivery) + " " + running.problem(), running.cure(), running);
+            }
+        }
+
+        @Override
+        public Map<String, byte[]> begin() {
+            return new DumpStart(
+                            delivery.instanceId(),
+                            delivery.middleware().id(),
+                            delivery.rules().text(),
+                            spec.task(),
+                            sources.endOfLog(requireNonNull(delivery.instance())))
+                    .entries();
+        }
+
+        @Override
+        public void close() {
+            locks.values().forEach(LockedJob::close);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.duckula.task.source;
+
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.binlog.Locator;
+import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.history.Place;
+import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.PositionSpec;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds where a task is to start, so that no change falls between a dump of its tables and the task. */
+public final class TaskStart {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskStart.class);
+
+    /** A dump that has begun. */
+    public record StartedDump(String id, DumpStart start, boolean finished) {}
+
+    private final TaskSpec task;
+    private final Supplier<List<StartedDump>> dumps;
+
+    /** {@code dumps} gives all that have begun, as they are at the call. */
+    public TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
+        this.task = task;
+        this.dumps = dumps;
+    }
+
+    /**
+     * Where a dump of the task's instance began.
+     *
+     * @throws InvalidInputException if it has not
+     */
+    public Place ofDump(String id) {
+        return ofInstance()
+                .filter(dump -> dump.id.equals(id))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException(
+                        "The position dump:" + id + " is not known: no dump of that name has begun on the instance '"
+                                + task.instance() + "'.",
+                        "Run `duckula run dump " + id + "` first."))
+                .start
+                .place();
+    }
+
+    /** Looks up a position as it was typed. */
+    LogPosition locate(String typed, ServerBinlog server) {
+        PositionSpec spec =
+                PositionSpec.parse(typed, server.session().settings().zone());
+        return spec instanceof PositionSpec.Dump dump
+                ? SourceConnector.find(ofDump(dump.id()), server)
+                : new Locator(server).locate(spec);
+    }
+
+    /**
+     * The position of the first start. Beside an unfinished dump into the same target, that is no later than the dump's.
+     *
+     * @throws InvalidInputException if it is later than a finished dump of the task's tables
+     */
+    LogPosition first(ServerBinlog server) {
+        String identity = server.settings().identity();
+        LogPosition start = locate(task.from(), server);
+        // A dump stores its start before it reads, so one that is not listed now reads only after this position.
+        List<StartedDump> earlier = ofInstance()
+                .filter(dump -> dump.finished || isForThisTarget(dump))
+                .sorted(Comparator.comparing(StartedDump::finished))
+                .toList();
+        for (StartedDump dump : earlier) {
+            if (!isLater(Place.of(identity, start), dump.start.place()) || !sharesTables(dump, server)) {
+                continue;
+            }
+            if (dump.finished) {
+                throw gap(dump, start);
+            }
+            LOG.info("Starting at dump:{}, since that dump is under way and began before {}", dump.id, start);
+            start = SourceConnector.find(dump.start.place(), server);
+        }
+        return start;
+    }
+
+    private Stream<StartedDump> ofInstance() {
+        return dumps.get().stream().filter(dump -> dump.start.instance().equals(task.instance()));
+    }
+
+    private boolean isForThisTarget(StartedDump dump) {
+        return task.id().equals(dump.start.task()) || task.middleware().equals(dump.start.middleware());
+    }
+
+    /** A new file moves the offset without any transaction, which GTIDs can tell. */
+    private static boolean isLater(Place start, Place dump) {
+        return !start.isAtOrBefore(dump)
+                && !(start.byGtid()
+                        && dump.byGtid()
+                        && start.position().passed().equals(dump.position().passed()));
+    }
+
+    private boolean sharesTables(StartedDump dump, ServerBinlog server) {
+        Rules dumped = Rules.parse(dump.start.rules());
+        Rules captured = task.rules();
+        Catalog catalog = server.session()
+                .call(connection -> CatalogReader.read(
+                        connection,
+                        database -> dumped.mayMatchDatabase(database) && captured.mayMatchDatabase(database)));
+        return catalog.entries().keySet().stream()
+                .anyMatch(name -> dumped.match(name.database(), name.table()) != null
+                        && captured.match(name.database(), name.table()) != null);
+    }
+
+    private InvalidInputException gap(StartedDump dump, LogPosition start) {
+        return new InvalidInputException(
+                "The task '" + task.id() + "' would first start at " + start + ", but the dump '" + dump.id
+                        + "' of its tables began at " + dump.start.place().at()
+                        + ", so the changes between the two would be lost.",
+                "Give the task `from: dump:" + dump.id
+                        + "`. If it has nothing to do with that dump, run `duckula position " + task.id()
+                        + " --set now`.");
+    }
+
+    TaskSpec task() {
+        return task;
+    }
+}
