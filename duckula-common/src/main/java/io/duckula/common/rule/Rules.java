@@ -5,6 +5,7 @@ import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * expressions, so callers keep its result for each table.
  */
 public final class Rules {
+    /** Holds the tables with which writers mark their transactions; see {@code Origin.attribute}. */
+    public static final String MARKER_DATABASE = "duckula_markers";
+
     private static final int MAX_CHARACTERS = 250_000;
-    private static final String SYSTEM_DATABASE = "mysql";
+    private static final Set<String> SYSTEM_DATABASES = Set.of("mysql", MARKER_DATABASE);
     private static final String DRDS_LEADERSHIP_TABLE = "__drds__systable__leadership__";
 
     private final String text;
@@ -44,7 +48,7 @@ public final class Rules {
      * @throws InvalidInputException if a pattern takes too many steps on this name
      */
     public @Nullable Rule match(String database, String table) {
-        if (database.equals(SYSTEM_DATABASE) || table.equals(DRDS_LEADERSHIP_TABLE)) {
+        if (SYSTEM_DATABASES.contains(database) || table.equals(DRDS_LEADERSHIP_TABLE)) {
             return null;
         }
         for (TableRule rule : rules) {
@@ -57,7 +61,7 @@ public final class Rules {
 
     /** False if no table of this database can be captured, whatever its name. */
     public boolean mayMatchDatabase(String database) {
-        return !database.equals(SYSTEM_DATABASE) && rules.stream().anyMatch(rule -> rule.matchesDatabase(database));
+        return !SYSTEM_DATABASES.contains(database) && rules.stream().anyMatch(rule -> rule.matchesDatabase(database));
     }
 
     /** Every rule, in the order written. Each one's {@code toString} names it for a message. */

@@ -32,6 +32,11 @@ public interface Column {
     /** The members of an ENUM or SET, in declared order; otherwise empty. */
     List<String> labels();
 
+    /** The source's name for the charset in which it stores text, such as {@code latin1}; empty if there is none or it is not known. */
+    default String charset() {
+        return "";
+    }
+
     /** Builds a {@link Column}; each method sets the property of its name. */
     final class Builder {
         private final String name;
@@ -43,6 +48,7 @@ public interface Column {
         private boolean generated;
         private int scale;
         private List<String> labels = List.of();
+        private String charset = "";
 
         private Builder(String name, ColumnType type) {
             this.name = name;
@@ -84,8 +90,14 @@ public interface Column {
             return this;
         }
 
+        public Builder charset(String value) {
+            charset = value;
+            return this;
+        }
+
         public Column build() {
-            return new PlainColumn(name, type, declaredType, nativeType, unsigned, nullable, generated, scale, labels);
+            return new PlainColumn(
+                    name, type, declaredType, nativeType, unsigned, nullable, generated, scale, labels, charset);
         }
     }
 }

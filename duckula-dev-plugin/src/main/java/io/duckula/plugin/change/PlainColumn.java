@@ -11,5 +11,6 @@ record PlainColumn(
         boolean nullable,
         boolean generated,
         int scale,
-        List<String> labels)
+        List<String> labels,
+        String charset)
         implements Column {}

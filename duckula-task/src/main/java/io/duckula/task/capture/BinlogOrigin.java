@@ -7,7 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The origin of a group's changes. Its texts are made only if someone asks. */
-record BinlogOrigin(Group group, LogPosition resumeAt) implements Origin {
+record BinlogOrigin(
+        Group group, LogPosition resumeAt, @Nullable String marker) implements Origin {
     @Override
     public long commitTimeMillis() {
         return group.end().timeMillis();
@@ -29,6 +30,7 @@ record BinlogOrigin(Group group, LogPosition resumeAt) implements Origin {
             case "file" -> group.start().at().file();
             case "offset" -> Long.toString(group.start().at().offset());
             case "serverId" -> Long.toString(group.serverId());
+            case "marker" -> marker;
             case "otherGtids" ->
                 group.gtid() == null
                         ? null

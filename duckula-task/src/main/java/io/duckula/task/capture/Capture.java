@@ -133,7 +133,7 @@ public final class Capture implements AutoCloseable {
             }
         }
         transaction.requireFullImages();
-        Emission emission = new Emission(group, versions, sink);
+        Emission emission = new Emission(group, transaction.marker(), versions, sink);
         ddl.forEach(emission::accept);
         transaction.forEachRow(table -> !table.isSequence(), emission);
         emission.finish();

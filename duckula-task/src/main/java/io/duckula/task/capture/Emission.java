@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Emission implements RowConsumer {
     private final Group group;
     private final ChangeSink<?> sink;
-    private final Origin atStart;
+    private final BinlogOrigin atStart;
     private final boolean versioned;
     private final long floor;
     private final long ceiling;
@@ -30,10 +30,10 @@ final class Emission implements RowConsumer {
     /** What a statement did to a captured table. */
     record TableDdl(Table table, SchemaChange change) {}
 
-    Emission(Group group, @Nullable VersionScale versions, ChangeSink<?> sink) {
+    Emission(Group group, @Nullable String marker, @Nullable VersionScale versions, ChangeSink<?> sink) {
         this.group = group;
         this.sink = sink;
-        this.atStart = new BinlogOrigin(group, group.start());
+        this.atStart = new BinlogOrigin(group, group.start(), marker);
         this.versioned = versions != null;
         this.floor = versions == null ? 0 : versions.at(group.start());
         this.ceiling = versions == null ? 0 : versions.at(group.end());
@@ -55,7 +55,7 @@ final class Emission implements RowConsumer {
     }
 
     void finish() {
-        emitHeld(new BinlogOrigin(group, group.end()));
+        emitHeld(new BinlogOrigin(group, group.end(), atStart.marker()));
     }
 
     private void emitHeld(Origin origin) {

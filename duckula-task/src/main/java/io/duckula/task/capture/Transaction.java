@@ -1,6 +1,7 @@
 package io.duckula.task.capture;
 
 import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.rule.Rules;
 import io.duckula.task.binlog.Event;
 import io.duckula.task.binlog.GroupContent;
 import io.duckula.task.binlog.Scratch;
@@ -36,6 +37,7 @@ final class Transaction implements GroupContent, AutoCloseable {
 
     private @Nullable UndeliverableException obstacle;
     private @Nullable GtidSet gap;
+    private @Nullable String marker;
 
     Transaction(TableMaps maps, Scratch scratch) {
         this.maps = maps;
@@ -53,6 +55,8 @@ final class Transaction implements GroupContent, AutoCloseable {
         MappedTable table = maps.of(event);
         if (table == null) {
             unreadable("rows without a table map");
+        } else if (table.name.database().equals(Rules.MARKER_DATABASE)) {
+            marker = table.name.table();
         } else if (table.captured != null && obstacle == null) {
             if (event.isOversized()) {
                 obstacle = tooLarge(table.name, event.size() >> 20);
@@ -164,6 +168,7 @@ final class Transaction implements GroupContent, AutoCloseable {
         tableIndexes.clear();
         statements.clear();
         obstacle = null;
+        marker = null;
     }
 
     long memoryBytes() {
@@ -183,6 +188,12 @@ final class Transaction implements GroupContent, AutoCloseable {
     @Nullable
     UndeliverableException obstacle() {
         return obstacle;
+    }
+
+    /** The table of {@link Rules#MARKER_DATABASE} that was changed, or null. */
+    @Nullable
+    String marker() {
+        return marker;
     }
 
     @Nullable

@@ -153,6 +153,7 @@ public record ColumnSchema(
                 .generated(generated)
                 .scale(type == ColumnType.FLOAT || type == ColumnType.DOUBLE ? 0 : scale)
                 .labels(labels)
+                .charset(charset)
                 .build();
     }
 }
