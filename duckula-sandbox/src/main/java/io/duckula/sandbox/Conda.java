@@ -18,7 +18,11 @@ final class Conda {
      * @throws ServerUnavailableException if they cannot be fetched
      */
     static Path environment(String name, String... packages) {
-        return Cache.ofUser().get(name, (folder, workspace) -> {
+        return environment(Cache.ofUser(), name, packages);
+    }
+
+    static Path environment(Cache cache, String name, String... packages) {
+        return cache.get(name, (folder, workspace) -> {
             Path micromamba = Programs.onPath("micromamba")
                     .orElseThrow(() -> new ServerUnavailableException(
                             name + " comes from conda-forge, and micromamba is not on the PATH.",
