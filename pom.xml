@@ -26,6 +26,7 @@
     <module>duckula-format-support</module>
     <module>duckula-serializer-json</module>
     <module>duckula-serializer-protobuf3</module>
+    <module>duckula-dev-testkit</module>
     <module>duckula-serializer-sql</module>
     <module>duckula-kafka-support</module>
     <module>duckula-plugin-kafka</module>
@@ -114,6 +115,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-kafka-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-dev-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
