@@ -21,20 +21,5 @@
       <groupId>io.duckula</groupId>
       <artifactId>duckula-kafka-support</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.duckula</groupId>
-      <artifactId>duckula-sandbox</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.duckula</groupId>
-      <artifactId>duckula-serializer-json</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.duckula</groupId>
-      <artifactId>duckula-serializer-protobuf3</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -30,5 +30,20 @@
       <artifactId>duckula-sandbox</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-plugin-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-json</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-protobuf3</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -27,7 +27,7 @@ final class LetterSource implements Source<Integer>, BadRows {
     private final DeadLetters letters;
     private final List<DeadLetters.Stored> stored;
     private final Function<DeadLetter, List<Change>> restorer;
-    private final Map<Change, Integer> emitted = new IdentityHashMap<>();
+    private final IdentityHashMap<Change, Integer> emitted = new IdentityHashMap<>();
     private final Map<Integer, String> refusals = new HashMap<>();
     private int settled;
     private volatile boolean stopped;

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,13 +59,13 @@ public final class CurrentRows implements Rereader {
     }
 
     private List<Fresh> lookUp(List<Change> changes) {
-        Map<Table, List<Row>> imagesByTable = new IdentityHashMap<>();
+        IdentityHashMap<Table, List<Row>> imagesByTable = new IdentityHashMap<>();
         for (Change change : changes) {
             imagesByTable
                     .computeIfAbsent(change.table(), table -> new ArrayList<>())
                     .addAll(images(change));
         }
-        Map<Row, Found> found = new IdentityHashMap<>();
+        IdentityHashMap<Row, Found> found = new IdentityHashMap<>();
         imagesByTable.values().forEach(images -> {
             Lookup lookup = reader.find(images);
             for (int index = 0; index < images.size(); index++) {
@@ -87,7 +86,7 @@ public final class CurrentRows implements Rereader {
         return keyed || !sameKey ? List.of(before, after) : List.of(after);
     }
 
-    private Fresh refresh(Change stale, Map<Row, Found> found) {
+    private Fresh refresh(Change stale, IdentityHashMap<Row, Found> found) {
         List<Change> changes = new ArrayList<>(2);
         long bytes = 0;
         for (Row image : images(stale)) {
