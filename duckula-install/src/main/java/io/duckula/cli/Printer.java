@@ -1,5 +1,7 @@
 package io.duckula.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Batch;
@@ -47,7 +49,7 @@ final class Printer implements Receiver {
         } catch (IOException e) {
             failed(e);
         } catch (UncheckedIOException e) {
-            failed(e.getCause());
+            failed(requireNonNull(e.getCause()));
         }
     }
 

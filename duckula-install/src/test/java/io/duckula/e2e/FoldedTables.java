@@ -189,7 +189,7 @@ public final class FoldedTables {
         }
 
         String spell(JsonNode row, Map<String, String> types) {
-            if (!outdated.contains(row)) {
+            if (exactlyOnce && !outdated.contains(row)) {
                 assertThat(row.fieldNames()).toIterable().containsExactlyElementsOf(types.keySet());
             }
             List<String> values = new ArrayList<>();

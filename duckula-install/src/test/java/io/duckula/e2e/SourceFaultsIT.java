@@ -163,7 +163,7 @@ class SourceFaultsIT {
         String position = runOnce();
         insert(1);
         String variable = mysql.build() == MysqlBuild.MYSQL_5_7 ? "" : "binlog_expire_logs_seconds";
-        Duckula.Running task = rig.brokers("127.0.0.1:1").apply().start().awaitStderr("127.0.0.1:1");
+        Duckula.Running task = rig.brokers("127.0.0.1:1").apply().start().awaitStderr("Cannot reach Kafka");
         await().atMost(TaskRig.PATIENCE)
                 .until(() -> rig.status().get("state").asText().equals("retrying"));
         if (!variable.isEmpty()) {
@@ -175,7 +175,9 @@ class SourceFaultsIT {
             }
         }
 
-        assertThat(task.sigterm().stderr()).containsOnlyOnce("127.0.0.1:1").doesNotContain("\tat ");
+        assertThat(task.sigterm().stderr())
+                .containsOnlyOnce("Cannot reach Kafka at 127.0.0.1:1")
+                .doesNotContain("\tat ");
         assertThat(rig.position()).isEqualTo(position);
     }
 
@@ -184,7 +186,7 @@ class SourceFaultsIT {
         rig.task("rules", "\"shop`orders`{'topik':'t'}\"").tryToApply("").assertFailure(2, "topik", "topic");
         rig.duckula
                 .run("tail", "--source", Tails.source(mysql), "--rule", "shop.orders")
-                .assertFailure(2, "shop.orders");
+                .assertFailure(2, "no backtick", "database`table`");
         assertThat(rig.duckula.run("get", "task").stdout()).doesNotContain("topik");
     }
 
@@ -200,6 +202,17 @@ class SourceFaultsIT {
 
         rig.awaitRecords(2);
         assertThat(Tails.written(rig.lines(), "id")).containsExactlyInAnyOrder("1", "2");
+    }
+
+    @Test
+    void twoReadersWithOneServerIdAreToldSo() {
+        Duckula.Running first = rig.task("serverId", "77").apply().start();
+        insert(1);
+        rig.awaitRecords(1);
+        rig.useNewRoot();
+        rig.apply().start();
+
+        first.awaitStderr("uses the server id 77 too");
     }
 
     @Test

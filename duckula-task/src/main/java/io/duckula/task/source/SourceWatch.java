@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * another server. It has its own thread and connection, since the reader may be held up by the target for hours.
  */
 final class SourceWatch implements AutoCloseable {
-    private static final Duration PERIOD = Duration.ofSeconds(15);
+    private static final Duration PERIOD = Duration.ofSeconds(30);
     private static final String RETENTION_KEY = "retention";
 
     private final Follower follower;
