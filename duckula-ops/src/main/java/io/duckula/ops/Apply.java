@@ -1,5 +1,6 @@
 package io.duckula.ops;
 
+import io.duckula.common.index.IndexStore;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Draft;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Checks specs and stores them, all or none. It connects to nothing but ZooKeeper. */
+/** Checks specs and stores them, all or none. Only an index needs more than ZooKeeper: it is created first. */
 public final class Apply {
     private final SpecStore store;
     private final Plugins plugins;
@@ -41,7 +42,8 @@ public final class Apply {
         }
         while (true) {
             Snapshot stored = store.snapshot();
-            List<Finding> warnings = check(parsed, stored);
+            Proposal proposal = new Proposal(parsed, stored, store.secrets());
+            List<Finding> warnings = check(parsed, proposal);
             List<SpecChange> changes = new ArrayList<>();
             List<SpecDocument> changed = new ArrayList<>();
             for (Draft draft : parsed.drafts()) {
@@ -54,6 +56,11 @@ public final class Apply {
             }
             warnings.addAll(checkKeys(stored, changed));
             store.checkSize(changed);
+            IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), plugins);
+            warnings.addAll(indexes.warnings());
+            if (!dryRun) {
+                indexes.run();
+            }
             // A save fails only because someone else's succeeded; the specs are then checked against that.
             if (dryRun || changed.isEmpty() || store.save(stored, changed)) {
                 return new Result(List.copyOf(changes), List.copyOf(warnings));
@@ -68,10 +75,10 @@ public final class Apply {
     }
 
     /** Returns the warnings. */
-    private List<Finding> check(SpecParser parsed, Snapshot stored) {
+    private List<Finding> check(SpecParser parsed, Proposal proposal) {
         List<Finding> errors = new ArrayList<>(parsed.faults());
         List<Finding> warnings = new ArrayList<>();
-        for (Finding finding : new SpecChecks(new Proposal(parsed, stored, store.secrets()), plugins).run()) {
+        for (Finding finding : new SpecChecks(proposal, plugins).run()) {
             (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
         }
         if (!errors.isEmpty()) {

@@ -1,10 +1,14 @@
 package io.duckula.ops;
 
 import io.duckula.common.Installation;
+import io.duckula.common.index.IndexStore;
+import io.duckula.common.index.JobIndexes;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.DumpSpec;
+import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
@@ -60,16 +64,41 @@ public final class Check {
             return dump(Delivery.of(key, specs.withReferences(key)));
         }
         if (spec instanceof MiddlewareSpec middleware) {
-            return target(middleware.id(), List.of());
+            return target(middleware.id());
+        }
+        if (spec instanceof IndexSpec index) {
+            return index(index);
         }
         return spec instanceof OfflineSpec offline ? offline(offline) : task((TaskSpec) spec);
+    }
+
+    private List<Finding> index(IndexSpec index) {
+        try {
+            IndexPlan plan = new IndexPlan(
+                    new IndexStore(specs).declared(index),
+                    specs.get(MiddlewareSpec.class, index.middleware()),
+                    index.instances().stream()
+                            .map(id -> specs.get(InstanceSpec.class, id))
+                            .toList(),
+                    plugins);
+            List<Finding> findings = new ArrayList<>(plan.check());
+            if (!plan.exists()) {
+                findings.add(Finding.error(
+                        "The index " + index.id() + " does not exist.", "Apply its spec again, and run a dump."));
+            }
+            return findings;
+        } catch (DuckulaException e) {
+            return List.of(Finding.error(e));
+        }
     }
 
     private List<Finding> task(TaskSpec task) {
         Checkpoint checkpoint = Checkpoint.read(new StoredJob(session, Kind.TASK.label(), task.id()).readOnlyStore());
         SourceCheck source = SourceCheck.run(
                 specs.get(InstanceSpec.class, task.instance()).settings(), sources.start(task), checkpoint, scratch);
-        return Stream.concat(source.findings().stream(), target(task.middleware(), source.tables()).stream())
+        return Stream.concat(
+                        source.findings().stream(),
+                        target(Delivery.of(task.key(), specs.withReferences(task.key())), source.tables()).stream())
                 .toList();
     }
 
@@ -85,14 +114,14 @@ public final class Check {
         }
         Delivery delivery = Delivery.of(consumer.key(), specs.withReferences(consumer.key()));
         List<Table> tables = Consumers.checkInstance(consumer, delivery.instance(), sources, findings);
-        findings.addAll(target(consumer.middleware(), tables));
+        findings.addAll(target(delivery, tables));
         return findings;
     }
 
     private List<Finding> dump(Delivery delivery) {
         List<Finding> findings = new ArrayList<>();
         List<Table> tables = new Dumps(session, specs, sources, plugins).check(delivery, findings);
-        findings.addAll(target(delivery.middleware().id(), tables));
+        findings.addAll(target(delivery, tables));
         return findings;
     }
 
@@ -105,14 +134,24 @@ public final class Check {
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
         }
-        findings.addAll(target(specs.get(TaskSpec.class, offline.task()).middleware(), List.of()));
+        findings.addAll(target(specs.get(TaskSpec.class, offline.task()).middleware()));
         return findings;
     }
 
-    private List<Finding> target(String id, List<Table> tables) {
+    private List<Finding> target(String id) {
+        return target(id, Rules.parse(""), "", List.of());
+    }
+
+    private List<Finding> target(Delivery delivery, List<Table> tables) {
+        return target(delivery.middleware().id(), delivery.rules(), delivery.instanceId(), tables);
+    }
+
+    private List<Finding> target(String id, Rules rules, String instance, List<Table> tables) {
         try {
             MiddlewareSpec middleware = specs.get(MiddlewareSpec.class, id);
-            return plugins.receiver(middleware.type()).check(middleware.options(), tables);
+            return new JobIndexes(specs, rules, id)
+                    .bind(plugins.receiver(middleware.type()), instance)
+                    .check(middleware.options(), tables);
         } catch (DuckulaException e) {
             return List.of(Finding.error(e));
         }

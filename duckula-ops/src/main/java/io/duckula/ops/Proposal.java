@@ -57,6 +57,15 @@ final class Proposal {
         return draft == null ? null : type.cast(draft.spec());
     }
 
+    /** Every readable spec of a type. */
+    <S extends Spec> List<S> all(Class<S> type) {
+        return drafts.values().stream()
+                .map(Draft::spec)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+    }
+
     /** Why a reference to this spec is wrong, or null if it is right or the fault has been reported elsewhere. */
     @Nullable
     Finding checkReference(SpecKey key) {

@@ -1,10 +1,12 @@
 package io.duckula.ops;
 
+import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.Draft;
 import io.duckula.common.spec.DumpSpec;
+import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
@@ -55,7 +57,10 @@ final class SpecChecks {
             }
             if (draft.spec() instanceof MiddlewareSpec middleware) {
                 checkMiddleware(draft, middleware);
+            } else if (draft.spec() instanceof IndexSpec index) {
+                checkIndex(draft, index);
             } else if (draft.spec() instanceof TaskSpec task) {
+                checkFeeds(draft, task);
                 checkPosition(draft, "from", task.from(), task);
                 checkDelivery(draft, task.middleware(), task.rules(), "serializer", task.serializer());
             } else if (draft.spec() instanceof ConsumerSpec consumer) {
@@ -125,6 +130,42 @@ final class SpecChecks {
                             "Add the member instance."));
         }
         checkDelivery(draft, consumer.middleware(), consumer.rules(), "targetSerializer", consumer.targetSerializer());
+    }
+
+    private void checkIndex(Draft draft, IndexSpec index) {
+        ReceiverPlugin receiver = receiverOf(draft, index.middleware());
+        if (receiver == null) {
+            return;
+        }
+        if (receiver.hasIndexes()) {
+            Optional.ofNullable(attempt(draft, "id", () -> receiver.validateIndex(new DeclaredIndex(index, List.of()))))
+                    .ifPresent(found -> found.forEach(
+                            finding -> add(draft, subject(finding, Options.of(index.options())), finding)));
+        } else {
+            add(
+                    draft,
+                    "middleware",
+                    Finding.error(
+                            "The middleware '" + index.middleware() + "' has no indexes.",
+                            "Name one of the type elasticsearch."));
+        }
+    }
+
+    /** A repair asks only the instances that an index lists, and would take the rows of any other for orphans. */
+    private void checkFeeds(Draft draft, TaskSpec task) {
+        for (IndexSpec index : proposal.all(IndexSpec.class)) {
+            if (index.middleware().equals(task.middleware())
+                    && !index.instances().contains(task.instance())
+                    && task.rules().all().stream().anyMatch(rule -> index.id().equals(rule.item("index")))) {
+                add(
+                        draft,
+                        "instance",
+                        Finding.warning(
+                                "It writes to " + index.key() + ", which does not list the instance '" + task.instance()
+                                        + "'.",
+                                "Add it to the member instance of that index, or a repair will not know these rows."));
+            }
+        }
     }
 
     private void checkPosition(Draft draft, String member, @Nullable String position, @Nullable TaskSpec task) {

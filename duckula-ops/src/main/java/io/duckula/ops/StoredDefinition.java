@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.index.JobIndexes;
 import io.duckula.common.job.Destination;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.JobDefinition;
@@ -39,6 +40,7 @@ final class StoredDefinition implements JobDefinition {
     private final Plugins plugins;
     private final Map<SpecKey, Spec> used;
     private final Delivery delivery;
+    private final JobIndexes indexes;
     private int checkedVersion;
 
     StoredDefinition(SpecKey key, ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
@@ -50,6 +52,8 @@ final class StoredDefinition implements JobDefinition {
         this.checkedVersion = specs.version();
         this.used = specs.withReferences(key);
         this.delivery = Delivery.of(key, used);
+        this.indexes =
+                new JobIndexes(specs, delivery.rules(), delivery.middleware().id());
     }
 
     @Override
@@ -90,15 +94,17 @@ final class StoredDefinition implements JobDefinition {
     /** The job's plugins alone, without look-ups and without a place for bad rows. */
     Destination target() {
         MiddlewareSpec middleware = delivery.middleware();
-        ReceiverPlugin receiver = plugins.receiver(middleware.type());
+        ReceiverPlugin receiver = indexes.bind(plugins.receiver(middleware.type()), delivery.instanceId());
         SerializerChoice format = switch (receiver.payload()) {
             case CHANGES -> null;
             case MESSAGES -> Objects.requireNonNullElse(delivery.serializer(), SerializerChoice.DEFAULT);
             case EITHER -> delivery.serializer();
         };
-        return format == null
-                ? Destination.of(receiver, middleware.options())
-                : Destination.of(receiver, middleware.options(), plugins.serializer(format.name()), format.options());
+        return indexes.announcing(
+                format == null
+                        ? Destination.of(receiver, middleware.options())
+                        : Destination.of(
+                                receiver, middleware.options(), plugins.serializer(format.name()), format.options()));
     }
 
     @Override
@@ -111,7 +117,7 @@ final class StoredDefinition implements JobDefinition {
     public boolean isCurrent() {
         int version = specs.version();
         if (version != checkedVersion
-                && (specs.find(key) == null || !specs.withReferences(key).equals(used))) {
+                && (specs.find(key) == null || !specs.withReferences(key).equals(used) || !indexes.isCurrent())) {
             return false;
         }
         checkedVersion = version;

@@ -40,4 +40,9 @@ public record Route(
     public Route rereading(Rereader rows) {
         return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows);
     }
+
+    /** This route into another receiver. */
+    public Route withReceiver(Receiver other) {
+        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows);
+    }
 }

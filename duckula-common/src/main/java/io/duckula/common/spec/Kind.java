@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 public enum Kind {
     INSTANCE(InstanceSpec.class, InstanceSpec::read),
     MIDDLEWARE(MiddlewareSpec.class, MiddlewareSpec::read),
+    INDEX(IndexSpec.class, IndexSpec::read),
     TASK(TaskSpec.class, TaskSpec::read),
     CONSUMER(ConsumerSpec.class, ConsumerSpec::read),
     DUMP(DumpSpec.class, DumpSpec::read),
@@ -36,7 +37,7 @@ public enum Kind {
     public static Kind parse(String name) {
         String folded = Typed.fold(name);
         for (Kind kind : values()) {
-            if (folded.equals(kind.label()) || folded.equals(kind.label() + "s")) {
+            if (folded.equals(kind.label()) || folded.equals(kind.label() + (kind == INDEX ? "es" : "s"))) {
                 return kind;
             }
         }

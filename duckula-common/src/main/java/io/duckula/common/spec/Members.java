@@ -153,6 +153,45 @@ final class Members {
         return members;
     }
 
+    /** The members of each mapping in a list; none if it is absent. One mapping counts as a list of one. */
+    List<Members> mappings(String name) {
+        Node value = value(name);
+        if (value == null) {
+            return List.of();
+        }
+        List<Members> items = new ArrayList<>();
+        for (Node item : value instanceof Sequence list ? list.items() : List.of(value)) {
+            if (item instanceof Mapping mapping) {
+                items.add(new Members(mapping, prefix + name + ".", reading));
+            } else {
+                refuse(
+                        name,
+                        "Each item of " + prefix + name + " must have members of its own.",
+                        "Write {NAME: VALUE, ...}.");
+            }
+        }
+        nested.addAll(items);
+        kept.put(name, items.stream().map(item -> item.kept).toList());
+        return items;
+    }
+
+    /** A mapping of any shape that holds no secret, as texts, lists and maps; empty if it is absent. */
+    Map<String, Object> tree(String name) {
+        Node value = value(name);
+        if (value instanceof Mapping mapping) {
+            Map<String, Object> tree = PlainTree.read(mapping, prefix + name, reading);
+            kept.put(name, tree);
+            return tree;
+        }
+        if (value != null) {
+            refuse(
+                    name,
+                    "The member " + prefix + name + " must have members of its own.",
+                    "Indent them on the lines below it.");
+        }
+        return Map.of();
+    }
+
     /**
      * Every member not asked for so far, for a plugin to judge, with nested names joined by dots.
      *

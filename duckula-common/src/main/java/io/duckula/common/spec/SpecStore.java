@@ -58,6 +58,10 @@ public final class SpecStore {
         this.secrets = secrets;
     }
 
+    public ZooKeeperSession session() {
+        return session;
+    }
+
     public Secrets secrets() {
         return secrets;
     }
@@ -213,6 +217,9 @@ public final class SpecStore {
         } else if (key.kind() == Kind.INSTANCE) {
             session.ensure(layout.instance(key.id()));
             listDeepestFirst(layout.instance(key.id()), "", paths);
+        } else if (key.kind() == Kind.INDEX) {
+            session.ensure(layout.index(key.id()));
+            listDeepestFirst(layout.index(key.id()), "", paths);
         }
         return session.call("delete " + key, () -> {
             List<CuratorOp> operations = new ArrayList<>();

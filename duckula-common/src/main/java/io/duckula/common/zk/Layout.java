@@ -34,6 +34,16 @@ public record Layout(String root) {
         return ZKPaths.makePath(job(kind, id), "dead-letters");
     }
 
+    /** The concrete names of a declared index. */
+    public String index(String id) {
+        return ZKPaths.makePath(root, "indexes", id);
+    }
+
+    /** It has an ephemeral child for each open receiver that writes to the index. */
+    public String indexWriters(String id) {
+        return ZKPaths.makePath(index(id), "writers");
+    }
+
     /** The parent of what the jobs of one MySQL instance share. */
     public String instance(String id) {
         return ZKPaths.makePath(root, "instances", id);

@@ -1,0 +1,40 @@
+package io.duckula.common.index;
+
+import io.duckula.common.mysql.MysqlSession;
+import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.CatalogReader;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Reads the definitions of the tables that feed an index. */
+public final class IndexTables {
+    private IndexTables() {}
+
+    /**
+     * The index's tables on one instance, each with a rule that names only the index.
+     *
+     * @throws RetriableException if the instance cannot be reached
+     */
+    public static List<Table> read(IndexSpec index, InstanceSpec instance) {
+        Predicate<String> databases = name ->
+                index.parts().stream().anyMatch(part -> part.table().rules().mayMatchDatabase(name));
+        Rule rule = Rule.of(Map.of("index", index.id()));
+        List<Table> tables = new ArrayList<>();
+        try (MysqlSession session = MysqlSession.open(instance.settings())) {
+            Catalog catalog = session.call(connection -> CatalogReader.read(connection, databases));
+            catalog.tables().forEach((name, schema) -> {
+                if (index.parts().stream().anyMatch(part -> part.matches(name.database(), name.table()))) {
+                    tables.add(schema.toTable(name, rule, instance.timeZone()));
+                }
+            });
+        }
+        return tables;
+    }
+}

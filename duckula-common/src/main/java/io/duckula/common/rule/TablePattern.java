@@ -1,0 +1,40 @@
+package io.duckula.common.rule;
+
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Picks tables as a rule does: {@code shop_.order_}, or with a rule's backticks.
+ *
+ * @param logicalName the table's pattern without a final underscore, which stands for a shard's number
+ */
+public record TablePattern(Rules rules, String logicalName) {
+    /** A dot that is escaped or repeated belongs to a regular expression. */
+    private static final Pattern SEPARATOR = Pattern.compile("(?<!\\\\)\\.(?![*+?{])|\\.(?=\\*$)");
+
+    /**
+     * Reads a pattern.
+     *
+     * @throws InvalidInputException if it is malformed
+     */
+    public static TablePattern parse(String text) {
+        String[] parts = text.contains("`") ? text.split("`", -1) : SEPARATOR.split(text, 2);
+        if (parts.length < 2
+                || parts.length > 3
+                || text.contains("&")
+                || List.of(parts).contains("")) {
+            throw new InvalidInputException(
+                    "The table " + Typed.quote(text) + " is malformed.",
+                    "Write DATABASE.TABLE, each a name or a pattern as in a rule, such as shop_.order_.");
+        }
+        return new TablePattern(
+                Rules.parse(String.join("`", parts) + "`{}"),
+                Typed.trim(parts[1]).replaceFirst("(?<=.)_$", ""));
+    }
+
+    public boolean matches(String database, String table) {
+        return rules.match(database, table) != null;
+    }
+}

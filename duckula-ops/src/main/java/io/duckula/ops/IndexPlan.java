@@ -1,0 +1,81 @@
+package io.duckula.ops;
+
+import io.duckula.common.index.DeclaredIndex;
+import io.duckula.common.index.IndexTables;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Index;
+import io.duckula.plugin.receiver.IndexAdmin;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** An index spec with the tables that its instances have now, ready to be checked against its target or created there. */
+final class IndexPlan {
+    private final DeclaredIndex index;
+    private final ReceiverPlugin plugin;
+    private final Options options;
+    private final List<Table> tables;
+
+    /** Reads the tables from MySQL. */
+    IndexPlan(DeclaredIndex index, MiddlewareSpec middleware, List<InstanceSpec> instances, Plugins plugins) {
+        this.index = index;
+        this.plugin = plugins.receiver(middleware.type());
+        this.options = middleware.options();
+        this.tables = instances.stream()
+                .flatMap(instance -> IndexTables.read(index.spec(), instance).stream())
+                .toList();
+    }
+
+    String id() {
+        return index.name();
+    }
+
+    /** Changes nothing. */
+    List<Finding> check() {
+        List<Finding> findings = new ArrayList<>();
+        for (Index.Part part : index.parts()) {
+            long count = tables.stream()
+                    .filter(table -> part.equals(index.partOf(table)))
+                    .count();
+            findings.add(
+                    count > 0
+                            ? Finding.ok(
+                                    "'" + part.name() + "' stands for " + count + (count == 1 ? " table." : " tables."))
+                            : Finding.error(
+                                    "There is no table for '" + part.name() + "' on "
+                                            + String.join(" or ", index.spec().instances()) + ".",
+                                    "Check the spelling and letter case of the member table, and the SELECT grant."));
+        }
+        if (findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+            findings.addAll(administer(admin -> admin.check(index, tables)));
+        }
+        return findings;
+    }
+
+    boolean exists() {
+        return administer(admin -> admin.resolve(id()) != null);
+    }
+
+    /** Creates, adopts or extends the index, and returns its concrete name. */
+    String create() {
+        return administer(admin -> admin.create(index, tables));
+    }
+
+    void drop(String concreteName) {
+        try (IndexAdmin admin = plugin.administer(options)) {
+            admin.drop(concreteName);
+        }
+    }
+
+    private <T> T administer(Function<IndexAdmin, T> work) {
+        try (IndexAdmin admin = plugin.administer(options)) {
+            return work.apply(admin);
+        }
+    }
+}
