@@ -30,6 +30,7 @@
     <module>duckula-serializer-sql</module>
     <module>duckula-kafka-support</module>
     <module>duckula-plugin-kafka</module>
+    <module>duckula-plugin-elasticsearch</module>
     <module>duckula-kafka-consumer</module>
     <module>duckula-ops</module>
     <module>duckula-install</module>
@@ -125,6 +126,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-plugin-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-plugin-elasticsearch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,7 +18,7 @@ import java.util.UUID;
 
 /** One node of Elasticsearch or OpenSearch. These refuse to run as root, so root runs them as {@code nobody}. */
 public final class SearchServer extends Server {
-    /** The superuser of a {@linkplain #startSecured secured} server. */
+    /** The account of a {@linkplain #startSecured secured} server. It has privileges on indexes, and none on the cluster. */
     public static final String USER = "duckula";
 
     private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(2);
@@ -147,7 +147,10 @@ public final class SearchServer extends Server {
         Files.writeString(options, Files.readString(options).replaceAll("(?m)^.*-Xlog:gc.*$", ""));
         if (secured) {
             Files.writeString(config.resolve("users"), USER + ":" + password + "\n");
-            Files.writeString(config.resolve("users_roles"), "superuser:" + USER + "\n");
+            Files.writeString(config.resolve("users_roles"), "writer:" + USER + "\n");
+            Files.writeString(
+                    config.resolve("roles.yml"),
+                    "writer: {indices: [{names: ['*'], privileges: [read, write, manage]}]}\n");
             SelfSigned.create(workspace(), config.resolve("node.p12"), password, certificate());
             http = HttpClient.newBuilder()
                     .sslContext(SelfSigned.trusting(certificate()))
@@ -192,7 +195,7 @@ public final class SearchServer extends Server {
 
     @Override
     boolean isReady() throws IOException {
-        return send("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s", "")
+        return send("GET", secured ? "/_mapping" : "/_cluster/health?wait_for_status=yellow&timeout=1s", "")
                         .statusCode()
                 == 200;
     }

@@ -34,7 +34,7 @@ public interface IndexAdmin extends AutoCloseable {
     /**
      * Creates an empty index exactly as declared, which the alias does not point to.
      *
-     * @return its concrete name, which no index had before
+     * @return its concrete name, which no other index has
      */
     String createShadow(Index index, List<Table> tables);
 

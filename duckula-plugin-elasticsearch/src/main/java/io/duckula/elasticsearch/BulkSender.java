@@ -1,0 +1,113 @@
+package io.duckula.elasticsearch;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.receiver.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Sends bulks on threads of its own, several at once where their order cannot matter. One thread calls {@link #send}. */
+final class BulkSender implements AutoCloseable {
+    static final int MAX_IN_FLIGHT = 4;
+    private static final int MAX_BYTES = 4 << 20;
+
+    private final Cluster cluster;
+    private final Verdicts verdicts;
+    private final ExecutorService threads;
+    /** Guarded by this, as is {@link #closed}. */
+    private final List<Bulk> inFlight = new ArrayList<>();
+
+    private boolean closed;
+    private volatile int fullBytes = MAX_BYTES;
+
+    BulkSender(Cluster cluster, PluginContext context) {
+        this.cluster = cluster;
+        this.verdicts = new Verdicts(context, cluster.settings().tombstoneLifetime());
+        this.threads =
+                Executors.newFixedThreadPool(MAX_IN_FLIGHT, work -> Cluster.daemon(work, context.jobName() + " bulks"));
+    }
+
+    boolean isFull(Bulk bulk) {
+        return bulk.lines().size() >= fullBytes;
+    }
+
+    /** Waits for the bulk's turn. Its changes are reported later. */
+    synchronized void send(Batch batch, Bulk bulk) {
+        if (bulk.actions().isEmpty()) {
+            return;
+        }
+        try {
+            while (!closed && !mayStart(bulk)) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw stopping();
+        }
+        if (closed) {
+            throw stopping();
+        }
+        inFlight.add(bulk);
+        threads.execute(() -> deliver(batch, bulk));
+    }
+
+    private boolean mayStart(Bulk bulk) {
+        long bytes = inFlight.stream().mapToLong(other -> other.lines().size()).sum();
+        return inFlight.size() < MAX_IN_FLIGHT
+                && bytes < (long) MAX_IN_FLIGHT * MAX_BYTES
+                && inFlight.stream().allMatch(bulk::commutesWith);
+    }
+
+    private static RetriableException stopping() {
+        return new RetriableException("The job is stopping.", "Its next run sends these changes.");
+    }
+
+    private void deliver(Batch batch, Bulk bulk) {
+        try {
+            Reply reply = cluster.sendBulk(bulk.lines());
+            if (reply.status() == 413) {
+                throw tooLarge(bulk);
+            }
+            verdicts.report(batch, bulk, bulk.items(reply.orThrow("take a bulk")));
+        } catch (RuntimeException | Error e) {
+            // A change that is never reported would stall the job for ever.
+            DuckulaException failure = e instanceof DuckulaException explained
+                    ? explained
+                    : new FatalException(
+                            "Writing to Elasticsearch failed: " + e + ".", "Report this, with the job's log.", e);
+            bulk.actions().forEach(action -> batch.failed(action.change(), failure));
+        } finally {
+            finished(bulk);
+        }
+    }
+
+    /** Bulks shrink until they pass, or until the row that is too large stands alone. */
+    private DuckulaException tooLarge(Bulk bulk) {
+        List<Bulk.Action> actions = bulk.actions();
+        int bytes = bulk.lines().size();
+        String problem = "Elasticsearch takes no request of " + bytes + " bytes.";
+        String cure = "Raise its http.max_content_length, or the limit of the proxy in front of it.";
+        if (actions.get(0).change() == actions.get(actions.size() - 1).change()) {
+            return new BadRowException(problem, cure);
+        }
+        fullBytes = Math.min(fullBytes, bytes / 2);
+        return new RetriableException(problem, "Smaller ones are tried.");
+    }
+
+    private synchronized void finished(Bulk bulk) {
+        inFlight.remove(bulk);
+        notifyAll();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        threads.shutdownNow();
+        notifyAll();
+    }
+}

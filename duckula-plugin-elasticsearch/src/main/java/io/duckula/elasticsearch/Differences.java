@@ -1,0 +1,144 @@
+package io.duckula.elasticsearch;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** How an existing index differs from its declaration, split into what can be changed in place and what needs a rebuild. */
+final class Differences {
+    private static final Pattern FIXED_SETTING = Pattern.compile(
+            "index\\.(number_of_shards|number_of_routing_shards|routing_partition_size|codec|mode|knn|(analysis|similarity|sort|store|soft_deletes)\\..*)");
+
+    private final Blueprint blueprint;
+    private final LiveIndex live;
+    private final Map<String, ObjectNode> newFields = new LinkedHashMap<>();
+    private final Map<String, ObjectNode> widerJoin = new LinkedHashMap<>();
+    private final Map<String, JsonNode> newSettings = new LinkedHashMap<>();
+    private final List<String> needingRebuild = new ArrayList<>();
+
+    Differences(Blueprint blueprint, List<Table> tables, LiveIndex live) {
+        this.blueprint = blueprint;
+        this.live = live;
+        compareSettings();
+        Map<String, JsonNode> existing = live.fields();
+        Mappings.fields(tables, blueprint).forEach((name, field) -> compareField(name, field, existing));
+        compareJoin();
+        if (live.isMarked() && !live.documentId().equals(blueprint.documentId())) {
+            needingRebuild.add("its ids are made as " + live.documentId().text());
+        }
+    }
+
+    private void compareSettings() {
+        Json.flatten(Json.object().setAll(blueprint.settings())).forEach((name, wanted) -> {
+            String actual = live.settings().get(name);
+            if (wanted.equals(actual)) {
+                return;
+            }
+            if (FIXED_SETTING.matcher(name).matches()) {
+                needingRebuild.add(name + " is " + (actual == null ? "not set" : actual));
+            } else {
+                newSettings.put(name, blueprint.settings().get(name));
+            }
+        });
+    }
+
+    private void compareField(String name, ObjectNode wanted, Map<String, JsonNode> existing) {
+        ObjectNode override = blueprint.override(name);
+        JsonNode actual = existing.get(FieldNames.among(existing.keySet(), name));
+        if (actual == null) {
+            if (override != null || blueprint.onNewColumn() != Blueprint.OnNewColumn.IGNORE) {
+                newFields.put(name, wanted);
+            }
+            return;
+        }
+        String type = Mappings.typeOf(actual);
+        String wantedType = Mappings.typeOf(wanted);
+        boolean sameType =
+                type.equals(wantedType) || (type.equals("long") && wantedType.equals(Mappings.UNSIGNED_LONG));
+        if (!sameType && (override != null || live.isGenerated())) {
+            needingRebuild.add("the field " + name + " is " + type + ", not " + wantedType);
+        } else if (override != null) {
+            compareParameters(name, Json.flatten(override), Json.flatten(actual));
+        }
+    }
+
+    /** The server leaves out a parameter that has its default, which for the usual switches is true. */
+    private void compareParameters(String field, Map<String, String> wanted, Map<String, String> actual) {
+        wanted.forEach((parameter, value) -> {
+            String fallback = parameter.matches("(.*\\.)?(index|enabled|doc_values|coerce)") ? "true" : "false";
+            String has = actual.getOrDefault(parameter, fallback);
+            if (!parameter.equals("type") && !has.equals(value) && !has.equals(value + ".0")) {
+                needingRebuild.add("the field " + field + " lacks " + parameter + ": " + value);
+            }
+        });
+    }
+
+    /** The server lets a parent gain children. */
+    private void compareJoin() {
+        String parent = blueprint.parent();
+        if (parent == null) {
+            return;
+        }
+        String field = live.joinField();
+        Map<String, List<String>> relations = live.relations();
+        String liveParent = Relation.named(relations.keySet(), parent);
+        if (field == null || liveParent == null) {
+            needingRebuild.add("it has no join with the parent " + parent);
+            return;
+        }
+        List<String> children = new ArrayList<>(requireNonNull(relations.get(liveParent)));
+        for (String child : blueprint.children()) {
+            String existing = Relation.named(children, Relation.tableOf(child));
+            if (existing == null) {
+                children.add(child);
+                ObjectNode join = (ObjectNode) requireNonNull(live.fields().get(field));
+                widerJoin.put(field, join.deepCopy());
+            } else if (existing.contains(":")
+                    && !existing.substring(existing.indexOf(':'))
+                            .equalsIgnoreCase(child.substring(child.indexOf(':')))) {
+                needingRebuild.add("its child is " + existing + ", not " + child);
+            }
+        }
+        widerJoin
+                .values()
+                .forEach(join ->
+                        children.forEach(join.withObjectProperty("relations").putArray(liveParent)::add));
+    }
+
+    List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        if (!needingRebuild.isEmpty()) {
+            findings.add(Finding.warning(
+                    "The index " + live.name() + " needs a reindex to match its spec: "
+                            + String.join("; ", needingRebuild) + ".",
+                    "Run: duckula reindex " + blueprint.name()));
+        }
+        if (!newFields.isEmpty()) {
+            findings.add(Finding.warning(
+                    "The index " + live.name() + " has no fields " + String.join(", ", newFields.keySet())
+                            + " so far; applying its spec adds them.",
+                    "Run a dump afterwards if existing rows have values there."));
+        }
+        return findings;
+    }
+
+    /** Makes the changes that need no rebuild. */
+    void applyInPlace(IndexEditor editor) {
+        editor.putSettings(live, newSettings);
+        editor.addFields(live, newFields);
+        if (!widerJoin.isEmpty()) {
+            editor.putFields(live, widerJoin).orThrow("add a child to the index " + live.name());
+        }
+        if (!live.isMarked()) {
+            editor.mark(live, blueprint.documentId());
+        }
+    }
+}

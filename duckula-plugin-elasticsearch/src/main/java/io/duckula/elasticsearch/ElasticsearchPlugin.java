@@ -1,0 +1,117 @@
+package io.duckula.elasticsearch;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Index;
+import io.duckula.plugin.receiver.IndexAdmin;
+import io.duckula.plugin.receiver.Inspector;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.TargetKind;
+import java.time.Duration;
+import java.util.List;
+
+/** Registers the receiver {@code elasticsearch}, which also serves OpenSearch. */
+public final class ElasticsearchPlugin implements ReceiverPlugin {
+    private final Job job;
+
+    public ElasticsearchPlugin() {
+        this(new Job(List.of(), ""));
+    }
+
+    private ElasticsearchPlugin(Job job) {
+        this.job = job;
+    }
+
+    @Override
+    public String name() {
+        return "elasticsearch";
+    }
+
+    @Override
+    public int apiVersion() {
+        return API_VERSION;
+    }
+
+    @Override
+    public Payload payload() {
+        return Payload.CHANGES;
+    }
+
+    @Override
+    public TargetKind targetKind() {
+        return TargetKind.VERSIONED;
+    }
+
+    @Override
+    public Duration tombstoneLifetime(Options options) {
+        return new Settings(options).tombstoneLifetime();
+    }
+
+    @Override
+    public ReceiverPlugin forJob(List<Index> indexes, String instance) {
+        return new ElasticsearchPlugin(new Job(List.copyOf(indexes), instance));
+    }
+
+    @Override
+    public List<Finding> validate(Options options) {
+        return new Settings(options).findings();
+    }
+
+    @Override
+    public List<Finding> validateRule(Rule rule) {
+        return faultOf(() -> RuleItems.of(rule));
+    }
+
+    @Override
+    public boolean hasIndexes() {
+        return true;
+    }
+
+    @Override
+    public List<Finding> validateIndex(Index index) {
+        return faultOf(() -> Blueprint.of(index));
+    }
+
+    @Override
+    public List<Finding> check(Options options, List<Table> tables) {
+        try (Cluster cluster = connect(options)) {
+            return new Preflight(cluster, job).findings(tables);
+        } catch (DuckulaException e) {
+            return List.of(Finding.error(e));
+        }
+    }
+
+    @Override
+    public Receiver open(Options options, PluginContext context) {
+        return new SearchReceiver(connect(options), job, context);
+    }
+
+    @Override
+    public Inspector inspect(Options options) {
+        return new SearchInspector(connect(options), job);
+    }
+
+    @Override
+    public IndexAdmin administer(Options options) {
+        return new SearchAdmin(connect(options));
+    }
+
+    private static Cluster connect(Options options) {
+        return Cluster.connect(new Settings(options));
+    }
+
+    static List<Finding> faultOf(Runnable step) {
+        try {
+            step.run();
+            return List.of();
+        } catch (FatalException e) {
+            return List.of(Finding.error(e));
+        }
+    }
+}

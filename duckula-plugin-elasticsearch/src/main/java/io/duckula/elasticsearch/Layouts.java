@@ -1,0 +1,172 @@
+package io.duckula.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.elasticsearch.Blueprint.OnNewColumn;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.Index;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works out where each table goes from the live mappings, and keeps the result. Not thread-safe. */
+final class Layouts {
+    private static final Logger LOG = LoggerFactory.getLogger(Layouts.class);
+
+    private final Cluster cluster;
+    private final IndexEditor editor;
+    private final Job job;
+    private final @Nullable PluginContext writer;
+    private final Map<String, LiveIndex> indexes = new HashMap<>();
+    private final TableCache<List<Layout>> tables = new TableCache<>(this::derive);
+
+    private Layouts(Cluster cluster, Job job, @Nullable PluginContext writer) {
+        this.cluster = cluster;
+        this.editor = new IndexEditor(cluster);
+        this.job = job;
+        this.writer = writer;
+    }
+
+    /** Creates indexes and fields as they are needed. */
+    static Layouts forWriting(Cluster cluster, Job job, PluginContext context) {
+        return new Layouts(cluster, job, context);
+    }
+
+    /** Changes nothing, and lays tables out as if their fields had been added. */
+    static Layouts forReading(Cluster cluster, Job job) {
+        return new Layouts(cluster, job, null);
+    }
+
+    /** One for each concrete index that the table is written to; at least one. */
+    List<Layout> of(Table table) {
+        return tables.get(table);
+    }
+
+    private List<Layout> derive(Table table) {
+        RuleItems rule = RuleItems.of(table.rule());
+        Index declared = job.declared(rule.index());
+        Index.Part part = declared == null ? null : declared.partOf(table);
+        if (declared != null && part == null) {
+            throw new FatalException(
+                    table.qualifiedName() + " is not among the tables of index/" + rule.index() + ".",
+                    "Add it to that spec, or narrow the rule.");
+        }
+        Map<String, Layout> layouts = new LinkedHashMap<>();
+        for (String name : declared == null || declared.concreteNames().isEmpty()
+                ? List.of(rule.index())
+                : declared.concreteNames()) {
+            LiveIndex live = index(name, table, rule, declared != null);
+            String joinField = live.joinField();
+            Relation relation = joinField == null ? null : Relation.find(live, joinField, table, part, rule);
+            // A table that the spec has gained has a place only in the shadow.
+            if (relation != null || (joinField == null && (part == null || part.foreignKey() == null))) {
+                Layout.key(table, rule, relation != null && relation.isChild());
+                Blueprint blueprint = declared == null ? undeclared(live) : Blueprint.of(declared);
+                layouts.put(
+                        live.name(),
+                        new Layout(table, rule, live, relation, fields(name, live, table, blueprint), job.instance()));
+            }
+        }
+        if (layouts.isEmpty()) {
+            throw new FatalException(
+                    "The index " + rule.index() + " has no join relation for " + table.qualifiedName() + ".",
+                    "Declare the table in the index's spec and run duckula reindex " + rule.index()
+                            + ", or narrow the rule.");
+        }
+        return List.copyOf(layouts.values());
+    }
+
+    private LiveIndex index(String name, Table table, RuleItems rule, boolean declared) {
+        LiveIndex live = indexes.get(name);
+        if (live != null) {
+            return live;
+        }
+        live = declared ? LiveIndex.require(cluster, name) : LiveIndex.read(cluster, name);
+        if (live == null) {
+            Blueprint blueprint = AutoCreation.of(rule, cluster.settings());
+            if (writer == null) {
+                throw new FatalException("The index " + name + " does not exist yet.", "Run a dump, which creates it.");
+            }
+            Layout.key(table, rule, blueprint.parent() != null);
+            live = editor.create(blueprint, List.of(table));
+        }
+        if (writer != null) {
+            live = protect(live, writer);
+        }
+        indexes.put(name, live);
+        return live;
+    }
+
+    private LiveIndex protect(LiveIndex index, PluginContext context) {
+        LiveIndex live = editor.protect(index);
+        if (!editor.keepsTombstones(live)) {
+            context.warn(
+                    "tombstones:" + live.name(),
+                    "The index " + live.name()
+                            + " forgets a delete too soon for a dump to run beside a task, and this account may not change that.",
+                    "Raise its index.gc_deletes to the middleware's tombstoneSeconds, or grant manage.");
+        }
+        return live;
+    }
+
+    /** Whoever closed a mapping by hand has chosen its fields. */
+    private static boolean isClosedByHand(LiveIndex live) {
+        return !live.isMarked() && !live.isDynamic();
+    }
+
+    private static Blueprint undeclared(LiveIndex live) {
+        return new Blueprint(
+                live.name(),
+                Map.of(),
+                Map.of(),
+                null,
+                List.of(),
+                live.documentId(),
+                isClosedByHand(live) ? OnNewColumn.IGNORE : OnNewColumn.ADD);
+    }
+
+    private Map<String, JsonNode> fields(String name, LiveIndex known, Table table, Blueprint blueprint) {
+        if (missing(known, table, blueprint).isEmpty()) {
+            return known.fields();
+        }
+        // Another job, or an apply, may have added them since the mapping was read.
+        LiveIndex live = LiveIndex.require(cluster, known.name());
+        indexes.put(name, live);
+        Map<String, ObjectNode> missing = missing(live, table, blueprint);
+        if (missing.isEmpty() || blueprint.onNewColumn() == OnNewColumn.IGNORE) {
+            return live.fields();
+        }
+        if (blueprint.onNewColumn() == OnNewColumn.STOP) {
+            throw new FatalException(
+                    table.qualifiedName() + " has the new columns " + String.join(", ", missing.keySet())
+                            + ", and index/" + blueprint.name() + " has onNewColumn: stop.",
+                    "Apply the index's spec again to add their fields, or set onNewColumn to ignore.");
+        }
+        if (writer == null) {
+            Map<String, JsonNode> fields = live.fields();
+            fields.putAll(missing);
+            return fields;
+        }
+        LOG.info("Adding the fields {} of {} to the index {}.", missing.keySet(), table.qualifiedName(), live.name());
+        LiveIndex extended = editor.addFields(live, missing);
+        indexes.put(name, extended);
+        return extended.fields();
+    }
+
+    private static Map<String, ObjectNode> missing(LiveIndex live, Table table, Blueprint blueprint) {
+        Set<String> existing = live.fields().keySet();
+        Set<String> own = new HashSet<>(Layout.fieldNames(table, live.joinField()));
+        Map<String, ObjectNode> missing = Mappings.fields(List.of(table), blueprint);
+        missing.keySet().removeIf(name -> !own.contains(name) || FieldNames.among(existing, name) != null);
+        return missing;
+    }
+}

@@ -1,0 +1,112 @@
+package io.duckula.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Table;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Generates the mappings of fields. */
+final class Mappings {
+    static final String UNSIGNED_LONG = "unsigned_long";
+
+    /** A term has at most 32,766 bytes. A longer value is kept in the source, but not indexed. */
+    private static final int LONGEST_KEYWORD = 8191;
+    /** The default format would read 1000 ms as the year 1000. The first of these is the one that results are shown in. */
+    private static final String DATE_FORMAT = "strict_date_time||epoch_millis||strict_date_optional_time";
+
+    private static final Set<String> NUMBERS = Set.of("long", UNSIGNED_LONG, "double");
+
+    private Mappings() {}
+
+    /** A field for each column of the tables, and for each override. Columns of one name share a field that holds both. */
+    static Map<String, ObjectNode> fields(List<Table> tables, Blueprint blueprint) {
+        Map<String, String> types = new LinkedHashMap<>();
+        Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Table table : tables) {
+            for (Column column : table.columns()) {
+                String name = spellings.computeIfAbsent(FieldNames.of(column.name()), first -> first);
+                types.merge(name, type(column), Mappings::wider);
+            }
+        }
+        blueprint.fields().keySet().stream()
+                .filter(name -> !spellings.containsKey(name))
+                .forEach(name -> types.put(name, "keyword"));
+        Map<String, ObjectNode> fields = new LinkedHashMap<>();
+        types.forEach((name, type) -> fields.put(name, field(type, blueprint.override(name))));
+        return fields;
+    }
+
+    private static String type(Column column) {
+        return switch (column.type()) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT -> "long";
+            case BIGINT -> column.unsigned() ? UNSIGNED_LONG : "long";
+            case BIT -> column.declaredType().matches("bit\\((?!64)\\d+\\)") ? "long" : UNSIGNED_LONG;
+            case DECIMAL, FLOAT, DOUBLE -> "double";
+            case DATE, DATETIME, TIMESTAMP -> "date";
+            case TEXT -> "text";
+            case BLOB, GEOMETRY, VECTOR -> "binary";
+            case JSON -> "object";
+            default -> "keyword";
+        };
+    }
+
+    private static String wider(String one, String other) {
+        if (one.equals(other)) {
+            return one;
+        }
+        if (NUMBERS.contains(one) && NUMBERS.contains(other)) {
+            // Whole numbers are often ids, which a double would round.
+            return one.equals("double") || other.equals("double") ? "double" : "long";
+        }
+        return one.equals("text") || other.equals("text") ? "text" : "keyword";
+    }
+
+    private static ObjectNode field(String generatedType, @Nullable ObjectNode override) {
+        String type = override == null
+                ? generatedType
+                : override.path("type").asText(override.has("properties") ? "object" : generatedType);
+        ObjectNode field = Json.object().put("type", type);
+        switch (type) {
+            case "keyword" -> field.put("ignore_above", LONGEST_KEYWORD);
+            case "date" -> field.put("format", DATE_FORMAT);
+            case "object", "nested" -> {
+                // The rows of a JSON column need not agree on types, so its content is indexed only on request.
+                field.put(override == null ? "enabled" : "dynamic", override != null);
+            }
+            default -> {}
+        }
+        return override == null ? field : field.setAll(override);
+    }
+
+    /** The same for a server without {@code unsigned_long}: values from 2^63 up are found through {@code NAME.exact}. */
+    static Map<String, ObjectNode> withoutUnsignedLong(Map<String, ObjectNode> fields) {
+        Map<String, ObjectNode> replaced = new LinkedHashMap<>(fields);
+        replaced.replaceAll((name, field) -> {
+            if (!field.path("type").asText().equals(UNSIGNED_LONG)) {
+                return field;
+            }
+            ObjectNode signed = field.deepCopy().put("type", "long").put("ignore_malformed", true);
+            signed.withObjectProperty("fields").putObject("exact").put("type", "keyword");
+            return signed;
+        });
+        return replaced;
+    }
+
+    /** The server leaves out the type of an object that has properties. */
+    static String typeOf(JsonNode field) {
+        return field.path("type").asText("object");
+    }
+
+    static ObjectNode join(String parent, Collection<String> children) {
+        ObjectNode field = Json.object().put("type", "join").put("eager_global_ordinals", true);
+        children.forEach(field.putObject("relations").putArray(parent)::add);
+        return field;
+    }
+}

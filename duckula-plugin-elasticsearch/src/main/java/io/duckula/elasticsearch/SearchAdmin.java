@@ -1,0 +1,150 @@
+package io.duckula.elasticsearch;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Index;
+import io.duckula.plugin.receiver.IndexAdmin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Manages declared indexes. */
+final class SearchAdmin implements IndexAdmin {
+    private static final String WRITE_BLOCK = "index.blocks.write";
+
+    private final Cluster cluster;
+    private final IndexEditor editor;
+
+    SearchAdmin(Cluster cluster) {
+        this.cluster = cluster;
+        this.editor = new IndexEditor(cluster);
+    }
+
+    @Override
+    public List<Finding> check(Index index, List<Table> tables) {
+        Blueprint blueprint = Blueprint.of(index);
+        List<Finding> findings = new ArrayList<>(List.of(Finding.ok(cluster + " answers.")));
+        findings.addAll(new TableFit(index, blueprint, cluster.settings().joinField()).findings(tables));
+        // An account that may not simulate learns of a refusal when the index is created.
+        Reply simulated = editor.simulate(blueprint, tables);
+        if (simulated.status() == 400) {
+            findings.add(Finding.error(simulated.failure("take the index " + index.name())));
+        }
+        LiveIndex live = LiveIndex.read(cluster, index.name());
+        if (live != null) {
+            findings.add(Finding.ok("The name " + index.name() + " stands for the index " + live.name() + "."));
+            findings.addAll(new Differences(blueprint, tables, live).findings());
+        }
+        return findings;
+    }
+
+    @Override
+    public @Nullable String resolve(String name) {
+        LiveIndex live = LiveIndex.read(cluster, name);
+        return live == null ? null : live.name();
+    }
+
+    @Override
+    public String create(Index index, List<Table> tables) {
+        Blueprint blueprint = Blueprint.of(index);
+        LiveIndex live = LiveIndex.read(cluster, index.name());
+        if (live == null) {
+            return editor.create(blueprint, tables).name();
+        }
+        new Differences(blueprint, tables, live).applyInPlace(editor);
+        return editor.protect(live).name();
+    }
+
+    @Override
+    public String createShadow(Index index, List<Table> tables) {
+        String current = resolve(index.name());
+        return editor.createShadow(Blueprint.of(index), tables, current == null ? 1 : IndexNames.number(current) + 1);
+    }
+
+    @Override
+    public @Nullable String swap(String name, String shadow) {
+        LiveIndex old = LiveIndex.read(cluster, name);
+        if (old != null && old.name().equals(shadow)) {
+            return null;
+        }
+        cluster.call("refresh " + shadow, client -> client.indices().refresh(refresh -> refresh.index(shadow)));
+        ArrayNode actions = Json.MAPPER.createArrayNode();
+        actions.addObject()
+                .putObject("add")
+                .put("index", shadow)
+                .put("alias", name)
+                .put("is_write_index", true);
+        if (old != null && old.name().equals(name)) {
+            return replaceWithAlias(old, actions);
+        }
+        if (old != null) {
+            actions.addObject().putObject("remove").put("index", old.name()).put("alias", name);
+        }
+        changeAliases(name, actions);
+        return old == null ? null : old.name();
+    }
+
+    /**
+     * An index must go before an alias can have its name, so it is kept as a clone. Writers wait while it is blocked for
+     * cloning, and then reach the clone through the same aliases.
+     */
+    private String replaceWithAlias(LiveIndex old, ArrayNode actions) {
+        String kept = IndexNames.concrete(old.name(), 0);
+        cluster.send("PUT", old.path("_block/write"), null).orThrow("pause writes to " + old.name());
+        try {
+            ObjectNode clone = Json.object();
+            clone.putObject("settings").putNull(WRITE_BLOCK);
+            Reply cloned = cluster.send("POST", old.path("_clone/" + Cluster.encode(kept)), clone);
+            if (IndexEditor.isTaken(cloned)) {
+                throw new FatalException(
+                        "The index " + old.name() + " cannot be kept as " + kept + ", which exists.",
+                        "Delete " + kept + " if an interrupted reindex left it, and try again.");
+            }
+            if (!cloned.orThrow("keep a copy of " + old.name())
+                    .path("shards_acknowledged")
+                    .asBoolean()) {
+                drop(kept);
+                throw new RetriableException(
+                        "The copy of " + old.name() + " did not start in time.",
+                        "Check the cluster's health and disks.");
+            }
+            old.aliases()
+                    .forEachEntry((alias, definition) -> actions.addObject()
+                            .set(
+                                    "add",
+                                    ((ObjectNode) definition)
+                                            .deepCopy()
+                                            .put("index", kept)
+                                            .put("alias", alias)));
+            actions.addObject().putObject("remove_index").put("index", old.name());
+            changeAliases(old.name(), actions);
+            return kept;
+        } catch (DuckulaException e) {
+            editor.putSettings(old, Map.of(WRITE_BLOCK, Json.MAPPER.nullNode()));
+            throw e;
+        }
+    }
+
+    private void changeAliases(String name, ArrayNode actions) {
+        cluster.send("POST", "/_aliases", Json.object().set("actions", actions)).orThrow("move the alias " + name);
+    }
+
+    @Override
+    public void drop(String concreteName) {
+        cluster.call(
+                "delete the index " + concreteName,
+                client -> client.indices()
+                        .delete(delete -> delete.index(concreteName).ignoreUnavailable(true)));
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}

@@ -1,0 +1,212 @@
+package io.duckula.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Comparison;
+import io.duckula.plugin.receiver.Inspector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads documents back. Comparing uses real-time gets, so it does not wait for a refresh. */
+final class SearchInspector implements Inspector {
+    private static final int GET_BYTES = 2 << 20;
+    private static final Comparator<JsonNode> BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
+            ? one.decimalValue().compareTo(other.decimalValue())
+            : one.equals(other) ? 0 : 1;
+
+    private final Cluster cluster;
+    private final Layouts layouts;
+
+    private record Expected(int position, Layout layout, Address address, JsonNode document) {}
+
+    SearchInspector(Cluster cluster, Job job) {
+        this.cluster = cluster;
+        this.layouts = Layouts.forReading(cluster, job);
+    }
+
+    private Layout layout(Table table) {
+        return layouts.of(table).get(0);
+    }
+
+    @Override
+    public List<Comparison> compare(List<Change> reads) {
+        List<Comparison> results =
+                new ArrayList<>(Collections.nCopies(reads.size(), Comparison.found(List.of(), Change.NO_VERSION)));
+        List<Expected> pending = new ArrayList<>();
+        ByteSink sink = new ByteSink();
+        long bytes = 0;
+        for (int i = 0; i < reads.size(); i++) {
+            Row row = reads.get(i).row();
+            Layout layout = layout(row.table());
+            Address address = layout.address(row);
+            if (address != null) {
+                sink.clear();
+                layout.documents().write(row, address, sink);
+                pending.add(new Expected(i, layout, address, Json.read(sink)));
+                bytes += sink.size();
+            }
+            if (!pending.isEmpty() && (bytes >= GET_BYTES || i == reads.size() - 1)) {
+                compare(pending, results);
+                pending.clear();
+                bytes = 0;
+            }
+        }
+        return results;
+    }
+
+    private void compare(List<Expected> expected, List<Comparison> results) {
+        ArrayNode wanted = Json.MAPPER.createArrayNode();
+        expected.forEach(each -> wanted.add(request(each.layout().index(), each.address())));
+        JsonNode stored = get(wanted);
+        for (int i = 0; i < expected.size(); i++) {
+            JsonNode found = stored.path(i);
+            results.set(
+                    expected.get(i).position(),
+                    found.path("found").asBoolean()
+                            ? Comparison.found(
+                                    differences(expected.get(i), found),
+                                    found.path("_version").asLong())
+                            : Comparison.missing());
+        }
+    }
+
+    private static List<String> differences(Expected expected, JsonNode found) {
+        if (!found.has("_source")) {
+            throw new FatalException(
+                    "The index " + expected.layout().index()
+                            + " does not keep its documents' source, so they cannot be compared.",
+                    "Reindex it.");
+        }
+        JsonNode stored = found.path("_source");
+        return Stream.concat(expected.document().propertyStream(), stored.propertyStream())
+                .map(Map.Entry::getKey)
+                .distinct()
+                .filter(name -> expected.document().hasNonNull(name) || stored.hasNonNull(name))
+                .filter(name -> !expected.document().path(name).equals(BY_VALUE, stored.path(name)))
+                .toList();
+    }
+
+    private static ObjectNode request(String index, Address address) {
+        ObjectNode request = Json.object().put("_index", index).put("_id", address.id());
+        return address.routing() == null ? request : request.put("routing", address.routing());
+    }
+
+    private JsonNode get(ArrayNode wanted) {
+        JsonNode documents = cluster.send("POST", "/_mget", Json.object().set("docs", wanted))
+                .orThrow("read documents")
+                .path("docs");
+        for (JsonNode document : documents) {
+            if (document.has("error")) {
+                // An item has no status of its own.
+                Reply failure = new Reply(503, document);
+                String index = document.path("_index").asText();
+                throw switch (failure.type()) {
+                    case "index_not_found_exception" -> LiveIndex.gone(index);
+                    case "security_exception" -> new Reply(403, document).failure("read the index " + index);
+                    default -> failure.failure("read the index " + index);
+                };
+            }
+        }
+        return documents;
+    }
+
+    @Override
+    public String area(Table table) {
+        Layout layout = layout(table);
+        Relation relation = layout.relation();
+        return layout.index() + (relation == null ? "" : "/" + relation.name());
+    }
+
+    @Override
+    public void scan(Table table, Consumer<List<Entry>> pages) {
+        new Scan(cluster, layout(table)).run(pages);
+    }
+
+    @Override
+    public @Nullable Row keyOf(Entry entry, Table table) {
+        StoredDocument document = (StoredDocument) entry;
+        Layout layout = layout(table);
+        if (layout.ids().isHashed(document.address().id())) {
+            return keyFromSource(document, layout, table);
+        }
+        List<String> key =
+                layout.ids().keyOf(document.address().id(), layout.key().size());
+        return key == null ? null : row(table, layout.key(), key);
+    }
+
+    /** A field that keeps its column's text gives the key back. Otherwise the hash does not match, and the key stays unknown. */
+    private Row keyFromSource(StoredDocument document, Layout layout, Table table) {
+        JsonNode source = get(Json.MAPPER.createArrayNode().add(request(document.index(), document.address())))
+                .path(0)
+                .path("_source");
+        List<String> key = layout.key().stream()
+                .map(column -> source.path(
+                                Objects.requireNonNullElse(layout.documents().field(column), ""))
+                        .asText())
+                .toList();
+        return layout.ids().of(key).equals(document.address().id())
+                ? row(table, layout.key(), key)
+                : row(table, List.of(), List.of());
+    }
+
+    private static Row row(Table table, List<Integer> columns, List<String> values) {
+        @Nullable String[] all = new String[table.columns().size()];
+        BitSet absent = new BitSet();
+        absent.set(0, all.length);
+        for (int i = 0; i < columns.size(); i++) {
+            all[columns.get(i)] = values.get(i);
+            absent.clear(columns.get(i));
+        }
+        return Row.of(table, all, absent);
+    }
+
+    /** Routing by a document's own id is the same as none. */
+    @Override
+    public boolean isEntryOf(Entry entry, Row row) {
+        Address stored = ((StoredDocument) entry).address();
+        Address right = layout(row.table()).address(row);
+        return right != null
+                && right.id().equals(stored.id())
+                && Objects.requireNonNullElse(right.routing(), right.id())
+                        .equals(Objects.requireNonNullElse(stored.routing(), stored.id()));
+    }
+
+    @Override
+    public int remove(List<Entry> entries, long version) {
+        if (entries.isEmpty()) {
+            return 0;
+        }
+        Bulk bulk = new Bulk();
+        for (Entry entry : entries) {
+            StoredDocument document = (StoredDocument) entry;
+            bulk.delete(0, document.index(), document.writeName(), document.address(), version);
+        }
+        String purpose = "delete orphans";
+        List<Reply> items = bulk.items(cluster.sendBulk(bulk.lines()).orThrow(purpose));
+        for (Reply item : items) {
+            if (!Verdicts.succeeded(item) && !Verdicts.isConflict(item)) {
+                throw item.failure(purpose);
+            }
+        }
+        return (int) items.stream().filter(Reply::isOk).count();
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}

@@ -1,0 +1,11 @@
+package io.duckula.elasticsearch;
+
+import io.duckula.plugin.receiver.Inspector;
+
+/** A document that a scan found. */
+record StoredDocument(String index, String writeName, Address address, long version) implements Inspector.Entry {
+    @Override
+    public String label() {
+        return index + "/" + address.id() + (address.routing() == null ? "" : " under " + address.routing());
+    }
+}

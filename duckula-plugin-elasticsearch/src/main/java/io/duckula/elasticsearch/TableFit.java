@@ -1,0 +1,57 @@
+package io.duckula.elasticsearch;
+
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Index;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Judges whether tables suit the index that is declared for them, whether or not it exists. */
+record TableFit(Index index, Blueprint blueprint, String joinField) {
+    List<Finding> findings(List<Table> tables) {
+        List<Finding> findings = new ArrayList<>();
+        Set<String> fields = new HashSet<>();
+        for (Table table : tables) {
+            findings.addAll(ElasticsearchPlugin.faultOf(() -> {
+                fields.addAll(Layout.fieldNames(table, blueprint.parent() == null ? null : joinField));
+                checkForeignKey(table);
+            }));
+            if (table.key().isEmpty()) {
+                findings.add(Finding.warning(
+                        table.qualifiedName()
+                                + " has no primary key, so a job refuses it unless its rule has the item key.",
+                        "Add a primary key."));
+            }
+        }
+        blueprint.fields().keySet().stream()
+                .filter(name -> FieldNames.among(fields, name) == null)
+                .forEach(name -> findings.add(Finding.warning(
+                        "No table has a column for the field " + name + ".",
+                        "Check its spelling, unless the column is yet to come.")));
+        if (blueprint.documentId().equals(IdTemplate.PLAIN)) {
+            index.parts().forEach(part -> checkShards(part, tables, findings));
+        }
+        return findings;
+    }
+
+    private void checkForeignKey(Table table) {
+        Index.Part part = index.partOf(table);
+        if (part != null && part.foreignKey() != null) {
+            Layout.columns(table, RuleItems.columns(part.foreignKey()), "foreign key");
+        }
+    }
+
+    private void checkShards(Index.Part part, List<Table> tables, List<Finding> findings) {
+        long shards = tables.stream()
+                .filter(table -> part.equals(index.partOf(table)))
+                .count();
+        if (shards > 1) {
+            findings.add(Finding.warning(
+                    "The " + shards + " tables of '" + part.name()
+                            + "' share their ids, so rows with equal keys overwrite each other.",
+                    "If keys are not unique across them, set documentId, such as '{instance}:{db}:{shard}:{key}'."));
+        }
+    }
+}
