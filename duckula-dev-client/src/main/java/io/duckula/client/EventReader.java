@@ -1,5 +1,6 @@
 package io.duckula.client;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 
 /**
@@ -7,7 +8,7 @@ import java.util.List;
  *
  * <pre>{@code
  * EventReader reader = EventReader.protobuf3();
- * for (Event event : reader.read(record.value())) {
+ * for (Event event : reader.read(record.key(), record.value())) {
  *     Long id = event.row().getLong("id");
  * }
  * }</pre>
@@ -19,6 +20,32 @@ public interface EventReader {
     /** Reads the format {@code json}. Needs {@code com.fasterxml.jackson.core:jackson-core}. */
     static EventReader json() {
         return new JsonReader();
+    }
+
+    /**
+     * Reads the format {@code debezium}, and what Debezium's MySQL connector writes as JSON. The table's key comes from
+     * the record's. Needs {@code com.fasterxml.jackson.core:jackson-core}.
+     */
+    static EventReader debezium() {
+        return new DebeziumReader();
+    }
+
+    /** Reads the format {@code canal}, and canal's flat messages. Needs {@code com.fasterxml.jackson.core:jackson-core}. */
+    static EventReader canal() {
+        return new CanalReader();
+    }
+
+    /** Reads the format {@code maxwell}, and what Maxwell writes. Needs {@code com.fasterxml.jackson.core:jackson-core}. */
+    static EventReader maxwell() {
+        return new MaxwellReader();
+    }
+
+    /**
+     * Reads the format {@code plain-json}, which duckula 2 wrote too. Only the record's key names the table, so call
+     * {@link #read(byte[], byte[])}. Needs {@code com.fasterxml.jackson.core:jackson-core}.
+     */
+    static EventReader plainJson() {
+        return new PlainJsonReader();
     }
 
     /** Reads the format {@code protobuf3}, which duckula 2 wrote too. Needs {@code com.google.protobuf:protobuf-java}. */
@@ -45,4 +72,13 @@ public interface EventReader {
      * @throws MalformedMessageException if the bytes are not in this reader's format
      */
     List<Event> read(byte[] value);
+
+    /**
+     * Returns the events in a record, in order. A tombstone has none, nor has a marker such as a heartbeat.
+     *
+     * @throws MalformedMessageException if the bytes are not in this reader's format
+     */
+    default List<Event> read(byte @Nullable [] key, byte @Nullable [] value) {
+        return value == null ? List.of() : read(value);
+    }
 }

@@ -1,12 +1,8 @@
 package io.duckula.client;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -20,15 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the format {@code json}. Members may come in any order, and unknown ones are skipped. */
 final class JsonReader implements EventReader {
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .build())
-            .build();
-
     @Override
     public List<Event> read(byte[] value) {
-        try (JsonParser parser = FACTORY.createParser(value)) {
+        try (JsonParser parser = JsonValue.FACTORY.createParser(value)) {
             parser.nextToken();
             Members members = new Members(parser);
             if (parser.nextToken() != null) {
@@ -36,8 +26,7 @@ final class JsonReader implements EventReader {
             }
             return List.of(members.toEvent());
         } catch (IOException e) {
-            String reason = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-            throw new MalformedMessageException("The message is not JSON: " + reason + ".", e);
+            throw JsonValue.notJson(e);
         }
     }
 
@@ -50,7 +39,7 @@ final class JsonReader implements EventReader {
     /** The members of one object. */
     private static final class Members {
         private final Map<String, String> strings = new HashMap<>();
-        private final Map<String, EventColumn> columns = new LinkedHashMap<>();
+        private final JsonColumns columns = new JsonColumns();
         private final List<String> key = new ArrayList<>();
         private @Nullable Map<String, @Nullable String> before;
         private @Nullable Map<String, @Nullable String> after;
@@ -99,49 +88,14 @@ final class JsonReader implements EventReader {
                 JsonToken token = parser.nextToken();
                 if (token == JsonToken.VALUE_NULL) {
                     values.put(name, null);
-                    columns.putIfAbsent(name, unknown(name));
+                    columns.note(name);
                 } else {
                     String text = token.isNumeric() ? parser.getText() : readString("the column " + name, parser);
-                    noteType(name, token, text);
+                    columns.note(name, token, text);
                     values.put(name, text);
                 }
             }
             return values;
-        }
-
-        /** Gives the column the narrowest type that holds its values in both images. */
-        private void noteType(String name, JsonToken token, String text) {
-            SqlType type = switch (token) {
-                case VALUE_NUMBER_INT -> integerType(text);
-                case VALUE_NUMBER_FLOAT -> SqlType.DOUBLE;
-                default -> SqlType.UNKNOWN;
-            };
-            boolean unsigned =
-                    type == SqlType.BIGINT && text.length() > 18 && new BigInteger(text).bitLength() == Long.SIZE;
-            EventColumn earlier = columns.get(name);
-            if (earlier != null && (hasValue(before, name) || hasValue(after, name))) {
-                if (earlier.type() != type) {
-                    type = earlier.type() == SqlType.UNKNOWN || type == SqlType.UNKNOWN
-                            ? SqlType.UNKNOWN
-                            : SqlType.DOUBLE;
-                }
-                unsigned = type == SqlType.BIGINT && (unsigned || earlier.unsigned());
-            }
-            columns.put(name, new EventColumn(name, type, unsigned, -1));
-        }
-
-        /** A DOUBLE without a fraction prints like an integer, but may be beyond every integer type. */
-        private static SqlType integerType(String text) {
-            int bits = text.startsWith("-") ? Long.SIZE - 1 : Long.SIZE;
-            return text.length() <= 18 || new BigInteger(text).bitLength() <= bits ? SqlType.BIGINT : SqlType.DOUBLE;
-        }
-
-        private static boolean hasValue(@Nullable Map<String, @Nullable String> image, String name) {
-            return image != null && image.get(name) != null;
-        }
-
-        private static EventColumn unknown(String name) {
-            return new EventColumn(name, SqlType.UNKNOWN, false, -1);
         }
 
         Event toEvent() {
@@ -170,9 +124,7 @@ final class JsonReader implements EventReader {
         }
 
         private EventTable table() {
-            key.forEach(name -> columns.putIfAbsent(name, unknown(name)));
-            return new EventTable(
-                    required("db"), required("table"), List.copyOf(columns.values()), key, ZoneOffset.UTC);
+            return columns.table(required("db"), required("table"), key, ZoneOffset.UTC);
         }
 
         private Instant time() {

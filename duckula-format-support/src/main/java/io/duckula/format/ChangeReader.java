@@ -47,15 +47,12 @@ public final class ChangeReader {
 
     /** Does what {@link Serializer#read} describes. A tombstone holds no change. */
     public void read(Message message, Consumer<Change> output) {
-        byte[] value = message.value();
-        if (value != null) {
-            parse(value).forEach(event -> output.accept(change(event)));
-        }
+        parse(message).forEach(event -> output.accept(change(event)));
     }
 
-    private List<Event> parse(byte[] value) {
+    private List<Event> parse(Message message) {
         try {
-            return events.read(value);
+            return events.read(message.key(), message.value());
         } catch (MalformedMessageException e) {
             throw new BadRowException(
                     "A message cannot be read as " + format + ". " + e.getMessage(),

@@ -72,6 +72,24 @@ public interface Row {
         return text.startsWith("-") ? Long.parseLong(text) : Long.parseUnsignedLong(text);
     }
 
+    /**
+     * The number that the source stores for an ENUM or SET: the label's place in {@link Column#labels()} from 1, or a bit
+     * for each label from the lowest. A text that is no label counts as 0.
+     */
+    default long labelNumber(int column) {
+        Column definition = table().columns().get(column);
+        String text = text(column);
+        if (definition.type() != ColumnType.SET) {
+            return definition.labels().indexOf(text) + 1L;
+        }
+        long mask = 0;
+        for (String member : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+            int bit = definition.labels().indexOf(member);
+            mask |= bit < 0 ? 0 : 1L << bit;
+        }
+        return mask;
+    }
+
     /** Any number, rounded to the nearest double. */
     default double doubleValue(int column) {
         return Double.parseDouble(text(column));

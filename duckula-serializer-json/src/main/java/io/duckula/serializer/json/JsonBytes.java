@@ -1,5 +1,6 @@
 package io.duckula.serializer.json;
 
+import io.duckula.plugin.change.Table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.ByteSink;
@@ -8,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
+import java.util.stream.Collectors;
 
 /** Writes JSON values into a {@link ByteSink}. A value's text goes in first and is then corrected where it lies. */
 final class JsonBytes {
@@ -42,6 +44,20 @@ final class JsonBytes {
         sink.writeUtf8(text);
         escapeFrom(start, sink);
         sink.writeByte('"');
+    }
+
+    /** Writes the names of the table's key columns as an array. */
+    static void writeKeyNames(Table table, ByteSink sink) {
+        sink.writeUtf8(table.key().stream()
+                .map(column -> quote(table.columns().get(column).name()))
+                .collect(Collectors.joining(",", "[", "]")));
+    }
+
+    /** The text as a JSON string, for what is encoded once per table. */
+    static String quote(String text) {
+        ByteSink sink = new ByteSink();
+        writeString(text, sink);
+        return sink.toString();
     }
 
     /** Writes a column's text as a string. */

@@ -3,18 +3,11 @@ package io.duckula.serializer.json;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.serializer.Serializer;
-import io.duckula.plugin.serializer.SerializerPlugin;
 
 /** Registers the format {@code json}. */
-public final class JsonPlugin implements SerializerPlugin {
-    @Override
-    public String name() {
-        return "json";
-    }
-
-    @Override
-    public int apiVersion() {
-        return API_VERSION;
+public final class JsonPlugin extends JsonFormat {
+    public JsonPlugin() {
+        super("json");
     }
 
     @Override
@@ -24,11 +17,6 @@ public final class JsonPlugin implements SerializerPlugin {
 
     @Override
     public boolean carriesDdl() {
-        return true;
-    }
-
-    @Override
-    public boolean isText() {
         return true;
     }
 }

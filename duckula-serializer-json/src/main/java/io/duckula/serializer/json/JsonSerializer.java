@@ -1,49 +1,36 @@
 package io.duckula.serializer.json;
 
+import io.duckula.format.BufferedSerializer;
+import io.duckula.format.OriginBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.client.EventReader;
-import io.duckula.format.ChangeReader;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
-import io.duckula.plugin.serializer.Message;
-import io.duckula.plugin.serializer.Serializer;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The format {@code json}: one object per change, on one line, without a line break. */
-final class JsonSerializer implements Serializer {
+final class JsonSerializer extends BufferedSerializer {
     private static final Map<Operation, byte[]> OPENINGS = openings();
     private static final byte[] AFTER = ",\"after\":".getBytes(UTF_8);
     private static final byte[] NEEDS_LOOKUP = ",\"needsLookup\":true".getBytes(UTF_8);
 
     private final TableCache<Layout> layouts = new TableCache<>(Layout::new);
-    private final OriginMembers originMembers = new OriginMembers();
-    private final ByteSink sink = new ByteSink();
-    private @Nullable ChangeReader reader;
+    private final OriginBytes originMembers = new OriginBytes(new OriginMembers()::write);
 
-    @Override
-    public void write(Change change, Consumer<Message> output) {
-        byte[] line;
-        try {
-            writeLine(change);
-            line = sink.toByteArray();
-        } finally {
-            // Before the message goes on, so that a huge row is not held twice while the output blocks.
-            sink.clear();
-        }
-        output.accept(Message.of(line));
+    JsonSerializer() {
+        super("json", EventReader::json);
     }
 
-    private void writeLine(Change change) {
+    @Override
+    protected void encode(Change change, ByteSink sink) {
         sink.write(requireNonNull(OPENINGS.get(change.operation())));
         SchemaChange schemaChange = change.schemaChange();
         if (schemaChange == null) {
@@ -53,7 +40,7 @@ final class JsonSerializer implements Serializer {
             sink.write(AFTER);
             layout.rows.write(change.after(), sink);
         } else {
-            writeDdl(change.table(), schemaChange);
+            writeDdl(change.table(), schemaChange, sink);
         }
         originMembers.write(change.origin(), sink);
         if (change.needsLookup()) {
@@ -62,7 +49,7 @@ final class JsonSerializer implements Serializer {
         sink.writeByte('}');
     }
 
-    private void writeDdl(Table table, SchemaChange schemaChange) {
+    private static void writeDdl(Table table, SchemaChange schemaChange, ByteSink sink) {
         writeName(table, sink);
         sink.writeUtf8(",\"kind\":");
         JsonBytes.writeString(lowerCase(schemaChange.kind()), sink);
@@ -95,15 +82,6 @@ final class JsonSerializer implements Serializer {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    @Override
-    public void read(Message message, Consumer<Change> output) {
-        if (reader == null) {
-            // Made on first use, so that a job that only writes never loads the parser.
-            reader = new ChangeReader("json", EventReader.json());
-        }
-        reader.read(message, output);
-    }
-
     /** What all the row lines of one table share. */
     private static final class Layout {
         final byte[] upToBefore;
@@ -112,16 +90,11 @@ final class JsonSerializer implements Serializer {
         Layout(Table table) {
             ByteSink head = new ByteSink();
             writeName(table, head);
-            head.writeUtf8(",\"key\":[");
-            String separator = "";
-            for (int column : table.key()) {
-                head.writeUtf8(separator);
-                JsonBytes.writeString(table.columns().get(column).name(), head);
-                separator = ",";
-            }
-            head.writeUtf8("],\"before\":");
+            head.writeUtf8(",\"key\":");
+            JsonBytes.writeKeyNames(table, head);
+            head.writeUtf8(",\"before\":");
             upToBefore = head.toByteArray();
-            rows = new RowObject(table);
+            rows = new RowObject(table, ValueWriter::plain);
         }
     }
 }

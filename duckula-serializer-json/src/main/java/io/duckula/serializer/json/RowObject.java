@@ -1,37 +1,34 @@
 package io.duckula.serializer.json;
 
 import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
-import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Writes the rows of one table as JSON objects, with the column names encoded once. */
+/** Writes the rows of one table as JSON objects, with the column names encoded once. Absent columns are left out. */
 final class RowObject {
     /** Each is a comma, the quoted name and a colon. */
     private final byte[][] members;
 
-    private final boolean[] numeric;
+    private final ValueWriter[] writers;
 
-    RowObject(Table table) {
-        List<Column> columns = table.columns();
-        members = new byte[columns.size()][];
-        numeric = new boolean[columns.size()];
-        ByteSink sink = new ByteSink();
-        for (int i = 0; i < members.length; i++) {
-            sink.clear();
-            sink.writeByte(',');
-            JsonBytes.writeString(columns.get(i).name(), sink);
-            sink.writeByte(':');
-            members[i] = sink.toByteArray();
-            ColumnType type = columns.get(i).type();
-            numeric[i] = type.isIntegral() || type == ColumnType.FLOAT || type == ColumnType.DOUBLE;
-        }
+    RowObject(Table table, Function<Column, ValueWriter> forms) {
+        this(table, forms, Column::name);
     }
 
-    /** Writes the columns that are present, or null if there is no row. */
+    RowObject(Table table, Function<Column, ValueWriter> forms, Function<Column, String> names) {
+        members = table.columns().stream()
+                .map(column -> ("," + JsonBytes.quote(names.apply(column)) + ":").getBytes(UTF_8))
+                .toArray(byte[][]::new);
+        writers = table.columns().stream().map(forms).toArray(ValueWriter[]::new);
+    }
+
+    /** Writes null if there is no row. */
     void write(@Nullable Row row, ByteSink sink) {
         if (row == null) {
             JsonBytes.writeNull(sink);
@@ -39,22 +36,71 @@ final class RowObject {
         }
         int start = sink.size();
         for (int column = 0; column < members.length; column++) {
+            writeMember(row, column, sink);
+        }
+        enclose(start, sink);
+    }
+
+    /** Leaves out the columns that are NULL. */
+    void writeValues(Row row, ByteSink sink) {
+        int start = sink.size();
+        for (int column = 0; column < members.length; column++) {
             if (row.hasValue(column)) {
-                sink.write(members[column]);
-                if (numeric[column]) {
-                    JsonBytes.writeNumber(row, column, sink);
-                } else {
-                    JsonBytes.writeString(row, column, sink);
-                }
-            } else if (row.isPresent(column)) {
-                sink.write(members[column]);
-                JsonBytes.writeNull(sink);
+                writeMember(row, column, sink);
             }
         }
+        enclose(start, sink);
+    }
+
+    /**
+     * Writes the old values of the columns that an update changed, and returns true. If that would pass off a column that
+     * the old image lacks as unchanged, it writes all that this image has, and returns false.
+     */
+    boolean writeOld(Change update, ByteSink sink) {
+        Row before = update.before();
+        Row after = update.row();
+        int start = sink.size();
+        if (before == null) {
+            enclose(start, sink);
+            return false;
+        }
+        for (int column = 0; column < members.length; column++) {
+            if (!before.isPresent(column) && after.isPresent(column)) {
+                sink.setSize(start);
+                write(before, sink);
+                return false;
+            }
+            if (!before.sameValue(column, after)) {
+                writeMember(before, column, sink);
+            }
+        }
+        enclose(start, sink);
+        return true;
+    }
+
+    /** Writes the key columns as members, each after a comma. */
+    void writeKeyMembers(Row row, ByteSink sink) {
+        List<Integer> key = row.table().key();
+        for (int i = 0; i < key.size(); i++) {
+            writeMember(row, key.get(i), sink);
+        }
+    }
+
+    private void writeMember(Row row, int column, ByteSink sink) {
+        if (row.hasValue(column)) {
+            sink.write(members[column]);
+            writers[column].write(row, column, sink);
+        } else if (row.isPresent(column)) {
+            sink.write(members[column]);
+            JsonBytes.writeNull(sink);
+        }
+    }
+
+    /** Makes an object of the members written since {@code start}. The brace takes the place of the first comma. */
+    static void enclose(int start, ByteSink sink) {
         if (sink.size() == start) {
             sink.writeByte('{');
         } else {
-            // The brace takes the place of the first member's comma.
             sink.array()[start] = '{';
         }
         sink.writeByte('}');
