@@ -27,6 +27,8 @@
     <module>duckula-serializer-json</module>
     <module>duckula-serializer-protobuf3</module>
     <module>duckula-dev-testkit</module>
+    <module>duckula-serializer-protobuf2</module>
+    <module>duckula-serializer-thrift</module>
     <module>duckula-serializer-sql</module>
     <module>duckula-kafka-support</module>
     <module>duckula-plugin-kafka</module>
@@ -106,6 +108,16 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-serializer-protobuf3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-serializer-protobuf2</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-serializer-thrift</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

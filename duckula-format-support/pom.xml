@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>duckula-format-support</artifactId>
-  <description>Lets serializers read messages with duckula-dev-client, so that each format has one parser.</description>
+  <description>What the built-in serializers share. They read with duckula-dev-client, so each format has one parser.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,12 @@
     <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-dev-client</artifactId>
+    </dependency>
+    <!-- Only to compile against the generated classes' constants. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -12,6 +12,11 @@
   <artifactId>duckula-serializer-json</artifactId>
   <description>The JSON message formats.</description>
 
+  <properties>
+    <flink.version>2.2.1</flink.version>
+    <connect.version>4.4.0</connect.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>
@@ -25,6 +30,32 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+    </dependency>
+
+    <!-- The readers that our messages are judged by. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-common</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-json</artifactId>
+      <version>${connect.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${connect.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -76,7 +76,10 @@ final class CanalReader implements EventReader {
     private static List<Event> rename(JsonValue message, Hints hints, Stamp stamp) {
         JsonValue from = hints.member().get("renamedFrom");
         return List.of(stamp.ddl(
-                named(from.isNull() ? message : from), Ddl.Kind.RENAME, message.get("sql").string(), named(message)));
+                named(from.isNull() ? message : from),
+                Ddl.Kind.RENAME,
+                message.get("sql").string(),
+                named(message)));
     }
 
     private static EventTable named(JsonValue object) {

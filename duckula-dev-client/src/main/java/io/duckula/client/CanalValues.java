@@ -1,5 +1,7 @@
 package io.duckula.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
@@ -8,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Turns the values of one canal message into MySQL's text, going by its member {@code mysqlType}. */
 final class CanalValues {

@@ -49,7 +49,8 @@ final class DebeziumReader implements KeyedReader {
         DebeziumValues values = new DebeziumValues(message.get("schema"), hints.zone(), columns);
         boolean isDelete = operation == Event.Operation.DELETE;
         boolean hasBefore = isDelete
-                || (operation == Event.Operation.UPDATE && !payload.get("before").isNull());
+                || (operation == Event.Operation.UPDATE
+                        && !payload.get("before").isNull());
         Map<String, @Nullable String> after = isDelete ? null : columns.image(payload.get("after"), values::text);
         Map<String, @Nullable String> before = hasBefore ? columns.image(payload.get("before"), values::text) : null;
 

@@ -10,11 +10,11 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
-import java.time.temporal.ChronoUnit;
 
 /** Turns Debezium's native encodings into MySQL's text, going by a message's schema. Without one, values stay as they are. */
 final class DebeziumValues {
@@ -65,7 +65,9 @@ final class DebeziumValues {
         return switch (field.get("name").stringOrEmpty()) {
             case CONNECT + "Decimal" -> new Encoding(SqlType.DECIMAL, value -> decimal(value, parameters.get("scale")));
             case CONNECT + "Date", TIME + "Date" ->
-                new Encoding(SqlType.DATE, value -> LocalDate.ofEpochDay(value.number()).toString());
+                new Encoding(
+                        SqlType.DATE,
+                        value -> LocalDate.ofEpochDay(value.number()).toString());
             case CONNECT + "Time", TIME + "Time" -> time(ChronoUnit.MILLIS, digits);
             case TIME + "MicroTime" -> time(ChronoUnit.MICROS, digits);
             case TIME + "NanoTime" -> time(ChronoUnit.NANOS, digits);
@@ -75,8 +77,10 @@ final class DebeziumValues {
             case TIME + "ZonedTimestamp" ->
                 new Encoding(
                         SqlType.TIMESTAMP,
-                        value -> Times.dateTime(OffsetDateTime.parse(value.string()).toInstant(), zone, digits));
-            case TIME + "Year" -> new Encoding(SqlType.YEAR, value -> value.number() == 0 ? "0000" : value.columnText());
+                        value -> Times.dateTime(
+                                OffsetDateTime.parse(value.string()).toInstant(), zone, digits));
+            case TIME + "Year" ->
+                new Encoding(SqlType.YEAR, value -> value.number() == 0 ? "0000" : value.columnText());
             case DATA + "Bits" -> new Encoding(SqlType.BIT, DebeziumValues::bits);
             case DATA + "Json" -> new Encoding(SqlType.JSON, JsonValue::string);
             case DATA + "geometry.Geometry", DATA + "geometry.Point" ->

@@ -2,49 +2,56 @@ package io.duckula.client;
 
 import io.duckula.client.protobuf.Duckula3.DuckulaEvent;
 import io.duckula.client.protobuf.Duckula3.DuckulaEventItem;
-import java.time.ZoneOffset;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
 
 /** Reads duckula 3's dialect. */
 final class Duckula3Reader implements EventReader {
     @Override
     public List<Event> read(byte[] value) {
         DuckulaEvent message = ProtobufParts.parse(DuckulaEvent.parser(), value);
+        Event.Operation operation = CodedParts.operation(message.getOptTypeValue());
         EventTable table = table(message);
         if (message.getItemsCount() == 0) {
-            throw ProtobufParts.misfit("it has no row");
+            throw CodedParts.misfit("it has no row");
         }
+        Parts.checkSize(
+                message.getItemsCount(), table.columns().size() + table.key().size(), value);
+        Stamp stamp = new Stamp(
+                Instant.ofEpochMilli(message.getCommitTime()),
+                CodedParts.ownGtid(message.getGtid()),
+                message.getIsError());
         return message.getItemsList().stream()
-                .map(item -> event(message, table, item))
+                .map(item -> images(item).event(operation, table, stamp))
                 .toList();
     }
 
     private static EventTable table(DuckulaEvent message) {
-        List<EventColumn> columns = ProtobufParts.columns(message.getColsList(), message.getColsTypeValueList());
-        for (EventColumn added :
-                ProtobufParts.columns(message.getAddColNamesList(), message.getAddColTypesValueList())) {
-            if (!message.getColsList().contains(added.name())) {
+        List<EventColumn> columns = CodedParts.columns(message.getColsList(), message.getColsTypeValueList());
+        Set<String> own = new HashSet<>(message.getColsList());
+        for (EventColumn added : CodedParts.columns(message.getAddColNamesList(), message.getAddColTypesValueList())) {
+            if (!own.contains(added.name())) {
                 columns.add(added);
             }
         }
-        List<Integer> key = message.getKeyindexsCount() == 0 ? List.of(0) : message.getKeyindexsList();
-        return ProtobufParts.table(message.getDb(), message.getTb(), columns, key, ZoneOffset.UTC);
+        return details(message).table(message.getDb(), message.getTb(), columns);
     }
 
-    private static Event event(DuckulaEvent message, EventTable table, DuckulaEventItem item) {
-        Event.Operation operation = ProtobufParts.operation(message.getOptType());
-        boolean isDelete = operation == Event.Operation.DELETE;
-        boolean hasBefore = isDelete || (operation == Event.Operation.UPDATE && item.getBeforeCount() > 0);
-        return new PlainEvent(
-                operation,
-                table,
-                hasBefore ? ProtobufParts.row(table, item.getBeforeMap(), List.of()) : null,
-                isDelete ? null : ProtobufParts.row(table, item.getAfterMap(), List.of()),
-                null,
-                ProtobufParts.commitTime(message.getCommitTime(), TimeUnit.MILLISECONDS),
-                "",
-                ProtobufParts.ownGtid(message.getGtid()),
-                message.getIsError());
+    private static CodedDetails details(DuckulaEvent message) {
+        if (message.hasDetails()) {
+            return ProtobufParts.details(message.getDetails());
+        }
+        return message.getKeyindexsCount() == 0 ? CodedDetails.IMPLIED : CodedDetails.ofKey(message.getKeyindexsList());
+    }
+
+    private static CodedImages images(DuckulaEventItem item) {
+        return new CodedImages(
+                item.getBeforeMap(),
+                item.getAfterMap(),
+                item.getAbsentBeforeList(),
+                item.getAbsentAfterList(),
+                item.getEmptyBefore());
     }
 }

@@ -1,7 +1,7 @@
 package io.duckula.client;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the messages of one format. Readers hold no state, so threads may share one.
@@ -61,7 +61,17 @@ public interface EventReader {
         return new KeysOnlyReader();
     }
 
-    /** Reads duckula 3's dialect, giving an event per row. Needs {@code com.google.protobuf:protobuf-java}. */
+    /** Reads the format {@code protobuf2}. Needs {@code com.google.protobuf:protobuf-java}. */
+    static EventReader protobuf2() {
+        return new Protobuf3Reader();
+    }
+
+    /** Reads the format {@code thrift}. Needs no library. */
+    static EventReader thrift() {
+        return new ThriftReader();
+    }
+
+    /** Reads the format {@code duckula3}, which is duckula 3's dialect, giving an event per row. Needs {@code com.google.protobuf:protobuf-java}. */
     static EventReader duckula3() {
         return new Duckula3Reader();
     }

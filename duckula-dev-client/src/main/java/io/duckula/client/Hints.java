@@ -31,7 +31,9 @@ record Hints(JsonValue member) {
     /** Columns that have the hinted types. */
     JsonColumns columns() {
         JsonColumns columns = new JsonColumns();
-        member.get("types").members().forEach((name, type) -> columns.declare(name, SqlType.named(type.string()), false));
+        member.get("types")
+                .members()
+                .forEach((name, type) -> columns.declare(name, SqlType.named(type.string()), false));
         return columns;
     }
 

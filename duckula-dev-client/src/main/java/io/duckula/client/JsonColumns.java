@@ -1,5 +1,8 @@
 package io.duckula.client;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonToken;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -11,8 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.core.JsonToken;
 
 /** Gathers the columns of one JSON message, guessing from their values the types that it does not declare. */
 final class JsonColumns {

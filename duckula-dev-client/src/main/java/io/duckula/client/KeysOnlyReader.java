@@ -19,11 +19,11 @@ final class KeysOnlyReader implements EventReader {
     @Override
     public List<Event> read(byte[] value) {
         DuckulaEventIdempotent message = ProtobufParts.parse(DuckulaEventIdempotent.parser(), value);
-        Event.Operation operation = ProtobufParts.operation(message.getOptType());
-        List<EventColumn> columns = ProtobufParts.columns(message.getKeyNamesList(), message.getKeyTypesValueList());
+        Event.Operation operation = CodedParts.operation(message.getOptTypeValue());
+        List<EventColumn> columns = CodedParts.columns(message.getKeyNamesList(), message.getKeyTypesValueList());
         List<Integer> key = IntStream.range(0, columns.size()).boxed().toList();
-        EventTable table = ProtobufParts.table(message.getDb(), message.getTb(), columns, key, ZoneOffset.UTC);
-        Instant commitTime = ProtobufParts.commitTime(message.getCommitTime(), TimeUnit.SECONDS);
+        EventTable table = CodedParts.table(message.getDb(), message.getTb(), columns, key, ZoneOffset.UTC);
+        Instant commitTime = Parts.commitTime(message.getCommitTime(), TimeUnit.SECONDS);
         boolean isDelete = operation == Event.Operation.DELETE;
         return message.getValuesList().stream()
                 .map(element -> row(table, element.getKeyValuesList()))
@@ -34,7 +34,7 @@ final class KeysOnlyReader implements EventReader {
 
     private static EventRow row(EventTable table, List<String> keyValues) {
         if (keyValues.size() != table.key().size()) {
-            throw ProtobufParts.misfit("a key has " + keyValues.size() + " values for "
+            throw CodedParts.misfit("a key has " + keyValues.size() + " values for "
                     + table.key().size() + " columns");
         }
         Map<String, @Nullable String> values = new LinkedHashMap<>();

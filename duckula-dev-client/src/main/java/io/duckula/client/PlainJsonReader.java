@@ -1,12 +1,13 @@
 package io.duckula.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads the format {@code plain-json}, which duckula 2 wrote when it was given no serializer. */
 final class PlainJsonReader implements KeyedReader {
@@ -22,7 +23,9 @@ final class PlainJsonReader implements KeyedReader {
         Map<String, @Nullable String> after = image(message.get("after"), columns);
         Map<String, @Nullable String> before = image(message.get("before"), columns);
         message.expect(
-                (before != null || after != null) && Set.of("before", "after").containsAll(message.members().keySet()),
+                (before != null || after != null)
+                        && Set.of("before", "after")
+                                .containsAll(message.members().keySet()),
                 "an object of before, after or both");
         if (before != null && after != null) {
             // NULL is a missing member, which shows only where the other image has a value.
@@ -30,8 +33,8 @@ final class PlainJsonReader implements KeyedReader {
             before.keySet().forEach(column -> after.putIfAbsent(column, null));
         }
         Event.Operation operation = after == null ? Event.Operation.DELETE : Event.Operation.UPDATE;
-        return List.of(
-                UNSTAMPED.change(before == null ? Event.Operation.INSERT : operation, table(key, columns), before, after));
+        return List.of(UNSTAMPED.change(
+                before == null ? Event.Operation.INSERT : operation, table(key, columns), before, after));
     }
 
     private static @Nullable Map<String, @Nullable String> image(JsonValue image, JsonColumns columns) {

@@ -42,9 +42,25 @@ public enum SqlType {
     static SqlType named(String declared) {
         String name = declared.split("[ (]", 2)[0].toLowerCase(Locale.ROOT);
         return switch (name) {
-            case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal", "float", "double", "bit", "year",
-                    "date", "time", "datetime", "timestamp", "char", "varchar", "binary", "varbinary", "json" ->
-                valueOf(name.toUpperCase(Locale.ROOT));
+            case "tinyint",
+                    "smallint",
+                    "mediumint",
+                    "int",
+                    "bigint",
+                    "decimal",
+                    "float",
+                    "double",
+                    "bit",
+                    "year",
+                    "date",
+                    "time",
+                    "datetime",
+                    "timestamp",
+                    "char",
+                    "varchar",
+                    "binary",
+                    "varbinary",
+                    "json" -> valueOf(name.toUpperCase(Locale.ROOT));
             case "bool", "boolean" -> TINYINT;
             case "integer" -> INT;
             case "numeric", "dec" -> DECIMAL;
@@ -52,8 +68,15 @@ public enum SqlType {
             case "enum", "set", "uuid", "inet4", "inet6" -> CHAR;
             case "tinytext", "text", "mediumtext", "longtext" -> TEXT;
             case "tinyblob", "blob", "mediumblob", "longblob", "vector" -> BLOB;
-            case "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon",
-                    "geomcollection", "geometrycollection" -> GEOMETRY;
+            case "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geomcollection",
+                    "geometrycollection" -> GEOMETRY;
             default -> UNKNOWN;
         };
     }

@@ -3,8 +3,8 @@ package io.duckula.client;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Locale;
 import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 
 /** Prints dates and times as MySQL does. */
 final class Times {
@@ -28,7 +28,12 @@ final class Times {
         Duration size = time.abs();
         String sign = time.isNegative() ? "-" : "";
         return String.format(
-                        Locale.ROOT, "%s%02d:%02d:%02d", sign, size.toHours(), size.toMinutesPart(), size.toSecondsPart())
+                        Locale.ROOT,
+                        "%s%02d:%02d:%02d",
+                        sign,
+                        size.toHours(),
+                        size.toMinutesPart(),
+                        size.toSecondsPart())
                 + fraction(size.toNanosPart(), digits);
     }
 

@@ -14,6 +14,7 @@ import java.net.URLClassLoader;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -113,6 +114,15 @@ class EventReaderTest {
         assertThat(readWithOnly(JsonFactory.class, "json", LINE)).hasSize(1);
         assertThat(readWithOnly(Parser.class, "protobuf3", ProtobufVectorsTest.UPDATE))
                 .hasSize(1);
+    }
+
+    @Test
+    void thriftNeedsNoLibrary() throws Exception {
+        byte[] insert = HexFormat.of()
+                .parseHex("0b00010000000164" + "0b00020000000174" + "08000300000000" + "0f00060b000000010000000161"
+                        + "0f00070800000001" + "00000003" + "00");
+
+        assertThat(readWithOnly(EventReader.class, "thrift", insert)).hasSize(1);
     }
 
     private static List<?> readWithOnly(Class<?> library, String factory, byte[] message) throws Exception {

@@ -1,5 +1,6 @@
 package io.duckula.format;
 
+import io.duckula.client.EventReader;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
@@ -8,7 +9,6 @@ import io.duckula.plugin.serializer.Serializer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import io.duckula.client.EventReader;
 
 /** A serializer that encodes each change into one reused buffer, and reads through the client library. */
 public abstract class BufferedSerializer implements Serializer {

@@ -14,7 +14,8 @@ public record Choice(String name, String usual, String other) {
         String word = word(options);
         if (!word.equalsIgnoreCase(usual) && !word.equalsIgnoreCase(other)) {
             throw new InvalidInputException(
-                    "The serializer's option " + name + " has an unknown value.", "Use " + usual + " or " + other + ".");
+                    "The serializer's option " + name + " has an unknown value.",
+                    "Use " + usual + " or " + other + ".");
         }
         return word.equalsIgnoreCase(other);
     }

@@ -1,16 +1,17 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.duckula.format.Choice;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Table;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.sql.Types;
 
 /** How the format {@code canal} describes columns and writes their values, which are always strings. */
 final class CanalColumns {
@@ -38,10 +39,12 @@ final class CanalColumns {
     /** The hints that name the forms in this table that are not canal's own. */
     List<String> flags(Table table) {
         List<String> flags = new ArrayList<>();
-        if (!characterPerByte && table.columns().stream().anyMatch(column -> column.type().isBinary())) {
+        if (!characterPerByte
+                && table.columns().stream().anyMatch(column -> column.type().isBinary())) {
             flags.add("base64");
         }
-        if (!labelNumbers && table.columns().stream().anyMatch(column -> !column.labels().isEmpty())) {
+        if (!labelNumbers
+                && table.columns().stream().anyMatch(column -> !column.labels().isEmpty())) {
             flags.add("labels");
         }
         return flags;

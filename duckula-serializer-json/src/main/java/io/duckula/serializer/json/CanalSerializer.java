@@ -1,5 +1,7 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.client.EventReader;
 import io.duckula.format.BufferedSerializer;
 import io.duckula.format.Encoded;
@@ -17,7 +19,6 @@ import io.duckula.plugin.serializer.Message;
 import java.time.Clock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The format {@code canal}: canal's flat message, with one row each. */
 final class CanalSerializer extends BufferedSerializer {
@@ -67,7 +68,8 @@ final class CanalSerializer extends BufferedSerializer {
     /** Flink fails on most DDL, so it is sent only where a rule asks for it, whatever the receiver takes. */
     @Override
     protected void emit(Change change, byte[] value, Consumer<Message> output) {
-        if (change.operation() != Operation.DDL || Boolean.parseBoolean(change.table().rule().item("ddl"))) {
+        if (change.operation() != Operation.DDL
+                || Boolean.parseBoolean(change.table().rule().item("ddl"))) {
             super.emit(change, value, output);
         }
     }
@@ -115,8 +117,8 @@ final class CanalSerializer extends BufferedSerializer {
 
     private Layout layout(Table table) {
         byte[] description = Encoded.of(sink -> {
-            sink.writeUtf8("," + name(table) + ",\"isDdl\":false,\"sql\":\"\",\"mysqlType\":" + columns.mysqlTypes(table)
-                    + ",\"sqlType\":" + columns.sqlTypes(table) + ",\"pkNames\":");
+            sink.writeUtf8("," + name(table) + ",\"isDdl\":false,\"sql\":\"\",\"mysqlType\":"
+                    + columns.mysqlTypes(table) + ",\"sqlType\":" + columns.sqlTypes(table) + ",\"pkNames\":");
             if (table.key().isEmpty()) {
                 JsonBytes.writeNull(sink);
             } else {
@@ -124,6 +126,8 @@ final class CanalSerializer extends BufferedSerializer {
             }
         });
         return new Layout(
-                new RowObject(table, forms), description, new HintsMember(table, column -> false, columns.flags(table)));
+                new RowObject(table, forms),
+                description,
+                new HintsMember(table, column -> false, columns.flags(table)));
     }
 }

@@ -58,7 +58,8 @@ final class ConnectSchema {
     }
 
     ValueWriter form(Column definition) {
-        ValueWriter writer = ConnectType.of(definition, keyColumns.contains(definition)).writer();
+        ValueWriter writer =
+                ConnectType.of(definition, keyColumns.contains(definition)).writer();
         return (row, column, sink) -> {
             try {
                 writer.write(row, column, sink);

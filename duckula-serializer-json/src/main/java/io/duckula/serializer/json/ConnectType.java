@@ -10,6 +10,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
@@ -18,7 +19,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.time.temporal.ChronoUnit;
 
 /**
  * The Kafka Connect type that Debezium gives a column, and the encoding of its values.
@@ -44,7 +44,8 @@ record ConnectType(String type, String name, Map<String, String> parameters, Val
             case MEDIUMINT -> plain("int32", INTEGER);
             case INT -> plain(unsigned ? "int64" : "int32", INTEGER);
             case BIGINT -> unsigned ? decimal(20, 0) : plain("int64", INTEGER);
-            case DECIMAL -> knowsScale(column) ? decimal(size(column, 65), column.scale()) : plain("string", ValueWriter.STRING);
+            case DECIMAL ->
+                knowsScale(column) ? decimal(size(column, 65), column.scale()) : plain("string", ValueWriter.STRING);
             case FLOAT -> plain("float", ConnectType::writeFloating);
             case DOUBLE -> plain("double", ConnectType::writeFloating);
             case BIT -> bits(size(column, Long.SIZE));
@@ -58,7 +59,8 @@ record ConnectType(String type, String name, Map<String, String> parameters, Val
             case ENUM -> labelled("Enum", column);
             case SET -> labelled("EnumSet", column);
             case JSON -> new ConnectType("string", DATA + "Json", Map.of(), ValueWriter.STRING);
-            case GEOMETRY -> new ConnectType("struct", DATA + "geometry.Geometry", Map.of(), ConnectType::writeGeometry);
+            case GEOMETRY ->
+                new ConnectType("struct", DATA + "geometry.Geometry", Map.of(), ConnectType::writeGeometry);
         };
     }
 
@@ -81,7 +83,8 @@ record ConnectType(String type, String name, Map<String, String> parameters, Val
     }
 
     private static ConnectType labelled(String name, Column column) {
-        String allowed = column.labels().stream().map(label -> label.replace(",", "\\,")).collect(Collectors.joining(","));
+        String allowed =
+                column.labels().stream().map(label -> label.replace(",", "\\,")).collect(Collectors.joining(","));
         return new ConnectType("string", DATA + name, Map.of("allowed", allowed), ValueWriter.STRING);
     }
 
@@ -90,17 +93,21 @@ record ConnectType(String type, String name, Map<String, String> parameters, Val
                 "bytes",
                 "org.apache.kafka.connect.data.Decimal",
                 Map.of("scale", Integer.toString(scale), "connect.decimal.precision", Integer.toString(precision)),
-                (row, column, sink) -> writeBase64(row.decimal(column).setScale(scale).unscaledValue().toByteArray(), sink));
+                (row, column, sink) -> writeBase64(
+                        row.decimal(column).setScale(scale).unscaledValue().toByteArray(), sink));
     }
 
     private static ConnectType bits(int width) {
         if (width == 1) {
-            return plain("boolean", (row, column, sink) -> sink.writeUtf8(Boolean.toString(row.longValue(column) != 0)));
+            return plain(
+                    "boolean", (row, column, sink) -> sink.writeUtf8(Boolean.toString(row.longValue(column) != 0)));
         }
-        return new ConnectType("bytes", DATA + "Bits", Map.of("length", Integer.toString(width)), (row, column, sink) -> {
-            ByteBuffer bits = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            writeBase64(Arrays.copyOf(bits.putLong(row.longValue(column)).array(), (width + 7) / 8), sink);
-        });
+        return new ConnectType(
+                "bytes", DATA + "Bits", Map.of("length", Integer.toString(width)), (row, column, sink) -> {
+                    ByteBuffer bits = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+                    writeBase64(
+                            Arrays.copyOf(bits.putLong(row.longValue(column)).array(), (width + 7) / 8), sink);
+                });
     }
 
     private static ConnectType dateTime(Column column, boolean required) {
@@ -134,7 +141,8 @@ record ConnectType(String type, String name, Map<String, String> parameters, Val
             if (instant == null && !required) {
                 JsonBytes.writeNull(sink);
             } else {
-                JsonBytes.writeString(Objects.requireNonNullElse(instant, Instant.EPOCH).toString(), sink);
+                JsonBytes.writeString(
+                        Objects.requireNonNullElse(instant, Instant.EPOCH).toString(), sink);
             }
         };
     }

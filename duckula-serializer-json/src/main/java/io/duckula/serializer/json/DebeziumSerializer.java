@@ -1,5 +1,7 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.client.EventReader;
 import io.duckula.format.BufferedSerializer;
 import io.duckula.format.Choice;
@@ -22,7 +24,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The format {@code debezium}: the envelope and record key of Debezium's MySQL connector. */
 final class DebeziumSerializer extends BufferedSerializer {
@@ -158,11 +159,14 @@ final class DebeziumSerializer extends BufferedSerializer {
                 rows = new RowObject(table, textForms);
                 keys = new RowObject(table, ValueWriter::plain);
             }
-            source = (",\"source\":{\"version\":\"duckula\",\"connector\":\"mysql\",\"name\":" + JsonBytes.quote(sourceName)
-                            + ",\"db\":" + JsonBytes.quote(table.database()) + ",\"table\":" + JsonBytes.quote(table.name())
+            source = (",\"source\":{\"version\":\"duckula\",\"connector\":\"mysql\",\"name\":"
+                            + JsonBytes.quote(sourceName)
+                            + ",\"db\":" + JsonBytes.quote(table.database()) + ",\"table\":"
+                            + JsonBytes.quote(table.name())
                             + ",\"sequence\":null,\"row\":0,\"thread\":null,\"query\":null")
                     .getBytes(UTF_8);
-            hints = new HintsMember(table, column -> !withSchema && column.type().isBinary(), List.of());
+            hints = new HintsMember(
+                    table, column -> !withSchema && column.type().isBinary(), List.of());
         }
     }
 }

@@ -1,15 +1,16 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.format.Details;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Table;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Writes the member {@code duckula}, which tells our own reader what another tool's envelope has no place for. It is left
@@ -28,8 +29,9 @@ final class HintsMember {
      */
     HintsMember(Table table, Predicate<Column> typed, List<String> flags) {
         StringBuilder members = new StringBuilder();
-        if (!isUtc(table) && table.columns().stream().anyMatch(ValueWriter::isDate)) {
-            members.append(",\"timeZone\":").append(JsonBytes.quote(table.zone().getId()));
+        String timeZone = Details.timeZone(table);
+        if (!timeZone.isEmpty()) {
+            members.append(",\"timeZone\":").append(JsonBytes.quote(timeZone));
         }
         StringJoiner types = new StringJoiner(",", ",\"types\":{", "}").setEmptyValue("");
         table.columns().stream()
@@ -39,10 +41,6 @@ final class HintsMember {
         members.append(types);
         flags.forEach(flag -> members.append(",\"").append(flag).append("\":true"));
         ofTable = members.toString().getBytes(UTF_8);
-    }
-
-    static boolean isUtc(Table table) {
-        return table.zone().normalized().equals(ZoneOffset.UTC);
     }
 
     /** With {@code oldIsAll}, a column that {@code old} lacks is unknown rather than unchanged. */

@@ -1,10 +1,10 @@
 package io.duckula.serializer.json;
 
-import io.duckula.plugin.change.Table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,11 +1,11 @@
 package io.duckula.serializer.json;
 
-import io.duckula.format.BufferedSerializer;
-import io.duckula.format.OriginBytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.client.EventReader;
+import io.duckula.format.BufferedSerializer;
+import io.duckula.format.OriginBytes;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;

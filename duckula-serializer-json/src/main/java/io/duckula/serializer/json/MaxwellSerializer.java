@@ -1,5 +1,7 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.client.EventReader;
 import io.duckula.format.BufferedSerializer;
 import io.duckula.format.Encoded;
@@ -17,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The format {@code maxwell}, with Maxwell's record key. */
 final class MaxwellSerializer extends BufferedSerializer {
@@ -91,7 +92,8 @@ final class MaxwellSerializer extends BufferedSerializer {
         final HintsMember hints;
 
         Layout(Table table, MaxwellValues values, Options options) {
-            opening = ("{\"database\":" + JsonBytes.quote(table.database()) + ",\"table\":" + JsonBytes.quote(table.name()))
+            opening = ("{\"database\":" + JsonBytes.quote(table.database()) + ",\"table\":"
+                            + JsonBytes.quote(table.name()))
                     .getBytes(UTF_8);
             upToData = Encoded.of(sink -> {
                 sink.writeUtf8(",\"primary_key_columns\":");
@@ -99,7 +101,8 @@ final class MaxwellSerializer extends BufferedSerializer {
                 sink.writeUtf8(",\"data\":");
             });
             rows = new RowObject(table, ValueWriter.withZeroDates(options, values::form));
-            keys = new RowObject(table, values::form, column -> "pk." + column.name().toLowerCase(Locale.ROOT));
+            keys = new RowObject(
+                    table, values::form, column -> "pk." + column.name().toLowerCase(Locale.ROOT));
             hints = new HintsMember(table, values::needsType, List.of());
         }
     }

@@ -1,6 +1,9 @@
 package io.duckula.serializer.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import io.duckula.format.Choice;
+import io.duckula.format.Details;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
@@ -8,10 +11,8 @@ import io.duckula.plugin.change.Table;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Locale;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 
 /** The forms that the format {@code maxwell} gives the values of one table. */
 final class MaxwellValues {
@@ -27,7 +28,7 @@ final class MaxwellValues {
 
     MaxwellValues(Table table, boolean nested) {
         this.nested = nested;
-        this.utc = HintsMember.isUtc(table);
+        this.utc = Details.timeZone(table).isEmpty();
     }
 
     ValueWriter form(Column column) {

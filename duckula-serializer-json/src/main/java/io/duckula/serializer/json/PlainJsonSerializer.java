@@ -1,5 +1,7 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.client.EventReader;
 import io.duckula.format.BufferedSerializer;
 import io.duckula.plugin.ByteSink;
@@ -8,7 +10,6 @@ import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.TableCache;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The format {@code plain-json}: duckula 2's bare images, in which every value is a string and NULL is left out. */
 final class PlainJsonSerializer extends BufferedSerializer {

@@ -1,5 +1,7 @@
 package io.duckula.serializer.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
@@ -8,7 +10,6 @@ import io.duckula.plugin.change.Table;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes the rows of one table as JSON objects, with the column names encoded once. Absent columns are left out. */
 final class RowObject {

@@ -21,7 +21,7 @@ interface ValueWriter {
         return type.isIntegral() || type == ColumnType.FLOAT || type == ColumnType.DOUBLE ? NUMBER : STRING;
     }
 
-    static boolean isDate(Column column) {
+    private static boolean isDate(Column column) {
         ColumnType type = column.type();
         return type == ColumnType.DATE || type == ColumnType.DATETIME || type == ColumnType.TIMESTAMP;
     }

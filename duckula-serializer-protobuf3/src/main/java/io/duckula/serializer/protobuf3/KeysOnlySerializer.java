@@ -6,6 +6,8 @@ import io.duckula.client.EventReader;
 import io.duckula.client.protobuf.Duckula2.DuckulaEventIdempotent;
 import io.duckula.client.protobuf.Duckula2.IdempotentEle;
 import io.duckula.format.ChangeReader;
+import io.duckula.format.TypeCodes;
+import io.duckula.format.protobuf.Wire;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.FatalException;
@@ -48,8 +50,7 @@ final class KeysOnlySerializer implements Serializer {
         sink.clear();
         Wire.writeString(DuckulaEventIdempotent.DB_FIELD_NUMBER, table.database(), sink);
         Wire.writeString(DuckulaEventIdempotent.TB_FIELD_NUMBER, table.name(), sink);
-        Wire.writeNumber(
-                DuckulaEventIdempotent.OPTTYPE_FIELD_NUMBER, Protobuf3Serializer.optType(change.operation()), sink);
+        Wire.writeNumber(DuckulaEventIdempotent.OPTTYPE_FIELD_NUMBER, TypeCodes.of(change.operation()), sink);
         for (int column : columns) {
             Wire.writeElement(
                     DuckulaEventIdempotent.KEYNAMES_FIELD_NUMBER,

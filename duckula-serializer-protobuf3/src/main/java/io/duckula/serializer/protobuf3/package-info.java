@@ -1,4 +1,4 @@
-/** The format {@code protobuf3}, whose schema is event.proto in duckula-dev-client. Internal. */
+/** The formats in protobuf 3, whose schemas are in duckula-dev-client. Internal. */
 @NullMarked
 package io.duckula.serializer.protobuf3;
 

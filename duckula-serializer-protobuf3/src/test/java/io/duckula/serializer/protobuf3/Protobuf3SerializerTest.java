@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.client.protobuf.Duckula2.DuckulaEvent;
+import io.duckula.format.protobuf.EventSerializer;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
@@ -42,7 +43,7 @@ class Protobuf3SerializerTest {
             .key(List.of(0))
             .build();
 
-    private final Serializer serializer = new Protobuf3Serializer();
+    private final Serializer serializer = EventSerializer.protobuf3();
 
     @Test
     void writesTheOriginalsBytes() {
@@ -51,6 +52,18 @@ class Protobuf3SerializerTest {
         assertThat(HexFormat.of().formatHex(bytes))
                 .isEqualTo(
                         "0a016412017418022203753a3728023202696432016e3a02030f4a070a0269641201364a060a016e1201785864");
+    }
+
+    @Test
+    void writesDuckula3sBytes() {
+        Table table = TABLE.toBuilder().columns(TABLE.columns().subList(0, 1)).build();
+        Change insert = Change.of(Operation.INSERT, null, Row.of(table, "6"), Origin.of(100, "", ""), 700);
+        List<String> messages = new ArrayList<>();
+
+        new Duckula3Serializer()
+                .write(insert, message -> messages.add(HexFormat.of().formatHex(message.value())));
+
+        assertThat(messages).containsExactly("0a01641201742801320269643a01034a0c12070a02696412013620bc055864");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package io.duckula.serializer.protobuf3;
+package io.duckula.format;
 
 import static io.duckula.client.protobuf.Duckula2.ColumnType.BIT_VALUE;
 import static io.duckula.client.protobuf.Duckula2.ColumnType.BLOB_VALUE;
@@ -22,19 +22,32 @@ import static io.duckula.client.protobuf.Duckula2.ColumnType.TINY_VALUE;
 import static io.duckula.client.protobuf.Duckula2.ColumnType.VARCHAR_VALUE;
 import static io.duckula.client.protobuf.Duckula2.ColumnType.YEAR_VALUE;
 
+import io.duckula.client.protobuf.Duckula2.OptType;
+import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Operation;
 
-/** The values of {@code colsType}. They are compile-time constants, so writing loads no protobuf class. */
-final class TypeCodes {
+/** The values of {@code colsType} and {@code optType}. They are compile-time constants, so writing loads no protobuf class. */
+public final class TypeCodes {
     private TypeCodes() {}
 
     /** The source's own code if the schema has it, else the one that MySQL logs for such a column. */
-    static int of(Column column) {
+    public static int of(Column column) {
         int code = column.nativeType();
         boolean inSchema =
                 (code >= DECIMAL_VALUE && code <= TIME2_VALUE) || (code >= JSON_VALUE && code <= GEOMETRY_VALUE);
         return inSchema ? code : derive(column.type());
+    }
+
+    /** A dumped row counts as an insert. Throws {@link BadRowException} for DDL. */
+    public static int of(Operation operation) {
+        return switch (operation) {
+            case INSERT, READ -> OptType.insert_VALUE;
+            case DELETE -> OptType.delete_VALUE;
+            case UPDATE -> OptType.update_VALUE;
+            case DDL -> throw new BadRowException("This format has no form for DDL.", "Use the serializer json.");
+        };
     }
 
     private static int derive(ColumnType type) {
