@@ -31,6 +31,7 @@
     <module>duckula-serializer-thrift</module>
     <module>duckula-serializer-sql</module>
     <module>duckula-kafka-support</module>
+    <module>duckula-plugin-redis</module>
     <module>duckula-plugin-kafka</module>
     <module>duckula-plugin-elasticsearch</module>
     <module>duckula-kafka-consumer</module>
@@ -133,6 +134,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-dev-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-plugin-redis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,104 @@
+package io.duckula.redis;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.RetriableException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.HostAndPort;
+
+/** The server that takes writes, through outages and failovers. One thread uses it, and any may close it. */
+final class Master implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Master.class);
+
+    /** A deposed master goes on taking writes for a while, and then discards them. */
+    private static final long SENTINEL_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Settings settings;
+    private final PluginContext context;
+    private volatile @Nullable Link link;
+    private volatile boolean closed;
+    private @Nullable ServerInfo lastServer;
+    private long askedSentinelsAt;
+
+    /** Returns once the server has answered. */
+    Master(Settings settings, PluginContext context) {
+        this.settings = settings;
+        this.context = context;
+        connect();
+    }
+
+    void pipeline(List<CommandArguments> commands) {
+        Link current = link;
+        if (current == null || isDeposed(current)) {
+            disconnect();
+            current = connect();
+        }
+        try {
+            current.pipeline(commands);
+        } catch (DuckulaException e) {
+            disconnect();
+            throw e;
+        }
+    }
+
+    private boolean isDeposed(Link current) {
+        if (settings.url().master() == null || System.nanoTime() - askedSentinelsAt < SENTINEL_INTERVAL_NANOS) {
+            return false;
+        }
+        try {
+            HostAndPort master = Link.findMaster(settings);
+            return !master.equals(current.address());
+        } catch (RetriableException e) {
+            LOG.debug("No Sentinel answers, so writes go on to {}", current, e);
+            return false;
+        } finally {
+            askedSentinelsAt = System.nanoTime();
+        }
+    }
+
+    private Link connect() {
+        Link opened = Link.toMaster(settings);
+        askedSentinelsAt = System.nanoTime();
+        link = opened;
+        try {
+            if (closed) {
+                throw new RetriableException("The connection to " + opened + " was closed.", "Start the job again.");
+            }
+            noteServer(ServerInfo.of(opened));
+            return opened;
+        } catch (RuntimeException e) {
+            disconnect();
+            throw e;
+        }
+    }
+
+    private void noteServer(ServerInfo server) {
+        if (lastServer != null && server.mayHaveLostWritesOf(lastServer)) {
+            context.warn(
+                    "redis-restart",
+                    "Redis failed over, or restarted without an append-only file. The server at " + server.address()
+                            + " may lack writes that were acknowledged.",
+                    "Repair or resync the job's tables.");
+        }
+        lastServer = server;
+    }
+
+    private void disconnect() {
+        Link current = link;
+        link = null;
+        if (current != null) {
+            current.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        disconnect();
+    }
+}

@@ -1,0 +1,55 @@
+package io.duckula.redis;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import java.security.cert.CertificateException;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/** Decides what each of Redis's failures means for the job. */
+final class RedisFailures {
+    private static final String WAIT = "The job waits until it takes writes again.";
+
+    private RedisFailures() {}
+
+    static DuckulaException of(String server, Exception failure) {
+        if (failure instanceof DuckulaException judged) {
+            return judged;
+        }
+        if (failure instanceof JedisDataException) {
+            return ofReply(server, String.valueOf(failure.getMessage()));
+        }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertificateException) {
+                return new FatalException(
+                        "The TLS certificate of " + server + " was refused: " + cause.getMessage() + ".",
+                        "Set tls.ca to its authority, and connect by a name that it lists.",
+                        failure);
+            }
+        }
+        return new RetriableException(
+                server + " cannot be reached: " + failure.getMessage() + ".",
+                "Check that it runs, the url, and that both sides agree on TLS.",
+                failure);
+    }
+
+    /** An error reply starts with its code. One to an unknown command goes on with the arguments, which are left out. */
+    private static DuckulaException ofReply(String server, String reply) {
+        String problem = server + " answered: " + reply.replaceFirst("(?s)[.,]?( with args .*)?$", "") + ".";
+        return switch (reply.split(" ", 2)[0]) {
+            case "OOM" -> new RetriableException(problem, "Free some memory, or raise maxmemory. " + WAIT);
+            case "READONLY" -> new RetriableException(problem, "Name the master in the url, or its Sentinels. " + WAIT);
+            case "MISCONF" -> new RetriableException(problem, "Let it write to its disk again. " + WAIT);
+            case "LOADING", "BUSY", "MASTERDOWN", "NOREPLICAS", "TRYAGAIN" -> new RetriableException(problem, WAIT);
+            case "NOAUTH", "WRONGPASS" -> new FatalException(problem, "Correct the middleware's user and password.");
+            case "NOPERM" -> new FatalException(problem, "Grant the user that command, key or channel.");
+            case "WRONGTYPE" -> new FatalException(problem, "Remove the key that is in the way, or use another name.");
+            case "MOVED", "ASK", "CROSSSLOT", "CLUSTERDOWN" ->
+                new FatalException(problem, "Redis Cluster is not supported. Use one server, or Sentinel.");
+            default ->
+                reply.startsWith("ERR max number of clients")
+                        ? new RetriableException(problem, "Raise maxclients. " + WAIT)
+                        : new FatalException(problem, "Check the middleware's options and the server's settings.");
+        };
+    }
+}

@@ -1,0 +1,188 @@
+package io.duckula.redis;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.Comparison;
+import io.duckula.plugin.receiver.Inspector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol.Command;
+
+/** Reads rows back. A hash is compared field by field; of a string, whose message holds a position, only that it exists. */
+final class RedisInspector implements Inspector {
+    private static final int PAGE_SIZE = 1_000;
+
+    private final Settings settings;
+    private final TableCache<TableKeys> tables = new TableCache<>(RedisInspector::keyed);
+    private @Nullable Link link;
+
+    private record Key(String label) implements Entry {
+        @Override
+        public long version() {
+            return Change.NO_VERSION;
+        }
+    }
+
+    RedisInspector(Settings settings) {
+        this.settings = settings;
+        pipeline(List.of(new CommandArguments(Command.PING)));
+    }
+
+    private static TableKeys keyed(Table table) {
+        TableKeys keys = new TableKeys(table);
+        if (!keys.type().isKeyed()) {
+            throw new FatalException(
+                    table.qualifiedName() + " goes to a channel or a stream, which holds no rows to compare.",
+                    "Leave the table out.");
+        }
+        return keys;
+    }
+
+    @Override
+    public List<Comparison> compare(List<Change> reads) {
+        List<String> keys = reads.stream()
+                .map(read -> tables.get(read.table()).keyOf(read.row()))
+                .toList();
+        List<String> types =
+                forEach(Command.TYPE, keys).stream().map(Link::text).toList();
+        List<String> hashKeys = IntStream.range(0, keys.size())
+                .filter(index -> types.get(index).equals("hash"))
+                .mapToObj(keys::get)
+                .toList();
+        Iterator<Object> hashes = forEach(Command.HGETALL, hashKeys).iterator();
+        List<Comparison> results = new ArrayList<>();
+        for (int index = 0; index < reads.size(); index++) {
+            Row row = reads.get(index).row();
+            boolean mayBeString = tables.get(row.table()).type() != Layout.Type.HASH;
+            results.add(
+                    switch (types.get(index)) {
+                        case "hash" -> Comparison.found(differences(row, (List<?>) hashes.next()), Change.NO_VERSION);
+                        case "string" ->
+                            mayBeString ? Comparison.found(List.of(), Change.NO_VERSION) : Comparison.missing();
+                        default -> Comparison.missing();
+                    });
+        }
+        return results;
+    }
+
+    private static List<String> differences(Row row, List<?> namesAndValues) {
+        Map<String, String> stored = new TreeMap<>();
+        for (int at = 0; at < namesAndValues.size(); at += 2) {
+            stored.put(Link.text(namesAndValues.get(at)), Link.text(namesAndValues.get(at + 1)));
+        }
+        List<String> differing = new ArrayList<>();
+        for (int column = 0; column < row.table().columns().size(); column++) {
+            String name = row.table().columns().get(column).name();
+            if (!Objects.equals(stored.remove(name), row.textOrNull(column))) {
+                differing.add(name);
+            }
+        }
+        differing.addAll(stored.keySet());
+        return differing;
+    }
+
+    @Override
+    public String area(Table table) {
+        TableKeys keys = tables.get(table);
+        return literally(keys.prefix()) + "*" + literally(keys.suffix());
+    }
+
+    private static String literally(String text) {
+        return text.replaceAll("[\\\\*?\\[\\]]", "\\\\$0");
+    }
+
+    @Override
+    public void scan(Table table, Consumer<List<Entry>> pages) {
+        TableKeys keys = tables.get(table);
+        if (keys.prefix().isEmpty() && keys.suffix().isEmpty()) {
+            throw new FatalException(
+                    "The keys of " + table.qualifiedName() + " cannot be told from the other keys in Redis.",
+                    "Give the rule's key template a prefix.");
+        }
+        String cursor = "0";
+        do {
+            CommandArguments scan =
+                    new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", area(table), "COUNT", PAGE_SIZE);
+            List<?> reply = (List<?>) pipeline(List.of(scan)).get(0);
+            cursor = Link.text(reply.get(0));
+            List<Entry> page = ((List<?>) reply.get(1))
+                    .stream().<Entry>map(key -> new Key(Link.text(key))).toList();
+            if (!page.isEmpty()) {
+                pages.accept(page);
+            }
+        } while (!cursor.equals("0"));
+    }
+
+    /** A key that the template matches, but that no row could have, belongs to somebody else and is left alone. */
+    @Override
+    public Row keyOf(Entry entry, Table table) {
+        Row row = tables.get(table).rowOf(entry.label());
+        if (row != null && IntStream.range(0, table.columns().size()).allMatch(column -> isWellFormed(row, column))) {
+            return row;
+        }
+        BitSet absent = new BitSet();
+        absent.set(0, table.columns().size());
+        return Row.of(table, new String[table.columns().size()], absent);
+    }
+
+    private static boolean isWellFormed(Row row, int column) {
+        ColumnType type = row.table().columns().get(column).type();
+        String form = switch (type) {
+            case DECIMAL, FLOAT, DOUBLE -> "-?\\d+(\\.\\d+)?(e-?\\d+)?";
+            case DATE, DATETIME, TIMESTAMP -> "\\d{4}-\\d\\d-\\d\\d( [\\d:.]+)?";
+            default -> type.isIntegral() ? "-?\\d+" : type.isBinary() ? "[A-Za-z0-9+/]*={0,2}" : "(?s).*";
+        };
+        return !row.hasValue(column) || row.text(column).matches(form);
+    }
+
+    @Override
+    public boolean isEntryOf(Entry entry, Row row) {
+        return tables.get(row.table()).keyOf(row).equals(entry.label());
+    }
+
+    @Override
+    public int remove(List<Entry> entries, long version) {
+        return forEach(Command.DEL, entries.stream().map(Entry::label).toList()).stream()
+                .mapToInt(count -> ((Long) count).intValue())
+                .sum();
+    }
+
+    private List<Object> forEach(Command command, List<String> keys) {
+        return pipeline(
+                keys.stream().map(key -> new CommandArguments(command).add(key)).toList());
+    }
+
+    private List<Object> pipeline(List<CommandArguments> commands) {
+        if (link == null) {
+            link = Link.toMaster(settings);
+        }
+        try {
+            return link.pipeline(commands);
+        } catch (DuckulaException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+    }
+}

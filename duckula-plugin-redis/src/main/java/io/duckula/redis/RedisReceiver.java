@@ -1,0 +1,154 @@
+package io.duckula.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.Batch;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.serializer.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol.Command;
+
+/**
+ * Writes each stretch of a batch as one pipelined MULTI, so no reader sees half a row, and a server that refuses one
+ * command, as when its memory is full, runs none.
+ */
+final class RedisReceiver implements Receiver {
+    /** Redis serves nobody else while it runs a transaction. */
+    private static final int CHANGES_PER_TRANSACTION = 500;
+
+    private final Master master;
+    private final int streamLength;
+    private final TableCache<TableKeys> tables = new TableCache<>(TableKeys::new);
+    private final ByteSink text = new ByteSink();
+
+    RedisReceiver(Master master, int streamLength) {
+        this.master = master;
+        this.streamLength = streamLength;
+    }
+
+    @Override
+    public boolean wantsDdl(Change ddl) {
+        Rule rule = ddl.table().rule();
+        return Boolean.parseBoolean(rule.item("ddl")) && !Layout.of(rule).type().isKeyed();
+    }
+
+    @Override
+    public boolean moves(Change update) {
+        return tables.get(update.table()).moves(requireNonNull(update.before()), update.row());
+    }
+
+    @Override
+    public void send(Batch batch) {
+        for (int start = 0; start < batch.size(); start += CHANGES_PER_TRANSACTION) {
+            send(batch, start, Math.min(start + CHANGES_PER_TRANSACTION, batch.size()));
+        }
+    }
+
+    private void send(Batch batch, int start, int end) {
+        List<CommandArguments> commands = new ArrayList<>();
+        commands.add(new CommandArguments(Command.MULTI));
+        FatalException stop = null;
+        int next = start;
+        while (next < end && stop == null) {
+            try {
+                addCommands(batch.change(next), batch.messages(next), commands);
+                next++;
+            } catch (BadRowException e) {
+                batch.failed(next++, e);
+            } catch (FatalException e) {
+                stop = e;
+            }
+        }
+        commands.add(new CommandArguments(Command.EXEC));
+        master.pipeline(commands);
+        IntStream.range(start, next).forEach(batch::durable);
+        if (stop != null) {
+            throw stop;
+        }
+    }
+
+    private void addCommands(Change change, List<Message> messages, List<CommandArguments> commands) {
+        TableKeys keys = tables.get(change.table());
+        Layout.Type type = keys.type();
+        if (messages.isEmpty() && type != Layout.Type.HASH && type != Layout.Type.HASH_OR_STRING) {
+            throw new FatalException(
+                    "The rule for " + change.table().qualifiedName() + " asks for a Redis "
+                            + type.name().toLowerCase(Locale.ROOT) + ", but the job makes no messages.",
+                    "Give the job a serializer, such as json.");
+        }
+        if (!type.isKeyed()) {
+            for (Message message : messages) {
+                addToLog(keys, message, change.version(), commands);
+            }
+            return;
+        }
+        String key = keys.keyOf(change.row());
+        Row after = change.after();
+        boolean hash = type == Layout.Type.HASH || messages.isEmpty();
+        byte[] body = hash ? null : messages.get(messages.size() - 1).value();
+        if (after != null && body != null) {
+            commands.add(new CommandArguments(Command.SET).add(key).add(body));
+            return;
+        }
+        CommandArguments fill = after != null && hash ? fill(key, keys, after) : null;
+        commands.add(new CommandArguments(Command.DEL).add(key));
+        if (fill != null) {
+            commands.add(fill);
+        }
+    }
+
+    private CommandArguments fill(String key, TableKeys keys, Row row) {
+        CommandArguments command = new CommandArguments(Command.HSET).add(key);
+        for (int column = 0; column < row.table().columns().size(); column++) {
+            if (row.hasValue(column)) {
+                text.clear();
+                row.writeText(column, text);
+                command.add(keys.field(column)).add(text.toByteArray());
+            }
+        }
+        return command;
+    }
+
+    /** Tombstones are left out, since they only serve Kafka's compaction. */
+    private void addToLog(TableKeys keys, Message message, long version, List<CommandArguments> commands) {
+        byte[] body = message.value();
+        if (body == null) {
+            return;
+        }
+        if (keys.type() == Layout.Type.CHANNEL) {
+            commands.add(
+                    new CommandArguments(Command.PUBLISH).add(keys.prefix()).add(body));
+            return;
+        }
+        CommandArguments command = new CommandArguments(Command.XADD).add(keys.prefix());
+        if (streamLength > 0) {
+            command.add("MAXLEN").add("~").add(streamLength);
+        }
+        command.add("*").add("value").add(body);
+        byte[] key = message.key();
+        if (key != null) {
+            command.add("key").add(key);
+        }
+        if (version != Change.NO_VERSION) {
+            command.add("duckula.version").add(version);
+        }
+        message.headers().forEach((name, value) -> command.add(name).add(value));
+        commands.add(command);
+    }
+
+    @Override
+    public void close() {
+        master.close();
+    }
+}

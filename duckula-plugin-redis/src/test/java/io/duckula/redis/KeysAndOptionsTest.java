@@ -1,0 +1,84 @@
+package io.duckula.redis;
+
+import static io.duckula.redis.Fixtures.map;
+import static io.duckula.redis.Fixtures.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import redis.clients.jedis.HostAndPort;
+
+class KeysAndOptionsTest {
+    private final RedisPlugin plugin = new RedisPlugin();
+
+    @Property(seed = "1", tries = 300)
+    void aCompositeKeyGivesBackItsParts(
+            @ForAll @Chars({':', '\\', 'a'}) @StringLength(max = 4) String first,
+            @ForAll @Chars({':', '\\', 'a'}) @StringLength(max = 4) String second) {
+        Table table = table("splitkey", "id, name", "key", "p:%s:s");
+        TableKeys keys = new TableKeys(table);
+        Row row = keys.rowOf(keys.keyOf(Row.of(table, first, second)));
+        assertThat(List.of(row.text(0), row.text(1))).containsExactly(first, second);
+    }
+
+    @Property(seed = "1", tries = 300)
+    void anyUrlIsReadOrRefused(
+            @ForAll @Chars({':', '/', '#', ',', '[', ']', 'h', '9'}) @StringLength(max = 12) String rest) {
+        assertThat(plugin.validate(Options.of(map("url", "redis-sentinel://" + rest))))
+                .allMatch(finding -> finding.message().contains("malformed"));
+    }
+
+    @Test
+    void readsSentinels() {
+        assertThat(RedisUrl.parse("rediss-sentinel://a,[::1]:7/2#main"))
+                .isEqualTo(
+                        new RedisUrl(List.of(new HostAndPort("a", 26379), new HostAndPort("::1", 7)), "main", 2, true));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"h:1", "redis://:secret@h", "redis://h:99999", "redis://a,b", "redis-sentinel://secret"})
+    void refusesAUrlWithoutQuotingIt(String url) {
+        assertThat(plugin.validate(Options.of(map("url", url))))
+                .singleElement()
+                .asString()
+                .startsWith("ERROR")
+                .doesNotContain("secret");
+    }
+
+    @Test
+    void leavesReferencesUnjudgedAndNamesUnknownOptions() {
+        assertThat(plugin.validate(Options.of(map("url", "${env:URL}", "pasword", "x"))))
+                .singleElement()
+                .asString()
+                .contains("'pasword'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key=user", "key=%s%s", "type=list", "topic=t", "redisurl=standalone|h:1"})
+    void refusesARule(String item) {
+        assertThat(plugin.validateRule(Rule.of(map(item.split("="))))).hasSize(1);
+    }
+
+    @Test
+    void refusesAKeylessTableOnlyWhereRowsNeedKeys() {
+        assertThatThrownBy(
+                        () -> new TableKeys(table().toBuilder().key(List.of()).build()))
+                .hasMessageContaining("d.t has no key");
+        assertThat(new TableKeys(table("type", "stream").toBuilder()
+                                .key(List.of())
+                                .build())
+                        .prefix())
+                .isEqualTo("d:t");
+    }
+}
