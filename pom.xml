@@ -32,6 +32,7 @@
     <module>duckula-serializer-sql</module>
     <module>duckula-kafka-support</module>
     <module>duckula-plugin-redis</module>
+    <module>duckula-plugin-jdbc</module>
     <module>duckula-plugin-kafka</module>
     <module>duckula-plugin-elasticsearch</module>
     <module>duckula-kafka-consumer</module>
@@ -139,6 +140,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-plugin-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-plugin-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -67,6 +67,11 @@
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>
+      <artifactId>duckula-plugin-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
       <artifactId>duckula-plugin-kafka</artifactId>
       <scope>test</scope>
     </dependency>

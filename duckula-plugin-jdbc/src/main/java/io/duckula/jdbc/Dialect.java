@@ -1,0 +1,88 @@
+package io.duckula.jdbc;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Row;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** All that differs between the kinds of server. Stateless. */
+interface Dialect {
+    Map<String, String> defaultProperties();
+
+    /** Throws {@link FatalException} for a member of {@code tls} that the driver cannot take. */
+    Map<String, String> tlsProperties(Settings.TlsMode mode, Map<String, String> tls);
+
+    Connection connect(String url, Properties properties) throws SQLException;
+
+    /** The statement that starts every session. */
+    String sessionSettings();
+
+    /** Selects the default schema, and the most bytes that a statement may have. */
+    String sessionFacts();
+
+    /** Given a schema and a table, selects the components of each {@link TargetColumn}. */
+    String columnsQuery();
+
+    /** Given a schema and a table, selects each unique key's name with each of its columns. */
+    String uniqueKeysQuery();
+
+    String quote(String identifier);
+
+    /** Writes the type of a new column. */
+    void type(Sql sql, Column column, boolean inKey, Session session);
+
+    /** A column within the primary key of a new table. */
+    String keyPart(Column column, int keyColumns);
+
+    /** Writes a value that is not NULL. */
+    void literal(Sql sql, Field field, Row row);
+
+    /** Writes a condition that holds if the column has exactly this value, which is not NULL. */
+    void identical(Sql sql, Field field, Row row);
+
+    /** An expression that gives a column as text. */
+    String asText(String quotedColumn);
+
+    /**
+     * Adds statements that leave these rows in the table, as if they were written in order, and remove any other row that
+     * is in their way. The rows carry the same columns, and have different keys.
+     */
+    void upsert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows);
+
+    default void value(Sql sql, Field field, Row row) {
+        if (row.hasValue(field.index())) {
+            literal(sql, field, row);
+        } else {
+            sql.append("NULL");
+        }
+    }
+
+    /** Writes a condition that the target judges by its own collations, and so by its indexes. */
+    default void match(Sql sql, List<Field> fields, Row row) {
+        sql.append("(")
+                .join(fields, " AND ", field -> value(sql.append(field.quoted()).append("="), field, row))
+                .append(")");
+    }
+
+    /** Writes the list of columns, the given words, and the rows. */
+    default void rows(Sql sql, List<Field> fields, String words, List<Row> rows) {
+        sql.append(" (")
+                .join(fields, ",", field -> sql.append(field.quoted()))
+                .append(") " + words + " ")
+                .join(
+                        rows,
+                        ",",
+                        row -> sql.append("(")
+                                .join(fields, ",", field -> value(sql, field, row))
+                                .append(")"));
+    }
+
+    default void delete(Sql sql, Mapping mapping, List<Row> rows) {
+        sql.next("DELETE FROM " + mapping.quoted() + " WHERE ")
+                .join(rows, " OR ", row -> match(sql, mapping.key(), row));
+    }
+}

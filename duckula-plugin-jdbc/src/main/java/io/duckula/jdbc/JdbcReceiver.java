@@ -1,0 +1,168 @@
+package io.duckula.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.Batch;
+import io.duckula.plugin.receiver.Receiver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes each batch in source order, as one transaction. If the target refuses a row, the batch is halved until that row
+ * stands alone. The source's transactions play no part.
+ */
+final class JdbcReceiver implements Receiver {
+    private final Settings settings;
+    private final Session session;
+    private final TargetSchema schema;
+    private final DriftWatch drift;
+    private final @Nullable Pairing pairing;
+    private final TableCache<List<Integer>> keys = new TableCache<>(Mapping::keyOf);
+    private TableCache<Mapping> mappings = new TableCache<>(this::prepare);
+
+    JdbcReceiver(Settings settings, PluginContext context) {
+        this.settings = settings;
+        this.session = new Session(settings);
+        this.schema = new TargetSchema(session, settings);
+        this.drift = new DriftWatch(context);
+        Side side = settings.side();
+        try {
+            this.pairing = side == null ? null : new Pairing(session, settings, side, context.jobName());
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    private Mapping prepare(Table table) {
+        Mapping mapping = schema.prepare(table);
+        drift.judge(table, mapping);
+        return mapping;
+    }
+
+    @Override
+    public boolean wantsDdl(Change ddl) {
+        return true;
+    }
+
+    @Override
+    public boolean moves(Change update) {
+        Row before = requireNonNull(update.before());
+        for (int column : keys.get(update.table())) {
+            if (!before.sameValue(column, update.row())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void send(Batch batch) {
+        try {
+            for (int next = 0; next < batch.size(); ) {
+                next = sendFrom(batch, next);
+            }
+        } catch (RetriableException e) {
+            // The tables may have been changed, or belong to another server by now.
+            mappings = new TableCache<>(this::prepare);
+            throw e;
+        }
+    }
+
+    /** Sends one piece of DDL or the rows up to the next, and returns where to go on. */
+    private int sendFrom(Batch batch, int start) {
+        SchemaChange ddl = batch.change(start).schemaChange();
+        if (ddl != null) {
+            follow(batch.change(start).table(), ddl);
+            batch.durable(start);
+            return start + 1;
+        }
+        List<Mapping> resolved = new ArrayList<>();
+        for (int index = start; index < batch.size() && batch.change(index).schemaChange() == null; index++) {
+            try {
+                resolved.add(mappings.get(batch.change(index).table()));
+            } catch (FatalException e) {
+                if (index == start) {
+                    throw e;
+                }
+                break;
+            }
+        }
+        writeOrHalve(batch, start, resolved);
+        return start + resolved.size();
+    }
+
+    private void follow(Table table, SchemaChange ddl) {
+        boolean known = !table.columns().isEmpty()
+                && (!table.key().isEmpty() || table.rule().item("key") != null);
+        boolean creates = ddl.kind() == SchemaChange.Kind.CREATE;
+        boolean carried = creates
+                ? settings.createTables()
+                : settings.onNewColumn() == Settings.NewColumn.ADD && DriftWatch.onlyAddsColumns(ddl);
+        if (known && carried) {
+            mappings.get(table);
+        } else if (!creates || schema.find(table) == null) {
+            drift.notCarriedOver(table, ddl, schema.nameOf(table));
+        }
+    }
+
+    /** Writes one change for each of the mappings. */
+    private void writeOrHalve(Batch batch, int start, List<Mapping> resolved) {
+        int count = resolved.size();
+        try {
+            write(batch, start, resolved);
+            IntStream.range(start, start + count).forEach(batch::durable);
+        } catch (BadRowException e) {
+            session.rollBack();
+            if (count == 1) {
+                batch.failed(start, e);
+            } else {
+                writeOrHalve(batch, start, resolved.subList(0, count / 2));
+                writeOrHalve(batch, start + count / 2, resolved.subList(count / 2, count));
+            }
+        } catch (RuntimeException e) {
+            session.rollBack();
+            throw e;
+        }
+    }
+
+    private void write(Batch batch, int start, List<Mapping> resolved) {
+        Script script = new Script(session, settings.dialect());
+        boolean wrote = false;
+        for (int offset = 0; offset < resolved.size(); offset++) {
+            Change change = batch.change(start + offset);
+            Mapping mapping = resolved.get(offset);
+            if (pairing != null && !pairing.admits(change, mapping, script)) {
+                continue;
+            }
+            wrote = true;
+            if (change.operation() == Operation.DELETE) {
+                script.delete(mapping, change.row());
+            } else {
+                script.upsert(mapping, change.row());
+            }
+        }
+        script.flush();
+        if (pairing != null && wrote) {
+            pairing.mark();
+        }
+        session.commit();
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

@@ -1,0 +1,148 @@
+package io.duckula.jdbc;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Row;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** MySQL and MariaDB, both through MariaDB's driver. */
+final class MysqlDialect implements Dialect {
+    private static final String LAX = "SET sql_mode='NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'";
+
+    /** Takes every date that a source may hold, but cuts no value short. */
+    private static final String STRICT = "SET sql_mode='NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,STRICT_ALL_TABLES'";
+
+    /** InnoDB's limit for a key, in characters of four bytes, less some room for other columns. */
+    private static final int KEY_CHARACTERS = 750;
+
+    @Override
+    public Map<String, String> defaultProperties() {
+        return Map.of(
+                "allowMultiQueries", "true",
+                "allowLocalInfile", "false",
+                "allowPublicKeyRetrieval", "true",
+                "connectTimeout", "30000",
+                "socketTimeout", "600000");
+    }
+
+    @Override
+    public Map<String, String> tlsProperties(Settings.TlsMode mode, Map<String, String> tls) {
+        if (tls.containsKey("cert")) {
+            throw new FatalException(
+                    "The MySQL driver cannot read tls.cert and tls.key.",
+                    "Put both into a PKCS#12 file, and set the properties keyStore and keyStorePassword.");
+        }
+        Map<String, String> properties = new HashMap<>();
+        properties.put(
+                "sslMode",
+                switch (mode) {
+                    case DISABLED -> "disable";
+                    case REQUIRED -> "trust";
+                    case VERIFY_CA -> "verify-ca";
+                    case VERIFY_IDENTITY -> "verify-full";
+                });
+        properties.compute("serverSslCert", (name, none) -> tls.get("ca"));
+        return properties;
+    }
+
+    @Override
+    public Connection connect(String url, Properties properties) throws SQLException {
+        return new org.mariadb.jdbc.Driver().connect(url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), properties);
+    }
+
+    /** Foreign keys are off, because a replay meets them out of order, and a REPLACE must not cascade. */
+    @Override
+    public String sessionSettings() {
+        return STRICT + ", time_zone='+00:00', foreign_key_checks=0, net_write_timeout=3600";
+    }
+
+    @Override
+    public String sessionFacts() {
+        return "SELECT DATABASE(), @@max_allowed_packet";
+    }
+
+    @Override
+    public String columnsQuery() {
+        return """
+                SELECT COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, COALESCE(CHARACTER_SET_NAME, ''), COALESCE(COLLATION_NAME, ''),
+                  COALESCE(CAST(COALESCE(NUMERIC_SCALE, DATETIME_PRECISION) AS SIGNED), -1), EXTRA LIKE '% GENERATED%'
+                FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION""";
+    }
+
+    @Override
+    public String uniqueKeysQuery() {
+        return """
+                SELECT INDEX_NAME, COALESCE(COLUMN_NAME, '') FROM information_schema.STATISTICS
+                WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND NON_UNIQUE = 0""";
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return "`" + identifier.replace("`", "``") + "`";
+    }
+
+    @Override
+    public void type(Sql sql, Column column, boolean inKey, Session session) {
+        MysqlTypes.write(sql, column, inKey, session);
+    }
+
+    @Override
+    public String keyPart(Column column, int keyColumns) {
+        boolean needsPrefix = column.type() == ColumnType.TEXT || column.type() == ColumnType.BLOB;
+        int most = column.declaredType().startsWith("tiny") ? 63 : KEY_CHARACTERS / keyColumns;
+        return quote(column.name()) + (needsPrefix ? "(" + most + ")" : "");
+    }
+
+    @Override
+    public void literal(Sql sql, Field field, Row row) {
+        MysqlValues.write(sql, field, row);
+    }
+
+    @Override
+    public void identical(Sql sql, Field field, Row row) {
+        MysqlValues.writeIdentical(sql, field, row);
+    }
+
+    @Override
+    public String asText(String quotedColumn) {
+        return "CONVERT(" + quotedColumn + " USING utf8mb4)";
+    }
+
+    @Override
+    public void upsert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+        List<Field> enums = fields.stream()
+                .filter(field -> field.source().type() == ColumnType.ENUM)
+                .toList();
+        int start = 0;
+        for (int index = 0; index < rows.size(); index++) {
+            Row row = rows.get(index);
+            if (enums.stream().anyMatch(field -> MysqlValues.isErrorValue(field, row))) {
+                insert(sql, mapping, fields, rows.subList(start, index));
+                insert(sql.next(LAX), mapping, fields, List.of(row));
+                sql.next(STRICT);
+                start = index + 1;
+            }
+        }
+        insert(sql, mapping, fields, rows.subList(start, rows.size()));
+    }
+
+    /** ON DUPLICATE KEY would update whichever row it meets first, so it serves only where there is one key. */
+    private void insert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+        if (rows.isEmpty()) {
+            return;
+        }
+        boolean replace = !mapping.otherKeys().isEmpty();
+        rows(sql.next(replace ? "REPLACE INTO " : "INSERT INTO ").append(mapping.quoted()), fields, "VALUES", rows);
+        if (!replace) {
+            // The key too, which may be equal to the stored one and yet have other bytes.
+            sql.append(" ON DUPLICATE KEY UPDATE ")
+                    .join(fields, ",", field -> sql.append(field.quoted() + "=VALUES(" + field.quoted() + ")"));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package io.duckula.jdbc;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Row;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** PostgreSQL. Values are bound as untyped text, which the server reads as whatever type the column has. */
+final class PostgresDialect implements Dialect {
+    private static final Pattern ZERO_DATE = Pattern.compile("0000-00-00( 00:00:00(\\.0+)?)?");
+    private static final Pattern DECIMAL = Pattern.compile("decimal(\\(\\d+,\\d+\\)).*");
+
+    @Override
+    public Map<String, String> defaultProperties() {
+        return Map.of(
+                "stringtype", "unspecified",
+                // Hardly any statement comes twice.
+                "prepareThreshold", "0",
+                "preparedStatementCacheQueries", "0",
+                "logServerErrorDetail", "false",
+                "ApplicationName", "duckula",
+                "tcpKeepAlive", "true",
+                "connectTimeout", "30",
+                "socketTimeout", "600");
+    }
+
+    @Override
+    public Map<String, String> tlsProperties(Settings.TlsMode mode, Map<String, String> tls) {
+        Map<String, String> properties = new HashMap<>();
+        properties.put(
+                "sslmode",
+                switch (mode) {
+                    case DISABLED -> "disable";
+                    case REQUIRED -> "require";
+                    case VERIFY_CA -> "verify-ca";
+                    case VERIFY_IDENTITY -> "verify-full";
+                });
+        properties.compute("sslrootcert", (name, none) -> tls.get("ca"));
+        properties.compute("sslcert", (name, none) -> tls.get("cert"));
+        properties.compute("sslkey", (name, none) -> tls.get("key"));
+        return properties;
+    }
+
+    @Override
+    public Connection connect(String url, Properties properties) throws SQLException {
+        // The driver would log such a url, with any password in it.
+        if (!url.matches("jdbc:postgresql://[^/?]+/[^/?]*(\\?.*)?")) {
+            throw new FatalException("The JDBC url is malformed.", "Write jdbc:postgresql://HOST:PORT/DB.");
+        }
+        return new org.postgresql.Driver().connect(url, properties);
+    }
+
+    @Override
+    public String sessionSettings() {
+        return "SET TIME ZONE 'UTC'";
+    }
+
+    @Override
+    public String sessionFacts() {
+        return "SELECT current_schema(), 1 << 30";
+    }
+
+    @Override
+    public String columnsQuery() {
+        return """
+                SELECT column_name, udt_name, data_type, '', '', COALESCE(numeric_scale, datetime_precision, -1),
+                  is_generated = 'ALWAYS'
+                FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""";
+    }
+
+    @Override
+    public String uniqueKeysQuery() {
+        return """
+                SELECT i.indexrelid::text, a.attname FROM pg_index i
+                JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = ANY (i.indkey[0:i.indnkeyatts - 1])
+                WHERE i.indrelid = to_regclass(quote_ident(?) || '.' || quote_ident(?))
+                  AND i.indisunique AND i.indpred IS NULL AND i.indexprs IS NULL""";
+    }
+
+    @Override
+    public String quote(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public void type(Sql sql, Column column, boolean inKey, Session session) {
+        sql.append(typeOf(column));
+    }
+
+    private static String typeOf(Column column) {
+        return switch (column.type()) {
+            case TINYINT, YEAR -> "smallint";
+            case SMALLINT -> column.unsigned() ? "integer" : "smallint";
+            case MEDIUMINT -> "integer";
+            case INT -> column.unsigned() ? "bigint" : "integer";
+            case BIGINT -> column.unsigned() ? "numeric(20)" : "bigint";
+            case BIT -> "numeric(20)";
+            case DECIMAL -> {
+                Matcher declared = DECIMAL.matcher(column.declaredType());
+                yield "numeric" + (declared.matches() ? declared.group(1) : "");
+            }
+            case FLOAT -> "real";
+            case DOUBLE -> "double precision";
+            case DATE -> "date";
+            case TIME -> "interval";
+            case DATETIME -> "timestamp";
+            case TIMESTAMP -> "timestamptz";
+            case JSON -> "json";
+            default -> column.type().isBinary() ? "bytea" : "text";
+        };
+    }
+
+    @Override
+    public String keyPart(Column column, int keyColumns) {
+        return quote(column.name());
+    }
+
+    @Override
+    public void literal(Sql sql, Field field, Row row) {
+        ColumnType type = field.source().type();
+        if (type.isBinary()) {
+            sql.bind(row.bytes(field.index()));
+            return;
+        }
+        String text = type == ColumnType.TIMESTAMP ? Timestamps.inUtc(row, field.index()) : row.text(field.index());
+        String family = field.target().family();
+        boolean dated = family.equals("date") || family.startsWith("timestamp");
+        sql.bind(dated && ZERO_DATE.matcher(text).matches() ? "-infinity" : text);
+    }
+
+    @Override
+    public void identical(Sql sql, Field field, Row row) {
+        // The type json has no equality.
+        boolean json = field.target().family().equals("json");
+        literal(sql.append((json ? asText(field.quoted()) : field.quoted()) + "="), field, row);
+    }
+
+    @Override
+    public String asText(String quotedColumn) {
+        return quotedColumn + "::text";
+    }
+
+    @Override
+    public void upsert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+        if (mapping.otherKeys().isEmpty()) {
+            insert(sql, mapping, fields, rows);
+            return;
+        }
+        for (Row row : rows) {
+            mapping.otherKeys().forEach(otherKey -> removeRival(sql, mapping, otherKey, row));
+            insert(sql, mapping, fields, List.of(row));
+        }
+    }
+
+    private void removeRival(Sql sql, Mapping mapping, Set<String> otherKey, Row row) {
+        List<Field> fields = mapping.fields().stream()
+                .filter(field -> otherKey.contains(field.target().name()) && row.hasValue(field.index()))
+                .toList();
+        if (fields.size() == otherKey.size()) {
+            match(sql.next("DELETE FROM " + mapping.quoted() + " WHERE "), fields, row);
+            match(sql.append(" AND NOT "), mapping.key(), row);
+        }
+    }
+
+    private void insert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+        rows(sql.next("INSERT INTO " + mapping.quoted()), fields, "OVERRIDING SYSTEM VALUE VALUES", rows);
+        List<Field> others =
+                fields.stream().filter(field -> !mapping.key().contains(field)).toList();
+        sql.append(" ON CONFLICT (")
+                .join(mapping.key(), ",", field -> sql.append(field.quoted()))
+                .append(others.isEmpty() ? ") DO NOTHING" : ") DO UPDATE SET ")
+                .join(others, ",", field -> sql.append(field.quoted() + "=EXCLUDED." + field.quoted()));
+    }
+}

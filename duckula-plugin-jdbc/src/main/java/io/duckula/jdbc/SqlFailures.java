@@ -1,0 +1,64 @@
+package io.duckula.jdbc;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import java.security.cert.CertificateException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Decides what each of a database's failures means for the job. */
+final class SqlFailures {
+    /** Classes of SQLSTATE, or whole ones. Cardinality (21) is two rows of one statement under one key. */
+    private static final List<String> BAD_ROW_STATES = List.of("21", "22", "23", "45", "54000", "P0001");
+
+    /** Connection, deadlock, resources, shutdown, I/O, interruption, read-only, and lock timeout. */
+    private static final List<String> PASSING_STATES = List.of("08", "40", "53", "57", "58", "70100", "25006", "55P03");
+
+    /** An unknown table or column. */
+    private static final List<String> STALE_STATES = List.of("42S02", "42S22", "42P01", "42703");
+
+    /** MySQL's codes for values that do not fit, where its SQLSTATE does not say so. */
+    private static final Set<Integer> BAD_ROW_CODES =
+            Set.of(1118, 1153, 1265, 1267, 1300, 1366, 1526, 3643, 3819, 3854, 3988);
+
+    /** MySQL's codes for a full disk, too many connections, a lock timeout, a read-only server and a failed commit. */
+    private static final Set<Integer> PASSING_CODES =
+            Set.of(1021, 1040, 1114, 1129, 1180, 1203, 1205, 1226, 1290, 1412, 1836, 1927, 3100, 4031);
+
+    private SqlFailures() {}
+
+    /** The driver's exception is not kept as the cause, since it may quote the url. */
+    static DuckulaException of(Settings target, SQLException failure) {
+        String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+        String reason = target.censor(String.valueOf(failure.getMessage())).replaceFirst("^\\(conn=\\d+\\) ", "");
+        String problem = target + " failed: " + reason + (reason.endsWith(".") ? "" : ".");
+        if (isIn(state, BAD_ROW_STATES) || BAD_ROW_CODES.contains(failure.getErrorCode())) {
+            return new BadRowException(problem, "Change the target's table so that it can hold the row.");
+        }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertificateException) {
+                return new FatalException(
+                        problem, "Set tls.ca to the server's authority, and connect by a name that it lists.");
+            }
+        }
+        if (isIn(state, PASSING_STATES) || PASSING_CODES.contains(failure.getErrorCode())) {
+            return new RetriableException(problem, "The job waits until the server takes writes again.");
+        }
+        if (isIn(state, STALE_STATES)) {
+            return new RetriableException(problem, "The job reads the target's tables again.");
+        }
+        return new FatalException(
+                problem,
+                state.startsWith("28")
+                        ? "Correct the middleware's user and password."
+                        : "Check the url, the user's grants and the target's table.");
+    }
+
+    private static boolean isIn(String state, List<String> prefixes) {
+        return prefixes.stream().anyMatch(state::startsWith);
+    }
+}

@@ -1,0 +1,150 @@
+package io.duckula.jdbc;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and extends the target's tables. MySQL commits on DDL, so call it only between transactions. */
+final class TargetSchema {
+    private final Session session;
+    private final Settings settings;
+    private final Dialect dialect;
+
+    TargetSchema(Session session, Settings settings) {
+        this.session = session;
+        this.settings = settings;
+        this.dialect = settings.dialect();
+    }
+
+    TargetName nameOf(Table source) {
+        return TargetName.of(source, session.defaultSchema());
+    }
+
+    @Nullable
+    TargetTable find(Table source) {
+        return TargetTable.read(session, dialect, nameOf(source));
+    }
+
+    /** What is wrong for this table. It changes nothing. */
+    List<Finding> check(Table source) {
+        try {
+            Mapping.keyOf(source);
+            TargetTable target = find(source);
+            if (target == null && settings.createTables()) {
+                return List.of(Finding.ok("The table " + nameOf(source) + " will be created."));
+            }
+            Mapping mapping = Mapping.of(source, require(source, target), dialect);
+            columnsToAdd(source, mapping.target());
+            return List.of(roundingIn(mapping)
+                    .orElse(Finding.ok(source.qualifiedName() + " goes to " + nameOf(source) + ".")));
+        } catch (FatalException e) {
+            return List.of(Finding.error(e));
+        }
+    }
+
+    /** The table as it is now. */
+    Mapping map(Table source) {
+        return Mapping.of(source, require(source, find(source)), dialect);
+    }
+
+    /** Creates what the options allow, and throws {@link FatalException} if the target cannot take the table then. */
+    Mapping prepare(Table source) {
+        Mapping.keyOf(source);
+        TargetTable target = find(source);
+        if (target == null && settings.createTables()) {
+            create(source, nameOf(source));
+            target = find(source);
+        }
+        Mapping mapping = Mapping.of(source, require(source, target), dialect);
+        List<Column> missing = columnsToAdd(source, mapping.target());
+        if (missing.isEmpty()) {
+            return mapping;
+        }
+        Sql sql = Sql.of("ALTER TABLE " + mapping.quoted());
+        define(sql.join(missing, ",", column -> column(sql.append(" ADD COLUMN "), column, false)));
+        return map(source);
+    }
+
+    private TargetTable require(Table source, @Nullable TargetTable target) {
+        if (target == null) {
+            throw new FatalException(
+                    "The target has no table " + nameOf(source) + " for " + source.qualifiedName()
+                            + ", or its user cannot see it.",
+                    "Create it, set `createTables: true` on the middleware, or name another with the rule item dbtb.");
+        }
+        return target;
+    }
+
+    private List<Column> columnsToAdd(Table source, TargetTable target) {
+        List<Column> missing = source.columns().stream()
+                .filter(column ->
+                        !column.generated() && target.column(column.name()).isEmpty())
+                .toList();
+        if (!missing.isEmpty() && settings.onNewColumn() == Settings.NewColumn.STOP) {
+            throw new FatalException(
+                    "The target's table " + target.name() + " lacks the columns "
+                            + missing.stream().map(Column::name).toList() + " of " + source.qualifiedName() + ".",
+                    "Add them, or set the middleware's onNewColumn to add or ignore.");
+        }
+        return settings.onNewColumn() == Settings.NewColumn.ADD ? missing : List.of();
+    }
+
+    /** Creates a table with the source's columns and key, and nothing else. */
+    void create(Table source, TargetName name) {
+        List<Column> key =
+                Mapping.keyOf(source).stream().map(source.columns()::get).toList();
+        List<Column> columns = source.columns().stream()
+                .filter(column -> !column.generated() || key.contains(column))
+                .toList();
+        // Even with IF NOT EXISTS, the statement needs a right that the user may well lack.
+        List<String> schemas = new ArrayList<>();
+        session.query(
+                Sql.of("SELECT schema_name FROM information_schema.schemata WHERE schema_name = ?", name.schema()),
+                row -> schemas.add(row.getString(1)));
+        if (schemas.isEmpty()) {
+            define(Sql.of("CREATE SCHEMA IF NOT EXISTS " + dialect.quote(name.schema())));
+        }
+        Sql sql = Sql.of("CREATE TABLE IF NOT EXISTS " + name.quoted(dialect) + " (");
+        define(sql.join(columns, ", ", column -> column(sql, column, key.contains(column)))
+                .append(", PRIMARY KEY (")
+                .join(key, ", ", column -> sql.append(dialect.keyPart(column, key.size())))
+                .append("))"));
+    }
+
+    private void column(Sql sql, Column column, boolean inKey) {
+        dialect.type(sql.append(dialect.quote(column.name()) + " "), column, inKey, session);
+        sql.append(inKey ? " NOT NULL" : " NULL");
+    }
+
+    private void define(Sql ddl) {
+        try {
+            session.execute(ddl);
+            session.commit();
+        } catch (BadRowException | FatalException e) {
+            throw new FatalException(
+                    "Could not run [" + ddl.text() + "]. " + e.problem(),
+                    "Grant the right, or make the change in the target yourself.");
+        }
+    }
+
+    /** Servers round fractions without an error, even in strict mode. */
+    static Optional<Finding> roundingIn(Mapping mapping) {
+        List<String> rounded = mapping.fields().stream()
+                .filter(field -> field.target().scale() >= 0
+                        && field.target().scale() < field.source().scale())
+                .map(field -> field.target().name())
+                .toList();
+        return rounded.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Finding.warning(
+                        "The columns " + rounded + " of the target's table "
+                                + mapping.target().name() + " keep fewer fraction digits than the source's.",
+                        "Widen them, and repair the table."));
+    }
+}

@@ -1,0 +1,233 @@
+package io.duckula.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Comparison;
+import io.duckula.plugin.receiver.Inspector;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.testkit.ReceiverContract;
+import io.duckula.testkit.TestBatch;
+import io.duckula.testkit.TestContext;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The kit's tests, and those that hold for every kind of database. */
+abstract class JdbcContract extends ReceiverContract {
+    final Target target;
+    final TestContext context = new TestContext();
+
+    JdbcContract(Target target) {
+        this.target = target;
+    }
+
+    @Override
+    protected ReceiverPlugin plugin() {
+        return new JdbcPlugin();
+    }
+
+    @Override
+    protected Options options() {
+        return target.options("createTables", "true");
+    }
+
+    @Override
+    protected Rule prepare(Table table) {
+        return target.rule();
+    }
+
+    @Override
+    protected Collection<Map<String, String>> stored(Table table) throws SQLException {
+        return target.run("SELECT * FROM ~." + table.name());
+    }
+
+    @Override
+    protected void killTarget() {
+        target.server().kill();
+    }
+
+    @Override
+    protected void restartTarget() {
+        target.server().restart();
+    }
+
+    /** The table {@code t}, whose first column is its key. Each column is a name, a space and a declared type. */
+    Table table(String... columns) {
+        return Table.builder("source", "t")
+                .columns(Arrays.stream(columns).map(JdbcContract::column).toList())
+                .key(List.of(0))
+                .rule(target.rule())
+                .build();
+    }
+
+    private static Column column(String definition) {
+        String[] parts = definition.split(" ", 2);
+        return Column.builder(parts[0], ColumnType.valueOf(parts[1].split("\\W")[0].toUpperCase(Locale.ROOT)))
+                .declaredType(parts[1])
+                .unsigned(parts[1].endsWith("unsigned"))
+                .scale(parts[1].endsWith("(3)") ? 3 : 0)
+                .build();
+    }
+
+    static Change insert(Table table, String... values) {
+        return Change.of(Operation.INSERT, null, Row.of(table, values), Origin.of(0, "", ""), 1);
+    }
+
+    private static Change ddl(Table table, SchemaChange.Kind kind, String sql) {
+        return Change.ofDdl(table, SchemaChange.of(kind, sql, null), Origin.of(0, "", ""), 1);
+    }
+
+    Map<Integer, DuckulaException> send(Options options, Change... changes) throws InterruptedException {
+        TestBatch batch = new TestBatch();
+        Arrays.stream(changes).forEach(batch::add);
+        try (Receiver receiver = plugin().open(options, context)) {
+            return batch.sendTo(receiver).failures();
+        }
+    }
+
+    @Test
+    void aRowDisplacesThoseThatHoldItsUniqueValues() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, code VARCHAR(5) UNIQUE)");
+        target.run("INSERT INTO ~.t VALUES (1, 'B'), (2, 'A'), (3, 'C')");
+        Table table = table("id int", "code varchar(5)");
+
+        assertThat(send(options(), insert(table, "1", "A"), insert(table, "2", "B"), insert(table, "4", "C")))
+                .isEmpty();
+
+        assertThat(target.lines("SELECT * FROM ~.t ORDER BY id")).containsExactly("1|A", "2|B", "4|C");
+    }
+
+    @Test
+    void badRowsDoNotTakeTheirBatchAlong() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, code VARCHAR(2) NOT NULL)");
+        Table table = table("id int", "code varchar(9)");
+
+        Map<Integer, DuckulaException> failures = send(
+                options(),
+                insert(table, "1", "a"),
+                insert(table, "2", "too long"),
+                insert(table, "3", "c"),
+                insert(table, "4", null),
+                insert(table, "0); DROP TABLE t; --", "e"),
+                insert(table, "6", "f"));
+
+        assertThat(failures).containsOnlyKeys(1, 3, 4);
+        assertThat(failures.values()).allMatch(BadRowException.class::isInstance);
+        assertThat(target.lines("SELECT id FROM ~.t ORDER BY id")).containsExactly("1", "3", "6");
+    }
+
+    @Test
+    void leavesGeneratedColumnsAndTheTargetsOwnAlone() throws Exception {
+        target.run(
+                "CREATE TABLE ~.t (id INT PRIMARY KEY, n INT, twice INT GENERATED ALWAYS AS (n * 2) STORED, own INT)");
+        target.run("INSERT INTO ~.t (id, n, own) VALUES (1, 1, 9)");
+
+        assertThat(send(options(), insert(table("id int", "n int", "twice int"), "1", "4", "8")))
+                .isEmpty();
+
+        assertThat(target.lines("SELECT * FROM ~.t")).containsExactly("1|4|8|9");
+    }
+
+    @Test
+    void mergesShardsUnderOddNames() throws Exception {
+        Table first = table("id int", "a`\"?';\\ text").toBuilder()
+                .rule(Rule.of(Map.of("dbtb", target.schema() + ".merged")))
+                .build();
+        Table second = Table.builder("other", "t_2")
+                .columns(first.columns())
+                .key(first.key())
+                .rule(first.rule())
+                .build();
+
+        assertThat(send(options(), insert(first, "1", "a"), insert(second, "2", "b")))
+                .isEmpty();
+
+        assertThat(target.lines("SELECT * FROM ~.merged ORDER BY id")).containsExactly("1|a", "2|b");
+    }
+
+    @Test
+    void addsColumnsIfAllowedAndAnnouncesAllOtherDdl() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY)");
+        Table wider = table("id int", "note text");
+        Options adding = target.options("onNewColumn", "add");
+        assertThat(send(options(), insert(wider, "1", "a")).get(0))
+                .isInstanceOf(FatalException.class)
+                .hasMessageContaining("lacks the columns [note]");
+        assertThat(send(target.options("onNewColumn", "ignore"), insert(wider, "1", "a")))
+                .isEmpty();
+
+        Change add = ddl(wider, SchemaChange.Kind.ALTER, "ALTER TABLE t ADD note TEXT");
+        assertThat(send(adding, add, insert(wider, "2", "b"), add)).isEmpty();
+        assertThat(context.warnings()).isEmpty();
+
+        assertThat(send(adding, ddl(wider, SchemaChange.Kind.TRUNCATE, "TRUNCATE t")))
+                .isEmpty();
+        assertThat(context.warnings().get("jdbc-ddl:source.t")).contains("TRUNCATE", "not carried over");
+        assertThat(target.lines("SELECT * FROM ~.t ORDER BY id")).containsExactly("1", "2|b");
+    }
+
+    @Test
+    void checkNamesEachTableThatCannotBeWritten() throws Exception {
+        Table table = table("id int", "seen datetime(3)");
+        assertThat(plugin().check(
+                                target.options(),
+                                List.of(table, table.toBuilder().key(List.of()).build())))
+                .asString()
+                .contains("has no table", "source.t has no key");
+
+        target.run("CREATE TABLE ~.t (id INT, seen TIMESTAMP(0) NULL)");
+        assertThat(plugin().check(options(), List.of(table))).asString().contains("no unique key on exactly [id]");
+
+        target.run("ALTER TABLE ~.t ADD PRIMARY KEY (id)");
+        assertThat(plugin().check(options(), List.of(table))).asString().contains("[seen]", "fewer fraction digits");
+    }
+
+    @Test
+    void aWrongLoginIsFatalAndKeepsItsPassword() {
+        assertThatThrownBy(() -> send(target.options("user", "stranger", "password", "hush")))
+                .isInstanceOf(FatalException.class)
+                .hasMessageNotContaining("hush");
+    }
+
+    @Test
+    void findsWhatIsMissingWrongOrOrphaned() throws Exception {
+        Table table = table("id int", "name varchar(9)", "ratio float", "raw blob", "doc json");
+        Change first = insert(table, "1", "a", "0.1", "AP8=", "{\"a\": 1}");
+        assertThat(send(options(), first, insert(table, "2", "b", "1", null, null)))
+                .isEmpty();
+        try (Inspector inspector = plugin().inspect(options())) {
+            assertThat(inspector.compare(List.of(
+                            first,
+                            insert(table, "3", "c", "1", null, null),
+                            insert(table, "2", "B", null, null, null))))
+                    .map(Comparison::toString)
+                    .containsExactly("EQUAL", "MISSING", "DIFFERENT in name, ratio");
+
+            List<Inspector.Entry> entries = new ArrayList<>();
+            inspector.scan(table, entries::addAll);
+            entries.removeIf(entry -> inspector.keyOf(entry, table).text(0).equals("1"));
+            assertThat(inspector.remove(entries, Change.NO_VERSION)).isOne();
+        }
+        assertThat(target.lines("SELECT id FROM ~.t")).containsExactly("1");
+    }
+}
