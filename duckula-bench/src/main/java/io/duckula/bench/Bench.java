@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,6 +31,12 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--runs", description = "Timed runs of each contender.")
     private int runs = 3;
 
+    @Option(
+            names = "--dump",
+            paramLabel = "TARGET",
+            description = "Measures a dump of 5 million rows instead, into ${COMPLETION-CANDIDATES}.")
+    private DumpBench.@Nullable Target dump;
+
     @Option(names = "--help", usageHelp = true, description = "Shows this help.")
     @SuppressWarnings("UnusedVariable") // Read by picocli.
     private boolean help;
@@ -37,7 +44,10 @@ public final class Bench implements Callable<Integer> {
     private final Contender baseline = Contender.stockConnector();
     private final List<Contender> contenders;
 
+    private final Path distribution;
+
     private Bench(Path distribution) {
+        this.distribution = distribution;
         contenders = List.of(Contender.tail(distribution), baseline, Contender.wireLimit());
     }
 
@@ -70,6 +80,10 @@ public final class Bench implements Callable<Integer> {
                     Runtime.version(),
                     Runtime.getRuntime().availableProcessors(),
                     runs);
+            if (dump != null) {
+                new DumpBench(distribution, mysql).run(dump, scale, runs);
+                return 0;
+            }
             for (Workload workload : workloads) {
                 System.err.println("Writing workload " + workload);
                 Backlog backlog = workload.write(mysql, scale);

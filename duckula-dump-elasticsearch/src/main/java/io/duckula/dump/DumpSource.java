@@ -39,6 +39,11 @@ public final class DumpSource implements Source<Long> {
     private volatile @Nullable Prepared prepared;
     private volatile @Nullable DumpProgress stored;
 
+    /** This run's own, so that it never withdraws the warning that an earlier run left. */
+    private final String doubtKey = "late:" + clock.instant();
+
+    private boolean doubtAnnounced;
+
     /** Takes over the handover, and closes it after the last checkpoint. */
     public DumpSource(Dump dump, ReadServer.Connector source, Dump.Handover handover, JobContext context) {
         this.dump = dump;
@@ -89,11 +94,25 @@ public final class DumpSource implements Source<Long> {
     public void checkpoint(Long acknowledged) {
         Ledger ledger = requireNonNull(prepared).ledger;
         ledger.acknowledged(acknowledged);
+        announceDoubt(ledger.isInDoubt());
         DumpProgress safe = ledger.safe();
         if (!safe.equals(stored)) {
             context.store().write(Map.of(DumpProgress.ENTRY, DumpProgress.FORM.write(safe)), List.of());
             stored = safe;
         }
+    }
+
+    /** A resumed dump cannot tell which keys have gone, so the warning stays if this run ends before it has deleted them. */
+    private void announceDoubt(boolean inDoubt) {
+        if (inDoubt && !doubtAnnounced) {
+            context.warn(
+                    doubtKey,
+                    "Rows reached the target so late that deleted ones may have come back. They are being read again.",
+                    "If this warning outlasts the run, compare the target with the source and repair it.");
+        } else if (!inDoubt && doubtAnnounced) {
+            context.clearWarning(doubtKey);
+        }
+        doubtAnnounced = inDoubt;
     }
 
     @Override

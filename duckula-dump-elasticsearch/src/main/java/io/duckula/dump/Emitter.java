@@ -82,13 +82,10 @@ final class Emitter implements TableScan.Handler {
         if (old.rows().isEmpty()) {
             return List.of();
         }
+        Correction correction;
         try {
-            Correction correction = Correction.of(old, reader);
-            correction.changes().forEach(change -> sink.emit(change, Correction.sizeOf(change)));
-            rereadRows.accept(old.rows().size());
-            return correction.pieces();
+            correction = Correction.of(old, reader);
         } catch (BadRowException cannotLookUp) {
-            sink.flush();
             TableName name = old.request().name();
             context.warn(
                     "late:" + name,
@@ -97,6 +94,9 @@ final class Emitter implements TableScan.Handler {
                     "Compare the target with the source, or load it afresh.");
             return List.of();
         }
+        correction.changes().forEach(change -> sink.emit(change, Correction.sizeOf(change)));
+        rereadRows.accept(old.rows().size());
+        return correction.pieces();
     }
 
     private void mark(long mark) {

@@ -18,14 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
     /** A progress, numbered in the order reached. */
-    record Stage(long number, DumpProgress progress) {}
+    private record Stage(long number, DumpProgress progress) {}
 
     /**
      * A piece that was emitted.
      *
      * @param before the progress from which its rows would be read again
+     * @param corrects whether it corrects an earlier piece
      */
-    record Entry(long mark, Piece piece, Stage before) {}
+    private record Entry(long mark, Piece piece, Stage before, boolean corrects) {}
 
     private final @Nullable Duration tombstoneLifetime;
     private final Clock clock;
@@ -42,7 +43,7 @@ final class Ledger {
 
     /** Notes a piece whose rows were just emitted, and returns the mark to put after them. */
     synchronized long emitted(Piece piece) {
-        inFlight.add(new Entry(++marks, piece, latest));
+        inFlight.add(new Entry(++marks, piece, latest, false));
         return marks;
     }
 
@@ -75,8 +76,13 @@ final class Ledger {
     synchronized long corrected(List<Piece> corrections) {
         Stage before = old.remove().before;
         marks++;
-        corrections.forEach(piece -> inFlight.add(new Entry(marks, piece, before)));
+        corrections.forEach(piece -> inFlight.add(new Entry(marks, piece, before, true)));
         return marks;
+    }
+
+    /** Whether the target may hold a deleted row that only this process still knows of. */
+    synchronized boolean isInDoubt() {
+        return !old.isEmpty() || inFlight.stream().anyMatch(Entry::corrects);
     }
 
     synchronized boolean isSettled() {

@@ -75,7 +75,16 @@ final class TaskRig implements AutoCloseable {
     }
 
     TaskRig tables(String pattern) {
-        return task("rules", "\"" + database + "`" + pattern + "`{'topic':'" + topic + "','partitions':'3'}\"");
+        return rule(database, pattern);
+    }
+
+    /** Every table of the databases that match. */
+    TaskRig databases(String pattern) {
+        return rule(pattern, "*");
+    }
+
+    private TaskRig rule(String databases, String tables) {
+        return task("rules", "\"" + databases + "`" + tables + "`{'topic':'" + topic + "','partitions':'3'}\"");
     }
 
     TaskRig brokers(String address) {

@@ -1,5 +1,9 @@
 package io.duckula.ops;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.duckula.common.mysql.read.MissingTableException;
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.mysql.read.TableRequest;
@@ -11,6 +15,7 @@ import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,10 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -58,7 +61,7 @@ class DumpChunksIT {
             DOUBLE(16,4)                          | -0.0001;0.1;0.3;19.99;1234567.8901
             BIT(64)                               | 0;1;256;9223372036854775808;18446744073709551615
             YEAR                                  | 0;1901;2000;2069;2155
-            ENUM('z','2','1','a','')              | 'none';1;2;3;4;5
+            ENUM('z','2','1','a','b')             | 'none';1;2;3;4;5
             SET('z','a','m')                      | 0;1;2;3;4;7
             DATE                                  | '0000-00-00';'2023-00-00';'2023-02-31';'2023-03-01';'9999-12-31'
             DATETIME(6)                           | '0000-00-00';'2024-03-10 02:30';'2024-03-10 02:30:00.000001';'2023-02-31'
@@ -70,7 +73,7 @@ class DumpChunksIT {
             VARCHAR(9) COLLATE utf8mb4_bin        | '';'a';'A';'😀';'😁';'ｶ'
             CHAR(9) COLLATE latin1_swedish_ci     | 'a';'Å';'ä';'z';'€';'ü'
             VARCHAR(9) COLLATE utf16_unicode_ci   | 'a';'ß';'Z';'汉'
-            VARCHAR(9) CHARACTER SET sjis         | _sjis 0x5C;_sjis 0x815F;'ソ';'a';'表'
+            VARCHAR(9) CHARACTER SET sjis         | _sjis 0x5C;_sjis 0x815F61;_sjis 0x955C5C;'ソ';'a';'表'
             """)
     void readsEveryRowOnceAndFindsItAgain(String type, String literals) {
         List<String> values = List.of(literals.split(";"));
@@ -155,6 +158,17 @@ class DumpChunksIT {
     }
 
     @Test
+    void invisibleAndGeneratedColumnsAreRead() {
+        assumeTrue(SharedServers.mysql().build() != MysqlBuild.MYSQL_5_7);
+        rig.sql(
+                "CREATE TABLE t (id INT INVISIBLE DEFAULT 1 PRIMARY KEY, n INT, twice INT AS (n * 2))",
+                "INSERT INTO t (n) VALUES (4)");
+        rig.declareDump("t`{}");
+
+        assertThat(rig.dump()).containsExactly("READ t [1, 4, 8]");
+    }
+
+    @Test
     void theRuleSelectsRowsAndColumns() {
         rig.numbers("t", 40);
         rig.sql("ALTER TABLE t ADD secret INT DEFAULT 7");
@@ -192,19 +206,38 @@ class DumpChunksIT {
         rig.sql(
                 "CREATE TABLE t (name VARCHAR(20) COLLATE latin1_general_ci PRIMARY KEY)",
                 "INSERT INTO t VALUES ('ADMIN'), ('guest '), ('bot'), ('?')");
+        assertFound(
+                List.of("admin", "ADMIN", "guest", "bot", "😀", "' OR ''='"),
+                "gone",
+                "ADMIN",
+                "gone",
+                "bot",
+                "gone",
+                "gone");
+
+        rig.sql("DROP TABLE t");
+        assertThatThrownBy(() -> assertFound(List.of("bot"))).isInstanceOf(MissingTableException.class);
+    }
+
+    @Test
+    void aBackslashIsFoundByItsTextInACharsetThatHasTwo() {
+        rig.sql(
+                "CREATE TABLE t (name VARCHAR(20) CHARACTER SET sjis PRIMARY KEY)",
+                "INSERT INTO t VALUES (_sjis 0x955C5C), (_sjis 0x815F)");
+
+        assertFound(List.of("表\\", "\\"), "表\\", "\\");
+    }
+
+    /** Looks up keys of which only the text is known, as a message has them. */
+    private void assertFound(List<String> names, String... expected) {
         Table table = Table.builder(rig.database, "t")
                 .columns(List.of(Column.builder("NAME", ColumnType.VARCHAR).build()))
                 .build();
-        List<Row> keys = Stream.of("admin", "ADMIN", "guest", "bot", "😀", "' OR ''='")
-                .map(name -> Row.of(table, name))
-                .toList();
-
+        List<Row> keys = names.stream().map(name -> Row.of(table, name)).toList();
         try (SourceReader reader = rig.reader()) {
             assertThat(reader.find(keys).rows())
                     .extracting(row -> row == null ? "gone" : row.text(0))
-                    .containsExactly("gone", "ADMIN", "gone", "bot", "gone", "gone");
-            rig.sql("DROP TABLE t");
-            assertThatThrownBy(() -> reader.find(keys)).isInstanceOf(MissingTableException.class);
+                    .containsExactly(expected);
         }
     }
 }

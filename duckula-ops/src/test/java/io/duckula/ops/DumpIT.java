@@ -1,5 +1,13 @@
 package io.duckula.ops;
 
+import static io.duckula.ops.DumpRig.DUMP;
+import static io.duckula.ops.DumpRig.PATIENCE;
+import static io.duckula.ops.DumpRig.TASK;
+import static io.duckula.ops.DumpRig.reads;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.plugin.InvalidInputException;
@@ -13,16 +21,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import static io.duckula.ops.DumpRig.DUMP;
-import static io.duckula.ops.DumpRig.PATIENCE;
-import static io.duckula.ops.DumpRig.TASK;
-import static io.duckula.ops.DumpRig.reads;
-
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A dump as a job: its progress, what may happen while it runs, and how it meets a task. */
 @Timeout(120)
@@ -112,6 +112,7 @@ class DumpIT {
         assertThat(sent.subList(60, sent.size())).containsExactly("DELETE t [2, v]", "UPDATE t [3, moved]");
         List<MemoryTarget.Arrival> arrivals = List.copyOf(rig.target.arrivals);
         assertThat(arrivals.get(60).version()).isGreaterThan(arrivals.get(0).version());
+        assertThat(rig.status(DUMP).warnings()).isEmpty();
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.duckula.ops;
 
+import static org.awaitility.Awaitility.await;
+
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.mysql.read.SourceReader;
@@ -23,7 +25,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static org.awaitility.Awaitility.await;
 
 /** A new database, and the instance {@code i} and the middleware {@code m} under a new ZooKeeper root. */
 final class DumpRig implements AutoCloseable {
@@ -51,7 +52,8 @@ final class DumpRig implements AutoCloseable {
 
     DumpRig(MysqlServer mysql, Path data) {
         this.mysql = mysql;
-        session = ZooKeeperSession.open(ZooKeeperSettings.of(SharedServers.zookeeper().address(), database));
+        session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), database));
         specs = new SpecStore(session, new Secrets(Map.of(), data));
         installation = new Installation(data, data);
         mysql.execute("CREATE DATABASE " + database + " CHARACTER SET utf8mb4");
@@ -149,7 +151,8 @@ final class DumpRig implements AutoCloseable {
     @Override
     public void close() {
         started.forEach(running -> running.run.stop());
-        started.forEach(running -> running.ended.exceptionally(seenByTheTest -> null).join());
+        started.forEach(
+                running -> running.ended.exceptionally(seenByTheTest -> null).join());
         session.close();
     }
 }

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A target of a chosen kind that notes each change, and lets a test act before it takes a batch. */
 final class MemoryTarget implements ReceiverPlugin {

@@ -1,5 +1,11 @@
 package io.duckula.ops;
 
+import static io.duckula.ops.DumpRig.PATIENCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.duckula.common.job.JobState;
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.plugin.FatalException;
@@ -19,14 +25,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import static io.duckula.ops.DumpRig.PATIENCE;
-
 import org.junit.jupiter.api.Timeout;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Reads beside the binlog, on a server of this class's own, which it stalls, restarts and resets. */
 @Timeout(120)

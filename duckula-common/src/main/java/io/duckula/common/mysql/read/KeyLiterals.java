@@ -88,8 +88,13 @@ public final class KeyLiterals {
         }
         // The server refuses to compare a column with a character that its charset lacks, but converts it when asked.
         List<String> literals = new ArrayList<>();
-        literals.add("CONVERT(" + TextLiterals.of(text) + " USING " + introducer(column) + ") COLLATE "
-                + TableName.quote(collation));
+        String collate = " COLLATE " + TableName.quote(collation);
+        literals.add(converted(column, text) + collate);
+        if (text.contains("\\")) {
+            // The Japanese charsets have a second backslash, and a conversion chooses that one.
+            literals.add("REPLACE(" + converted(column, text) + ", " + converted(column, "\\") + ", _"
+                    + introducer(column) + " X'5c')" + collate);
+        }
         String exact = column.labels().isEmpty() ? row.exactLiteral(index) : null;
         if (exact != null && exact.matches("X'\\p{XDigit}*'")) {
             literals.add("_" + introducer(column) + " " + exact);
@@ -152,6 +157,10 @@ public final class KeyLiterals {
                 .filter(utc -> utc.getYear() > 0 && utc.getYear() <= 9999)
                 .map(PRINTED::format)
                 .toList();
+    }
+
+    private static String converted(ColumnSchema column, String text) {
+        return "CONVERT(" + TextLiterals.of(text) + " USING " + introducer(column) + ")";
     }
 
     private static String time(String text) {

@@ -14,8 +14,8 @@ import java.util.Set;
 
 /** Runs the statements of reads, and tells a statement that can never work from an outage. */
 final class Statements {
-    /** The classes of SQLSTATE for faults of syntax, data, cardinality, support and writing in a read-only session. */
-    private static final Set<String> LASTING_STATES = Set.of("42", "22", "21", "0A", "25");
+    /** The classes of SQLSTATE for faults of syntax, data, cardinality, parameters, support and read-only access. */
+    private static final Set<String> LASTING_STATES = Set.of("42", "22", "21", "07", "0A", "25");
 
     /** Lasting faults under the general SQLSTATE: sort memory, misplaced aggregates, collations and bad values. */
     private static final Set<Integer> LASTING_CODES =
