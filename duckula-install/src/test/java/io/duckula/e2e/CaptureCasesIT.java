@@ -34,7 +34,10 @@ class CaptureCasesIT {
 
     @TestFactory
     Stream<DynamicTest> everyCaseLiveAndFromItsFile() throws IOException {
-        MysqlServer mysql = MysqlServer.start();
+        // From 9.6 on MySQL logs what a cascade does, where the case for cascades expects it not to.
+        MysqlServer mysql = MysqlServer.builder()
+                .option("--loose-innodb-native-foreign-keys=ON")
+                .start();
         return casesFor(mysql).stream()
                 .map(script ->
                         DynamicTest.dynamicTest(script.getFileName().toString(), () -> judge(mysql, script, true)))

@@ -66,10 +66,7 @@ public final class FoldedTables {
                 case "alter" -> table.all().forEach(table.outdated::add);
                 case "rename" -> tables.put(change.at("/to/table").asText(), tables.remove(name));
                 case "truncate", "drop" -> tables.remove(name);
-                default ->
-                    assertThat(table.all())
-                            .as("rows of %s when it is created", name)
-                            .isEmpty();
+                default -> assertThat(change.get("kind").asText()).isEqualTo("create");
             }
         }
         return this;

@@ -23,6 +23,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -121,6 +122,7 @@ public final class SchemaTracker {
             lastApplied = new Applied(id, new ArrayList<>(), new ArrayList<>());
             for (Statement statement : statements) {
                 List<Effect> effects = statement.applyTo(catalog);
+                effects.forEach(this::doubtOtherSpelling);
                 lastApplied.effects.addAll(effects);
                 lastApplied.statements.addAll(Collections.nCopies(effects.size(), statement.text()));
             }
@@ -131,6 +133,23 @@ public final class SchemaTracker {
             describe(lastApplied.effects.get(i), lastApplied.statements.get(i)).ifPresent(captured::add);
         }
         return captured;
+    }
+
+    /**
+     * Files do not say whether their server folds the names of tables to lower case. If it does, DDL on an unknown
+     * {@code Orders} has changed the known {@code orders}.
+     */
+    private void doubtOtherSpelling(Effect effect) {
+        TableName folded = new TableName(
+                effect.table().database().toLowerCase(Locale.ROOT),
+                effect.table().table().toLowerCase(Locale.ROOT));
+        if (policy != Unknown.STOP_LIVE
+                && effect.kind() != SchemaChange.Kind.CREATE
+                && effect.before() == null
+                && !folded.equals(catalog.canonical(effect.table()))
+                && catalog.find(folded) != null) {
+            catalog.putUnknown(folded, "a statement changed it or another table, spelt " + effect.table());
+        }
     }
 
     private void warnOf(Effect effect) {
