@@ -3,7 +3,9 @@ package io.duckula.client;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 
 /** Prints dates and times as MySQL does. */
@@ -21,7 +23,8 @@ final class Times {
     }
 
     static String dateTime(Instant instant, ZoneId zone, int digits) {
-        return SECONDS.format(instant.atZone(zone)) + fraction(instant.getNano(), digits);
+        ZonedDateTime time = instant.atZone(zone);
+        return SECONDS.format(time) + fraction(time.get(ChronoField.NANO_OF_SECOND), digits);
     }
 
     static String time(Duration time, int digits) {
