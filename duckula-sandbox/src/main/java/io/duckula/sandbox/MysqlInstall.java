@@ -81,6 +81,7 @@ record MysqlInstall(MysqlBuild build, Path home) {
         return List.of(
                 "--no-defaults",
                 "--basedir=" + base,
+                "--plugin-dir=" + base.resolve("lib/plugin"),
                 "--datadir=" + data,
                 "--innodb-buffer-pool-size=64M",
                 build.isMysql8OrLater() ? "--innodb-redo-log-capacity=32M" : "--innodb-log-file-size=16M",

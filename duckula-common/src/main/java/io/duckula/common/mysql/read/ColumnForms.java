@@ -13,11 +13,15 @@ import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.ColumnType;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How to ask for a column, and how to turn the answer of a session in UTC that converts no charsets into its text. */
 final class ColumnForms {
     private static final TextDecoder AS_SENT = (bytes, offset, length, sink) -> sink.write(bytes, offset, length);
+
+    /** The type bytes of compressed strings and of the temporal types of release 5.3, by the usual ones. */
+    private static final Map<Integer, Integer> MARIADB_FORMATS = Map.of(15, 141, 252, 140, 17, 7, 18, 12, 19, 11);
 
     private ColumnForms() {}
 
@@ -50,9 +54,15 @@ final class ColumnForms {
         };
     }
 
-    /** The type byte that a table map has for such a column. */
-    static int nativeType(ColumnSchema column, ServerVersion server) {
-        return switch (column.type()) {
+    /** The type byte that a table map has for such a column. MariaDB tells its own formats by a comment in {@code shownType}. */
+    static int nativeType(ColumnSchema column, String shownType, ServerVersion server) {
+        int usual = usualNativeType(column.type(), server);
+        boolean ownFormat = shownType.endsWith("COMPRESSED*/") || shownType.endsWith("mariadb-5.3 */");
+        return ownFormat ? MARIADB_FORMATS.getOrDefault(usual, usual) : usual;
+    }
+
+    private static int usualNativeType(ColumnType type, ServerVersion server) {
+        return switch (type) {
             case TINYINT -> 1;
             case SMALLINT -> 2;
             case INT -> 3;

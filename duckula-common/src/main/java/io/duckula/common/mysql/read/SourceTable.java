@@ -17,24 +17,24 @@ import java.util.stream.Collectors;
 
 /** One version of a table's definition, made ready for reading its rows. Immutable. */
 public final class SourceTable {
+    /** What {@code SHOW FULL COLUMNS} tells of a column beyond its schema. */
+    record Shown(String type, String collation) {
+        static final Shown NOTHING = new Shown("", "");
+    }
+
     private final TableName name;
     private final TableSchema schema;
-    private final Map<String, String> collations;
+    private final Map<String, Shown> shown;
     private final List<ColumnSchema> columns = new ArrayList<>();
     private final TextDecoder[] decoders;
     private final Table table;
     private final ServerVersion server;
 
-    /** {@code collations} is by column name. */
-    SourceTable(
-            TableRequest request,
-            TableSchema schema,
-            Map<String, String> collations,
-            ServerVersion server,
-            ZoneId zone) {
+    /** {@code shown} is by column name. */
+    SourceTable(TableRequest request, TableSchema schema, Map<String, Shown> shown, ServerVersion server, ZoneId zone) {
         this.name = request.name();
         this.schema = schema;
-        this.collations = Map.copyOf(collations);
+        this.shown = Map.copyOf(shown);
         this.server = server;
         List<String> key = schema.keyNames();
         for (ColumnSchema column : schema.columns()) {
@@ -49,7 +49,8 @@ public final class SourceTable {
                 .toArray(TextDecoder[]::new);
         table = Table.builder(name.database(), name.table())
                 .columns(columns.stream()
-                        .map(column -> column.toColumn(ColumnForms.nativeType(column, server)))
+                        .map(column -> column.toColumn(ColumnForms.nativeType(
+                                column, shown.getOrDefault(column.name(), Shown.NOTHING).type, server)))
                         .toList())
                 .key(key.stream()
                         .map(column -> TableSchema.positionOf(columns, column))
@@ -75,7 +76,7 @@ public final class SourceTable {
 
     /** A column's collation; empty if it has none. */
     public String collation(ColumnSchema column) {
-        return collations.getOrDefault(column.name(), "");
+        return shown.getOrDefault(column.name(), Shown.NOTHING).collation;
     }
 
     /** One of the columns that are read, by its index in {@link #table()}. */

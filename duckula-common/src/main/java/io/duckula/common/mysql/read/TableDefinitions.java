@@ -68,14 +68,12 @@ final class TableDefinitions {
                                     + SourceFailures.grantsFor(
                                             session.settings().user()));
         }
-        Map<String, String> collations = new HashMap<>();
+        Map<String, SourceTable.Shown> shown = new HashMap<>();
         session.query("SHOW FULL COLUMNS FROM " + name.quoted())
-                .forEach(row -> collations.put(row.getOrDefault("field", ""), row.getOrDefault("collation", "")));
+                .forEach(row -> shown.put(
+                        row.get("field"),
+                        new SourceTable.Shown(row.getOrDefault("type", ""), row.getOrDefault("collation", ""))));
         return new SourceTable(
-                request,
-                schema,
-                collations,
-                server.version(),
-                session.settings().zone());
+                request, schema, shown, server.version(), session.settings().zone());
     }
 }
