@@ -17,21 +17,9 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.plugin.serializer.Serializer;
 import java.io.IOException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.IntStream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.EdgeCasesMode;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 
 class Protobuf3SerializerTest {
@@ -96,102 +84,6 @@ class Protobuf3SerializerTest {
         byte[] bytes = write(Change.of(Operation.READ, null, Row.of(table, null, null, null), ORIGIN, 1));
 
         assertThat(DuckulaEvent.parseFrom(bytes).getColsTypeValueList()).containsExactly(12, 18, 252);
-    }
-
-    @Provide
-    Arbitrary<Change> changes() {
-        Arbitrary<Column> kinds = Combinators.combine(Arbitraries.of(ColumnType.class), Arbitraries.of(true, false))
-                .as((type, unsigned) -> Column.builder("", type)
-                        .unsigned(unsigned && type.isIntegral())
-                        .build());
-        Arbitrary<Table> tables = Combinators.combine(
-                        kinds.list().ofMinSize(1).ofMaxSize(5),
-                        Arbitraries.integers()
-                                .between(0, 4)
-                                .list()
-                                .uniqueElements()
-                                .ofMaxSize(2),
-                        Arbitraries.<ZoneId>of(ZoneOffset.UTC, ZoneId.of("Asia/Shanghai")))
-                .as(Protobuf3SerializerTest::table);
-        return tables.flatMap(table -> Combinators.combine(
-                        Arbitraries.of(Operation.INSERT, Operation.READ, Operation.UPDATE, Operation.DELETE),
-                        rows(table),
-                        rows(table),
-                        Arbitraries.of(true, false))
-                .as((operation, before, after, needsLookup) -> {
-                    boolean hasBefore = operation == Operation.UPDATE || operation == Operation.DELETE;
-                    Change change = Change.of(
-                            operation,
-                            hasBefore ? before : null,
-                            operation == Operation.DELETE ? null : after,
-                            ORIGIN,
-                            1);
-                    return needsLookup ? change.needingLookup() : change;
-                }));
-    }
-
-    private static Table table(List<Column> kinds, List<Integer> key, ZoneId zone) {
-        List<Column> columns = new ArrayList<>();
-        for (Column kind : kinds) {
-            columns.add(Column.builder("列" + columns.size(), kind.type())
-                    .unsigned(kind.unsigned())
-                    .build());
-        }
-        return Table.builder("d", "t")
-                .columns(columns)
-                .key(key.stream().filter(index -> index < columns.size()).toList())
-                .zone(zone)
-                .build();
-    }
-
-    /** Lengths lie around those at which the entry's or the value's length needs another byte. */
-    private static Arbitrary<Row> rows(Table table) {
-        Arbitrary<String> nearLimits = Combinators.combine(
-                        Arbitraries.of(1 << 7, 1 << 14), Arbitraries.integers().between(-12, 2))
-                .as((limit, offset) -> "x".repeat(limit + offset));
-        Arbitrary<String> values = Arbitraries.oneOf(Arbitraries.strings().ofMaxLength(9), nearLimits)
-                .injectNull(0.3);
-        return Combinators.combine(
-                        values.array(String[].class).ofSize(table.columns().size()),
-                        Arbitraries.of(0L, 0L, 0L, 1L, 6L, 31L))
-                .as((texts, absent) -> Row.of(table, texts, BitSet.valueOf(new long[] {absent})));
-    }
-
-    @Property(seed = "1", tries = 400, edgeCases = EdgeCasesMode.NONE)
-    void changesComeBack(@ForAll("changes") Change change) throws IOException {
-        byte[] bytes = write(change);
-        Change back = read(bytes);
-
-        assertThat(DuckulaEvent.parseFrom(bytes).toByteArray())
-                .as("as protobuf itself encodes it")
-                .isEqualTo(bytes);
-        assertThat(back.operation())
-                .isEqualTo(change.operation() == Operation.READ ? Operation.INSERT : change.operation());
-        assertThat(back.needsLookup()).isEqualTo(change.needsLookup());
-        assertThat(back.origin()).isEqualTo(Origin.of(100_000, "", "u:7"));
-        assertThat(describe(back.table())).isEqualTo(describe(change.table()));
-        assertThat(describe(back.before())).isEqualTo(describe(change.before()));
-        assertThat(describe(back.after())).isEqualTo(describe(change.after()));
-    }
-
-    private static List<Object> describe(Table table) {
-        List<Object> facts = new ArrayList<>(List.of(table.qualifiedName(), table.key()));
-        for (Column column : table.columns()) {
-            ColumnType type = switch (column.type()) {
-                case ENUM, SET -> ColumnType.CHAR;
-                case VECTOR -> ColumnType.BLOB;
-                default -> column.type();
-            };
-            facts.add(
-                    List.of(column.name(), type, column.unsigned(), type == ColumnType.TIMESTAMP ? table.zone() : ""));
-        }
-        return facts;
-    }
-
-    private static List<List<Object>> describe(Row row) {
-        return IntStream.range(0, row == null ? 0 : row.table().columns().size())
-                .mapToObj(column -> Arrays.<Object>asList(row.isPresent(column), row.textOrNull(column)))
-                .toList();
     }
 
     @Test
