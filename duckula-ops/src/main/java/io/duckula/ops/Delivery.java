@@ -33,6 +33,7 @@ record Delivery(
         MiddlewareSpec middleware,
         Rules rules,
         @Nullable SerializerChoice serializer,
+        boolean legacyValues,
         boolean parksBadRows) {
     /** {@code used} holds the job's spec and all that it refers to. */
     static Delivery of(SpecKey key, Map<SpecKey, Spec> used) {
@@ -44,6 +45,7 @@ record Delivery(
                     find(used, MiddlewareSpec.class, consumer.middleware()),
                     consumer.rules(),
                     consumer.targetSerializer(),
+                    consumer.legacyValues(),
                     job.onBadRow() == OnBadRow.DEAD_LETTER);
         }
         if (job instanceof DumpSpec dump) {
@@ -56,6 +58,7 @@ record Delivery(
                 find(used, MiddlewareSpec.class, task.middleware()),
                 task.rules(),
                 task.serializer(),
+                task.legacyValues(),
                 (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
     }
 
@@ -68,6 +71,7 @@ record Delivery(
                 find(used, MiddlewareSpec.class, middleware),
                 dump.rulesGiven(task),
                 dump.serializerGiven(task),
+                dump.legacyValuesGiven(task),
                 onBadRow == OnBadRow.DEAD_LETTER);
     }
 

@@ -7,6 +7,7 @@ import io.duckula.common.job.Destination;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.JobDefinition;
 import io.duckula.common.job.Source;
+import io.duckula.common.legacy.LegacyValues;
 import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.plugin.Plugins;
@@ -100,11 +101,12 @@ final class StoredDefinition implements JobDefinition {
             case MESSAGES -> Objects.requireNonNullElse(delivery.serializer(), SerializerChoice.DEFAULT);
             case EITHER -> delivery.serializer();
         };
-        return indexes.announcing(
+        Destination target = indexes.announcing(
                 format == null
                         ? Destination.of(receiver, middleware.options())
                         : Destination.of(
                                 receiver, middleware.options(), plugins.serializer(format.name()), format.options()));
+        return delivery.legacyValues() ? context -> target.open(context).followedBy(new LegacyValues()) : target;
     }
 
     @Override

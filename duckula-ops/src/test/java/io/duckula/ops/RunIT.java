@@ -76,7 +76,7 @@ class RunIT {
                 ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("run")));
         specs = new SpecStore(session, new Secrets(Map.of(), data));
         mysql = SharedServers.mysql();
-        mysql.execute("CREATE DATABASE " + database, "CREATE TABLE " + database + ".user_info (n INT)");
+        mysql.execute("CREATE DATABASE " + database, "CREATE TABLE " + database + ".user_info (n DOUBLE)");
         String start = mysql.position();
         insertRow();
         apply(SPECS.formatted(
@@ -110,6 +110,23 @@ class RunIT {
         }
 
         assertThat(delivered).containsExactly("first [protobuf3 null]", "second []", "second [json terse]");
+    }
+
+    @Test
+    void aTasksLegacyValuesHoldForTheJobsBasedOnItUnlessTheySayOtherwise() {
+        apply("""
+                {kind: task, id: users, instance: shop, middleware: bus, rules: "%s`user_info`{}",
+                 serializer: {name: json, style: value}, legacyValues: true}
+                ---
+                {kind: dump, id: inheriting, task: users}
+                ---
+                {kind: dump, id: exact, task: users, legacyValues: false}""".formatted(database));
+
+        run(new SpecKey(Kind.OFFLINE, "replay")).run();
+        run(new SpecKey(Kind.DUMP, "inheriting")).run();
+        run(new SpecKey(Kind.DUMP, "exact")).run();
+
+        assertThat(delivered).containsExactly("first [1.0]", "first [1.0]", "first [1]");
     }
 
     @Test
@@ -190,7 +207,7 @@ class RunIT {
         }
     }
 
-    /** Writes its own name and its option {@code style}. */
+    /** Writes its own name and its option {@code style}, or for the style {@code value} the first column. */
     private record Format(String name) implements SerializerPlugin {
         @Override
         public int apiVersion() {
@@ -202,7 +219,9 @@ class RunIT {
             return new Serializer() {
                 @Override
                 public void write(Change change, Consumer<Message> output) {
-                    output.accept(Message.of((name + " " + options.get("style")).getBytes(UTF_8)));
+                    String style = options.get("style");
+                    String text = "value".equals(style) ? change.row().text(0) : name + " " + style;
+                    output.accept(Message.of(text.getBytes(UTF_8)));
                 }
 
                 @Override

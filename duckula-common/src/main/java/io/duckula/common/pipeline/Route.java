@@ -3,6 +3,7 @@ package io.duckula.common.pipeline;
 import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Serializer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,13 @@ public record Route(
     /** This route, with look-ups. */
     public Route rereading(Rereader rows) {
         return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows);
+    }
+
+    /** This route, with one more transformer after those that it has. */
+    public Route followedBy(Transformer last) {
+        List<Transformer> all = new ArrayList<>(transformers);
+        all.add(last);
+        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows);
     }
 
     /** This route into another receiver. */

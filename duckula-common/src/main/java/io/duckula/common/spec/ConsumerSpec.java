@@ -28,6 +28,7 @@ public record ConsumerSpec(
         @Nullable SerializerChoice targetSerializer,
         @Nullable String instance,
         @Nullable String from,
+        boolean legacyValues,
         @Nullable OnBadRow onBadRow,
         @Nullable String remark)
         implements JobSpec {
@@ -43,6 +44,7 @@ public record ConsumerSpec(
                 SerializerChoice.read(members, "targetSerializer"),
                 members.optional("instance", SpecKey::checkId),
                 members.optional("from", text -> text),
+                members.optional("legacyValues", Values::flag, false),
                 OnBadRow.read(members),
                 members.optional("remark", text -> text));
     }

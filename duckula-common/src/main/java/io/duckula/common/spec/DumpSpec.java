@@ -26,6 +26,7 @@ public record DumpSpec(
         int readers,
         int chunkRows,
         @Nullable Long rowsPerSecond,
+        @Nullable Boolean legacyValues,
         @Nullable OnBadRow onBadRow,
         @Nullable String remark)
         implements JobSpec {
@@ -55,6 +56,7 @@ public record DumpSpec(
                         text -> (int) Values.number(text, "chunk size", MAX_CHUNK_ROWS),
                         DEFAULT_CHUNK_ROWS),
                 members.optional("rowsPerSecond", text -> Values.number(text, "rate", Integer.MAX_VALUE)),
+                members.optional("legacyValues", Values::flag),
                 OnBadRow.read(members),
                 members.optional("remark", text -> text));
     }
@@ -83,5 +85,9 @@ public record DumpSpec(
 
     public @Nullable SerializerChoice serializerGiven(@Nullable TaskSpec base) {
         return serializer != null || base == null ? serializer : base.serializer();
+    }
+
+    public boolean legacyValuesGiven(@Nullable TaskSpec base) {
+        return legacyValues != null ? legacyValues : base != null && base.legacyValues();
     }
 }

@@ -19,6 +19,7 @@ public record TaskSpec(
         String from,
         @Nullable SerializerChoice serializer,
         @Nullable Long serverId,
+        boolean legacyValues,
         @Nullable OnBadRow onBadRow,
         @Nullable String remark)
         implements JobSpec {
@@ -31,6 +32,7 @@ public record TaskSpec(
                 members.optional("from", text -> text, "now"),
                 SerializerChoice.read(members),
                 members.optional("serverId", Values::serverId),
+                members.optional("legacyValues", Values::flag, false),
                 OnBadRow.read(members),
                 members.optional("remark", text -> text));
     }

@@ -32,6 +32,15 @@ final class Values {
         return (int) number(text, "port", MAX_PORT);
     }
 
+    static boolean flag(String text) {
+        return switch (Typed.fold(text)) {
+            case "true" -> true;
+            case "false" -> false;
+            default ->
+                throw new InvalidInputException(Typed.quote(text) + " is not a truth value.", "Use true or false.");
+        };
+    }
+
     static long serverId(String text) {
         return number(text, "serverId", MAX_SERVER_ID);
     }

@@ -111,7 +111,7 @@ class SpecParserTest {
 
         assertThat(plain)
                 .isEqualTo(new TaskSpec(
-                        "t", "shop", "bus", full.rules(), "now", SerializerChoice.DEFAULT, null, null, null));
+                        "t", "shop", "bus", full.rules(), "now", SerializerChoice.DEFAULT, null, false, null, null));
         assertThat(full.serializer().options().get("pretty")).isEqualTo("no");
         assertThat(full.serverId()).isEqualTo(4294967295L);
         assertThat(full.from()).isEqualTo("b.01:4");

@@ -113,7 +113,7 @@ class SchemaHistoryIT {
     }
 
     private static TaskSpec spec() {
-        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, null, null);
+        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, false, null, null);
     }
 
     private MysqlSettings settings() {
