@@ -76,7 +76,8 @@ final class TailCommand implements Runnable {
             names = "--format",
             paramLabel = "F",
             description =
-                    "json (the default), sql, undo-sql (newest first), or protobuf3 (each message after its length).")
+                    "json (the default), debezium, canal, maxwell, plain-json, sql or undo-sql (newest first); or, with"
+                            + " each message after its length, protobuf3, duckula3, protobuf2 or thrift.")
     private String format = "json";
 
     @Option(
