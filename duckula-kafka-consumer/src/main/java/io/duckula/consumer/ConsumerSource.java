@@ -108,9 +108,14 @@ public final class ConsumerSource implements Source<Mark> {
 
     /** Rides out an outage of the instance that tables are looked up at, or of the place for dead letters. */
     private List<Change> readPatiently(ConsumerRecord<byte[], byte[]> record, ChangeSink<Mark> sink) {
-        while (true) {
+        for (boolean retrying = false; ; retrying = true) {
             try {
-                return read(record);
+                List<Change> changes = read(record);
+                if (retrying) {
+                    backoff.reset();
+                    context.recovered();
+                }
+                return changes;
             } catch (RetriableException outage) {
                 sink.flush();
                 context.retrying(outage);

@@ -59,6 +59,7 @@ final class GroupMember implements AutoCloseable {
     private final LongConsumer lagRecords;
     private final Backoff backoff = new Backoff();
     private final Thread thread;
+    private boolean retrying;
     private long shownLag;
     private long measureAtNanos = System.nanoTime();
 
@@ -130,6 +131,7 @@ final class GroupMember implements AutoCloseable {
                 throw failure;
             }
             context.retrying(outage);
+            retrying = true;
             ledger.awaitClosed(backoff.advance());
         }
     }
@@ -182,8 +184,11 @@ final class GroupMember implements AutoCloseable {
         lagRecords.accept(lag - shownLag);
         shownLag = lag;
         measureAtNanos = System.nanoTime() + MEASURING_PERIOD.toNanos();
-        backoff.reset();
-        context.recovered();
+        if (retrying) {
+            retrying = false;
+            backoff.reset();
+            context.recovered();
+        }
     }
 
     private FatalException describe(OffsetOutOfRangeException gap) {
