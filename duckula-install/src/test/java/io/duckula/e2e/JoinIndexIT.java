@@ -1,5 +1,8 @@
 package io.duckula.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,8 +13,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Every route into a join index, on the packaged command line and real servers. */
 class JoinIndexIT {
@@ -87,7 +88,13 @@ class JoinIndexIT {
         rig.write(random, 200);
         Duckula.Running first = start("consumer", "index");
         start("consumer", "index");
-        rig.awaitStatus("index", status -> status.get("processes").valueStream().filter(each -> each.hasNonNull("position")).count() == 2);
+        rig.awaitStatus(
+                "index",
+                status -> status.get("processes")
+                                .valueStream()
+                                .filter(each -> each.hasNonNull("position"))
+                                .count()
+                        == 2);
         rig.awaitEqual();
 
         rig.write(random, 200);
@@ -95,7 +102,8 @@ class JoinIndexIT {
         rig.write(random, 100);
 
         rig.awaitEqual();
-        assertThat(rig.duckula.run("check", "consumer", "index").assertSuccess().stdout()).contains("3 partitions");
+        assertThat(rig.duckula.run("check", "consumer", "index").assertSuccess().stdout())
+                .contains("3 partitions");
     }
 
     @Test
@@ -108,7 +116,11 @@ class JoinIndexIT {
         rig.apply(DIRECT.formatted(start, "deadLetter"));
         start("task", "direct");
         rig.awaitStatus("direct", status -> status.at("/counts/deadLetters").asInt() == 2);
-        assertThat(letters().assertSuccess().lines()).hasSize(2).first().asString().contains(rig.name + ".user_info (id=2) at ", "age");
+        assertThat(letters().assertSuccess().lines())
+                .hasSize(2)
+                .first()
+                .asString()
+                .contains(rig.name + ".user_info (id=2) at ", "age");
 
         // The log does not have this cure, so only a replay that reads the source can deliver it.
         rig.sql("SET sql_log_bin = 0", "UPDATE user_info SET age = '30', revision = 20 WHERE id = 2");
@@ -116,7 +128,10 @@ class JoinIndexIT {
         assertThat(rig.documents()).containsExactly("1 1 - 1", "2 2 - 20", "3 3 - 3");
 
         letters("--replay", "--discard").assertFailure(2);
-        assertThat(letters("--discard").assertSuccess().lines()).singleElement().asString().contains("discarded", "id=4");
+        assertThat(letters("--discard").assertSuccess().lines())
+                .singleElement()
+                .asString()
+                .contains("discarded", "id=4");
         assertThat(letters().assertSuccess().stdout()).contains("has no dead letters");
     }
 
@@ -146,6 +161,7 @@ class JoinIndexIT {
     }
 
     private Duckula.Result letters(String... options) {
-        return rig.duckula.run(Stream.concat(Stream.of("dead-letters", "task", "direct"), Stream.of(options)).toArray(String[]::new));
+        return rig.duckula.run(Stream.concat(Stream.of("dead-letters", "task", "direct"), Stream.of(options))
+                .toArray(String[]::new));
     }
 }

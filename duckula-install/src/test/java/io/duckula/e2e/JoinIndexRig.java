@@ -1,5 +1,9 @@
 package io.duckula.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
@@ -13,9 +17,6 @@ import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Assumptions;
 
 /** Users and their addresses in a new database, and a three-shard join index of them, under a ZooKeeper root of its own. */
@@ -33,14 +34,17 @@ final class JoinIndexRig implements AutoCloseable {
         Assumptions.assumeTrue(search.build().hasJoins(), "This build has no join field");
         this.folder = folder;
         name = Tails.newDatabase(mysql);
-        duckula = new Duckula(folder).env("zk", SharedServers.zookeeper().address()).env("rootpath", "/" + name);
+        duckula = new Duckula(folder)
+                .env("zk", SharedServers.zookeeper().address())
+                .env("rootpath", "/" + name);
         sql(
                 "CREATE TABLE user_info (id INT PRIMARY KEY, revision INT, age VARCHAR(9))",
                 "CREATE TABLE user_addr (id INT PRIMARY KEY, revision INT, user_id INT)");
     }
 
     void sql(String... statements) {
-        mysql.execute(Stream.concat(Stream.of("USE " + name), Stream.of(statements)).toArray(String[]::new));
+        mysql.execute(
+                Stream.concat(Stream.of("USE " + name), Stream.of(statements)).toArray(String[]::new));
     }
 
     /**
@@ -58,7 +62,8 @@ final class JoinIndexRig implements AutoCloseable {
                 ---
                 """.formatted(mysql.address(), search.url()) + jobs;
         Path file = Files.writeString(
-                folder.resolve("specs.yaml"), yaml.replace("TABLES", "NAME`user_info|user_addr`").replace("NAME", name));
+                folder.resolve("specs.yaml"),
+                yaml.replace("TABLES", "NAME`user_info|user_addr`").replace("NAME", name));
         duckula.run("apply", "-f", file.toString()).assertSuccess();
     }
 
@@ -130,11 +135,14 @@ final class JoinIndexRig implements AutoCloseable {
 
     /** Returns the job's status once it meets the condition. */
     JsonNode awaitStatus(String id, Predicate<JsonNode> condition) {
-        return await().pollInterval(Duration.ofMillis(500)).atMost(TaskRig.PATIENCE).until(() -> status(id), condition);
+        return await().pollInterval(Duration.ofMillis(500))
+                .atMost(TaskRig.PATIENCE)
+                .until(() -> status(id), condition);
     }
 
     private JsonNode status(String id) {
-        return FoldedTables.parse(duckula.run("status", "--json").assertSuccess().stdout())
+        return FoldedTables.parse(
+                        duckula.run("status", "--json").assertSuccess().stdout())
                 .valueStream()
                 .filter(job -> job.get("id").asText().equals(id))
                 .findFirst()

@@ -1,17 +1,18 @@
 package io.duckula.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A consumer and its receiver log in alike, although they load Kafka's client apart. */
 class SecuredConsumerIT {
@@ -43,7 +44,8 @@ class SecuredConsumerIT {
                         .env("zk", SharedServers.zookeeper().address())
                         .env("rootpath", SharedServers.uniqueName("/secured"))) {
             producer.send(new ProducerRecord<>("first", LINE)).get();
-            Path specs = Files.writeString(folder.resolve("specs.yaml"), SPECS.formatted(kafka.address("SASL_PLAINTEXT")));
+            Path specs =
+                    Files.writeString(folder.resolve("specs.yaml"), SPECS.formatted(kafka.address("SASL_PLAINTEXT")));
             duckula.run("apply", "-f", specs.toString()).assertSuccess();
 
             Duckula.Result refused = duckula.env("SECRET", "wrong-one").run("run", "consumer", "copy");
@@ -51,9 +53,14 @@ class SecuredConsumerIT {
 
             Duckula.Running consumer = duckula.env("SECRET", "right-one").start("run", "consumer", "copy");
             await().atMost(TaskRig.PATIENCE)
-                    .untilAsserted(() -> assertThat(duckula.run("check", "consumer", "copy").stdout()).contains("has 0 records to read"));
+                    .untilAsserted(() -> assertThat(
+                                    duckula.run("check", "consumer", "copy").stdout())
+                            .contains("has 0 records to read"));
             consumer.sigterm().assertSuccess();
-            assertThat(FoldedTables.parse(duckula.run("status", "--json").stdout()).at("/0/counts/insert").asInt()).isEqualTo(1);
+            assertThat(FoldedTables.parse(duckula.run("status", "--json").stdout())
+                            .at("/0/counts/insert")
+                            .asInt())
+                    .isEqualTo(1);
         }
     }
 }

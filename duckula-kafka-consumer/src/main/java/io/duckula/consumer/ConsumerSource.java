@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads this process's share of a topic. Its checkpoint is the group's offsets, which Kafka keeps. */
 public final class ConsumerSource implements Source<Mark> {
     private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
-    private static final Duration COMMIT_LIMIT = Duration.ofSeconds(10);
+    private static final Duration COMMIT_LIMIT = Duration.ofSeconds(5);
 
     /** Values as strings take several times the room that they have in a record. */
     private static final int DECODED_BYTES_PER_BYTE = 3;
@@ -44,7 +44,7 @@ public final class ConsumerSource implements Source<Mark> {
     private final Ledger ledger = new Ledger();
     private final Backoff backoff = new Backoff();
     private @Nullable Start start;
-    private @Nullable GroupMember member;
+    private volatile @Nullable GroupMember member;
 
     /**
      * Connects to nothing yet.
@@ -75,8 +75,9 @@ public final class ConsumerSource implements Source<Mark> {
     /** It joins the group only now that the target has answered, so a process that cannot deliver takes no partition. */
     @Override
     public void run(ChangeSink<Mark> sink) {
-        member = new GroupMember(settings, requireNonNull(start), ledger, context);
-        member.join();
+        GroupMember joining = new GroupMember(settings, requireNonNull(start), ledger, context);
+        member = joining;
+        joining.join();
         while (!ledger.isStopped()) {
             Ledger.Fetched next = ledger.take(Duration.ZERO);
             if (next == null) {
@@ -193,7 +194,11 @@ public final class ConsumerSource implements Source<Mark> {
         String position = ledger.position().entrySet().stream()
                 .map(offset -> offset.getKey() + ":" + offset.getValue())
                 .collect(Collectors.joining(","));
-        return position.isEmpty() ? new Progress(null, null) : new Progress(position, ledger.lagMillis(acknowledged));
+        if (position.isEmpty()) {
+            return new Progress(null, null);
+        }
+        GroupMember joined = member;
+        return new Progress(position, joined == null || joined.isRetrying() ? null : ledger.lagMillis(acknowledged));
     }
 
     @Override

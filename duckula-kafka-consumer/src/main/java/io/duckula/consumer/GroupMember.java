@@ -59,7 +59,7 @@ final class GroupMember implements AutoCloseable {
     private final LongConsumer lagRecords;
     private final Backoff backoff = new Backoff();
     private final Thread thread;
-    private boolean retrying;
+    private volatile boolean retrying;
     private long shownLag;
     private long measureAtNanos = System.nanoTime();
 
@@ -87,6 +87,11 @@ final class GroupMember implements AutoCloseable {
 
     void join() {
         thread.start();
+    }
+
+    /** Whether Kafka fails to answer, so that nothing is known of what waits there. Safe from any thread. */
+    boolean isRetrying() {
+        return retrying;
     }
 
     private void run() {

@@ -13,8 +13,8 @@ import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
-import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.Dump;
 import io.duckula.dump.DumpCheck;
@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Builds and checks dump jobs from their specs. */
 final class Dumps {
@@ -73,7 +74,7 @@ final class Dumps {
                 receiver.targetKind() == TargetKind.VERSIONED ? receiver.tombstoneLifetime(options) : null);
     }
 
-    /** Adds what can be told of the dump's source and of the tasks in its way, and returns the tables that it reads. */
+    /** Adds what can be told of the dump's source and of the jobs in its way, and returns the tables that it reads. */
     List<Table> check(Delivery delivery, List<Finding> findings) {
         DumpCheck check;
         try (SourceReader reader = new SourceReader(sources.reads(requireNonNull(delivery.instance())))) {
@@ -83,46 +84,50 @@ final class Dumps {
         List<TableName> names = check.tables().stream()
                 .map(table -> new TableName(table.database(), table.name()))
                 .toList();
-        for (TaskSpec task : rivals(delivery, names)) {
-            if (stored(task).status().state().isLive()) {
-                findings.add(Finding.error(inTheWay(task, delivery), "Stop that task for the time of the dump."));
+        for (SpecKey rival : rivals(delivery, names)) {
+            if (stored(rival).status().state().isLive()) {
+                findings.add(Finding.error(
+                        inTheWay(rival, delivery), "Stop that " + rival.kind() + " for the time of the dump."));
             }
         }
         return check.tables();
     }
 
-    /** The tasks that must not write while the dump does: a dumped row could overwrite their later change. */
-    private List<TaskSpec> rivals(Delivery delivery, List<TableName> tables) {
+    /** The tasks and consumers that must not write while the dump does: a dumped row could overwrite their later change. */
+    private List<SpecKey> rivals(Delivery delivery, List<TableName> tables) {
         if (delivery.targetKind(plugins) != TargetKind.KEYED) {
             return List.of();
         }
-        return specs.keys(Kind.TASK).stream()
-                .map(key -> specs.get(TaskSpec.class, key.id()))
-                .filter(task -> task.instance().equals(delivery.instanceId())
-                        && task.middleware().equals(delivery.middleware().id()))
-                .filter(task ->
-                        tables.stream().anyMatch(name -> task.rules().match(name.database(), name.table()) != null))
+        return Stream.of(Kind.TASK, Kind.CONSUMER)
+                .flatMap(kind -> specs.keys(kind).stream())
+                .map(key -> Delivery.of(key, specs.withReferences(key)))
+                .filter(job ->
+                        job.middleware().id().equals(delivery.middleware().id())
+                                && (job.instance() == null || job.instanceId().equals(delivery.instanceId())))
+                .filter(job ->
+                        tables.stream().anyMatch(name -> job.rules().match(name.database(), name.table()) != null))
+                .map(Delivery::owner)
                 .toList();
     }
 
-    private static String inTheWay(TaskSpec task, Delivery delivery) {
-        return "The task '" + task.id() + "' writes the same tables to '"
+    private static String inTheWay(SpecKey rival, Delivery delivery) {
+        return "The " + rival.kind() + " '" + rival.id() + "' writes the same tables to '"
                 + delivery.middleware().id()
                 + "', which keeps no versions, so a dumped row could overwrite a later change.";
     }
 
-    private StoredJob stored(TaskSpec task) {
-        return new StoredJob(session, Kind.TASK.label(), task.id());
+    private StoredJob stored(SpecKey rival) {
+        return new StoredJob(session, rival.kind().label(), rival.id());
     }
 
     /**
-     * Holds the locks of the rival tasks, whose checkpoints therefore stay before every read. They share the session of the
+     * Holds the locks of the rival jobs, whose checkpoints therefore stay before every read. They share the session of the
      * dump's own lock, so the dump stops sending before they can be lost.
      */
     private final class TaskHandover implements Dump.Handover {
         private final DumpSpec spec;
         private final Delivery delivery;
-        private final Map<String, LockedJob> locks = new HashMap<>();
+        private final Map<SpecKey, LockedJob> locks = new HashMap<>();
 
         TaskHandover(DumpSpec spec, Delivery delivery) {
             this.spec = spec;
@@ -131,15 +136,15 @@ final class Dumps {
 
         @Override
         public void claim(List<TableName> tables) {
-            rivals(delivery, tables).forEach(task -> locks.computeIfAbsent(task.id(), id -> lock(task)));
+            rivals(delivery, tables).forEach(rival -> locks.computeIfAbsent(rival, this::lock));
         }
 
-        private LockedJob lock(TaskSpec task) {
+        private LockedJob lock(SpecKey rival) {
             try {
-                return stored(task).lock("run dump " + spec.id());
+                return stored(rival).lock("run dump " + spec.id());
             } catch (InvalidInputException running) {
                 throw new InvalidInputException(
-                        inTheWay(task, delivery) + " " + running.problem(), running.cure(), running);
+                        inTheWay(rival, delivery) + " " + running.problem(), running.cure(), running);
             }
         }
 

@@ -54,7 +54,7 @@ class RereadingIT {
                 "UPDATE orders SET note = 'now' WHERE id = 1",
                 "DELETE FROM orders WHERE id = 2",
                 "UPDATE orders SET id = 4 WHERE id = 3");
-        try (JobRig rig = throughKafka("pb3ide")) {
+        try (JobRig rig = throughKafka("pb3ide", TargetKind.VERSIONED)) {
             eventually(() -> assertThat(rig.target.received).hasSize(7));
 
             assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "now", "4", "c"));
@@ -74,7 +74,7 @@ class RereadingIT {
         sql(
                 "SET time_zone = '+00:00'",
                 "INSERT INTO orders VALUES (1, '', '2024-10-27 00:30:00'), (2, '', '2024-10-27 01:30:00')");
-        try (JobRig rig = throughKafka(format)) {
+        try (JobRig rig = throughKafka(format, TargetKind.VERSIONED)) {
             eventually(() -> assertThat(rig.target.rows).hasSize(2));
 
             assertThat(rig.target.column("paid").values()).containsOnly("2024-10-27 02:30:00");
@@ -136,6 +136,17 @@ class RereadingIT {
         }
     }
 
+    @Test
+    void aDumpDoesNotRunBesideAConsumerAtATargetWithoutVersions() {
+        try (JobRig rig = throughKafka("json", TargetKind.KEYED)) {
+            rig.apply("{kind: dump, id: d, instance: i, middleware: map, rules: '" + database + "`orders`{}'}");
+            eventually(() -> assertThat(rig.status(CONSUMER).state().isLive()).isTrue());
+
+            assertThatThrownBy(() -> rig.run(new SpecKey(Kind.DUMP, "d")))
+                    .hasMessageContaining("consumer/c is running");
+        }
+    }
+
     private JobRig direct(TargetKind kind) {
         JobRig rig = withInstance(kind);
         rig.apply(
@@ -144,8 +155,8 @@ class RereadingIT {
         return rig;
     }
 
-    private JobRig throughKafka(String format) {
-        JobRig rig = withInstance(TargetKind.VERSIONED);
+    private JobRig throughKafka(String format, TargetKind kind) {
+        JobRig rig = withInstance(kind);
         rig.apply("""
                 {kind: middleware, id: bus, type: kafka, url: '%1$s'}
                 ---
