@@ -3,10 +3,13 @@ package io.duckula.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -53,9 +56,9 @@ class JoinIndexIT {
         Duckula.Running feed = start("task", "feed");
         Duckula.Running direct = start("task", "direct");
         Duckula.Running dump = start("dump", "full");
-        writeUntil("full", "read");
+        writeUntil("dump", "full", "read");
         dump.sigkill();
-        writeUntil("direct", "insert");
+        writeUntil("task", "direct", "insert");
         direct.sigkill();
         feed.sigkill();
 
@@ -63,7 +66,7 @@ class JoinIndexIT {
         start("task", "feed");
         start("task", "direct");
         dump = start("dump", "full");
-        writeUntil("index", "insert");
+        writeUntil("consumer", "index", "insert");
         consumer.sigkill();
         Duckula.Running resumed = dump;
         await().atMost(TaskRig.PATIENCE).pollInterval(Duration.ofMillis(200)).until(() -> {
@@ -74,7 +77,7 @@ class JoinIndexIT {
 
         // The consumer comes last, with changes that the index has long overtaken.
         String end = rig.position();
-        rig.awaitStatus("feed", status -> status.get("position").asText().equals(end));
+        rig.awaitStatus("task", "feed", status -> end.equals(status.position()));
         rig.awaitEqual();
         start("consumer", "index");
         awaitConsumed();
@@ -89,10 +92,10 @@ class JoinIndexIT {
         Duckula.Running first = start("consumer", "index");
         start("consumer", "index");
         rig.awaitStatus(
+                "consumer",
                 "index",
-                status -> status.get("processes")
-                                .valueStream()
-                                .filter(each -> each.hasNonNull("position"))
+                status -> status.processes().stream()
+                                .filter(each -> each.position() != null)
                                 .count()
                         == 2);
         rig.awaitEqual();
@@ -115,7 +118,7 @@ class JoinIndexIT {
 
         rig.apply(DIRECT.formatted(start, "deadLetter"));
         start("task", "direct");
-        rig.awaitStatus("direct", status -> status.at("/counts/deadLetters").asInt() == 2);
+        rig.awaitStatus("task", "direct", status -> count(status, "deadLetters") == 2);
         assertThat(letters().assertSuccess().lines())
                 .hasSize(2)
                 .first()
@@ -143,21 +146,26 @@ class JoinIndexIT {
         return rig.duckula.start("run", kind, id);
     }
 
-    private void writeUntil(String job, String counter) {
-        rig.awaitStatus(job, status -> {
-            rig.write(random, 30);
-            return status.get("counts").path(counter).asLong() > 0;
+    private void writeUntil(String kind, String id, String counter) {
+        rig.awaitStatus(kind, id, status -> {
+            rig.write(random, 10);
+            return count(status, counter) > 0;
         });
     }
 
     private void awaitConsumed() {
         rig.awaitStatus(
+                "consumer",
                 "index",
-                status -> status.get("state").asText().equals("running")
-                        && status.get("position").asText().split(",").length == 3
-                        && status.at("/counts/superseded").asLong() > 0
-                        && status.at("/counts/lagRecords").asLong() == 0
-                        && status.get("lagMs").asLong() == 0);
+                status -> status.state() == JobState.RUNNING
+                        && String.valueOf(status.position()).split(",").length == 3
+                        && count(status, "superseded") > 0
+                        && count(status, "lagRecords") == 0
+                        && Objects.equals(status.lagMs(), 0L));
+    }
+
+    private static long count(JobStatus status, String name) {
+        return status.counts().getOrDefault(name, 0L);
     }
 
     private Duckula.Result letters(String... options) {

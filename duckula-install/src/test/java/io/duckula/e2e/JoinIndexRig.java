@@ -3,7 +3,10 @@ package io.duckula.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
@@ -29,11 +32,14 @@ final class JoinIndexRig implements AutoCloseable {
     private final MysqlServer mysql = SharedServers.mysql();
     private final SearchServer search = SharedServers.search();
     private final Path folder;
+    private final ZooKeeperSession session;
 
     JoinIndexRig(Path folder) {
         Assumptions.assumeTrue(search.build().hasJoins(), "This build has no join field");
         this.folder = folder;
         name = Tails.newDatabase(mysql);
+        session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + name));
         duckula = new Duckula(folder)
                 .env("zk", SharedServers.zookeeper().address())
                 .env("rootpath", "/" + name);
@@ -133,24 +139,16 @@ final class JoinIndexRig implements AutoCloseable {
                 .untilAsserted(() -> assertThat(documents()).isEqualTo(rows()));
     }
 
-    /** Returns the job's status once it meets the condition. */
-    JsonNode awaitStatus(String id, Predicate<JsonNode> condition) {
-        return await().pollInterval(Duration.ofMillis(500))
+    /** Asks ZooKeeper itself, since a command for each poll would take the processors from the jobs. */
+    void awaitStatus(String kind, String id, Predicate<JobStatus> condition) {
+        await().pollInterval(Duration.ofMillis(500))
                 .atMost(TaskRig.PATIENCE)
-                .until(() -> status(id), condition);
-    }
-
-    private JsonNode status(String id) {
-        return FoldedTables.parse(
-                        duckula.run("status", "--json").assertSuccess().stdout())
-                .valueStream()
-                .filter(job -> job.get("id").asText().equals(id))
-                .findFirst()
-                .orElseThrow();
+                .until(new StoredJob(session, kind, id)::status, condition);
     }
 
     @Override
     public void close() {
         duckula.close();
+        session.close();
     }
 }
