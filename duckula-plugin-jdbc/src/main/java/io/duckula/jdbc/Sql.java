@@ -6,7 +6,8 @@ import java.util.function.Consumer;
 
 /** SQL with its bound values. Users' data only ever enters through {@link #bind}. */
 final class Sql {
-    private static final int BYTES_PER_NUMBER = 8;
+    /** Room for quotes, an introducer, or a sign and a point. */
+    private static final int BYTES_AROUND_VALUE = 12;
 
     private final StringBuilder text = new StringBuilder();
     private final List<Object> values = new ArrayList<>();
@@ -32,12 +33,32 @@ final class Sql {
     /** Appends a String, a BigDecimal or a byte array. */
     Sql bind(Object value) {
         values.add(value);
-        if (value instanceof String string) {
-            valueBytes += string.length();
-        } else {
-            valueBytes += value instanceof byte[] bytes ? bytes.length : BYTES_PER_NUMBER;
-        }
+        valueBytes += BYTES_AROUND_VALUE + encodedBytes(value);
         return append("?");
+    }
+
+    private static long encodedBytes(Object value) {
+        long count = 0;
+        if (value instanceof byte[] bytes) {
+            for (byte each : bytes) {
+                count += needsEscape(each) ? 2 : 1;
+            }
+            return count;
+        }
+        String printed = value.toString();
+        for (int index = 0; index < printed.length(); index++) {
+            char each = printed.charAt(index);
+            if (each < 0x80) {
+                count += needsEscape(each) ? 2 : 1;
+            } else {
+                count += each < 0x800 || Character.isSurrogate(each) ? 2 : 3;
+            }
+        }
+        return count;
+    }
+
+    private static boolean needsEscape(int code) {
+        return code == 0 || code == '\'' || code == '"' || code == '\\';
     }
 
     <T> Sql join(List<T> items, String separator, Consumer<T> write) {
@@ -60,7 +81,7 @@ final class Sql {
         return values;
     }
 
-    /** About the least that it takes on the wire. */
+    /** About what it takes on the wire, once the values are escaped. */
     long bytes() {
         return text.length() + valueBytes;
     }

@@ -2,6 +2,8 @@ package io.duckula.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
@@ -9,6 +11,7 @@ import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.sandbox.MysqlServer;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,7 +25,7 @@ class MysqlTargetIT extends JdbcContract {
 
     @BeforeAll
     static void start() {
-        mysql = MysqlServer.start();
+        mysql = MysqlServer.builder().option("--max-allowed-packet=1M").start();
     }
 
     @AfterAll
@@ -57,6 +60,20 @@ class MysqlTargetIT extends JdbcContract {
 
         assertThat(target.lines("SELECT * FROM ~.t ORDER BY id")).containsExactly("1|5", "2|2");
         assertThat(send(target.options("activeActive", "leader"), due).get(0)).hasMessageContaining("Both servers");
+    }
+
+    @Test
+    void onlyARowThatIsItselfTooLargeForAPacketIsRefused() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, body LONGTEXT)");
+        Table table = table("id int", "body text");
+        String large = "汉'".repeat(150_000);
+
+        Map<Integer, DuckulaException> failures = send(
+                options(), insert(table, "1", large), insert(table, "2", large), insert(table, "3", large + large));
+
+        assertThat(failures).containsOnlyKeys(2);
+        assertThat(failures.get(2)).isInstanceOf(BadRowException.class).hasMessageContaining("max_allowed_packet");
+        assertThat(target.lines("SELECT CHAR_LENGTH(body) FROM ~.t")).containsExactly("300000", "300000");
     }
 
     @Test
