@@ -1,0 +1,53 @@
+package io.duckula.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.Ports;
+import io.duckula.sandbox.RedisServer;
+import io.duckula.sandbox.testing.SharedServers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+
+class RedisTargetIT {
+    private static final String SPECS = """
+            {kind: instance, id: i, hosts: ['%s'], user: root}
+            ---
+            {kind: middleware, id: cache, type: redis, url: 'redis://%s'}
+            ---
+            {kind: task, id: t, instance: i, middleware: cache, rules: "%s`*`{'key':'{table}:%%s'}"}
+            """;
+
+    @Test
+    void everyRowHasOneHashUnderAKeyOfItsOwn(@TempDir Path folder) throws IOException {
+        MysqlServer mysql = SharedServers.mysql();
+        String database = Tails.newDatabase(mysql);
+        try (RedisServer redis = RedisServer.start();
+                Jedis jedis = new Jedis(Ports.HOST, redis.port(), (int) TaskRig.PATIENCE.toMillis());
+                Duckula duckula = new Duckula(folder)
+                        .env("zk", SharedServers.zookeeper().address())
+                        .env("rootpath", SharedServers.uniqueName("/redis"))) {
+            Path specs = Files.writeString(
+                    folder.resolve("specs.yaml"), SPECS.formatted(mysql.address(), redis.address(), database));
+            duckula.run("apply", "-f", specs.toString()).assertSuccess();
+            duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
+
+            mysql.runScript(
+                    database, Files.readAllBytes(Path.of("src/test/resources/cases/36-composite-and-string-keys.sql")));
+
+            await().atMost(TaskRig.PATIENCE).until(() -> jedis.exists("links:12345678-second"));
+            assertThat(jedis.keys("links:*")).hasSize(1);
+            assertThat(jedis.keys("pairs:*")).hasSize(13);
+            assertThat(jedis.hgetAll("pairs:x\\:y:z")).isEqualTo(Map.of("a", "x:y", "b", "z", "v", "3"));
+            assertThat(jedis.keys("logins:*"))
+                    .map(key -> key.substring("logins:".length()))
+                    .containsExactlyInAnyOrder("ADMIN", "Zebra", "café", "guest ", "_sys", "Bot");
+        }
+    }
+}
