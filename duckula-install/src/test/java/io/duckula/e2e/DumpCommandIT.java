@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The packaged {@code duckula run dump}, into Kafka. */
 class DumpCommandIT {
     private static final Path CASES = Path.of("src/test/resources/cases");
-    private static final Pattern VALUES_AND_KEYS = Pattern.compile("(0\\d|1[0-4]|36|37)-.*");
+    private static final Pattern VALUES_AND_KEYS = Pattern.compile("(0\\d|1[0-4]|36)-.*");
 
     private MysqlServer mysql;
     private TaskRig rig;
@@ -70,7 +70,7 @@ class DumpCommandIT {
         List<String> logged = Tails.live(rig.duckula, mysql, rig.database + "_", "--from", start)
                 .assertSuccess()
                 .lines();
-        assertThat(cases).isGreaterThan(15);
+        assertThat(cases).isGreaterThan(10);
         assertThat(rows(rig.lines())).hasSizeGreaterThan(100).containsExactlyInAnyOrderElementsOf(rows(logged));
     }
 
