@@ -37,5 +37,10 @@
       <artifactId>duckula-sandbox</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-dev-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

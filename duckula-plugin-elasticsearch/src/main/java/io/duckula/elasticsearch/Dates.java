@@ -45,16 +45,15 @@ final class Dates {
     }
 
     /**
-     * Elasticsearch 7 refuses the numbers of the last second before 1970, and a format that tries dates first takes a short
+     * Elasticsearch 7 refuses a negative number that is not a whole second, and a format that tries dates first takes a short
      * or negative number for a year. Such instants are written as text.
      */
     private static Form millisUnlessMisread(String format) {
         boolean yearsFirst = format.matches(".*date_optional_time.*epoch_millis.*");
-        long above = yearsFirst ? -10_000_000_000L : -1000;
-        long below = yearsFirst ? 10_000 : 0;
         return (instant, row, column, sink) -> {
             long millis = instant.toEpochMilli();
-            if (millis > above && millis < below && millis != 0) {
+            boolean likeAYear = millis > -10_000_000_000L && millis < 10_000 && millis != 0;
+            if ((millis < 0 && millis % 1000 != 0) || (yearsFirst && likeAYear)) {
                 Json.writeString(Instant.ofEpochMilli(millis).toString(), sink);
             } else {
                 sink.writeDecimal(millis);

@@ -1,10 +1,14 @@
 package io.duckula.elasticsearch;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.elasticsearch.Blueprint.OnNewColumn;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.receiver.Index;
@@ -71,6 +75,7 @@ final class Layouts {
             if (relation != null || (joinField == null && (part == null || part.foreignKey() == null))) {
                 Layout.key(table, rule, relation != null && relation.isChild());
                 Blueprint blueprint = declared == null ? undeclared(live) : Blueprint.of(declared);
+                warnOfRounding(live, table, blueprint);
                 layouts.put(
                         live.name(),
                         new Layout(table, rule, live, relation, fields(name, live, table, blueprint), job.instance()));
@@ -116,6 +121,31 @@ final class Layouts {
                     "Raise its index.gc_deletes to the middleware's tombstoneSeconds, or grant manage.");
         }
         return live;
+    }
+
+    /** The server cuts the fraction off without a word, so a column that has gained one would be searched wrongly. */
+    private void warnOfRounding(LiveIndex live, Table table, Blueprint blueprint) {
+        if (writer == null || !live.isGenerated()) {
+            return;
+        }
+        Map<String, JsonNode> fields = live.fields();
+        for (Column column : table.columns()) {
+            String name = FieldNames.among(fields.keySet(), FieldNames.of(column.name()));
+            boolean fractional = column.type() == ColumnType.FLOAT
+                    || column.type() == ColumnType.DOUBLE
+                    || (column.type() == ColumnType.DECIMAL && column.scale() > 0);
+            if (fractional
+                    && name != null
+                    && blueprint.override(name) == null
+                    && Mappings.typeOf(requireNonNull(fields.get(name))).endsWith("long")) {
+                writer.warn(
+                        "rounded:" + live.name() + "." + name,
+                        table.qualifiedName() + "." + column.name()
+                                + " now has fractions, but searches see its field in " + live.name()
+                                + " as a whole number.",
+                        "Run duckula reindex on the index's spec.");
+            }
+        }
     }
 
     /** Whoever closed a mapping by hand has chosen its fields. */

@@ -149,6 +149,15 @@ class ReceiverIT extends SearchCase {
     }
 
     @Test
+    void aColumnThatOutgrowsItsWholeNumberFieldRaisesAWarning() {
+        rig.create(rig.table("users", "id INT", "price INT"));
+
+        rig.write(insert(3, rig.table("users", "id INT", "price DOUBLE"), "1", "1.5"));
+
+        assertThat(rig.warnings).containsOnlyKeys("rounded:" + rig.name + "-000001.price");
+    }
+
+    @Test
     void aRuleCreatesAnIndexOnlyIfItAsksForOne() {
         assertFailure(
                 rig.send(insert(3, users, "1", "a")).get(0), FatalException.class, "does not exist", "partitions");

@@ -101,7 +101,8 @@ class ValuesIT extends SearchCase {
                 "0000-00-00 00:00:00",
                 "2023-02-31 00:00:00",
                 "1970-01-01 07:59:59.999999",
-                "0000-01-01 00:00:00");
+                "0000-01-01 00:00:00",
+                "0000-01-01 00:00:00.1");
 
         assertThat(stored())
                 .containsExactly(
@@ -112,7 +113,8 @@ class ValuesIT extends SearchCase {
                         "",
                         "",
                         "\"1969-12-31T23:59:59.999Z\"",
-                        "-62167248000000");
+                        "-62167248000000",
+                        "\"-0001-12-31T16:00:00.100Z\"");
         assertThat(rig.search(rig.name, "{'range':{'v':{'gte':'1969-12-30','lt':'1970-01-02'}}}"))
                 .containsOnlyKeys("0", "1", "6");
         assertThat(rig.counts).containsEntry("valuesLeftOut", 2L);
