@@ -7,6 +7,7 @@ import io.duckula.plugin.change.Row;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZonedDateTime;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,22 @@ final class Dates {
 
     static boolean isDate(ColumnType type) {
         return type == ColumnType.DATE || type == ColumnType.DATETIME || type == ColumnType.TIMESTAMP;
+    }
+
+    /** When clocks go back, two TIMESTAMPs print alike. In an id, the later one is followed by its offset. */
+    static String repeatedHourMark(Row row, int column) {
+        Instant instant = row.table().columns().get(column).type() == ColumnType.TIMESTAMP ? row.instant(column) : null;
+        if (instant == null) {
+            return "";
+        }
+        ZonedDateTime time = instant.atZone(row.table().zone());
+        return time.equals(time.withEarlierOffsetAtOverlap())
+                ? ""
+                : time.getOffset().getId();
+    }
+
+    static boolean isMysqlForm(String text) {
+        return MYSQL_FORM.matcher(text).matches();
     }
 
     static ValueWriter epochMillis(ColumnType type) {
@@ -74,7 +91,7 @@ final class Dates {
         if (isDate(type)) {
             return (row, column, sink) -> write(row.instant(column), form, row, column, sink);
         }
-        return (row, column, sink) -> MYSQL_FORM.matcher(row.text(column)).matches()
+        return (row, column, sink) -> isMysqlForm(row.text(column))
                 ? write(parse(row.text(column), row), form, row, column, sink)
                 : Values.number(row, column, sink);
     }

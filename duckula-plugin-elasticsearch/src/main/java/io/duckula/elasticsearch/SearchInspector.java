@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Comparison;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -145,7 +147,14 @@ final class SearchInspector implements Inspector {
         }
         List<String> key =
                 layout.ids().keyOf(document.address().id(), layout.key().size());
-        return key == null ? null : row(table, layout.key(), key);
+        if (key == null) {
+            return null;
+        }
+        // A row of texts cannot say which of two TIMESTAMPs that print alike is meant.
+        boolean marked = IntStream.range(0, key.size())
+                .anyMatch(i -> table.columns().get(layout.key().get(i)).type() == ColumnType.TIMESTAMP
+                        && !Dates.isMysqlForm(key.get(i)));
+        return marked ? row(table, List.of(), List.of()) : row(table, layout.key(), key);
     }
 
     /** A field that keeps its column's text gives the key back. Otherwise the hash does not match, and the key stays unknown. */

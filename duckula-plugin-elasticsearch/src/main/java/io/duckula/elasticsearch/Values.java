@@ -107,7 +107,7 @@ final class Values {
     /** An object or list in JSON, or a string such as {@code 52.5,13.4}. */
     private static boolean structure(Row row, int column, ByteSink sink) {
         String text = row.text(column).strip();
-        return text.isEmpty() || "{[\"".indexOf(text.charAt(0)) >= 0
+        return (text.isEmpty() || "{[\"".indexOf(text.charAt(0)) >= 0)
                 ? json(row, column, sink)
                 : string(row, column, sink);
     }
