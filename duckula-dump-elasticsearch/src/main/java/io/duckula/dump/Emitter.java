@@ -91,7 +91,7 @@ final class Emitter implements TableScan.Handler {
                     "late:" + name,
                     "Rows of " + name + " reached the target so late that deleted ones may have come back, and they"
                             + " cannot be read again. " + cannotLookUp.problem(),
-                    "Compare the target with the source, or load it afresh.");
+                    "Run `duckula verify DUMP_ID --repair`.");
             return List.of();
         }
         correction.changes().forEach(change -> sink.emit(change, Correction.sizeOf(change)));

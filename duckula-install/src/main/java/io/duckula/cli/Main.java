@@ -39,6 +39,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             StatusCommand.class,
             WarningsCommand.class,
             DeadLettersCommand.class,
+            VerifyCommand.class,
+            ReindexCommand.class,
+            ResyncCommand.class,
             PositionCommand.class,
             SchemaCommand.class,
             BinlogCommand.class,
@@ -50,7 +53,7 @@ public final class Main {
 
     private Main() {}
 
-    /** Exits with 0 when done, 1 after a failure while running, and 2 for bad input. */
+    /** Exits with 0 when done, 1 after a failure while running, 2 for bad input, and 3 if a target differs. */
     public static void main(String[] arguments) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));

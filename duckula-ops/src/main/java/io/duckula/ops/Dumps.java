@@ -27,11 +27,13 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import io.duckula.task.source.DumpStart;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds and checks dump jobs from their specs. */
 final class Dumps {
@@ -51,14 +53,13 @@ final class Dumps {
         return new DumpSource(
                 dump(spec, delivery),
                 sources.reads(requireNonNull(delivery.instance())),
-                new TaskHandover(spec, delivery),
+                new TaskHandover("run dump " + spec.id(), spec.task(), delivery),
                 context);
     }
 
     /** What a spec asks to be dumped. */
     Dump dump(DumpSpec spec, Delivery delivery) {
         MiddlewareSpec middleware = delivery.middleware();
-        ReceiverPlugin receiver = plugins.receiver(middleware.type());
         Options options = middleware.options();
         SerializerChoice serializer = delivery.serializer();
         List<String> purpose = List.of(
@@ -71,7 +72,19 @@ final class Dumps {
                 reader -> DumpCheck.select(delivery.rules(), reader),
                 new ScanLimits(spec.readers(), spec.chunkRows(), Objects.requireNonNullElse(spec.rowsPerSecond(), 0L)),
                 String.join("\n", purpose),
-                receiver.targetKind() == TargetKind.VERSIONED ? receiver.tombstoneLifetime(options) : null);
+                tombstoneLifetime(middleware));
+    }
+
+    /** Null unless the target is versioned. */
+    @Nullable
+    Duration tombstoneLifetime(MiddlewareSpec middleware) {
+        ReceiverPlugin receiver = plugins.receiver(middleware.type());
+        return receiver.targetKind() == TargetKind.VERSIONED ? receiver.tombstoneLifetime(middleware.options()) : null;
+    }
+
+    /** Keeps the same jobs out for a command as for a dump. */
+    Dump.Handover exclusion(String command, Delivery delivery) {
+        return new TaskHandover(command, null, delivery);
     }
 
     /** Adds what can be told of the dump's source and of the jobs in its way, and returns the tables that it reads. */
@@ -125,12 +138,14 @@ final class Dumps {
      * dump's own lock, so the dump stops sending before they can be lost.
      */
     private final class TaskHandover implements Dump.Handover {
-        private final DumpSpec spec;
+        private final String command;
+        private final @Nullable String baseTask;
         private final Delivery delivery;
         private final Map<SpecKey, LockedJob> locks = new HashMap<>();
 
-        TaskHandover(DumpSpec spec, Delivery delivery) {
-            this.spec = spec;
+        TaskHandover(String command, @Nullable String baseTask, Delivery delivery) {
+            this.command = command;
+            this.baseTask = baseTask;
             this.delivery = delivery;
         }
 
@@ -141,7 +156,7 @@ final class Dumps {
 
         private LockedJob lock(SpecKey rival) {
             try {
-                return stored(rival).lock("run dump " + spec.id());
+                return stored(rival).lock(command);
             } catch (InvalidInputException running) {
                 throw new InvalidInputException(
                         inTheWay(rival, delivery) + " " + running.problem(), running.cure(), running);
@@ -154,7 +169,7 @@ final class Dumps {
                             delivery.instanceId(),
                             delivery.middleware().id(),
                             delivery.rules().text(),
-                            spec.task(),
+                            baseTask,
                             sources.endOfLog(requireNonNull(delivery.instance())))
                     .entries();
         }

@@ -13,7 +13,9 @@ import io.duckula.plugin.receiver.IndexAdmin;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** An index spec with the tables that its instances have now, ready to be checked against its target or created there. */
 final class IndexPlan {
@@ -59,7 +61,24 @@ final class IndexPlan {
     }
 
     boolean exists() {
-        return administer(admin -> admin.resolve(id()) != null);
+        return resolve() != null;
+    }
+
+    /** The concrete index that is searched, or null. */
+    @Nullable
+    String resolve() {
+        return administer(admin -> Optional.ofNullable(admin.resolve(id()))).orElse(null);
+    }
+
+    String createShadow() {
+        return administer(admin -> admin.createShadow(index, tables));
+    }
+
+    /** As {@link IndexAdmin#swap}. */
+    @Nullable
+    String swap(String shadow) {
+        return administer(admin -> Optional.ofNullable(admin.swap(id(), shadow)))
+                .orElse(null);
     }
 
     /** Creates, adopts or extends the index, and returns its concrete name. */

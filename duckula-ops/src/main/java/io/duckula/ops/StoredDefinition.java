@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.index.JobIndexes;
 import io.duckula.common.job.Destination;
 import io.duckula.common.job.JobContext;
@@ -28,6 +29,7 @@ import io.duckula.consumer.RecordDecoder;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.receiver.ReceiverPlugin;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +130,10 @@ final class StoredDefinition implements JobDefinition {
 
     Delivery delivery() {
         return delivery;
+    }
+
+    List<DeclaredIndex> indexes() {
+        return indexes.all();
     }
 
     Rereading rereading() {

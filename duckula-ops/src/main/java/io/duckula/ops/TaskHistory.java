@@ -1,6 +1,8 @@
 package io.duckula.ops;
 
 import io.duckula.common.Installation;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.LockedJob;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.mysql.schema.TableName;
@@ -13,6 +15,7 @@ import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.Scratch;
+import io.duckula.task.capture.Capture;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.PositionHistory;
@@ -76,7 +79,36 @@ public final class TaskHistory {
     public Place move(String position) {
         try (LockedJob locked = job.lock("position --set")) {
             Place place = changes(locked).move(position, positions, versions.server());
-            locked.showPosition(place.at().toString());
+            if (failedAtTransaction(job.status())) {
+                locked.showRecovered(place.at().toString());
+            } else {
+                locked.showPosition(place.at().toString());
+            }
+            return place;
+        }
+    }
+
+    /** Whether the task has no position that it can read on from: none, a lost one, or one before a transaction it cannot pass. */
+    boolean isStuck() {
+        JobStatus status = job.status();
+        if (status.state() == JobState.RUNNING) {
+            return false;
+        }
+        return failedAtTransaction(status)
+                || TaskPositions.isLost(
+                        Checkpoint.read(job.readOnlyStore()), instance.settings(), scratch, versions.server());
+    }
+
+    private static boolean failedAtTransaction(JobStatus status) {
+        return status.state() == JobState.FAILED
+                && String.valueOf(status.error()).contains(Capture.SKIP_CURE);
+    }
+
+    /** Moves a stopped task to the end of the log, which leaves its failure behind. */
+    Place carryOnFromNow() {
+        try (LockedJob locked = job.lock("resync " + task.id())) {
+            Place place = changes(locked).move("now", positions, versions.server());
+            locked.showRecovered(place.at().toString());
             return place;
         }
     }

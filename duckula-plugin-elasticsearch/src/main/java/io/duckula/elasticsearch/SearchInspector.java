@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads documents back. Comparing uses real-time gets, so it does not wait for a refresh. */
 final class SearchInspector implements Inspector {
     private static final int GET_BYTES = 2 << 20;
+    private static final int GET_ENTRIES = 1000;
     private static final Comparator<JsonNode> BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
             ? one.decimalValue().compareTo(other.decimalValue())
             : one.equals(other) ? 0 : 1;
@@ -192,6 +193,40 @@ final class SearchInspector implements Inspector {
                 && right.id().equals(stored.id())
                 && Objects.requireNonNullElse(right.routing(), right.id())
                         .equals(Objects.requireNonNullElse(stored.routing(), stored.id()));
+    }
+
+    @Override
+    public List<Entry> stillStored(Table table, List<Entry> entries) {
+        List<Entry> stored = new ArrayList<>();
+        for (int from = 0; from < entries.size(); from += GET_ENTRIES) {
+            List<StoredDocument> asked = entries.subList(from, Math.min(entries.size(), from + GET_ENTRIES)).stream()
+                    .map(StoredDocument.class::cast)
+                    .toList();
+            ArrayNode wanted = Json.MAPPER.createArrayNode();
+            // Some servers leave the routing out if no source is asked for, so a field that no document has is.
+            for (StoredDocument each : asked) {
+                ObjectNode request = request(each.index(), each.address());
+                request.putArray("_source").add("_none");
+                wanted.add(request);
+            }
+            JsonNode answers = get(wanted);
+            for (int i = 0; i < asked.size(); i++) {
+                StoredDocument old = asked.get(i);
+                JsonNode found = answers.path(i);
+                // Another routing may lead to the same shard, and the document there is then another entry.
+                if (found.path("found").asBoolean()
+                        && Objects.equals(
+                                found.path("_routing").textValue(),
+                                old.address().routing())) {
+                    stored.add(new StoredDocument(
+                            old.index(),
+                            old.writeName(),
+                            old.address(),
+                            found.path("_version").asLong()));
+                }
+            }
+        }
+        return stored;
     }
 
     @Override

@@ -23,6 +23,17 @@ public final class LockedJob implements AutoCloseable {
         new Report(last.state(), last.lockNode(), position, null, last.counts(), last.error()).write(lock);
     }
 
+    /** As {@link #showPosition}, for a position that leaves the job's last failure behind. */
+    public void showRecovered(String position) {
+        Report last = Report.read(lock);
+        new Report(JobState.STOPPED, last.lockNode(), position, null, last.counts(), null).write(lock);
+    }
+
+    /** Throws unless ZooKeeper confirms that the lock is still held. */
+    public void confirm() {
+        lock.confirm();
+    }
+
     @Override
     public void close() {
         lock.close();

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
@@ -102,20 +103,42 @@ public final class StoredJob {
 
     /** Clears the warning with this key, or all if it is null, and returns those that were cleared. */
     public List<Warning> clearWarnings(@Nullable String key) {
+        return clear(list -> key == null ? new WarningList(List.of()) : list.without(key));
+    }
+
+    /** By the key of each warning, a stamp that changes whenever it is raised again. */
+    public Map<String, String> warningStamps() {
+        return WarningList.read(session.read(nodes.warnings()), nodes).lastRaised();
+    }
+
+    /** Clears the warnings that still have these {@link #warningStamps}, and returns them. */
+    public List<Warning> clearUnlessRaisedAgain(Map<String, String> stamps) {
+        return clear(list -> {
+            WarningList left = list;
+            for (Map.Entry<String, String> stamp : stamps.entrySet()) {
+                if (stamp.getValue().equals(list.lastRaised().get(stamp.getKey()))) {
+                    left = left.without(stamp.getKey());
+                }
+            }
+            return left;
+        });
+    }
+
+    private List<Warning> clear(UnaryOperator<WarningList> edit) {
         Optional<List<Warning>> cleared;
         do {
-            cleared = session.call("clear the warnings of " + nodes.name(), () -> tryToClear(key));
+            cleared = session.call("clear the warnings of " + nodes.name(), () -> tryToClear(edit));
         } while (cleared.isEmpty());
         return cleared.get();
     }
 
     /** Gives nothing if the job changed its warnings meanwhile. */
-    private Optional<List<Warning>> tryToClear(@Nullable String key) throws Exception {
+    private Optional<List<Warning>> tryToClear(UnaryOperator<WarningList> edit) throws Exception {
         try {
             Stat stat = new Stat();
             WarningList before = WarningList.read(
                     session.client().getData().storingStatIn(stat).forPath(nodes.warnings()), nodes);
-            WarningList after = key == null ? new WarningList(List.of()) : before.without(key);
+            WarningList after = edit.apply(before);
             session.client()
                     .setData()
                     .idempotent()

@@ -6,18 +6,28 @@ import io.duckula.common.zk.StoredJson;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A job's warnings as they are stored, oldest first. Their number and size are bounded, so that they fit one node. */
-record WarningList(List<Warning> warnings) {
+/**
+ * A job's warnings as they are stored, oldest first. Their number and size are bounded, so that they fit one node.
+ *
+ * @param lastRaised by key, the exact instant, which shows a repair that a cause has occurred again
+ */
+record WarningList(List<Warning> warnings, Map<String, String> lastRaised) {
     static final int MAX_WARNINGS = 60;
     static final String OVERFLOW_KEY = "more-warnings";
 
     private static final int LONGEST_KEY = 200;
     private static final int LONGEST_TEXT = 1000;
     private static final StoredJson<WarningList> STORED = new StoredJson<>(WarningList.class, 1);
+
+    WarningList(List<Warning> warnings) {
+        this(warnings, Map.of());
+    }
 
     static WarningList read(byte @Nullable [] data, JobNodes nodes) {
         return data == null ? new WarningList(List.of()) : STORED.read(data, "the warnings of " + nodes.name());
@@ -45,9 +55,13 @@ record WarningList(List<Warning> warnings) {
 
     WarningList without(String key) {
         String stored = shortKey(key);
-        return new WarningList(warnings.stream()
-                .filter(warning -> !warning.key().equals(stored))
-                .toList());
+        Map<String, String> raised = new HashMap<>(lastRaised);
+        raised.remove(stored);
+        return new WarningList(
+                warnings.stream()
+                        .filter(warning -> !warning.key().equals(stored))
+                        .toList(),
+                raised);
     }
 
     private WarningList put(String key, String message, String cure, Instant now) {
@@ -60,7 +74,9 @@ record WarningList(List<Warning> warnings) {
             changed.set(
                     index, new Warning(key, message, cure, warnings.get(index).since()));
         }
-        return new WarningList(changed);
+        Map<String, String> raised = new HashMap<>(lastRaised);
+        raised.put(key, now.toString());
+        return new WarningList(changed, raised);
     }
 
     private int indexOf(String key) {

@@ -30,9 +30,9 @@ public record DumpSpec(
         @Nullable OnBadRow onBadRow,
         @Nullable String remark)
         implements JobSpec {
-    private static final int DEFAULT_READERS = 2;
+    public static final int DEFAULT_READERS = 2;
     private static final int MAX_READERS = 16;
-    private static final int DEFAULT_CHUNK_ROWS = 10_000;
+    public static final int DEFAULT_CHUNK_ROWS = 10_000;
     private static final int MAX_CHUNK_ROWS = 1_000_000;
 
     static DumpSpec read(String id, Members members) {

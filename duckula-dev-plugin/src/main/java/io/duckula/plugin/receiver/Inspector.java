@@ -5,8 +5,12 @@ import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +51,21 @@ public interface Inspector extends AutoCloseable {
 
     /** Whether this is the place where the row is written, and not, say, a copy that was left under a former parent. */
     boolean isEntryOf(Entry entry, Row row);
+
+    /**
+     * Those of these entries from the table's {@link #area} that the target holds at this moment, with their present
+     * versions. By default the area is scanned again, so override this if entries can be fetched.
+     */
+    default List<Entry> stillStored(Table table, List<Entry> entries) {
+        Set<String> labels = entries.stream().map(Entry::label).collect(Collectors.toCollection(HashSet::new));
+        List<Entry> stored = new ArrayList<>();
+        scan(
+                table,
+                page -> page.stream()
+                        .filter(entry -> labels.remove(entry.label()))
+                        .forEach(stored::add));
+        return stored;
+    }
 
     /**
      * Deletes entries where they were found, except those that now have a higher version. Take the version before the

@@ -1,5 +1,6 @@
 package io.duckula.dump.chunk;
 
+import io.duckula.common.mysql.read.Lookup;
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.mysql.read.SourceTable;
 import io.duckula.common.mysql.read.TableRequest;
@@ -7,6 +8,7 @@ import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -113,6 +115,22 @@ public record TableSelection(
     /** SQL that extends a WHERE clause. The line break ends a comment at the end of the condition. */
     String andCondition() {
         return condition.isEmpty() ? "" : " AND (" + condition + "\n)";
+    }
+
+    /** At least what this and another selection of the same table cover, under this one's rule. */
+    public TableSelection union(TableSelection other) {
+        if (equals(other)) {
+            return this;
+        }
+        String either = condition.isEmpty() || other.condition.isEmpty()
+                ? ""
+                : "(" + condition + "\n) OR (" + other.condition + "\n)";
+        return new TableSelection(new TableRequest(name(), request.rule()), either, null, Long.MAX_VALUE);
+    }
+
+    /** Looks rows up by key. One that does not meet the condition counts as gone. */
+    public Lookup find(SourceReader reader, List<? extends Row> keys) {
+        return reader.find(request, keys, andCondition());
     }
 
     /** Has the server judge the condition and the first key without reading a row, and returns the table. */

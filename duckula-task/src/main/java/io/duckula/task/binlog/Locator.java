@@ -19,7 +19,8 @@ import org.slf4j.LoggerFactory;
 public final class Locator {
     /** How to go on when changes are gone for good. */
     public static final String GAP_CURE = "Read from a replica that still has them, or replay archived binlog files."
-            + " Otherwise load the target afresh and move on with `duckula position ID --set now` (for tail: --from now).";
+            + " Otherwise run `duckula resync ID`, which carries on from now and loads the target afresh."
+            + " To move on without loading, run `duckula position ID --set now` (for tail: --from now).";
 
     private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(1);
 

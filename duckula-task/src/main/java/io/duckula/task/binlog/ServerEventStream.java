@@ -100,8 +100,8 @@ final class ServerEventStream implements EventStream {
             return new FatalException(
                     "MySQL at " + session.address() + " cannot send its binlog from " + file + ":" + offset + ": "
                             + said,
-                    "If the file was purged or is damaged, read from a replica that has it. Otherwise load the target"
-                            + " afresh and start from now.",
+                    "If the file was purged or is damaged, read from a replica that has it. Otherwise run `duckula resync ID`,"
+                            + " after `duckula position ID --set now` if the file is damaged (for tail: --from now).",
                     failure);
         }
         return SourceFailures.of(session.address(), session.settings().user(), code, failure);

@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Capture implements AutoCloseable {
     /** Ends the cure of a transaction that can never be delivered; the message names the place after it. */
-    static final String SKIP_CURE = "To go on without this transaction, move the position to its end"
-            + " (`duckula position ID --set`, or tail's --from), and repair the rows that it changed.";
+    /** Ends the message of every failure at a transaction that a task can never pass. */
+    public static final String SKIP_CURE =
+            "To go on without this transaction, run `duckula resync ID`, or move the position to its end"
+                    + " (`duckula position ID --set`, or tail's --from), and repair the rows that it changed.";
 
     private final SchemaTracker schemas;
     private final StatementWrites statementWrites;
@@ -151,7 +153,7 @@ public final class Capture implements AutoCloseable {
                     "gtid-gap",
                     log + " counts the transactions " + missing + " as executed, but its binlog never showed them,"
                             + " as happens when a backup is loaded with SET gtid_purged.",
-                    "If they changed captured tables, load those into the target afresh.");
+                    "If they changed captured tables, run `duckula resync ID`.");
         }
     }
 

@@ -163,7 +163,7 @@ public final class SchemaTracker {
                     "ddl:" + effect.table(),
                     "What happened to the rows of " + effect.table() + " is not known, because " + effect.failure()
                             + ".",
-                    "If the statement changed rows, load the table into the target afresh.");
+                    "If the statement changed rows, run `duckula resync ID` for that table.");
         }
     }
 

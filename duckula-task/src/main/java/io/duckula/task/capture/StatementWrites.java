@@ -50,7 +50,7 @@ final class StatementWrites {
                     "A change of " + table + ", which is not captured, was logged as a statement, because its session's"
                             + " binlog_format was not ROW. If a trigger or"
                             + " function wrote to one, those rows were not delivered.",
-                    CURE + "If so, load that table into the target afresh.");
+                    CURE + "If so, run `duckula resync ID` for that table.");
         }
     }
 

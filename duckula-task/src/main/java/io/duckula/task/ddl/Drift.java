@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
  * @param key the same whenever this kind of thing happens to this table
  */
 public record Drift(TableName table, String key, String message, String cure) {
-    private static final String RESYNC = "Resync the table, or clear this warning if the target need not follow.";
+    private static final String RESYNC =
+            "Run `duckula resync ID` for the table, or clear this warning if the target need not follow.";
 
     /** The warning for a table that has a cascading foreign key, if it has one. */
     public static Optional<Drift> ofCascades(TableName table, TableSchema schema) {

@@ -145,8 +145,9 @@ public final class VersionBase {
                     "The instance '" + instance + "' now leads to another server or a reset binlog (" + log
                             + "), which does" + " not hold all that the task '" + task + "' has delivered, up to "
                             + place.at() + ".",
-                    "Point the instance at a server that has it. Otherwise load that task's target afresh and run"
-                            + " `duckula position " + task + " --set now`, or delete that task.");
+                    "Point the instance at a server that has it. Otherwise run `duckula resync " + task
+                            + "`, or load its target yourself and run" + " `duckula position " + task
+                            + " --set now`, or delete that task.");
         }
     }
 

@@ -141,7 +141,7 @@ final class SourceConnector {
                     server,
                     server + " lacks the transactions " + lacking + ", which were already delivered from the earlier"
                             + " server, so the target is ahead of this source.",
-                    "Apply them to this server, or promote one that has them. Otherwise load the target afresh and run"
+                    "Apply them to this server, or promote one that has them. Otherwise run `duckula resync ID`, or load the target yourself and run"
                             + " `duckula position ID --set now`.");
         }
     }

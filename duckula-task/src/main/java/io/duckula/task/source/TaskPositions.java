@@ -60,10 +60,31 @@ public final class TaskPositions {
                         "moved",
                         "The position was moved from " + old.place().at() + " to " + place.at()
                                 + ", so the changes between them, if any, were not delivered.",
-                        "Load the target afresh, or replay them from binlog files with an offline job.");
+                        "Run `duckula resync " + task.id()
+                                + "`, or replay them from binlog files with an offline job.");
             }
             state.place(place, old == null ? task.rules().text() : old.rules(), catalog, "set to " + typed.strip());
             return place;
+        }
+    }
+
+    /** Whether no server of the source can be read on from the checkpoint, or there is none. It needs no lock. */
+    public static boolean isLost(
+            @Nullable Checkpoint checkpoint,
+            MysqlSettings settings,
+            Scratch scratch,
+            @Nullable String preferredServer) {
+        if (checkpoint == null) {
+            return true;
+        }
+        SourceConnector connector = new SourceConnector(settings, scratch, false);
+        // A server that refuses the account, or is set up wrongly, says nothing about the position.
+        connector.open(preferredServer).close();
+        try {
+            connector.resume(checkpoint.place(), preferredServer).server().close();
+            return false;
+        } catch (FatalException gap) {
+            return true;
         }
     }
 

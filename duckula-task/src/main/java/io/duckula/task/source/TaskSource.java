@@ -85,7 +85,7 @@ public final class TaskSource implements Source<Mark> {
                         "rules",
                         "The rules were edited at " + start
                                 + ". Rows written before then were delivered, or left out, by the old rules.",
-                        "If tables were added or sent elsewhere, load their existing rows into the target.");
+                        "If tables were added or sent elsewhere, run `duckula resync " + task.id() + "`.");
                 stored.advance(checkpoint.place(), rules.text(), List.of());
             }
         }

@@ -150,10 +150,15 @@ public final class SourceReader implements AutoCloseable {
      * @throws BadRowException if there is no key, or the rows or the source lack one of its columns
      */
     public Lookup find(TableRequest request, List<? extends Row> keys) {
+        return find(request, keys, "");
+    }
+
+    /** As {@link #find(TableRequest, List)}, among the rows that also meet {@code tail}, such as {@code AND a > 0}. */
+    public Lookup find(TableRequest request, List<? extends Row> keys, String tail) {
         return read(request, table -> new KeyMatch(table, keys).range(), read -> {
             KeyMatch match = new KeyMatch(read.table(), keys);
             Map<List<@Nullable String>, SelectedRow> found = new HashMap<>();
-            read.forEach("", row -> found.put(match.identity(row), row));
+            read.forEach(tail, row -> found.put(match.identity(row), row));
             List<@Nullable SelectedRow> rows = new ArrayList<>();
             keys.forEach(key -> rows.add(found.get(match.identity(key))));
             return new Lookup(read.table().table(), read.point(), Collections.unmodifiableList(rows));

@@ -1,0 +1,119 @@
+package io.duckula.dump.verify;
+
+import io.duckula.common.mysql.read.Lookup;
+import io.duckula.common.mysql.read.MissingTableException;
+import io.duckula.common.mysql.read.SelectedRow;
+import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.dump.chunk.Pacer;
+import io.duckula.dump.chunk.TableSelection;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Comparison;
+import io.duckula.plugin.receiver.Inspector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A feed with its connections. Its methods ride out outages. One thread uses it. */
+final class OpenFeed implements AutoCloseable {
+    /** Few, since the width of the rows that are found is not known beforehand. */
+    static final int KEYS_PER_LOOKUP = 200;
+
+    private final Feed feed;
+    private final Inspector inspector;
+    private final SourceReader reader;
+    private final Pacer pacer;
+
+    OpenFeed(Feed feed, Pacer pacer) {
+        this.feed = feed;
+        this.inspector = feed.inspector().get();
+        this.reader = new SourceReader(feed.source());
+        this.pacer = pacer;
+    }
+
+    static <T> List<List<T>> batches(List<T> all) {
+        List<List<T>> batches = new ArrayList<>();
+        for (int from = 0; from < all.size(); from += KEYS_PER_LOOKUP) {
+            batches.add(all.subList(from, Math.min(all.size(), from + KEYS_PER_LOOKUP)));
+        }
+        return batches;
+    }
+
+    String instance() {
+        return feed.instance();
+    }
+
+    Inspector inspector() {
+        return inspector;
+    }
+
+    SourceReader reader() {
+        return reader;
+    }
+
+    List<TableSelection> tables() {
+        return persist(() -> feed.tables().apply(reader));
+    }
+
+    /** Null if the table has gone. */
+    @Nullable
+    Table describe(TableSelection table) {
+        return unlessGone(() -> reader.describe(table.request()).table());
+    }
+
+    /** The selected rows that have these keys; null if the table has gone. */
+    @Nullable
+    Lookup find(TableSelection table, List<? extends Row> keys) {
+        return unlessGone(() -> table.find(reader, keys));
+    }
+
+    /** Where only some columns were read, the fields of the others do not count. */
+    List<Comparison> compare(TableSelection table, List<SelectedRow> rows) {
+        Origin origin = Origin.of(System.currentTimeMillis(), "", "");
+        List<Change> reads = rows.stream()
+                .map(row -> Change.of(Operation.READ, null, row, origin, Change.NO_VERSION))
+                .toList();
+        List<Comparison> results = reads.isEmpty() ? List.of() : persist(() -> inspector.compare(reads));
+        return table.request().columns().isEmpty()
+                ? results
+                : IntStream.range(0, rows.size())
+                        .mapToObj(i -> within(rows.get(i).table(), results.get(i)))
+                        .toList();
+    }
+
+    private static Comparison within(Table table, Comparison result) {
+        return result.result() == Comparison.Result.DIFFERENT
+                ? Comparison.found(
+                        result.fields().stream()
+                                .filter(field -> table.indexOf(field) >= 0)
+                                .toList(),
+                        result.storedVersion())
+                : result;
+    }
+
+    <T> T persist(Supplier<T> step) {
+        List<T> result = new ArrayList<>(1);
+        pacer.persist(() -> result.add(step.get()));
+        return result.get(0);
+    }
+
+    private <T> @Nullable T unlessGone(Supplier<T> read) {
+        try {
+            return persist(read);
+        } catch (MissingTableException gone) {
+            return null;
+        }
+    }
+
+    @Override
+    public void close() {
+        try (reader) {
+            inspector.close();
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.duckula.dump.verify;
+
+import io.duckula.common.mysql.read.Lookup;
+import io.duckula.common.mysql.read.SelectedRow;
+import io.duckula.dump.chunk.TableSelection;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Inspector;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables, on every instance, whose rows may own the entries of one area, as they were at construction. */
+final class Owners {
+    /**
+     * An entry that no row owns.
+     *
+     * @param version taken before the reads that proved this; the lowest, so that it blocks no instance's later changes
+     * @param keyKnown false if some table could not be asked for it
+     * @param misplaced the table whose row has its key, but belongs elsewhere; or null
+     * @param row the key of that row
+     */
+    record Unowned(
+            Inspector.Entry entry,
+            long version,
+            boolean keyKnown,
+            @Nullable TableSelection misplaced,
+            @Nullable Row row) {
+        private Unowned absentAt(long read) {
+            return new Unowned(
+                    entry, version == Change.NO_VERSION ? read : Math.min(version, read), keyKnown, misplaced, row);
+        }
+    }
+
+    /** {@code compared} is null unless the table is among those that are verified. */
+    private record Owner(
+            OpenFeed feed,
+            TableSelection whole,
+            Table table,
+            @Nullable TableSelection compared) {}
+
+    private final List<Owner> owners = new ArrayList<>();
+
+    /** {@code feeds} may name an instance more than once; {@code own} is asked first. */
+    Owners(String area, OpenFeed own, List<OpenFeed> feeds) {
+        Set<List<Object>> seen = new HashSet<>();
+        for (OpenFeed feed : Stream.concat(Stream.of(own), feeds.stream()).toList()) {
+            for (TableSelection selection : feed.tables()) {
+                Rule rule = selection.request().rule();
+                TableSelection whole = TableSelection.whole(selection.name(), rule);
+                Table table = seen.add(List.of(feed.instance(), selection.name(), rule.items()))
+                        ? feed.describe(whole)
+                        : null;
+                if (table != null
+                        && feed.persist(() -> feed.inspector().area(table)).equals(area)) {
+                    owners.add(new Owner(feed, whole, table, feed.equals(own) ? selection : null));
+                }
+            }
+        }
+    }
+
+    /** Asks every table, whatever its rule selects of it. */
+    List<Unowned> unowned(List<Inspector.Entry> entries) {
+        List<Unowned> left = entries.stream()
+                .map(entry -> new Unowned(entry, Change.NO_VERSION, true, null, null))
+                .toList();
+        for (Owner owner : owners) {
+            left = OpenFeed.batches(left).stream()
+                    .flatMap(batch -> ask(owner, batch).stream())
+                    .toList();
+        }
+        return left;
+    }
+
+    private static List<Unowned> ask(Owner owner, List<Unowned> batch) {
+        Inspector inspector = owner.feed.inspector();
+        List<Unowned> left = new ArrayList<>();
+        List<Unowned> asked = new ArrayList<>();
+        List<Row> keys = new ArrayList<>();
+        for (Unowned each : batch) {
+            Optional<Row> key = owner.feed.persist(() -> Optional.ofNullable(inspector.keyOf(each.entry, owner.table)));
+            if (key.isEmpty()) {
+                left.add(each);
+            } else if (presentColumns(key.get()).isEmpty()) {
+                left.add(new Unowned(each.entry, each.version, false, each.misplaced, each.row));
+            } else {
+                asked.add(each);
+                keys.add(key.get());
+            }
+        }
+        keys = keyedByPresentColumns(keys);
+        Lookup lookup = keys.isEmpty() ? null : owner.feed.find(owner.whole, keys);
+        if (lookup == null) {
+            left.addAll(asked);
+            return left;
+        }
+        for (int i = 0; i < asked.size(); i++) {
+            Unowned each = asked.get(i).absentAt(lookup.version());
+            SelectedRow row = lookup.rows().get(i);
+            if (row == null) {
+                left.add(each);
+            } else if (!owner.feed.persist(() -> inspector.isEntryOf(each.entry, row))) {
+                left.add(
+                        owner.compared == null
+                                ? each
+                                : new Unowned(each.entry, each.version, each.keyKnown, owner.compared, keys.get(i)));
+            }
+        }
+        return left;
+    }
+
+    /** A rule may identify rows by other columns than the table's key. */
+    private static List<Row> keyedByPresentColumns(List<Row> keys) {
+        if (keys.isEmpty()) {
+            return keys;
+        }
+        Table whole = keys.get(0).table();
+        List<Integer> present = presentColumns(keys.get(0));
+        Table table = whole.toBuilder()
+                .columns(present.stream().map(whole.columns()::get).toList())
+                .key(IntStream.range(0, present.size()).boxed().toList())
+                .build();
+        return keys.stream()
+                .map(key -> Row.of(table, present.stream().map(key::textOrNull).toArray(String[]::new)))
+                .toList();
+    }
+
+    private static List<Integer> presentColumns(Row key) {
+        return IntStream.range(0, key.table().columns().size())
+                .filter(key::isPresent)
+                .boxed()
+                .toList();
+    }
+}

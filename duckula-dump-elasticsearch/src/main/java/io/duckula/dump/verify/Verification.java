@@ -1,0 +1,141 @@
+package io.duckula.dump.verify;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.Source;
+import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.dump.Dump;
+import io.duckula.dump.Rewriter;
+import io.duckula.dump.chunk.ScanLimits;
+import io.duckula.dump.chunk.TableScan;
+import io.duckula.dump.chunk.TableSelection;
+import io.duckula.plugin.change.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compares a target with its source in bounded memory: first every row with its entry, then every entry with the rows of all
+ * instances. {@link #compare} only reads. Run as a job's source, it also heals what it finds. Use it once.
+ */
+public final class Verification implements Source<Long> {
+    /**
+     * What to compare.
+     *
+     * @param own the tables to verify
+     * @param feeds all that is written to the same places, whose entries are therefore no orphans
+     * @param unknownFeed why {@code feeds} may be incomplete, so that no entry can be called an orphan; or null
+     * @param tombstoneLifetime null unless the target is versioned
+     */
+    public record Plan(
+            Feed own,
+            List<Feed> feeds,
+            @Nullable String unknownFeed,
+            Writers writers,
+            ScanLimits limits,
+            @Nullable Duration tombstoneLifetime) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Verification.class);
+
+    private final Plan plan;
+    private final Dump.Handover handover;
+    private final JobContext context;
+    private final SourceReader reader;
+    private final TableScan scan;
+    private final Tally tally = new Tally();
+    private final List<OpenFeed> opened = new ArrayList<>();
+    private final List<Table> wholeTables = new ArrayList<>();
+    private List<TableSelection> tables = List.of();
+
+    /** Takes over the handover. */
+    public Verification(Plan plan, Dump.Handover handover, JobContext context) {
+        this.plan = plan;
+        this.handover = handover;
+        this.context = context;
+        this.reader = new SourceReader(plan.own.source());
+        this.scan = new TableScan(reader, plan.limits, context);
+    }
+
+    /** Compares, and changes nothing. */
+    public void compare() {
+        prepare();
+        judge(open(plan.own), null);
+    }
+
+    /** What was found so far. */
+    public Verdict verdict() {
+        return tally.verdict(List.copyOf(wholeTables));
+    }
+
+    @Override
+    public void prepare() {
+        tables = plan.own.tables().apply(reader);
+        handover.claim(tables.stream().map(TableSelection::name).toList());
+    }
+
+    @Override
+    public void run(ChangeSink<Long> sink) {
+        OpenFeed own = open(plan.own);
+        judge(
+                own,
+                new Healer(
+                        own, new Rewriter(sink, plan.tombstoneLifetime, own.reader(), scan.pacer(), context), tally));
+    }
+
+    private void judge(OpenFeed own, @Nullable Healer healer) {
+        List<OpenFeed> feeds = plan.feeds.stream().map(this::open).toList();
+        LOG.info("{} compares the rows of {} tables with the target.", context.jobName(), tables.size());
+        RowJudge rows = new RowJudge(own, tables, plan.writers, healer, tally);
+        scan.run(tables, null, rows);
+        rows.settle();
+
+        Set<String> areas = new HashSet<>();
+        for (TableSelection selection : tables) {
+            Table table = own.describe(selection);
+            if (table == null) {
+                continue;
+            }
+            String area = own.persist(() -> own.inspector().area(table));
+            if (areas.add(area)) {
+                LOG.info("{} looks for orphans in {}.", context.jobName(), area);
+                new OrphanJudge(own, table, () -> new Owners(area, own, feeds), plan, healer, tally).run();
+            }
+            if (selection.equals(TableSelection.whole(selection.name(), table.rule()))) {
+                wholeTables.add(table);
+            }
+        }
+    }
+
+    private OpenFeed open(Feed feed) {
+        OpenFeed open = new OpenFeed(feed, scan.pacer());
+        opened.add(open);
+        return open;
+    }
+
+    @Override
+    public void stop() {
+        scan.close();
+        reader.close();
+    }
+
+    @Override
+    public void checkpoint(Long acknowledged) {}
+
+    @Override
+    public Progress progress(@Nullable Long acknowledged) {
+        return new Progress(null, null);
+    }
+
+    @Override
+    public void close() {
+        try (handover) {
+            stop();
+            opened.forEach(OpenFeed::close);
+        }
+    }
+}

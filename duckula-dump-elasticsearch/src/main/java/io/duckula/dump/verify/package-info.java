@@ -1,0 +1,5 @@
+/** Compares a keyed target with its source, and heals it. Internal. */
+@NullMarked
+package io.duckula.dump.verify;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package io.duckula.cli;
+
+import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.dump.verify.Verdict;
+import io.duckula.ops.Resync;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "resync",
+        description = "Recovers a task from drift or a lost position: dumps its tables and removes orphans.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ResyncCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private ZooKeeperOption zooKeeper;
+
+    @Mixin
+    private WaitOption wait;
+
+    @Parameters(index = "0", paramLabel = "TASK_ID", description = "The task's id.")
+    private String id;
+
+    @Option(
+            names = "--tables",
+            paramLabel = "T",
+            split = ",",
+            description = "Only these, such as shop.orders or shop_.order_.")
+    private List<String> tables = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+        Duration limit = wait.limit();
+        Installation installation = Installation.fromEnvironment();
+        Resync.Outcome outcome;
+        try (ZooKeeperSession session = zooKeeper.connect()) {
+            outcome = new Resync(
+                            id,
+                            session,
+                            ZooKeeperOption.specs(session),
+                            installation,
+                            Plugins.load(installation.plugins()))
+                    .run(tables, limit);
+        }
+        PrintWriter out = command.commandLine().getOut();
+        out.println(
+                outcome.movedTo() == null
+                        ? "task/" + id + " keeps its position."
+                        : "task/" + id + " carries on from " + outcome.movedTo() + ".");
+        out.println("Dumped " + outcome.rows() + " rows.");
+        HealingText.print(outcome.healing(), true, out);
+        if (!outcome.running()) {
+            out.println("The task is not running; `duckula run task " + id + "` runs it.");
+        }
+        Verdict verdict = outcome.healing().verdict();
+        return verdict == null || verdict.remaining() == 0 ? ExitCode.OK : HealingText.DIFFERENCES;
+    }
+}

@@ -1,0 +1,60 @@
+package io.duckula.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.dump.verify.Difference;
+import io.duckula.dump.verify.Verdict;
+import io.duckula.ops.Healing;
+import io.duckula.ops.Verify;
+import io.duckula.plugin.FatalException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "verify", description = "Compares a dump's target with its source, row by row, and can heal it.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class VerifyCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private ZooKeeperOption zooKeeper;
+
+    @Mixin
+    private WaitOption wait;
+
+    @Parameters(index = "0", paramLabel = "DUMP_ID", description = "The dump that names the tables and the target.")
+    private String id;
+
+    @Option(names = "--repair", description = "Write what is missing or changed, and delete orphans.")
+    private boolean repair;
+
+    @Override
+    public Integer call() {
+        Duration limit = wait.limit();
+        Installation installation = Installation.fromEnvironment();
+        Healing healing;
+        try (ZooKeeperSession session = zooKeeper.connect()) {
+            Verify verify = new Verify(
+                    id, session, ZooKeeperOption.specs(session), installation, Plugins.load(installation.plugins()));
+            healing = repair ? verify.repair(limit) : verify.compare(limit);
+        }
+        HealingText.print(healing, repair, command.commandLine().getOut());
+        Verdict verdict = requireNonNull(healing.verdict());
+        if (!repair && verdict.found() > 0 && verdict.found() == verdict.count(Difference.Kind.UNDECIDED)) {
+            throw new FatalException(
+                    "No difference is certain, but " + verdict.found() + " entries stay undecided.",
+                    "If the jobs are behind, verify again once they have caught up, or raise --wait.");
+        }
+        return verdict.remaining() == 0 ? ExitCode.OK : HealingText.DIFFERENCES;
+    }
+}

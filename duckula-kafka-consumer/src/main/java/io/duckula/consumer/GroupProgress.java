@@ -1,0 +1,42 @@
+package io.duckula.consumer;
+
+import io.duckula.common.job.JobStore;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.kafka.support.ClientSettings;
+import io.duckula.kafka.support.Cluster;
+import io.duckula.plugin.Options;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Tells from outside how far a consumer has delivered its topic. It does not join the group. One thread uses it. */
+public final class GroupProgress implements AutoCloseable {
+    private final ConsumerSpec spec;
+    private final Cluster cluster;
+
+    /** Connects to Kafka. */
+    public GroupProgress(ConsumerSpec spec, Options kafka) {
+        this.spec = spec;
+        this.cluster = Cluster.connect(new ClientSettings(kafka));
+    }
+
+    /** A test of whether every record that the topic holds at this call has been delivered. */
+    public BooleanSupplier reachesPresentEnd(JobStore store) {
+        GroupOffsets group = new GroupOffsets(cluster, spec.topic(), spec.group());
+        Map<Integer, Long> firsts = group.resolve(StartPosition.Edge.EARLIEST);
+        Map<Integer, Long> ends = group.resolve(StartPosition.Edge.LATEST);
+        return () -> {
+            Start start = Start.stored(spec, store);
+            Map<Integer, Long> committed = group.committed();
+            return ends.entrySet().stream().allMatch(end -> {
+                int partition = end.getKey();
+                long first = start == null ? firsts.getOrDefault(partition, 0L) : start.offset(partition);
+                return committed.getOrDefault(partition, first) >= end.getValue();
+            });
+        };
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}

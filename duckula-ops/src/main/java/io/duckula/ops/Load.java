@@ -1,0 +1,85 @@
+package io.duckula.ops;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.job.Destination;
+import io.duckula.common.job.LocalJob;
+import io.duckula.common.job.Source;
+import io.duckula.common.spec.DumpSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.dump.Dump;
+import io.duckula.dump.DumpProgress;
+import io.duckula.dump.DumpSource;
+import io.duckula.dump.chunk.ScanLimits;
+import io.duckula.dump.verify.Feed;
+import io.duckula.dump.verify.Verdict;
+import io.duckula.dump.verify.Verification;
+import io.duckula.dump.verify.Writers;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.receiver.Inspector;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Some tables of one instance on their way into a target, for a command that works in this process.
+ *
+ * @param command names it in logs, and to whoever finds a lock taken
+ * @param rivals locks out the jobs that must not write meanwhile
+ */
+record Load(
+        String command,
+        InstanceSpec instance,
+        Dump dump,
+        Destination destination,
+        Supplier<Dump.Handover> rivals,
+        TargetFeeds feeds) {
+    static final ScanLimits DEFAULT_LIMITS = new ScanLimits(DumpSpec.DEFAULT_READERS, DumpSpec.DEFAULT_CHUNK_ROWS, 0);
+
+    /** Whether the target can be read back. It connects. */
+    boolean canCompare(Options options) {
+        try (Inspector inspector = feeds.plugin(instance).inspect(options)) {
+            return inspector != null;
+        }
+    }
+
+    /** Sends every row, and returns how many there were. */
+    long send() {
+        LocalJob job = new LocalJob(command);
+        run(job, new DumpSource(dump, own().source(), rivals.get(), job.context()));
+        return requireNonNull(DumpProgress.read(job.context().store())).rows();
+    }
+
+    Verdict compare(Writers writers) {
+        try (Verification verification =
+                new Verification(plan(writers), Dump.Handover.NONE, new LocalJob(command).context())) {
+            verification.compare();
+            return verification.verdict();
+        }
+    }
+
+    Verdict repair(Writers writers) {
+        LocalJob job = new LocalJob(command);
+        Verification verification = new Verification(plan(writers), rivals.get(), job.context());
+        run(job, verification);
+        return verification.verdict();
+    }
+
+    /** The job is not told the source's version, so an entry that was raised by hand is passed over, for a repair to heal. */
+    private void run(LocalJob job, Source<?> source) {
+        if (!job.run(source, destination)) {
+            throw new FatalException("`duckula " + command + "` was interrupted.", "Run it again.");
+        }
+    }
+
+    private Feed own() {
+        return feeds.feed(instance, dump.tables());
+    }
+
+    private Verification.Plan plan(Writers writers) {
+        List<Feed> all = feeds.instances().stream()
+                .map(each -> feeds.feed(each, reader -> feeds.tables(each, reader)))
+                .toList();
+        return new Verification.Plan(own(), all, feeds.unknownFeed(), writers, dump.limits(), dump.tombstoneLifetime());
+    }
+}

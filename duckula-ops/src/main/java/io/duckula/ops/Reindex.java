@@ -1,0 +1,225 @@
+package io.duckula.ops;
+
+import io.duckula.common.Backoff;
+import io.duckula.common.Installation;
+import io.duckula.common.index.DeclaredIndex;
+import io.duckula.common.index.IndexState;
+import io.duckula.common.index.IndexStore;
+import io.duckula.common.job.Destination;
+import io.duckula.common.job.LockedJob;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.dump.Dump;
+import io.duckula.dump.verify.Difference;
+import io.duckula.dump.verify.Verdict;
+import io.duckula.dump.verify.Writers;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.receiver.TargetKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Rebuilds an index behind its alias, in this process. Until the swap the old index is searched and kept up to date, so a run
+ * may end anywhere: the next one discards what it left, or records the swap that it had made.
+ */
+public final class Reindex {
+    /**
+     * What was done.
+     *
+     * @param index the concrete index that is searched now
+     * @param kept the one that was searched before, or null
+     */
+    public record Outcome(String index, @Nullable String kept, long rows) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Reindex.class);
+
+    private final IndexSpec spec;
+    private final MiddlewareSpec middleware;
+    private final SpecStore specs;
+    private final IndexStore store;
+    private final JobSources sources;
+    private final Plugins plugins;
+    private final String command;
+
+    /**
+     * Finds the index.
+     *
+     * @throws InvalidInputException if there is none
+     */
+    public Reindex(
+            String indexId, ZooKeeperSession session, SpecStore specs, Installation installation, Plugins plugins) {
+        this.spec = specs.get(IndexSpec.class, indexId);
+        this.middleware = specs.get(MiddlewareSpec.class, spec.middleware());
+        this.specs = specs;
+        this.store = new IndexStore(specs);
+        this.sources = new JobSources(session, specs, installation);
+        this.plugins = plugins;
+        this.command = "reindex " + indexId;
+    }
+
+    /** {@code wait} bounds each wait for the running writers to take up a change of the concrete indexes. */
+    public Outcome run(Duration wait) {
+        feeds(List.of()).requireTrueValues();
+        try (LockedJob lock = lock()) {
+            List<InstanceSpec> instances = spec.instances().stream()
+                    .map(id -> specs.get(InstanceSpec.class, id))
+                    .toList();
+            IndexPlan plan = new IndexPlan(store.declared(spec), middleware, instances, plugins);
+            String current = withoutShadow(plan, wait);
+            String shadow = plan.createShadow();
+            long rows;
+            try {
+                lock.confirm();
+                publish(new IndexState(current, shadow), wait);
+                rows = fill(shadow);
+                requireUndisturbed(new IndexState(current, shadow));
+            } catch (DuckulaException failure) {
+                abandon(lock, plan, wait);
+                throw failure;
+            }
+            lock.confirm();
+            String kept = plan.swap(shadow);
+            store.save(spec.id(), new IndexState(shadow, null));
+            List<String> late = awaitWriters(wait);
+            if (!late.isEmpty()) {
+                LOG.warn("{} still write to the old index too. Keep it until they have restarted.", late);
+            }
+            return new Outcome(shadow, kept, rows);
+        }
+    }
+
+    private LockedJob lock() {
+        try {
+            return new StoredJob(specs.session(), Kind.INDEX.label(), spec.id()).lock(command);
+        } catch (InvalidInputException taken) {
+            throw new InvalidInputException(
+                    "Only one reindex can run at a time. " + taken.problem(), taken.cure(), taken);
+        }
+    }
+
+    /** Leaves only the index that is searched on record, and returns it. */
+    private String withoutShadow(IndexPlan plan, Duration wait) {
+        String current = Objects.requireNonNullElseGet(plan.resolve(), plan::create);
+        IndexState old = store.state(spec.id());
+        IndexState plain = new IndexState(current, null);
+        if (!plain.equals(old)) {
+            publish(plain, wait);
+        }
+        if (old != null && old.shadow() != null && !old.shadow().equals(current)) {
+            LOG.info("Deleting the unfinished index {}.", old.shadow());
+            plan.drop(old.shadow());
+        }
+        return current;
+    }
+
+    /** Spares the writers an index that will never be searched, and that may refuse their rows. */
+    private void abandon(LockedJob lock, IndexPlan plan, Duration wait) {
+        try {
+            lock.confirm();
+            withoutShadow(plan, wait);
+        } catch (DuckulaException e) {
+            LOG.warn("The unfinished index is left behind. {}", e.problem());
+        }
+    }
+
+    private void publish(IndexState state, Duration wait) {
+        store.save(spec.id(), state);
+        LOG.info("Waiting until every running job writes to {}.", String.join(" and ", state.concreteNames()));
+        List<String> late = awaitWriters(wait);
+        if (!late.isEmpty()) {
+            throw new FatalException(
+                    String.join(", ", late) + " did not confirm within " + wait.toSeconds() + " s that it writes to "
+                            + String.join(" and ", state.concreteNames()) + ".",
+                    "Let it finish or stop it, or raise --wait; then run `duckula " + command + "` again.");
+        }
+    }
+
+    private List<String> awaitWriters(Duration wait) {
+        Instant deadline = Instant.now().plus(wait);
+        Backoff pauses = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500));
+        List<String> late = store.outdatedWriters(spec.id());
+        while (!late.isEmpty() && Instant.now().isBefore(deadline) && pauses.pause()) {
+            late = store.outdatedWriters(spec.id());
+        }
+        return late;
+    }
+
+    /** Dumps every instance, and then verifies each. */
+    private long fill(String shadow) {
+        TargetFeeds feeds = feeds(List.of(shadow));
+        List<Load> loads = feeds.instances().stream()
+                .map(instance -> load(instance, feeds))
+                .toList();
+        long rows = loads.stream().mapToLong(Load::send).sum();
+        for (Load load : loads) {
+            Verdict verdict = load.repair(Writers.IGNORED);
+            if (verdict.remaining() > 0) {
+                throw new FatalException(
+                        "The new index " + shadow + " still differs from "
+                                + load.instance().key() + " in " + verdict.remaining()
+                                + " entries, so the alias stays where it is. Among those found: "
+                                + verdict.sample().stream()
+                                        .map(Difference::subject)
+                                        .collect(Collectors.joining(", ")) + ".",
+                        "If several tables have the same keys, set the index's documentId; then run `duckula " + command
+                                + "` again.");
+            }
+        }
+        return rows;
+    }
+
+    private TargetFeeds feeds(List<String> concreteNames) {
+        return new TargetFeeds(
+                specs,
+                sources,
+                plugins,
+                middleware,
+                Set.of(spec.id()),
+                List.of(new DeclaredIndex(spec, concreteNames)));
+    }
+
+    private Load load(InstanceSpec instance, TargetFeeds feeds) {
+        Dumps dumps = new Dumps(specs.session(), specs, sources, plugins);
+        // Only a job whose rules turn versions off has rivals.
+        Delivery strictest = feeds.writers().stream()
+                .filter(job -> job.reads(instance.id()))
+                .map(TargetFeeds.Writer::delivery)
+                .filter(delivery -> delivery.targetKind(plugins) == TargetKind.KEYED)
+                .findFirst()
+                .orElse(null);
+        return new Load(
+                command,
+                instance,
+                new Dump(
+                        reader -> feeds.tables(instance, reader),
+                        Load.DEFAULT_LIMITS,
+                        command,
+                        dumps.tombstoneLifetime(middleware)),
+                Destination.of(feeds.plugin(instance), middleware.options()),
+                () -> strictest == null ? Dump.Handover.NONE : dumps.exclusion(command, strictest),
+                feeds);
+    }
+
+    private void requireUndisturbed(IndexState state) {
+        if (!specs.get(IndexSpec.class, spec.id()).equals(spec) || !state.equals(store.state(spec.id()))) {
+            throw new FatalException(
+                    spec.key() + " was changed while it was being rebuilt, so the alias stays where it is.",
+                    "Run `duckula " + command + "` again.");
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package io.duckula.ops;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.index.DeclaredIndex;
+import io.duckula.common.index.IndexTables;
+import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.dump.chunk.TableSelection;
+import io.duckula.dump.verify.Feed;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds every job and instance that writes to some indexes of a target, or to all of a target that has no indexes. */
+final class TargetFeeds {
+    /**
+     * A job that writes there.
+     *
+     * @param upstream for a consumer, the jobs that may write its topic
+     */
+    record Writer(SpecKey key, Delivery delivery, List<Writer> upstream) {
+        /** The instances that its rows come from; none if that is not known. */
+        Set<InstanceSpec> instances() {
+            Set<InstanceSpec> instances = new LinkedHashSet<>();
+            Optional.ofNullable(delivery.instance()).ifPresent(instances::add);
+            upstream.forEach(job -> instances.addAll(job.instances()));
+            return instances;
+        }
+
+        boolean reads(String instance) {
+            return instances().stream().anyMatch(each -> each.id().equals(instance));
+        }
+    }
+
+    private final SpecStore specs;
+    private final JobSources sources;
+    private final ReceiverPlugin plugin;
+    private final MiddlewareSpec middleware;
+    private final Set<String> places;
+    private final List<DeclaredIndex> indexes;
+    private final List<Writer> writers;
+
+    /** {@code places} are as {@link #placeOf} gives them, and {@code indexes} those among them that are declared. */
+    TargetFeeds(
+            SpecStore specs,
+            JobSources sources,
+            Plugins plugins,
+            MiddlewareSpec middleware,
+            Set<String> places,
+            List<DeclaredIndex> indexes) {
+        this.specs = specs;
+        this.sources = sources;
+        this.plugin = plugins.receiver(middleware.type());
+        this.middleware = middleware;
+        this.places = places;
+        this.indexes = indexes;
+        List<Writer> jobs = Stream.of(Kind.TASK, Kind.CONSUMER, Kind.DUMP)
+                .flatMap(kind -> specs.keys(kind).stream())
+                .map(key -> new Writer(key, Delivery.of(key, specs.withReferences(key)), List.of()))
+                .toList();
+        this.writers = jobs.stream()
+                .filter(job -> isSameServer(job.delivery.middleware(), middleware))
+                .filter(job -> job.delivery.rules().all().stream()
+                        .map(TargetFeeds::placeOf)
+                        .anyMatch(places::contains))
+                .map(job -> new Writer(job.key, job.delivery, upstreamOf(job.key, jobs)))
+                .toList();
+    }
+
+    /** The index that a rule names; empty if it names none. */
+    static String placeOf(Rule rule) {
+        return Objects.requireNonNullElse(rule.item("index"), "");
+    }
+
+    private static boolean isSameServer(MiddlewareSpec one, MiddlewareSpec other) {
+        return one.type().equals(other.type())
+                && Objects.equals(one.options().get("url"), other.options().get("url"));
+    }
+
+    private List<Writer> upstreamOf(SpecKey key, List<Writer> jobs) {
+        if (!(specs.get(key) instanceof ConsumerSpec consumer)) {
+            return List.of();
+        }
+        MiddlewareSpec kafka = specs.get(MiddlewareSpec.class, consumer.source());
+        return jobs.stream()
+                .filter(job -> isSameServer(job.delivery.middleware(), kafka))
+                .filter(job -> job.delivery.rules().all().stream()
+                        .map(rule -> rule.item("topic"))
+                        .anyMatch(topic -> topic == null || topic.contains("{") || topic.equals(consumer.topic())))
+                .toList();
+    }
+
+    List<Writer> writers() {
+        return writers;
+    }
+
+    List<DeclaredIndex> indexes() {
+        return indexes;
+    }
+
+    /** The plugin as the jobs of an instance see it. */
+    ReceiverPlugin plugin(InstanceSpec instance) {
+        return plugin.forJob(List.copyOf(indexes), instance.id());
+    }
+
+    /** Those of the jobs and of the declared indexes. */
+    List<InstanceSpec> instances() {
+        Map<String, InstanceSpec> instances = new TreeMap<>();
+        writers.forEach(job -> job.instances().forEach(instance -> instances.put(instance.id(), instance)));
+        indexes.forEach(index ->
+                index.spec().instances().forEach(id -> instances.put(id, specs.get(InstanceSpec.class, id))));
+        return List.copyOf(instances.values());
+    }
+
+    /** Why some source of entries cannot be asked, or null. A declared index lists its instances itself. */
+    @Nullable
+    String unknownFeed() {
+        return indexes.size() == places.size()
+                ? null
+                : writers.stream()
+                        .filter(job -> job.instances().isEmpty())
+                        .map(job -> job.key + " writes here too, and has no instance to ask")
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** A job whose lossy values and keys cannot be compared with the source's, or null. */
+    @Nullable
+    SpecKey legacyWriter() {
+        return writers.stream()
+                .flatMap(job -> Stream.concat(Stream.of(job), job.upstream.stream()))
+                .filter(job -> job.delivery.legacyValues())
+                .map(Writer::key)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Throws {@link InvalidInputException} if there is a {@link #legacyWriter}. */
+    void requireTrueValues() {
+        SpecKey legacy = legacyWriter();
+        if (legacy != null) {
+            throw new InvalidInputException(
+                    legacy + " has legacyValues, so what it writes cannot be compared with the source.",
+                    "Turn that option off first, or load the target with a dump.");
+        }
+    }
+
+    /** Some tables of an instance. */
+    Feed feed(InstanceSpec instance, Function<SourceReader, List<TableSelection>> tables) {
+        return new Feed(
+                instance.id(),
+                sources.reads(instance),
+                () -> requireNonNull(plugin(instance).inspect(middleware.options())),
+                tables);
+    }
+
+    /** Each table of an instance that is written there, once for each place. Only dumps narrow what is read of it. */
+    List<TableSelection> tables(InstanceSpec instance, SourceReader reader) {
+        Map<List<Object>, TableSelection> tables = new LinkedHashMap<>();
+        for (Writer job :
+                writers.stream().filter(each -> each.reads(instance.id())).toList()) {
+            for (TableSelection table : TableSelection.matching(job.delivery.rules(), reader)) {
+                Rule rule = table.request().rule();
+                if (places.contains(placeOf(rule))) {
+                    tables.merge(
+                            List.of(table.name(), placeOf(rule)),
+                            job.key.kind() == Kind.DUMP ? table : TableSelection.whole(table.name(), rule),
+                            TableSelection::union);
+                }
+            }
+        }
+        for (DeclaredIndex index : indexes.stream()
+                .filter(each -> each.spec().instances().contains(instance.id()))
+                .toList()) {
+            for (Table table : IndexTables.read(index.spec(), instance)) {
+                TableName name = new TableName(table.database(), table.name());
+                tables.putIfAbsent(List.of(name, index.name()), TableSelection.whole(name, table.rule()));
+            }
+        }
+        return List.copyOf(tables.values());
+    }
+}
