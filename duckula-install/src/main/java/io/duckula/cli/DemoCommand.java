@@ -9,7 +9,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
-        description = "Starts throwaway servers and a task, and shows sample changes arriving in Kafka.")
+        description = "Starts throwaway servers and jobs, and shows sample changes reaching Kafka and Elasticsearch.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DemoCommand implements Runnable {
     @Spec

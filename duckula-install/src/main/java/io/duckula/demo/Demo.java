@@ -1,5 +1,8 @@
 package io.duckula.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.Installation;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
@@ -11,47 +14,40 @@ import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.ops.Apply;
 import io.duckula.ops.Run;
 import io.duckula.ops.SpecText;
-import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SandboxException;
+import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.ZookeeperServer;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
+import java.util.StringJoiner;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Runs the main job on throwaway servers until it is stopped, and shows what arrives. */
+/** Runs both routes from MySQL into a join index on throwaway servers until it is stopped, and shows what arrives. */
 public final class Demo {
     private static final String TOPIC = "demo";
+    private static final List<String> INDEXES = List.of("demo_join", "demo_join_kafka");
+    private static final List<SpecKey> JOBS = List.of(
+            new SpecKey(Kind.TASK, "direct"), new SpecKey(Kind.TASK, "users"), new SpecKey(Kind.CONSUMER, "users"));
     private static final Duration TRICKLE = Duration.ofSeconds(1);
-    private static final String SPECS = """
-            kind: instance
-            id: demo
-            host: 127.0.0.1
-            port: %s
-            user: root
-            ---
-            kind: middleware
-            id: bus
-            type: kafka
-            url: %s
-            ---
-            kind: task
-            id: users
-            instance: demo
-            middleware: bus
-            from: %s
-            rules: "test`user_info|user_addr`{'topic':'%s','partitions':'1'}"
-            """;
+    private static final int CHANGES_PER_COUNT = 5;
+    private static final Pattern COUNT = Pattern.compile("\"count\":([0-9]+)");
+    private static final String USERS_IN_LISBON =
+            "{\"query\":{\"has_child\":{\"type\":\"user_addr:user_id\",\"query\":{\"term\":{\"addr\":\"Lisbon\"}}}}}";
 
     private final Installation installation;
     private final PrintWriter out;
-    private final CountDownLatch stopped = new CountDownLatch(1);
+    private volatile boolean stopped;
 
     public Demo(Installation installation, PrintWriter out) {
         this.installation = installation;
@@ -60,51 +56,85 @@ public final class Demo {
 
     /** Returns once stopped, with every server ended and its files removed. */
     public void run() {
-        out.println("Starting MySQL, ZooKeeper and Kafka. The first run downloads them, which takes a few minutes.");
-        try (MysqlServer mysql = MysqlServer.start();
-                ZookeeperServer zookeeper = ZookeeperServer.start();
-                KafkaServer kafka = KafkaServer.start();
+        out.println(
+                "Starting MySQL, ZooKeeper, Kafka and Elasticsearch. The first run downloads them, which takes a few minutes.");
+        try (MysqlServer mysql = start(MysqlServer::start);
+                ZookeeperServer zookeeper = start(ZookeeperServer::start);
+                KafkaServer kafka = start(KafkaServer::start);
+                SearchServer search = start(SearchServer::start);
                 ZooKeeperSession session =
                         ZooKeeperSession.open(ZooKeeperSettings.of(zookeeper.address(), "/duckula"))) {
             SampleData data = SampleData.create(mysql);
             SpecStore specs = new SpecStore(session, new Secrets(Map.of(), installation.data()));
             Plugins plugins = Plugins.load(installation.plugins());
-            String yaml = SPECS.formatted(mysql.port(), kafka.address(), mysql.position(), TOPIC);
+            String yaml = template()
+                    .replace("$MYSQL", mysql.address())
+                    .replace("$KAFKA", kafka.address())
+                    .replace("$SEARCH", search.url())
+                    .replace("$START", mysql.position());
             new Apply(specs, plugins).run(List.of(new SpecText("demo", yaml)), false);
-            out.printf("%nThe task runs on these specs:%n%n%s%n", yaml.indent(2));
-            out.printf("Try, in another terminal:%n%n  ./duckula status --zk %s%n", zookeeper.address());
-            out.printf("  %s --no-defaults -h127.0.0.1 -P%s -uroot test%n", mysql.client(), mysql.port());
-            out.printf("%nChanges, as read back from the Kafka topic '%s'. Ctrl-C ends everything.%n%n", TOPIC);
-            show(new Run(new SpecKey(Kind.TASK, "users"), session, specs, installation, plugins), data, kafka);
+            introduce(yaml, mysql, zookeeper, search);
+            try (BackgroundJobs jobs = new BackgroundJobs(JOBS.stream()
+                            .map(job -> new Run(job, session, specs, installation, plugins))
+                            .toList());
+                    TopicPrinter topic = new TopicPrinter(kafka.address(), TOPIC, out)) {
+                for (int changes = 1; !stopped && jobs.allRun(); changes++) {
+                    data.change();
+                    topic.printFor(TRICKLE);
+                    if (changes % CHANGES_PER_COUNT == 0) {
+                        printCounts(search);
+                    }
+                }
+            }
+        } catch (CancellationException whileStarting) {
+            out.println("Stopped while starting.");
         } catch (SandboxException e) {
             throw new FatalException(
                     "The demo's servers cannot run: " + e.getMessage(),
                     "See docs/development.md for what they need.",
                     e);
         }
-        out.println("Stopped; the servers and their files are gone.");
+        out.println("The servers and their files are gone.");
     }
 
-    private void show(Run task, SampleData data, KafkaServer kafka) {
-        CompletableFuture<Void> running =
-                CompletableFuture.runAsync(task::run, work -> new Thread(work, "demo task").start());
-        try (TopicPrinter topic = new TopicPrinter(kafka.address(), TOPIC, out)) {
-            while (stopped.getCount() > 0 && !running.isDone()) {
-                data.change();
-                topic.printFor(TRICKLE);
-            }
-        } finally {
-            task.stop();
+    private <S> S start(Supplier<S> server) {
+        if (stopped) {
+            throw new CancellationException();
         }
-        try {
-            running.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof DuckulaException explained ? explained : e;
+        return server.get();
+    }
+
+    private static String template() {
+        try (InputStream in = requireNonNull(Demo.class.getResourceAsStream("specs.yaml"))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+    }
+
+    private void introduce(String yaml, MysqlServer mysql, ZookeeperServer zookeeper, SearchServer search) {
+        out.printf("%nThe jobs run on these specs:%n%n%s%nTry, in another terminal:%n%n", yaml.indent(2));
+        out.printf("  ./duckula status --zk %s%n", zookeeper.address());
+        out.printf("  ./duckula verify full --zk %s%n", zookeeper.address());
+        out.printf("  %s --no-defaults -h127.0.0.1 -P%s -uroot test%n", mysql.client(), mysql.port());
+        out.printf(
+                "  curl -s '%s/%s/_search?pretty' -H 'Content-Type: application/json' \\%n    -d '%s'%n",
+                search.url(), INDEXES.get(0), USERS_IN_LISBON);
+        out.printf("%nChanges, as read back from the Kafka topic '%s'. Ctrl-C ends everything.%n%n", TOPIC);
+    }
+
+    private void printCounts(SearchServer search) {
+        StringJoiner counts = new StringJoiner(", ", "      users with an address in Lisbon: ", "");
+        for (String index : INDEXES) {
+            search.request("POST", "/" + index + "/_refresh", "");
+            Matcher count = COUNT.matcher(search.request("POST", "/" + index + "/_count", USERS_IN_LISBON));
+            counts.add((count.find() ? count.group(1) : "unknown") + " in " + index);
+        }
+        out.println(counts);
     }
 
     /** Safe from any thread. */
     public void stop() {
-        stopped.countDown();
+        stopped = true;
     }
 }

@@ -14,18 +14,22 @@ class DemoIT {
     Path folder;
 
     @Test
-    void showsChangesOfBothTablesAndLeavesNothingRunning() {
+    void showsBothRoutesIntoAJoinIndexAndLeavesNothingRunning() {
         // Skips the test where the demo's servers cannot be had.
         SharedServers.mysql();
         SharedServers.kafka();
+        SharedServers.search();
         try (Duckula duckula = new Duckula(folder)) {
             Duckula.Running demo =
                     duckula.start("demo").awaitStdout("update  test.user_info").awaitStdout("delete  test.user_addr");
+            await().atMost(TaskRig.PATIENCE)
+                    .until(() -> demo.stdout()
+                            .matches("(?s).*Lisbon: ([1-9][0-9]*) in demo_join, \\1 in demo_join_kafka.*"));
             List<ProcessHandle> servers = demo.handle().descendants().toList();
 
             demo.sigterm().assertSuccess();
 
-            assertThat(servers).hasSizeGreaterThanOrEqualTo(3);
+            assertThat(servers).hasSizeGreaterThanOrEqualTo(4);
             await().atMost(TaskRig.PATIENCE).until(() -> servers.stream().noneMatch(ProcessHandle::isAlive));
         }
     }
