@@ -19,13 +19,12 @@ import java.util.Optional;
  */
 public final class PostgresServer extends Server {
     private static final String VERSION = "18.6";
-    private static final boolean ROOT = System.getProperty("user.name").equals("root");
     private static final int PROTOCOL_VERSION = 3 << 16;
 
     private final Path programs;
 
     private PostgresServer(Path programs) {
-        super("postgres");
+        super("postgres", Nobody.temporaryFolder());
         this.programs = programs;
     }
 
@@ -50,7 +49,7 @@ public final class PostgresServer extends Server {
 
     private static Path fetch() {
         // Root's own cache lies in a home folder that nobody else may enter.
-        Cache cache = ROOT ? new Cache(Path.of("/var/cache/duckula")) : Cache.ofUser();
+        Cache cache = Nobody.NEEDED ? new Cache(Path.of("/var/cache/duckula")) : Cache.ofUser();
         return Conda.environment(cache, "postgresql-" + VERSION, "postgresql=" + VERSION)
                 .resolve("bin");
     }
@@ -63,7 +62,7 @@ public final class PostgresServer extends Server {
     @Override
     void prepare() throws IOException {
         Path data = Files.createDirectory(workspace().resolve("data"));
-        if (ROOT) {
+        if (Nobody.NEEDED) {
             Files.setPosixFilePermissions(workspace().resolve("."), PosixFilePermissions.fromString("rwx--x--x"));
             Files.setOwner(
                     data, data.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
@@ -87,13 +86,7 @@ public final class PostgresServer extends Server {
 
     private List<String> program(String name, String... arguments) {
         List<String> command = new ArrayList<>();
-        if (ROOT) {
-            Path setpriv = Programs.onPath("setpriv")
-                    .orElseThrow(() -> new ServerUnavailableException(
-                            "PostgreSQL does not run as root, and setpriv is not on the PATH.",
-                            "Install util-linux, or run as another user."));
-            command.addAll(List.of(setpriv.toString(), "--reuid=nobody", "--regid=65534", "--clear-groups"));
-        }
+        command.addAll(Nobody.commandPrefix());
         command.addAll(List.of(
                 programs.resolve(name).toString(),
                 "-D",

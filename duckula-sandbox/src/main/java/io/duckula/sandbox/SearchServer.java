@@ -22,7 +22,6 @@ public final class SearchServer extends Server {
     public static final String USER = "duckula";
 
     private static final Duration REQUEST_TIMEOUT = Duration.ofMinutes(2);
-    private static final String NOBODY = "65534";
     private static final String SETTINGS = """
             discovery.type: single-node
             network.host: %s
@@ -52,7 +51,7 @@ public final class SearchServer extends Server {
     private volatile HttpClient http = HttpClient.newHttpClient();
 
     private SearchServer(SearchBuild build, Path javaHome, Path installed, boolean secured) {
-        super(build.product());
+        super(build.product(), Nobody.temporaryFolder());
         this.build = build;
         this.javaHome = javaHome;
         this.installed = installed;
@@ -156,9 +155,9 @@ public final class SearchServer extends Server {
                     .sslContext(SelfSigned.trusting(certificate()))
                     .build();
         }
-        if (isRoot()) {
+        if (Nobody.NEEDED) {
             Files.setPosixFilePermissions(workspace().resolve("."), PosixFilePermissions.fromString("rwx--x--x"));
-            workspace().run(List.of("chown", "-R", NOBODY + ":" + NOBODY, home.toString()));
+            workspace().run(List.of("chown", "-R", Nobody.ID + ":" + Nobody.ID, home.toString()));
         }
     }
 
@@ -178,9 +177,7 @@ public final class SearchServer extends Server {
         Path home = workspace().resolve("home");
         String prefix = build == SearchBuild.OPENSEARCH_2 ? "OPENSEARCH_" : "ES_";
         List<String> command = new ArrayList<>();
-        if (isRoot()) {
-            command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
-        }
+        command.addAll(Nobody.commandPrefix());
         // The user's own ES_HOME and the like are meant for another server.
         command.addAll(List.of(
                 "env",
@@ -198,9 +195,5 @@ public final class SearchServer extends Server {
         return send("GET", secured ? "/_mapping" : "/_cluster/health?wait_for_status=yellow&timeout=1s", "")
                         .statusCode()
                 == 200;
-    }
-
-    private static boolean isRoot() {
-        return "root".equals(System.getProperty("user.name"));
     }
 }

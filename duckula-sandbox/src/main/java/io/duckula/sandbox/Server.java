@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,12 @@ public abstract class Server implements AutoCloseable {
     private volatile @Nullable Child process;
 
     Server(String name) {
+        this(name, Workspace.DEFAULT_PARENT);
+    }
+
+    Server(String name, Path temporaryFolder) {
         this.name = name;
-        this.workspace = Workspace.create(name);
+        this.workspace = Workspace.create(name, temporaryFolder);
     }
 
     /** Writes the settings and the first state into the workspace; called once. */

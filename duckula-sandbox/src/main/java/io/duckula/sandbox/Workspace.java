@@ -19,6 +19,8 @@ import java.util.concurrent.TimeUnit;
  * them and removes the folder once the workspace is closed or the JVM has gone, even by SIGKILL. Thread-safe.
  */
 final class Workspace implements AutoCloseable {
+    static final Path DEFAULT_PARENT = Path.of(System.getProperty("java.io.tmpdir"));
+
     private static final String ENTER_AND_EXEC = ": > \"$0/pids/$$\" && exec \"$@\"";
     private static final Duration TOOL_TIMEOUT = Duration.ofMinutes(20);
 
@@ -34,8 +36,13 @@ final class Workspace implements AutoCloseable {
     }
 
     static Workspace create(String name) {
+        return create(name, DEFAULT_PARENT);
+    }
+
+    static Workspace create(String name, Path parent) {
         try (InputStream script = requireNonNull(Workspace.class.getResourceAsStream("guard.sh"))) {
-            Path folder = Files.createTempDirectory("duckula-" + name + "-").toAbsolutePath();
+            Path folder =
+                    Files.createTempDirectory(parent, "duckula-" + name + "-").toAbsolutePath();
             Files.createDirectory(folder.resolve("pids"));
             Path guardScript = folder.resolve("guard.sh");
             Files.copy(script, guardScript);
