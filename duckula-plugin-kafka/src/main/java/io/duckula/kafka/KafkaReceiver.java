@@ -51,6 +51,7 @@ final class KafkaReceiver implements Receiver {
     private final TableCache<Topic> topicsByTable = new TableCache<>(this::topic);
     private final Map<String, Topic> topics = new HashMap<>();
     private long batchNumber;
+    private long recordNumber;
 
     // Shared with the producer's thread.
     private final AtomicInteger deliveriesInFlight = new AtomicInteger();
@@ -119,7 +120,7 @@ final class KafkaReceiver implements Receiver {
             byte[] key = SplitKey.ddlRecordKey(change.table());
             for (int partition = 0; partition < partitions; partition++) {
                 for (Message message : messages) {
-                    delivery.send(index, topic.record(partition, key, message, change.version()));
+                    delivery.send(index, topic, topic.record(partition, key, message, change.version()));
                 }
             }
             return;
@@ -131,7 +132,7 @@ final class KafkaReceiver implements Receiver {
             ProducerRecord<byte[], byte[]> record =
                     topic.record(partition, splitKey.recordKey(splitValue), message, change.version());
             repeatedHours.get(change.table()).mark(change.row(), record.headers());
-            delivery.send(index, record);
+            delivery.send(index, topic, record);
         }
     }
 
@@ -162,6 +163,7 @@ final class KafkaReceiver implements Receiver {
 
     private final class Topic {
         private final String name;
+        private final ArrivalOrder arrivals = new ArrivalOrder();
         private int partitionCount;
         private long countedInBatch;
 
@@ -219,7 +221,8 @@ final class KafkaReceiver implements Receiver {
 
         /** The producer either throws or calls back, never both. */
         @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
-        void send(int index, ProducerRecord<byte[], byte[]> record) {
+        void send(int index, Topic topic, ProducerRecord<byte[], byte[]> record) {
+            long number = ++recordNumber;
             holds.incrementAndGet();
             try {
                 producer.send(record, (metadata, failure) -> {
@@ -227,6 +230,12 @@ final class KafkaReceiver implements Receiver {
                         fail(
                                 index,
                                 failures.ofRecord(record, batch.change(index).table(), failure));
+                    } else if (topic.arrivals.wasOvertaken(metadata.partition(), number)) {
+                        fail(
+                                index,
+                                new RetriableException(
+                                        "Kafka wrote records to the topic " + topic.name + " out of order.",
+                                        "Nothing needs doing: they are sent again, in order."));
                     }
                     release();
                 });

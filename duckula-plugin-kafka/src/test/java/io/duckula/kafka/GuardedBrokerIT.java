@@ -26,7 +26,6 @@ import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -250,10 +249,15 @@ class GuardedBrokerIT {
                         ConsumerRecord::key,
                         Collectors.mapping(record -> Integer.valueOf(record.value()), Collectors.toList())));
         assertThat(byKey).hasSize(10).allSatisfy((recordKey, versions) -> {
-            assertThat(versions.stream().distinct().toList())
+            // Whatever landed before the last repeat, that repeat runs to the end without a gap.
+            List<Integer> all = versions.stream().distinct().sorted().toList();
+            int lastRepeat = versions.size() - 1;
+            while (lastRepeat > 0 && versions.get(lastRepeat - 1) < versions.get(lastRepeat)) {
+                lastRepeat--;
+            }
+            assertThat(all)
                     .hasSize(changes / 10)
-                    .isSorted();
-            assertThat(versions.get(versions.size() - 1)).isEqualTo(Collections.max(versions));
+                    .endsWith(versions.subList(lastRepeat, versions.size()).toArray(Integer[]::new));
         });
     }
 
