@@ -61,7 +61,7 @@ public final class BinlogDownload {
                 if (event == null || !events.file().equals(end.file())) {
                     return;
                 }
-                if (event.headerOffset != 0) {
+                if (!event.isMadeUp()) {
                     event.bytesFrom(0).transferTo(out);
                 }
             }

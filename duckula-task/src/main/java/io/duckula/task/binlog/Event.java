@@ -15,13 +15,14 @@ public final class Event {
     static final int CHECKSUM_BYTES = 4;
     static final int FLAGS_OFFSET = 17;
     static final int IGNORABLE_FLAG = 0x80;
+    private static final int ARTIFICIAL_FLAG = 0x20;
 
     int type;
     long timestampSeconds;
     long serverId;
     int flags;
 
-    /** The low 32 bits of the event's end offset, as its header has them; 0 if the server made the event up. */
+    /** The low 32 bits of the event's end offset, as its header has them. MariaDB leaves it 0 inside a transaction. */
     long headerOffset;
 
     /** The size in the log, with header and checksum. */
@@ -74,6 +75,16 @@ public final class Event {
     /** The body, little-endian. */
     public ByteBuffer body() {
         return ByteBuffer.wrap(data, bodyStart(), end - bodyStart()).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Whether the server made this event up for a replica, so that it takes no room in the log. */
+    boolean isMadeUp() {
+        boolean leadsAStream = type == EventTypes.ROTATE || type == EventTypes.FORMAT_DESCRIPTION;
+        return (leadsAStream && headerOffset == 0) || (flags & ARTIFICIAL_FLAG) != 0 || isHeartbeat();
+    }
+
+    boolean isHeartbeat() {
+        return type == EventTypes.HEARTBEAT || type == EventTypes.HEARTBEAT_V2;
     }
 
     /** The event's bytes in the log, from {@code skipped} bytes after its start; the checksum may follow. */

@@ -106,7 +106,7 @@ final class EventReader implements Closeable {
             event.data[event.start + Event.FLAGS_OFFSET] &= ~FILE_IN_USE_FLAG;
         }
         // An event that the server makes up may come before the description that says whether checksums are on.
-        boolean madeUp = event.headerOffset == 0 && event.type == EventTypes.ROTATE;
+        boolean madeUp = event.type == EventTypes.ROTATE && event.isMadeUp();
         if (!checksummed && !madeUp) {
             return;
         }

@@ -202,8 +202,7 @@ public final class GroupReader implements AutoCloseable {
 
     private static boolean isHarmless(Event event) {
         return EventTypes.isPassive(event.type)
-                || event.type == EventTypes.HEARTBEAT
-                || event.type == EventTypes.HEARTBEAT_V2
+                || event.isHeartbeat()
                 || ((event.flags & Event.IGNORABLE_FLAG) != 0 && !EventTypes.carriesRows(event.type));
     }
 

@@ -70,18 +70,18 @@ final class ServerEventStream implements EventStream {
 
     /** Moves past an event, and says whether the caller should see it. */
     private boolean advance(Event event) {
-        boolean madeUp = event.headerOffset == 0;
-        if (event.type == EventTypes.ROTATE && madeUp) {
+        if (event.type == EventTypes.ROTATE && event.isMadeUp()) {
             ByteBuffer body = event.body();
             offset = body.getLong();
             file = UTF_8.decode(body).toString();
             return false;
         }
-        if (event.type == EventTypes.HEARTBEAT || event.type == EventTypes.HEARTBEAT_V2) {
+        if (event.isHeartbeat()) {
             return true;
         }
-        if (!madeUp || ((offset + event.size) & OFFSET_MASK) == 0) {
-            offset += (event.headerOffset - offset) & OFFSET_MASK;
+        if (!event.isMadeUp()) {
+            // The header also accounts for events that the server did not send.
+            offset += event.headerOffset == 0 ? event.size : (event.headerOffset - offset) & OFFSET_MASK;
         }
         return offset > from.offset() || event.type == EventTypes.FORMAT_DESCRIPTION || !file.equals(from.file());
     }
