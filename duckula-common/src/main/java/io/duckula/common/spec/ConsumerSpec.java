@@ -30,6 +30,7 @@ public record ConsumerSpec(
         @Nullable String from,
         boolean legacyValues,
         @Nullable OnBadRow onBadRow,
+        Placement placement,
         @Nullable String remark)
         implements JobSpec {
     static ConsumerSpec read(String id, Members members) {
@@ -46,6 +47,7 @@ public record ConsumerSpec(
                 members.optional("from", text -> text),
                 members.optional("legacyValues", Values::flag, false),
                 OnBadRow.read(members),
+                Placement.read(members),
                 members.optional("remark", text -> text));
     }
 
@@ -60,9 +62,9 @@ public record ConsumerSpec(
 
     @Override
     public List<SpecKey> references() {
-        return Stream.concat(
+        return placement.after(Stream.concat(
                         Stream.of(source, middleware).distinct().map(name -> new SpecKey(Kind.MIDDLEWARE, name)),
                         Stream.ofNullable(instance).map(name -> new SpecKey(Kind.INSTANCE, name)))
-                .toList();
+                .toList());
     }
 }

@@ -28,6 +28,8 @@ public record DumpSpec(
         @Nullable Long rowsPerSecond,
         @Nullable Boolean legacyValues,
         @Nullable OnBadRow onBadRow,
+        Placement placement,
+        Schedules schedules,
         @Nullable String remark)
         implements JobSpec {
     public static final int DEFAULT_READERS = 2;
@@ -58,6 +60,8 @@ public record DumpSpec(
                 members.optional("rowsPerSecond", text -> Values.number(text, "rate", Integer.MAX_VALUE)),
                 members.optional("legacyValues", Values::flag),
                 OnBadRow.read(members),
+                Placement.read(members),
+                Schedules.read(members),
                 members.optional("remark", text -> text));
     }
 
@@ -67,7 +71,7 @@ public record DumpSpec(
         Optional.ofNullable(task).ifPresent(name -> references.add(new SpecKey(Kind.TASK, name)));
         Optional.ofNullable(instance).ifPresent(name -> references.add(new SpecKey(Kind.INSTANCE, name)));
         Optional.ofNullable(middleware).ifPresent(name -> references.add(new SpecKey(Kind.MIDDLEWARE, name)));
-        return references;
+        return placement.after(references);
     }
 
     /** The id of the instance to read; here and below, {@code base} is the task, or null if there is none. */

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
  * it asks of {@link Members} is what gets accepted, checked, stored and printed.
  */
 public enum Kind {
+    SERVER(ServerSpec.class, ServerSpec::read),
+    PLUGIN(PluginSpec.class, PluginSpec::read),
     INSTANCE(InstanceSpec.class, InstanceSpec::read),
     MIDDLEWARE(MiddlewareSpec.class, MiddlewareSpec::read),
     INDEX(IndexSpec.class, IndexSpec::read),

@@ -18,7 +18,8 @@ public record OfflineSpec(
         @Nullable String from,
         @Nullable String until,
         @Nullable Path schema,
-        @Nullable OnBadRow onBadRow)
+        @Nullable OnBadRow onBadRow,
+        Placement placement)
         implements JobSpec {
     static OfflineSpec read(String id, Members members) {
         return new OfflineSpec(
@@ -28,11 +29,12 @@ public record OfflineSpec(
                 members.optional("from", text -> text),
                 members.optional("until", text -> text),
                 members.optional("schema", Values::path),
-                OnBadRow.read(members));
+                OnBadRow.read(members),
+                Placement.read(members));
     }
 
     @Override
     public List<SpecKey> references() {
-        return List.of(new SpecKey(Kind.TASK, task));
+        return placement.after(List.of(new SpecKey(Kind.TASK, task)));
     }
 }

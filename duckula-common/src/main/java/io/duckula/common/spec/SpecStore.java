@@ -115,7 +115,10 @@ public final class SpecStore {
         return type.cast(get(new SpecKey(Kind.of(type), id)));
     }
 
-    /** A spec, and all that it refers to directly or not, as they were at one moment. */
+    /**
+     * A spec, and all that it refers to directly or not, as they were at one moment. Servers are left out, since a
+     * running job does not depend on how it was started.
+     */
     public Map<SpecKey, Spec> withReferences(SpecKey key) {
         return consistently(version -> {
             Map<SpecKey, Spec> specs = new LinkedHashMap<>();
@@ -127,7 +130,9 @@ public final class SpecStore {
     private void collect(SpecKey key, Map<SpecKey, Spec> specs) {
         Spec spec = get(key);
         if (specs.put(key, spec) == null) {
-            spec.references().forEach(reference -> collect(reference, specs));
+            spec.references().stream()
+                    .filter(reference -> reference.kind() != Kind.SERVER)
+                    .forEach(reference -> collect(reference, specs));
         }
     }
 

@@ -21,6 +21,7 @@ public record TaskSpec(
         @Nullable Long serverId,
         boolean legacyValues,
         @Nullable OnBadRow onBadRow,
+        Placement placement,
         @Nullable String remark)
         implements JobSpec {
     static TaskSpec read(String id, Members members) {
@@ -34,11 +35,12 @@ public record TaskSpec(
                 members.optional("serverId", Values::serverId),
                 members.optional("legacyValues", Values::flag, false),
                 OnBadRow.read(members),
+                Placement.read(members),
                 members.optional("remark", text -> text));
     }
 
     @Override
     public List<SpecKey> references() {
-        return List.of(new SpecKey(Kind.INSTANCE, instance), new SpecKey(Kind.MIDDLEWARE, middleware));
+        return placement.after(List.of(new SpecKey(Kind.INSTANCE, instance), new SpecKey(Kind.MIDDLEWARE, middleware)));
     }
 }

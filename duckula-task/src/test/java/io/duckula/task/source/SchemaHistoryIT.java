@@ -10,6 +10,7 @@ import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.Placement;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
@@ -113,7 +114,7 @@ class SchemaHistoryIT {
     }
 
     private static TaskSpec spec() {
-        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, false, null, null);
+        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, false, null, Placement.ANYWHERE, null);
     }
 
     private MysqlSettings settings() {

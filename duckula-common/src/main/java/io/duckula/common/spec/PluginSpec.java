@@ -1,0 +1,16 @@
+package io.duckula.common.spec;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plugin that is registered rather than dropped into the data directory.
+ *
+ * @param path a jar, or a folder of jars
+ */
+public record PluginSpec(String id, Path path, @Nullable String remark) implements Spec {
+    static PluginSpec read(String id, Members members) {
+        return new PluginSpec(
+                id, members.required("path", Values::path, Path.of("")), members.optional("remark", text -> text));
+    }
+}

@@ -1,0 +1,24 @@
+package io.duckula.ops.launch;
+
+import io.duckula.common.spec.Resources;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An order to start a process.
+ *
+ * @param environment the variables that lead it to ZooKeeper, and tell it its server
+ * @param secrets further variables, which must reach no command line, log or file that others can read
+ * @param schedule a cron expression, given only to a launcher that {@link Launcher#supervises}; null to start now
+ */
+public record Launch(
+        Work work,
+        Resources resources,
+        Map<String, String> environment,
+        Map<String, String> secrets,
+        @Nullable String schedule) {
+    @Override
+    public String toString() {
+        return work.toString();
+    }
+}
