@@ -49,6 +49,7 @@
     <!-- Tests are short-lived, so the optimising compiler costs more than it returns.
          Autodetection turns on the sandbox's SkipWithoutServer. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Djunit.jupiter.extensions.autodetection.enabled=true</argLine>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -344,6 +345,18 @@
   </build>
 
   <profiles>
+    <!-- -Dlong adds the tests that take too long for every build. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>long</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>nothing</excludedGroups>
+      </properties>
+    </profile>
     <!-- A module that registers a plugin gathers its jars in target/plugin, where the distribution finds them. -->
     <profile>
       <id>built-in-plugin</id>

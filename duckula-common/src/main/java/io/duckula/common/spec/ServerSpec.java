@@ -16,8 +16,7 @@ public record ServerSpec(
         Type type,
         @Nullable SshAccess ssh,
         @Nullable ClusterAccess cluster,
-        @Nullable String remark)
-        implements Spec {
+        @Nullable String remark) implements Spec {
     /** How jobs are started there. */
     public enum Type {
         /** As processes on the console's own machine. */

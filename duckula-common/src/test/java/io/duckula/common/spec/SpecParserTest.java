@@ -111,13 +111,31 @@ class SpecParserTest {
 
         assertThat(plain)
                 .isEqualTo(new TaskSpec(
-                        "t", "shop", "bus", full.rules(), "now", SerializerChoice.DEFAULT, null, false, null, Placement.ANYWHERE, null));
+                        "t",
+                        "shop",
+                        "bus",
+                        full.rules(),
+                        "now",
+                        SerializerChoice.DEFAULT,
+                        null,
+                        false,
+                        null,
+                        Placement.ANYWHERE,
+                        null));
         assertThat(full.serializer().options().get("pretty")).isEqualTo("no");
         assertThat(full.serverId()).isEqualTo(4294967295L);
         assertThat(full.from()).isEqualTo("b.01:4");
         assertThat(full.references()).hasToString("[instance/shop, middleware/bus]");
         assertThat(offline)
-                .isEqualTo(new OfflineSpec("o", "t", List.of(Path.of("/a"), Path.of("/b.gz")), null, null, null, null, Placement.ANYWHERE));
+                .isEqualTo(new OfflineSpec(
+                        "o",
+                        "t",
+                        List.of(Path.of("/a"), Path.of("/b.gz")),
+                        null,
+                        null,
+                        null,
+                        null,
+                        Placement.ANYWHERE));
     }
 
     @Test

@@ -114,7 +114,8 @@ class SchemaHistoryIT {
     }
 
     private static TaskSpec spec() {
-        return new TaskSpec("t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, false, null, Placement.ANYWHERE, null);
+        return new TaskSpec(
+                "t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, false, null, Placement.ANYWHERE, null);
     }
 
     private MysqlSettings settings() {
