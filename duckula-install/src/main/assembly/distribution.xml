@@ -8,9 +8,11 @@
     <delete dir="${staged}"/>
     <copy todir="${staged}">
       <fileset dir="${basedir}/src/main" includes="bin/**,conf/**"/>
+      <fileset dir="${basedir}" includes="docker/**,k8s/**"/>
       <fileset dir="${reactor}" includes="LICENSE"/>
     </copy>
     <chmod dir="${staged}/bin" includes="*" perm="755"/>
+    <chmod dir="${staged}" includes="docker/**/*.sh" perm="755"/>
 
     <copy todir="${staged}/lib" flatten="true">
       <file file="${own.jar}"/>

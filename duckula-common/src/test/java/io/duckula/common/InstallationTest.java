@@ -1,6 +1,7 @@
 package io.duckula.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,5 +29,19 @@ class InstallationTest {
         Files.createDirectory(data.resolve("conf"));
 
         assertThat(installation.conf()).isEqualTo(data.resolve("conf"));
+    }
+
+    @Test
+    void aChosenEnvironmentMustHaveItsFolder(@TempDir Path data) throws IOException {
+        Path prod = Files.createDirectories(data.resolve("conf/prod"));
+
+        assertThat(in(data, " prod\r").conf()).isEqualTo(prod);
+        assertThat(in(data, "").conf()).isEqualTo(data.resolve("conf"));
+        assertThatThrownBy(in(data, "prd")::conf).hasMessageContaining("DUCKULA_ENV is 'prd'");
+        assertThatThrownBy(in(data, "..")::conf).hasMessageContaining("no folder of that name");
+    }
+
+    private static Installation in(Path data, String environment) {
+        return Installation.fromEnvironment(Map.of("DUCKULA_DATA", data.toString(), "DUCKULA_ENV", environment));
     }
 }

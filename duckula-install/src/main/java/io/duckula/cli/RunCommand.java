@@ -3,6 +3,7 @@ package io.duckula.cli;
 import io.duckula.common.Installation;
 import io.duckula.common.job.StopSignals;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.probe.ProbeAddress;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -28,11 +29,12 @@ final class RunCommand implements Runnable {
     public void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
         Installation installation = Installation.fromEnvironment();
+        ProbeAddress probes = ProbeAddress.from(System.getenv()).orElse(null);
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Plugins plugins = Plugins.load(installation.plugins());
             Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
             try (StopSignals unused = StopSignals.handle(job::stop)) {
-                job.run();
+                job.runWithProbes(probes);
             }
         }
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class StatusTable {
     /** The position comes last, since a GTID set can be very long. */
     private static final List<String> HEADINGS =
-            List.of("KIND", "ID", "STATE", "HOST", "PID", "LAG", "CHANGES", "POSITION");
+            List.of("KIND", "ID", "STATE", "HOST", "PID", "LAG", "CHANGES", "HTTP", "POSITION");
 
     private static final String NONE = "-";
 
@@ -56,6 +56,9 @@ final class StatusTable {
                         job.pid(),
                         lag(job.lagMs()),
                         changes(job.counts()),
+                        job.processes().isEmpty()
+                                ? null
+                                : job.processes().get(0).http(),
                         job.position())
                 .map(cell -> oneLine(Objects.toString(cell, NONE)))
                 .toList();

@@ -3,6 +3,7 @@ package io.duckula.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.duckula.common.job.Contender;
+import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
@@ -24,8 +25,8 @@ class StatusTableTest {
                 Map.of("insert", 5L, "delete", 2L, "retries", 9L),
                 List.of(new Warning("truncate:a.b", "TRUNCATE\n\u001bb ran.", "Dump it.", "2026-01-02T03:04:05Z")),
                 "Kafka is down. Start it.",
-                List.of(new Contender("cdc-2", 7, "run")),
-                List.of());
+                List.of(new Contender("cdc-2", 7, "run", null)),
+                List.of(new JobProcess("cdc-1", 42, JobState.RETRYING, null, null, "http://cdc-1:2780")));
         JobStatus neverRun = new JobStatus(
                 "offline",
                 "replay",
@@ -42,9 +43,9 @@ class StatusTableTest {
 
         assertThat(String.join("\n", StatusTable.lines(List.of(running, neverRun))))
                 .isEqualTo("""
-                KIND     ID      STATE     HOST   PID  LAG   CHANGES  POSITION
-                task     users   retrying  cdc-1  42   1m1s  7        binlog.000003:157
-                offline  replay  stopped   -      -    -     0        -
+                KIND     ID      STATE     HOST   PID  LAG   CHANGES  HTTP               POSITION
+                task     users   retrying  cdc-1  42   1m1s  7        http://cdc-1:2780  binlog.000003:157
+                offline  replay  stopped   -      -    -     0        -                  -
 
                 task/users
                   error: Kafka is down. Start it.

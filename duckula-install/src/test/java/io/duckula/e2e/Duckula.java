@@ -87,7 +87,9 @@ public final class Duckula implements AutoCloseable {
                     .redirectOutput(Redirect.to(stdout.toFile()))
                     .redirectError(Redirect.to(stderr.toFile()));
             // The developer's own settings must not steer a test, least of all towards their servers.
-            builder.environment().keySet().removeAll(Set.of("zk", "rootpath", "MYSQL_PWD", "DUCKULA_LOG"));
+            builder.environment()
+                    .keySet()
+                    .removeAll(Set.of("zk", "rootpath", "MYSQL_PWD", "DUCKULA_LOG", "DUCKULA_ENV", "DUCKULA_HTTP"));
             builder.environment().putAll(environment);
             Process process = builder.start();
             started.add(process);

@@ -4,6 +4,8 @@ import io.duckula.common.Installation;
 import io.duckula.common.job.JobDefinition;
 import io.duckula.common.job.JobHost;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.probe.ProbeAddress;
+import io.duckula.common.probe.Probes;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
@@ -41,6 +43,17 @@ public final class Run {
     /** As {@link JobHost#run}. */
     public void run() {
         host.run();
+    }
+
+    /**
+     * As {@link #run()}, with a JMX bean, and with probes and metrics over HTTP.
+     *
+     * @param address null for no HTTP
+     */
+    public void runWithProbes(@Nullable ProbeAddress address) {
+        try (Probes probes = Probes.open(key.kind().label(), key.id(), host, session, address)) {
+            host.run(probes.url());
+        }
     }
 
     /** As {@link JobHost#stop}. */

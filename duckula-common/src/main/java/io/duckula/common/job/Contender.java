@@ -11,18 +11,25 @@ import java.util.Objects;
 import org.apache.curator.framework.recipes.locks.LockInternals;
 import org.apache.curator.framework.recipes.locks.StandardLockInternalsDriver;
 import org.apache.curator.utils.ZKPaths;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A process that holds a job's lock or waits for it, as its lock node tells.
  *
  * @param command what it is doing, such as {@code run}
+ * @param http the URL under which it serves probes and metrics, if it does
  */
-public record Contender(String host, long pid, String command) {
+public record Contender(
+        String host, long pid, String command, @Nullable String http) {
     private static final StoredJson<Contender> STORED = new StoredJson<>(Contender.class, 1);
     private static final String CURATOR_LOCK_NAME = "lock-";
 
     static Contender thisProcess(String command) {
-        return new Contender(hostName(), ProcessHandle.current().pid(), command);
+        return thisProcess(command, null);
+    }
+
+    static Contender thisProcess(String command, @Nullable String http) {
+        return new Contender(hostName(), ProcessHandle.current().pid(), command, http);
     }
 
     /** Everyone at a job's lock by the path of their node, the holder first. */
@@ -52,7 +59,8 @@ public record Contender(String host, long pid, String command) {
         return STORED.write(this);
     }
 
-    private static String hostName() {
+    /** The name under which this machine appears in a job's status. */
+    public static String hostName() {
         try {
             return InetAddress.getLocalHost().getHostName();
         } catch (UnknownHostException notResolvable) {

@@ -204,9 +204,8 @@ final class HostedRun {
         try {
             lock.confirm();
             zooKeeperOutage.recovered();
-            JobRun<?> current = run;
             String outages = context.outages();
-            JobState working = current != null && current.hasStarted() ? JobState.RUNNING : JobState.STARTING;
+            JobState working = hasStarted() ? JobState.RUNNING : JobState.STARTING;
             reporter.report(outages == null ? working : JobState.RETRYING, progress(), outages);
             JobDefinition running = definition;
             if (running != null && !specsChanged && !running.isCurrent()) {
@@ -220,7 +219,21 @@ final class HostedRun {
         }
     }
 
-    private Source.Progress progress() {
+    private boolean hasStarted() {
+        JobRun<?> current = run;
+        return current != null && current.hasStarted();
+    }
+
+    /** Safe from any thread. */
+    Vitals.Phase phase() {
+        if (context.outages() != null) {
+            return Vitals.Phase.RETRYING;
+        }
+        return hasStarted() ? Vitals.Phase.RUNNING : Vitals.Phase.STARTING;
+    }
+
+    /** Safe from any thread. */
+    Source.Progress progress() {
         JobRun<?> current = run;
         return current == null ? new Source.Progress(null, null) : current.progress();
     }

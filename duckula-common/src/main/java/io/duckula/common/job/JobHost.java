@@ -25,6 +25,7 @@ public final class JobHost {
     private final Outage zooKeeperOutage;
     private volatile @Nullable HostedRun run;
     private volatile boolean stopped;
+    private volatile boolean standingBy;
 
     /**
      * Prepares to host a job.
@@ -61,7 +62,12 @@ public final class JobHost {
      * @throws DuckulaException the job's failure, which also stays in its status
      */
     public void run() {
-        Contender contender = Contender.thisProcess("run");
+        run(null);
+    }
+
+    /** As {@link #run()}, and names in the job's status the URL of this process's probes. */
+    public void run(@Nullable String http) {
+        Contender contender = Contender.thisProcess("run", http);
         HostedRun.Ending ending;
         do {
             try (JobLock lock = waiting.retry(zooKeeperOutage, () -> acquire(contender))) {
@@ -85,6 +91,26 @@ public final class JobHost {
         }
     }
 
+    /** What this process is doing now. Safe from any thread, and waits for nothing. */
+    public Vitals vitals() {
+        HostedRun current = run;
+        Source.Progress progress = current == null ? new Source.Progress(null, null) : current.progress();
+        return new Vitals(phase(current), progress.position(), progress.lagMs(), Vitals.countsOf(metrics));
+    }
+
+    private Vitals.Phase phase(@Nullable HostedRun current) {
+        if (stopped) {
+            return Vitals.Phase.STOPPING;
+        }
+        if (!session.client().getZookeeperClient().isConnected()) {
+            return Vitals.Phase.RETRYING;
+        }
+        if (current != null) {
+            return current.phase();
+        }
+        return standingBy ? Vitals.Phase.STANDBY : Vitals.Phase.STARTING;
+    }
+
     private JobLock acquire(Contender contender) {
         JobLock free = JobLock.tryAcquire(session, nodes, contender, mode);
         if (free != null) {
@@ -93,7 +119,12 @@ public final class JobHost {
         String holder = Contender.describeHolder(session, nodes);
         zooKeeperOutage.recovered();
         LOG.info("{} is standing by: {} holds its lock.", nodes.name(), holder);
-        return JobLock.acquire(session, nodes, contender, mode);
+        standingBy = true;
+        try {
+            return JobLock.acquire(session, nodes, contender, mode);
+        } finally {
+            standingBy = false;
+        }
     }
 
     private HostedRun.Ending runOnce(JobLock lock) {

@@ -6,10 +6,12 @@ import org.jspecify.annotations.Nullable;
  * One process that is at work on a job. A consumer may have several.
  *
  * @param position its part of the checkpoint
+ * @param http the URL under which it serves probes and metrics, if it does
  */
 public record JobProcess(
         String host,
         long pid,
         JobState state,
         @Nullable String position,
-        @Nullable Long lagMs) {}
+        @Nullable Long lagMs,
+        @Nullable String http) {}

@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
  * thereby goes when the process does.
  */
 record Member(
-        String host, long pid, String command, @Nullable Report report) {
+        String host,
+        long pid,
+        String command,
+        @Nullable String http,
+        @Nullable Report report) {
     private static final StoredJson<Member> STORED = new StoredJson<>(Member.class, 1);
 
     static Member read(byte[] data, JobNodes nodes) {
@@ -16,7 +20,7 @@ record Member(
     }
 
     static Member of(Contender contender, Report report) {
-        return new Member(contender.host(), contender.pid(), contender.command(), report);
+        return new Member(contender.host(), contender.pid(), contender.command(), contender.http(), report);
     }
 
     byte[] toBytes() {

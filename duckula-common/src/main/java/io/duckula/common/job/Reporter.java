@@ -1,10 +1,8 @@
 package io.duckula.common.job;
 
-import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
 import java.time.Duration;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +32,7 @@ final class Reporter {
         } else if (position == null && !(state.isLive() && SharedLockDriver.isShared(lock.path()))) {
             position = Report.read(lock).position();
         }
-        Report report = new Report(state, lock.path(), position, progress.lagMs(), counts(), error);
+        Report report = new Report(state, lock.path(), position, progress.lagMs(), Vitals.countsOf(metrics), error);
         if (!report.equals(stored)) {
             // Should the answer be lost, the write may have landed all the same.
             stored = null;
@@ -57,16 +55,5 @@ final class Reporter {
             loggedCounts = report.counts();
             loggedAtNanos = now;
         }
-    }
-
-    private Map<String, Long> counts() {
-        Map<String, Long> counts = new TreeMap<>();
-        metrics.getCounters().forEach((name, counter) -> counts.put(name, counter.getCount()));
-        metrics.getMetrics().forEach((name, metric) -> {
-            if (metric instanceof Gauge<?> gauge && gauge.getValue() instanceof Long value) {
-                counts.put(name, value);
-            }
-        });
-        return counts;
     }
 }

@@ -46,7 +46,8 @@ public final class StoredJob {
             Report own = shares ? ownReport(node.getKey()) : report;
             if (own.state().isLive() && own.lockNode().equals(node.getKey())) {
                 reports.add(own);
-                processes.add(new JobProcess(process.host(), process.pid(), own.state(), own.position(), own.lagMs()));
+                processes.add(new JobProcess(
+                        process.host(), process.pid(), own.state(), own.position(), own.lagMs(), process.http()));
             } else if (!first && (heldAlone || !shares)) {
                 standbys.add(process);
             }

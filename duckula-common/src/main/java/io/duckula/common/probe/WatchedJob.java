@@ -1,0 +1,62 @@
+package io.duckula.common.probe;
+
+import io.duckula.common.job.JobHost;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.job.Vitals;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.DuckulaException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What monitoring may learn of a job that this process hosts. Safe from any thread. */
+final class WatchedJob {
+    private final String kind;
+    private final String id;
+    private final JobHost host;
+    private final ZooKeeperSession session;
+
+    WatchedJob(String kind, String id, JobHost host, ZooKeeperSession session) {
+        this.kind = kind;
+        this.id = id;
+        this.host = host;
+        this.session = session;
+    }
+
+    String kind() {
+        return kind;
+    }
+
+    String id() {
+        return id;
+    }
+
+    Vitals vitals() {
+        return host.vitals();
+    }
+
+    void stop() {
+        host.stop();
+    }
+
+    /** How many are stored; null while that cannot be read. */
+    @Nullable
+    Integer deadLetters() {
+        return ifReadable(
+                () -> session.children(session.layout().deadLetters(kind, id)).size());
+    }
+
+    /** How many are stored; null while that cannot be read. */
+    @Nullable
+    Integer warnings() {
+        return ifReadable(() -> new StoredJob(session, kind, id).warnings().size());
+    }
+
+    /** The other metrics matter most during an outage, so they must not wait for ZooKeeper to come back. */
+    private @Nullable Integer ifReadable(Supplier<Integer> count) {
+        try {
+            return session.client().getZookeeperClient().isConnected() ? count.get() : null;
+        } catch (DuckulaException unreadable) {
+            return null;
+        }
+    }
+}
