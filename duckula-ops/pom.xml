@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>duckula-ops</artifactId>
-  <description>The operations that the command line calls. Internal.</description>
+  <description>The operations, and the console and REST API that call them. Internal.</description>
 
   <dependencies>
     <dependency>
@@ -24,6 +24,31 @@
     <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-kafka-consumer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tapestry</groupId>
+      <artifactId>tapestry-core-jakarta</artifactId>
+      <version>5.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>jquery</artifactId>
+      <version>3.7.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>

@@ -96,7 +96,8 @@ public final class TlsContexts {
         }
     }
 
-    static KeyManager[] keyManagers(Tls tls) {
+    /** What shows the certificate of the PEM files; nothing unless both it and its key are given. */
+    public static KeyManager[] keyManagers(Tls tls) {
         if (tls.cert() == null || tls.key() == null) {
             return new KeyManager[0];
         }

@@ -25,18 +25,25 @@ final class SecretKey {
 
     private final byte[] cipherKey;
     private final byte[] nonceKey;
+    private final byte[] derivingKey;
     private final String id;
 
     SecretKey(String material) {
         byte[] master = material.getBytes(UTF_8);
         this.cipherKey = hash(master, "cipher");
         this.nonceKey = hash(master, "nonce");
+        this.derivingKey = hash(master, "derive");
         this.id = HexFormat.of().formatHex(hash(master, "id"), 0, ID_BYTES);
     }
 
     /** Tells keys apart without revealing them. */
     String id() {
         return id;
+    }
+
+    /** A secret for another use, which reveals neither this key nor the secret for any other use. */
+    String derive(String purpose) {
+        return HexFormat.of().formatHex(hash(derivingKey, purpose));
     }
 
     /** The nonce and the cipher text, in URL-safe Base64. */

@@ -48,6 +48,11 @@ public final class Secrets {
                 .collect(Collectors.toSet());
     }
 
+    /** A secret for the named purpose, which is the same on every machine that has this key. */
+    public String derive(String purpose) {
+        return keys.findOrCreate().derive(purpose);
+    }
+
     /** A reference that holds the text, encrypted; always the same one for the same text and owner. */
     String encrypt(String text, String owner) {
         SecretKey key = keys.findOrCreate();

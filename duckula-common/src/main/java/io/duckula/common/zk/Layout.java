@@ -34,6 +34,16 @@ public record Layout(String root) {
         return ZKPaths.makePath(job(kind, id), "dead-letters");
     }
 
+    /** The console's users and API tokens. */
+    public String accounts() {
+        return ZKPaths.makePath(root, "console", "accounts");
+    }
+
+    /** It has a sequential child for each entry of the console's audit log. */
+    public String audit() {
+        return ZKPaths.makePath(root, "console", "audit");
+    }
+
     /** The concrete names of a declared index. */
     public String index(String id) {
         return ZKPaths.makePath(root, "indexes", id);

@@ -27,7 +27,7 @@ public final class ZooKeeperSession implements AutoCloseable {
     private ZooKeeperSession(ZooKeeperSettings settings) {
         this.settings = settings;
         this.layout = new Layout(settings.root());
-        this.client = CuratorFrameworkFactory.builder()
+        this.client = NodeAccess.configure(CuratorFrameworkFactory.builder(), settings)
                 .connectString(settings.address())
                 .sessionTimeoutMs((int) settings.sessionTimeout().toMillis())
                 .connectionTimeoutMs((int) settings.connectionTimeout().toMillis())
@@ -50,6 +50,7 @@ public final class ZooKeeperSession implements AutoCloseable {
             if (!session.call("connect", session::awaitConnection)) {
                 throw session.unreachable("connect", null);
             }
+            NodeAccess.restrictExisting(session);
             return session;
         } catch (RuntimeException e) {
             session.close();
@@ -102,6 +103,14 @@ public final class ZooKeeperSession implements AutoCloseable {
             throw switch (e.code()) {
                 case CONNECTIONLOSS, SESSIONEXPIRED, SESSIONMOVED, OPERATIONTIMEOUT, REQUESTTIMEOUT, THROTTLEDOP ->
                     unreachable(purpose, e);
+                case NOAUTH ->
+                    new FatalException(
+                            "Cannot " + purpose + ": the ACLs in ZooKeeper at " + settings.address() + " refuse "
+                                    + (settings.auth() == null ? "a client without a login." : "this login."),
+                            "Set " + ZooKeeperSettings.AUTH_VARIABLE
+                                    + ", or duckula.zk.auth in conf/zk.properties, to the USER:PASSWORD that "
+                                    + settings.root() + " is restricted to.",
+                            e);
                 default ->
                     new FatalException(
                             "Cannot " + purpose + ": ZooKeeper at " + settings.address() + " refused (" + e.getMessage()

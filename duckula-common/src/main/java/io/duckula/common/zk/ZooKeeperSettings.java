@@ -17,11 +17,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address {@code HOST:PORT}, or several with commas between them
  * @param root the node under which everything is kept
+ * @param auth {@code USER:PASSWORD} for the digest scheme, to which new nodes are then restricted; null for open nodes
  */
-public record ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
+public record ZooKeeperSettings(
+        String address,
+        String root,
+        Duration sessionTimeout,
+        Duration connectionTimeout,
+        @Nullable String auth) {
+    /** The variable that holds {@link #auth}. */
+    public static final String AUTH_VARIABLE = "DUCKULA_ZK_AUTH";
+
+    private static final String AUTH_KEY = "duckula.zk.auth";
     private static final String DEFAULT_ROOT = "/duckula";
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(9);
     private static final String CLIENT_KEYS = "common.others.zookeeper.";
+
+    /** Settings without authentication. */
+    public ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
+        this(address, root, sessionTimeout, connectionTimeout, null);
+    }
 
     /** The given address and root, with the default timeouts. */
     public static ZooKeeperSettings of(String address, String root) {
@@ -49,7 +64,28 @@ public record ZooKeeperSettings(String address, String root, Duration sessionTim
                 checkAddress(address),
                 checkRoot(root == null ? DEFAULT_ROOT : root),
                 timeout(file, CLIENT_KEYS + "sessionTimeoutMs", path),
-                timeout(file, CLIENT_KEYS + "connectionTimeoutMs", path));
+                timeout(file, CLIENT_KEYS + "connectionTimeoutMs", path),
+                checkAuth(setting(environment.get(AUTH_VARIABLE), file.get(AUTH_KEY)), path));
+    }
+
+    /** The secret variables that another process needs to use this ZooKeeper; none without authentication. */
+    public Map<String, String> secrets() {
+        return auth == null ? Map.of() : Map.of(AUTH_VARIABLE, auth);
+    }
+
+    /** Without the password. */
+    @Override
+    public String toString() {
+        return address + root;
+    }
+
+    private static @Nullable String checkAuth(@Nullable String auth, Path path) {
+        if (auth != null && !auth.matches("[^:]+:.+")) {
+            throw new InvalidInputException(
+                    "The ZooKeeper login is malformed.",
+                    "Write USER:PASSWORD in " + AUTH_VARIABLE + ", or in " + AUTH_KEY + " in " + path + ".");
+        }
+        return auth;
     }
 
     private static @Nullable String setting(@Nullable String variable, @Nullable String property) {

@@ -1,0 +1,126 @@
+package io.duckula.ops.console;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.Apply;
+import io.duckula.ops.Check;
+import io.duckula.ops.Delete;
+import io.duckula.ops.Get;
+import io.duckula.ops.Jobs;
+import io.duckula.ops.LetterReplay;
+import io.duckula.ops.TaskHistory;
+import io.duckula.ops.console.auth.ApiTokens;
+import io.duckula.ops.console.auth.AuditLog;
+import io.duckula.ops.console.auth.Users;
+import io.duckula.plugin.RetriableException;
+import jakarta.servlet.ServletContext;
+
+/** What the pages and the REST API of one console share. Safe from any thread. */
+public final class ConsoleServices implements AutoCloseable {
+    private final ZooKeeperSession session;
+    private final Installation installation;
+    private final ConsoleSettings settings;
+    private final SpecStore specs;
+    private final Plugins plugins;
+
+    /** The session stays the caller's to close. */
+    public ConsoleServices(ZooKeeperSession session, Installation installation, ConsoleSettings settings) {
+        this.session = session;
+        this.installation = installation;
+        this.settings = settings;
+        this.specs = new SpecStore(session, new Secrets(settings.environment(), installation.data()));
+        this.plugins = Plugins.load(installation.plugins());
+    }
+
+    /** The services of a running console, which its servlet context holds under this class's name. */
+    public static ConsoleServices of(ServletContext context) {
+        return (ConsoleServices) requireNonNull(context.getAttribute(ConsoleServices.class.getName()));
+    }
+
+    public ZooKeeperSession session() {
+        return session;
+    }
+
+    /** Whether ZooKeeper answers. It returns at once, whereas a request to one that is down waits for its timeout. */
+    public boolean isZooKeeperUp() {
+        return session.client().getZookeeperClient().isConnected();
+    }
+
+    /**
+     * Fails at once where a request would wait.
+     *
+     * @throws RetriableException unless ZooKeeper answers
+     */
+    public void requireZooKeeper() {
+        if (!isZooKeeperUp()) {
+            throw new RetriableException(
+                    "ZooKeeper does not answer.", "Check that it runs. The console reconnects by itself.");
+        }
+    }
+
+    public Installation installation() {
+        return installation;
+    }
+
+    public ConsoleSettings settings() {
+        return settings;
+    }
+
+    public SpecStore specs() {
+        return specs;
+    }
+
+    public Plugins plugins() {
+        return plugins;
+    }
+
+    public Users users() {
+        return new Users(session);
+    }
+
+    public ApiTokens tokens() {
+        return new ApiTokens(session);
+    }
+
+    public AuditLog audit() {
+        return new AuditLog(session);
+    }
+
+    public Apply apply() {
+        return new Apply(specs, plugins());
+    }
+
+    public Get get() {
+        return new Get(specs);
+    }
+
+    public Delete delete() {
+        return new Delete(specs);
+    }
+
+    public Check check() {
+        return new Check(session, specs, plugins(), installation);
+    }
+
+    public Jobs jobs() {
+        return new Jobs(session, specs);
+    }
+
+    public TaskHistory history(String task) {
+        return new TaskHistory(task, session, specs, installation);
+    }
+
+    public LetterReplay letterReplay(SpecKey job) {
+        return new LetterReplay(job, session, specs, installation, plugins());
+    }
+
+    /** Ends whatever the services run in the background. */
+    @Override
+    public void close() {}
+}
