@@ -31,6 +31,7 @@
     <module>duckula-serializer-thrift</module>
     <module>duckula-serializer-sql</module>
     <module>duckula-kafka-support</module>
+    <module>duckula-busi-filter</module>
     <module>duckula-plugin-redis</module>
     <module>duckula-plugin-jdbc</module>
     <module>duckula-plugin-kafka</module>
@@ -136,6 +137,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-dev-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-busi-filter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -68,6 +68,11 @@
     <!-- The built-in plugins. Naming one here builds it first; the scope keeps it off the main class path. -->
     <dependency>
       <groupId>io.duckula</groupId>
+      <artifactId>duckula-busi-filter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
       <artifactId>duckula-plugin-redis</artifactId>
       <scope>test</scope>
     </dependency>

@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.ConsumerSpec;
@@ -12,11 +13,13 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
 import io.duckula.common.spec.OnBadRow;
+import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.plugin.receiver.TargetKind;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,8 @@ record Delivery(
         MiddlewareSpec middleware,
         Rules rules,
         @Nullable SerializerChoice serializer,
+        List<Filter> filters,
+        List<PluginChoice> plugins,
         boolean legacyValues,
         boolean parksBadRows) {
     /** {@code used} holds the job's spec and all that it refers to. */
@@ -45,6 +50,8 @@ record Delivery(
                     find(used, MiddlewareSpec.class, consumer.middleware()),
                     consumer.rules(),
                     consumer.targetSerializer(),
+                    consumer.filters(),
+                    consumer.plugins(),
                     consumer.legacyValues(),
                     job.onBadRow() == OnBadRow.DEAD_LETTER);
         }
@@ -58,6 +65,8 @@ record Delivery(
                 find(used, MiddlewareSpec.class, task.middleware()),
                 task.rules(),
                 task.serializer(),
+                task.filters(),
+                task.plugins(),
                 task.legacyValues(),
                 (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
     }
@@ -71,6 +80,8 @@ record Delivery(
                 find(used, MiddlewareSpec.class, middleware),
                 dump.rulesGiven(task),
                 dump.serializerGiven(task),
+                dump.filtersGiven(task),
+                dump.pluginsGiven(task),
                 dump.legacyValuesGiven(task),
                 onBadRow == OnBadRow.DEAD_LETTER);
     }
@@ -85,8 +96,8 @@ record Delivery(
     }
 
     /** How the target keeps this job's rows. One rule that turns versions off takes their protection away. */
-    TargetKind targetKind(Plugins plugins) {
-        TargetKind kind = plugins.receiver(middleware.type()).targetKind();
+    TargetKind targetKind(Plugins installed) {
+        TargetKind kind = installed.receiver(middleware.type()).targetKind();
         boolean unversioned = rules.all().stream().anyMatch(rule -> "off".equals(rule.item("versioning")));
         return kind == TargetKind.VERSIONED && unversioned ? TargetKind.KEYED : kind;
     }

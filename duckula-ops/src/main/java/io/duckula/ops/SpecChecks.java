@@ -1,5 +1,6 @@
 package io.duckula.ops;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
@@ -10,6 +11,7 @@ import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
@@ -31,7 +33,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -63,6 +64,7 @@ final class SpecChecks {
                 checkFeeds(draft, task);
                 checkPosition(draft, "from", task.from(), task);
                 checkDelivery(draft, task.middleware(), task.rules(), "serializer", task.serializer());
+                checkTransforms(draft, task.rules(), task.filters(), task.plugins(), true);
             } else if (draft.spec() instanceof ConsumerSpec consumer) {
                 checkConsumer(draft, consumer);
             } else if (draft.spec() instanceof DumpSpec dump) {
@@ -84,6 +86,7 @@ final class SpecChecks {
         Rules rules = dump.rulesGiven(task);
         rules.all().forEach(rule -> attempt(draft, "rules", () -> TableSelection.maxRows(rule)));
         // What is wholly inherited was judged with the task.
+        checkTransforms(draft, rules, dump.filtersGiven(null), dump.pluginsGiven(null), true);
         if (dump.middleware() != null || dump.rules() != null || dump.serializer() != null) {
             checkDelivery(draft, dump.middlewareGiven(task), rules, "serializer", dump.serializer());
         }
@@ -130,6 +133,18 @@ final class SpecChecks {
                             "Add the member instance."));
         }
         checkDelivery(draft, consumer.middleware(), consumer.rules(), "targetSerializer", consumer.targetSerializer());
+        checkTransforms(draft, consumer.rules(), consumer.filters(), consumer.plugins(), consumer.instance() != null);
+    }
+
+    private void checkTransforms(
+            Draft draft, Rules rules, List<Filter> filters, List<PluginChoice> choices, boolean hasInstance) {
+        TransformChecks checks =
+                new TransformChecks(plugins, hasInstance, (member, found) -> add(draft, member, found));
+        checks.checkFilters(filters, rules);
+        checks.checkPlugins(choices);
+        if (!(draft.spec() instanceof DumpSpec dump && dump.rules() == null)) {
+            checks.checkItems(rules);
+        }
     }
 
     private void checkIndex(Draft draft, IndexSpec index) {
@@ -232,11 +247,6 @@ final class SpecChecks {
             found.add(Finding.error(
                     "It asks for ddl, but the format " + serializer.name() + " cannot carry DDL.",
                     "Remove the item ddl, or use the serializer json."));
-        }
-        if (!Objects.requireNonNullElse(rule.item("filter"), "").matches("[\\s\\[\\]]*")) {
-            found.add(Finding.error(
-                    "It has a filter, but jobs do not apply filters, so every row would be sent.",
-                    "Remove the item filter."));
         }
         found.forEach(
                 finding -> add(draft, "rules", finding.severity(), rule + ": " + finding.message(), finding.cure()));

@@ -103,11 +103,12 @@ final class StoredDefinition implements JobDefinition {
             case MESSAGES -> Objects.requireNonNullElse(delivery.serializer(), SerializerChoice.DEFAULT);
             case EITHER -> delivery.serializer();
         };
-        Destination target = indexes.announcing(
+        Destination receiving = indexes.announcing(
                 format == null
                         ? Destination.of(receiver, middleware.options())
                         : Destination.of(
                                 receiver, middleware.options(), plugins.serializer(format.name()), format.options()));
+        Destination target = transforms().before(receiving);
         return delivery.legacyValues() ? context -> target.open(context).followedBy(new LegacyValues()) : target;
     }
 
@@ -134,6 +135,11 @@ final class StoredDefinition implements JobDefinition {
 
     List<DeclaredIndex> indexes() {
         return indexes.all();
+    }
+
+    Transforms transforms() {
+        return new Transforms(
+                delivery, indexes.all().stream().map(DeclaredIndex::spec).toList(), plugins);
     }
 
     Rereading rereading() {

@@ -162,7 +162,7 @@ class SpecOperationsIT {
                         "in.yaml:20: task/second: There is no instance 'shpo'.\n  Did you mean 'shop'?",
                         "in.yaml:22: task/second: rule 1 (a`b): It has no topic.",
                         "protobuf3 cannot carry DDL",
-                        "rule 2 (a`c): It has a filter",
+                        "rule 2 (a`c): The item filter has an element without rule",
                         "in.yaml:23: task/second:",
                         "in.yaml:25: middleware/other: There is no receiver named 'pigeon'",
                         "in.yaml:30: middleware/third: The url is malformed.",

@@ -9,6 +9,7 @@ import io.duckula.common.pipeline.Rereader;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
@@ -88,26 +89,27 @@ public final class CurrentRows implements Rereader {
 
     private Fresh refresh(Change stale, IdentityHashMap<Row, Found> found) {
         List<Change> changes = new ArrayList<>(2);
+        Origin origin = new RereadOrigin(stale.origin(), stale.operation());
         long bytes = 0;
         for (Row image : images(stale)) {
             Found now = requireNonNull(found.get(image));
             SelectedRow row = now.row();
             long version = now.lookup().version();
             if (row == null) {
-                changes.add(Change.of(
-                        Operation.DELETE, project(image, now.lookup().table()), null, stale.origin(), version));
+                changes.add(
+                        Change.of(Operation.DELETE, project(image, now.lookup().table()), null, origin, version));
                 continue;
             }
             bytes += row.sizeBytes();
             // As an update from the image, it has the pipeline remove the entry there if the row now lives elsewhere.
             changes.add(
                     keyed
-                            ? Change.of(Operation.UPDATE, project(image, row.table()), row, stale.origin(), version)
+                            ? Change.of(Operation.UPDATE, project(image, row.table()), row, origin, version)
                             : Change.of(
                                     stale.before() == null ? stale.operation() : Operation.UPDATE,
                                     null,
                                     row,
-                                    stale.origin(),
+                                    origin,
                                     version));
         }
         return new Fresh(changes, bytes);
@@ -128,6 +130,29 @@ public final class CurrentRows implements Rereader {
     @Override
     public void close() {
         reader.close();
+    }
+
+    /** The origin of a stale change, which also tells a filter what the source had done. */
+    private record RereadOrigin(Origin stale, Operation operation) implements Origin {
+        @Override
+        public long commitTimeMillis() {
+            return stale.commitTimeMillis();
+        }
+
+        @Override
+        public String position() {
+            return stale.position();
+        }
+
+        @Override
+        public String transactionId() {
+            return stale.transactionId();
+        }
+
+        @Override
+        public @Nullable String attribute(String name) {
+            return name.equals("operation") ? operation.name() : stale.attribute(name);
+        }
     }
 
     private record Found(Lookup lookup, @Nullable SelectedRow row) {}

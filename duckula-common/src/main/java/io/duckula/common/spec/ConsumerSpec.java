@@ -1,5 +1,6 @@
 package io.duckula.common.spec;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
@@ -28,6 +29,8 @@ public record ConsumerSpec(
         @Nullable SerializerChoice targetSerializer,
         @Nullable String instance,
         @Nullable String from,
+        List<Filter> filters,
+        List<PluginChoice> plugins,
         boolean legacyValues,
         @Nullable OnBadRow onBadRow,
         Placement placement,
@@ -45,6 +48,8 @@ public record ConsumerSpec(
                 SerializerChoice.read(members, "targetSerializer"),
                 members.optional("instance", SpecKey::checkId),
                 members.optional("from", text -> text),
+                FilterMembers.read(members),
+                PluginChoice.read(members),
                 members.optional("legacyValues", Values::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),

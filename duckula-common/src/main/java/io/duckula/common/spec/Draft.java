@@ -2,6 +2,7 @@ package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secret;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,17 @@ public final class Draft {
 
     private static Map<String, Object> seal(Map<?, ?> tree) {
         Map<String, Object> sealed = new LinkedHashMap<>();
-        tree.forEach((name, value) -> sealed.put(
-                String.valueOf(name),
-                value instanceof Map<?, ?> nested
-                        ? seal(nested)
-                        : value instanceof Secret secret ? secret.sealed() : value));
+        tree.forEach((name, value) -> sealed.put(String.valueOf(name), sealValue(value)));
         return sealed;
+    }
+
+    private static Object sealValue(Object value) {
+        if (value instanceof Map<?, ?> nested) {
+            return seal(nested);
+        }
+        if (value instanceof List<?> items) {
+            return items.stream().map(Draft::sealValue).toList();
+        }
+        return value instanceof Secret secret ? secret.sealed() : value;
     }
 }

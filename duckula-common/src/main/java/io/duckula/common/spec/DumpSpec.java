@@ -2,6 +2,7 @@ package io.duckula.common.spec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.rule.Rules;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,8 @@ public record DumpSpec(
         int readers,
         int chunkRows,
         @Nullable Long rowsPerSecond,
+        @Nullable List<Filter> filters,
+        @Nullable List<PluginChoice> plugins,
         @Nullable Boolean legacyValues,
         @Nullable OnBadRow onBadRow,
         Placement placement,
@@ -58,6 +61,8 @@ public record DumpSpec(
                         text -> (int) Values.number(text, "chunk size", MAX_CHUNK_ROWS),
                         DEFAULT_CHUNK_ROWS),
                 members.optional("rowsPerSecond", text -> Values.number(text, "rate", Integer.MAX_VALUE)),
+                members.has("filters") ? FilterMembers.read(members) : null,
+                members.has("plugins") ? PluginChoice.read(members) : null,
                 members.optional("legacyValues", Values::flag),
                 OnBadRow.read(members),
                 Placement.read(members),
@@ -89,6 +94,14 @@ public record DumpSpec(
 
     public @Nullable SerializerChoice serializerGiven(@Nullable TaskSpec base) {
         return serializer != null || base == null ? serializer : base.serializer();
+    }
+
+    public List<Filter> filtersGiven(@Nullable TaskSpec base) {
+        return filters != null ? filters : base == null ? List.of() : base.filters();
+    }
+
+    public List<PluginChoice> pluginsGiven(@Nullable TaskSpec base) {
+        return plugins != null ? plugins : base == null ? List.of() : base.plugins();
     }
 
     public boolean legacyValuesGiven(@Nullable TaskSpec base) {

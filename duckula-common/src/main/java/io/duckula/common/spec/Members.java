@@ -60,6 +60,10 @@ final class Members {
         return value(name) instanceof Mapping;
     }
 
+    boolean isText(String name) {
+        return value(name) instanceof Scalar;
+    }
+
     /** Makes it a fault if the member is absent or empty. */
     Members demand(String name) {
         Node value = value(name);
@@ -166,6 +170,38 @@ final class Members {
             } else {
                 refuse(
                         name,
+                        "Each item of " + prefix + name + " must have members of its own.",
+                        "Write {NAME: VALUE, ...}.");
+            }
+        }
+        nested.addAll(items);
+        kept.put(name, items.stream().map(item -> item.kept).toList());
+        return items;
+    }
+
+    /**
+     * As {@link #mappings}, but each item is known by its number from 1, as in {@code filters.2}, and so has a line and
+     * open members of its own.
+     *
+     * @param shorthand the member that an item stands for if it is only text; null if it must not be
+     */
+    List<Members> numbered(String name, @Nullable String shorthand) {
+        Node value = value(name);
+        if (value == null) {
+            return List.of();
+        }
+        List<Members> items = new ArrayList<>();
+        for (Node given : value instanceof Sequence list ? list.items() : List.of(value)) {
+            String path = prefix + name + "." + (items.size() + 1);
+            Node item = given instanceof Scalar && shorthand != null
+                    ? new Mapping(List.of(new Entry(shorthand, given, given.line())), given.line())
+                    : given;
+            if (item instanceof Mapping mapping) {
+                reading.note(path, item.line());
+                items.add(new Members(mapping, path + ".", reading));
+            } else {
+                reading.refuse(
+                        item.line(),
                         "Each item of " + prefix + name + " must have members of its own.",
                         "Write {NAME: VALUE, ...}.");
             }

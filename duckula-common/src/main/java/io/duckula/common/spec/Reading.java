@@ -45,7 +45,8 @@ final class Reading {
 
     /** The start of a message about a member, such as {@code shop.yaml:7: task/users: }. */
     String place(String member) {
-        return place(lines.getOrDefault(member, firstLine));
+        // An item of a member that was written as one text has no line of its own.
+        return place(lines.getOrDefault(member, lines.getOrDefault(member.replaceFirst("\\.\\d+$", ""), firstLine)));
     }
 
     private String place(int line) {

@@ -1,5 +1,6 @@
 package io.duckula.common.spec;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.rule.Rules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,8 @@ public record TaskSpec(
         String from,
         @Nullable SerializerChoice serializer,
         @Nullable Long serverId,
+        List<Filter> filters,
+        List<PluginChoice> plugins,
         boolean legacyValues,
         @Nullable OnBadRow onBadRow,
         Placement placement,
@@ -33,6 +36,8 @@ public record TaskSpec(
                 members.optional("from", text -> text, "now"),
                 SerializerChoice.read(members),
                 members.optional("serverId", Values::serverId),
+                FilterMembers.read(members),
+                PluginChoice.read(members),
                 members.optional("legacyValues", Values::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),

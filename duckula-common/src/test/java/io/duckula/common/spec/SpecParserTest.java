@@ -118,6 +118,8 @@ class SpecParserTest {
                         "now",
                         SerializerChoice.DEFAULT,
                         null,
+                        List.of(),
+                        List.of(),
                         false,
                         null,
                         Placement.ANYWHERE,

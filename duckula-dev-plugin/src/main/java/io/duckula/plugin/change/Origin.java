@@ -25,7 +25,8 @@ public interface Origin {
      * A detail that only some sources know, or null. MySQL offers {@code file} and {@code offset} (where the transaction
      * starts), {@code serverId}, and {@code otherGtids} (the executed GTID sets of all other servers). A writer
      * can mark its transactions by also changing a table of the database {@code duckula_markers}, which is never captured:
-     * {@code marker} is then that table's name.
+     * {@code marker} is then that table's name. A row that the host has read again in place of a change has
+     * {@code operation}, the name of that change's {@link Operation}.
      */
     default @Nullable String attribute(String name) {
         return null;

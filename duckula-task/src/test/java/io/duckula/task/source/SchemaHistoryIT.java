@@ -115,7 +115,19 @@ class SchemaHistoryIT {
 
     private static TaskSpec spec() {
         return new TaskSpec(
-                "t", "i", "m", Rules.parse("one|two`*`{}"), "now", null, null, false, null, Placement.ANYWHERE, null);
+                "t",
+                "i",
+                "m",
+                Rules.parse("one|two`*`{}"),
+                "now",
+                null,
+                null,
+                List.of(),
+                List.of(),
+                false,
+                null,
+                Placement.ANYWHERE,
+                null);
     }
 
     private MysqlSettings settings() {

@@ -1,0 +1,123 @@
+package io.duckula.filter;
+
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Operation;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The filters in a plugin's options, sorted by kind. A row must pass them all. */
+final class FilterSet {
+    private final Set<Operation> operations = EnumSet.allOf(Operation.class);
+    private final List<RegularCondition> expressions = new ArrayList<>();
+    private final List<SqlCondition> queries = new ArrayList<>();
+    private final List<List<String>> columnLists = new ArrayList<>();
+    private final List<Mask> masks = new ArrayList<>();
+    private final List<Finding> warnings = new ArrayList<>();
+    private final List<String> routing;
+
+    /** Throws {@link InvalidInputException} at the first fault. */
+    FilterSet(Options options) {
+        routing = names(text(options, "routing"));
+        Set<String> unread = new HashSet<>(options.keys());
+        unread.remove("routing");
+        for (int number = 1; unread.remove(number + ".kind"); number++) {
+            unread.remove(number + ".column");
+            unread.remove(number + ".value");
+            add(text(options, number + ".kind"), text(options, number + ".column"), text(options, number + ".value"));
+        }
+        if (!unread.isEmpty()) {
+            throw new InvalidInputException(
+                    "The plugin filter has no option '" + unread.iterator().next() + "'.",
+                    "Write filters in the job's member filters.");
+        }
+    }
+
+    private static String text(Options options, String key) {
+        return Objects.requireNonNullElse(options.get(key), "");
+    }
+
+    private static List<String> names(String list) {
+        return Stream.of(list.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    /** The original duckula lets any kind name a column, so one that is of no use is passed over. */
+    private void add(String kind, String column, String value) {
+        switch (kind.toLowerCase(Locale.ROOT)) {
+            case "opttype" -> operations.retainAll(operations(value));
+            case "regular" -> expressions.add(new RegularCondition(required(column, kind, "column"), value));
+            case "sql" -> queries.add(SqlCondition.parse(value));
+            case "colname" -> columnLists.add(names(required(value, kind, "list of columns as its value")));
+            case "mask" -> masks.add(Mask.parse(required(column, kind, "column"), value));
+            case "function" ->
+                warnings.add(Finding.warning("The kind function is reserved, and does nothing.", "Remove the filter."));
+            default ->
+                throw new InvalidInputException(
+                        "The kind of filter '" + kind + "' is unknown.", "Use opttype, regular, sql, colname or mask.");
+        }
+    }
+
+    private static String required(String text, String kind, String what) {
+        if (names(text).isEmpty()) {
+            throw new InvalidInputException("A " + kind + " filter needs a " + what + ".", "Add it.");
+        }
+        return text;
+    }
+
+    /** Dumped rows and DDL are sent because they were asked for, whatever the list. */
+    private static Set<Operation> operations(String list) {
+        Set<Operation> kept = EnumSet.of(Operation.READ, Operation.DDL);
+        for (String name : names(required(list, "opttype", "list of operations as its value"))) {
+            kept.add(
+                    switch (name.toLowerCase(Locale.ROOT)) {
+                        case "insert" -> Operation.INSERT;
+                        case "update" -> Operation.UPDATE;
+                        case "delete" -> Operation.DELETE;
+                        default ->
+                            throw new InvalidInputException(
+                                    "The operation '" + name + "' is unknown.",
+                                    "List some of insert, update and delete, with commas between them.");
+                    });
+        }
+        return kept;
+    }
+
+    Set<Operation> operations() {
+        return operations;
+    }
+
+    List<RegularCondition> expressions() {
+        return expressions;
+    }
+
+    List<SqlCondition> queries() {
+        return queries;
+    }
+
+    /** A column stays if every list has it. */
+    List<List<String>> columnLists() {
+        return columnLists;
+    }
+
+    List<Mask> masks() {
+        return masks;
+    }
+
+    List<String> routing() {
+        return routing;
+    }
+
+    List<Finding> warnings() {
+        return warnings;
+    }
+}

@@ -1,0 +1,91 @@
+package io.duckula.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What is sent in place of a column's values. NULL stays NULL.
+ *
+ * @param first how many characters at the start are not turned into stars
+ * @param last and how many at the end
+ */
+record Mask(String column, Style style, int first, int last) {
+    private static final Pattern STARS = Pattern.compile("stars(?:\\s*:\\s*([0-9]{1,4})\\s*,\\s*([0-9]{1,4}))?");
+    private static final int NATIVE_VARCHAR = 15;
+
+    enum Style {
+        CLEAR,
+        HASH,
+        STARS
+    }
+
+    static Mask parse(String column, String value) {
+        String name = value.strip().toLowerCase(Locale.ROOT);
+        if (name.equals("clear") || name.equals("hash")) {
+            return new Mask(column, name.equals("clear") ? Style.CLEAR : Style.HASH, 0, 0);
+        }
+        Matcher stars = STARS.matcher(name);
+        if (!stars.matches()) {
+            throw new InvalidInputException(
+                    "The mask '" + value + "' is unknown.",
+                    "Use clear, hash, stars, or 'stars:3,4' in quotes to show the first 3 and the last 4 characters.");
+        }
+        return stars.group(1) == null
+                ? new Mask(column, Style.STARS, 0, 0)
+                : new Mask(column, Style.STARS, Integer.parseInt(stars.group(1)), Integer.parseInt(stars.group(2)));
+    }
+
+    /** A target would refuse stars or a hash where it expects a number or a date. */
+    boolean suits(Column source) {
+        return style == Style.CLEAR
+                || source.type() == ColumnType.CHAR
+                || source.type() == ColumnType.VARCHAR
+                || source.type() == ColumnType.TEXT;
+    }
+
+    /** A definition that holds the masked values, for targets that create their columns. */
+    Column describe(Column source) {
+        boolean hash = style == Style.HASH;
+        return Column.builder(source.name(), hash ? ColumnType.VARCHAR : source.type())
+                .declaredType(hash ? "varchar(64)" : source.declaredType())
+                .nativeType(hash ? NATIVE_VARCHAR : source.nativeType())
+                .unsigned(source.unsigned())
+                .nullable(source.nullable() || style == Style.CLEAR)
+                .scale(source.scale())
+                .labels(source.labels())
+                .charset(source.charset())
+                .build();
+    }
+
+    /** Not for {@link Style#CLEAR}, which leaves no value. */
+    String apply(String text) {
+        return style == Style.HASH ? hash(text) : stars(text);
+    }
+
+    private String stars(String text) {
+        int length = text.codePointCount(0, text.length());
+        if (length <= first + last) {
+            return "*".repeat(length);
+        }
+        return text.substring(0, text.offsetByCodePoints(0, first))
+                + "*".repeat(length - first - last)
+                + text.substring(text.offsetByCodePoints(text.length(), -last));
+    }
+
+    private static String hash(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java has SHA-256", e);
+        }
+    }
+}

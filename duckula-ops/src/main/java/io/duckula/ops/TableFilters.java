@@ -1,0 +1,79 @@
+package io.duckula.ops;
+
+import io.duckula.common.filter.Filter;
+import io.duckula.common.filter.RuleFilters;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Picks each table's filters, so that a filter's pattern means just what a rule's does, and words them as the options of the
+ * plugin that applies them.
+ *
+ * @param indexes the declared indexes that the job writes to
+ */
+record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) {
+    static final String PLUGIN = "filter";
+
+    private static final List<String> ROUTING_ITEMS = List.of("key", "splitkey", "primaryslogic");
+
+    /** The options for one table; empty if it has no filter. */
+    Map<String, String> optionsFor(Table table) {
+        // A comparison reads a table under the rule of just one of the jobs that write it.
+        Rule rule = Objects.requireNonNullElse(rules.match(table.database(), table.name()), table.rule());
+        Map<String, String> options = options(Stream.concat(
+                        filters.stream().filter(filter -> filter.pattern().matches(table.database(), table.name())),
+                        RuleFilters.of(rule).stream())
+                .toList());
+        if (!options.isEmpty()) {
+            options.put("routing", routing(table, rule));
+        }
+        return options;
+    }
+
+    static Map<String, String> options(List<Filter> some) {
+        Map<String, String> options = new LinkedHashMap<>();
+        for (int index = 0; index < some.size(); index++) {
+            Filter filter = some.get(index);
+            options.put((index + 1) + ".kind", filter.kind());
+            options.put((index + 1) + ".column", filter.column());
+            options.put((index + 1) + ".value", filter.value());
+        }
+        return options;
+    }
+
+    /** The columns by which a receiver places a row. An item that is a template, as Redis's key is, names none. */
+    private String routing(Table table, Rule rule) {
+        Stream<String> ofItems = ROUTING_ITEMS.stream().map(item -> rule.items().getOrDefault(item, ""));
+        Stream<String> ofIndexes = indexes.stream()
+                .filter(index -> index.id().equals(rule.item("index")))
+                .flatMap(index -> index.parts().stream())
+                .filter(part -> part.matches(table.database(), table.name()))
+                .flatMap(part -> Stream.ofNullable(part.foreignKey()));
+        return Stream.of(ofItems, ofIndexes, foreignKeys(table, rule))
+                .flatMap(lists -> lists)
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .map(String::strip)
+                .filter(column -> table.indexOf(column) >= 0)
+                .distinct()
+                .collect(Collectors.joining(","));
+    }
+
+    /** From {@code col} or {@code child:col|child:col}, where a child may be named without its shard's number. */
+    private static Stream<String> foreignKeys(Table table, Rule rule) {
+        String name = table.name().toLowerCase(Locale.ROOT);
+        return Stream.of(rule.items().getOrDefault("relakey", "").split("\\|", -1))
+                .map(pair -> pair.split(":", 2))
+                .filter(pair ->
+                        pair.length == 1 || name.startsWith(pair[0].strip().toLowerCase(Locale.ROOT)))
+                .map(pair -> pair[pair.length - 1]);
+    }
+}

@@ -1,0 +1,69 @@
+package io.duckula.ops;
+
+import io.duckula.common.filter.Filter;
+import io.duckula.common.filter.RuleFilters;
+import io.duckula.common.job.Destination;
+import io.duckula.common.pipeline.PluginCalls;
+import io.duckula.common.pipeline.Route;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.PluginChoice;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.BusinessPlugin;
+import io.duckula.plugin.business.Transformer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Opens what a job does to its changes: first its filters, then the user's plugins in the order written. */
+record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
+    /** The filters of the job's spec and of all its rules. */
+    static Stream<Filter> allFilters(Delivery delivery) {
+        return Stream.concat(
+                delivery.filters().stream(),
+                delivery.rules().all().stream().flatMap(rule -> RuleFilters.of(rule).stream()));
+    }
+
+    /** The caller closes them. */
+    List<Transformer> open(PluginContext context) {
+        List<Transformer> opened = new ArrayList<>();
+        try {
+            if (allFilters(delivery).findAny().isPresent()) {
+                opened.add(new FilterDispatch(filters(), plugins.business(TableFilters.PLUGIN), context));
+            }
+            for (PluginChoice choice : delivery.plugins()) {
+                BusinessPlugin plugin = plugins.business(choice.name());
+                opened.add(PluginCalls.call(plugin, () -> plugin.create(choice.options(), context)));
+            }
+            return opened;
+        } catch (RuntimeException e) {
+            close(opened);
+            throw e;
+        }
+    }
+
+    TableFilters filters() {
+        return new TableFilters(delivery.filters(), delivery.rules(), indexes);
+    }
+
+    /** The target with these transformers, which it must not have any of its own before. */
+    Destination before(Destination target) {
+        return context -> {
+            List<Transformer> opened = open(context);
+            try {
+                Route route = target.open(context);
+                for (Transformer transformer : opened) {
+                    route = route.followedBy(transformer);
+                }
+                return route;
+            } catch (RuntimeException e) {
+                close(opened);
+                throw e;
+            }
+        };
+    }
+
+    static void close(List<Transformer> transformers) {
+        transformers.forEach(transformer -> PluginCalls.run(transformer, transformer::close));
+    }
+}
