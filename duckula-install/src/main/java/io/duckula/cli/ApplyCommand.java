@@ -1,6 +1,5 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -41,8 +40,8 @@ final class ApplyCommand implements Runnable {
     @Override
     public void run() {
         List<SpecText> texts = files.stream().distinct().map(ApplyCommand::read).toList();
-        Plugins plugins = Plugins.load(Installation.fromEnvironment().plugins());
         try (ZooKeeperSession session = zooKeeper.connect()) {
+            Plugins plugins = ZooKeeperOption.plugins(session);
             Apply.Result result = new Apply(ZooKeeperOption.specs(session), plugins).run(texts, dryRun);
             result.changes().forEach(this::print);
             for (Finding warning : result.warnings()) {

@@ -1,7 +1,6 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -42,7 +41,7 @@ final class CheckCommand implements Callable<Integer> {
         List<Finding> findings;
         try (ZooKeeperSession session = zooKeeper.connect()) {
             findings = new Check(
-                            session, ZooKeeperOption.specs(session), Plugins.load(installation.plugins()), installation)
+                            session, ZooKeeperOption.specs(session), ZooKeeperOption.plugins(session), installation)
                     .run(key);
         }
         PrintWriter out = command.commandLine().getOut();

@@ -4,7 +4,6 @@ import io.duckula.common.Installation;
 import io.duckula.common.job.StopSignals;
 import io.duckula.common.letter.DeadLetter;
 import io.duckula.common.letter.DeadLetters;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
@@ -74,7 +73,7 @@ final class DeadLettersCommand implements Runnable {
 
     private static void replay(SpecKey key, ZooKeeperSession session, SpecStore specs, PrintWriter out) {
         Installation installation = Installation.fromEnvironment();
-        LetterReplay replay = new LetterReplay(key, session, specs, installation, Plugins.load(installation.plugins()));
+        LetterReplay replay = new LetterReplay(key, session, specs, installation, ZooKeeperOption.plugins(session));
         List<LetterReplay.Outcome> outcomes;
         try (StopSignals unused = StopSignals.handle(replay::stop)) {
             outcomes = replay.run();

@@ -1,7 +1,6 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Reindex;
 import java.io.PrintWriter;
@@ -36,11 +35,7 @@ final class ReindexCommand implements Runnable {
         PrintWriter out = command.commandLine().getOut();
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Reindex.Outcome outcome = new Reindex(
-                            id,
-                            session,
-                            ZooKeeperOption.specs(session),
-                            installation,
-                            Plugins.load(installation.plugins()))
+                            id, session, ZooKeeperOption.specs(session), installation, ZooKeeperOption.plugins(session))
                     .run(limit);
             out.println(id + " now stands for " + outcome.index() + ", built from " + outcome.rows()
                     + " rows and verified.");

@@ -1,7 +1,6 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.ops.Resync;
@@ -49,11 +48,7 @@ final class ResyncCommand implements Callable<Integer> {
         Resync.Outcome outcome;
         try (ZooKeeperSession session = zooKeeper.connect()) {
             outcome = new Resync(
-                            id,
-                            session,
-                            ZooKeeperOption.specs(session),
-                            installation,
-                            Plugins.load(installation.plugins()))
+                            id, session, ZooKeeperOption.specs(session), installation, ZooKeeperOption.plugins(session))
                     .run(tables, limit);
         }
         PrintWriter out = command.commandLine().getOut();

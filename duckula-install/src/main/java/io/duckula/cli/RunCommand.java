@@ -31,7 +31,7 @@ final class RunCommand implements Runnable {
         Installation installation = Installation.fromEnvironment();
         ProbeAddress probes = ProbeAddress.from(System.getenv()).orElse(null);
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            Plugins plugins = Plugins.load(installation.plugins());
+            Plugins plugins = ZooKeeperOption.plugins(session);
             Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
             try (StopSignals unused = StopSignals.handle(job::stop)) {
                 job.runWithProbes(probes);

@@ -3,7 +3,6 @@ package io.duckula.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.Verdict;
@@ -45,7 +44,7 @@ final class VerifyCommand implements Callable<Integer> {
         Healing healing;
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Verify verify = new Verify(
-                    id, session, ZooKeeperOption.specs(session), installation, Plugins.load(installation.plugins()));
+                    id, session, ZooKeeperOption.specs(session), installation, ZooKeeperOption.plugins(session));
             healing = repair ? verify.repair(limit) : verify.compare(limit);
         }
         HealingText.print(healing, repair, command.commandLine().getOut());

@@ -1,6 +1,7 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -34,6 +35,11 @@ final class ZooKeeperOption {
     /** A session, which the caller closes. */
     ZooKeeperSession connect() {
         return ZooKeeperSession.open(settings());
+    }
+
+    /** This machine's plugins, with those that the session's specs register. */
+    static Plugins plugins(ZooKeeperSession session) {
+        return Plugins.load(Installation.fromEnvironment(), specs(session));
     }
 
     /** The specs in a session, with this machine's secrets. */

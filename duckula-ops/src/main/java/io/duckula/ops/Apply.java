@@ -4,6 +4,8 @@ import io.duckula.common.index.IndexStore;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.PluginSpec;
+import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
@@ -43,7 +45,8 @@ public final class Apply {
         while (true) {
             Snapshot stored = store.snapshot();
             Proposal proposal = new Proposal(parsed, stored, store.secrets());
-            List<Finding> warnings = check(parsed, proposal);
+            Plugins proposed = plugins.registering(proposal.all(PluginSpec.class));
+            List<Finding> warnings = check(parsed, proposal, proposed);
             List<SpecChange> changes = new ArrayList<>();
             List<SpecDocument> changed = new ArrayList<>();
             for (Draft draft : parsed.drafts()) {
@@ -56,7 +59,7 @@ public final class Apply {
             }
             warnings.addAll(checkKeys(stored, changed));
             store.checkSize(changed);
-            IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), plugins);
+            IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), proposed);
             warnings.addAll(indexes.warnings());
             if (!dryRun) {
                 indexes.run();
@@ -75,10 +78,17 @@ public final class Apply {
     }
 
     /** Returns the warnings. */
-    private List<Finding> check(SpecParser parsed, Proposal proposal) {
+    private List<Finding> check(SpecParser parsed, Proposal proposal, Plugins proposed) {
         List<Finding> errors = new ArrayList<>(parsed.faults());
         List<Finding> warnings = new ArrayList<>();
-        for (Finding finding : new SpecChecks(proposal, plugins).run()) {
+        for (Draft draft : proposal.affected()) {
+            if (draft.spec() instanceof PluginSpec plugin) {
+                PluginChecks.refuseChange(plugin.id(), plugins, proposed, proposal.all(Spec.class))
+                        .forEach(fault ->
+                                errors.add(Finding.error(draft.place("path") + fault.message(), fault.cure())));
+            }
+        }
+        for (Finding finding : new SpecChecks(proposal, proposed).run()) {
             (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
         }
         if (!errors.isEmpty()) {

@@ -13,6 +13,7 @@ import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
@@ -56,6 +57,9 @@ public final class Check {
         Spec spec = specs.get(key);
         if (spec instanceof InstanceSpec instance) {
             return SourceCheck.run(instance.settings(), null, null, scratch).findings();
+        }
+        if (spec instanceof PluginSpec) {
+            return PluginChecks.describe(key.id(), plugins);
         }
         if (spec instanceof ConsumerSpec consumer) {
             return consumer(consumer);

@@ -1,17 +1,27 @@
 package io.duckula.ops;
 
+import io.duckula.common.Installation;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 
-/** Deletes a spec together with its state in ZooKeeper, such as a task's checkpoint. */
+/** Deletes a spec together with its state in ZooKeeper, such as a task's checkpoint, or a plugin's upload. */
 public final class Delete {
     private final SpecStore store;
+    private final PluginFiles pluginFiles;
 
+    /** For the installation that this process's environment names. */
     public Delete(SpecStore store) {
+        this(store, Installation.fromEnvironment());
+    }
+
+    public Delete(SpecStore store, Installation installation) {
         this.store = store;
+        this.pluginFiles = new PluginFiles(store, installation);
     }
 
     /**
@@ -26,16 +36,23 @@ public final class Delete {
             store.document(key);
             refuseIfUsed(key, stored);
         } while (!store.delete(stored, key));
+        if (key.kind() == Kind.PLUGIN) {
+            pluginFiles.removeUpload(key);
+        }
     }
 
     private void refuseIfUsed(SpecKey key, Snapshot stored) {
         // Only a later kind can refer to this one, so a spec that cannot be read is in the way of no other deletion.
-        List<String> users = stored.documents().values().stream()
+        List<Spec> later = stored.documents().values().stream()
                 .filter(document -> document.key().kind().compareTo(key.kind()) > 0)
-                .filter(document ->
-                        document.read(store.secrets()).spec().references().contains(key))
-                .map(document -> document.key().toString())
+                .map(document -> document.read(store.secrets()).spec())
                 .toList();
+        List<String> users = key.kind() == Kind.PLUGIN
+                ? pluginFiles.users(key, later)
+                : later.stream()
+                        .filter(spec -> spec.references().contains(key))
+                        .map(spec -> spec.key().toString())
+                        .toList();
         if (!users.isEmpty()) {
             throw new InvalidInputException(
                     "Cannot delete " + key + ": it is used by " + String.join(", ", users) + ".",

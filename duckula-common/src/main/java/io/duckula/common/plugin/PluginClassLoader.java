@@ -2,8 +2,10 @@ package io.duckula.common.plugin;
 
 import io.duckula.plugin.Plugin;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads one plugin from its own jars. It shares the JDK, the SPI and SLF4J with the host and sees nothing else of it, so
@@ -29,19 +32,21 @@ final class PluginClassLoader extends URLClassLoader {
 
     /** A loader for one jar, or for a folder with jars at its top and in {@code lib}. */
     static PluginClassLoader open(Path location) throws IOException {
-        List<Path> jars = new ArrayList<>();
-        if (Files.isDirectory(location)) {
-            jars.addAll(list(location, PluginClassLoader::isJar));
-            jars.addAll(list(location.resolve("lib"), PluginClassLoader::isJar));
-        } else {
-            jars.add(location);
-        }
         List<URL> urls = new ArrayList<>();
-        for (Path jar : jars) {
+        for (Path jar : jarsOf(location)) {
             requireReadable(jar);
             urls.add(jar.toUri().toURL());
         }
         return new PluginClassLoader("plugin " + location.getFileName(), urls.toArray(URL[]::new));
+    }
+
+    static List<Path> jarsOf(Path location) throws IOException {
+        if (!Files.isDirectory(location)) {
+            return List.of(location);
+        }
+        List<Path> jars = new ArrayList<>(list(location, PluginClassLoader::isJar));
+        jars.addAll(list(location.resolve("lib"), PluginClassLoader::isJar));
+        return jars;
     }
 
     /** The jars and sub-folders of a folder of plugins, by name. */
@@ -59,6 +64,22 @@ final class PluginClassLoader extends URLClassLoader {
         } catch (ClassNotFoundException notTheHosts) {
             // Such as org.slf4j.bridge, or a plugin that chose a package below the SPI's.
             return super.loadClass(name, resolve);
+        }
+    }
+
+    /** The JDK caches open jars by their path, and would serve the files of a build that has been replaced. */
+    @Override
+    public @Nullable InputStream getResourceAsStream(String name) {
+        URL url = getResource(name);
+        if (url == null) {
+            return null;
+        }
+        try {
+            URLConnection connection = url.openConnection();
+            connection.setUseCaches(false);
+            return connection.getInputStream();
+        } catch (IOException unreadable) {
+            return null;
         }
     }
 

@@ -4,68 +4,65 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.plugin.Plugin;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a search for plugins turned up.
+ * What loading one jar or folder turned up.
  *
- * @param faults one sentence for each plugin that could not be loaded, and whose name is therefore unknown
+ * @param fault a sentence on why loading broke off, after which the names of any further plugins are unknown
  */
-record PluginScan(List<Found> found, List<String> faults) {
+record PluginScan(List<Found> found, @Nullable String fault) {
     private static final String SERVICES_FILE = "META-INF/services/" + Plugin.class.getName();
 
-    /** A plugin, what it says about itself, and where it came from. */
-    record Found(Plugin plugin, String name, int apiVersion, String origin) {
-        static Found of(Plugin plugin, String origin) {
-            return new Found(
-                    plugin, requireNonNull(plugin.name(), "name() returned null"), plugin.apiVersion(), origin);
+    /** A plugin in one of its roles, what it says about itself, and where it came from. */
+    record Found(Plugin plugin, PluginName name, int apiVersion, String origin) {
+        static List<Found> of(Plugin plugin, String origin) {
+            String name = requireNonNull(plugin.name(), "name() returned null");
+            return Stream.of(PluginName.Role.values())
+                    .filter(role -> role.isPlayedBy(plugin))
+                    .map(role -> new Found(plugin, new PluginName(role, name), plugin.apiVersion(), origin))
+                    .toList();
         }
     }
 
-    static PluginScan of(List<Path> folders) {
-        PluginScan scan = new PluginScan(new ArrayList<>(), new ArrayList<>());
-        // The data folder may be the home folder.
-        for (Path folder : new LinkedHashSet<>(folders)) {
-            try {
-                PluginClassLoader.locationsIn(folder).forEach(scan::add);
-            } catch (IOException | UncheckedIOException e) {
-                scan.faults.add("The plugin folder " + folder + " cannot be read: " + e + ".");
-            }
-        }
-        return new PluginScan(List.copyOf(scan.found), List.copyOf(scan.faults));
+    static PluginScan of(Path location) {
+        List<Found> found = new ArrayList<>();
+        String reason = load(location, found);
+        return new PluginScan(
+                List.copyOf(found),
+                reason == null ? null : "The plugin " + location + " cannot be loaded: " + reason + ".");
     }
 
-    private void add(Path location) {
+    /** Returns why it failed, if it did. */
+    private static @Nullable String load(Path location, List<Found> found) {
         Thread thread = Thread.currentThread();
         ClassLoader previous = thread.getContextClassLoader();
         try {
             PluginClassLoader loader = PluginClassLoader.open(location);
             thread.setContextClassLoader(loader);
-            int before = found.size();
             for (Plugin plugin : ServiceLoader.load(Plugin.class, loader)) {
-                found.add(Found.of(ContextLoaderProxy.wrap(Plugin.class, plugin, loader), location.toString()));
+                found.addAll(Found.of(ContextLoaderProxy.wrap(Plugin.class, plugin, loader), location.toString()));
             }
-            if (found.size() == before) {
-                addFault(location, "no jar in it names a class in " + SERVICES_FILE);
+            if (found.isEmpty()) {
                 loader.close();
+                return "no jar in it names a class in " + SERVICES_FILE
+                        + " that is a receiver, a serializer or a business plugin";
             }
+            return null;
         } catch (IOException e) {
-            addFault(location, String.valueOf(e.getMessage()));
+            return e instanceof FileSystemException ? e.toString() : String.valueOf(e.getMessage());
         } catch (ServiceConfigurationError | LinkageError | RuntimeException e) {
-            addFault(location, describe(e));
+            return describe(e);
         } finally {
             thread.setContextClassLoader(previous);
         }
-    }
-
-    private void addFault(Path location, String reason) {
-        faults.add("The plugin " + location + " cannot be loaded: " + reason + ".");
     }
 
     private static String describe(Throwable failure) {

@@ -60,7 +60,11 @@ public enum Kind {
 
     /** Whether specs of this kind are {@link JobSpec}s. */
     public boolean isJob() {
-        return JobSpec.class.isAssignableFrom(type);
+        return isA(JobSpec.class);
+    }
+
+    boolean isA(Class<? extends Spec> wanted) {
+        return wanted.isAssignableFrom(type);
     }
 
     Spec read(String id, Members members) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A plugin that is registered rather than dropped into the data directory.
  *
- * @param path a jar, or a folder of jars
+ * @param path a jar, or a folder of jars; if relative, from the data directory
  */
 public record PluginSpec(String id, Path path, @Nullable String remark) implements Spec {
     static PluginSpec read(String id, Members members) {

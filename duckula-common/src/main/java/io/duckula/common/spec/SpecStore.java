@@ -7,6 +7,7 @@ import io.duckula.common.text.Typed;
 import io.duckula.common.zk.Layout;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.RetriableException;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ import org.apache.curator.framework.api.transaction.TransactionOp;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The specs in ZooKeeper. Safe from any thread; every method throws {@link RetriableException} while ZooKeeper cannot be
@@ -36,6 +39,7 @@ public final class SpecStore {
     /** ZooKeeper drops the connection of a request that reaches a megabyte. */
     private static final int MAX_TRANSACTION_BYTES = 900_000;
 
+    private static final Logger LOG = LoggerFactory.getLogger(SpecStore.class);
     private static final int BYTES_PER_OPERATION = 64;
     private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
 
@@ -113,6 +117,23 @@ public final class SpecStore {
     /** As {@link #document}, but typed: {@code get(TaskSpec.class, "users")}. */
     public <S extends Spec> S get(Class<S> type, String id) {
         return type.cast(get(new SpecKey(Kind.of(type), id)));
+    }
+
+    /** Every spec of a type, or of a supertype such as {@link Spec}. Those that cannot be read are left out. */
+    public <S extends Spec> List<S> readable(Class<S> type) {
+        List<S> specs = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            for (SpecKey key : kind.isA(type) ? keys(kind) : List.<SpecKey>of()) {
+                try {
+                    Optional.ofNullable(find(key))
+                            .ifPresent(found ->
+                                    specs.add(type.cast(found.read(secrets).spec())));
+                } catch (FatalException unreadable) {
+                    LOG.debug("Passing over {}.", key, unreadable);
+                }
+            }
+        }
+        return List.copyOf(specs);
     }
 
     /**

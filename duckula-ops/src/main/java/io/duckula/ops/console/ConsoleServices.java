@@ -35,7 +35,7 @@ public final class ConsoleServices implements AutoCloseable {
         this.installation = installation;
         this.settings = settings;
         this.specs = new SpecStore(session, new Secrets(settings.environment(), installation.data()));
-        this.plugins = Plugins.load(installation.plugins());
+        this.plugins = Plugins.load(installation, specs);
     }
 
     /** The services of a running console, which its servlet context holds under this class's name. */
@@ -101,7 +101,7 @@ public final class ConsoleServices implements AutoCloseable {
     }
 
     public Delete delete() {
-        return new Delete(specs);
+        return new Delete(specs, installation);
     }
 
     public Check check() {
