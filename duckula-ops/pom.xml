@@ -24,6 +24,10 @@
       <version>2.20.0</version>
     </dependency>
     <dependency>
+      <groupId>com.github.mwiede</groupId>
+      <artifactId>jsch</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-task</artifactId>
     </dependency>

@@ -13,5 +13,12 @@ for entry in "$workspace"/ending/[0-9]*; do
   kill -s KILL -- "-$pid" || kill -s KILL "$pid"
 done
 
+# What an SSH server's commands detached has left the process group, but still names this workspace.
+if [ -e "$workspace/detaches" ]; then
+  grep -lsxzF "DUCKULA_SANDBOX_WORKSPACE=$workspace" /proc/[0-9]*/environ | while IFS=/ read -r _ _ pid _; do
+    kill -s KILL "$pid"
+  done
+fi
+
 # A killed process may still finish the system call it was in, and so leave one more file.
 rm -rf "$workspace" || { sleep 1 && rm -rf "$workspace"; }

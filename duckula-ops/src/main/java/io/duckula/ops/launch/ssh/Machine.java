@@ -1,0 +1,99 @@
+package io.duckula.ops.launch.ssh;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SshAccess;
+import io.duckula.ops.launch.Launcher.Survey;
+import io.duckula.ops.launch.Work;
+import io.duckula.plugin.InvalidInputException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A server's directory, and the way to run the functions of server.sh on it. */
+final class Machine implements AutoCloseable {
+    static final Duration QUICK = Duration.ofSeconds(30);
+    static final Duration SLOW = Duration.ofMinutes(5);
+
+    private static final String COMMON_FUNCTIONS = Script.functions("server.sh");
+
+    private final String id;
+    private final SshAccess access;
+    private final String functions;
+    private final Connection connection;
+
+    Machine(ServerSpec server, String functionsFile) {
+        id = server.id();
+        access = requireNonNull(server.ssh());
+        functions = COMMON_FUNCTIONS + Script.functions(functionsFile);
+        connection = new Connection(id, access);
+    }
+
+    String id() {
+        return id;
+    }
+
+    SshAccess access() {
+        return access;
+    }
+
+    /** The default is the server's own, since several servers may share a home folder. */
+    String directory() {
+        return requireNonNullElse(access.directory(), "duckula-servers/" + id);
+    }
+
+    Script script() {
+        return new Script(functions).call("locate", id, directory());
+    }
+
+    String run(Script script, String purpose, Duration timeout) {
+        return connection.run(script, purpose, timeout);
+    }
+
+    void upload(Map<String, Path> files, String folder) {
+        connection.upload(files, folder);
+    }
+
+    /** Runs the function {@code survey}; {@code reader} finds the work in each name that it prints. */
+    Survey survey(Script script, Function<String, Optional<Work>> reader) {
+        List<String> lines = run(script.call("enter_initialised").call("survey"), "list the jobs", QUICK)
+                .lines()
+                .toList();
+        return new Survey(
+                values(lines, "alive ").map(reader).flatMap(Optional::stream).collect(Collectors.toSet()),
+                values(lines, "memory ").mapToLong(Long::parseLong).findFirst());
+    }
+
+    /** The work with this label and id; empty if these are none of this duckula's. */
+    static Optional<Work> work(String label, String id) {
+        try {
+            return Stream.of(Kind.values())
+                    .filter(Kind::isJob)
+                    .flatMap(kind -> Stream.of(Work.Action.values())
+                            .filter(action -> action == Work.Action.RUN || kind == Kind.DUMP)
+                            .map(action -> new Work(new SpecKey(kind, id), action)))
+                    .filter(work -> work.label().equals(label))
+                    .findFirst();
+        } catch (InvalidInputException foreign) {
+            return Optional.empty();
+        }
+    }
+
+    private static Stream<String> values(List<String> lines, String prefix) {
+        return lines.stream().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+}

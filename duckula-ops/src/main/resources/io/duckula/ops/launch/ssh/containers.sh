@@ -1,0 +1,111 @@
+#!/bin/sh
+# shellcheck disable=SC2154 # It follows server.sh, whose variables it uses.
+# Jobs as containers. The engine is the only record: a label tells whose a container is, and its name what it does.
+
+# use_engine PROGRAM OWNER
+use_engine() {
+  case $1 in
+    /*) engine=$1 ;;
+    */*) engine=$HOME/$1 ;;
+    *) engine=$1 ;;
+  esac
+  owner=$2
+  command -v "$engine" >/dev/null ||
+    refuse "The server $server has no program $engine." "Install it, or set engine to docker, podman or a full path."
+}
+
+# names FILTER...: this server's containers, ended ones included.
+names() {
+  "$engine" ps --all --filter "label=io.duckula.owner=$owner" "$@" --format '{{.Names}}' 9>&-
+}
+
+living() {
+  names --filter status=running --filter status=paused "$@"
+}
+
+# is_among NAME COMMAND...: an engine that does not answer ends the script, and so is not taken for an empty one.
+is_among() {
+  wanted=$1
+  shift
+  found=$("$@") || exit
+  printf '%s\n' "$found" | grep -qxF "$wanted"
+}
+
+users_of() {
+  living --filter "label=io.duckula.release=$1"
+}
+
+has_image() {
+  "$engine" image inspect "$1" >/dev/null 2>&1
+}
+
+describe_engine() {
+  said=$("$engine" ps --quiet 2>&1) ||
+    refuse "$engine does not answer on the server $server: $(echo "$said" | tail -n 3 | tr '\n' ' ')" \
+      "Start it, and let the user run it without sudo."
+  "$engine" --version
+}
+
+# Prints whether the image had to be pulled.
+fetch_image() {
+  if has_image "$1"; then
+    echo present
+  else
+    said=$("$engine" pull --quiet "$1" 2>&1) ||
+      refuse "The server $server cannot pull the image $1: $(echo "$said" | tail -n 3 | tr '\n' ' ')" \
+        "Check the name and the user's login to the registry, or load the image there."
+    echo pulled
+  fi
+}
+
+survey() {
+  found=$(living)
+  for name in $found; do
+    echo "alive $name"
+  done
+  free_memory
+}
+
+# start NAME IMAGE ARGUMENT_OF_RUN...: the console defines export_variables, and --env NAME takes each value from there.
+start() {
+  name=$1
+  image=$2
+  shift 2
+  lock
+  if is_among "$name" living; then
+    return
+  fi
+  has_image "$image" || uninitialised "lacks the image $image"
+  if is_among "$name" names; then
+    "$engine" rm --force "$name" >/dev/null 9>&-
+  fi
+  current_release
+  if [ -f environment ]; then
+    set -- "--env-file=$directory/environment" "$@"
+  fi
+  set -- "$engine" run --detach --pull=never "--name=$name" \
+    "--label=io.duckula.owner=$owner" "--label=io.duckula.release=$release" \
+    --read-only --tmpfs=/tmp --cap-drop=ALL --security-opt=no-new-privileges \
+    --log-driver=json-file --log-opt=max-size=16m \
+    "--volume=duckula-$owner-data:/data/duckula-data" \
+    "--volume=$directory/releases/$release/user-plugins:/data/duckula-data/plugins:ro,z" \
+    "--volume=$directory/releases/$release/conf:/opt/duckula/conf:ro,z" "$@"
+  (
+    export_variables
+    exec "$@"
+  ) >/dev/null 9>&-
+}
+
+# signal NAME SIGNAL: the container may end by itself at any moment.
+signal() {
+  if is_among "$1" living; then
+    "$engine" kill "--signal=$2" "$1" >/dev/null || ! is_among "$1" living
+  fi
+}
+
+# log NAME LINES
+log() {
+  if is_among "$1" names; then
+    "$engine" logs "--tail=$2" "$1" 2>&1 | last_lines "$2"
+  fi
+}
