@@ -42,6 +42,9 @@ public abstract class Server implements AutoCloseable {
     /** Whether the server answers requests. An exception means that it does not yet. */
     abstract boolean isReady() throws IOException;
 
+    /** Closes the servers that only this one needs; called after its process has ended. */
+    void closeDependencies() {}
+
     /** Prepares and starts a new server, and leaves nothing behind if that fails. */
     static <S extends Server> S launch(S server) {
         try {
@@ -107,6 +110,7 @@ public abstract class Server implements AutoCloseable {
     public final void close() {
         kill();
         workspace.close();
+        closeDependencies();
     }
 
     @Override

@@ -1,0 +1,6 @@
+apiVersion: v2
+name: duckula-console
+description: duckula's console, REST API and scheduler
+type: application
+version: 4.0.0
+kubeVersion: ">=1.26.0-0"
