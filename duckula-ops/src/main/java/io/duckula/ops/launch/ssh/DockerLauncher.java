@@ -86,7 +86,7 @@ public final class DockerLauncher implements Launcher {
 
     @Override
     public void kill(Work work) {
-        machine.run(script().call("signal", names.name(work), "KILL"), "kill " + work.job(), Machine.QUICK);
+        machine.run(script().call("kill_at_once", names.name(work)), "kill " + work.job(), Machine.QUICK);
     }
 
     @Override

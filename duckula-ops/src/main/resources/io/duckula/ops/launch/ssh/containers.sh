@@ -2,6 +2,9 @@
 # shellcheck disable=SC2154 # It follows server.sh, whose variables it uses.
 # Jobs as containers. The engine is the only record: a label tells whose a container is, and its name what it does.
 
+# shellcheck disable=SC2034 # server.sh reads it.
+NEEDED=current/user-plugins
+
 # use_engine PROGRAM OWNER
 use_engine() {
   case $1 in
@@ -101,6 +104,16 @@ signal() {
   if is_among "$1" living; then
     "$engine" kill "--signal=$2" "$1" >/dev/null || ! is_among "$1" living
   fi
+}
+
+# Waits for the end, so that a start which follows does not find the container alive.
+kill_at_once() {
+  signal "$1" KILL
+  tries=0
+  while is_among "$1" living; do
+    [ $((tries += 1)) -le 40 ] || { echo "The container $1 has outlived SIGKILL." >&2 && return 1; }
+    sleep 0.25
+  done
 }
 
 # log NAME LINES

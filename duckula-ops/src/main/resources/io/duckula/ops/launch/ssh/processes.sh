@@ -2,6 +2,8 @@
 # shellcheck disable=SC2154 # It follows server.sh, whose variables it uses.
 # Jobs as processes. Each has a file run/LABEL/ID.pid with its pid, the stamp of its birth and its release.
 
+# shellcheck disable=SC2034 # server.sh reads it.
+NEEDED=current/bin/duckula
 MAX_LOG_BYTES=16777216
 
 # Sets stamp to the boot and the clock tick at which a process began, which no later holder of its pid shares.

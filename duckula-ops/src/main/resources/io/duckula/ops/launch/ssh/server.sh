@@ -39,8 +39,9 @@ try_to_enter() {
   enter
 }
 
+# The second file of functions sets NEEDED to a file that its kind of release has.
 enter_initialised() {
-  if ! try_to_enter || [ ! -d current ]; then
+  if ! try_to_enter || [ ! -e "$NEEDED" ]; then
     uninitialised "has no duckula in $directory"
   fi
 }
