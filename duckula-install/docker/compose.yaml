@@ -18,12 +18,12 @@ services:
       - zookeeper-log:/datalog
 
   console:
-    image: ${DUCKULA_IMAGE:-duckula:local}
+    image: ${DUCKULA_IMAGE:-duckula}:${DUCKULA_VERSION:-local}
     build:
       context: ..
       dockerfile: docker/Dockerfile
       args:
-        BASE: ${DUCKULA_BASE:-eclipse-temurin:17-jre}
+        BASE: ${DUCKULA_BASE_IMAGE:-eclipse-temurin:17-jre}
     command: [console]
     depends_on: [zookeeper]
     restart: unless-stopped

@@ -56,11 +56,14 @@ class DockerIT {
                         ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + root))) {
             apply(rig, ssh.members() + ", engine: '" + podman.program() + "'");
             Path data = rig.duckula.data();
-            Files.writeString(Files.createDirectories(data.resolve("plugins/mine")).resolve("file"), "first");
-            Files.writeString(Files.createDirectories(data.resolve("conf")).resolve("zk.properties"), "duckula.zk.rootpath=/" + root);
+            Files.writeString(
+                    Files.createDirectories(data.resolve("plugins/mine")).resolve("file"), "first");
+            Files.writeString(
+                    Files.createDirectories(data.resolve("conf")).resolve("zk.properties"),
+                    "duckula.zk.rootpath=/" + root);
             SpecStore specs = new SpecStore(session, new Secrets(Map.of(), data));
-            try (Launcher launcher =
-                    new DockerLauncher(specs.get(ServerSpec.class, "box"), new Installation(Duckula.HOME, data), specs)) {
+            try (Launcher launcher = new DockerLauncher(
+                    specs.get(ServerSpec.class, "box"), new Installation(Duckula.HOME, data), specs)) {
                 assertThatThrownBy(launcher::initialise)
                         .isInstanceOf(FatalException.class)
                         .hasMessageContaining("cannot pull the image " + IMAGE);
@@ -101,28 +104,42 @@ class DockerIT {
         Launch launch = new Launch(
                 TASK,
                 new Resources(600, 1500),
-                Map.of("zk", SharedServers.zookeeper().address(), "DUCKULA_HTTP", http, "DUCKULA_JAVA_OPTS", "-XX:TieredStopAtLevel=1"),
+                Map.of(
+                        "zk",
+                        SharedServers.zookeeper().address(),
+                        "DUCKULA_HTTP",
+                        http,
+                        "DUCKULA_JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1"),
                 Map.of("DUCKULA_SECRET_KEY", key),
                 null);
         assertThat(launcher.log(TASK, 10)).isEmpty();
         launcher.start(launch);
-        until(() -> launcher.log(TASK, 100).contains("Reading MySQL") || launcher.survey().alive().isEmpty());
+        until(() -> launcher.log(TASK, 100).contains("Reading MySQL")
+                || launcher.survey().alive().isEmpty());
         assertThat(launcher.log(TASK, 100)).contains("Reading MySQL");
         mysql.execute("INSERT INTO " + rig.database + ".orders VALUES (1, '订单'), (2, 'b')");
         rig.awaitEqualTo(mysql);
 
-        String container = podman.run("ps", "--quiet", "--filter=label=mine=a b").strip();
+        String container =
+                podman.run("ps", "--quiet", "--filter=label=mine=a b").strip();
         launcher.start(launch);
         assertThat(podman.run("ps", "--all", "--quiet").strip()).isEqualTo(container);
-        assertThat(podman.run("inspect", "--format={{.HostConfig.Memory}} {{.HostConfig.NanoCpus}} {{.Config.CreateCommand}}", container))
+        assertThat(podman.run(
+                        "inspect",
+                        "--format={{.HostConfig.Memory}} {{.HostConfig.NanoCpus}} {{.Config.CreateCommand}}",
+                        container))
                 .startsWith((600 << 20) + " 1500000000 ")
                 .doesNotContain(key);
-        try (InputStream metrics = URI.create("http://" + http + "/metrics").toURL().openStream()) {
-            assertThat(new String(metrics.readAllBytes(), StandardCharsets.UTF_8)).contains("duckula_");
+        try (InputStream metrics =
+                URI.create("http://" + http + "/metrics").toURL().openStream()) {
+            assertThat(new String(metrics.readAllBytes(), StandardCharsets.UTF_8))
+                    .contains("duckula_");
         }
         Files.writeString(rig.duckula.data().resolve("plugins/mine/file"), "second");
         assertThat(launcher.initialise()).last().asString().startsWith("Kept the release");
-        assertThat(podman.run("exec", container, "sh", "-c", "id -u; cat plugins/mine/file")).isEqualTo("10001\nfirst");
+        assertThat(podman.run("exec", container, "sh", "-c", "id -u; cat plugins/mine/file"))
+                .isEqualTo("10001\nfirst");
 
         podman.run("pause", container);
         assertThat(launcher.survey().alive()).containsExactly(TASK);

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 final class BaseImage {
     static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
 
-    private static final List<String> TOOLS = List.of("cat", "chmod", "chown", "grep", "id", "mkdir", "readlink", "sed");
+    private static final List<String> TOOLS =
+            List.of("cat", "chmod", "chown", "grep", "id", "mkdir", "readlink", "sed");
     private static final List<String> JAVA_BINARIES = List.of("bin/java", "lib/server/libjvm.so", "lib/libzip.so");
 
     /** The compression libraries' native code asks for these. */
@@ -36,17 +37,20 @@ final class BaseImage {
         });
         Path archive = workspace.resolve("base.tar");
         try {
-            for (Path folder : List.of(JAVA_HOME.resolve("lib"), JAVA_HOME.resolve("conf"), Path.of("/usr/lib/locale/C.utf8"))) {
+            for (Path folder :
+                    List.of(JAVA_HOME.resolve("lib"), JAVA_HOME.resolve("conf"), Path.of("/usr/lib/locale/C.utf8"))) {
                 files.addAll(Files.isDirectory(folder) ? Folders.walk(folder) : List.of());
             }
             files.add(JAVA_HOME.resolve("release"));
             Path list = Files.write(
                     workspace.resolve("base.list"),
                     files.stream()
-                            .filter(file -> Files.isRegularFile(file) && !file.endsWith("src.zip") && !file.endsWith("ct.sym"))
+                            .filter(file ->
+                                    Files.isRegularFile(file) && !file.endsWith("src.zip") && !file.endsWith("ct.sym"))
                             .map(Path::toString)
                             .toList());
-            workspace.run(List.of("tar", "--dereference", "--hard-dereference", "-cf", archive.toString(), "-T", list.toString()));
+            workspace.run(List.of(
+                    "tar", "--dereference", "--hard-dereference", "-cf", archive.toString(), "-T", list.toString()));
             return archive;
         } catch (IOException e) {
             throw new SandboxException("Cannot gather the files of the base image.", e);
@@ -54,7 +58,11 @@ final class BaseImage {
     }
 
     private static Stream<Path> libraries(Workspace workspace, List<Path> binaries) {
-        String listing = workspace.run(Stream.concat(Stream.of("ldd"), binaries.stream().map(Path::toString)).toList());
-        return LIBRARY.matcher(listing).results().map(found -> Path.of(found.group(1)).normalize());
+        String listing =
+                workspace.run(Stream.concat(Stream.of("ldd"), binaries.stream().map(Path::toString))
+                        .toList());
+        return LIBRARY.matcher(listing)
+                .results()
+                .map(found -> Path.of(found.group(1)).normalize());
     }
 }
