@@ -15,6 +15,7 @@ import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Checks specs and stores them, all or none. Only an index needs more than ZooKeeper: it is created first. */
@@ -37,6 +38,11 @@ public final class Apply {
      * @throws RefusedException with every error that was found
      */
     public Result run(List<SpecText> texts, boolean dryRun) {
+        return run(texts, dryRun, stored -> {});
+    }
+
+    /** The same, unless {@code precondition} throws. No spec changes between what it is shown and the storing. */
+    public Result run(List<SpecText> texts, boolean dryRun, Consumer<Snapshot> precondition) {
         SpecParser parsed = new SpecParser(store.secrets());
         texts.forEach(text -> parsed.read(text.name(), text.yaml()));
         if (parsed.drafts().isEmpty()) {
@@ -44,6 +50,7 @@ public final class Apply {
         }
         while (true) {
             Snapshot stored = store.snapshot();
+            precondition.accept(stored);
             Proposal proposal = new Proposal(parsed, stored, store.secrets());
             Plugins proposed = plugins.registering(proposal.all(PluginSpec.class));
             List<Finding> warnings = check(parsed, proposal, proposed);

@@ -8,6 +8,7 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Deletes a spec together with its state in ZooKeeper, such as a task's checkpoint, or a plugin's upload. */
 public final class Delete {
@@ -30,10 +31,16 @@ public final class Delete {
      * @throws InvalidInputException if it does not exist, another spec refers to it, or it is running
      */
     public void run(SpecKey key) {
+        run(key, stored -> {});
+    }
+
+    /** The same, unless {@code precondition} throws. No spec changes between what it is shown and the deletion. */
+    public void run(SpecKey key, Consumer<Snapshot> precondition) {
         Snapshot stored;
         do {
             stored = store.snapshot();
             store.document(key);
+            precondition.accept(stored);
             refuseIfUsed(key, stored);
         } while (!store.delete(stored, key));
         if (key.kind() == Kind.PLUGIN) {

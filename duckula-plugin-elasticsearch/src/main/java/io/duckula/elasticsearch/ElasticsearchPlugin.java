@@ -14,7 +14,9 @@ import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Registers the receiver {@code elasticsearch}, which also serves OpenSearch. */
 public final class ElasticsearchPlugin implements ReceiverPlugin {
@@ -76,6 +78,19 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
     @Override
     public List<Finding> validateIndex(Index index) {
         return faultOf(() -> Blueprint.of(index));
+    }
+
+    @Override
+    public Map<String, String> indexFields(Options options, Index index, List<Table> tables) {
+        Blueprint blueprint = Blueprint.of(index);
+        Map<String, String> fields = new LinkedHashMap<>();
+        Mappings.fields(tables, blueprint).forEach((name, field) -> fields.put(name, field.toString()));
+        if (blueprint.parent() != null) {
+            fields.put(
+                    new Settings(options).joinField(),
+                    Mappings.join(blueprint.parent(), blueprint.children()).toString());
+        }
+        return fields;
     }
 
     @Override

@@ -81,10 +81,16 @@ final class SearchAdmin implements IndexAdmin {
                 .put("alias", name)
                 .put("is_write_index", true);
         if (old != null && old.name().equals(name)) {
-            return replaceWithAlias(old, actions);
+            return replaceWithAlias(old, shadow, actions);
         }
         if (old != null) {
             actions.addObject().putObject("remove").put("index", old.name()).put("alias", name);
+            for (String alias : furtherAliases(old, name)) {
+                actions.addObject().putObject("remove").put("index", old.name()).put("alias", alias);
+                ObjectNode definition = (ObjectNode) old.aliases().path(alias);
+                actions.addObject()
+                        .set("add", definition.deepCopy().put("index", shadow).put("alias", alias));
+            }
         }
         changeAliases(name, actions);
         return old == null ? null : old.name();
@@ -94,7 +100,7 @@ final class SearchAdmin implements IndexAdmin {
      * An index must go before an alias can have its name, so it is kept as a clone. Writers wait while it is blocked for
      * cloning, and then reach the clone through the same aliases.
      */
-    private String replaceWithAlias(LiveIndex old, ArrayNode actions) {
+    private String replaceWithAlias(LiveIndex old, String shadow, ArrayNode actions) {
         String kept = IndexNames.concrete(old.name(), 0);
         cluster.send("PUT", old.path("_block/write"), null).orThrow("pause writes to " + old.name());
         try {
@@ -114,13 +120,14 @@ final class SearchAdmin implements IndexAdmin {
                         "The copy of " + old.name() + " did not start in time.",
                         "Check the cluster's health and disks.");
             }
+            List<String> following = furtherAliases(old, old.name());
             old.aliases()
                     .forEachEntry((alias, definition) -> actions.addObject()
                             .set(
                                     "add",
                                     ((ObjectNode) definition)
                                             .deepCopy()
-                                            .put("index", kept)
+                                            .put("index", following.contains(alias) ? shadow : kept)
                                             .put("alias", alias)));
             actions.addObject().putObject("remove_index").put("index", old.name());
             changeAliases(old.name(), actions);
@@ -128,6 +135,52 @@ final class SearchAdmin implements IndexAdmin {
         } catch (DuckulaException e) {
             editor.putSettings(old, Map.of(WRITE_BLOCK, Json.MAPPER.nullNode()));
             throw e;
+        }
+    }
+
+    @Override
+    public List<String> aliases(String name) {
+        LiveIndex live = LiveIndex.read(cluster, name);
+        return live == null ? List.of() : furtherAliases(live, name);
+    }
+
+    /** Hidden aliases, such as the one for writing, belong to their concrete index. */
+    private static List<String> furtherAliases(LiveIndex index, String name) {
+        return index.aliases()
+                .propertyStream()
+                .filter(alias -> !alias.getValue().path("is_hidden").asBoolean())
+                .map(Map.Entry::getKey)
+                .filter(alias -> !alias.equals(name))
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public void addAlias(String name, String alias) {
+        String concrete = LiveIndex.require(cluster, name).name();
+        Reply holders = cluster.send("GET", "/_alias/" + Cluster.encode(IndexNames.check(alias)), null);
+        ArrayNode actions = Json.MAPPER.createArrayNode();
+        if (holders.status() != 404) {
+            holders.orThrow("look up the alias " + alias)
+                    .propertyStream()
+                    .map(Map.Entry::getKey)
+                    .filter(holder -> !holder.equals(concrete))
+                    .forEach(holder -> actions.addObject()
+                            .putObject("remove")
+                            .put("index", holder)
+                            .put("alias", alias));
+        }
+        actions.addObject().putObject("add").put("index", concrete).put("alias", alias);
+        changeAliases(alias, actions);
+    }
+
+    @Override
+    public void removeAlias(String name, String alias) {
+        LiveIndex live = LiveIndex.require(cluster, name);
+        if (furtherAliases(live, name).contains(alias)) {
+            ArrayNode actions = Json.MAPPER.createArrayNode();
+            actions.addObject().putObject("remove").put("index", live.name()).put("alias", alias);
+            changeAliases(alias, actions);
         }
     }
 

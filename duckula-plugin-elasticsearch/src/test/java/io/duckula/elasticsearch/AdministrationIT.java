@@ -73,6 +73,25 @@ class AdministrationIT extends SearchCase {
     }
 
     @Test
+    void aFurtherAliasIsTakenFromAnotherIndexAndFollowsASwap() {
+        String alias = rig.name + "_all";
+        rig.request("PUT", "/" + rig.name + "_other", "{'aliases':{'" + alias + "':{}}}");
+        rig.create(users);
+
+        rig.admin().addAlias(rig.name, alias);
+        assertThat(rig.admin().resolve(alias)).isEqualTo(rig.admin().resolve(rig.name));
+        String shadow = rig.admin().createShadow(rig.declaration, List.of(users));
+        rig.admin().swap(rig.name, shadow);
+
+        assertThat(rig.admin().resolve(alias)).isEqualTo(shadow);
+        assertThat(rig.admin().aliases(rig.name)).containsExactly(alias);
+        rig.admin().removeAlias(rig.name, alias);
+        rig.admin().removeAlias(rig.name, rig.name);
+        assertThat(rig.admin().resolve(alias)).isNull();
+        assertThat(rig.admin().resolve(rig.name)).isEqualTo(shadow);
+    }
+
+    @Test
     void anAdoptedIndexIsKeptAsACloneWhenAnAliasTakesItsName() {
         rig.request(
                 "PUT",

@@ -46,6 +46,7 @@ public final class SpecStore {
     private final ZooKeeperSession session;
     private final Layout layout;
     private final Secrets secrets;
+    private final Map<SpecKey, SpecDocument> assumed;
 
     record Stored(Map<String, Object> members) {
         Stored {
@@ -57,9 +58,21 @@ public final class SpecStore {
     public record Snapshot(SortedMap<SpecKey, SpecDocument> documents, int version) {}
 
     public SpecStore(ZooKeeperSession session, Secrets secrets) {
+        this(session, secrets, Map.of());
+    }
+
+    private SpecStore(ZooKeeperSession session, Secrets secrets, Map<SpecKey, SpecDocument> assumed) {
+        this.assumed = assumed;
         this.session = session;
         this.layout = session.layout();
         this.secrets = secrets;
+    }
+
+    /** A view for reading only, in which looking up one of these specs finds it as given. They are not listed. */
+    public SpecStore assuming(Collection<SpecDocument> documents) {
+        Map<SpecKey, SpecDocument> byKey = new LinkedHashMap<>();
+        documents.forEach(document -> byKey.put(document.key(), document));
+        return new SpecStore(session, secrets, byKey);
     }
 
     public ZooKeeperSession session() {
@@ -84,6 +97,9 @@ public final class SpecStore {
 
     /** A spec as stored, or null if there is none. */
     public @Nullable SpecDocument find(SpecKey key) {
+        if (assumed.containsKey(key)) {
+            return assumed.get(key);
+        }
         byte[] bytes = session.read(path(key));
         return bytes == null
                 ? null

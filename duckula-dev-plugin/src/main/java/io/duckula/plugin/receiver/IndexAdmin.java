@@ -46,6 +46,19 @@ public interface IndexAdmin extends AutoCloseable {
     @Nullable
     String swap(String name, String shadow);
 
+    /** The further names under which an index is searched. They follow it through a {@link #swap}. */
+    default List<String> aliases(String name) {
+        return List.of();
+    }
+
+    /** Gives an index a further name, and in the same step takes that name from any other index. */
+    default void addAlias(String name, String alias) {
+        throw new FatalException("This target has no aliases.", "Search the index under its own name.");
+    }
+
+    /** Removes one of the {@link #aliases}, if the index has it. */
+    default void removeAlias(String name, String alias) {}
+
     /** Deletes a concrete index with all its entries, if it exists. */
     void drop(String concreteName);
 

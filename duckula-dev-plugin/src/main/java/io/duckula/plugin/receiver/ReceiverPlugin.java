@@ -9,6 +9,7 @@ import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of target, chosen by a middleware's {@code type}. Its options are that middleware's other members. */
@@ -80,6 +81,11 @@ public interface ReceiverPlugin extends Plugin {
     /** Judges an index's declaration without touching the network. An error among the findings refuses the spec. */
     default List<Finding> validateIndex(Index index) {
         return List.of();
+    }
+
+    /** The fields that a new index would get, each with its definition as JSON. It connects to nothing. */
+    default Map<String, String> indexFields(Options options, Index index, List<Table> tables) {
+        return Map.of();
     }
 
     /** Connects in order to manage indexes, failing as {@link #open} does. */

@@ -1,0 +1,84 @@
+package io.duckula.common.spec;
+
+import io.duckula.plugin.InvalidInputException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** YAML to and from maps, lists and texts, read as specs are, for an editor that works on parts of a spec. */
+public final class YamlTree {
+
+    private YamlTree() {}
+
+    /**
+     * The members of a text; none if it is blank.
+     *
+     * @param name what errors call the text
+     * @throws InvalidInputException unless it is one mapping
+     */
+    public static Map<String, Object> read(String name, String text) {
+        YamlReader yaml = new YamlReader(name, text);
+        Node document = yaml.next();
+        if (document == null) {
+            return new LinkedHashMap<>();
+        }
+        if (!(document instanceof Node.Mapping mapping) || yaml.next() != null) {
+            throw new InvalidInputException(
+                    name + ": This is not a set of members.",
+                    "Write one NAME: VALUE a line, with an ASCII colon and a space after it.");
+        }
+        return members(name, mapping);
+    }
+
+    private static Map<String, Object> members(String name, Node.Mapping mapping) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        for (Node.Entry entry : mapping.entries()) {
+            // The member is not named, because it may be the second half of a password with a comma in it.
+            String place = name + ":" + entry.line() + ": ";
+            if (entry.value() instanceof Node.Scalar scalar && scalar.isEmpty()) {
+                throw new InvalidInputException(place + "A member has no value.", "Give it one, or remove it.");
+            }
+            if (members.put(entry.name(), value(name, entry.value())) != null) {
+                throw new InvalidInputException(place + "A member is given twice.", "Remove one of them.");
+            }
+        }
+        return members;
+    }
+
+    private static Object value(String name, Node node) {
+        if (node instanceof Node.Mapping mapping) {
+            return members(name, mapping);
+        }
+        return node instanceof Node.Sequence list
+                ? list.items().stream().map(item -> value(name, item)).toList()
+                : ((Node.Scalar) node).text();
+    }
+
+    /** Text that {@link #read} turns into the same members. */
+    public static String write(Map<String, Object> members) {
+        return members.isEmpty() ? "" : YamlWriter.write(members);
+    }
+
+    /** The innermost member that begins on each line of a well-formed text, such as {@code children.0.table}. */
+    public static NavigableMap<Integer, String> membersByLine(String text) {
+        NavigableMap<Integer, String> members = new TreeMap<>();
+        if (new YamlReader("", text).next() instanceof Node.Mapping mapping) {
+            collect("", mapping, members);
+        }
+        return members;
+    }
+
+    private static void collect(String prefix, Node node, Map<Integer, String> members) {
+        if (node instanceof Node.Mapping mapping) {
+            for (Node.Entry entry : mapping.entries()) {
+                members.put(entry.line(), prefix + entry.name());
+                collect(prefix + entry.name() + ".", entry.value(), members);
+            }
+        } else if (node instanceof Node.Sequence list) {
+            for (int index = 0; index < list.items().size(); index++) {
+                collect(prefix + index + ".", list.items().get(index), members);
+            }
+        }
+    }
+}

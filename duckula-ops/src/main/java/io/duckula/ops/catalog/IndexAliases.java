@@ -1,0 +1,67 @@
+package io.duckula.ops.catalog;
+
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.receiver.IndexAdmin;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The further names under which a declared index is searched. They are kept by the target, not in the spec. */
+public final class IndexAliases {
+
+    private final String id;
+    private final MiddlewareSpec middleware;
+    private final SpecStore specs;
+    private final Plugins plugins;
+
+    /**
+     * What the target has now.
+     *
+     * @param concreteName null if the index does not exist
+     */
+    public record Names(@Nullable String concreteName, List<String> aliases) {}
+
+    public IndexAliases(String id, SpecStore specs, Plugins plugins) {
+        this.id = id;
+        this.middleware =
+                specs.get(MiddlewareSpec.class, specs.get(IndexSpec.class, id).middleware());
+        this.specs = specs;
+        this.plugins = plugins;
+    }
+
+    public Names read() {
+        try (IndexAdmin admin = connect()) {
+            return new Names(admin.resolve(id), admin.aliases(id));
+        }
+    }
+
+    /** Adds the alias, or moves it here from another index. */
+    public void add(String alias) {
+        if (alias.isEmpty()) {
+            throw new InvalidInputException("The alias is empty.", "Type the name to search under.");
+        }
+        // Jobs would follow that name here when they restart, and write one index's rows into another.
+        if (specs.keys(Kind.INDEX).stream().map(SpecKey::id).anyMatch(alias::equals)) {
+            throw new InvalidInputException(
+                    "'" + alias + "' is the name of a declared index.", "Choose another alias.");
+        }
+        try (IndexAdmin admin = connect()) {
+            admin.addAlias(id, alias);
+        }
+    }
+
+    public void remove(String alias) {
+        try (IndexAdmin admin = connect()) {
+            admin.removeAlias(id, alias);
+        }
+    }
+
+    private IndexAdmin connect() {
+        return plugins.receiver(middleware.type()).administer(middleware.options());
+    }
+}

@@ -1,0 +1,16 @@
+package io.duckula.ops.catalog;
+
+import io.duckula.common.mysql.schema.TableName;
+import java.util.List;
+
+/**
+ * A table as someone who picks tables sees it.
+ *
+ * @param rows the server's estimate
+ * @param key empty if nothing tells its rows apart
+ */
+public record SourceTable(TableName name, long rows, List<String> columns, List<String> key, List<Link> foreignKeys) {
+
+    /** A foreign key: these columns hold those of the parent. */
+    public record Link(List<String> columns, TableName parent, List<String> parentColumns) {}
+}

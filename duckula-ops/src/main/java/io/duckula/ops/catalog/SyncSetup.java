@@ -1,0 +1,178 @@
+package io.duckula.ops.catalog;
+
+import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.dump.DumpProgress;
+import io.duckula.ops.Apply;
+import io.duckula.ops.Jobs;
+import io.duckula.ops.RefusedException;
+import io.duckula.ops.TaskHistory;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.receiver.IndexAdmin;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.TargetKind;
+import io.duckula.task.binlog.Scratch;
+import io.duckula.task.source.SourceCheck;
+import io.duckula.task.source.TaskStart;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Checks a {@link SyncPlan}, stores it, and starts its jobs in an order that loses no change. */
+public final class SyncSetup {
+
+    private static final Duration DUMP_BEGINS_WITHIN = Duration.ofSeconds(90);
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    private final SpecStore specs;
+    private final Plugins plugins;
+    private final Installation installation;
+
+    /** What the preflight found, and the mappings of the indexes. */
+    public record Review(List<Finding> findings, List<IndexMapping> mappings) {
+
+        public boolean passes() {
+            return findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR);
+        }
+    }
+
+    public SyncSetup(SpecStore specs, Plugins plugins, Installation installation) {
+        this.specs = specs;
+        this.plugins = plugins;
+        this.installation = installation;
+    }
+
+    public SyncPlan.Shape shapeOf(String middleware) {
+        ReceiverPlugin receiver = receiver(middleware);
+        if (receiver.hasIndexes()) {
+            return SyncPlan.Shape.INDEXES;
+        }
+        return receiver.payload() == ReceiverPlugin.Payload.MESSAGES ? SyncPlan.Shape.TOPIC : SyncPlan.Shape.DEFAULTS;
+    }
+
+    /** Changes nothing. */
+    public Review review(SyncPlan plan) {
+        List<Finding> findings = new ArrayList<>();
+        List<IndexMapping> mappings = new ArrayList<>();
+        try {
+            findings.addAll(apply(plan, true).warnings());
+            SpecStore assumed = specs.assuming(plan.documents());
+            MiddlewareSpec middleware = specs.get(MiddlewareSpec.class, plan.middleware());
+            SourceCheck source = SourceCheck.run(
+                    specs.get(InstanceSpec.class, plan.instance()).settings(),
+                    new TaskStart(assumed.get(TaskSpec.class, plan.name()), List::of),
+                    null,
+                    Scratch.of(installation));
+            findings.addAll(source.findings());
+            // The dry run has judged the indexes, which do not exist yet.
+            findings.addAll(receiver(plan.middleware())
+                    .check(middleware.options(), plan.shape() == SyncPlan.Shape.INDEXES ? List.of() : source.tables()));
+            for (SpecKey key :
+                    keys(plan).filter(key -> key.kind() == Kind.INDEX).toList()) {
+                mappings.add(IndexMapping.generate(assumed.get(IndexSpec.class, key.id()), specs, plugins));
+                warnIfAdopted(key.id(), middleware, findings);
+            }
+        } catch (RefusedException e) {
+            findings.addAll(e.errors());
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
+        }
+        return new Review(
+                findings.stream().map(finding -> withoutLine(finding, plan)).toList(), mappings);
+    }
+
+    private void warnIfAdopted(String index, MiddlewareSpec middleware, List<Finding> findings) {
+        try (IndexAdmin admin = receiver(middleware.id()).administer(middleware.options())) {
+            if (admin.resolve(index) != null) {
+                findings.add(Finding.warning(
+                        "The target already has an index " + index + ", and the sync will write into it.",
+                        "Choose another name unless that is what you want."));
+            }
+        }
+    }
+
+    private static Finding withoutLine(Finding finding, SyncPlan plan) {
+        String message = finding.message().replaceFirst("^" + plan.name() + ":\\d+: ", "");
+        return switch (finding.severity()) {
+            case OK -> finding;
+            case WARNING -> Finding.warning(message, finding.cure());
+            case ERROR -> Finding.error(message, finding.cure());
+        };
+    }
+
+    /**
+     * Creates the indexes and stores the specs, or none of them.
+     *
+     * @throws InvalidInputException if one of them exists
+     */
+    public void create(SyncPlan plan) {
+        apply(plan, false);
+    }
+
+    /**
+     * Starts what {@link #create} stored. The task gets its position before the dump reads a row, so no change falls
+     * between them, whichever process comes up first. Into a target without versions the dump must hold the task's lock
+     * before the task asks for it; the task then stands by until the dump is done.
+     *
+     * @param starter has one job started
+     */
+    public void start(SyncPlan plan, Consumer<SpecKey> starter) {
+        new TaskHistory(plan.name(), specs.session(), specs, installation).move("now");
+        starter.accept(plan.dump());
+        if (receiver(plan.middleware()).targetKind() == TargetKind.KEYED) {
+            awaitBeginning(plan);
+        }
+        starter.accept(plan.task());
+    }
+
+    private void awaitBeginning(SyncPlan plan) {
+        Instant deadline = Instant.now().plus(DUMP_BEGINS_WITHIN);
+        String cure = "Start " + plan.task() + " when the dump has finished. It keeps its position until then.";
+        while (DumpProgress.read(
+                        new Jobs(specs.session(), specs).get(plan.dump()).readOnlyStore())
+                == null) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new RetriableException(plan.dump() + " has not begun yet, so its task was not started.", cure);
+            }
+            try {
+                Thread.sleep(POLL.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new RetriableException("The console was stopped before it started the task.", cure, e);
+            }
+        }
+    }
+
+    private Apply.Result apply(SyncPlan plan, boolean dryRun) {
+        return new Apply(specs, plugins).run(List.of(plan.text()), dryRun, stored -> requireNew(plan, stored));
+    }
+
+    private static void requireNew(SyncPlan plan, Snapshot stored) {
+        keys(plan).filter(key -> stored.documents().containsKey(key)).findFirst().ifPresent(key -> {
+            throw new InvalidInputException(key + " exists already.", "Choose another name.");
+        });
+    }
+
+    private static Stream<SpecKey> keys(SyncPlan plan) {
+        return plan.documents().stream().map(SpecDocument::key);
+    }
+
+    private ReceiverPlugin receiver(String middleware) {
+        return plugins.receiver(specs.get(MiddlewareSpec.class, middleware).type());
+    }
+}

@@ -1,0 +1,75 @@
+package io.duckula.ops.form;
+
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecParser;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.ops.Apply;
+import io.duckula.ops.SpecText;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+
+/** YAML out and in, in two steps: what is applied is exactly the difference that was shown. */
+public final class YamlEditor {
+
+    private static final String NAME = "line";
+
+    private final SpecStore specs;
+    private final Plugins plugins;
+
+    /**
+     * A dry run.
+     *
+     * @param receipt names the text, and the stored specs that it was compared with
+     */
+    public record Preview(Apply.Result result, String receipt) {}
+
+    public YamlEditor(SpecStore specs, Plugins plugins) {
+        this.specs = specs;
+        this.plugins = plugins;
+    }
+
+    /** Text that can come back through this editor, with markers in place of secrets. */
+    public static String export(Collection<SpecDocument> documents) {
+        return KeptSecrets.hide(documents.stream().map(SpecDocument::toYaml).collect(Collectors.joining("---\n")));
+    }
+
+    /** Fails as {@link Apply#run} does. */
+    public Preview preview(String yaml) {
+        SpecText text = restore(yaml);
+        AtomicReference<String> receipt = new AtomicReference<>("");
+        Apply.Result result =
+                new Apply(specs, plugins).run(List.of(text), true, stored -> receipt.set(receipt(text, stored)));
+        return new Preview(result, String.valueOf(receipt.get()));
+    }
+
+    /** Throws {@link EditConflictException} if the text or the specs that it replaces have changed since the preview. */
+    public Apply.Result apply(String yaml, String receipt) {
+        SpecText text = restore(yaml);
+        return new Apply(specs, plugins).run(List.of(text), false, stored -> {
+            if (!receipt(text, stored).equals(receipt)) {
+                throw new EditConflictException("these specs");
+            }
+        });
+    }
+
+    private SpecText restore(String yaml) {
+        String text = yaml.replaceFirst("^\ufeff", "").replace("\r\n", "\n");
+        return new SpecText(
+                NAME, KeptSecrets.restore(text, specs.snapshot().documents().values()));
+    }
+
+    /** Made from the sealed documents, so that it gives no way to test a guessed password. */
+    private String receipt(SpecText text, Snapshot stored) {
+        List<SpecDocument> documents = new SpecParser(specs.secrets())
+                .read(text.name(), text.yaml()).drafts().stream()
+                        .map(draft -> draft.document())
+                        .toList();
+        List<SpecKey> keys = documents.stream().map(SpecDocument::key).toList();
+        return Revision.of(keys, stored) + Revision.digest(export(documents));
+    }
+}
