@@ -42,6 +42,17 @@
       <version>${slf4j.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-dev-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <version>5.15.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>

@@ -6,10 +6,12 @@ import org.jspecify.annotations.Nullable;
 public class FatalException extends DuckulaException {
     private static final long serialVersionUID = 1L;
 
+    /** Takes whole sentences: what happened and where, and what the operator should do. */
     public FatalException(String problem, String cure) {
         super(problem, cure, null);
     }
 
+    /** The same, with a cause, whose stack trace is logged only when debugging. */
     public FatalException(String problem, String cure, @Nullable Throwable cause) {
         super(problem, cure, cause);
     }

@@ -42,6 +42,7 @@ public final class Finding {
         return error(failure.problem(), failure.cure());
     }
 
+    /** How much it matters. */
     public Severity severity() {
         return severity;
     }

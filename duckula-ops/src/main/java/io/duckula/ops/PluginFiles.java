@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.Installation;
 import io.duckula.common.plugin.InstalledPlugin;
-import io.duckula.common.plugin.PluginPlace;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.PluginSpec;
@@ -20,14 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The plugins' files on this machine: uploading them, listing them, and naming those that servers need. */
+/** The plugins' files on this machine: uploading and listing them. */
 public final class PluginFiles {
     /** The most that one upload may hold, once unpacked. */
     public static final long MAX_BYTES = 256L << 20;
@@ -52,18 +49,6 @@ public final class PluginFiles {
     /** Every plugin that is present or registered, the built-in ones included, with what it holds and its faults. */
     public List<InstalledPlugin> list() {
         return plugins.installed();
-    }
-
-    /**
-     * The user's plugins, for a launcher to copy to a server: each jar or folder, by the name that it must have in
-     * {@code DUCKULA_DATA/plugins} there. One that is registered but absent here is left out. It loads no class.
-     */
-    public SortedMap<String, Path> toDeliver() {
-        SortedMap<String, Path> files = new TreeMap<>();
-        PluginPlace.all(installation.plugins(), specs.readable(PluginSpec.class)).stream()
-                .filter(place -> place.source() != PluginPlace.Source.BUILT_IN && Files.exists(place.path()))
-                .forEach(place -> files.put(place.copyName(), place.path()));
-        return files;
     }
 
     /**

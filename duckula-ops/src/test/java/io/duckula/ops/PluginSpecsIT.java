@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.common.Installation;
+import io.duckula.common.plugin.PluginPlace;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Kind;
@@ -113,11 +114,13 @@ class PluginSpecsIT {
         Installation server = new Installation(installation.home(), folder.resolve("server"));
         Path copies = Files.createDirectories(server.data().resolve("plugins"));
 
-        assertThat(files.toDeliver()).containsOnlyKeys("dropped.jar", "p.jar");
-        for (Map.Entry<String, Path> file : files.toDeliver().entrySet()) {
-            Files.copy(file.getValue(), copies.resolve(file.getKey()));
+        for (PluginPlace place : PluginPlace.all(installation.plugins(), specs.readable(PluginSpec.class))) {
+            if (place.source() != PluginPlace.Source.BUILT_IN) {
+                Files.copy(place.path(), copies.resolve(place.copyName()));
+            }
         }
 
+        assertThat(copies.toFile().list()).containsExactlyInAnyOrder("dropped.jar", "p.jar");
         assertThat(Plugins.load(server, specs).receiver("one").name()).isEqualTo("one");
         Files.delete(jar);
         assertThat(Plugins.load(server, specs).installed())

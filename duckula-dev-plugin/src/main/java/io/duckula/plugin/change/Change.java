@@ -31,6 +31,7 @@ public interface Change {
         return new PlainChange(Operation.DDL, table, null, null, schemaChange, origin, version);
     }
 
+    /** What the change does, which decides the images that it has. */
     Operation operation();
 
     /** The table as it was defined when the change was made; for DDL, as the statement left it, under its old name. */
@@ -48,6 +49,7 @@ public interface Change {
     @Nullable
     SchemaChange schemaChange();
 
+    /** Where and when the source made the change. */
     Origin origin();
 
     /**

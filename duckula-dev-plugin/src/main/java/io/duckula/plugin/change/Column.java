@@ -9,8 +9,10 @@ public interface Column {
         return new Builder(name, type);
     }
 
+    /** The name, in the letter case that the source has. */
     String name();
 
+    /** The family of the type; {@link #declaredType()} has the details. */
     ColumnType type();
 
     /** The type as the source declares it, such as {@code decimal(12,2) unsigned}; empty if it is not known. */
@@ -19,8 +21,10 @@ public interface Column {
     /** The source's own code for the type; for MySQL, the type byte of the binlog's table map. -1 if not known. */
     int nativeType();
 
+    /** Whether the column is a number that is declared UNSIGNED. */
     boolean unsigned();
 
+    /** Whether the column may hold NULL. */
     boolean nullable();
 
     /** Whether the source computes the value, so that a copy of the table must not be given it. */
@@ -55,46 +59,55 @@ public interface Column {
             this.type = type;
         }
 
+        /** Sets {@link Column#declaredType()}. */
         public Builder declaredType(String value) {
             declaredType = value;
             return this;
         }
 
+        /** Sets {@link Column#nativeType()}. */
         public Builder nativeType(int value) {
             nativeType = value;
             return this;
         }
 
+        /** Sets {@link Column#unsigned()}. */
         public Builder unsigned(boolean value) {
             unsigned = value;
             return this;
         }
 
+        /** Sets {@link Column#nullable()}. */
         public Builder nullable(boolean value) {
             nullable = value;
             return this;
         }
 
+        /** Sets {@link Column#generated()}. */
         public Builder generated(boolean value) {
             generated = value;
             return this;
         }
 
+        /** Sets {@link Column#scale()}. */
         public Builder scale(int value) {
             scale = value;
             return this;
         }
 
+        /** Sets {@link Column#labels()}. */
         public Builder labels(List<String> value) {
             labels = List.copyOf(value);
             return this;
         }
 
+        /** Sets {@link Column#charset()}. */
         public Builder charset(String value) {
             charset = value;
             return this;
         }
 
+        /** The column, which later calls on this builder do not change. */
         public Column build() {
             return new PlainColumn(
                     name, type, declaredType, nativeType, unsigned, nullable, generated, scale, labels, charset);

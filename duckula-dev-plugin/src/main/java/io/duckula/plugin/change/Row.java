@@ -35,6 +35,7 @@ public interface Row {
         return new TextRow(table, values, absent);
     }
 
+    /** The definition that gives this row's columns. */
     Table table();
 
     /** Whether the image carries this column, be it as NULL. */

@@ -18,6 +18,7 @@ public interface SchemaChange {
         return new PlainSchemaChange(kind, sql, renamedTo);
     }
 
+    /** What the statement did to the table. */
     Kind kind();
 
     /** The whole statement as the source logged it. */

@@ -73,26 +73,31 @@ public interface Table {
             this.name = name;
         }
 
+        /** Sets {@link Table#columns()}. */
         public Builder columns(List<Column> value) {
             columns = List.copyOf(value);
             return this;
         }
 
+        /** Sets {@link Table#key()}. */
         public Builder key(List<Integer> value) {
             key = List.copyOf(value);
             return this;
         }
 
+        /** Sets {@link Table#zone()}. */
         public Builder zone(ZoneId value) {
             zone = value;
             return this;
         }
 
+        /** Sets {@link Table#rule()}. */
         public Builder rule(Rule value) {
             rule = value;
             return this;
         }
 
+        /** The table. Throws {@link IndexOutOfBoundsException} if the key names a column that it lacks. */
         public Table build() {
             key.forEach(index -> Objects.checkIndex(index, columns.size()));
             return new PlainTable(database, name, columns, key, zone, rule);

@@ -13,6 +13,7 @@ public interface Batch {
     /** The number of changes; at least 1. */
     int size();
 
+    /** The change at this index, counted from 0 in source order. */
     Change change(int index);
 
     /** The serialized form of a change; empty if the job has no serializer. */

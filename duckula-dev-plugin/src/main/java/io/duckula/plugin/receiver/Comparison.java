@@ -33,6 +33,7 @@ public final class Comparison {
                 differingFields.isEmpty() ? Result.EQUAL : Result.DIFFERENT, differingFields, storedVersion);
     }
 
+    /** How the row and its entry in the target compare. */
     public Result result() {
         return result;
     }

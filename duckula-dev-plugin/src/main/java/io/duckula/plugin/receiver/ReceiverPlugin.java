@@ -24,6 +24,7 @@ public interface ReceiverPlugin extends Plugin {
         EITHER
     }
 
+    /** What its receivers read, which decides whether a job has a serializer. */
     Payload payload();
 
     /** Judges one rule's items without touching the network. An error among the findings refuses the job's spec. */

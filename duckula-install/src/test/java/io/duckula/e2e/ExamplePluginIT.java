@@ -1,0 +1,142 @@
+package io.duckula.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.client.model.IndexOptions;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.sandbox.MongoServer;
+import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.testkit.ReceiverContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.bson.Document;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The example of docs/plugins.md: built apart, held to the receivers' contract, and run in the distribution. */
+class ExamplePluginIT extends ReceiverContract {
+    private static final String DATABASE = "shop";
+
+    private static MongoServer mongo;
+    private static Path built;
+    private static ReceiverPlugin plugin;
+
+    @BeforeAll
+    static void build(@TempDir Path folder) throws Exception {
+        mongo = MongoServer.start();
+        built = ExampleBuild.run(folder);
+        Path plugins = Files.createDirectory(folder.resolve("plugins"));
+        Files.createSymbolicLink(plugins.resolve("mongodb"), built);
+        plugin = Plugins.load(List.of(plugins)).receiver("mongodb");
+    }
+
+    @AfterAll
+    static void stop() {
+        if (mongo != null) {
+            mongo.close();
+        }
+    }
+
+    @Test
+    void aTaskFillsMongodbThroughAPluginWithItsOwnJackson(@TempDir Path folder) throws IOException {
+        MysqlServer mysql = SharedServers.mysql();
+        String database = Tails.newDatabase(mysql);
+        String table = database + ".customers";
+        mysql.execute("CREATE TABLE " + table + " (id INT PRIMARY KEY, name VARCHAR(20), profile JSON)");
+        String specs = Files.readString(ExampleBuild.SOURCES.resolve("specs.yaml"))
+                        .replace("127.0.0.1:3306", mysql.address())
+                        .replace("127.0.0.1:27017", mongo.address())
+                        .replace("shop`", database + "`")
+                + "---\n{kind: plugin, id: example, path: '" + built + "'}";
+        try (MongoClient client = MongoClients.create(mongo.url(DATABASE));
+                Duckula duckula = new Duckula(folder)
+                        .env("zk", SharedServers.zookeeper().address())
+                        .env("rootpath", SharedServers.uniqueName("/example"))) {
+            client.getDatabase(DATABASE)
+                    .getCollection("people")
+                    .createIndex(new Document("name", 1), new IndexOptions().unique(true));
+            Files.writeString(folder.resolve("specs.yaml"), specs);
+            duckula.run("apply", "-f", "specs.yaml").assertSuccess();
+            Duckula.Running task = duckula.start("run", "task", "customers").awaitStderr("Reading MySQL");
+
+            mysql.execute(
+                    "INSERT INTO " + table + " VALUES (1, '张三', '{\"pin\": 7, \"city\": \"杭州\"}'), (2, 'b', NULL)",
+                    "INSERT INTO " + table + " VALUES (3, 'c', NULL)",
+                    "DELETE FROM " + table + " WHERE id = 3",
+                    "UPDATE " + table + " SET id = 4, name = 'Zoë' WHERE id = 2");
+
+            await().atMost(TaskRig.PATIENCE)
+                    .untilAsserted(() -> assertThat(documents("people"))
+                            .containsExactlyInAnyOrder(
+                                    person(1, "张三").append("profile", "{\"city\":\"杭州\"}"), person(4, "Zoë")));
+            assertThat(task.stderr())
+                    .contains("reads JSON with Jackson 2.22.4")
+                    .doesNotContain("Jackson " + new ObjectMapper().version());
+
+            mysql.execute("INSERT INTO " + table + " VALUES (5, 'Zoë', NULL)");
+            task.awaitExit().assertFailure(1, "id=5", "MongoDB refuses the document");
+            duckula.run("delete", "plugin", "example").assertFailure(2, "middleware/documents, task/customers");
+        }
+    }
+
+    private static Document person(long id, String name) {
+        return new Document("_id", new Document("id", id)).append("id", id).append("name", name);
+    }
+
+    private static List<Document> documents(String collection) {
+        try (MongoClient client = MongoClients.create(mongo.url(DATABASE))) {
+            return client.getDatabase(DATABASE).getCollection(collection).find().into(new ArrayList<>());
+        }
+    }
+
+    @Override
+    protected ReceiverPlugin plugin() {
+        return plugin;
+    }
+
+    @Override
+    protected Options options() {
+        return Options.of(Map.of("url", mongo.url(DATABASE) + "?serverSelectionTimeoutMS=2000"));
+    }
+
+    @Override
+    protected Rule prepare(Table table) {
+        return Rule.of(Map.of());
+    }
+
+    @Override
+    protected Collection<Map<String, String>> stored(Table table) {
+        return documents(table.name()).stream()
+                .map(document -> document.keySet().stream()
+                        .filter(field -> !field.equals("_id"))
+                        .collect(Collectors.toMap(field -> field, field -> String.valueOf(document.get(field)))))
+                .toList();
+    }
+
+    @Override
+    protected void killTarget() {
+        mongo.kill();
+    }
+
+    @Override
+    protected void restartTarget() {
+        mongo.restart();
+    }
+}
