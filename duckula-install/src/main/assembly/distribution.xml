@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Lays out the distribution. Maven runs it in the package phase and supplies the properties. -->
-<project name="distribution" default="replace">
+<project name="distribution" default="archive">
   <property name="staged" location="${distribution}.new"/>
   <property name="reactor" location="${basedir}/.."/>
 
@@ -41,5 +41,24 @@
     <delete file="${distribution}/.built"/>
     <delete dir="${distribution}"/>
     <move file="${staged}" tofile="${distribution}"/>
+  </target>
+
+  <!-- ./duckula passes -DskipArchives, since it runs the folder. -->
+  <target name="archive" depends="replace" unless="skipArchives">
+    <delete file="${distribution}.tar"/>
+    <tar destfile="${distribution}.tar" longfile="posix" encoding="UTF-8">
+      <tarfileset dir="${distribution}" prefix="duckula" includes="bin/*,**/*.sh" filemode="755"/>
+      <tarfileset dir="${distribution}" prefix="duckula" excludes="bin/*,**/*.sh,.built" defaultexcludes="false"/>
+    </tar>
+
+    <property name="data" location="${distribution}-data"/>
+    <mkdir dir="${data}/plugins"/>
+    <mkdir dir="${data}/logs"/>
+    <delete file="${data}.tar"/>
+    <tar destfile="${data}.tar" longfile="posix" encoding="UTF-8">
+      <tarfileset dir="${data}" prefix="duckula-data"/>
+      <tarfileset dir="${distribution}/conf" prefix="duckula-data/conf"/>
+    </tar>
+    <delete dir="${data}"/>
   </target>
 </project>

@@ -3,13 +3,16 @@ package io.duckula.cli;
 import io.duckula.common.Installation;
 import io.duckula.common.job.StopSignals;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.probe.JmxPort;
 import io.duckula.common.probe.ProbeAddress;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Run;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Runs one job in the foreground. While another process holds its lock, stands by.")
@@ -25,6 +28,15 @@ final class RunCommand implements Runnable {
     @Parameters(index = "1", paramLabel = "ID", description = "The job's id.")
     private String id;
 
+    @Option(names = "--start-id", paramLabel = "KEY", description = "For a dump: the lowest key to read of each table.")
+    private @Nullable String startId;
+
+    @Option(
+            names = "--max-rows",
+            paramLabel = "N",
+            description = "For a dump: the most rows of each table; -1 for all.")
+    private @Nullable Long maxRows;
+
     @Override
     public void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
@@ -33,6 +45,8 @@ final class RunCommand implements Runnable {
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Plugins plugins = ZooKeeperOption.plugins(session);
             Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
+            job.narrow(startId, maxRows);
+            JmxPort.openIfAsked(System.getenv());
             try (StopSignals unused = StopSignals.handle(job::stop)) {
                 job.runWithProbes(probes);
             }

@@ -89,7 +89,14 @@ public final class Duckula implements AutoCloseable {
             // The developer's own settings must not steer a test, least of all towards their servers.
             builder.environment()
                     .keySet()
-                    .removeAll(Set.of("zk", "rootpath", "MYSQL_PWD", "DUCKULA_LOG", "DUCKULA_ENV", "DUCKULA_HTTP"));
+                    .removeAll(Set.of(
+                            "zk",
+                            "rootpath",
+                            "MYSQL_PWD",
+                            "DUCKULA_LOG",
+                            "DUCKULA_ENV",
+                            "DUCKULA_HTTP",
+                            "DUCKULA_JMX_PORT"));
             builder.environment().putAll(environment);
             Process process = builder.start();
             started.add(process);

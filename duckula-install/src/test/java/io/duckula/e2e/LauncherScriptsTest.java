@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The two shell scripts, with small scripts in place of {@code java} and {@code mvn} that record how they were called. */
+/** The shell scripts, with small scripts in place of {@code java} and {@code mvn} that record how they were called. */
 class LauncherScriptsTest {
     private static final String MAVEN = """
             echo built >> builds
@@ -106,6 +107,52 @@ class LauncherScriptsTest {
 
         assertThat(result.assertFailure(1, "no such symbol", "the build failed").stdout())
                 .isEmpty();
+    }
+
+    @Test
+    void theOriginalsScriptsPassTheirArgumentsOnAndKeepDebuggingOnLoopback() throws IOException {
+        duckula.launcher(sibling("docker-dump.sh"));
+
+        assertThat(duckula.run("full", "0", "2113", "a 'b' *", "-1")
+                        .assertSuccess()
+                        .lines())
+                .endsWith("run", "dump", "full", "--start-id=a 'b' *", "--max-rows=-1")
+                .anyMatch(option -> option.matches("-agentlib:jdwp=.*address=127.0.0.1:2113"));
+        assertThat(duckula.run("full", "2723", "null", "-", "5").stdout())
+                .endsWith("full\n--max-rows=5\n")
+                .doesNotContain("jdwp", "jmxremote");
+        duckula.run("full", "65536").assertFailure(2, "The JMX port '65536'");
+        duckula.run("../full").assertFailure(2, "the id of a dump");
+
+        duckula.launcher(sibling("docker-consumer.sh")).javaOption("-Dcom.sun.management.jmxremote.ssl=true");
+        assertThat(duckula.run("c", "2723").lines())
+                .endsWith("run", "consumer", "c")
+                .contains("-Dcom.sun.management.jmxremote.port=2723");
+        duckula.run("c", "1", "2", "3").assertFailure(2, "too many arguments");
+    }
+
+    @Test
+    void theImageIsBuiltFromTheDistributionAndPushedOnlyIfAsked() throws IOException {
+        Path home = script.getParent().getParent();
+        program("tools/docker", "printf '[%s]' \"$@\"; echo");
+        duckula.launcher(sibling("docker-build.sh")).run().assertFailure(2, "is not a distribution");
+        Files.createFile(Files.createDirectory(home.resolve("docker")).resolve("Dockerfile"));
+        Files.createFile(Files.createDirectory(home.resolve("lib")).resolve("duckula-install-4.1.jar"));
+
+        assertThat(duckula.run().assertSuccess().lines())
+                .containsExactly("[build][--file][%s/docker/Dockerfile][--tag][duckula:4.1][%s]".formatted(home, home));
+        assertThat(duckula.env("DUCKULA_IMAGE", "ours/cdc")
+                        .run(home.toString(), "v1", "push")
+                        .lines())
+                .endsWith("[push][ours/cdc:v1]");
+    }
+
+    /** Puts another script beside bin/duckula, with the one that it may call. */
+    private Path sibling(String name) throws IOException {
+        for (String file : List.of(name, "job.sh")) {
+            Files.copy(Path.of("src/main/bin", file), script.resolveSibling(file), StandardCopyOption.REPLACE_EXISTING);
+        }
+        return script.resolveSibling(name);
     }
 
     private void program(String path, String body) throws IOException {

@@ -86,6 +86,20 @@ record Delivery(
                 onBadRow == OnBadRow.DEAD_LETTER);
     }
 
+    /** This delivery with items set in each rule. */
+    Delivery withItems(Map<String, String> items) {
+        return new Delivery(
+                owner,
+                instance,
+                middleware,
+                rules.withItems(items),
+                serializer,
+                filters,
+                plugins,
+                legacyValues,
+                parksBadRows);
+    }
+
     static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {
         return type.cast(requireNonNull(used.get(new SpecKey(Kind.of(type), id))));
     }

@@ -11,6 +11,8 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one job in this process, until it ends or is stopped. */
@@ -21,6 +23,7 @@ public final class Run {
     private final Plugins plugins;
     private final JobSources sources;
     private final JobHost host;
+    private final Map<String, String> items = new HashMap<>();
 
     /**
      * Prepares to run a job.
@@ -38,6 +41,29 @@ public final class Run {
         this.host = key.kind() == Kind.CONSUMER
                 ? JobHost.sharing(session, key.kind().label(), key.id(), this::define)
                 : new JobHost(session, key.kind().label(), key.id(), this::define);
+    }
+
+    /**
+     * Has a dump read only part of each table, whatever its rules say. Call it before running.
+     *
+     * @param startId in place of the rule item {@code startId}; null to leave that
+     * @param maxRows in place of {@code numDump}; -1 for all rows, null to leave that
+     * @throws InvalidInputException if the job is no dump, or the count is not allowed
+     */
+    public void narrow(@Nullable String startId, @Nullable Long maxRows) {
+        if (key.kind() != Kind.DUMP && (startId != null || maxRows != null)) {
+            throw new InvalidInputException("Only a dump takes a start id or a number of rows.", "Leave them out.");
+        }
+        if (startId != null) {
+            items.put("startid", startId);
+        }
+        if (maxRows != null) {
+            if (maxRows < 1 && maxRows != -1) {
+                throw new InvalidInputException(
+                        "A dump cannot read " + maxRows + " rows.", "Give a number from 1 up, or -1 for all.");
+            }
+            items.put("numdump", maxRows == -1 ? "" : maxRows.toString());
+        }
     }
 
     /** As {@link JobHost#run}. */
@@ -62,6 +88,6 @@ public final class Run {
     }
 
     private @Nullable JobDefinition define() {
-        return specs.find(key) == null ? null : new StoredDefinition(key, session, specs, sources, plugins);
+        return specs.find(key) == null ? null : new StoredDefinition(key, session, specs, sources, plugins, items);
     }
 }

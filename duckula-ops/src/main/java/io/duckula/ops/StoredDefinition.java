@@ -47,6 +47,17 @@ final class StoredDefinition implements JobDefinition {
     private int checkedVersion;
 
     StoredDefinition(SpecKey key, ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
+        this(key, session, specs, sources, plugins, Map.of());
+    }
+
+    /** {@code items} are set in each of the job's rules. */
+    StoredDefinition(
+            SpecKey key,
+            ZooKeeperSession session,
+            SpecStore specs,
+            JobSources sources,
+            Plugins plugins,
+            Map<String, String> items) {
         this.key = key;
         this.session = session;
         this.specs = specs;
@@ -54,7 +65,7 @@ final class StoredDefinition implements JobDefinition {
         this.plugins = plugins;
         this.checkedVersion = specs.version();
         this.used = specs.withReferences(key);
-        this.delivery = Delivery.of(key, used);
+        this.delivery = Delivery.of(key, used).withItems(items);
         this.indexes =
                 new JobIndexes(specs, delivery.rules(), delivery.middleware().id());
     }

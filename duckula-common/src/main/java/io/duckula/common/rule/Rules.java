@@ -1,10 +1,14 @@
 package io.duckula.common.rule;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +71,21 @@ public final class Rules {
     /** Every rule, in the order written. Each one's {@code toString} names it for a message. */
     public List<Rule> all() {
         return Collections.unmodifiableList(rules);
+    }
+
+    /** These rules with items set in each, by lower-case name; an empty value unsets one. */
+    public Rules withItems(Map<String, String> items) {
+        if (items.isEmpty()) {
+            return this;
+        }
+        ArrayNode array = JsonNodeFactory.instance.arrayNode();
+        for (TableRule rule : rules) {
+            Map<String, String> members = rule.members();
+            members.putAll(items);
+            ObjectNode object = array.addObject();
+            members.forEach(object::put);
+        }
+        return new Rules(array.toString());
     }
 
     /** The text that was parsed. */

@@ -2,6 +2,7 @@ package io.duckula.common.rule;
 
 import io.duckula.plugin.change.Rule;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** One rule. It is equal only to itself, so it can key a cache. */
 final class TableRule implements Rule {
@@ -11,12 +12,22 @@ final class TableRule implements Rule {
     private final BoundedPattern database;
     private final BoundedPattern table;
     private final Map<String, String> items;
+    private final Map<String, String> selection;
 
     TableRule(int number, String database, String table, Drds drds, Map<String, String> items) {
         this.name = "rule " + number + " (" + shorten(database) + "`" + shorten(table) + ")";
         this.database = NamePatterns.compile(database, drds.databaseSuffix, "The database pattern of " + name);
         this.table = NamePatterns.compile(table, drds.tableSuffix, "The table pattern of " + name);
         this.items = RuleItems.check(items, name);
+        this.selection =
+                Map.of("dbPattern", database, "tbPattern", table, "drds", drds == Drds.ABSENT ? "" : drds.name());
+    }
+
+    /** The members of this rule in the JSON form. */
+    Map<String, String> members() {
+        Map<String, String> members = new TreeMap<>(selection);
+        members.putAll(items);
+        return members;
     }
 
     private static String shorten(String pattern) {

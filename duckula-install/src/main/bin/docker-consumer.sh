@@ -1,0 +1,4 @@
+#!/bin/sh
+# Runs a consumer in the foreground, as a container's command. job.sh describes the arguments.
+# Usage: docker-consumer.sh ID [JMX_PORT [DEBUG_PORT]]
+exec "$(dirname -- "$(readlink -f -- "$0")")/job.sh" foreground consumer "$@"
