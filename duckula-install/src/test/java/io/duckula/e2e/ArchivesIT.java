@@ -11,6 +11,7 @@ import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -144,10 +145,10 @@ class ArchivesIT {
                 new ObjectName("io.duckula:type=Job,kind=task,id=t"),
                 JobMXBean.class);
         assertThat(job.getCount()).isEqualTo(2);
-        job.stop();
         try {
+            job.stop();
             connector.close();
-        } catch (IOException processHasEnded) {
+        } catch (IOException | UndeclaredThrowableException endedBeforeItsAnswer) {
             return;
         }
     }

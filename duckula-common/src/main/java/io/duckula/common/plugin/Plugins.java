@@ -32,6 +32,9 @@ import java.util.stream.Collectors;
  * <p>A plugin that is broken, too new or installed twice fails only the look-ups that ask for it.
  */
 public final class Plugins {
+    /** One for the process, so that a console which asks on every request has one class loader for each plugin. */
+    private static final ScanCache CACHE = new ScanCache();
+
     private final Function<List<PluginSpec>, Map<PluginPlace, PluginScan>> scanner;
     private final Supplier<List<PluginSpec>> registered;
 
@@ -51,11 +54,10 @@ public final class Plugins {
      * Missing folders are empty.
      */
     public static Plugins load(List<Path> folders) {
-        ScanCache cache = new ScanCache();
         return new Plugins(
                 specs -> {
                     Map<PluginPlace, PluginScan> scans = new LinkedHashMap<>();
-                    PluginPlace.all(folders, specs).forEach(place -> scans.put(place, cache.scan(place)));
+                    PluginPlace.all(folders, specs).forEach(place -> scans.put(place, CACHE.scan(place)));
                     return scans;
                 },
                 List::of);

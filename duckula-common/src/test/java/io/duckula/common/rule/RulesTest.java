@@ -20,6 +20,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RulesTest {
+    @Property(seed = "1", tries = 200)
+    void itemsAreSetInEveryRuleAndAllElseStays(@ForAll String startId) {
+        Rules rules = Rules.parse("shop`order`dbtb`{'numDump':'5','topic':'a'}&d`t\\d`{'ddl':'yes'}")
+                .withItems(Map.of("startid", "x" + startId, "numdump", ""));
+
+        assertThat(rules.match("shop_x7Kp_00", "order_Ab12_013").items())
+                .isEqualTo(Map.of("topic", "a", "startid", "x" + startId));
+        assertThat(rules.match("d", "t1").items()).isEqualTo(Map.of("ddl", "true", "startid", "x" + startId));
+        assertThat(rules.match("shop", "order")).isNull();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
             test`user_info|user_addr`{}        ; test         ; user_addr      ; true
