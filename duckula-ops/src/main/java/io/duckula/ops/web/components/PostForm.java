@@ -1,0 +1,46 @@
+package io.duckula.ops.web.components;
+
+import io.duckula.ops.console.auth.Caller;
+import io.duckula.ops.web.services.Visitor;
+import org.apache.tapestry5.BindingConstants;
+import org.apache.tapestry5.ComponentResources;
+import org.apache.tapestry5.MarkupWriter;
+import org.apache.tapestry5.annotations.Parameter;
+import org.apache.tapestry5.annotations.SupportsInformalParameters;
+import org.apache.tapestry5.ioc.annotations.Inject;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plain HTML form, with the CSRF token, that posts to an event of its container. The handler takes the fields as
+ * {@code @RequestParameter}s. Unlike Tapestry's Form it needs no script.
+ */
+@SupportsInformalParameters
+@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
+public class PostForm {
+    @Parameter(required = true, defaultPrefix = BindingConstants.LITERAL)
+    private String event;
+
+    @Parameter
+    private Object @Nullable [] context;
+
+    @Inject
+    private ComponentResources resources;
+
+    @Inject
+    private Visitor visitor;
+
+    void beginRender(MarkupWriter writer) {
+        String action = resources
+                .getContainerResources()
+                .createEventLink(event, context == null ? new Object[0] : context)
+                .toURI();
+        writer.element("form", "method", "post", "action", action);
+        resources.renderInformalParameters(writer);
+        writer.element("input", "type", "hidden", "name", Caller.CSRF_FIELD, "value", visitor.csrfToken());
+        writer.end();
+    }
+
+    void afterRender(MarkupWriter writer) {
+        writer.end();
+    }
+}

@@ -1,0 +1,63 @@
+package io.duckula.ops.web.services;
+
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.RetriableException;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.apache.tapestry5.http.services.Response;
+import org.apache.tapestry5.services.ComponentSource;
+import org.apache.tapestry5.services.ExceptionReporter;
+import org.apache.tapestry5.services.RequestExceptionHandler;
+import org.apache.tapestry5.services.ResponseRenderer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers a request that failed. Our own failures are shown with their cure. Any other may hold anything, so it goes
+ * only to the log.
+ */
+final class FailurePages implements RequestExceptionHandler {
+    private static final Logger LOG = LoggerFactory.getLogger(FailurePages.class);
+    private static final String PAGE = "Problem";
+
+    private final ComponentSource pages;
+    private final ResponseRenderer renderer;
+    private final Response response;
+
+    FailurePages(ComponentSource pages, ResponseRenderer renderer, Response response) {
+        this.pages = pages;
+        this.renderer = renderer;
+        this.response = response;
+    }
+
+    @Override
+    public void handleRequestException(Throwable thrown) throws IOException {
+        if (response.isCommitted()) {
+            LOG.debug("A response was cut short", thrown);
+            return;
+        }
+        Throwable cause = thrown;
+        while (!(cause instanceof DuckulaException || cause instanceof NotFoundException) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (!(cause instanceof DuckulaException || cause instanceof NotFoundException)) {
+            LOG.error("A page of the console failed: {}", thrown.toString(), thrown);
+        }
+        response.setStatus(status(cause));
+        ((ExceptionReporter) pages.getPage(PAGE)).reportException(cause);
+        renderer.renderPageMarkupResponse(PAGE);
+    }
+
+    private static int status(Throwable cause) {
+        if (cause instanceof NotFoundException) {
+            return HttpServletResponse.SC_NOT_FOUND;
+        }
+        if (cause instanceof InvalidInputException) {
+            return HttpServletResponse.SC_BAD_REQUEST;
+        }
+        return cause instanceof RetriableException
+                ? HttpServletResponse.SC_SERVICE_UNAVAILABLE
+                : HttpServletResponse.SC_INTERNAL_SERVER_ERROR;
+    }
+}
