@@ -1,6 +1,7 @@
 package io.duckula.ops;
 
 import io.duckula.common.Installation;
+import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.index.IndexStore;
 import io.duckula.common.index.JobIndexes;
 import io.duckula.common.job.StoredJob;
@@ -147,7 +148,15 @@ public final class Check {
     }
 
     private List<Finding> target(Delivery delivery, List<Table> tables) {
-        return target(delivery.middleware().id(), delivery.rules(), delivery.instanceId(), tables);
+        String id = delivery.middleware().id();
+        List<IndexSpec> indexes = new JobIndexes(specs, delivery.rules(), id)
+                .all().stream().map(DeclaredIndex::spec).toList();
+        TransformPreflight filtered =
+                TransformPreflight.run(new Transforms(delivery, indexes, plugins), tables, sources);
+        return Stream.concat(
+                        filtered.findings().stream(),
+                        target(id, delivery.rules(), delivery.instanceId(), filtered.tables()).stream())
+                .toList();
     }
 
     private List<Finding> target(String id, Rules rules, String instance, List<Table> tables) {

@@ -71,7 +71,7 @@ final class Dumps {
         return new Dump(
                 reader -> DumpCheck.select(delivery.rules(), reader),
                 new ScanLimits(spec.readers(), spec.chunkRows(), Objects.requireNonNullElse(spec.rowsPerSecond(), 0L)),
-                String.join("\n", purpose),
+                String.join("\n", purpose) + FilterEdits.fingerprint(delivery),
                 tombstoneLifetime(middleware));
     }
 

@@ -51,6 +51,8 @@ final class Healings {
                 requireNonNull(delivery.instance()),
                 new Dump(tables, limits, command, dumps.tombstoneLifetime(middleware)),
                 job.destination(),
+                context -> new WrittenRows(table -> List.of(List.of(job.transforms())), sources, context),
+                Transforms.allFilters(delivery).toList(),
                 () -> dumps.exclusion(command, delivery),
                 feeds);
     }
@@ -61,13 +63,14 @@ final class Healings {
         }
     }
 
-    /** The warnings, as they are now, of the jobs that write the load's rows and no other instance's. */
+    /** The warnings, as they are now, of the jobs that write the load's rows and no other instance's, nor any that its filters hide. */
     DriftWarnings warnings(Load load) {
         return new DriftWarnings(
                 specs.session(),
                 load.feeds().writers().stream()
                         .filter(job -> job.instances().size() == 1
-                                && job.reads(load.instance().id()))
+                                && job.reads(load.instance().id())
+                                && job.applies(load.filters()))
                         .toList());
     }
 

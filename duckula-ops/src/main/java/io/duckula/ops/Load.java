@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.job.Destination;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.job.Source;
@@ -17,14 +18,19 @@ import io.duckula.dump.verify.Verification;
 import io.duckula.dump.verify.Writers;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
  * Some tables of one instance on their way into a target, for a command that works in this process.
  *
  * @param command names it in logs, and to whoever finds a lock taken
+ * @param written makes of a row what the destination does
+ * @param filters those that keep rows out of this load, though some job may write them
  * @param rivals locks out the jobs that must not write meanwhile
  */
 record Load(
@@ -32,6 +38,8 @@ record Load(
         InstanceSpec instance,
         Dump dump,
         Destination destination,
+        Function<PluginContext, Transformer> written,
+        List<Filter> filters,
         Supplier<Dump.Handover> rivals,
         TargetFeeds feeds) {
     static final ScanLimits DEFAULT_LIMITS = new ScanLimits(DumpSpec.DEFAULT_READERS, DumpSpec.DEFAULT_CHUNK_ROWS, 0);
@@ -67,18 +75,25 @@ record Load(
 
     /** The job is not told the source's version, so an entry that was raised by hand is passed over, for a repair to heal. */
     private void run(LocalJob job, Source<?> source) {
-        if (!job.run(source, destination)) {
+        boolean finished;
+        try (LookupContext lookups = new LookupContext(job.context(), own().source())) {
+            finished = job.run(source, context -> destination.open(lookups));
+        }
+        if (!finished) {
             throw new FatalException("`duckula " + command + "` was interrupted.", "Run it again.");
         }
     }
 
     private Feed own() {
-        return feeds.feed(instance, dump.tables());
+        return feeds.feed(instance, dump.tables(), (context, inspector) -> written.apply(context));
     }
 
     private Verification.Plan plan(Writers writers) {
         List<Feed> all = feeds.instances().stream()
-                .map(each -> feeds.feed(each, reader -> feeds.tables(each, reader)))
+                .map(each -> feeds.feed(
+                        each,
+                        reader -> feeds.tables(each, reader),
+                        (context, inspector) -> feeds.written(each, context, inspector)))
                 .toList();
         return new Verification.Plan(own(), all, feeds.unknownFeed(), writers, dump.limits(), dump.tombstoneLifetime());
     }

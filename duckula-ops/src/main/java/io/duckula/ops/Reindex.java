@@ -202,6 +202,7 @@ public final class Reindex {
                 .filter(delivery -> delivery.targetKind(plugins) == TargetKind.KEYED)
                 .findFirst()
                 .orElse(null);
+        Destination index = Destination.of(feeds.plugin(instance), middleware.options());
         return new Load(
                 command,
                 instance,
@@ -210,7 +211,9 @@ public final class Reindex {
                         Load.DEFAULT_LIMITS,
                         command,
                         dumps.tombstoneLifetime(middleware)),
-                Destination.of(feeds.plugin(instance), middleware.options()),
+                context -> index.open(context).followedBy(feeds.written(instance, context, null)),
+                context -> feeds.written(instance, context, null),
+                List.of(),
                 () -> strictest == null ? Dump.Handover.NONE : dumps.exclusion(command, strictest),
                 feeds);
     }

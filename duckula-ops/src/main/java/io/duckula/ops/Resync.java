@@ -8,7 +8,6 @@ import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.TablePattern;
 import io.duckula.common.spec.MiddlewareSpec;
-import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.text.Typed;
@@ -67,10 +66,9 @@ public final class Resync {
         tables.forEach(text -> wanted.put(text, matcher(text)));
         Load load = healings.load("resync " + task.id(), job, reader -> select(wanted, reader), Load.DEFAULT_LIMITS);
         MiddlewareSpec target = job.delivery().middleware();
-        SpecKey legacy = load.feeds().legacyWriter();
-        boolean comparable = load.canCompare(target.options()) && legacy == null;
-        String obstacle =
-                legacy == null ? "from a target of the type " + target.type() : "while " + legacy + " has legacyValues";
+        String unlike = load.feeds().incomparable();
+        boolean comparable = load.canCompare(target.options()) && unlike == null;
+        String obstacle = unlike == null ? "from a target of the type " + target.type() : "while " + unlike;
         String movedTo = recoverPosition(!tables.isEmpty());
         DriftWarnings warnings = healings.warnings(load);
         List<TableRequest> dumped;

@@ -85,6 +85,14 @@ final class SpecChecks {
         }
         Rules rules = dump.rulesGiven(task);
         rules.all().forEach(rule -> attempt(draft, "rules", () -> TableSelection.maxRows(rule)));
+        if (task != null && TransformChecks.hasItems(task.rules()) && !TransformChecks.hasItems(rules)) {
+            add(
+                    draft,
+                    "rules",
+                    Finding.warning(
+                            "The rules of " + task.key() + " have filters, and these rules replace them with none.",
+                            "Copy the item filter, or move the task's filters to its member filters."));
+        }
         // What is wholly inherited was judged with the task.
         checkTransforms(draft, rules, dump.filtersGiven(null), dump.pluginsGiven(null), true);
         if (dump.middleware() != null || dump.rules() != null || dump.serializer() != null) {

@@ -73,6 +73,9 @@ final class StoredDefinition implements JobDefinition {
     @Override
     public Source<?> source(JobContext context) {
         Spec spec = used.get(key);
+        if (key.kind() == Kind.TASK || key.kind() == Kind.CONSUMER) {
+            FilterEdits.announce(key, delivery, context);
+        }
         if (spec instanceof ConsumerSpec consumer) {
             Options kafka =
                     Delivery.find(used, MiddlewareSpec.class, consumer.source()).options();

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,14 +26,12 @@ record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) 
 
     /** The options for one table; empty if it has no filter. */
     Map<String, String> optionsFor(Table table) {
-        // A comparison reads a table under the rule of just one of the jobs that write it.
-        Rule rule = Objects.requireNonNullElse(rules.match(table.database(), table.name()), table.rule());
         Map<String, String> options = options(Stream.concat(
                         filters.stream().filter(filter -> filter.pattern().matches(table.database(), table.name())),
-                        RuleFilters.of(rule).stream())
+                        RuleFilters.of(ruleOf(table)).stream())
                 .toList());
         if (!options.isEmpty()) {
-            options.put("routing", routing(table, rule));
+            options.put("routing", String.join(",", routing(table)));
         }
         return options;
     }
@@ -51,7 +48,8 @@ record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) 
     }
 
     /** The columns by which a receiver places a row. An item that is a template, as Redis's key is, names none. */
-    private String routing(Table table, Rule rule) {
+    List<String> routing(Table table) {
+        Rule rule = ruleOf(table);
         Stream<String> ofItems = ROUTING_ITEMS.stream().map(item -> rule.items().getOrDefault(item, ""));
         Stream<String> ofIndexes = indexes.stream()
                 .filter(index -> index.id().equals(rule.item("index")))
@@ -64,7 +62,12 @@ record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) 
                 .map(String::strip)
                 .filter(column -> table.indexOf(column) >= 0)
                 .distinct()
-                .collect(Collectors.joining(","));
+                .toList();
+    }
+
+    /** A comparison reads a table under the rule of just one of the jobs that write it. */
+    private Rule ruleOf(Table table) {
+        return Objects.requireNonNullElse(rules.match(table.database(), table.name()), table.rule());
     }
 
     /** From {@code col} or {@code child:col|child:col}, where a child may be named without its shard's number. */

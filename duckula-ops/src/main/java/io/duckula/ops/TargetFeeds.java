@@ -2,6 +2,7 @@ package io.duckula.ops;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.index.IndexTables;
 import io.duckula.common.mysql.read.SourceReader;
@@ -15,10 +16,15 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.dump.verify.Feed;
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.receiver.ReceiverPlugin;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,10 +57,27 @@ final class TargetFeeds {
         boolean reads(String instance) {
             return instances().stream().anyMatch(each -> each.id().equals(instance));
         }
+
+        /** Whether all that it writes has passed these filters, here or before its topic. */
+        boolean applies(List<Filter> filters) {
+            return filters.stream()
+                    .allMatch(filter -> Transforms.allFilters(delivery).anyMatch(filter::equals)
+                            || (!upstream.isEmpty()
+                                    && upstream.stream().allMatch(job -> job.applies(List.of(filter)))));
+        }
+
+        /** Null if the job does not write this table. One without a known instance may write any instance's. */
+        @Nullable
+        Rule ruleFor(InstanceSpec instance, Table table) {
+            return instances().isEmpty() || reads(instance.id())
+                    ? delivery.rules().match(table.database(), table.name())
+                    : null;
+        }
     }
 
     private final SpecStore specs;
     private final JobSources sources;
+    private final Plugins plugins;
     private final ReceiverPlugin plugin;
     private final MiddlewareSpec middleware;
     private final Set<String> places;
@@ -70,6 +94,7 @@ final class TargetFeeds {
             List<DeclaredIndex> indexes) {
         this.specs = specs;
         this.sources = sources;
+        this.plugins = plugins;
         this.plugin = plugins.receiver(middleware.type());
         this.middleware = middleware;
         this.places = places;
@@ -144,34 +169,77 @@ final class TargetFeeds {
                         .orElse(null);
     }
 
-    /** A job whose lossy values and keys cannot be compared with the source's, or null. */
+    /** Names a job whose entries are not meant to equal the source's rows, and why; or null. */
     @Nullable
-    SpecKey legacyWriter() {
+    String incomparable() {
         return writers.stream()
                 .flatMap(job -> Stream.concat(Stream.of(job), job.upstream.stream()))
-                .filter(job -> job.delivery.legacyValues())
-                .map(Writer::key)
+                .filter(job -> job.delivery.legacyValues() || Transforms.omitsOperations(job.delivery))
+                .map(job -> job.key + (job.delivery.legacyValues() ? " has legacyValues" : " has an opttype filter"))
                 .findFirst()
                 .orElse(null);
     }
 
-    /** Throws {@link InvalidInputException} if there is a {@link #legacyWriter}. */
+    /** Throws {@link InvalidInputException} if some job is {@link #incomparable}. */
     void requireTrueValues() {
-        SpecKey legacy = legacyWriter();
-        if (legacy != null) {
+        String obstacle = incomparable();
+        if (obstacle != null) {
             throw new InvalidInputException(
-                    legacy + " has legacyValues, so what it writes cannot be compared with the source.",
+                    obstacle + ", so what it writes cannot be compared with the source.",
                     "Turn that option off first, or load the target with a dump.");
         }
     }
 
-    /** Some tables of an instance. */
-    Feed feed(InstanceSpec instance, Function<SourceReader, List<TableSelection>> tables) {
+    /** Some tables of an instance, written as {@code transformer} has them. */
+    Feed feed(
+            InstanceSpec instance,
+            Function<SourceReader, List<TableSelection>> tables,
+            BiFunction<PluginContext, Inspector, Transformer> transformer) {
         return new Feed(
                 instance.id(),
                 sources.reads(instance),
                 () -> requireNonNull(plugin(instance).inspect(middleware.options())),
-                tables);
+                tables,
+                transformer);
+    }
+
+    /** What the jobs together write of an instance's rows. A table that no job writes stays as it is. */
+    Transformer written(InstanceSpec instance, PluginContext context, @Nullable Inspector inspector) {
+        return new WrittenRows(table -> ways(instance, table, inspector), sources, context);
+    }
+
+    /** Without indexes, only the receiver knows whether two rules lead to the same keys or table. */
+    private static boolean leadsTo(Rule rule, Table table, @Nullable Inspector inspector) {
+        if (!placeOf(rule).isEmpty() || inspector == null) {
+            return placeOf(rule).equals(placeOf(table.rule()));
+        }
+        String area = inspector.area(table);
+        try {
+            return inspector.area(table.toBuilder().rule(rule).build()).equals(area);
+        } catch (FatalException holdsNoRows) {
+            return false;
+        }
+    }
+
+    private List<List<Transforms>> ways(InstanceSpec instance, Table table, @Nullable Inspector inspector) {
+        List<List<Transforms>> ways = new ArrayList<>();
+        for (Writer job : writers) {
+            Rule rule = job.ruleFor(instance, table);
+            if (rule == null || !leadsTo(rule, table, inspector)) {
+                continue;
+            }
+            List<List<Transforms>> throughTopic = job.upstream.stream()
+                    .filter(earlier -> earlier.ruleFor(instance, table) != null)
+                    .map(earlier -> List.of(transforms(earlier), transforms(job)))
+                    .toList();
+            ways.addAll(throughTopic.isEmpty() ? List.of(List.of(transforms(job))) : throughTopic);
+        }
+        return ways.isEmpty() ? List.of(List.of()) : ways;
+    }
+
+    private Transforms transforms(Writer job) {
+        return new Transforms(
+                job.delivery, indexes.stream().map(DeclaredIndex::spec).toList(), plugins);
     }
 
     /** Each table of an instance that is written there, once for each place. Only dumps narrow what is read of it. */

@@ -24,6 +24,11 @@ import java.util.regex.Pattern;
 record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, Finding> report) {
     private static final Pattern ONE_TABLE = Pattern.compile("(\\w*[^\\W_])\\.(\\w*[^\\W_])");
 
+    static boolean hasItems(Rules rules) {
+        return rules.all().stream()
+                .anyMatch(rule -> !rule.items().getOrDefault("filter", "").matches("[\\s\\[\\]]*"));
+    }
+
     /** {@code rules} are the job's own or inherited ones. */
     void checkFilters(List<Filter> filters, Rules rules) {
         for (int index = 0; index < filters.size(); index++) {

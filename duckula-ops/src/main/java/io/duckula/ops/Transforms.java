@@ -13,6 +13,7 @@ import io.duckula.plugin.business.BusinessPlugin;
 import io.duckula.plugin.business.Transformer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Opens what a job does to its changes: first its filters, then the user's plugins in the order written. */
@@ -22,6 +23,14 @@ record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
         return Stream.concat(
                 delivery.filters().stream(),
                 delivery.rules().all().stream().flatMap(rule -> RuleFilters.of(rule).stream()));
+    }
+
+    /** Whether a filter holds back some operation, so that the target is not meant to equal the source. */
+    static boolean omitsOperations(Delivery delivery) {
+        return allFilters(delivery)
+                .filter(filter -> filter.kind().equalsIgnoreCase("opttype"))
+                .map(filter -> filter.value().toLowerCase(Locale.ROOT))
+                .anyMatch(kept -> !Stream.of("insert", "update", "delete").allMatch(kept::contains));
     }
 
     /** The caller closes them. */
@@ -46,7 +55,7 @@ record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
         return new TableFilters(delivery.filters(), delivery.rules(), indexes);
     }
 
-    /** The target with these transformers, which it must not have any of its own before. */
+    /** A target that has no transformers yet, with these. */
     Destination before(Destination target) {
         return context -> {
             List<Transformer> opened = open(context);

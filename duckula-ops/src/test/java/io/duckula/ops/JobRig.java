@@ -12,6 +12,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.filter.FilterPlugin;
 import io.duckula.kafka.KafkaPlugin;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.receiver.TargetKind;
@@ -58,7 +59,14 @@ final class JobRig implements AutoCloseable {
     }
 
     private static Plugins plugins(MapTarget map) {
-        return Plugins.of(map, new KafkaPlugin(), new JsonPlugin(), new Protobuf3Plugin(), new KeysOnlyPlugin());
+        return Plugins.of(
+                map,
+                new KafkaPlugin(),
+                new JsonPlugin(),
+                new Protobuf3Plugin(),
+                new KeysOnlyPlugin(),
+                new FilterPlugin(),
+                new SuffixPlugin());
     }
 
     void apply(String yaml) {

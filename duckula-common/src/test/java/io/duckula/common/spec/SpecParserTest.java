@@ -40,6 +40,19 @@ class SpecParserTest {
     }
 
     @Test
+    void storesABusinessPluginsSecretEncryptedAndReadsItBack() {
+        SpecParser parser = new SpecParser(SECRETS);
+        parser.read("in.yaml", TASK + "rules: a`b`{}\nplugins: [first, {name: Second, token: hunter2}]");
+        SpecDocument stored = parser.drafts().get(0).document();
+
+        List<PluginChoice> plugins = ((TaskSpec) stored.read(SECRETS).spec()).plugins();
+
+        assertThat(stored.toYaml()).doesNotContain("hunter2");
+        assertThat(plugins).extracting(PluginChoice::name).containsExactly("first", "second");
+        assertThat(plugins.get(1).options().get("token")).isEqualTo("hunter2");
+    }
+
+    @Test
     void readsAnInstanceInAnySpelling() {
         MysqlSettings settings = one(InstanceSpec.class, """
                         ---

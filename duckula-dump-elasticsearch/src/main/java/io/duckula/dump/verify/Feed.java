@@ -3,8 +3,11 @@ package io.duckula.dump.verify;
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.dump.chunk.TableSelection;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -13,9 +16,12 @@ import java.util.function.Supplier;
  *
  * @param inspector opens the target as the jobs of this instance see it
  * @param tables lists them as they are at the call
+ * @param transformer opens what makes of a row the one change that is written for it, or none; it may ask
+ *     the feed's inspector
  */
 public record Feed(
         String instance,
         ReadServer.Connector source,
         Supplier<Inspector> inspector,
-        Function<SourceReader, List<TableSelection>> tables) {}
+        Function<SourceReader, List<TableSelection>> tables,
+        BiFunction<PluginContext, Inspector, Transformer> transformer) {}

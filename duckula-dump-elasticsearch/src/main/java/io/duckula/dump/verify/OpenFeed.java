@@ -6,6 +6,8 @@ import io.duckula.common.mysql.read.SelectedRow;
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.dump.chunk.Pacer;
 import io.duckula.dump.chunk.TableSelection;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Origin;
@@ -14,9 +16,10 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A feed with its connections. Its methods ride out outages. One thread uses it. */
@@ -27,12 +30,14 @@ final class OpenFeed implements AutoCloseable {
     private final Feed feed;
     private final Inspector inspector;
     private final SourceReader reader;
+    private final Transformer transformer;
     private final Pacer pacer;
 
-    OpenFeed(Feed feed, Pacer pacer) {
+    OpenFeed(Feed feed, Pacer pacer, PluginContext context) {
         this.feed = feed;
         this.inspector = feed.inspector().get();
         this.reader = new SourceReader(feed.source());
+        this.transformer = feed.transformer().apply(context, inspector);
         this.pacer = pacer;
     }
 
@@ -72,18 +77,38 @@ final class OpenFeed implements AutoCloseable {
         return unlessGone(() -> table.find(reader, keys));
     }
 
-    /** Where only some columns were read, the fields of the others do not count. */
-    List<Comparison> compare(TableSelection table, List<SelectedRow> rows) {
+    /** What filters and plugins make of each row; empty for one that they hold back. */
+    List<Optional<Change>> written(List<SelectedRow> rows) {
         Origin origin = Origin.of(System.currentTimeMillis(), "", "");
-        List<Change> reads = rows.stream()
+        return rows.stream()
                 .map(row -> Change.of(Operation.READ, null, row, origin, Change.NO_VERSION))
+                .map(read -> persist(() -> written(read)))
                 .toList();
-        List<Comparison> results = reads.isEmpty() ? List.of() : persist(() -> inspector.compare(reads));
-        return table.request().columns().isEmpty()
-                ? results
-                : IntStream.range(0, rows.size())
-                        .mapToObj(i -> within(rows.get(i).table(), results.get(i)))
-                        .toList();
+    }
+
+    private Optional<Change> written(Change read) {
+        List<Change> output = new ArrayList<>(1);
+        transformer.transform(read, output::add);
+        return output.stream().findFirst();
+    }
+
+    /**
+     * Where only some columns were read, the fields of the others do not count. A row that is held back counts as equal:
+     * if it has an entry, that is an orphan.
+     */
+    List<Comparison> compare(TableSelection table, List<SelectedRow> rows) {
+        List<Optional<Change>> written = written(rows);
+        List<Change> reads = written.stream().flatMap(Optional::stream).toList();
+        Iterator<Comparison> found =
+                (reads.isEmpty() ? List.<Comparison>of() : persist(() -> inspector.compare(reads))).iterator();
+        boolean whole = table.request().columns().isEmpty();
+        List<Comparison> results = new ArrayList<>();
+        for (int i = 0; i < rows.size(); i++) {
+            Comparison result =
+                    written.get(i).isPresent() ? found.next() : Comparison.found(List.of(), Change.NO_VERSION);
+            results.add(whole ? result : within(rows.get(i).table(), result));
+        }
+        return results;
     }
 
     private static Comparison within(Table table, Comparison result) {
@@ -112,7 +137,8 @@ final class OpenFeed implements AutoCloseable {
 
     @Override
     public void close() {
-        try (reader) {
+        try (reader;
+                transformer) {
             inspector.close();
         }
     }

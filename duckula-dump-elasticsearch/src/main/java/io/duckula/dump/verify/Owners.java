@@ -1,7 +1,6 @@
 package io.duckula.dump.verify;
 
 import io.duckula.common.mysql.read.Lookup;
-import io.duckula.common.mysql.read.SelectedRow;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
@@ -10,7 +9,9 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -39,9 +40,15 @@ final class Owners {
         }
     }
 
-    /** {@code compared} is null unless the table is among those that are verified. */
+    /**
+     * One table of an instance.
+     *
+     * @param allJobs knows the filters of every job of that instance; a row that any of them writes owns its entry
+     * @param compared null unless the table is among those that are verified
+     */
     private record Owner(
             OpenFeed feed,
+            OpenFeed allJobs,
             TableSelection whole,
             Table table,
             @Nullable TableSelection compared) {}
@@ -52,6 +59,10 @@ final class Owners {
     Owners(String area, OpenFeed own, List<OpenFeed> feeds) {
         Set<List<Object>> seen = new HashSet<>();
         for (OpenFeed feed : Stream.concat(Stream.of(own), feeds.stream()).toList()) {
+            OpenFeed allJobs = feeds.stream()
+                    .filter(each -> each.instance().equals(feed.instance()))
+                    .findFirst()
+                    .orElse(feed);
             for (TableSelection selection : feed.tables()) {
                 Rule rule = selection.request().rule();
                 TableSelection whole = TableSelection.whole(selection.name(), rule);
@@ -60,13 +71,13 @@ final class Owners {
                         : null;
                 if (table != null
                         && feed.persist(() -> feed.inspector().area(table)).equals(area)) {
-                    owners.add(new Owner(feed, whole, table, feed.equals(own) ? selection : null));
+                    owners.add(new Owner(feed, allJobs, whole, table, feed.equals(own) ? selection : null));
                 }
             }
         }
     }
 
-    /** Asks every table, whatever its rule selects of it. */
+    /** Asks every table, whatever its rule selects of it. A row that filters hold back owns nothing. */
     List<Unowned> unowned(List<Inspector.Entry> entries) {
         List<Unowned> left = entries.stream()
                 .map(entry -> new Unowned(entry, Change.NO_VERSION, true, null, null))
@@ -101,9 +112,14 @@ final class Owners {
             left.addAll(asked);
             return left;
         }
+        Iterator<Optional<Change>> written = owner.allJobs
+                .written(lookup.rows().stream().filter(Objects::nonNull).toList())
+                .iterator();
         for (int i = 0; i < asked.size(); i++) {
             Unowned each = asked.get(i).absentAt(lookup.version());
-            SelectedRow row = lookup.rows().get(i);
+            Row row = lookup.rows().get(i) == null
+                    ? null
+                    : written.next().map(Change::row).orElse(null);
             if (row == null) {
                 left.add(each);
             } else if (!owner.feed.persist(() -> inspector.isEntryOf(each.entry, row))) {

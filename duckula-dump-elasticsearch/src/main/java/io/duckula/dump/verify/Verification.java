@@ -112,7 +112,7 @@ public final class Verification implements Source<Long> {
     }
 
     private OpenFeed open(Feed feed) {
-        OpenFeed open = new OpenFeed(feed, scan.pacer());
+        OpenFeed open = new OpenFeed(feed, scan.pacer(), context);
         opened.add(open);
         return open;
     }
