@@ -21,6 +21,15 @@ record JobNodes(Layout layout, String kind, String id) {
         return child("status");
     }
 
+    /** It exists while the job is started. */
+    String order() {
+        return child("order");
+    }
+
+    String stopRequest() {
+        return child("stop");
+    }
+
     String warnings() {
         return child("warnings");
     }

@@ -58,4 +58,9 @@ public record Layout(String root) {
     public String instance(String id) {
         return ZKPaths.makePath(root, "instances", id);
     }
+
+    /** One of the scheduler's nodes, such as {@code leader}. */
+    public String fleet(String name) {
+        return ZKPaths.makePath(root, "fleet", name);
+    }
 }

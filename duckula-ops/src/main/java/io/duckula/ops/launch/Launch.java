@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An order to start a process.
  *
- * @param environment the variables that lead it to ZooKeeper, and tell it its server
+ * @param environment the variables that lead it to ZooKeeper, and by which the scheduler knows it
  * @param secrets further variables, which must reach no command line, log or file that others can read
- * @param schedule a cron expression, given only to a launcher that {@link Launcher#supervises}; null to start now
+ * @param schedule a cron expression in UTC, given only to a launcher that {@link Launcher#supervises}; null to start now
  */
 public record Launch(
         Work work,

@@ -1,7 +1,11 @@
 package io.duckula.ops.launch;
 
+import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.plugin.InvalidInputException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What one launched process does. A server runs at most one process for each work. */
 public record Work(SpecKey job, Action action) {
@@ -24,5 +28,24 @@ public record Work(SpecKey job, Action action) {
     /** The first part of the names of its files and containers; the job's id is the second. */
     public String label() {
         return action == Action.RUN ? job.kind().label() : "verify";
+    }
+
+    /** One word that tells it from every other work, such as {@code task.users}. */
+    public String name() {
+        return label() + "." + job.id();
+    }
+
+    /** The work of a {@link #name}; empty for any other text. */
+    public static Optional<Work> named(String name) {
+        String id = name.substring(name.indexOf('.') + 1);
+        try {
+            return Stream.concat(
+                            Stream.of(Kind.values()).filter(Kind::isJob).map(kind -> run(new SpecKey(kind, id))),
+                            Stream.of(new Work(new SpecKey(Kind.DUMP, id), Action.VERIFY)))
+                    .filter(work -> work.name().equals(name))
+                    .findFirst();
+        } catch (InvalidInputException notAnId) {
+            return Optional.empty();
+        }
     }
 }

@@ -1,0 +1,5 @@
+/** What the scheduler keeps in ZooKeeper. Internal. */
+@NullMarked
+package io.duckula.common.fleet;
+
+import org.jspecify.annotations.NullMarked;

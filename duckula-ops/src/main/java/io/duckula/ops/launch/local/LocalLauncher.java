@@ -1,0 +1,129 @@
+package io.duckula.ops.launch.local;
+
+import io.duckula.common.Installation;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.ops.launch.Launch;
+import io.duckula.ops.launch.Launcher;
+import io.duckula.ops.launch.Work;
+import io.duckula.plugin.FatalException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs {@code bin/duckula} on this machine, with this process's environment. */
+public final class LocalLauncher implements Launcher {
+    private static final String PID = ".pid";
+    private static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
+    private static final Pattern AVAILABLE_MEMORY = Pattern.compile("MemAvailable: +(\\d+) kB");
+
+    private final String server;
+    private final Installation installation;
+
+    public LocalLauncher(ServerSpec server, Installation installation) {
+        this.server = server.id();
+        this.installation = installation;
+    }
+
+    @Override
+    public List<String> initialise() {
+        survey();
+        return List.of(
+                "Jobs run from " + installation.home() + ".",
+                "Their logs go to " + installation.data().resolve("logs") + ".");
+    }
+
+    @Override
+    public Survey survey() {
+        if (!Files.isExecutable(script())) {
+            throw new FatalException(
+                    "Jobs cannot run on the console's machine: " + script() + " is missing or not executable.",
+                    "Unpack duckula.tar there, and point DUCKULA_HOME at it.");
+        }
+        Set<Work> alive = new HashSet<>();
+        try (Stream<Path> files = Files.list(Files.createDirectories(pidFolder()))) {
+            for (Path file : files.filter(file -> file.toString().endsWith(PID)).toList()) {
+                String name = file.getFileName().toString();
+                Work.named(name.substring(0, name.length() - PID.length()))
+                        .filter(work -> process(work).find().isPresent())
+                        .ifPresent(alive::add);
+            }
+        } catch (IOException e) {
+            throw new FatalException(
+                    "Cannot use the folder " + pidFolder() + " (" + e + ").", "Make DUCKULA_DATA writable.", e);
+        }
+        return new Survey(alive, freeMemoryMib());
+    }
+
+    @Override
+    public synchronized void start(Launch launch) {
+        DetachedProcess process = process(launch.work());
+        if (process.find().isPresent()) {
+            return;
+        }
+        List<String> command = new ArrayList<>(List.of(script().toString()));
+        command.addAll(launch.work().arguments());
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> environment = builder.environment();
+        environment.putAll(launch.environment());
+        environment.putAll(launch.secrets());
+        environment.put("DUCKULA_DATA", installation.data().toString());
+        environment.merge(JAVA_OPTIONS, "-Xmx" + launch.resources().heapMib() + "m", (own, heap) -> own + " " + heap);
+        LogFile log = logFile(launch.work());
+        log.trim();
+        process.start(builder, log.path());
+    }
+
+    @Override
+    public void stop(Work work) {
+        process(work).stop();
+    }
+
+    @Override
+    public void kill(Work work) {
+        process(work).kill();
+    }
+
+    @Override
+    public String log(Work work, int lines) {
+        return logFile(work).tail(lines);
+    }
+
+    @Override
+    public void close() {}
+
+    private static OptionalLong freeMemoryMib() {
+        try {
+            Matcher available = AVAILABLE_MEMORY.matcher(Files.readString(Path.of("/proc/meminfo")));
+            return available.find() ? OptionalLong.of(Long.parseLong(available.group(1)) >> 10) : OptionalLong.empty();
+        } catch (IOException notLinux) {
+            return OptionalLong.empty();
+        }
+    }
+
+    private Path script() {
+        return installation.home().resolve("bin/duckula");
+    }
+
+    private Path pidFolder() {
+        return installation.data().resolve("run/servers").resolve(server);
+    }
+
+    private DetachedProcess process(Work work) {
+        return new DetachedProcess(pidFolder().resolve(work.name() + PID));
+    }
+
+    private LogFile logFile(Work work) {
+        return new LogFile(installation
+                .data()
+                .resolve(Path.of("logs", work.label(), work.job().id(), server + ".log")));
+    }
+}
