@@ -1,6 +1,8 @@
 package io.duckula.ops;
 
 import io.duckula.common.Installation;
+import io.duckula.common.fleet.Assignments;
+import io.duckula.common.job.JobControl;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
@@ -28,7 +30,7 @@ public final class Delete {
     /**
      * Deletes the spec.
      *
-     * @throws InvalidInputException if it does not exist, another spec refers to it, or it is running
+     * @throws InvalidInputException if it does not exist, another spec refers to it, or it is started or running
      */
     public void run(SpecKey key) {
         run(key, stored -> {});
@@ -64,6 +66,17 @@ public final class Delete {
             throw new InvalidInputException(
                     "Cannot delete " + key + ": it is used by " + String.join(", ", users) + ".",
                     "Delete or change " + (users.size() == 1 ? "that" : "those") + " first.");
+        }
+        if (key.kind().isJob() && new JobControl(store.session(), key.kind().label(), key.id()).isStarted()) {
+            throw new InvalidInputException(
+                    "Cannot delete " + key + ": it is started.",
+                    "Stop it first, with `duckula stop " + key.kind() + " " + key.id() + "`.");
+        }
+        if (key.kind() == Kind.SERVER
+                && new Assignments(store.session()).all().values().stream().anyMatch(work -> work.isOn(key.id()))) {
+            throw new InvalidInputException(
+                    "Cannot delete " + key + ": the scheduler has jobs on it.",
+                    "Stop them or run `duckula server drain " + key.id() + "`, while a console runs.");
         }
         if (store.isRunning(key)) {
             throw new InvalidInputException(

@@ -51,7 +51,12 @@ public final class Jobs {
                 .toList();
     }
 
-    static void requireExisting(SpecStore specs, SpecKey key) {
+    /**
+     * Checks a key that a user gave.
+     *
+     * @throws InvalidInputException if there is no such job
+     */
+    public static void requireExisting(SpecStore specs, SpecKey key) {
         if (!key.kind().isJob()) {
             throw new InvalidInputException(
                     key + " is not a job.",

@@ -56,7 +56,7 @@ public record Contender(
     }
 
     byte[] toBytes() {
-        return STORED.write(this);
+        return Member.of(this, null).toBytes();
     }
 
     /** The name under which this machine appears in a job's status. */

@@ -168,8 +168,8 @@ public final class JobControl {
             byte[] data = session.read(ZKPaths.makePath(nodes.lock(), name));
             if (data != null) {
                 Member member = Member.read(data, nodes);
-                processes.add(
-                        new Presence(new Contender(member.host(), member.pid(), member.command()), member.launch()));
+                processes.add(new Presence(
+                        new Contender(member.host(), member.pid(), member.command(), member.http()), member.launch()));
             }
         }
         return processes;

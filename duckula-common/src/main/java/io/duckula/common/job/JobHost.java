@@ -57,7 +57,7 @@ public final class JobHost {
     }
 
     /**
-     * Returns when the job has finished, was deleted, or was stopped by {@link #stop}.
+     * Returns when the job has finished, was deleted, or was stopped by {@link #stop} or {@link JobControl#askToStop}.
      *
      * @throws DuckulaException the job's failure, which also stays in its status
      */
@@ -68,6 +68,12 @@ public final class JobHost {
     /** As {@link #run()}, and names in the job's status the URL of this process's probes. */
     public void run(@Nullable String http) {
         Contender contender = Contender.thisProcess("run", http);
+        try (StopRequests unused = StopRequests.watch(session, nodes, contender, this::stop)) {
+            runAs(contender);
+        }
+    }
+
+    private void runAs(Contender contender) {
         HostedRun.Ending ending;
         do {
             try (JobLock lock = waiting.retry(zooKeeperOutage, () -> acquire(contender))) {

@@ -4,14 +4,17 @@ import io.duckula.common.zk.StoredJson;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content of the lock node of a process that shares a job with others: a {@link Contender}, and its own report, which
- * thereby goes when the process does.
+ * The content of a lock node: a {@link Contender}, and more.
+ *
+ * @param launch the id that the scheduler gave the process; null for one that was run by hand
+ * @param report only of a process that shares the job with others; it thereby goes when the process does
  */
 record Member(
         String host,
         long pid,
         String command,
         @Nullable String http,
+        @Nullable String launch,
         @Nullable Report report) {
     private static final StoredJson<Member> STORED = new StoredJson<>(Member.class, 1);
 
@@ -19,8 +22,14 @@ record Member(
         return STORED.read(data, "the lock of " + nodes.name());
     }
 
-    static Member of(Contender contender, Report report) {
-        return new Member(contender.host(), contender.pid(), contender.command(), contender.http(), report);
+    static Member of(Contender contender, @Nullable Report report) {
+        return new Member(
+                contender.host(),
+                contender.pid(),
+                contender.command(),
+                contender.http(),
+                System.getenv(JobControl.LAUNCH_VARIABLE),
+                report);
     }
 
     byte[] toBytes() {

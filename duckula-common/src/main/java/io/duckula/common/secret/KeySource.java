@@ -56,6 +56,12 @@ final class KeySource {
         return readFile();
     }
 
+    /** The text from which the key is made. */
+    String material() {
+        findOrCreate();
+        return variable.isEmpty() ? Typed.trim(TextFiles.read(file)) : variable;
+    }
+
     private SecretKey readFile() {
         return key(Typed.trim(TextFiles.read(file)), "The key file " + file);
     }

@@ -53,6 +53,11 @@ public final class Secrets {
         return keys.findOrCreate().derive(purpose);
     }
 
+    /** The variable that gives another process this machine's key, which is made now if there is none yet. */
+    public Map<String, String> keyVariable() {
+        return Map.of(KeySource.VARIABLE, keys.material());
+    }
+
     /** A reference that holds the text, encrypted; always the same one for the same text and owner. */
     String encrypt(String text, String owner) {
         SecretKey key = keys.findOrCreate();

@@ -1,12 +1,15 @@
 package io.duckula.common.spec;
 
+import io.duckula.common.text.Cron;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When the scheduler starts a dump, and a verify of it. Each is a cron expression, or null for never.
+ * When the scheduler starts a dump, and a verify of it. Each is a cron expression in UTC, or null for never.
  */
 public record Schedules(@Nullable String dump, @Nullable String verify) {
     static Schedules read(Members job) {
-        return new Schedules(job.optional("schedule", text -> text), job.optional("verifySchedule", text -> text));
+        return new Schedules(
+                job.optional("schedule", text -> Cron.check(text)),
+                job.optional("verifySchedule", text -> Cron.check(text)));
     }
 }

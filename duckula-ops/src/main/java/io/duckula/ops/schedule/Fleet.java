@@ -180,7 +180,7 @@ public final class Fleet {
         }
         SshAccess ssh = spec.ssh();
         String zooKeeper = session.settings().address();
-        if (spec.type() != ServerSpec.Type.LOCAL && isLoopback(zooKeeper) && (ssh == null || !isLoopback(ssh.host()))) {
+        if (spec.type() != ServerSpec.Type.LOCAL && isLoopback(zooKeeper) && (ssh == null || !isLoopback(ssh.login().host()))) {
             findings.add(Finding.warning(
                     "Its jobs would look for ZooKeeper at " + zooKeeper + ", which there means the server itself.",
                     "Give the console an address of ZooKeeper that the server can reach."));

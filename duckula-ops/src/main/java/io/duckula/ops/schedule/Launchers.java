@@ -5,8 +5,10 @@ import io.duckula.common.job.Contender;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.ops.launch.Launcher;
+import io.duckula.ops.launch.helm.HelmLauncher;
 import io.duckula.ops.launch.local.LocalLauncher;
-import io.duckula.plugin.FatalException;
+import io.duckula.ops.launch.ssh.DockerLauncher;
+import io.duckula.ops.launch.ssh.SshLauncher;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each type of server its launcher. */
@@ -21,17 +23,10 @@ public final class Launchers {
         return switch (server.type()) {
             case LOCAL -> new LocalLauncher(server, installation);
 
-            case SSH -> throw unsupported(server);
-
-            case DOCKER -> throw unsupported(server);
-
-            case HELM -> throw unsupported(server);
+            case SSH -> new SshLauncher(server, installation, specs);
+            case DOCKER -> new DockerLauncher(server, installation, specs);
+            case HELM -> new HelmLauncher(server, installation, specs);
         };
-    }
-
-    private static FatalException unsupported(ServerSpec server) {
-        return new FatalException(
-                "This duckula has no launcher for " + server.key() + ".", "Use another type of server.");
     }
 
     /** Null unless the server is local; then what tells this console's processes from another console's. */
