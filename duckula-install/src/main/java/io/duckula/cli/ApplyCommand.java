@@ -4,13 +4,10 @@ import io.duckula.common.plugin.Plugins;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Apply;
-import io.duckula.ops.SpecChange;
 import io.duckula.ops.SpecText;
 import io.duckula.plugin.Finding;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,7 +40,9 @@ final class ApplyCommand implements Runnable {
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Plugins plugins = ZooKeeperOption.plugins(session);
             Apply.Result result = new Apply(ZooKeeperOption.specs(session), plugins).run(texts, dryRun);
-            result.changes().forEach(this::print);
+            result.changes()
+                    .forEach(change -> ChangeText.print(
+                            change, dryRun, command.commandLine().getOut()));
             for (Finding warning : result.warnings()) {
                 command.commandLine().getErr().println("Warning: " + warning.message() + " " + warning.cure());
             }
@@ -54,20 +53,5 @@ final class ApplyCommand implements Runnable {
         return file.toString().equals("-")
                 ? new SpecText("stdin", TextFiles.read(System.in, "stdin"))
                 : new SpecText(file.toString(), TextFiles.read(file));
-    }
-
-    private void print(SpecChange change) {
-        String effect = change.effect().name().toLowerCase(Locale.ROOT);
-        command.commandLine().getOut().println(change.key() + " " + effect + (dryRun ? " (dry run)" : ""));
-        for (SpecChange.Difference difference : change.differences()) {
-            print("  - ", difference.member(), difference.before());
-            print("  + ", difference.member(), difference.after());
-        }
-    }
-
-    private void print(String sign, String member, @Nullable String value) {
-        if (value != null) {
-            command.commandLine().getOut().println(sign + member + ": " + value.replace("\n", "\n" + sign + "  "));
-        }
     }
 }

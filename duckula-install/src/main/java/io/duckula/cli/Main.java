@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ApplyCommand.class,
             GetCommand.class,
             DeleteCommand.class,
+            ImportCommand.class,
             CheckCommand.class,
             RunCommand.class,
             StatusCommand.class,

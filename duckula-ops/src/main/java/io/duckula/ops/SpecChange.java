@@ -24,7 +24,8 @@ public record SpecChange(SpecKey key, Effect effect, List<Difference> difference
             @Nullable String before,
             @Nullable String after) {}
 
-    static SpecChange between(@Nullable SpecDocument stored, SpecDocument applied) {
+    /** The change from a stored spec, or from none, to another. */
+    public static SpecChange between(@Nullable SpecDocument stored, SpecDocument applied) {
         Map<String, String> before = stored == null ? Map.of() : stored.flatten();
         Map<String, String> after = applied.flatten();
         List<Difference> differences = Stream.concat(after.keySet().stream(), before.keySet().stream())

@@ -39,6 +39,18 @@ public final class PropertiesFile {
         return setting(values.get(key));
     }
 
+    /** The keys that start with the prefix and are set, each without it, and their values. */
+    public Map<String, String> section(String prefix) {
+        Map<String, String> section = new TreeMap<>();
+        values.forEach((key, written) -> {
+            String value = setting(written);
+            if (value != null && key.regionMatches(true, 0, prefix, 0, prefix.length())) {
+                section.put(key.substring(prefix.length()), value);
+            }
+        });
+        return section;
+    }
+
     /** A value from a file or a variable without surrounding blanks and quotes, or null if it means unset. */
     public static @Nullable String setting(@Nullable String written) {
         String value = written == null ? "" : Typed.trim(written).replaceFirst("^([\"'])(.*)\\1$", "$2");
