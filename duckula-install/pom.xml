@@ -149,6 +149,7 @@
             <configuration>
               <target>
                 <ant antfile="${project.basedir}/src/main/assembly/distribution.xml" inheritRefs="true"/>
+                <ant antfile="${project.basedir}/src/main/assembly/war.xml"/>
               </target>
             </configuration>
           </execution>

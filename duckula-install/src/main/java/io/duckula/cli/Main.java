@@ -46,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PositionCommand.class,
             SchemaCommand.class,
             BinlogCommand.class,
+            UserCommand.class,
             HelpCommand.class,
         })
 public final class Main {

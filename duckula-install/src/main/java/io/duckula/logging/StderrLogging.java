@@ -25,6 +25,9 @@ public final class StderrLogging extends ContextAwareBase implements Configurato
     private static final List<String> SILENCED_LIBRARIES = List.of(
             "org.apache.zookeeper", "org.apache.curator", "org.apache.kafka", "org.mariadb.jdbc", "com.github.shyiko");
 
+    /** They list their own parts at every start. */
+    private static final List<String> TALKATIVE_LIBRARIES = List.of("org.eclipse.jetty", "org.apache.tapestry5");
+
     private static final Map<String, Level> LEVELS =
             Map.of("", Level.INFO, "debug", Level.DEBUG, "info", Level.INFO, "warn", Level.WARN);
 
@@ -46,6 +49,7 @@ public final class StderrLogging extends ContextAwareBase implements Configurato
         context.getLogger("io.duckula").setLevel(level);
         if (!debug) {
             SILENCED_LIBRARIES.forEach(library -> context.getLogger(library).setLevel(Level.OFF));
+            TALKATIVE_LIBRARIES.forEach(library -> context.getLogger(library).setLevel(Level.WARN));
         }
         if (!LEVELS.containsKey(wanted)) {
             root.warn("DUCKULA_LOG is '{}', which is ignored. Use debug, info or warn.", wanted);

@@ -12,7 +12,7 @@ public final class RefusedException extends InvalidInputException {
 
     private final transient List<Finding> errors;
 
-    RefusedException(List<Finding> errors) {
+    public RefusedException(List<Finding> errors) {
         super(
                 errors.stream()
                         .limit(MOST_LISTED)

@@ -19,6 +19,7 @@ import io.duckula.task.capture.Capture;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.PositionHistory;
+import io.duckula.task.history.SchemaVersion;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.source.TaskPositions;
@@ -73,6 +74,11 @@ public final class TaskHistory {
                 new TaskState(job.readOnlyStore(), Clock.systemUTC()).catalog().entries();
         tables.keySet().removeIf(name -> task.rules().match(name.database(), name.table()) == null);
         return tables;
+    }
+
+    /** The changes to the tracked definitions of all tables, oldest first. */
+    public List<SchemaVersion> schemaVersions() {
+        return new TaskState(job.readOnlyStore(), Clock.systemUTC()).schemaVersions();
     }
 
     /** Moves a stopped task, and returns its new position. */

@@ -53,7 +53,7 @@ record PasswordHash(String algorithm, int iterations, String salt, String hash) 
         } catch (GeneralSecurityException e) {
             throw new FatalException(
                     "This Java cannot hash a password with " + algorithm + ".",
-                    "Use a standard JDK, or set the password again with 'duckula user NAME --reset-password'.",
+                    "Use a standard JDK, or set the password again with 'duckula user reset-password NAME'.",
                     e);
         }
     }

@@ -5,7 +5,6 @@ import io.duckula.ops.console.auth.Accounts.StoredUser;
 import io.duckula.plugin.InvalidInputException;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The console's users. Names ignore letter case. A change that would leave no operator is refused. */
@@ -64,15 +63,29 @@ public final class Users {
 
     /** Sets a user's password, which ends their logins. Their API tokens stay valid. */
     public void setPassword(String name, String password) {
-        PasswordHash hash = PasswordHash.of(password);
-        change(name, old -> new StoredUser(old.role(), hash, stamp(), old.createdMillis()));
+        change(name, null, password);
     }
 
     /** Sets a user's role. A new one ends their logins, and limits their API tokens. */
     public void setRole(String name, Role role) {
-        change(
-                name,
-                old -> old.role() == role ? old : new StoredUser(role, old.password(), stamp(), old.createdMillis()));
+        change(name, role, null);
+    }
+
+    /** Sets role and password, both or neither. Null leaves either as it is. */
+    public void change(String name, @Nullable Role role, @Nullable String password) {
+        String key = Accounts.fold(name);
+        PasswordHash hash = password == null ? null : PasswordHash.of(password);
+        Accounts.update(session, accounts -> {
+            StoredUser old = accounts.user(key);
+            Role newRole = role == null ? old.role() : role;
+            if (hash != null || newRole != old.role()) {
+                accounts.users()
+                        .put(
+                                key,
+                                new StoredUser(
+                                        newRole, hash == null ? old.password() : hash, stamp(), old.createdMillis()));
+            }
+        });
     }
 
     /** Deletes a user together with their API tokens, and ends their logins. */
@@ -82,11 +95,6 @@ public final class Users {
             accounts.users().remove(key, accounts.user(key));
             accounts.tokens().values().removeIf(token -> token.owner().equals(key));
         });
-    }
-
-    private void change(String name, UnaryOperator<StoredUser> change) {
-        String key = Accounts.fold(name);
-        Accounts.update(session, accounts -> accounts.users().put(key, change.apply(accounts.user(key))));
     }
 
     private @Nullable StoredUser stored(String name) {

@@ -20,7 +20,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -196,8 +195,9 @@ public final class Guard implements Filter {
 
     private static boolean isUpload(HttpServletRequest request) {
         String type = Objects.toString(request.getContentType(), "").toLowerCase(Locale.ROOT);
-        return Stream.of("multipart/form-data", "application/java-archive", "application/octet-stream")
-                .anyMatch(type::startsWith);
+        return Paths.isForPrograms(request)
+                ? Paths.of(request).endsWith(Paths.UPLOAD)
+                : type.startsWith("multipart/form-data");
     }
 
     private static boolean isPost(HttpServletRequest request, String path) {

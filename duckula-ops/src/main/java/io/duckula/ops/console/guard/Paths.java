@@ -11,6 +11,9 @@ public final class Paths {
     public static final String HEALTH = "/health";
     public static final String METRICS = "/metrics";
 
+    /** The end of the path of a route that takes a file. */
+    public static final String UPLOAD = "/archive";
+
     static final String LOGIN = "/login";
     static final String LOGOUT = "/logout";
     static final String PASSWORD = "/password";

@@ -1,10 +1,12 @@
 package io.duckula.ops.console.server;
 
 import io.duckula.common.Installation;
+import io.duckula.ops.api.ApiServlet;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.ConsoleSettings;
 import io.duckula.ops.console.auth.FirstUser;
 import io.duckula.ops.console.guard.Guard;
+import io.duckula.ops.console.guard.Paths;
 import io.duckula.plugin.FatalException;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.MultipartConfigElement;
@@ -39,6 +41,7 @@ final class ConsoleApplication {
         // Tapestry finds AppModule by this filter's name.
         context.addFilter("app", new PagesFilter()).addMappingForUrlPatterns(requests, true, "/*");
 
+        context.addServlet("api", new ApiServlet()).addMapping(Paths.API + "/*", Paths.HEALTH + "/*", Paths.METRICS);
         ServletRegistration.Dynamic pages = context.addServlet("pages", new NotFoundServlet());
         pages.addMapping("/");
         // With this, a page reads an uploaded file by HttpServletRequest.getPart, and other fields as usual.

@@ -1,0 +1,103 @@
+package io.duckula.ops.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.text.Typed;
+import io.duckula.ops.RefusedException;
+import io.duckula.ops.console.ConsoleServices;
+import io.duckula.ops.console.auth.AuditLog;
+import io.duckula.ops.console.auth.Caller;
+import io.duckula.ops.console.guard.Paths;
+import io.duckula.ops.console.guard.Refusal;
+import io.duckula.plugin.DuckulaException;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds a request's route, and turns what its handler returns or throws into the answer. The guard has let it in. */
+public final class ApiServlet extends HttpServlet {
+    private static final long serialVersionUID = 1L;
+    private static final Logger LOG = LoggerFactory.getLogger(ApiServlet.class);
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        try {
+            serve(request, response);
+        } catch (RefusedException refused) {
+            fail(400, new Problem(refused.problem(), refused.cure(), Remark.of(refused.errors())), request, response);
+        } catch (RuntimeException failure) {
+            Refusal refusal = explain(failure, request);
+            fail(refusal.status(), new Problem(refusal.problem(), refusal.cure(), null), request, response);
+        }
+    }
+
+    private static void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String path = Paths.of(request).replaceFirst("/$", "");
+        Route route = find(request.getMethod().equals("HEAD") ? "GET" : request.getMethod(), path, response);
+        if (route.path().startsWith(Route.V1)) {
+            ConsoleServices.of(request.getServletContext()).requireZooKeeper();
+        }
+        if (route.forOperators() && !Caller.of(request).isOperator()) {
+            throw new Refusal(403, "Only an operator can see this.", "Ask an operator for the role.");
+        }
+        response.setStatus(route.status());
+        Object answer = route.handler().serve(new Call(route, requireNonNull(route.match(path)), request, response));
+        if (answer instanceof String text) {
+            if (response.getContentType() == null) {
+                response.setContentType("text/plain;charset=UTF-8");
+            }
+            response.getOutputStream().write(text.getBytes(UTF_8));
+        } else if (answer != null) {
+            sendJson(answer, response);
+        }
+    }
+
+    private static Route find(String method, String path, HttpServletResponse response) {
+        List<Route> atPath =
+                Routes.all().stream().filter(route -> route.match(path) != null).toList();
+        if (atPath.isEmpty()) {
+            throw new Refusal(404, "There is no such route.", Route.V1 + "/openapi.json lists them all.");
+        }
+        return atPath.stream()
+                .filter(route -> route.method().equals(method))
+                .findFirst()
+                .orElseThrow(() -> {
+                    String allowed = atPath.stream().map(Route::method).collect(Collectors.joining(", "));
+                    response.setHeader("Allow", allowed);
+                    return new Refusal(
+                            405, "This route does not take " + Typed.quote(method) + ".", "Use " + allowed + ".");
+                });
+    }
+
+    private static Refusal explain(RuntimeException failure, HttpServletRequest request) {
+        if (failure instanceof Refusal refusal) {
+            return refusal;
+        }
+        if (failure instanceof DuckulaException explained) {
+            return Refusal.of(explained);
+        }
+        LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
+        return new Refusal(500, "The console has failed unexpectedly.", "Its log has the cause; please report it.");
+    }
+
+    private static void fail(int status, Problem problem, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        AuditLog.describe(request, problem.problem());
+        response.resetBuffer();
+        response.setStatus(status);
+        sendJson(problem, response);
+    }
+
+    private static void sendJson(Object answer, HttpServletResponse response) throws IOException {
+        byte[] json = Json.MAPPER.writeValueAsBytes(answer);
+        response.setContentType("application/json");
+        response.getOutputStream().write(json);
+        response.getOutputStream().write('\n');
+    }
+}

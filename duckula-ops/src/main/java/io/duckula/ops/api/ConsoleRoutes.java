@@ -1,0 +1,27 @@
+package io.duckula.ops.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.console.guard.Paths;
+
+/** About the console itself. */
+final class ConsoleRoutes {
+    private ConsoleRoutes() {}
+
+    record Health(String status) {}
+
+    static void declare(Group root) {
+        root.get(Paths.HEALTH, "Tells whether the console can work: 503 while ZooKeeper does not answer.")
+                .gives(Health.class)
+                .by(call -> {
+                    call.services().requireZooKeeper();
+                    return new Health("ok");
+                });
+        root.get(Paths.HEALTH + "/live", "Answers as long as the process does.")
+                .gives(Health.class)
+                .by(call -> new Health("ok"));
+        root.get(Route.V1 + "/openapi.json", "Gives this document.")
+                .gives(ObjectNode.class)
+                .by(call -> OpenApi.of(Routes.all(), call.contextPath()));
+    }
+}

@@ -1,0 +1,49 @@
+package io.duckula.ops.api;
+
+import io.duckula.common.spec.Kind;
+import io.duckula.ops.api.RouteDraft.Group;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The one table of routes. */
+public final class Routes {
+    private static final List<Route> ALL = declare();
+
+    private Routes() {}
+
+    public static List<Route> all() {
+        return ALL;
+    }
+
+    private static List<Route> declare() {
+        List<Route> routes = new ArrayList<>();
+        ConsoleRoutes.declare(new Group(routes::add, "", "console"));
+        SpecRoutes.declareApply(new Group(routes::add, Route.V1, "specs"));
+        JobRoutes.declareOverview(new Group(routes::add, Route.V1, "jobs"));
+        for (Kind kind : Kind.values()) {
+            Group group = new Group(routes::add, Route.V1 + "/" + collection(kind), collection(kind));
+            Group one = group.under("/{id}");
+            new SpecRoutes(kind).declare(group);
+            if (kind.isJob()) {
+                new JobRoutes(kind).declare(one);
+            }
+            switch (kind) {
+                case TASK -> TaskRoutes.declare(one);
+                case PLUGIN -> SpecRoutes.declareUpload(one);
+                default -> {}
+            }
+        }
+        AccountRoutes.declare(new Group(routes::add, Route.V1, "accounts"));
+        return List.copyOf(routes);
+    }
+
+    /** The part of a path that stands for the specs of a kind. */
+    static String collection(Kind kind) {
+        return switch (kind) {
+            case MIDDLEWARE -> "middleware";
+            case INDEX -> "indexes";
+            case OFFLINE -> "offline-jobs";
+            default -> kind.label() + "s";
+        };
+    }
+}

@@ -1,0 +1,78 @@
+package io.duckula.ops.api;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.HashMap;
+import java.util.Map;
+
+/** JSON Schemas of what {@link Json} makes of Java types. Each record gets a named one. */
+final class Schemas {
+    private final ObjectNode named = Json.MAPPER.createObjectNode();
+    private final Map<String, Class<?>> records = new HashMap<>();
+
+    /** The schemas of the records that have come up so far. */
+    ObjectNode named() {
+        return named;
+    }
+
+    static ObjectNode listOf(ObjectNode item) {
+        return typed("array").set("items", item);
+    }
+
+    ObjectNode of(Type type) {
+        if (type instanceof ParameterizedType generic) {
+            Type[] arguments = generic.getActualTypeArguments();
+            return generic.getRawType().equals(Map.class)
+                    ? typed("object").set("additionalProperties", of(arguments[1]))
+                    : listOf(of(arguments[0]));
+        }
+        Class<?> plain = (Class<?>) type;
+        if (plain.isEnum()) {
+            return typed("string").set("enum", Json.MAPPER.valueToTree(plain.getEnumConstants()));
+        }
+        return switch (plain.getSimpleName()) {
+            case "String", "SpecKey" -> typed("string");
+            case "Instant" -> typed("string").put("format", "date-time");
+            case "InputStream" -> typed("string").put("format", "binary");
+            case "boolean", "Boolean" -> typed("boolean");
+            case "int", "Integer", "long", "Long" -> typed("integer").put("format", "int64");
+            case "double", "Double" -> typed("number");
+            case "ObjectNode" -> typed("object").put("additionalProperties", true);
+            default -> reference(plain);
+        };
+    }
+
+    private ObjectNode reference(Class<?> type) {
+        String name = type.getSimpleName();
+        Class<?> earlier = records.putIfAbsent(name, type);
+        if (!type.isRecord() || (earlier != null && !earlier.equals(type))) {
+            throw new IllegalStateException(type + " is no record, or shares its name with another");
+        }
+        if (earlier == null) {
+            ObjectNode schema = named.putObject(name).put("type", "object");
+            ObjectNode properties = schema.putObject("properties");
+            ArrayNode required = schema.putArray("required");
+            for (RecordComponent component : type.getRecordComponents()) {
+                ObjectNode member = of(component.getGenericType());
+                if (Json.isNullable(component)) {
+                    properties
+                            .putObject(component.getName())
+                            .putArray("anyOf")
+                            .add(member)
+                            .add(typed("null"));
+                } else {
+                    properties.set(component.getName(), member);
+                    required.add(component.getName());
+                }
+            }
+        }
+        return Json.MAPPER.createObjectNode().put("$ref", "#/components/schemas/" + name);
+    }
+
+    private static ObjectNode typed(String type) {
+        return Json.MAPPER.createObjectNode().put("type", type);
+    }
+}

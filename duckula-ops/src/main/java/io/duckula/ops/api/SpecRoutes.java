@@ -1,0 +1,240 @@
+package io.duckula.ops.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.ops.Apply;
+import io.duckula.ops.PluginFiles;
+import io.duckula.ops.RefusedException;
+import io.duckula.ops.SpecChange;
+import io.duckula.ops.SpecText;
+import io.duckula.ops.api.Route.Body;
+import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.console.guard.Paths;
+import io.duckula.ops.console.guard.Refusal;
+import io.duckula.ops.form.KeptSecrets;
+import io.duckula.ops.form.Revision;
+import io.duckula.ops.form.YamlEditor;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reading, storing, deleting and checking the specs of one kind. No answer holds a secret, not even encrypted. */
+final class SpecRoutes {
+    private static final String DRY_RUN = "dryRun";
+    private static final String DRY_RUN_MEANS = "true to check and show the difference, but store nothing.";
+    private static final String IF_MATCH = "If-Match";
+    private static final String IF_MATCH_MEANS = "The ETag that was read; 412 if the spec has changed since.";
+    private static final String YAML = "application/yaml";
+
+    private final Kind kind;
+
+    record Applied(boolean dryRun, List<SpecChange> changes, List<Remark> warnings) {}
+
+    /** {@code ok} is false if any finding is an error. */
+    record Checked(boolean ok, List<Remark> findings) {}
+
+    SpecRoutes(Kind kind) {
+        this.kind = kind;
+    }
+
+    static void declareApply(Group api) {
+        api.post("/apply", "Checks specs of any kinds, and stores all of them or none.")
+                .parameter(DRY_RUN, DRY_RUN_MEANS)
+                .takes(new Body(YAML, String.class, false))
+                .gives(Applied.class)
+                .by(call -> {
+                    String yaml = KeptSecrets.restore(
+                            call.text(),
+                            call.services().specs().snapshot().documents().values());
+                    return applied(
+                            call, call.services().apply().run(List.of(new SpecText("body", yaml)), call.flag(DRY_RUN)));
+                });
+    }
+
+    static void declareUpload(Group plugin) {
+        plugin.put(Paths.UPLOAD, "Uploads a jar, tar or tar.gz, and registers it as this plugin.")
+                .takes(new Body("application/octet-stream", InputStream.class, false))
+                .gives(Applied.class)
+                .by(call -> applied(
+                        call,
+                        new PluginFiles(call.services().specs(), call.services().installation())
+                                .upload(call.part("id"), call.upload())));
+    }
+
+    void declare(Group all) {
+        all.get("", "Lists the specs; as YAML if Accept asks for it.")
+                .givesList(ObjectNode.class)
+                .by(this::list);
+        all.post("", "Creates a spec from JSON or YAML; 409 if its id is taken.")
+                .parameter(DRY_RUN, DRY_RUN_MEANS)
+                .takes(ObjectNode.class)
+                .status(201)
+                .gives(Applied.class)
+                .by(this::create);
+        all.get("/{id}", "Gives a spec and its ETag; as YAML if Accept asks for it.")
+                .gives(ObjectNode.class)
+                .by(this::get);
+        all.put("/{id}", "Replaces or, with 201, creates a spec from JSON or YAML. Secrets that are left out are kept.")
+                .parameter(DRY_RUN, DRY_RUN_MEANS)
+                .parameter(IF_MATCH, IF_MATCH_MEANS)
+                .takes(ObjectNode.class)
+                .gives(Applied.class)
+                .by(this::put);
+        all.delete("/{id}", "Deletes a spec with its state; 409 if it is used or running.")
+                .parameter(IF_MATCH, IF_MATCH_MEANS)
+                .does(this::delete);
+        all.post("/{id}/check", "Checks a spec against the real servers, and changes nothing.")
+                .gives(Checked.class)
+                .by(this::check);
+    }
+
+    private Object list(Call call) {
+        List<SpecDocument> documents = call.services().get().all(kind);
+        return wantsYaml(call)
+                ? yaml(call, documents)
+                : documents.stream().map(SpecRoutes::json).toList();
+    }
+
+    private Object get(Call call) {
+        SpecDocument document = call.document(kind);
+        call.response().setHeader("ETag", etag(document));
+        return wantsYaml(call) ? yaml(call, List.of(document)) : json(document);
+    }
+
+    private Applied create(Call call) throws IOException {
+        SpecBody body = new SpecBody(call.text());
+        SpecKey key = new SpecKey(kind, body.id());
+        if (call.services().specs().find(key) != null) {
+            throw new Refusal(409, key + " exists.", "Choose another id, or replace it with PUT.");
+        }
+        return store(call, key, body, null);
+    }
+
+    private Applied put(Call call) throws IOException {
+        SpecKey key = new SpecKey(kind, call.part("id"));
+        SpecDocument stored = call.services().specs().find(key);
+        requireMatch(call, key, stored);
+        return store(call, key, new SpecBody(call.text()), stored);
+    }
+
+    private Applied store(Call call, SpecKey key, SpecBody body, @Nullable SpecDocument seen) {
+        boolean dryRun = call.flag(DRY_RUN);
+        String yaml = KeptSecrets.restore(
+                body.toYaml(key, seen),
+                call.services().specs().snapshot().documents().values());
+        Apply.Result result;
+        try {
+            result = call.services()
+                    .apply()
+                    .run(List.of(new SpecText("body", yaml)), dryRun, now -> requireSame(call, key, seen, now));
+        } catch (RefusedException refused) {
+            // The lines are those of the YAML that was made here, which the caller has never seen.
+            throw new RefusedException(refused.errors().stream()
+                    .map(error -> Finding.error(error.message().replaceFirst("^body:\\d+: ", ""), error.cure()))
+                    .toList());
+        }
+        boolean created = seen == null && !dryRun;
+        call.response().setStatus(created ? 201 : 200);
+        if (created) {
+            call.response()
+                    .setHeader(
+                            "Location",
+                            call.contextPath() + Route.V1 + "/" + Routes.collection(kind) + "/"
+                                    + URLEncoder.encode(key.id(), UTF_8));
+        }
+        return applied(call, result);
+    }
+
+    private void delete(Call call) {
+        SpecKey key = call.existing(kind);
+        try {
+            call.services()
+                    .delete()
+                    .run(key, now -> requireMatch(call, key, now.documents().get(key)));
+        } catch (InvalidInputException inUse) {
+            throw new Refusal(409, inUse.problem(), inUse.cure());
+        }
+        call.audit(key + " deleted");
+    }
+
+    private Checked check(Call call) {
+        SpecKey key = call.existing(kind);
+        List<Finding> findings = call.services().check().run(key);
+        return new Checked(
+                findings.stream().noneMatch(each -> each.severity() == Finding.Severity.ERROR), Remark.of(findings));
+    }
+
+    private static Applied applied(Call call, Apply.Result result) {
+        boolean dryRun = call.flag(DRY_RUN);
+        call.audit((dryRun ? "dry run: " : "")
+                + result.changes().stream().map(SpecRoutes::describe).collect(Collectors.joining("; ")));
+        return new Applied(dryRun, result.changes(), Remark.of(result.warnings()));
+    }
+
+    private static String describe(SpecChange change) {
+        String members = change.differences().stream()
+                .map(SpecChange.Difference::member)
+                .collect(Collectors.joining(", ", " (", ")"));
+        return change.key() + " " + change.effect().name().toLowerCase(Locale.ROOT)
+                + (change.effect() == SpecChange.Effect.CHANGED ? members : "");
+    }
+
+    private static void requireMatch(Call call, SpecKey key, @Nullable SpecDocument stored) {
+        String expected = call.header(IF_MATCH);
+        // Quotes get lost in shells, and a proxy that compresses marks the tag as weak.
+        if (expected != null
+                && (stored == null
+                        || Stream.of(expected.split(",", -1))
+                                .map(tag -> tag.replaceAll("W/|[\"\\s]", ""))
+                                .noneMatch(tag -> tag.equals("*") || tag.equals(Revision.of(stored))))) {
+            throw changedMeanwhile(412, key);
+        }
+    }
+
+    /** The secrets that were kept are those of the spec that was seen. */
+    private static void requireSame(Call call, SpecKey key, @Nullable SpecDocument seen, Snapshot now) {
+        if (!Objects.equals(seen, now.documents().get(key))) {
+            throw changedMeanwhile(call.header(IF_MATCH) == null ? 409 : 412, key);
+        }
+    }
+
+    private static Refusal changedMeanwhile(int status, SpecKey key) {
+        return new Refusal(
+                status, "Someone else has changed " + key + " meanwhile.", "Read it again, and repeat your change.");
+    }
+
+    private static String etag(SpecDocument document) {
+        return "\"" + Revision.of(document) + "\"";
+    }
+
+    private static boolean wantsYaml(Call call) {
+        return Objects.toString(call.header("Accept"), "").contains("yaml");
+    }
+
+    private static String yaml(Call call, List<SpecDocument> documents) {
+        call.response().setContentType(YAML);
+        return YamlEditor.export(documents);
+    }
+
+    private static ObjectNode json(SpecDocument document) {
+        ObjectNode spec = Json.MAPPER
+                .createObjectNode()
+                .put("kind", document.key().kind().label())
+                .put("id", document.key().id());
+        return spec.setAll(Json.object(
+                KeptSecrets.hide(Json.MAPPER.valueToTree(document.members()).toString())));
+    }
+}
