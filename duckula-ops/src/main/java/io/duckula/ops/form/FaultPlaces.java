@@ -49,7 +49,7 @@ final class FaultPlaces {
     private static String missing(String name, String onLine) {
         Matcher cell = CELL.matcher(onLine);
         return cell.matches() && name.startsWith(cell.group(1) + ".")
-                ? cell.group(1) + "." + cell.group(2) + name.substring(name.indexOf('.'))
+                ? cell.group(1) + "." + cell.group(2) + name.substring(name.lastIndexOf('.'))
                 : name;
     }
 

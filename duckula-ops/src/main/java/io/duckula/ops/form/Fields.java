@@ -17,6 +17,11 @@ public final class Fields {
     /** The member that decides which other fields apply. */
     public static final String TYPE = "type";
 
+    /** The two inputs that every form has beside its fields. */
+    public static final Field ID = text(SpecForm.ID, "").demanded();
+
+    public static final Field OTHER = Field.of(SpecForm.OTHER, Control.YAML, "");
+
     private static final String[] MACHINES = {"ssh", "docker"};
     private static final List<String> FORMATS =
             List.of("protobuf3", "protobuf3-keys", "protobuf2", "thrift", "json", "sql");
@@ -56,10 +61,12 @@ public final class Fields {
                     "filters",
                     Control.ROWS,
                     text("table", "shop.orders"),
-                    text("kind", "regular").offering(List.of("regular", "sql")),
+                    text("kind", "regular").offering(List.of("regular", "sql", "optType", "colname", "mask")),
                     text("column", "status"),
                     text("value", "paid|shipped"))
             .in(Section.FILTERS);
+
+    private static final Field PLUGINS = rows("plugins", Control.ROWS, text("name", "")).in(Section.FILTERS);
 
     private Fields() {}
 
@@ -192,6 +199,7 @@ public final class Fields {
                 text("from", "now").offering(List.of("now", "earliest")),
                 REMARK,
                 FILTERS,
+                PLUGINS,
                 SERIALIZER.in(ADVANCED),
                 ON_BAD_ROW,
                 text("serverId", "").in(ADVANCED),
@@ -208,6 +216,7 @@ public final class Fields {
                 RULES.demanded(),
                 REMARK,
                 FILTERS,
+                PLUGINS,
                 text("group", "").in(ADVANCED),
                 text("from", "").offering(List.of("earliest", "latest")).in(ADVANCED),
                 text("targetSerializer.name", "protobuf3").offering(FORMATS).in(ADVANCED),
@@ -223,6 +232,7 @@ public final class Fields {
                 RULES,
                 REMARK,
                 FILTERS,
+                PLUGINS,
                 text("schedule", "0 3 * * 0").in(Section.SCHEDULE),
                 text("verifySchedule", "30 4 * * *").in(Section.SCHEDULE),
                 text("readers", "2").in(ADVANCED),

@@ -93,7 +93,7 @@ public final class FormEditor {
      * @throws InvalidInputException if it has changed since, is in use or runs
      */
     public void delete(SpecKey key, String revision) {
-        new Delete(specs).run(key, stored -> requireRevision(key, revision, stored));
+        new Delete(specs, installation).run(key, stored -> requireRevision(key, revision, stored));
     }
 
     private static void requireRevision(SpecKey key, String revision, Snapshot stored) {

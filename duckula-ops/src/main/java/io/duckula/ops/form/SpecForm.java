@@ -156,11 +156,6 @@ public final class SpecForm {
         return field == null ? "" : text(field);
     }
 
-    /** Fills in a field without rows. */
-    public void set(Field field, String text) {
-        entries.put(field.member(), Entry.of(text));
-    }
-
     public boolean showsRows(Field field) {
         return entry(field).text() == null;
     }
@@ -193,22 +188,36 @@ public final class SpecForm {
                 : MemberValues.toValue(field, entry(field).withoutBlankRows()).toString();
     }
 
-    public void addRow(Field field) {
+    /** Does what a button inside the form asks for: {@code addRow}, {@code removeRow} or {@code toggleRules}. */
+    public void rearrange(Map<String, String> inputs) {
+        for (Field field : fields) {
+            if (field.member().equals(inputs.get("addRow")) && showsRows(field)) {
+                addRow(field);
+            } else if (field.control() == Control.RULES && inputs.containsKey("toggleRules")) {
+                toggleRules(field);
+            }
+            for (int row = 0; row < rows(field).size(); row++) {
+                if ((field.member() + "." + row).equals(inputs.get("removeRow"))) {
+                    removeRow(field, row);
+                }
+            }
+        }
+    }
+
+    private void addRow(Field field) {
         List<List<String>> rows = new ArrayList<>(rows(field));
         rows.add(Collections.nCopies(field.columns().size(), ""));
         entries.put(field.member(), Entry.of(rows));
     }
 
-    public void removeRow(Field field, int row) {
+    private void removeRow(Field field, int row) {
         List<List<String>> rows = new ArrayList<>(rows(field));
-        if (row >= 0 && row < rows.size()) {
-            rows.remove(row);
-            entries.put(field.member(), Entry.of(rows));
-        }
+        rows.remove(row);
+        entries.put(field.member(), Entry.of(rows));
     }
 
     /** Changes from rows of rules to their text, or back if rows can hold it. */
-    public void toggleRules(Field field) {
+    private void toggleRules(Field field) {
         boolean toText = showsRows(field);
         entries.put(field.member(), toText ? Entry.of(rules()) : MemberValues.rules(rules()));
         if (!toText && !showsRows(field)) {

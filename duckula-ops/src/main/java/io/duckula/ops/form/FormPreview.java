@@ -1,0 +1,100 @@
+package io.duckula.ops.form;
+
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.rule.TablePattern;
+import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.ops.catalog.IndexMapping;
+import io.duckula.ops.catalog.SourceCatalog;
+import io.duckula.ops.catalog.TableMatches;
+import io.duckula.plugin.DuckulaException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What a form that may be half filled in picks from its instances now.
+ *
+ * @param tables by rule, or by part of an index
+ * @param filtered by filter, among the tables of the rules
+ */
+public record FormPreview(
+        List<TableMatches> tables, List<TableMatches> filtered, List<IndexMapping> mappings, List<Fault> faults) {
+
+    public static final FormPreview NOTHING = new FormPreview(List.of(), List.of(), List.of(), List.of());
+
+    public static boolean suits(Kind kind) {
+        return kind == Kind.INDEX || (kind.isJob() && kind != Kind.OFFLINE);
+    }
+
+    /** Reads from MySQL, and changes nothing. */
+    public static FormPreview of(SpecForm form, FormEditor editor, SpecStore specs, Plugins plugins) {
+        try {
+            return form.kind() == Kind.INDEX ? ofIndex(form, editor, specs, plugins) : ofJob(form, specs);
+        } catch (DuckulaException e) {
+            return new FormPreview(List.of(), List.of(), List.of(), List.of(Fault.of(e)));
+        }
+    }
+
+    private static FormPreview ofIndex(SpecForm form, FormEditor editor, SpecStore specs, Plugins plugins) {
+        List<String> instances = form.text("instance").lines().toList();
+        List<String> patterns = Stream.concat(Stream.of(form.text("table")), patterns(form, "children").stream())
+                .filter(pattern -> !pattern.isEmpty())
+                .toList();
+        if (instances.isEmpty() || patterns.isEmpty()) {
+            return NOTHING;
+        }
+        List<Rules> parts = patterns.stream().map(pattern -> TablePattern.parse(pattern).rules()).toList();
+        List<TableName> tables =
+                names(instances, database -> parts.stream().anyMatch(part -> part.mayMatchDatabase(database)), specs);
+        Draft draft = editor.draft(form);
+        return new FormPreview(
+                patterns.stream().map(pattern -> TableMatches.ofPattern(pattern, tables)).toList(),
+                List.of(),
+                draft != null && draft.spec() instanceof IndexSpec index
+                        ? List.of(IndexMapping.generate(index, specs, plugins))
+                        : List.of(),
+                List.of());
+    }
+
+    private static FormPreview ofJob(SpecForm form, SpecStore specs) {
+        TaskSpec base = form.text("task").isEmpty() ? null : specs.get(TaskSpec.class, form.text("task"));
+        String instance = form.text("instance").isEmpty() && base != null ? base.instance() : form.text("instance");
+        Rules rules = form.rules().isEmpty() && base != null ? base.rules() : Rules.parse(form.rules());
+        if (instance.isEmpty() || rules.all().isEmpty()) {
+            return NOTHING;
+        }
+        List<TableMatches> matches = TableMatches.ofRules(rules, names(List.of(instance), rules::mayMatchDatabase, specs));
+        List<TableName> captured = matches.stream().flatMap(match -> match.tables().stream()).toList();
+        return new FormPreview(
+                matches,
+                patterns(form, "filters").stream().map(pattern -> TableMatches.ofPattern(pattern, captured)).toList(),
+                List.of(),
+                List.of());
+    }
+
+    /** The first column of a field's rows. */
+    private static List<String> patterns(SpecForm form, String member) {
+        Field field = form.field(member);
+        return field == null
+                ? List.of()
+                : form.rows(field).stream().map(row -> row.get(0)).filter(text -> !text.isEmpty()).toList();
+    }
+
+    private static List<TableName> names(List<String> instances, Predicate<String> databases, SpecStore specs) {
+        List<TableName> names = new ArrayList<>();
+        for (String instance : instances) {
+            try (SourceCatalog catalog = new SourceCatalog(specs.get(InstanceSpec.class, instance))) {
+                names.addAll(catalog.names(databases));
+            }
+        }
+        return names;
+    }
+}

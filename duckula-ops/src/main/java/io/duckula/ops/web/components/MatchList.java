@@ -1,0 +1,27 @@
+package io.duckula.ops.web.components;
+
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.ops.catalog.TableMatches;
+import java.util.List;
+import io.duckula.ops.web.base.Editing;
+import org.apache.tapestry5.annotations.Parameter;
+import org.apache.tapestry5.annotations.Property;
+
+/** The tables that each rule or pattern picks. */
+@SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
+public class MatchList extends Editing {
+
+    @Parameter(required = true)
+    @Property(write = false)
+    List<TableMatches> of;
+
+    @Property
+    TableMatches match;
+
+    @Property
+    TableName table;
+
+    public String getMore() {
+        return messages().format("more", match.notShown());
+    }
+}

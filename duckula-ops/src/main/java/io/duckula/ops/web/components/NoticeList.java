@@ -1,0 +1,23 @@
+package io.duckula.ops.web.components;
+
+import io.duckula.ops.web.editing.Notice;
+import java.util.List;
+import io.duckula.ops.web.base.Editing;
+import org.apache.tapestry5.annotations.Parameter;
+import org.apache.tapestry5.annotations.Property;
+
+/** News, or the results of a check, each with its cure. */
+@SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
+public class NoticeList extends Editing {
+
+    @Parameter(required = true)
+    @Property(write = false)
+    List<Notice> of;
+
+    @Property
+    Notice notice;
+
+    public String getLevel() {
+        return messages().get("level." + notice.level());
+    }
+}

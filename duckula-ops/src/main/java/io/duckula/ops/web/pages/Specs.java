@@ -1,0 +1,213 @@
+package io.duckula.ops.web.pages;
+
+import io.duckula.common.plugin.InstalledPlugin;
+import io.duckula.common.plugin.PluginName;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.text.Typed;
+import io.duckula.ops.PluginFiles;
+import io.duckula.ops.schedule.Fleet;
+import io.duckula.ops.schedule.ServerStatus;
+import io.duckula.ops.web.base.Editing;
+import io.duckula.ops.web.editing.Notice;
+import io.duckula.ops.web.editing.SpecRow;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.InvalidInputException;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.Part;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.apache.tapestry5.EventContext;
+import org.apache.tapestry5.annotations.Cached;
+import org.apache.tapestry5.annotations.Property;
+import org.apache.tapestry5.services.HttpError;
+import org.jspecify.annotations.Nullable;
+
+/** The specs of one kind, with a search. Servers also show their state, and plugins what is installed. */
+@SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
+public class Specs extends Editing {
+
+    private static final int PAGE_ROWS = 50;
+
+    @Property(write = false)
+    Kind kind;
+
+    @Property
+    SpecRow row;
+
+    @Property
+    ServerStatus server;
+
+    @Property
+    SpecKey job;
+
+    @Property
+    InstalledPlugin plugin;
+
+    @Nullable
+    Object onActivate(EventContext context) {
+        try {
+            kind = context.getCount() == 0 ? Kind.TASK : Kind.parse(context.get(String.class, 0));
+            return context.getCount() > 1 ? new HttpError(404, "There is no such list.") : null;
+        } catch (InvalidInputException e) {
+            return new HttpError(404, "There is no such list.");
+        }
+    }
+
+    @Nullable
+    String onPassivate() {
+        return kind == null ? null : kind.label();
+    }
+
+    public boolean of(String label) {
+        return kind.label().equals(label);
+    }
+
+    /** Whether the guided flow would make the first spec of this kind. */
+    public boolean isGuided() {
+        return isOperator() && List.of(Kind.INSTANCE, Kind.MIDDLEWARE, Kind.INDEX, Kind.TASK, Kind.DUMP).contains(kind);
+    }
+
+    public String getQuery() {
+        return Typed.trim(input("q"));
+    }
+
+    /** Those that hold every word of the query. */
+    @Cached
+    public List<SpecRow> getFound() {
+        List<String> words = List.of(getQuery().toLowerCase(Locale.ROOT).split("\\s+", -1));
+        return services().get().all(kind).stream()
+                .map(SpecRow::of)
+                .filter(each -> words.stream().allMatch(each.searched()::contains))
+                .toList();
+    }
+
+    public boolean isSearchable() {
+        return !getFound().isEmpty() || !getQuery().isEmpty();
+    }
+
+    public List<SpecRow> getRows() {
+        return getFound().subList((page() - 1) * PAGE_ROWS, Math.min(getFound().size(), page() * PAGE_ROWS));
+    }
+
+    private int page() {
+        int asked = input("page").matches("[1-9]\\d{0,5}") ? Integer.parseInt(input("page")) : 1;
+        return Math.min(asked, lastPage());
+    }
+
+    private int lastPage() {
+        return Math.max(1, (getFound().size() + PAGE_ROWS - 1) / PAGE_ROWS);
+    }
+
+    /** The address of the page that is so many further on, or null if there is none. */
+    public @Nullable String turn(int pages) {
+        int wanted = page() + pages;
+        return wanted < 1 || wanted > lastPage()
+                ? null
+                : listLink(kind) + "?q=" + URLEncoder.encode(getQuery(), StandardCharsets.UTF_8) + "&page=" + wanted;
+    }
+
+    public String getCount() {
+        return messages().format("count", getFound().size(), page(), lastPage());
+    }
+
+    public String getYamlLink() {
+        return link("Yaml", kind.label()).toURI();
+    }
+
+    public String getLiveIndexLink() {
+        return link("LiveIndex", row.key().id()).toURI();
+    }
+
+    public List<ServerStatus> getServers() {
+        return fleet().servers();
+    }
+
+    public String getHealth() {
+        return messages().get("health." + server.health().label());
+    }
+
+    public String getHealthTone() {
+        return switch (server.health()) {
+            case HEALTHY -> "ok";
+            case UNHEALTHY -> "bad";
+            case UNKNOWN -> "";
+        };
+    }
+
+    Object onInitialise() {
+        String id = input("server");
+        try {
+            List<String> steps = fleet().initialise(id);
+            audit("initialised server/" + id);
+            tell(new Notice("ok", messages().format("initialised", id), String.join("\n", steps)));
+            return again();
+        } catch (DuckulaException e) {
+            return refused(e);
+        }
+    }
+
+    Object onDrain() {
+        return drain(true);
+    }
+
+    Object onUndrain() {
+        return drain(false);
+    }
+
+    private Object drain(boolean on) {
+        try {
+            fleet().drain(input("server"), on);
+            audit((on ? "drained" : "undrained") + " server/" + input("server"));
+            tell(Notice.ok(messages().format(on ? "now-drained" : "now-undrained", input("server"))));
+            return again();
+        } catch (DuckulaException e) {
+            return refused(e);
+        }
+    }
+
+    private Fleet fleet() {
+        return new Fleet(services().specs(), services().installation());
+    }
+
+    public List<InstalledPlugin> getInstalled() {
+        return services().plugins().installed();
+    }
+
+    public String getProvided() {
+        return plugin.provides().stream().map(PluginName::name).distinct().collect(Collectors.joining(", "));
+    }
+
+    public String getOrigin() {
+        return messages().get("origin." + plugin.place().source().name().toLowerCase(Locale.ROOT));
+    }
+
+    public List<Notice> getPluginFaults() {
+        return notices(plugin.faults());
+    }
+
+    Object onUpload() throws IOException, ServletException {
+        Part file = String.valueOf(request().getContentType()).startsWith("multipart/") ? request().getPart("file") : null;
+        if (file == null || file.getSize() == 0) {
+            tell(Notice.error(messages().get("no-file"), ""));
+            return refused();
+        }
+        String id = Typed.trim(input("id"));
+        try (InputStream content = file.getInputStream()) {
+            new PluginFiles(services().specs(), services().installation())
+                    .upload(id, content)
+                    .warnings()
+                    .forEach(warning -> tell(Notice.of(warning)));
+            audit("uploaded plugin/" + id);
+            tell(Notice.ok(messages().format("uploaded", id)));
+            return go(link("Specs", Kind.PLUGIN.label()));
+        } catch (DuckulaException e) {
+            return refused(e);
+        }
+    }
+}

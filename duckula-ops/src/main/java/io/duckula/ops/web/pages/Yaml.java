@@ -1,0 +1,109 @@
+package io.duckula.ops.web.pages;
+
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.ops.Apply;
+import io.duckula.ops.RefusedException;
+import io.duckula.ops.SpecChange;
+import io.duckula.ops.form.EditConflictException;
+import io.duckula.ops.form.YamlEditor;
+import io.duckula.ops.web.base.Editing;
+import io.duckula.ops.web.editing.Notice;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.InvalidInputException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.tapestry5.EventContext;
+import org.apache.tapestry5.annotations.Property;
+import org.apache.tapestry5.services.HttpError;
+import org.jspecify.annotations.Nullable;
+
+/** Specs as YAML, out and in. Its context names what is shown at first: nothing, {@code all}, a kind, or a kind and an id. */
+@SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
+public class Yaml extends Editing {
+
+    @Property(write = false)
+    String text;
+
+    @Property(write = false)
+    YamlEditor.@Nullable Preview preview;
+
+    @Property(write = false)
+    List<Notice> findings;
+
+    @Nullable
+    Object onActivate(EventContext context) {
+        try {
+            text = request().getMethod().equals("POST") ? input("yaml") : YamlEditor.export(asked(context.toStrings()));
+            return null;
+        } catch (InvalidInputException e) {
+            return new HttpError(404, "There is no such spec.");
+        }
+    }
+
+    private List<SpecDocument> asked(String[] context) {
+        if (context.length == 0) {
+            return List.of();
+        }
+        if ("all".equals(context[0])) {
+            return List.copyOf(services().specs().snapshot().documents().values());
+        }
+        Kind kind = Kind.parse(String.valueOf(context[0]));
+        return context.length == 1
+                ? services().get().all(kind)
+                : List.of(services().get().one(new SpecKey(kind, String.valueOf(context[1]))));
+    }
+
+    Object onCheck() {
+        audit("checked YAML; nothing stored");
+        try {
+            preview = yaml().preview(text);
+            findings = notices(preview.result().warnings());
+            return again();
+        } catch (DuckulaException e) {
+            return refuse(e);
+        }
+    }
+
+    Object onApply() {
+        try {
+            Apply.Result result = yaml().apply(text, input("receipt"));
+            List<SpecKey> changed = changed(result);
+            audit("applied " + changed);
+            tell(Notice.ok(messages().format("applied", changed.size())));
+            findings = notices(result.warnings());
+            // What was typed may hold passwords, which are better off the screen.
+            text = YamlEditor.export(result.changes().stream()
+                    .flatMap(change -> Stream.ofNullable(services().specs().find(change.key())))
+                    .toList());
+            return again();
+        } catch (EditConflictException e) {
+            tell(new Notice("warning", messages().get("outdated"), ""));
+            return onCheck();
+        } catch (DuckulaException e) {
+            audit("did not apply YAML");
+            return refuse(e);
+        }
+    }
+
+    private Object refuse(DuckulaException failure) {
+        findings = failure instanceof RefusedException refusal ? notices(refusal.errors()) : List.of(Notice.of(failure));
+        return refused();
+    }
+
+    public boolean isChanging() {
+        return preview != null && !changed(preview.result()).isEmpty();
+    }
+
+    private static List<SpecKey> changed(Apply.Result result) {
+        return result.changes().stream()
+                .filter(change -> change.effect() != SpecChange.Effect.UNCHANGED)
+                .map(SpecChange::key)
+                .toList();
+    }
+
+    private YamlEditor yaml() {
+        return new YamlEditor(services().specs(), services().plugins());
+    }
+}
