@@ -45,7 +45,7 @@ public final class ConsoleRig {
     public static final String ENGLISH = "en-US";
     public static final String CHINESE = "zh-CN";
     public static final String PASSWORD = "the first password";
-    public static final Duration PATIENCE = Duration.ofMinutes(2);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("duckula.patience", 120));
 
     private static final String ROOT = "/browser";
     private static ConsoleRig shared;

@@ -78,6 +78,7 @@ public final class Tab implements AutoCloseable {
 
     /** Waits until the page's scripts have run and no form is on its way, and looks for missing messages. */
     public Tab settled() {
+        page.waitForLoadState();
         page.waitForSelector("body[data-page-initialized=true]:not(:has(form[aria-busy=true]))");
         MISSING.matcher(page.content()).results().forEach(key -> problems.add(key.group() + " on " + page.url()));
         return this;

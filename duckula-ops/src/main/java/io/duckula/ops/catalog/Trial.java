@@ -9,6 +9,7 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.ops.Apply;
 import io.duckula.ops.Check;
 import io.duckula.ops.SpecText;
+import io.duckula.ops.schedule.Fleet;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import java.util.ArrayList;
@@ -42,6 +43,10 @@ public final class Trial {
             // The dry run has judged an index against its target, and check would only add that it is not there yet.
             if (draft.spec().kind() == Kind.INDEX) {
                 findings.add(Finding.ok("The index " + draft.spec().id() + " can take its tables."));
+                continue;
+            }
+            if (draft.spec().kind() == Kind.SERVER) {
+                findings.addAll(new Fleet(assumed, installation).check(draft.spec().id()));
                 continue;
             }
             try {

@@ -28,6 +28,7 @@ import org.apache.tapestry5.http.services.RequestGlobals;
 import org.apache.tapestry5.ioc.annotations.Inject;
 import org.apache.tapestry5.services.PageRenderLinkSource;
 import org.apache.tapestry5.services.StreamPageContent;
+import org.apache.tapestry5.services.URLEncoder;
 import org.apache.tapestry5.util.TextStreamResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,9 @@ public abstract class Editing {
 
     @Inject
     private PageRenderLinkSource links;
+
+    @Inject
+    private URLEncoder encoder;
 
     protected HttpServletRequest request() {
         return globals.getHTTPServletRequest();
@@ -115,7 +119,7 @@ public abstract class Editing {
     }
 
     public String jobLink(SpecKey key) {
-        return link("Job", key.kind().label(), key.id()).toURI();
+        return request().getContextPath() + "/job/" + key.kind().label() + "/" + encoder.encode(key.id());
     }
 
     /** One of the texts that each kind has, such as {@code plural}. */
