@@ -28,6 +28,12 @@
       <groupId>io.duckula</groupId>
       <artifactId>duckula-sandbox</artifactId>
     </dependency>
+    <!-- The REST API reads @Nullable to learn which members are optional. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>compile</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

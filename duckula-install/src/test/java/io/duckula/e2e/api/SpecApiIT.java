@@ -169,7 +169,7 @@ class SpecApiIT {
                         .isNull())
                 .isTrue();
         assertThat(api.get("api/v1/tasks/orders/warnings").json(200)).isEmpty();
-        assertThat(api.send("POST", "api/v1/tasks/orders/dead-letters/replay").json(200))
+        assertThat(api.send("DELETE", "api/v1/tasks/orders/dead-letters").json(200))
                 .isEmpty();
     }
 

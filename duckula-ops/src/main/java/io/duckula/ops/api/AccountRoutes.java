@@ -65,14 +65,12 @@ final class AccountRoutes {
         api.get("/audit", "Lists the changes, newest first.")
                 .parameter("limit", "How many; by default " + DEFAULT_ENTRIES + ".")
                 .parameter("before", "The member older of the previous answer.")
-                .forOperators()
                 .gives(AuditPage.class)
                 .by(AccountRoutes::audit);
     }
 
     private static void declareUsers(Group users) {
         users.get("", "Lists the users.")
-                .forOperators()
                 .givesList(Account.class)
                 .by(call ->
                         call.services().users().list().stream().map(Account::of).toList());
@@ -87,10 +85,7 @@ final class AccountRoutes {
                     call.audit("added the " + user.role().label() + " " + user.name());
                     return Account.of(user);
                 });
-        users.get("/{name}", "Gives one user.")
-                .forOperators()
-                .gives(Account.class)
-                .by(call -> Account.of(user(call)));
+        users.get("/{name}", "Gives one user.").gives(Account.class).by(call -> Account.of(user(call)));
         users.put("/{name}", "Sets a user's role, password or both, which ends their logins.")
                 .takes(AccountChange.class)
                 .gives(Account.class)
@@ -101,7 +96,6 @@ final class AccountRoutes {
 
     private static void declareTokens(Group tokens) {
         tokens.get("", "Lists the API tokens, without their secrets.")
-                .forOperators()
                 .givesList(ApiTokens.Token.class)
                 .by(call -> call.services().tokens().list());
         tokens.post("", "Makes an API token. Its secret is in this answer only.")

@@ -7,7 +7,6 @@ import io.duckula.common.text.Typed;
 import io.duckula.ops.RefusedException;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
-import io.duckula.ops.console.auth.Caller;
 import io.duckula.ops.console.guard.Paths;
 import io.duckula.ops.console.guard.Refusal;
 import io.duckula.plugin.DuckulaException;
@@ -17,13 +16,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Finds a request's route, and turns what its handler returns or throws into the answer. The guard has let it in. */
 public final class ApiServlet extends HttpServlet {
     private static final long serialVersionUID = 1L;
-    private static final Logger LOG = LoggerFactory.getLogger(ApiServlet.class);
 
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
@@ -31,9 +27,10 @@ public final class ApiServlet extends HttpServlet {
             serve(request, response);
         } catch (RefusedException refused) {
             fail(400, new Problem(refused.problem(), refused.cure(), Remark.of(refused.errors())), request, response);
-        } catch (RuntimeException failure) {
-            Refusal refusal = explain(failure, request);
-            fail(refusal.status(), new Problem(refusal.problem(), refusal.cure(), null), request, response);
+        } catch (DuckulaException failure) {
+            fail(Refusal.of(failure), request, response);
+        } catch (Refusal refusal) {
+            fail(refusal, request, response);
         }
     }
 
@@ -42,9 +39,6 @@ public final class ApiServlet extends HttpServlet {
         Route route = find(request.getMethod().equals("HEAD") ? "GET" : request.getMethod(), path, response);
         if (route.path().startsWith(Route.V1)) {
             ConsoleServices.of(request.getServletContext()).requireZooKeeper();
-        }
-        if (route.forOperators() && !Caller.of(request).isOperator()) {
-            throw new Refusal(403, "Only an operator can see this.", "Ask an operator for the role.");
         }
         response.setStatus(route.status());
         Object answer = route.handler().serve(new Call(route, requireNonNull(route.match(path)), request, response));
@@ -75,15 +69,9 @@ public final class ApiServlet extends HttpServlet {
                 });
     }
 
-    private static Refusal explain(RuntimeException failure, HttpServletRequest request) {
-        if (failure instanceof Refusal refusal) {
-            return refusal;
-        }
-        if (failure instanceof DuckulaException explained) {
-            return Refusal.of(explained);
-        }
-        LOG.error("{} {} failed.", request.getMethod(), request.getRequestURI(), failure);
-        return new Refusal(500, "The console has failed unexpectedly.", "Its log has the cause; please report it.");
+    private static void fail(Refusal refusal, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        fail(refusal.status(), new Problem(refusal.problem(), refusal.cure(), null), request, response);
     }
 
     private static void fail(int status, Problem problem, HttpServletRequest request, HttpServletResponse response)

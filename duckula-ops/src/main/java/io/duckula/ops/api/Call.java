@@ -13,6 +13,7 @@ import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
 import io.duckula.ops.console.guard.Guard;
 import io.duckula.ops.console.guard.Refusal;
+import io.duckula.ops.schedule.Fleet;
 import io.duckula.plugin.InvalidInputException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -77,6 +78,10 @@ final class Call {
 
     ConsoleServices services() {
         return services;
+    }
+
+    Fleet fleet() {
+        return new Fleet(services.specs(), services.installation());
     }
 
     Caller caller() {

@@ -1,20 +1,15 @@
 package io.duckula.ops.api;
 
-import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
 import io.duckula.common.letter.DeadLetter;
 import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.spec.Kind;
-import io.duckula.ops.LetterReplay;
 import io.duckula.ops.api.RouteDraft.Group;
 import io.duckula.ops.console.guard.Refusal;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/** What can be asked of, and done to, a job of any kind. */
+/** The warnings and the dead letters of a job. */
 final class JobRoutes {
     private final Kind kind;
 
@@ -25,21 +20,11 @@ final class JobRoutes {
         }
     }
 
-    /** {@code refusal} is null if the target took the letter, which is then gone. */
-    record Replayed(Letter letter, @Nullable String refusal) {}
-
     JobRoutes(Kind kind) {
         this.kind = kind;
     }
 
-    static void declareOverview(Group api) {
-        api.get("/jobs", "Gives the status of every job, as `duckula status --json` does.")
-                .givesList(JobStatus.class)
-                .by(call -> call.services().jobs().status());
-    }
-
     void declare(Group job) {
-        job.get("/status", "Gives the job's status.").gives(JobStatus.class).by(this::status);
         job.get("/warnings", "Lists the job's warnings.")
                 .givesList(Warning.class)
                 .by(call -> stored(call).warnings());
@@ -55,13 +40,6 @@ final class JobRoutes {
         job.delete("/dead-letters", "Discards the parked rows, and lists them.")
                 .givesList(Letter.class)
                 .by(this::discard);
-        job.post("/dead-letters/replay", "Sends the parked rows again, and waits up to a minute for the target.")
-                .givesList(Replayed.class)
-                .by(this::replay);
-    }
-
-    private JobStatus status(Call call) {
-        return stored(call).status();
     }
 
     private List<Warning> clearWarnings(Call call) {
@@ -82,23 +60,6 @@ final class JobRoutes {
                 .toList();
         call.audit("discarded " + discarded.size());
         return discarded;
-    }
-
-    /** A replay waits for a target that is down for ever, and a request must not. */
-    private List<Replayed> replay(Call call) {
-        if (letters(call).list().isEmpty()) {
-            return List.of();
-        }
-        LetterReplay replay = call.services().letterReplay(call.existing(kind));
-        CompletableFuture<Void> limit =
-                CompletableFuture.runAsync(replay::stop, CompletableFuture.delayedExecutor(1, TimeUnit.MINUTES));
-        try {
-            return replay.run().stream()
-                    .map(each -> new Replayed(Letter.of(each.letter()), each.refusal()))
-                    .toList();
-        } finally {
-            limit.cancel(false);
-        }
     }
 
     private StoredJob stored(Call call) {

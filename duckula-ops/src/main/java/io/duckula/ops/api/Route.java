@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the description of each parameter that its query may have
  * @param takes its body; null if it has none
  * @param gives the body of its answer; null if that has none
- * @param forOperators whether viewers are refused although it only reads
  */
 public record Route(
         String method,
@@ -25,7 +24,6 @@ public record Route(
         @Nullable Body takes,
         int status,
         @Nullable Body gives,
-        boolean forOperators,
         Handler handler) {
     /** The start of every path but those of health and metrics. */
     public static final String V1 = "/api/v1";

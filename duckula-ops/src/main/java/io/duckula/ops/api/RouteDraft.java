@@ -18,7 +18,6 @@ final class RouteDraft {
     private @Nullable Body takes;
     private @Nullable Body gives;
     private int status = 200;
-    private boolean forOperators;
 
     /** Declares the routes under one path, which the OpenAPI document lists under one tag. */
     record Group(Consumer<Route> table, String base, String tag) {
@@ -83,24 +82,10 @@ final class RouteDraft {
         return this;
     }
 
-    RouteDraft forOperators() {
-        forOperators = true;
-        return this;
-    }
-
     /** Adds the route to the table. */
     void by(Route.Handler handler) {
         table.accept(new Route(
-                method,
-                path,
-                tag,
-                summary,
-                Collections.unmodifiableMap(parameters),
-                takes,
-                status,
-                gives,
-                forOperators,
-                handler));
+                method, path, tag, summary, Collections.unmodifiableMap(parameters), takes, status, gives, handler));
     }
 
     /** Adds a route whose answer has no body. */

@@ -19,16 +19,18 @@ public final class Routes {
         List<Route> routes = new ArrayList<>();
         ConsoleRoutes.declare(new Group(routes::add, "", "console"));
         SpecRoutes.declareApply(new Group(routes::add, Route.V1, "specs"));
-        JobRoutes.declareOverview(new Group(routes::add, Route.V1, "jobs"));
+        FleetRoutes.declareOverview(new Group(routes::add, Route.V1, "overview"));
         for (Kind kind : Kind.values()) {
             Group group = new Group(routes::add, Route.V1 + "/" + collection(kind), collection(kind));
             Group one = group.under("/{id}");
             new SpecRoutes(kind).declare(group);
             if (kind.isJob()) {
+                FleetRoutes.declareJob(one, kind);
                 new JobRoutes(kind).declare(one);
             }
             switch (kind) {
                 case TASK -> TaskRoutes.declare(one);
+                case SERVER -> FleetRoutes.declareServer(one);
                 case PLUGIN -> SpecRoutes.declareUpload(one);
                 default -> {}
             }

@@ -172,7 +172,9 @@ final class SpecRoutes {
 
     private Checked check(Call call) {
         SpecKey key = call.existing(kind);
-        List<Finding> findings = call.services().check().run(key);
+        List<Finding> findings = kind == Kind.SERVER
+                ? call.fleet().check(key.id())
+                : call.services().check().run(key);
         return new Checked(
                 findings.stream().noneMatch(each -> each.severity() == Finding.Severity.ERROR), Remark.of(findings));
     }

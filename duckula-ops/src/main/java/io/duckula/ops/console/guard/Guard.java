@@ -21,6 +21,8 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The one filter in front of everything. It denies by default, so a new page or route needs no code to be protected:
@@ -36,6 +38,7 @@ public final class Guard implements Filter {
     /** The size of the largest request that is not an upload. */
     public static final int MAX_BODY_BYTES = TextFiles.MAX_BYTES;
 
+    private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
     private static final int MAX_LOGIN_BYTES = 8192;
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
@@ -55,8 +58,7 @@ public final class Guard implements Filter {
     }
 
     @Override
-    public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
-            throws IOException, ServletException {
+    public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain) throws IOException {
         HttpServletRequest request = (HttpServletRequest) in;
         HttpServletResponse response = (HttpServletResponse) out;
         request.setCharacterEncoding(UTF_8.name());
@@ -67,6 +69,11 @@ public final class Guard implements Filter {
             refusal.send(request, response);
         } catch (DuckulaException failure) {
             Refusal.of(failure).send(request, response);
+        } catch (RuntimeException | ServletException | LinkageError failure) {
+            // A container's own error page would show the stack trace.
+            LOG.error("{} {} failed: {}", request.getMethod(), request.getRequestURI(), failure.toString(), failure);
+            new Refusal(500, "The console has failed unexpectedly.", "Its log has the cause; please report it.")
+                    .send(request, response);
         }
     }
 
@@ -164,7 +171,7 @@ public final class Guard implements Filter {
     /** The container parses multipart forms too, since the servlet behind the pages accepts uploads. */
     private static @Nullable String csrfToken(HttpServletRequest request) {
         String header = request.getHeader(Caller.CSRF_HEADER);
-        return header != null || Paths.isForPrograms(request) ? header : request.getParameter(Caller.CSRF_FIELD);
+        return header != null || Paths.isForPrograms(request) ? header : Logins.field(request, Caller.CSRF_FIELD);
     }
 
     /** Only a browser says where a request comes from, and only a browser can be tricked into sending one. */

@@ -165,8 +165,14 @@ final class Logins {
         Optional.ofNullable(request.getSession(false)).ifPresent(HttpSession::invalidate);
     }
 
-    private static String field(HttpServletRequest request, String name) {
-        return Objects.toString(request.getParameter(name), "");
+    /** A field of the request's form; empty if it has none of this name. */
+    static String field(HttpServletRequest request, String name) {
+        try {
+            return Objects.toString(request.getParameter(name), "");
+        } catch (RuntimeException unreadable) {
+            // Each container has its own type for this, and its message may quote a password.
+            throw new Refusal(400, "The form is malformed, or has too many fields.", "Reload the page and try again.");
+        }
     }
 
     /** With a path only, which stays right behind a proxy. */

@@ -1,0 +1,70 @@
+package io.duckula.ops.api;
+
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.ops.api.Route.Body;
+import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.schedule.Fleet;
+import io.duckula.ops.schedule.JobPlan;
+import io.duckula.ops.schedule.ServerStatus;
+import java.util.List;
+import java.util.Map;
+
+/** Starting and stopping jobs, and the servers that run them. */
+final class FleetRoutes {
+    private static final int DEFAULT_LOG_LINES = 200;
+
+    private FleetRoutes() {}
+
+    static void declareOverview(Group api) {
+        api.get("/jobs", "Gives the status of every job, as `duckula status --json` does.")
+                .givesList(JobStatus.class)
+                .by(FleetRoutes::statuses);
+        api.get("/fleet", "Gives every server's health and jobs, as the scheduler last saw them.")
+                .givesList(ServerStatus.class)
+                .by(call -> call.fleet().servers());
+    }
+
+    static void declareJob(Group job, Kind kind) {
+        job.get("/status", "Gives the job's status.").gives(JobStatus.class).by(call -> {
+            SpecKey key = call.existing(kind);
+            return call.fleet()
+                    .plan(key)
+                    .explain(call.services().jobs().get(key).status());
+        });
+        job.get("/plan", "Tells whether the job should run, where, and when next.")
+                .gives(JobPlan.class)
+                .by(call -> call.fleet().plan(call.existing(kind)));
+        job.post("/start", "Has the scheduler run the job.")
+                .status(202)
+                .does(call -> call.fleet().start(call.existing(kind)));
+        job.post("/stop", "Has the job stop cleanly.")
+                .status(202)
+                .does(call -> call.fleet().stop(call.existing(kind)));
+        job.get("/log", "Gives the end of the job's log.")
+                .parameter("lines", "How many; by default " + DEFAULT_LOG_LINES + ".")
+                .gives(Body.TEXT)
+                .by(call -> call.fleet()
+                        .log(call.existing(kind), call.number("lines", DEFAULT_LOG_LINES, Fleet.MAX_LOG_LINES)));
+    }
+
+    static void declareServer(Group server) {
+        server.post("/initialise", "Installs or upgrades duckula there, which can take minutes, and lists the steps.")
+                .givesList(String.class)
+                .by(call -> call.fleet().initialise(call.existing(Kind.SERVER).id()));
+        server.post("/drain", "Moves the server's jobs away, and gives it no more.")
+                .status(202)
+                .does(call -> call.fleet().drain(call.existing(Kind.SERVER).id(), true));
+        server.post("/undrain", "Lets the server have jobs again.")
+                .does(call -> call.fleet().drain(call.existing(Kind.SERVER).id(), false));
+    }
+
+    private static List<JobStatus> statuses(Call call) {
+        Map<SpecKey, JobPlan> plans = call.fleet().plans();
+        return call.services().jobs().status().stream()
+                .map(status -> plans.getOrDefault(new SpecKey(Kind.parse(status.kind()), status.id()), JobPlan.NONE)
+                        .explain(status))
+                .toList();
+    }
+}
