@@ -23,7 +23,7 @@ locate() {
 }
 
 uninitialised() {
-  refuse "The server $server $1." "Initialise it, in the console or with 'duckula init $server'."
+  refuse "The server $server $1." "Initialise it, in the console or with 'duckula server init $server'."
 }
 
 enter() {
