@@ -14,6 +14,7 @@ import java.time.Duration;
 public final class Verify {
     private final Healings healings;
     private final Load load;
+    private final Verifications results;
 
     /**
      * Connects to the target.
@@ -26,6 +27,7 @@ public final class Verify {
         JobSources sources = new JobSources(session, specs, installation);
         StoredDefinition job = new StoredDefinition(spec.key(), session, specs, sources, plugins);
         Dump dump = new Dumps(session, specs, sources, plugins).dump(spec, job.delivery());
+        this.results = new Verifications(session, dumpId);
         this.healings = new Healings(specs, sources, plugins);
         this.load = healings.load("verify " + dumpId, job, dump.tables(), dump.limits());
         MiddlewareSpec target = job.delivery().middleware();
@@ -39,13 +41,18 @@ public final class Verify {
         load.feeds().requireTrueValues();
     }
 
-    /** Changes nothing. {@code wait} bounds each wait for the running writers. */
+    /** Changes nothing at the target. {@code wait} bounds each wait for the running writers. */
     public Healing compare(Duration wait) {
-        return healings.compare(load, wait);
+        return kept(healings.compare(load, wait), false);
     }
 
     /** As {@link #compare}, but heals what it finds, and clears the warnings that this settles. */
     public Healing repair(Duration wait) {
-        return healings.repair(load, healings.warnings(load), wait, true);
+        return kept(healings.repair(load, healings.warnings(load), wait, true), true);
+    }
+
+    private Healing kept(Healing healing, boolean repaired) {
+        results.add(Verifications.Result.of(healing, repaired));
+        return healing;
     }
 }

@@ -1,5 +1,7 @@
 package io.duckula.common.job;
 
+import io.duckula.common.zk.NodeReader;
+
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.net.InetAddress;
@@ -33,7 +35,7 @@ public record Contender(
     }
 
     /** Everyone at a job's lock by the path of their node, the holder first. */
-    static Map<String, Contender> queue(ZooKeeperSession session, JobNodes nodes) {
+    static Map<String, Contender> queue(NodeReader session, JobNodes nodes) {
         List<String> names = LockInternals.getSortedChildren(
                 CURATOR_LOCK_NAME, StandardLockInternalsDriver::standardFixForSorting, session.children(nodes.lock()));
         Map<String, Contender> queue = new LinkedHashMap<>();

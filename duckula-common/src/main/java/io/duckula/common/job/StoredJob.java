@@ -1,5 +1,7 @@
 package io.duckula.common.job;
 
+import io.duckula.common.zk.NodeReader;
+
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
@@ -29,11 +31,16 @@ public final class StoredJob {
     }
 
     public JobStatus status() {
+        return status(session);
+    }
+
+    /** As {@link #status()}, from a copy of the nodes. */
+    public JobStatus status(NodeReader reader) {
         // A job reports before it lets go of the lock, so in this order a clean end never looks like a death.
-        Map<String, Contender> queue = Contender.queue(session, nodes);
-        Report report = Report.read(session.read(nodes.status()), nodes);
+        Map<String, Contender> queue = Contender.queue(reader, nodes);
+        Report report = Report.read(reader.read(nodes.status()), nodes);
         if (report.state().isLive() && !queue.containsKey(report.lockNode())) {
-            queue = Contender.queue(session, nodes);
+            queue = Contender.queue(reader, nodes);
         }
         List<Contender> standbys = new ArrayList<>();
         List<JobProcess> processes = new ArrayList<>();
@@ -43,7 +50,7 @@ public final class StoredJob {
         for (Map.Entry<String, Contender> node : queue.entrySet()) {
             Contender process = node.getValue();
             boolean shares = SharedLockDriver.isShared(node.getKey());
-            Report own = shares ? ownReport(node.getKey()) : report;
+            Report own = shares ? ownReport(reader, node.getKey()) : report;
             if (own.state().isLive() && own.lockNode().equals(node.getKey())) {
                 reports.add(own);
                 processes.add(new JobProcess(
@@ -54,11 +61,11 @@ public final class StoredJob {
             first = false;
             heldAlone |= !shares;
         }
-        return status(reports.isEmpty() ? atRest(report) : Report.sum(reports), processes, standbys);
+        return status(reader, reports.isEmpty() ? atRest(report) : Report.sum(reports), processes, standbys);
     }
 
-    private Report ownReport(String lockNode) {
-        byte[] data = session.read(lockNode);
+    private Report ownReport(NodeReader reader, String lockNode) {
+        byte[] data = reader.read(lockNode);
         return data == null
                 ? Report.NONE
                 : Objects.requireNonNullElse(Member.read(data, nodes).report(), Report.NONE);
@@ -75,9 +82,9 @@ public final class StoredJob {
                 died ? DIED : last.error());
     }
 
-    private JobStatus status(Report report, List<JobProcess> processes, List<Contender> standbys) {
+    private JobStatus status(NodeReader reader, Report report, List<JobProcess> processes, List<Contender> standbys) {
         Map<String, Long> counts = new TreeMap<>(report.counts());
-        long letters = session.children(session.layout().deadLetters(nodes.kind(), nodes.id()))
+        long letters = reader.children(session.layout().deadLetters(nodes.kind(), nodes.id()))
                 .size();
         if (letters > 0) {
             counts.put(JobStatus.DEAD_LETTERS, letters);
@@ -91,7 +98,7 @@ public final class StoredJob {
                 report.position(),
                 report.lagMs(),
                 counts,
-                warnings(),
+                WarningList.read(reader.read(nodes.warnings()), nodes).warnings(),
                 report.error(),
                 List.copyOf(standbys),
                 List.copyOf(processes));

@@ -1,5 +1,7 @@
 package io.duckula.common.pipeline;
 
+import io.duckula.plugin.change.Table;
+
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
@@ -16,6 +18,7 @@ final class PipelineMetrics {
     private final Counter superseded;
     private final Counter retries;
     private final Counter parked;
+    private final TableCounts tables;
 
     PipelineMetrics(MetricRegistry registry, Backlog backlog) {
         rowsByOperation = Arrays.stream(Operation.values())
@@ -24,6 +27,7 @@ final class PipelineMetrics {
         superseded = registry.counter("superseded");
         retries = registry.counter("retries");
         parked = registry.counter("parked");
+        tables = new TableCounts(registry);
         registry.remove(QUEUE_BYTES);
         registry.register(QUEUE_BYTES, (Gauge<Long>) backlog::bytes);
     }
@@ -42,6 +46,22 @@ final class PipelineMetrics {
             }
         }
         superseded.inc(attempt.supersededAmong(count));
+        countByTable(attempt, count);
+    }
+
+    /** Rows of one table mostly come in runs, and each run costs one look-up. */
+    @SuppressWarnings("ReferenceEquality") // Equal tables in separate objects only end a run early.
+    private void countByTable(Attempt<?> attempt, int count) {
+        int index = 0;
+        while (index < count) {
+            Table table = attempt.change(index).table();
+            int run = 0;
+            do {
+                run += attempt.isParked(index) ? 0 : 1;
+                index++;
+            } while (index < count && attempt.change(index).table() == table);
+            tables.add(table, run);
+        }
     }
 
     void retried() {

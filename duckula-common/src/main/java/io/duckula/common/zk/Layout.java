@@ -19,6 +19,16 @@ public record Layout(String root) {
         return ZKPaths.makePath(specs(kind), id);
     }
 
+    /** The parent of all that jobs store. */
+    public String jobs() {
+        return ZKPaths.makePath(root, "jobs");
+    }
+
+    /** Where the consoles elect the one that sends webhooks. */
+    public String webhookElection() {
+        return ZKPaths.makePath(root, "webhook-election");
+    }
+
     /** The parent of everything that a job stores while it runs; deleted with the job's spec. */
     public String job(String kind, String id) {
         return ZKPaths.makePath(root, "jobs", kind, id);

@@ -16,7 +16,7 @@ import org.apache.zookeeper.client.ConnectStringParser;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to ZooKeeper, which Curator re-establishes for as long as it is open. Safe from any thread. */
-public final class ZooKeeperSession implements AutoCloseable {
+public final class ZooKeeperSession implements NodeReader, AutoCloseable {
     private static final int FIRST_WAIT_MILLIS = 1500;
     private static final int RETRY_PAUSE_MILLIS = 200;
 
@@ -128,7 +128,7 @@ public final class ZooKeeperSession implements AutoCloseable {
         }
     }
 
-    /** A node's data, or null if there is no such node. */
+    @Override
     public byte @Nullable [] read(String path) {
         return this.<byte @Nullable []>call("read " + path, () -> {
             try {
@@ -139,7 +139,7 @@ public final class ZooKeeperSession implements AutoCloseable {
         });
     }
 
-    /** The sorted names of a node's children; none if there is no such node. */
+    @Override
     public List<String> children(String path) {
         return call("list " + path, () -> {
             try {

@@ -1,5 +1,13 @@
 package io.duckula.ops.console;
 
+import io.duckula.ops.monitor.BackgroundRuns;
+import io.duckula.ops.monitor.StatusBoard;
+import io.duckula.ops.monitor.Webhook;
+import io.duckula.ops.schedule.Fleet;
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Installation;
@@ -28,6 +36,9 @@ public final class ConsoleServices implements AutoCloseable {
     private final ConsoleSettings settings;
     private final SpecStore specs;
     private final Plugins plugins;
+    private final StatusBoard board;
+    private final BackgroundRuns runs;
+    private final @Nullable Webhook webhook;
 
     /** The session stays the caller's to close. */
     public ConsoleServices(ZooKeeperSession session, Installation installation, ConsoleSettings settings) {
@@ -36,6 +47,15 @@ public final class ConsoleServices implements AutoCloseable {
         this.settings = settings;
         this.specs = new SpecStore(session, new Secrets(settings.environment(), installation.data()));
         this.plugins = Plugins.load(installation, specs);
+        URI alerts = Monitoring.webhookAddress(settings);
+        Duration hold = Monitoring.webhookHold(settings);
+        this.board = new StatusBoard(specs, new Fleet(specs, installation), Monitoring.allowedLag(settings));
+        this.runs = new BackgroundRuns(specs, installation, this::plugins);
+        this.webhook = alerts == null ? null : new Webhook(alerts, hold, board, session);
+        board.start();
+        if (webhook != null) {
+            webhook.start();
+        }
     }
 
     /** The services of a running console, which its servlet context holds under this class's name. */
@@ -120,7 +140,21 @@ public final class ConsoleServices implements AutoCloseable {
         return new LetterReplay(job, session, specs, installation, plugins());
     }
 
+    public StatusBoard board() {
+        return board;
+    }
+
+    public BackgroundRuns runs() {
+        return runs;
+    }
+
     /** Ends whatever the services run in the background. */
     @Override
-    public void close() {}
+    public void close() {
+        if (webhook != null) {
+            webhook.close();
+        }
+        runs.close();
+        board.close();
+    }
 }

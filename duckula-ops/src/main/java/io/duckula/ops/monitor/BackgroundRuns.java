@@ -1,0 +1,185 @@
+package io.duckula.ops.monitor;
+
+import io.duckula.common.Installation;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.dump.verify.Verdict;
+import io.duckula.ops.Healing;
+import io.duckula.ops.LetterReplay;
+import io.duckula.ops.Reindex;
+import io.duckula.ops.Resync;
+import io.duckula.ops.Verify;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the operations that take longer than a request may, in the console's process, and remembers the latest. Safe
+ * from any thread. Each method that starts one returns at once, and throws {@link InvalidInputException} if its subject
+ * does not exist or is already being worked on.
+ */
+public final class BackgroundRuns implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(BackgroundRuns.class);
+
+    /** Each holds a pipeline's queues in the console's heap. */
+    private static final int AT_ONCE = 2;
+
+    private static final int MOST_KEPT = 200;
+    private static final Duration WAIT_FOR_WRITERS = Duration.ofMinutes(1);
+
+    private final SpecStore specs;
+    private final ZooKeeperSession session;
+    private final Installation installation;
+    private final Supplier<Plugins> plugins;
+    private final ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, Daemons.named("background run"));
+    private final Map<String, BackgroundRun> runs = new LinkedHashMap<>();
+
+    public BackgroundRuns(SpecStore specs, Installation installation, Supplier<Plugins> plugins) {
+        this.specs = specs;
+        this.session = specs.session();
+        this.installation = installation;
+        this.plugins = plugins;
+    }
+
+    /** Its result also goes to {@link Verifications}. */
+    public BackgroundRun verify(String dump, boolean repair) {
+        return start(repair ? "repair" : "verify", new SpecKey(Kind.DUMP, dump), () -> {
+            Verify verify = new Verify(dump, session, specs, installation, plugins.get());
+            return lines(repair ? verify.repair(WAIT_FOR_WRITERS) : verify.compare(WAIT_FOR_WRITERS));
+        });
+    }
+
+    public BackgroundRun reindex(String index) {
+        return start("reindex", new SpecKey(Kind.INDEX, index), () -> {
+            Reindex.Outcome outcome = new Reindex(index, session, specs, installation, plugins.get()).run(WAIT_FOR_WRITERS);
+            String built = index + " now stands for " + outcome.index() + ", built from " + outcome.rows() + " rows and verified.";
+            return outcome.kept() == null
+                    ? List.of(built)
+                    : List.of(built, "The old index is kept as " + outcome.kept() + "; delete it when you no longer need it.");
+        });
+    }
+
+    /** No {@code tables} means all. */
+    public BackgroundRun resync(String task, List<String> tables) {
+        return start("resync", new SpecKey(Kind.TASK, task), () -> {
+            Resync.Outcome outcome = new Resync(task, session, specs, installation, plugins.get()).run(tables, WAIT_FOR_WRITERS);
+            List<String> lines = new ArrayList<>();
+            lines.add(outcome.movedTo() == null ? "The task keeps its position." : "The task carries on from " + outcome.movedTo() + ".");
+            lines.add("Dumped " + outcome.rows() + " rows.");
+            lines.addAll(lines(outcome.healing()));
+            if (!outcome.running()) {
+                lines.add("The task is not running. Start it.");
+            }
+            return lines;
+        });
+    }
+
+    /** Sends a job's dead letters again. */
+    public BackgroundRun replay(SpecKey job) {
+        return start("replay", job, () -> {
+            LetterReplay replay = new LetterReplay(job, session, specs, installation, plugins.get());
+            // A replay would wait for ever for a target that is down.
+            CompletableFuture<Void> limit = CompletableFuture.runAsync(replay::stop, CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
+            try {
+                List<LetterReplay.Outcome> outcomes = replay.run();
+                List<String> refusals = outcomes.stream().map(LetterReplay.Outcome::refusal).filter(Objects::nonNull).toList();
+                if (!refusals.isEmpty()) {
+                    throw new FatalException(
+                            refusals.size() + " of " + outcomes.size() + " dead letters could not be delivered, and are kept: " + refusals.get(0),
+                            "Cure what refuses them and replay again, or discard them.");
+                }
+                return List.of("Dead letters delivered: " + outcomes.size() + ".");
+            } finally {
+                limit.cancel(false);
+            }
+        });
+    }
+
+    /** Newest first. */
+    public synchronized List<BackgroundRun> all() {
+        List<BackgroundRun> all = new ArrayList<>(runs.values());
+        Collections.reverse(all);
+        return all;
+    }
+
+    /** Newest first. */
+    public List<BackgroundRun> of(SpecKey subject) {
+        return all().stream().filter(run -> run.subject().equals(subject.toString())).toList();
+    }
+
+    public synchronized @Nullable BackgroundRun find(String id) {
+        return runs.get(id);
+    }
+
+    private BackgroundRun start(String action, SpecKey subject, Supplier<List<String>> work) {
+        specs.document(subject);
+        BackgroundRun run = BackgroundRun.begin(action, subject);
+        admit(run);
+        threads.execute(() -> finish(run, work));
+        return run;
+    }
+
+    private synchronized void admit(BackgroundRun run) {
+        for (BackgroundRun other : runs.values()) {
+            if (other.endedAt() == null && other.subject().equals(run.subject())) {
+                throw new InvalidInputException("A " + other.action() + " of " + run.subject() + " is still running.", "Wait for it to end.");
+            }
+        }
+        if (runs.size() >= MOST_KEPT) {
+            runs.values().stream().filter(old -> old.endedAt() != null).findFirst().ifPresent(old -> runs.remove(old.id()));
+        }
+        runs.put(run.id(), run);
+    }
+
+    private void finish(BackgroundRun run, Supplier<List<String>> work) {
+        BackgroundRun ended = run.end(false, List.of("It ended on an unexpected error.", "The console's log has the details."));
+        try {
+            ended = run.end(true, work.get());
+        } catch (DuckulaException e) {
+            ended = run.end(false, List.of(e.problem(), e.cure()));
+        } catch (RuntimeException e) {
+            LOG.error("The {} of {} failed: {}", run.action(), run.subject(), e.toString(), e);
+        } finally {
+            keep(ended);
+        }
+    }
+
+    private synchronized void keep(BackgroundRun ended) {
+        runs.put(ended.id(), ended);
+    }
+
+    private static List<String> lines(Healing healing) {
+        List<String> lines = new ArrayList<>();
+        Verdict verdict = healing.verdict();
+        if (verdict != null) {
+            lines.add("Compared " + verdict.rows() + " rows. Differences found: " + verdict.found() + "; remaining: " + verdict.remaining() + ".");
+        }
+        healing.cleared().forEach(warning -> lines.add("Cleared the warning " + warning + "."));
+        lines.addAll(healing.notes());
+        return lines;
+    }
+
+    /** Interrupts what is running. Each of the operations can be run again from the start. */
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,66 @@
+package io.duckula.ops.monitor;
+
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.plugin.InvalidInputException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Where a job reads and writes, with what it inherits from its task. What a spec does not tell is empty.
+ *
+ * @param source the instance, or a consumer's Kafka
+ * @param reads the tables, or the topic
+ * @param target the middleware
+ * @param writes the indexes or topics that its rules name
+ * @param task the one that a dump or an offline job is based on
+ */
+public record Route(String source, String reads, String target, List<String> writes, String task, String remark) {
+    static final Route NONE = new Route("", "", "", List.of(), "", "");
+
+    /** From the stored texts, which needs no secret and no plugin. */
+    static Route of(SpecKey job, Map<SpecKey, SpecDocument> specs) {
+        Map<String, String> own = Objects.requireNonNull(specs.get(job)).flatten();
+        String task = own.getOrDefault("task", "");
+        SpecDocument base = task.isEmpty() ? null : specs.get(new SpecKey(Kind.TASK, task));
+        Map<String, String> members = new HashMap<>(base == null ? Map.of() : base.flatten());
+        members.putAll(own);
+        String rules = members.getOrDefault("rules", "");
+        boolean consumes = job.kind() == Kind.CONSUMER;
+        return new Route(
+                members.getOrDefault(consumes ? "source" : "instance", ""),
+                consumes ? members.getOrDefault("topic", "") : tables(rules),
+                members.getOrDefault("middleware", ""),
+                places(rules, consumes),
+                task,
+                own.getOrDefault("remark", ""));
+    }
+
+    /** For a glance only, so a pattern with a brace may come out cut short. */
+    private static String tables(String rules) {
+        return Pattern.compile("([^`&{}\\s]+)`([^`&{]+)")
+                .matcher(rules)
+                .results()
+                .map(rule -> rule.group(1) + "." + rule.group(2).strip())
+                .distinct()
+                .collect(Collectors.joining(", "));
+    }
+
+    private static List<String> places(String rules, boolean consumes) {
+        try {
+            return Rules.parse(rules).all().stream()
+                    .map(rule -> rule.items().getOrDefault("index", consumes ? "" : rule.items().getOrDefault("topic", "")))
+                    .filter(place -> !place.isEmpty())
+                    .distinct()
+                    .toList();
+        } catch (InvalidInputException reportedByTheJob) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package io.duckula.ops.monitor;
+
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.NodeReader;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.Verifications;
+import io.duckula.ops.schedule.Fleet;
+import io.duckula.ops.schedule.JobPlan;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Every job at a glance, renewed each second by a thread of its own. Reading it never waits for ZooKeeper; while that is
+ * down, it stays as it was. Safe from any thread.
+ */
+public final class StatusBoard implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StatusBoard.class);
+
+    private final SpecStore specs;
+    private final ZooKeeperSession session;
+    private final Fleet fleet;
+    private final Duration allowedLag;
+    private final JobMirror mirror;
+    private final Map<SpecKey, History> histories = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("status board"));
+
+    private volatile Map<SpecKey, Route> routes = Map.of();
+    private volatile @Nullable List<Flow> flows;
+    private int specsVersion = -1;
+    private String lastFailure = "";
+
+    /** A task or consumer that is more than {@code allowedLag} behind counts as troubled. */
+    public StatusBoard(SpecStore specs, Fleet fleet, Duration allowedLag) {
+        this.specs = specs;
+        this.session = specs.session();
+        this.fleet = fleet;
+        this.allowedLag = allowedLag;
+        this.mirror = new JobMirror(session);
+    }
+
+    /** Begins to renew the board. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The task catches what it throws.
+    public void start() {
+        thread.scheduleWithFixedDelay(this::tryToRenew, 0, 1, TimeUnit.SECONDS);
+    }
+
+    /** False for the first moments, when {@link #flows} is empty although there may be jobs. */
+    public boolean isLoaded() {
+        return flows != null;
+    }
+
+    /** Whether the board shows the present. */
+    public boolean isCurrent() {
+        return isLoaded() && session.client().getZookeeperClient().isConnected();
+    }
+
+    /** Most urgent first. */
+    public List<Flow> flows() {
+        return Objects.requireNonNullElse(flows, List.of());
+    }
+
+    /**
+     * One job as ZooKeeper has it now, so that a page shows what was just done to it.
+     *
+     * @throws InvalidInputException if there is no such job
+     */
+    public Flow read(SpecKey job) {
+        JobPlan plan = fleet.plan(job);
+        Route route = routes.get(job);
+        if (route == null) {
+            Map<SpecKey, SpecDocument> documents = specs.snapshot().documents();
+            route = documents.containsKey(job) ? Route.of(job, documents) : Route.NONE;
+        }
+        return flow(job, route, plan, session);
+    }
+
+    public History history(SpecKey job) {
+        return histories.getOrDefault(job, new History());
+    }
+
+    private void tryToRenew() {
+        try {
+            if (mirror.isLoaded() && session.client().getZookeeperClient().isConnected()) {
+                renew();
+                lastFailure = "";
+            }
+        } catch (RetriableException outage) {
+            LOG.debug("The status board waits for ZooKeeper", outage);
+        } catch (RuntimeException e) {
+            if (!e.toString().equals(lastFailure) && !thread.isShutdown()) {
+                LOG.warn("The overview is out of date: {}", e.toString(), e);
+            }
+            lastFailure = e.toString();
+        }
+    }
+
+    private void renew() {
+        int version = specs.version();
+        if (version != specsVersion) {
+            routes = readRoutes();
+            histories.keySet().retainAll(routes.keySet());
+            specsVersion = version;
+        }
+        Map<SpecKey, JobPlan> plans = fleet.plans();
+        long now = System.currentTimeMillis();
+        List<Flow> renewed = new ArrayList<>();
+        routes.forEach((job, route) -> {
+            Flow flow = flow(job, route, plans.getOrDefault(job, JobPlan.NONE), mirror);
+            histories.computeIfAbsent(job, unused -> new History()).record(now, flow.status());
+            renewed.add(flow);
+        });
+        renewed.sort(Flow.BY_URGENCY);
+        flows = List.copyOf(renewed);
+    }
+
+    /** One damaged spec must not hide the other jobs. */
+    private Map<SpecKey, Route> readRoutes() {
+        Map<SpecKey, SpecDocument> documents = new HashMap<>();
+        Map<SpecKey, Route> read = new HashMap<>();
+        Stream.of(Kind.values()).filter(Kind::isJob).flatMap(kind -> specs.keys(kind).stream()).forEach(job -> {
+            try {
+                Optional.ofNullable(specs.find(job)).ifPresent(document -> documents.put(job, document));
+            } catch (FatalException damaged) {
+                read.put(job, Route.NONE);
+            }
+        });
+        documents.keySet().forEach(job -> read.put(job, Route.of(job, documents)));
+        return Map.copyOf(read);
+    }
+
+    private Flow flow(SpecKey job, Route route, JobPlan plan, NodeReader nodes) {
+        JobStatus status;
+        long differing = 0;
+        try {
+            status = new StoredJob(session, job.kind().label(), job.id()).status(nodes);
+            if (job.kind() == Kind.DUMP) {
+                List<Verifications.Result> results = new Verifications(session, job.id()).list(nodes);
+                differing = results.isEmpty() ? 0 : results.get(0).differing();
+            }
+        } catch (FatalException unreadable) {
+            status = JobStatus.unknown(job.kind().label(), job.id(), unreadable);
+        }
+        Double rate = status.state().isLive() ? history(job).rate() : null;
+        return Flow.of(job, route, status, plan, rate, differing, allowedLag);
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+        mirror.close();
+    }
+}

@@ -1,0 +1,5 @@
+/** Watches all jobs for a console, tells others what is wrong, and runs the long operations that heal it. */
+@NullMarked
+package io.duckula.ops.monitor;
+
+import org.jspecify.annotations.NullMarked;
