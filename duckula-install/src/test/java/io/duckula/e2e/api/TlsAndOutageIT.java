@@ -56,6 +56,7 @@ class TlsAndOutageIT {
             // A request that had waited for ZooKeeper would begin with "Cannot".
             assertThat(List.of(
                             program.get("api/v1/tasks"),
+                            program.get("metrics"),
                             browser.get("api/v1/jobs"),
                             changing.send("DELETE", "api/v1/tasks/t")))
                     .allSatisfy(

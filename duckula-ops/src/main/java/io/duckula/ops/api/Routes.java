@@ -20,6 +20,7 @@ public final class Routes {
         ConsoleRoutes.declare(new Group(routes::add, "", "console"));
         SpecRoutes.declareApply(new Group(routes::add, Route.V1, "specs"));
         FleetRoutes.declareOverview(new Group(routes::add, Route.V1, "overview"));
+        RunRoutes.declareOverview(new Group(routes::add, Route.V1, "runs"));
         for (Kind kind : Kind.values()) {
             Group group = new Group(routes::add, Route.V1 + "/" + collection(kind), collection(kind));
             Group one = group.under("/{id}");
@@ -28,6 +29,7 @@ public final class Routes {
                 FleetRoutes.declareJob(one, kind);
                 new JobRoutes(kind).declare(one);
             }
+            RunRoutes.declare(one, kind);
             switch (kind) {
                 case TASK -> TaskRoutes.declare(one);
                 case SERVER -> FleetRoutes.declareServer(one);

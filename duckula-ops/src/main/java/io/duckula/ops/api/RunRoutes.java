@@ -1,0 +1,80 @@
+package io.duckula.ops.api;
+
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.console.guard.Refusal;
+import io.duckula.ops.monitor.BackgroundRun;
+import io.duckula.ops.monitor.BackgroundRuns;
+import io.duckula.plugin.InvalidInputException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The operations that outlast a request. Each is answered with a run, which the caller then follows. */
+final class RunRoutes {
+    private RunRoutes() {}
+
+    /** By default all of the task's tables. */
+    record ResyncScope(@Nullable List<String> tables) {}
+
+    static void declareOverview(Group api) {
+        api.get("/runs", "Lists this console's latest runs, newest first.")
+                .givesList(BackgroundRun.class)
+                .by(call -> call.services().runs().all());
+        api.get("/runs/{run}", "Gives one run.").gives(BackgroundRun.class).by(call -> {
+            BackgroundRun run = call.services().runs().find(call.part("run"));
+            if (run == null) {
+                throw new Refusal(
+                        404,
+                        "This console knows no such run.",
+                        "Ask the replica that began it. A restart forgets all runs.");
+            }
+            return run;
+        });
+    }
+
+    static void declare(Group spec, Kind kind) {
+        if (kind.isJob()) {
+            begins(spec, "/dead-letters/replay", "Sends the parked rows again.")
+                    .by(call -> begin(call, kind, BackgroundRuns::replay));
+        }
+        switch (kind) {
+            case DUMP -> {
+                begins(spec, "/verify", "Compares the target with the source, row by row.")
+                        .by(call -> begin(call, kind, (runs, dump) -> runs.verify(dump.id(), false)));
+                begins(spec, "/repair", "Compares the target with the source, and heals it.")
+                        .by(call -> begin(call, kind, (runs, dump) -> runs.verify(dump.id(), true)));
+            }
+            case INDEX ->
+                begins(spec, "/reindex", "Rebuilds the index behind its alias.")
+                        .by(call -> begin(call, kind, (runs, index) -> runs.reindex(index.id())));
+            case TASK ->
+                begins(spec, "/resync", "Recovers the task from drift or a lost position.")
+                        .takes(ResyncScope.class)
+                        .by(call -> {
+                            List<String> tables = Objects.requireNonNullElse(
+                                    call.json(ResyncScope.class).tables(), List.of());
+                            return begin(call, kind, (runs, task) -> runs.resync(task.id(), tables));
+                        });
+            default -> {}
+        }
+    }
+
+    private static RouteDraft begins(Group spec, String path, String summary) {
+        return spec.post(path, summary).status(202).gives(BackgroundRun.class);
+    }
+
+    private static BackgroundRun begin(
+            Call call, Kind kind, BiFunction<BackgroundRuns, SpecKey, BackgroundRun> operation) {
+        SpecKey subject = call.existing(kind);
+        try {
+            BackgroundRun run = operation.apply(call.services().runs(), subject);
+            call.response().setHeader("Location", call.contextPath() + Route.V1 + "/runs/" + run.id());
+            return run;
+        } catch (InvalidInputException busy) {
+            throw new Refusal(409, busy.problem(), busy.cure());
+        }
+    }
+}
