@@ -40,9 +40,10 @@ final class CheckCommand implements Callable<Integer> {
         Installation installation = Installation.fromEnvironment();
         List<Finding> findings;
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            findings = new Check(
-                            session, ZooKeeperOption.specs(session), ZooKeeperOption.plugins(session), installation)
-                    .run(key);
+            findings = key.kind() == Kind.SERVER
+                    ? ZooKeeperOption.fleet(session).check(id)
+                    : new Check(session, ZooKeeperOption.specs(session), ZooKeeperOption.plugins(session), installation)
+                            .run(key);
         }
         PrintWriter out = command.commandLine().getOut();
         for (Finding finding : findings) {

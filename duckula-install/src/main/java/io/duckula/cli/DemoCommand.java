@@ -9,7 +9,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
-        description = "Starts throwaway servers and jobs, and shows sample changes reaching Kafka and Elasticsearch.")
+        description =
+                "Starts throwaway servers, jobs and a console, and shows sample changes reaching Kafka and Elasticsearch.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DemoCommand implements Runnable {
     @Spec

@@ -2,6 +2,7 @@ package io.duckula.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.ops.launch.local.LogFile;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import java.io.FileDescriptor;
@@ -30,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         usageHelpWidth = 100,
         subcommands = {
             DemoCommand.class,
+            ConsoleCommand.class,
             TailCommand.class,
             ApplyCommand.class,
             GetCommand.class,
@@ -37,7 +39,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ImportCommand.class,
             CheckCommand.class,
             RunCommand.class,
+            StartCommand.class,
+            StopCommand.class,
             StatusCommand.class,
+            LogsCommand.class,
+            ServerCommand.class,
+            ZooKeeperCommand.class,
             WarningsCommand.class,
             DeadLettersCommand.class,
             VerifyCommand.class,
@@ -59,6 +66,7 @@ public final class Main {
     public static void main(String[] arguments) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        LogFile.boundOwn();
         System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
     }
 

@@ -1,11 +1,18 @@
 package io.duckula.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.job.JobStatus;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Jobs;
+import io.duckula.ops.schedule.JobPlan;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,14 +34,25 @@ final class StatusCommand implements Runnable {
     @Override
     public void run() {
         List<JobStatus> jobs;
+        Map<SpecKey, JobPlan> plans;
         try (ZooKeeperSession session = zooKeeper.connect()) {
             jobs = new Jobs(session, ZooKeeperOption.specs(session)).status();
+            plans = ZooKeeperOption.fleet(session).plans();
         }
+        Function<JobStatus, JobPlan> planOf =
+                job -> plans.getOrDefault(new SpecKey(Kind.parse(job.kind()), job.id()), JobPlan.NONE);
         PrintWriter out = command.commandLine().getOut();
         if (json) {
-            out.println(new ObjectMapper().valueToTree(jobs).toString());
+            ObjectMapper mapper = new ObjectMapper();
+            ArrayNode all = mapper.createArrayNode();
+            for (JobStatus job : jobs) {
+                JobPlan plan = planOf.apply(job);
+                ObjectNode members = mapper.valueToTree(plan.explain(job));
+                all.add(members.<ObjectNode>set("plan", mapper.valueToTree(plan)));
+            }
+            out.println(all);
         } else {
-            StatusTable.lines(jobs).forEach(out::println);
+            StatusTable.lines(jobs, planOf).forEach(out::println);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.duckula.cli;
 
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
+import io.duckula.ops.schedule.JobPlan;
 import io.duckula.plugin.change.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,7 @@ final class StatusTable {
 
     private StatusTable() {}
 
-    static List<String> lines(List<JobStatus> jobs) {
+    static List<String> lines(List<JobStatus> jobs, Function<JobStatus, JobPlan> planOf) {
         if (jobs.isEmpty()) {
             return List.of("There are no jobs. Declare one with 'duckula apply -f FILE'.");
         }
@@ -32,6 +34,7 @@ final class StatusTable {
                         .toList());
         for (JobStatus job : jobs) {
             List<String> notes = notes(job);
+            notes.addAll(notes(job, planOf.apply(job)));
             if (!notes.isEmpty()) {
                 lines.add("");
                 lines.add(job.kind() + "/" + job.id());
@@ -89,6 +92,25 @@ final class StatusTable {
         return notes;
     }
 
+    private static List<String> notes(JobStatus job, JobPlan plan) {
+        List<String> notes = new ArrayList<>();
+        String waiting = plan.waiting(job);
+        if (waiting != null) {
+            ("should run: " + waiting)
+                    .lines()
+                    .forEach(line -> notes.add((notes.isEmpty() ? "" : "  ") + oneLine(line)));
+        } else if (plan.started()) {
+            notes.add(plan.server() == null ? "started, and run by hand" : "started, on the server " + plan.server());
+            Stream.ofNullable(plan.problem()).forEach(problem -> notes.add(oneLine(problem)));
+        } else {
+            Stream.ofNullable(plan.problem()).forEach(problem -> notes.add("schedule: " + oneLine(problem)));
+        }
+        Stream.ofNullable(plan.nextRun()).forEach(time -> notes.add("next run: " + time));
+        Stream.ofNullable(plan.nextVerify()).forEach(time -> notes.add("next verify: " + time));
+        Stream.ofNullable(plan.lastVerify()).forEach(found -> notes.add("last verify: " + oneLine(found)));
+        return notes;
+    }
+
     private static String lag(@Nullable Long millis) {
         if (millis == null) {
             return NONE;
@@ -109,8 +131,8 @@ final class StatusTable {
                 .sum();
     }
 
-    private static List<String> align(List<List<String>> rows) {
-        int[] widths = new int[HEADINGS.size()];
+    static List<String> align(List<List<String>> rows) {
+        int[] widths = new int[rows.get(0).size()];
         for (List<String> row : rows) {
             Arrays.setAll(
                     widths, column -> Math.max(widths[column], row.get(column).length()));

@@ -6,6 +6,8 @@ import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.ops.launch.local.OwnZooKeeper;
+import io.duckula.ops.schedule.Fleet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -23,13 +25,29 @@ final class ZooKeeperOption {
             description = "ZooKeeper; by default from the variable zk, else from conf/zk.properties.")
     private @Nullable String address;
 
-    /** The settings from this option, the environment and the installation's files. */
+    /** The settings from this option, the environment and the installation's files, else of its own ZooKeeper. */
     ZooKeeperSettings settings() {
-        Main main = (Main) Objects.requireNonNull(command).root().userObject();
+        Installation installation = Installation.fromEnvironment();
         return ZooKeeperSettings.resolve(
-                address != null ? address : main.zooKeeper.address,
+                isConfigured() ? given() : new OwnZooKeeper(installation).address(),
                 System.getenv(),
-                Installation.fromEnvironment().conf());
+                installation.conf());
+    }
+
+    boolean isConfigured() {
+        return given() != null
+                || ZooKeeperSettings.isConfigured(
+                        System.getenv(), Installation.fromEnvironment().conf());
+    }
+
+    /** For a subcommand whose parent takes the option too. */
+    ZooKeeperOption orElse(ZooKeeperOption parent) {
+        return address != null ? this : parent;
+    }
+
+    private @Nullable String given() {
+        Main main = (Main) Objects.requireNonNull(command).root().userObject();
+        return address != null ? address : main.zooKeeper.address;
     }
 
     /** A session, which the caller closes. */
@@ -47,5 +65,9 @@ final class ZooKeeperOption {
         return new SpecStore(
                 session,
                 new Secrets(System.getenv(), Installation.fromEnvironment().data()));
+    }
+
+    static Fleet fleet(ZooKeeperSession session) {
+        return new Fleet(specs(session), Installation.fromEnvironment());
     }
 }

@@ -4,16 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
-import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.Apply;
-import io.duckula.ops.Run;
-import io.duckula.ops.SpecText;
 import io.duckula.plugin.FatalException;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.MysqlServer;
@@ -26,7 +20,6 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
@@ -41,6 +34,7 @@ public final class Demo {
             new SpecKey(Kind.TASK, "direct"), new SpecKey(Kind.TASK, "users"), new SpecKey(Kind.CONSUMER, "users"));
     private static final Duration TRICKLE = Duration.ofSeconds(1);
     private static final int CHANGES_PER_COUNT = 5;
+    private static final int CHANGES_PER_REMINDER = 15;
     private static final Pattern COUNT = Pattern.compile("\"count\":([0-9]+)");
     private static final String USERS_IN_LISBON =
             "{\"query\":{\"has_child\":{\"type\":\"user_addr:user_id\",\"query\":{\"term\":{\"addr\":\"Lisbon\"}}}}}";
@@ -65,24 +59,24 @@ public final class Demo {
                 ZooKeeperSession session =
                         ZooKeeperSession.open(ZooKeeperSettings.of(zookeeper.address(), "/duckula"))) {
             SampleData data = SampleData.create(mysql);
-            SpecStore specs = new SpecStore(session, new Secrets(Map.of(), installation.data()));
-            Plugins plugins = Plugins.load(installation.plugins());
             String yaml = template()
                     .replace("$MYSQL", mysql.address())
                     .replace("$KAFKA", kafka.address())
                     .replace("$SEARCH", search.url())
                     .replace("$START", mysql.position());
-            new Apply(specs, plugins).run(List.of(new SpecText("demo", yaml)), false);
-            introduce(yaml, mysql, zookeeper, search);
-            try (BackgroundJobs jobs = new BackgroundJobs(JOBS.stream()
-                            .map(job -> new Run(job, session, specs, installation, plugins))
-                            .toList());
+            try (DemoConsole console = start(() -> new DemoConsole(session, installation));
                     TopicPrinter topic = new TopicPrinter(kafka.address(), TOPIC, out)) {
-                for (int changes = 1; !stopped && jobs.allRun(); changes++) {
+                console.start(yaml, JOBS);
+                introduce(yaml, mysql, zookeeper, search);
+                out.printf("%s%n%n", console.invitation());
+                for (int changes = 1; !stopped; changes++) {
                     data.change();
                     topic.printFor(TRICKLE);
                     if (changes % CHANGES_PER_COUNT == 0) {
                         printCounts(search);
+                    }
+                    if (changes % CHANGES_PER_REMINDER == 0) {
+                        out.println(console.invitation());
                     }
                 }
             }

@@ -7,6 +7,7 @@ import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
+import io.duckula.ops.schedule.JobPlan;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,7 @@ class StatusTableTest {
                 List.of(),
                 List.of());
 
-        assertThat(String.join("\n", StatusTable.lines(List.of(running, neverRun))))
+        assertThat(String.join("\n", StatusTable.lines(List.of(running, neverRun), job -> JobPlan.NONE)))
                 .isEqualTo("""
                 KIND     ID      STATE     HOST   PID  LAG   CHANGES  HTTP               POSITION
                 task     users   retrying  cdc-1  42   1m1s  7        http://cdc-1:2780  binlog.000003:157

@@ -25,11 +25,14 @@ class DemoIT {
             await().atMost(TaskRig.PATIENCE)
                     .until(() -> demo.stdout()
                             .matches("(?s).*Lisbon: ([1-9][0-9]*) in demo_join, \\1 in demo_join_kafka.*"));
+            assertThat(demo.stdout())
+                    .containsPattern("http://127.0.0.1:[0-9]+/ - log in as admin with the password \\S+");
             List<ProcessHandle> servers = demo.handle().descendants().toList();
 
             demo.sigterm().assertSuccess();
 
-            assertThat(servers).hasSizeGreaterThanOrEqualTo(4);
+            assertThat(servers).hasSizeGreaterThanOrEqualTo(7);
+            assertThat(duckula.data().resolve("tmp")).isDirectoryNotContaining("glob:**/demo*");
             await().atMost(TaskRig.PATIENCE).until(() -> servers.stream().noneMatch(ProcessHandle::isAlive));
         }
     }

@@ -52,6 +52,8 @@ class StatusIT {
                     .isEqualTo(json.readTree("""
                             [{"kind":"task","id":"users","state":"stopped","host":null,"pid":null,"position":null,
                               "lagMs":null,"counts":{},"error":null,"standbys":[],"processes":[],
+                              "plan":{"started":false,"server":null,"problem":null,"nextRun":null,"nextVerify":null,
+                                      "lastVerify":null},
                               "warnings":[{"key":"b","message":"Second.","cure":"Cure.","since":"%s"}]}]
                             """.formatted(job.warnings().get(0).since())));
         }

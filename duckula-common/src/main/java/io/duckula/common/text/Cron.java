@@ -42,10 +42,9 @@ public final class Cron {
             next = ExecutionTime.forCron(PARSER.parse(expression))
                     .nextExecution(after.truncatedTo(ChronoUnit.SECONDS).atZone(ZoneOffset.UTC));
         } catch (RuntimeException e) {
-            throw new InvalidInputException("The schedule " + Typed.quote(expression) + " is malformed.", CURE, e);
+            throw new InvalidInputException("The cron expression is malformed.", CURE, e);
         }
-        return next.orElseThrow(() ->
-                        new InvalidInputException("The schedule " + Typed.quote(expression) + " never fires.", CURE))
+        return next.orElseThrow(() -> new InvalidInputException("The cron expression never fires.", CURE))
                 .toInstant();
     }
 }

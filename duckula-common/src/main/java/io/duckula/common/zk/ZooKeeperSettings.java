@@ -57,7 +57,8 @@ public record ZooKeeperSettings(
         if (address == null) {
             throw new InvalidInputException(
                     "No ZooKeeper is configured.",
-                    "Give --zk HOST:PORT, set the variable zk, or set " + CLIENT_KEYS + "constr in " + path + ".");
+                    "Give --zk HOST:PORT, set the variable zk, or set " + CLIENT_KEYS + "constr in " + path
+                            + ". On a single machine, `duckula console` starts one.");
         }
         String root = setting(environment.get("rootpath"), file.get("duckula.zk.rootpath"));
         return new ZooKeeperSettings(
@@ -66,6 +67,14 @@ public record ZooKeeperSettings(
                 timeout(file, CLIENT_KEYS + "sessionTimeoutMs", path),
                 timeout(file, CLIENT_KEYS + "connectionTimeoutMs", path),
                 checkAuth(setting(environment.get(AUTH_VARIABLE), file.get(AUTH_KEY)), path));
+    }
+
+    /** Whether the environment or {@code zk.properties} has an address. */
+    public static boolean isConfigured(Map<String, String> environment, Path conf) {
+        return setting(
+                        environment.get("zk"),
+                        PropertiesFile.read(conf.resolve("zk.properties")).get(CLIENT_KEYS + "constr"))
+                != null;
     }
 
     /** The secret variables that another process needs to use this ZooKeeper; none without authentication. */

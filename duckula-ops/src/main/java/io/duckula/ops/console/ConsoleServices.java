@@ -26,8 +26,11 @@ import io.duckula.ops.TaskHistory;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Users;
+import io.duckula.ops.schedule.Scheduler;
 import io.duckula.plugin.RetriableException;
 import jakarta.servlet.ServletContext;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the pages and the REST API of one console share. Safe from any thread. */
 public final class ConsoleServices implements AutoCloseable {
@@ -39,6 +42,7 @@ public final class ConsoleServices implements AutoCloseable {
     private final StatusBoard board;
     private final BackgroundRuns runs;
     private final @Nullable Webhook webhook;
+    private volatile @Nullable Scheduler scheduler;
 
     /** The session stays the caller's to close. */
     public ConsoleServices(ZooKeeperSession session, Installation installation, ConsoleSettings settings) {
@@ -148,9 +152,15 @@ public final class ConsoleServices implements AutoCloseable {
         return runs;
     }
 
+    /** Has this console take part in scheduling until it is closed. */
+    public void startScheduler() {
+        scheduler = Scheduler.start(specs, installation);
+    }
+
     /** Ends whatever the services run in the background. */
     @Override
     public void close() {
+        Optional.ofNullable(scheduler).ifPresent(Scheduler::close);
         if (webhook != null) {
             webhook.close();
         }

@@ -1,8 +1,10 @@
 package io.duckula.ops.schedule;
 
+import io.duckula.common.Backoff;
 import io.duckula.common.Installation;
 import io.duckula.common.fleet.Assignment;
 import io.duckula.common.fleet.Assignments;
+import io.duckula.common.job.Contender;
 import io.duckula.common.job.JobControl;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.Resources;
@@ -19,10 +21,13 @@ import io.duckula.ops.launch.Work;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.RetriableException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -37,7 +42,8 @@ public final class Fleet {
     /** The most lines of a log that can be asked for. */
     public static final int MAX_LOG_LINES = 10_000;
 
-    private static final String NO_CONSOLE = "No console is running, so nothing starts it. Run `duckula console`.";
+    private static final String NO_CONSOLE =
+            "No console is running, so nothing starts or revives it. Run `duckula console`.";
 
     private final SpecStore specs;
     private final ZooKeeperSession session;
@@ -65,6 +71,31 @@ public final class Fleet {
     /** Has every process of the job stop cleanly, also one that was run by hand, without waiting for that. */
     public void stop(SpecKey job) {
         existing(job).stop();
+    }
+
+    /**
+     * Waits until no process runs the job or stands by.
+     *
+     * @throws RetriableException if one still does after the limit
+     */
+    public void awaitStopped(SpecKey job, Duration limit) {
+        long end = System.nanoTime() + limit.toNanos();
+        Backoff pauses = new Backoff(Duration.ofMillis(50), Duration.ofMillis(250));
+        while (true) {
+            Optional<Contender> left = control(job).processes().stream()
+                    .filter(JobControl.Presence::runsTheJob)
+                    .map(JobControl.Presence::process)
+                    .findFirst();
+            if (left.isEmpty()) {
+                return;
+            }
+            if (System.nanoTime() - end > 0 || !pauses.pause()) {
+                throw new RetriableException(
+                        job + " is asked to stop, but process " + left.get().pid() + " on "
+                                + left.get().host() + " is still there.",
+                        "See `duckula status`, and end that process if it stays.");
+            }
+        }
     }
 
     /** What should become of one job. */
@@ -180,7 +211,9 @@ public final class Fleet {
         }
         SshAccess ssh = spec.ssh();
         String zooKeeper = session.settings().address();
-        if (spec.type() != ServerSpec.Type.LOCAL && isLoopback(zooKeeper) && (ssh == null || !isLoopback(ssh.login().host()))) {
+        if (spec.type() != ServerSpec.Type.LOCAL
+                && isLoopback(zooKeeper)
+                && (ssh == null || !isLoopback(ssh.login().host()))) {
             findings.add(Finding.warning(
                     "Its jobs would look for ZooKeeper at " + zooKeeper + ", which there means the server itself.",
                     "Give the console an address of ZooKeeper that the server can reach."));

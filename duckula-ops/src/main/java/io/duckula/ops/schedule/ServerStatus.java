@@ -1,6 +1,8 @@
 package io.duckula.ops.schedule;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.duckula.common.spec.SpecKey;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +22,8 @@ public record ServerStatus(
         boolean drained,
         @Nullable Long freeMemoryMib,
         @Nullable String error,
+
+        @JsonSerialize(contentUsing = ToStringSerializer.class)
         List<SpecKey> jobs) {
     /** Whether it can run jobs. */
     public enum Health {

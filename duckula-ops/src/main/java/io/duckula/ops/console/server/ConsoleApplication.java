@@ -30,6 +30,7 @@ final class ConsoleApplication {
         FirstUser.ensure(services.users(), services.installation(), settings.get("first.password"));
         context.setAttribute(ConsoleServices.class.getName(), services);
         configureSessions(context, settings);
+        services.startScheduler();
 
         context.setInitParameter("tapestry.app-package", "io.duckula.ops.web");
         // Tapestry deserialises what forms send back, and trusts it for this signature.

@@ -4,6 +4,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.ops.launch.Launch;
 import io.duckula.ops.launch.Launcher;
+import io.duckula.ops.launch.Launcher.Survey;
 import io.duckula.ops.launch.Work;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 
 /** Runs {@code bin/duckula} on this machine, with this process's environment. */
 public final class LocalLauncher implements Launcher {
+    private static final String PID_FOLDER = "run/servers";
     private static final String PID = ".pid";
     private static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
     private static final Pattern AVAILABLE_MEMORY = Pattern.compile("MemAvailable: +(\\d+) kB");
@@ -43,9 +46,10 @@ public final class LocalLauncher implements Launcher {
 
     @Override
     public Survey survey() {
-        if (!Files.isExecutable(script())) {
+        if (!Files.isExecutable(script(installation))) {
             throw new FatalException(
-                    "Jobs cannot run on the console's machine: " + script() + " is missing or not executable.",
+                    "Jobs cannot run on the console's machine: " + script(installation)
+                            + " is missing or not executable.",
                     "Unpack duckula.tar there, and point DUCKULA_HOME at it.");
         }
         Set<Work> alive = new HashSet<>();
@@ -69,17 +73,42 @@ public final class LocalLauncher implements Launcher {
         if (process.find().isPresent()) {
             return;
         }
-        List<String> command = new ArrayList<>(List.of(script().toString()));
-        command.addAll(launch.work().arguments());
-        ProcessBuilder builder = new ProcessBuilder(command);
-        Map<String, String> environment = builder.environment();
-        environment.putAll(launch.environment());
-        environment.putAll(launch.secrets());
-        environment.put("DUCKULA_DATA", installation.data().toString());
-        environment.merge(JAVA_OPTIONS, "-Xmx" + launch.resources().heapMib() + "m", (own, heap) -> own + " " + heap);
+        ProcessBuilder builder = command(
+                installation, launch.work().arguments(), launch.resources().heapMib());
+        builder.environment().putAll(launch.environment());
+        builder.environment().putAll(launch.secrets());
         LogFile log = logFile(launch.work());
         log.trim();
         process.start(builder, log.path());
+    }
+
+    /** Without the console's own settings, and without ports that only one process can have. */
+    static ProcessBuilder command(Installation installation, List<String> arguments, int heapMib) {
+        List<String> command = new ArrayList<>(List.of(script(installation).toString()));
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(name -> name.matches("DUCKULA_(CONSOLE_.*|JMX_PORT|ZK_AUTH)"));
+        if (environment.getOrDefault("DUCKULA_HTTP", "").matches("(.*:)?[1-9][0-9]*")) {
+            environment.remove("DUCKULA_HTTP");
+        }
+        environment.put("DUCKULA_DATA", installation.data().toString());
+        environment.put("DUCKULA_ENV", Objects.requireNonNullElse(installation.profile(), ""));
+        environment.putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
+        environment.merge(JAVA_OPTIONS, "-Xmx" + heapMib + "m", (own, heap) -> own + " " + heap);
+        return builder;
+    }
+
+    /** Ends at once every job that was launched on this machine with this installation's data folder. */
+    public static void killAll(Installation installation) {
+        Path folder = installation.data().resolve(PID_FOLDER);
+        try (Stream<Path> files = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+            files.filter(file -> file.toString().endsWith(PID) && Files.isRegularFile(file))
+                    .forEach(file -> new DetachedProcess(file).kill());
+        } catch (IOException e) {
+            throw new FatalException(
+                    "Cannot read " + folder + " (" + e + ").", "Run this as the owner of DUCKULA_DATA.", e);
+        }
     }
 
     @Override
@@ -109,12 +138,12 @@ public final class LocalLauncher implements Launcher {
         }
     }
 
-    private Path script() {
+    private static Path script(Installation installation) {
         return installation.home().resolve("bin/duckula");
     }
 
     private Path pidFolder() {
-        return installation.data().resolve("run/servers").resolve(server);
+        return installation.data().resolve(PID_FOLDER).resolve(server);
     }
 
     private DetachedProcess process(Work work) {

@@ -1,0 +1,59 @@
+package io.duckula.ops.schedule;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.common.job.JobControl;
+import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Resources;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.ops.launch.Launch;
+import io.duckula.ops.launch.Work;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the orders that launchers are given. */
+final class Launches {
+    private Launches() {}
+
+    /** {@code id} is what the process will show at the job's lock. */
+    static Launch of(Work work, JobSpec job, @Nullable String schedule, String id, SpecStore specs) {
+        ZooKeeperSettings zooKeeper = specs.session().settings();
+        Map<String, String> secrets = new TreeMap<>(zooKeeper.secrets());
+        secrets.putAll(specs.secrets().keyVariable());
+        return new Launch(
+                work,
+                job.placement().resources(),
+                new TreeMap<>(Map.of(
+                        "zk", zooKeeper.address(), "rootpath", zooKeeper.root(), JobControl.LAUNCH_VARIABLE, id)),
+                secrets,
+                schedule);
+    }
+
+    /** Changes when a process must be started again. Consoles may differ in how they write ZooKeeper's address. */
+    static String fingerprint(Resources resources) {
+        return resources.memoryMib() + "/" + resources.millicores();
+    }
+
+    /** Changes when a release must be upgraded. The secret key in it keeps the digest from giving away a password. */
+    static String fingerprint(Launch launch, List<SpecDocument> copied) {
+        String all = String.join(
+                "\n",
+                fingerprint(launch.resources()),
+                launch.environment().toString(),
+                launch.secrets().toString(),
+                String.valueOf(launch.schedule()),
+                copied.stream().map(SpecDocument::toYaml).toList().toString());
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(all.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+}

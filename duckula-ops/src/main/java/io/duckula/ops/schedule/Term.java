@@ -1,0 +1,216 @@
+package io.duckula.ops.schedule;
+
+import io.duckula.common.Installation;
+import io.duckula.common.fleet.Assignment;
+import io.duckula.common.fleet.Assignments;
+import io.duckula.common.spec.DumpSpec;
+import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.launch.Launcher;
+import io.duckula.ops.launch.Work;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.InvalidInputException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.zookeeper.Watcher;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One spell as the leader. It begins with nothing but what ZooKeeper holds, and one thread runs it. */
+final class Term implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Term.class);
+
+    /** Only for timers: whatever changes in ZooKeeper or on a server begins a round at once. */
+    private static final Duration LONGEST_REST = Duration.ofMillis(500);
+
+    private final SpecStore specs;
+    private final ZooKeeperSession session;
+    private final Assignments assignments;
+    private final ServerNodes serverNodes;
+    private final String leaderNode;
+    private final long beganAtNanos = System.nanoTime();
+    private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
+    private final Stations stations;
+    private final Map<Work, Keeper> keepers = new LinkedHashMap<>();
+    private final Map<SpecKey, Spec> known = new HashMap<>();
+    private final Map<SpecKey, SpecDocument> documents = new HashMap<>();
+    private final Set<SpecKey> unreadable = new HashSet<>();
+    private final Watcher specsWatcher = watcher(() -> specsAreStale = true);
+    private boolean specsAreStale = true;
+
+    Term(
+            SpecStore specs,
+            Installation installation,
+            StartPattern pattern,
+            Function<ServerSpec, Launcher> launchers,
+            String leaderNode) {
+        this.specs = specs;
+        this.session = specs.session();
+        this.assignments = new Assignments(session);
+        this.serverNodes = new ServerNodes(session);
+        this.leaderNode = leaderNode;
+        this.stations = new Stations(
+                pattern,
+                server -> new Station(
+                        server,
+                        Launchers.machine(server, installation),
+                        launchers.apply(server),
+                        events::add,
+                        serverNodes));
+        assignments
+                .all()
+                .forEach((name, stored) ->
+                        Work.named(name).ifPresent(work -> keepers.put(work, new Keeper(work, stored, this))));
+    }
+
+    /** Acts on all that is known, then waits briefly for news. */
+    void round() throws InterruptedException {
+        if (specsAreStale) {
+            specsAreStale = false;
+            readSpecs();
+        }
+        Map<String, Integer> loads = new HashMap<>();
+        keepers.values().forEach(keeper -> keeper.server().ifPresent(server -> loads.merge(server, 1, Integer::sum)));
+        stations.survey(loads);
+        keepers.forEach(this::step);
+        keepers.entrySet()
+                .removeIf(work -> !documents.containsKey(work.getKey().job())
+                        && work.getValue().isIdle());
+        for (Runnable event = events.poll(LONGEST_REST.toMillis(), TimeUnit.MILLISECONDS);
+                event != null;
+                event = events.poll()) {
+            event.run();
+        }
+    }
+
+    /** What cannot be read, as after a later release has stored it, is left as it is. */
+    private void step(Work work, Keeper keeper) {
+        if (unreadable.contains(work.job())
+                || keeper.server()
+                        .filter(server -> unreadable.contains(new SpecKey(Kind.SERVER, server)))
+                        .isPresent()) {
+            keeper.giveUp(
+                    "This console cannot read its spec or its server's. Upgrade the console, or apply them again.");
+            return;
+        }
+        try {
+            keeper.step((JobSpec) known.get(work.job()));
+        } catch (FatalException | InvalidInputException e) {
+            keeper.giveUp(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void readSpecs() {
+        session.call("watch the specs", () -> {
+            session.client()
+                    .checkExists()
+                    .usingWatcher(specsWatcher)
+                    .forPath(session.layout().specs());
+            return true;
+        });
+        serverNodes.watchDrained(specsWatcher);
+        Set<SpecKey> present = new HashSet<>();
+        Stream.of(Kind.values())
+                .filter(kind -> kind.isJob() || kind == Kind.SERVER || kind == Kind.PLUGIN)
+                .flatMap(kind -> specs.keys(kind).stream())
+                .filter(this::read)
+                .forEach(present::add);
+        known.keySet().stream()
+                .filter(key -> key.kind() == Kind.SERVER && !present.contains(key))
+                .forEach(key -> serverNodes.forget(key.id()));
+        known.keySet().retainAll(present);
+        documents.keySet().retainAll(present);
+        unreadable.retainAll(present);
+        stations.update(
+                known.values().stream()
+                        .filter(ServerSpec.class::isInstance)
+                        .map(ServerSpec.class::cast)
+                        .toList(),
+                unreadable.stream().anyMatch(key -> key.kind() == Kind.SERVER),
+                serverNodes.drained());
+        for (SpecKey key : new TreeSet<>(present)) {
+            if (key.kind().isJob()) {
+                keep(Work.run(key));
+            }
+            if (known.get(key) instanceof DumpSpec dump && dump.schedules().verify() != null) {
+                keep(new Work(key, Work.Action.VERIFY));
+            }
+        }
+        keepers.values().forEach(Keeper::specsChanged);
+    }
+
+    private void keep(Work work) {
+        keepers.computeIfAbsent(work, unused -> new Keeper(work, Assignment.NONE, this));
+    }
+
+    /** False if the spec has just been deleted. */
+    private boolean read(SpecKey key) {
+        try {
+            SpecDocument document = specs.find(key);
+            if (document != null && (!document.equals(documents.put(key, document)) || unreadable.contains(key))) {
+                known.put(key, document.read(specs.secrets()).spec());
+                unreadable.remove(key);
+            }
+            return document != null;
+        } catch (FatalException | InvalidInputException e) {
+            if (unreadable.add(key)) {
+                LOG.warn("The scheduler leaves {} alone. {}", key, e.getMessage());
+            }
+            documents.putIfAbsent(key, new SpecDocument(key, Map.of()));
+            return true;
+        }
+    }
+
+    /** A watcher that has the action run on the scheduler's thread. */
+    Watcher watcher(Runnable action) {
+        return event -> events.add(action);
+    }
+
+    SpecStore specs() {
+        return specs;
+    }
+
+    Stations stations() {
+        return stations;
+    }
+
+    Duration age() {
+        return Duration.ofNanos(System.nanoTime() - beganAtNanos);
+    }
+
+    /** The specs that a cluster copies into a release: the server's own, and the plugins'. */
+    List<SpecDocument> copiedInto(Station station) {
+        return documents.values().stream()
+                .filter(document -> document.key().kind() == Kind.PLUGIN
+                        || document.key().equals(station.spec().key()))
+                .sorted(Comparator.comparing(SpecDocument::key))
+                .toList();
+    }
+
+    void store(Work work, Assignment assignment) {
+        assignments.put(work.name(), assignment, leaderNode);
+    }
+
+    @Override
+    public void close() {
+        stations.close();
+    }
+}
