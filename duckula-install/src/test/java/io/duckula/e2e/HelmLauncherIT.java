@@ -36,6 +36,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -293,6 +294,35 @@ class HelmLauncherIT {
         assertThat(launcher.survey().alive()).isEmpty();
         assertThat(rig.list("pods")).allMatch(pod -> pod.get("metadata").has("deletionTimestamp"));
         launcher.kill(TASK);
+    }
+
+    @Test
+    @Tag("long")
+    void theRenderedConsoleInstallsAndRemovesAStartedTask() throws Exception {
+        rig.launcher();
+        rig.apply("""
+                - {kind: instance, id: i, host: '127.0.0.1:%1$d', user: u}
+                - {kind: middleware, id: m, type: kafka, url: '127.0.0.1:%1$d'}
+                - {kind: task, id: t, instance: i, middleware: m, rules: "a`b`{'topic':'c'}", runOn: k}
+                """.formatted(Ports.free()));
+        rig.kubectl(HelmRig.KEY, "create", "secret", "generic", "duckula", "--from-file=DUCKULA_SECRET_KEY=/dev/stdin");
+        String values = "env: {zk: '%s', rootpath: /%s}".formatted(rig.environment.get("zk"), rig.namespace);
+        cluster.helm(values, "install", "console", chart("duckula-console"), "-n", rig.namespace, "--values=-");
+
+        try (PodOnLoopback console = rig.pod();
+                Duckula duckula = new Duckula(folder)) {
+            console.start().awaitStdout("The console is at");
+            assertThat(console.probe("readinessProbe")).isEqualTo(200);
+            rig.environment.forEach(duckula::env);
+
+            duckula.run("start", "task", "t").assertSuccess();
+            await().atMost(TaskRig.PATIENCE).until(() -> rig.workloads().size() == 2);
+            assertThat(rig.list("secrets").toString())
+                    .containsPattern("(?s)(" + Base64.getEncoder().encodeToString(HelmRig.KEY.getBytes(UTF_8)) + ".*){2}");
+
+            duckula.run("stop", "task", "t").assertSuccess();
+            await().atMost(TaskRig.PATIENCE).until(() -> rig.workloads().size() == 1);
+        }
     }
 
     @Test
