@@ -204,8 +204,10 @@ class HelmLauncherIT {
                 .hasSize(1)
                 .doesNotContain(first);
 
-        launcher.start(rig.launch(Work.run(DUMP), "@daily"));
-        assertThat(rig.workloads()).map(job -> job.get("kind").asText()).containsExactly("CronJob");
+        launcher.start(rig.launch(Work.run(DUMP), "7 7 7 7 7,4-7"));
+        assertThat(rig.workloads())
+                .map(job -> job.at("/spec/schedule").asText())
+                .containsExactly("7 7 7 7 0,4-6,0");
     }
 
     @Test
@@ -318,7 +320,8 @@ class HelmLauncherIT {
             duckula.run("start", "task", "t").assertSuccess();
             await().atMost(TaskRig.PATIENCE).until(() -> rig.workloads().size() == 2);
             assertThat(rig.list("secrets").toString())
-                    .containsPattern("(?s)(" + Base64.getEncoder().encodeToString(HelmRig.KEY.getBytes(UTF_8)) + ".*){2}");
+                    .containsPattern(
+                            "(?s)(" + Base64.getEncoder().encodeToString(HelmRig.KEY.getBytes(UTF_8)) + ".*){2}");
 
             duckula.run("stop", "task", "t").assertSuccess();
             await().atMost(TaskRig.PATIENCE).until(() -> rig.workloads().size() == 1);

@@ -80,9 +80,18 @@ final class ChartValues {
                 "action",
                 work.action().name().toLowerCase(Locale.ROOT),
                 "schedule",
-                Objects.toString(launch.schedule(), ""),
+                withSundayAsZero(Objects.toString(launch.schedule(), "")),
                 "timeZone",
                 "Etc/UTC");
+    }
+
+    /** Kubernetes refuses the weekday 7. */
+    private static String withSundayAsZero(String schedule) {
+        int weekdays = schedule.lastIndexOf(' ') + 1;
+        return schedule.substring(0, weekdays)
+                + schedule.substring(weekdays)
+                        .replaceAll("([0-6])-7(?=,|$)", "$1-6,0")
+                        .replaceAll("(?<=^|,)7(?=,|$)", "0");
     }
 
     private static Map<String, String> environment(Launch launch, ClusterAccess cluster) {
