@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Packs the console for a servlet container, from the libraries of the distribution. Maven supplies the properties. -->
 <project name="war" default="war">
-  <target name="war">
+  <target name="war" unless="skipArchives">
     <property name="war" location="${distribution}/../duckula-ops.war"/>
     <delete file="${war}"/>
     <!-- Jars are compressed already. -->
