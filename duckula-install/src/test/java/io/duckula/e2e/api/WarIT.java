@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.duckula.e2e.Duckula;
+import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.File;
@@ -12,12 +13,14 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -114,5 +117,79 @@ class WarIT {
                         .at("/servers/0/url")
                         .asText())
                 .isEqualTo("/ops");
+    }
+
+    @Test
+    void runsRewindsAndRepairsATaskThroughTheApi() {
+        MysqlServer mysql = SharedServers.mysql();
+        String source = SharedServers.uniqueName("source");
+        String copy = SharedServers.uniqueName("copy");
+        mysql.execute("CREATE DATABASE " + source, "CREATE TABLE " + source + ".t (id INT PRIMARY KEY)");
+        String start = mysql.position();
+        mysql.execute("INSERT INTO " + source + ".t VALUES (1), (2)");
+        Client api = browser.withCsrf();
+        api.send("POST", "api/v1/apply", """
+                {kind: instance, id: i, hosts: ['%1$s'], user: root}
+                ---
+                {kind: middleware, id: m, type: jdbc, url: 'jdbc:mysql://%1$s', user: root, createTables: true}
+                ---
+                {kind: task, id: t, instance: i, middleware: m, from: '%2$s', rules: "%3$s`t`{'dbtb':'%4$s.t'}"}
+                ---
+                {kind: dump, id: d, task: t}
+                """.formatted(mysql.address(), start, source, copy))
+                .json(200);
+        assertThat(api.send("POST", "api/v1/instances/i/check")
+                        .json(200)
+                        .get("ok")
+                        .asBoolean())
+                .isTrue();
+
+        assertThat(api.send("POST", "api/v1/tasks/t/start").status()).isEqualTo(202);
+        try {
+            eventually(() -> assertThat(api.get("api/v1/tasks/t/status")
+                            .json(200)
+                            .at("/counts/insert")
+                            .asInt())
+                    .isEqualTo(2));
+            assertThat(api.get("api/v1/tasks/t/log").body()).contains("Reading MySQL");
+            assertThat(api.send("PUT", "api/v1/tasks/t/position", "{\"position\": \"now\"}")
+                            .status())
+                    .isEqualTo(400);
+        } finally {
+            api.send("POST", "api/v1/tasks/t/stop");
+            eventually(() -> assertThat(api.get("api/v1/tasks/t/status")
+                            .json(200)
+                            .get("state")
+                            .asText())
+                    .isEqualTo("stopped"));
+        }
+
+        eventually(() -> api.send("PUT", "api/v1/tasks/t/position", "{\"position\": \"" + start + "\"}")
+                .json(200));
+        assertThat(api.get("api/v1/tasks/t/position")
+                        .json(200)
+                        .at("/current/position")
+                        .asText())
+                .isEqualTo(start);
+        assertThat(api.get("api/v1/tasks/t/schema/history")
+                        .json(200)
+                        .at("/0/defined/0/key/0")
+                        .asText())
+                .isEqualTo("id");
+
+        mysql.execute("DELETE FROM " + copy + ".t WHERE id = 1");
+        String repair =
+                api.send("POST", "api/v1/dumps/d/repair").header("Location").substring("/ops/".length());
+        eventually(() ->
+                assertThat(api.get(repair).json(200).get("state").asText()).isNotEqualTo("running"));
+        assertThat(api.get(repair).json(200).get("state").asText())
+                .as(api.get(repair).body())
+                .isEqualTo("finished");
+        assertThat(mysql.queryLong("SELECT COUNT(*) FROM " + copy + ".t")).isEqualTo(2);
+        assertThat(api.get("metrics").body()).contains("duckula_", "\"t\"");
+    }
+
+    private static void eventually(ThrowingRunnable assertion) {
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(300)).untilAsserted(assertion);
     }
 }
