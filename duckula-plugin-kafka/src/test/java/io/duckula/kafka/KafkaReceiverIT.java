@@ -122,8 +122,9 @@ class KafkaReceiverIT {
         createTopic("max.message.bytes", "20000");
         Table table = table("topic", topic);
         Random random = new Random(1);
+        introduceProducer(table);
         TestBatch batch = new TestBatch();
-        IntStream.range(0, 400)
+        IntStream.range(1, 400)
                 .forEach(id -> batch.add(insert(table, id, 1), text(noise(id % 7 == 0 ? 19_000 : 900, random))));
 
         assertThat(batch.sendTo(receiver).failures()).isEmpty();
@@ -135,6 +136,7 @@ class KafkaReceiverIT {
     @Test
     void onlyTheOversizedRecordIsABadRow() {
         Table table = table("topic", topic);
+        introduceProducer(table);
         TestBatch batch = new TestBatch();
         IntStream.range(0, 50)
                 .forEach(id -> batch.add(insert(table, id, 1), text(id == 20 ? noise(2_000_000, new Random(1)) : "v")));
@@ -203,6 +205,12 @@ class KafkaReceiverIT {
         try (Admin admin = Fixtures.admin(kafka)) {
             assertThat(admin.listTopics().names().get()).noneMatch(name -> name.startsWith(topic + "-"));
         }
+    }
+
+    /** Until a partition has a record of the producer, a refused request can be overtaken, and then needs the host's retry. */
+    private void introduceProducer(Table table) {
+        TestBatch first = new TestBatch().add(insert(table, 0, 1), text("v"));
+        assertThat(first.sendTo(receiver).failures()).isEmpty();
     }
 
     private void createTopic(String setting, String value) throws Exception {
