@@ -57,33 +57,46 @@ class EditingIT {
                  filters: [{table: DB.users, kind: regular, column: name, value: 'a.*'}]}
                 ---
                 {kind: dump, id: users-full, task: users}
-                """.formatted(SharedServers.mysql().address(), SharedServers.search().url(), HTML).replace("DB", database));
+                """.formatted(
+                SharedServers.mysql().address(), SharedServers.search().url(), HTML).replace("DB", database));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {ENGLISH, CHINESE})
     void everyPageRendersWithoutAScriptErrorAMissingMessageOrASecret(String language) {
         List<String> paths = new ArrayList<>(List.of(
-                "edit/instance/shop", "edit/middleware/cache", "edit/index/" + database, "edit/task/users", "yaml/all",
-                "liveindex/" + database, "newsync", "users", "audit", "account"));
+                "edit/instance/shop",
+                "edit/middleware/cache",
+                "edit/index/" + database,
+                "edit/task/users",
+                "yaml/all",
+                "liveindex/" + database,
+                "newsync",
+                "users",
+                "audit",
+                "account"));
         for (Kind kind : Kind.values()) {
             paths.addAll(List.of("specs/" + kind, "edit/" + kind));
         }
         try (Tab tab = rig.operator(language)) {
             for (String path : paths) {
                 tab.open(path);
-                assertThat(tab.page().locator("#editing").count()).as(tab.text()).isOne();
+                assertThat(tab.page().locator("#editing").count())
+                        .as(tab.text())
+                        .isOne();
                 assertThat(tab.page().getAttribute("html", "lang")).startsWith(language.substring(0, 2));
                 assertThat(tab.page().content()).doesNotContain("hunter2", "{encrypted:");
                 tab.screenshot(language + "-" + path.replace('/', '-'));
             }
             for (String type : List.of("docker", "helm", "local")) {
                 tab.open("edit/server").page().selectOption("[name=type]", type);
-                assertThat(tab.settled().page().locator("[name=image]").count()).isEqualTo(type.equals("local") ? 0 : 1);
+                assertThat(tab.settled().page().locator("[name=image]").count())
+                        .isEqualTo(type.equals("local") ? 0 : 1);
             }
             tab.open("edit/middleware").page().selectOption("[name=type]", "jdbc");
             assertThat(tab.settled().page().locator("[name=createTables]")).isVisible();
-            assertThat(tab.page().navigate(rig.address() + "edit/task/absent").status()).isEqualTo(404);
+            assertThat(tab.page().navigate(rig.address() + "edit/task/absent").status())
+                    .isEqualTo(404);
         }
     }
 
@@ -203,7 +216,8 @@ class EditingIT {
             tab.button("Apply").click();
             assertThat(page.locator("main")).containsText("Specs that changed: 1.");
         }
-        assertThat(specs.get(MiddlewareSpec.class, "cache").options().get("password")).isEqualTo("hunter2");
+        assertThat(specs.get(MiddlewareSpec.class, "cache").options().get("password"))
+                .isEqualTo("hunter2");
     }
 
     @Test
@@ -219,7 +233,8 @@ class EditingIT {
             page.press("#alias", "Enter");
             assertThat(page.locator("table")).containsText(database + "-all");
         }
-        assertThat(SharedServers.search().request("GET", "/_alias/" + database + "-all", "")).contains(database + "-00000");
+        assertThat(SharedServers.search().request("GET", "/_alias/" + database + "-all", ""))
+                .contains(database + "-00000");
     }
 
     @Test
@@ -253,7 +268,9 @@ class EditingIT {
             tab.screenshot("token").button("Revoke").click();
             assertThat(page.locator("main")).containsText("is revoked.");
             assertThat(rig.services().tokens().authenticate(token)).isNull();
-            assertThat(tab.open("audit").text()).contains("added the viewer vera").doesNotContain(password, token);
+            assertThat(tab.open("audit").text())
+                    .contains("added the viewer vera")
+                    .doesNotContain(password, token);
         }
         try (Tab tab = rig.visitor(ENGLISH).logIn("vera", password)) {
             Page page = tab.open("edit/task/users").page();

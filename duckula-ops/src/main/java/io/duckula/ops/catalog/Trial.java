@@ -46,7 +46,8 @@ public final class Trial {
                 continue;
             }
             if (draft.spec().kind() == Kind.SERVER) {
-                findings.addAll(new Fleet(assumed, installation).check(draft.spec().id()));
+                findings.addAll(
+                        new Fleet(assumed, installation).check(draft.spec().id()));
                 continue;
             }
             try {

@@ -66,7 +66,8 @@ public final class Fields {
                     text("value", "paid|shipped"))
             .in(Section.FILTERS);
 
-    private static final Field PLUGINS = rows("plugins", Control.ROWS, text("name", "")).in(Section.FILTERS);
+    private static final Field PLUGINS =
+            rows("plugins", Control.ROWS, text("name", "")).in(Section.FILTERS);
 
     private Fields() {}
 

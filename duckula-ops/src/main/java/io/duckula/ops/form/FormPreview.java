@@ -51,12 +51,16 @@ public record FormPreview(
         if (instances.isEmpty() || patterns.isEmpty()) {
             return NOTHING;
         }
-        List<Rules> parts = patterns.stream().map(pattern -> TablePattern.parse(pattern).rules()).toList();
+        List<Rules> parts = patterns.stream()
+                .map(pattern -> TablePattern.parse(pattern).rules())
+                .toList();
         List<TableName> tables =
                 names(instances, database -> parts.stream().anyMatch(part -> part.mayMatchDatabase(database)), specs);
         Draft draft = editor.draft(form);
         return new FormPreview(
-                patterns.stream().map(pattern -> TableMatches.ofPattern(pattern, tables)).toList(),
+                patterns.stream()
+                        .map(pattern -> TableMatches.ofPattern(pattern, tables))
+                        .toList(),
                 List.of(),
                 draft != null && draft.spec() instanceof IndexSpec index
                         ? List.of(IndexMapping.generate(index, specs, plugins))
@@ -71,11 +75,15 @@ public record FormPreview(
         if (instance.isEmpty() || rules.all().isEmpty()) {
             return NOTHING;
         }
-        List<TableMatches> matches = TableMatches.ofRules(rules, names(List.of(instance), rules::mayMatchDatabase, specs));
-        List<TableName> captured = matches.stream().flatMap(match -> match.tables().stream()).toList();
+        List<TableMatches> matches =
+                TableMatches.ofRules(rules, names(List.of(instance), rules::mayMatchDatabase, specs));
+        List<TableName> captured =
+                matches.stream().flatMap(match -> match.tables().stream()).toList();
         return new FormPreview(
                 matches,
-                patterns(form, "filters").stream().map(pattern -> TableMatches.ofPattern(pattern, captured)).toList(),
+                patterns(form, "filters").stream()
+                        .map(pattern -> TableMatches.ofPattern(pattern, captured))
+                        .toList(),
                 List.of(),
                 List.of());
     }
@@ -85,7 +93,10 @@ public record FormPreview(
         Field field = form.field(member);
         return field == null
                 ? List.of()
-                : form.rows(field).stream().map(row -> row.get(0)).filter(text -> !text.isEmpty()).toList();
+                : form.rows(field).stream()
+                        .map(row -> row.get(0))
+                        .filter(text -> !text.isEmpty())
+                        .toList();
     }
 
     private static List<TableName> names(List<String> instances, Predicate<String> databases, SpecStore specs) {

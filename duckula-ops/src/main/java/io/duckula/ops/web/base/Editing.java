@@ -43,8 +43,8 @@ public abstract class Editing {
     private static final String NEWS = Editing.class.getName() + ".news";
     private static final String BY_SCRIPT = "X-Duckula-Form";
     private static final String DESTINATION = "X-Duckula-Location";
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     @Inject
     private RequestGlobals globals;
@@ -70,7 +70,8 @@ public abstract class Editing {
     }
 
     protected FormEditor editor() {
-        return new FormEditor(services().specs(), services().plugins(), services().installation());
+        return new FormEditor(
+                services().specs(), services().plugins(), services().installation());
     }
 
     protected Messages messages() {

@@ -1,9 +1,9 @@
 package io.duckula.ops.web.components;
 
 import io.duckula.ops.SpecChange;
+import io.duckula.ops.web.base.Editing;
 import java.util.List;
 import java.util.Locale;
-import io.duckula.ops.web.base.Editing;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
 

@@ -2,8 +2,8 @@ package io.duckula.ops.web.components;
 
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.ops.catalog.TableMatches;
-import java.util.List;
 import io.duckula.ops.web.base.Editing;
+import java.util.List;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
 

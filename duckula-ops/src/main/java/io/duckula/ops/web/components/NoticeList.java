@@ -1,8 +1,8 @@
 package io.duckula.ops.web.components;
 
+import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import java.util.List;
-import io.duckula.ops.web.base.Editing;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
 

@@ -3,10 +3,10 @@ package io.duckula.ops.web.components;
 import io.duckula.ops.form.Control;
 import io.duckula.ops.form.Fault;
 import io.duckula.ops.form.SpecForm;
+import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.FormView;
 import io.duckula.ops.web.editing.Notice;
 import java.util.List;
-import io.duckula.ops.web.base.Editing;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
 

@@ -3,12 +3,12 @@ package io.duckula.ops.web.components;
 import io.duckula.ops.form.Fault;
 import io.duckula.ops.form.Fields;
 import io.duckula.ops.form.SpecForm;
+import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.FormView;
 import io.duckula.ops.web.editing.Option;
-import org.jspecify.annotations.Nullable;
-import io.duckula.ops.web.base.Editing;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
+import org.jspecify.annotations.Nullable;
 
 /** One input of a spec's form, with its label, its hint and its faults. */
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.

@@ -59,8 +59,11 @@ public final class FormView {
     public List<Group> groups() {
         List<Group> groups = new ArrayList<>();
         for (Section section : Section.values()) {
-            List<Field> fields = form.fields().stream().filter(field -> field.section() == section).toList();
-            List<Input> inputs = new ArrayList<>(fields.stream().map(this::input).toList());
+            List<Field> fields = form.fields().stream()
+                    .filter(field -> field.section() == section)
+                    .toList();
+            List<Input> inputs =
+                    new ArrayList<>(fields.stream().map(this::input).toList());
             boolean open = fields.stream().anyMatch(field -> form.isFilled(field) || form.isRefused(field));
             if (section == Section.MAIN) {
                 inputs.add(0, own(Fields.ID, form.id()));
@@ -90,11 +93,15 @@ public final class FormView {
             List<Input> cells = new ArrayList<>();
             for (Field column : field.columns()) {
                 cells.add(single(
-                        field.cell(rows.size(), column), name + "." + column.member(), column, values.get(cells.size())));
+                        field.cell(rows.size(), column),
+                        name + "." + column.member(),
+                        column,
+                        values.get(cells.size())));
             }
             rows.add(new Row(rows.size(), cells));
         }
-        return new Input(name, field, Control.ROWS, text("label", name), hint(name, field), "", List.of(), rows, faults(name));
+        return new Input(
+                name, field, Control.ROWS, text("label", name), hint(name, field), "", List.of(), rows, faults(name));
     }
 
     private Input single(String name, String key, Field field, String value) {
@@ -115,7 +122,8 @@ public final class FormView {
         if (secret != null) {
             return secret.isEmpty() ? messages.get("secret-stored") : messages.format("secret-from", secret);
         }
-        boolean hasHint = Stream.of("hint." + form.kind() + "." + key, "hint." + key).anyMatch(messages::contains);
+        boolean hasHint =
+                Stream.of("hint." + form.kind() + "." + key, "hint." + key).anyMatch(messages::contains);
         return hasHint ? text("hint", key) : "";
     }
 
@@ -142,7 +150,8 @@ public final class FormView {
                     .filter(name -> name.role() == PluginName.Role.RECEIVER)
                     .forEach(name -> choices.add(name.name()));
         }
-        List<String> chosen = field.control() == Control.TEXT ? List.of() : value.lines().toList();
+        List<String> chosen =
+                field.control() == Control.TEXT ? List.of() : value.lines().toList();
         choices.addAll(chosen);
         return choices.stream()
                 .map(choice -> new Option(choice, choiceLabel(field, choice), "", chosen.contains(choice)))

@@ -28,9 +28,10 @@ public record SpecRow(SpecKey key, String summary, String detail, String remark,
             case INDEX -> List.of(join(members, " → ", "instance", "middleware"), tables(document));
             case TASK -> List.of(join(members, " → ", "instance", "middleware"), join(members, "", "rules"));
             case CONSUMER -> List.of(join(members, " → ", "source", "topic", "middleware"), join(members, "", "rules"));
-            case DUMP -> List.of(
-                    join(members, " → ", members.containsKey("instance") ? "instance" : "task", "middleware"),
-                    join(members, " · ", "rules", "schedule"));
+            case DUMP ->
+                List.of(
+                        join(members, " → ", members.containsKey("instance") ? "instance" : "task", "middleware"),
+                        join(members, " · ", "rules", "schedule"));
             case OFFLINE -> List.of(join(members, "", "task"), join(members, "", "files"));
         };
         String detail = shown.get(1);

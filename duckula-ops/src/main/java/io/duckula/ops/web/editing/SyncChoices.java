@@ -64,7 +64,8 @@ public final class SyncChoices {
     /** The ticked tables. A tick holds its instance, and does not count for another. */
     public List<TableName> tables() {
         return values.entrySet().stream()
-                .filter(tick -> tick.getKey().startsWith(TABLE) && tick.getValue().equals(get(INSTANCE)))
+                .filter(tick ->
+                        tick.getKey().startsWith(TABLE) && tick.getValue().equals(get(INSTANCE)))
                 .map(tick -> tick.getKey().substring(TABLE.length()).split("/", -1))
                 .filter(parts -> parts.length == 2 && Stream.of(parts).allMatch(SyncChoices::isEncoded))
                 .map(parts -> new TableName(URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8)))

@@ -75,7 +75,9 @@ public class Edit extends Editing {
     }
 
     Object[] onPassivate() {
-        return kind == null ? new Object[0] : key == null ? new Object[] {kind.label()} : new Object[] {kind.label(), key.id()};
+        return kind == null
+                ? new Object[0]
+                : key == null ? new Object[] {kind.label()} : new Object[] {kind.label(), key.id()};
     }
 
     Object onRefresh() {
@@ -99,7 +101,10 @@ public class Edit extends Editing {
                 return refused();
             }
             SpecChange change = result.changes().get(0);
-            audit("saved " + name + " " + change.differences().stream().map(SpecChange.Difference::member).toList());
+            audit("saved " + name + " "
+                    + change.differences().stream()
+                            .map(SpecChange.Difference::member)
+                            .toList());
             tell(Notice.ok(messages().format(kind.isJob() && form.isNew() ? "created-job" : "saved", form.id())));
             result.warnings().forEach(warning -> tell(Notice.of(warning)));
             return go(link("Specs", kind.label()));

@@ -84,7 +84,9 @@ public class LiveIndex extends Editing {
     }
 
     public String getLead() {
-        return names == null || names.concreteName() == null ? "" : messages().format("stands-for", names.concreteName());
+        return names == null || names.concreteName() == null
+                ? ""
+                : messages().format("stands-for", names.concreteName());
     }
 
     public String getTypedAlias() {

@@ -123,7 +123,8 @@ public class NewSync extends Editing {
             tell(Notice.error(messages().get("no-table"), ""));
             return refused();
         }
-        boolean adding = (step == SOURCE || step == TARGET) && choices.get(getConnection()).isEmpty();
+        boolean adding = (step == SOURCE || step == TARGET)
+                && choices.get(getConnection()).isEmpty();
         return adding && !add() ? refused() : moveTo(Math.min(REVIEW, step + 1));
     }
 
@@ -131,7 +132,9 @@ public class NewSync extends Editing {
     private boolean add() {
         List<Finding> findings = editor().test(form);
         if (findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
-            results = notices(findings.stream().filter(finding -> finding.severity() != Finding.Severity.OK).toList());
+            results = notices(findings.stream()
+                    .filter(finding -> finding.severity() != Finding.Severity.OK)
+                    .toList());
             return false;
         }
         if (form.isRefused() || editor().save(form, Revision.NONE) == null) {
@@ -187,7 +190,8 @@ public class NewSync extends Editing {
     }
 
     private void prepareConnections() {
-        List<SpecRow> stored = services().get().all(kind()).stream().map(SpecRow::of).toList();
+        List<SpecRow> stored =
+                services().get().all(kind()).stream().map(SpecRow::of).toList();
         if (!choices.has(getConnection()) && !stored.isEmpty()) {
             choices.set(getConnection(), stored.get(0).key().id());
         }
@@ -207,7 +211,9 @@ public class NewSync extends Editing {
             String asked = choices.get(SyncChoices.DATABASE);
             String database = databases.contains(asked) || databases.isEmpty() ? asked : databases.get(0);
             tables = catalog.tables(database);
-            options = databases.stream().map(name -> Option.of(name, name.equals(database))).toList();
+            options = databases.stream()
+                    .map(name -> Option.of(name, name.equals(database)))
+                    .toList();
         }
         shown.add(SyncChoices.DATABASE);
         tables.forEach(each -> shown.add(SyncChoices.TABLE + SyncChoices.token(each.name())));
@@ -225,7 +231,8 @@ public class NewSync extends Editing {
         }
         String middleware = choices.get(SyncChoices.MIDDLEWARE);
         SyncPlan.Shape shape = setup().shapeOf(middleware);
-        List<Pick> chosen = tables.stream().map(each -> new Pick(each.name(), null, "")).toList();
+        List<Pick> chosen =
+                tables.stream().map(each -> new Pick(each.name(), null, "")).toList();
         if (shape == SyncPlan.Shape.INDEXES && tables.size() > 1) {
             picks = choices.picks(tables);
             chosen = picks;
@@ -236,7 +243,8 @@ public class NewSync extends Editing {
         if (nameFault != null) {
             return;
         }
-        if (chosen.stream().anyMatch(each -> each.parent() != null && each.foreignKey().isEmpty())) {
+        if (chosen.stream()
+                .anyMatch(each -> each.parent() != null && each.foreignKey().isEmpty())) {
             throw new InvalidInputException(messages().get("no-foreign-key"), "");
         }
         plan = new SyncPlan(name, choices.get(SyncChoices.INSTANCE), middleware, shape, chosen);
@@ -250,7 +258,8 @@ public class NewSync extends Editing {
         String name = chosen.stream()
                 .filter(each -> each.parent() == null && !choices.has(SyncChoices.NAME))
                 .findFirst()
-                .map(root -> SyncPlan.suggestName(root.table(), services().specs().snapshot().documents().keySet()))
+                .map(root -> SyncPlan.suggestName(
+                        root.table(), services().specs().snapshot().documents().keySet()))
                 .orElseGet(() -> Typed.trim(choices.get(SyncChoices.NAME)));
         choices.set(SyncChoices.NAME, name);
         try {
@@ -266,7 +275,8 @@ public class NewSync extends Editing {
     }
 
     private SyncSetup setup() {
-        return new SyncSetup(services().specs(), services().plugins(), services().installation());
+        return new SyncSetup(
+                services().specs(), services().plugins(), services().installation());
     }
 
     public boolean at(int wanted) {
@@ -294,7 +304,11 @@ public class NewSync extends Editing {
     }
 
     public List<Option> getCarried() {
-        return choices.except(step == REVIEW ? Stream.concat(shown.stream(), Stream.of(SyncChoices.NAME)).toList() : shown);
+        return choices.except(
+                step == REVIEW
+                        ? Stream.concat(shown.stream(), Stream.of(SyncChoices.NAME))
+                                .toList()
+                        : shown);
     }
 
     public String token(TableName name) {
@@ -306,7 +320,9 @@ public class NewSync extends Editing {
     }
 
     public List<TableName> getTickedElsewhere() {
-        return choices.tables().stream().filter(name -> !shown.contains(SyncChoices.TABLE + token(name))).toList();
+        return choices.tables().stream()
+                .filter(name -> !shown.contains(SyncChoices.TABLE + token(name)))
+                .toList();
     }
 
     public String joined(List<?> items) {
@@ -314,14 +330,18 @@ public class NewSync extends Editing {
     }
 
     public String getReferences() {
-        return joined(table.foreignKeys().stream().map(link -> link.parent().table()).distinct().toList());
+        return joined(table.foreignKeys().stream()
+                .map(link -> link.parent().table())
+                .distinct()
+                .toList());
     }
 
     public List<Option> getParents() {
         return tables.stream()
                 .map(SourceTable::name)
                 .filter(name -> !name.equals(pick.table()))
-                .map(name -> new Option(token(name), messages().format("child-of", name), "", name.equals(pick.parent())))
+                .map(name ->
+                        new Option(token(name), messages().format("child-of", name), "", name.equals(pick.parent())))
                 .toList();
     }
 

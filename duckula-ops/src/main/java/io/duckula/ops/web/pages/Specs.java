@@ -70,7 +70,9 @@ public class Specs extends Editing {
 
     /** Whether the guided flow would make the first spec of this kind. */
     public boolean isGuided() {
-        return isOperator() && List.of(Kind.INSTANCE, Kind.MIDDLEWARE, Kind.INDEX, Kind.TASK, Kind.DUMP).contains(kind);
+        return isOperator()
+                && List.of(Kind.INSTANCE, Kind.MIDDLEWARE, Kind.INDEX, Kind.TASK, Kind.DUMP)
+                        .contains(kind);
     }
 
     public String getQuery() {
@@ -192,7 +194,9 @@ public class Specs extends Editing {
     }
 
     Object onUpload() throws IOException, ServletException {
-        Part file = String.valueOf(request().getContentType()).startsWith("multipart/") ? request().getPart("file") : null;
+        Part file = String.valueOf(request().getContentType()).startsWith("multipart/")
+                ? request().getPart("file")
+                : null;
         if (file == null || file.getSize() == 0) {
             tell(Notice.error(messages().get("no-file"), ""));
             return refused();

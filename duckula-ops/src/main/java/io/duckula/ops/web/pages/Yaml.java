@@ -88,7 +88,8 @@ public class Yaml extends Editing {
     }
 
     private Object refuse(DuckulaException failure) {
-        findings = failure instanceof RefusedException refusal ? notices(refusal.errors()) : List.of(Notice.of(failure));
+        findings =
+                failure instanceof RefusedException refusal ? notices(refusal.errors()) : List.of(Notice.of(failure));
         return refused();
     }
 
