@@ -1,5 +1,7 @@
 package io.duckula.browser;
 
+import static org.awaitility.Awaitility.await;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
@@ -15,6 +17,8 @@ import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.ConsoleSettings;
 import io.duckula.ops.console.auth.FirstUser;
 import io.duckula.ops.console.server.ConsoleServer;
+import io.duckula.ops.schedule.Fleet;
+import io.duckula.plugin.InvalidInputException;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.File;
 import java.io.IOException;
@@ -109,12 +113,18 @@ public final class ConsoleRig {
                         : new TestAbortedException(reason));
     }
 
-    /** Deletes every spec. */
+    /** Stops every job, and deletes every spec. */
     public void empty() {
         List<SpecKey> keys = services().specs().snapshot().documents().keySet().stream()
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        keys.forEach(services().delete()::run);
+        Fleet fleet = new Fleet(services().specs(), services().installation());
+        keys.stream().filter(key -> key.kind().isJob()).forEach(fleet::stop);
+        // Deleting is refused for as long as a job's process is there.
+        keys.forEach(key -> await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .ignoreException(InvalidInputException.class)
+                .untilAsserted(() -> services().delete().run(key)));
     }
 
     public URI address() {

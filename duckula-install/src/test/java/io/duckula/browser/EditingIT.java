@@ -221,7 +221,7 @@ class EditingIT {
     }
 
     @Test
-    void anIndexShowsItsMappingAndTakesAnAlias() {
+    void anIndexShowsItsMappingAndTakesAnAliasThatFollowsAReindex() {
         try (Tab tab = rig.operator(ENGLISH)) {
             Page page = tab.open("edit/index/" + database).page();
             assertThat(page.locator("#preview tr:has-text('varchar(20)')")).containsText("text");
@@ -232,9 +232,14 @@ class EditingIT {
             tab.settled().page().fill("#alias", database + "-all");
             page.press("#alias", "Enter");
             assertThat(page.locator("table")).containsText(database + "-all");
+
+            page.onDialog(Dialog::accept);
+            tab.button("Reindex").click();
+            assertThat(page.locator("#editing > .notices")).containsText(database + "-000002");
+            tab.settled().screenshot("reindexed");
         }
         assertThat(SharedServers.search().request("GET", "/_alias/" + database + "-all", ""))
-                .contains(database + "-00000");
+                .contains(database + "-000002");
     }
 
     @Test

@@ -3,11 +3,13 @@ package io.duckula.ops.web.pages;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.Typed;
+import io.duckula.ops.Reindex;
 import io.duckula.ops.catalog.IndexAliases;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
+import java.time.Duration;
 import java.util.List;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** A declared index as its target has it now: how it differs from its spec, its aliases, and rebuilding it. */
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
 public class LiveIndex extends Editing {
+
+    private static final Duration WAIT_FOR_WRITERS = Duration.ofMinutes(1);
 
     @Property(write = false)
     SpecKey key;
@@ -78,6 +82,27 @@ public class LiveIndex extends Editing {
             audit("took the alias " + input("removed") + " from " + key);
             tell(Notice.ok(messages().format("alias-removed", input("removed"))));
             return again();
+        } catch (DuckulaException e) {
+            return refused(e);
+        }
+    }
+
+    /** It goes on to its end even if the browser stops waiting. */
+    Object onReindex() {
+        try {
+            Reindex.Outcome outcome = new Reindex(
+                            key.id(),
+                            services().session(),
+                            services().specs(),
+                            services().installation(),
+                            services().plugins())
+                    .run(WAIT_FOR_WRITERS);
+            audit("rebuilt " + key + " as " + outcome.index());
+            tell(new Notice(
+                    "ok",
+                    messages().format("rebuilt", outcome.index(), outcome.rows()),
+                    outcome.kept() == null ? "" : messages().format("kept", outcome.kept())));
+            return go(link("LiveIndex", key.id()));
         } catch (DuckulaException e) {
             return refused(e);
         }

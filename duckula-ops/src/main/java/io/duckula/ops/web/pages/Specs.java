@@ -114,6 +114,10 @@ public class Specs extends Editing {
                 : listLink(kind) + "?q=" + URLEncoder.encode(getQuery(), StandardCharsets.UTF_8) + "&page=" + wanted;
     }
 
+    public boolean isPaged() {
+        return lastPage() > 1;
+    }
+
     public String getCount() {
         return messages().format("count", getFound().size(), page(), lastPage());
     }
