@@ -1,13 +1,93 @@
 package io.duckula.ops.web.pages;
 
+import io.duckula.common.job.JobState;
+import io.duckula.ops.console.ConsoleServices;
+import io.duckula.ops.monitor.Flow;
+import io.duckula.ops.monitor.Trouble;
 import io.duckula.ops.web.services.NotFoundException;
+import io.duckula.ops.web.services.Show;
+import io.duckula.ops.web.services.Visitor;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
 import org.apache.tapestry5.EventContext;
+import org.apache.tapestry5.annotations.Property;
+import org.apache.tapestry5.commons.Messages;
+import org.apache.tapestry5.ioc.annotations.Inject;
+import org.jspecify.annotations.Nullable;
 
-/** The first page. Tapestry also sends every address here that it does not know. */
+/** The overview, served from memory. Tapestry also sends every address here that it does not know. */
+@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
 public class Index {
+    private static final int PAGE_SIZE = 50;
+
+    @Inject private ConsoleServices services;
+    @Inject private HttpServletRequest request;
+    @Inject private Messages messages;
+    @Inject @Property(write = false) Show show;
+    @Inject @Property(write = false) Visitor visitor;
+
+    @Property(write = false) boolean loaded;
+    @Property(write = false) List<Flow> all;
+    @Property(write = false) List<Flow> shown;
+    private int pageNumber;
+    private int pageCount;
+    @Property Flow flow;
+
     void onActivate(EventContext context) {
         if (context.getCount() > 0) {
             throw new NotFoundException();
         }
+    }
+
+    void setupRender() {
+        loaded = services.board().isLoaded();
+        all = services.board().flows();
+        String query = getQuery();
+        List<Flow> matching = query.isEmpty() ? all : all.stream().filter(each -> each.matches(query)).toList();
+        pageCount = Math.max(1, (matching.size() + PAGE_SIZE - 1) / PAGE_SIZE);
+        String asked = Objects.toString(request.getParameter("page"), "");
+        pageNumber = asked.matches("[1-9][0-9]{0,5}") ? Math.min(Integer.parseInt(asked), pageCount) : 1;
+        shown = matching.subList((pageNumber - 1) * PAGE_SIZE, Math.min(matching.size(), pageNumber * PAGE_SIZE));
+    }
+
+    public String getQuery() {
+        return Objects.toString(request.getParameter("q"), "").strip();
+    }
+
+    public long getRunning() {
+        return all.stream().filter(each -> each.status().state() == JobState.RUNNING).count();
+    }
+
+    public long getTroubled() {
+        return all.stream().filter(each -> each.worst() != null).count();
+    }
+
+    public String getTroubledTone() {
+        return getTroubled() > 0 ? "bad" : "plain";
+    }
+
+    public long getTotalRate() {
+        return Math.round(all.stream().mapToDouble(each -> Objects.requireNonNullElse(each.rate(), 0.0)).sum());
+    }
+
+    public String getTrouble() {
+        return flow.troubles().values().stream().findFirst().orElse("");
+    }
+
+    public String getTroubleTone() {
+        return flow.worst() == Trouble.FAILURE ? "bad" : "warn";
+    }
+
+    public String word(String sort, String name) {
+        return messages.get(sort + "-" + name);
+    }
+
+    /** The address of the page before or after this one; null if there is none. */
+    public @Nullable String neighbour(int step) {
+        int page = pageNumber + step;
+        return page < 1 || page > pageCount ? null : "?q=" + URLEncoder.encode(getQuery(), StandardCharsets.UTF_8) + "&page=" + page;
     }
 }

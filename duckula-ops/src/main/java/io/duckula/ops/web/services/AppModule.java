@@ -31,6 +31,7 @@ public final class AppModule {
 
     public static void bind(ServiceBinder binder) {
         binder.bind(Flash.class);
+        binder.bind(Show.class);
         binder.bind(Visitor.class);
     }
 

@@ -1,0 +1,292 @@
+package io.duckula.ops.web.pages;
+
+import io.duckula.ops.schedule.Fleet;
+
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.Warning;
+import io.duckula.common.letter.DeadLetters;
+import io.duckula.common.mysql.schema.TableState;
+import io.duckula.common.pipeline.TableCounts;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.text.Typed;
+import io.duckula.ops.Verifications;
+import io.duckula.ops.console.ConsoleServices;
+import io.duckula.ops.console.auth.AuditLog;
+import io.duckula.ops.monitor.BackgroundRun;
+import io.duckula.ops.monitor.Flow;
+import io.duckula.ops.monitor.History;
+import io.duckula.ops.web.services.Flash;
+import io.duckula.ops.web.services.NotFoundException;
+import io.duckula.ops.web.services.Show;
+import io.duckula.ops.web.services.Visitor;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.history.Place;
+import io.duckula.task.history.PositionHistory;
+import io.duckula.task.history.SchemaVersion;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.tapestry5.EventContext;
+import org.apache.tapestry5.annotations.ActivationRequestParameter;
+import org.apache.tapestry5.annotations.Property;
+import org.apache.tapestry5.commons.Messages;
+import org.apache.tapestry5.ioc.annotations.Inject;
+import org.apache.tapestry5.services.PageRenderLinkSource;
+import org.jspecify.annotations.Nullable;
+
+/** One job, and all that an operator can do to it. The parameter {@code tab} picks the part that is shown. */
+@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
+public class Job {
+    private static final int LOG_LINES = 300;
+    private static final int MOST_SCHEMA_VERSIONS = 100;
+
+    @Inject private ConsoleServices services;
+    @Inject private HttpServletRequest request;
+    @Inject private Messages messages;
+    @Inject private Flash flash;
+    @Inject private PageRenderLinkSource links;
+    @Inject @Property(write = false) Show show;
+    @Inject @Property(write = false) Visitor visitor;
+
+    @ActivationRequestParameter private @Nullable String tab;
+
+    @Property(write = false) SpecKey key;
+    @Property(write = false) Flow flow;
+    @Property String name;
+    @Property Warning warning;
+    @Property PositionHistory.Entry position;
+    @Property SchemaVersion version;
+    @Property Verifications.Result result;
+    @Property BackgroundRun run;
+    @Property DeadLetters.Stored letter;
+
+    void onActivate(EventContext context) {
+        try {
+            if (context.getCount() != 2) {
+                throw new NotFoundException();
+            }
+            key = new SpecKey(Kind.parse(String.valueOf(context.get(String.class, 0))), String.valueOf(context.get(String.class, 1)));
+            services.jobs().get(key);
+        } catch (InvalidInputException noSuchJob) {
+            throw new NotFoundException();
+        }
+    }
+
+    Object @Nullable [] onPassivate() {
+        return key == null ? null : new Object[] {key.kind().label(), key.id()};
+    }
+
+    void setupRender() {
+        flow = services.board().read(key);
+    }
+
+    void onStart() {
+        change("started", () -> fleet().start(key));
+    }
+
+    void onStop() {
+        change("stopping", () -> fleet().stop(key));
+    }
+
+    void onMove() {
+        String to = Typed.trim(Objects.toString(request.getParameter("position"), ""));
+        AuditLog.describe(request, key + " to " + to);
+        flash.attempt(() -> messages.format("moved", services.history(key.id()).move(to).at()));
+    }
+
+    void onClear(String warningKey) {
+        change("cleared", () -> services.jobs().get(key).clearWarnings(warningKey));
+    }
+
+    void onVerify(String dump) {
+        change("begun", () -> services.runs().verify(dump, false));
+    }
+
+    void onRepair(String dump) {
+        change("begun", () -> services.runs().verify(dump, true));
+    }
+
+    void onReindex(String index) {
+        change("begun", () -> services.runs().reindex(index));
+    }
+
+    void onResync() {
+        change("begun", () -> services.runs().resync(key.id(), List.of()));
+    }
+
+    void onReplay() {
+        change("begun", () -> services.runs().replay(key));
+    }
+
+    void onDiscard() {
+        DeadLetters letters = services.jobs().deadLetters(key);
+        change("discarded", () -> letters.list().forEach(letters::remove));
+    }
+
+    private Fleet fleet() {
+        return new Fleet(services.specs(), services.installation());
+    }
+
+    private void change(String success, Runnable change) {
+        AuditLog.describe(request, key.toString());
+        flash.attempt(() -> {
+            change.run();
+            return messages.get(success);
+        });
+    }
+
+    public List<String> getTabs() {
+        return isTask() ? List.of("summary", "position", "schema", "verify", "letters", "log") : List.of("summary", "verify", "letters", "log");
+    }
+
+    public boolean shows(String part) {
+        return part.equals(tab != null && getTabs().contains(tab) ? tab : "summary");
+    }
+
+    public @Nullable String getCurrent() {
+        return shows(name) ? "page" : null;
+    }
+
+    public String word(String sort, String which) {
+        return messages.get(sort + "-" + which);
+    }
+
+    public boolean isTask() {
+        return key.kind() == Kind.TASK;
+    }
+
+    public boolean isStoppable() {
+        return flow.plan().started() || flow.status().state().isLive();
+    }
+
+    public boolean isStartable() {
+        return !isStoppable() || flow.status().state() == JobState.FAILED;
+    }
+
+    public boolean isMovable() {
+        return visitor.isOperator() && !flow.status().state().isLive();
+    }
+
+    public String getBinlogs() {
+        return links.createPageRenderLinkWithContext("Binlogs", flow.route().source()).toURI();
+    }
+
+    public long getChanges() {
+        return History.changes(flow.status());
+    }
+
+    /** A dump's progress in percent, which its position words; null while it has no estimate. */
+    public @Nullable String getPercent() {
+        Matcher percent = Pattern.compile("rows \\((\\d+)%\\)").matcher(Objects.toString(flow.status().position(), ""));
+        return key.kind() == Kind.DUMP && percent.find() ? percent.group(1) : null;
+    }
+
+    /** A JSON array of seconds, rate and lag for each sample. */
+    public String getSamples() {
+        return services.board().history(key).samples().stream()
+                .map(sample -> "[" + sample.atMillis() / 1000 + "," + sample.rate() + "," + sample.lagMs() + "]")
+                .collect(Collectors.joining(",", "[", "]"));
+    }
+
+    public List<String> getTables() {
+        return flow.status().counts().keySet().stream()
+                .filter(count -> count.startsWith(TableCounts.PREFIX))
+                .map(count -> count.substring(TableCounts.PREFIX.length()))
+                .toList();
+    }
+
+    public long getTableCount() {
+        return flow.status().counts().getOrDefault(TableCounts.PREFIX + name, 0L);
+    }
+
+    public List<PositionHistory.Entry> getPositions() {
+        return newestFirst(services.history(key.id()).positions());
+    }
+
+    /** A GTID set stays right after a failover, which a file and offset do not. */
+    public String getRewindTarget() {
+        Place place = position.place();
+        String gtids = place.byGtid() ? place.position().passed().toString() : "";
+        return gtids.isEmpty() ? place.at().toString() : gtids;
+    }
+
+    public List<SchemaVersion> getVersions() {
+        return newestFirst(services.history(key.id()).schemaVersions()).stream().limit(MOST_SCHEMA_VERSIONS).toList();
+    }
+
+    /** A line for each captured table that the version defines or drops. */
+    public List<String> getDefinitions() {
+        Rules rules = services.specs().get(TaskSpec.class, key.id()).rules();
+        return version.delta().tables().entrySet().stream()
+                .filter(table -> rules.match(table.getKey().database(), table.getKey().table()) != null)
+                .map(table -> table.getKey() + ": " + table.getValue().map(this::columns).orElse(messages.get("dropped")))
+                .toList();
+    }
+
+    private String columns(TableState state) {
+        return state instanceof TableState.Known known
+                ? known.schema().columns().stream().map(column -> column.name() + " " + column.declaredType()).collect(Collectors.joining(", "))
+                : messages.get("state-unknown");
+    }
+
+    /** This dump, or those that are based on this task. */
+    public List<String> getDumps() {
+        return key.kind() == Kind.DUMP
+                ? List.of(key.id())
+                : services.board().flows().stream()
+                        .filter(each -> isTask() && each.key().kind() == Kind.DUMP && each.route().task().equals(key.id()))
+                        .map(each -> each.key().id())
+                        .sorted()
+                        .toList();
+    }
+
+    public List<String> getIndexes() {
+        return services.specs().keys(Kind.INDEX).stream().map(SpecKey::id).filter(flow.route().writes()::contains).toList();
+    }
+
+    public List<Verifications.Result> getResults() {
+        return new Verifications(services.session(), name).list();
+    }
+
+    public long differences(String kind) {
+        return result.counts().getOrDefault(kind, 0L);
+    }
+
+    /** The latest background runs on the job, its dumps and its indexes. */
+    public List<BackgroundRun> getRuns() {
+        Set<String> subjects = new HashSet<>(Set.of(key.toString()));
+        getDumps().forEach(dump -> subjects.add(Kind.DUMP + "/" + dump));
+        flow.route().writes().forEach(index -> subjects.add(Kind.INDEX + "/" + index));
+        return services.runs().all().stream().filter(each -> subjects.contains(each.subject())).limit(3).toList();
+    }
+
+    public List<DeadLetters.Stored> getLetters() {
+        return services.jobs().deadLetters(key).list();
+    }
+
+    public String getLog() {
+        try {
+            String log = fleet().log(key, LOG_LINES);
+            return log.isEmpty() ? messages.get("no-log") : log;
+        } catch (DuckulaException e) {
+            return e.problem() + " " + e.cure();
+        }
+    }
+
+    private static <T> List<T> newestFirst(List<T> oldestFirst) {
+        List<T> reversed = new ArrayList<>(oldestFirst);
+        Collections.reverse(reversed);
+        return reversed;
+    }
+}
