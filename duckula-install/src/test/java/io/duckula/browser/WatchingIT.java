@@ -1,20 +1,19 @@
 package io.duckula.browser;
 
-import com.microsoft.playwright.Page;
-import io.duckula.common.spec.Kind;
-import io.duckula.common.spec.SpecKey;
-import io.duckula.sandbox.MysqlServer;
-import io.duckula.sandbox.SearchServer;
-import io.duckula.sandbox.testing.SharedServers;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Dialog;
+import com.microsoft.playwright.Page;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.e2e.Duckula;
+import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.SearchServer;
+import io.duckula.sandbox.testing.SharedServers;
+import java.util.List;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Test;
 
 /** An operator watches a task, rewinds it and repairs its index. The test runs the job's processes itself. */
 class WatchingIT {
@@ -38,7 +37,8 @@ class WatchingIT {
                 ---
                 {kind: dump, id: orders-full, task: orders}
                 """.formatted(mysql.address(), search.url(), MARKUP));
-        try (Duckula duckula = rig.commandLine(); Tab tab = rig.operator(ConsoleRig.ENGLISH)) {
+        try (Duckula duckula = rig.commandLine();
+                Tab tab = rig.operator(ConsoleRig.ENGLISH)) {
             Duckula.Running task = duckula.start("run", "task", "orders");
             Page page = tab.page();
             page.onDialog(Dialog::accept);
@@ -66,11 +66,15 @@ class WatchingIT {
             assertThat(page.locator("#state")).hasText("Running");
             assertThat(page.locator("#details tr")).containsText("watched.orders3");
             tab.button("Stop").click();
-            await().atMost(ConsoleRig.PATIENCE).until(() -> !rig.services().specs().isRunning(new SpecKey(Kind.TASK, "orders")));
+            await().atMost(ConsoleRig.PATIENCE)
+                    .until(() -> !rig.services().specs().isRunning(new SpecKey(Kind.TASK, "orders")));
         }
         try (Tab tab = rig.operator(ConsoleRig.CHINESE)) {
             Assertions.assertThat(tab.open("").text()).contains("总览");
-            Assertions.assertThat(tab.open("job/task/orders").screenshot("job-chinese").text()).contains("各表变更数");
+            Assertions.assertThat(tab.open("job/task/orders")
+                            .screenshot("job-chinese")
+                            .text())
+                    .contains("各表变更数");
             visitTheRest(tab);
         }
     }
@@ -80,11 +84,15 @@ class WatchingIT {
             tab.open("job/task/orders?tab=" + part).screenshot("job-" + part);
             Assertions.assertThat(tab.page().locator(".tabs").count()).as(part).isOne();
         }
-        Assertions.assertThat(tab.open("binlogs/shop").screenshot("binlogs").text()).contains(".000001");
+        Assertions.assertThat(tab.open("binlogs/shop").screenshot("binlogs").text())
+                .contains(".000001");
     }
 
     private static void repair(Tab tab, SearchServer search) {
-        search.request("DELETE", "/watched/_doc/2?refresh=true&version_type=external_gte&version=" + versionOfSecond(search), "");
+        search.request(
+                "DELETE",
+                "/watched/_doc/2?refresh=true&version_type=external_gte&version=" + versionOfSecond(search),
+                "");
         tab.open("job/dump/orders-full?tab=verify").button("Verify").click();
         assertThat(tab.page().locator("#verifies")).containsText("Differs");
         assertThat(tab.page().locator(".run .badge").first()).hasText("Finished");

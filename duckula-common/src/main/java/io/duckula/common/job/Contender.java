@@ -1,7 +1,6 @@
 package io.duckula.common.job;
 
 import io.duckula.common.zk.NodeReader;
-
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.net.InetAddress;

@@ -1,7 +1,6 @@
 package io.duckula.common.job;
 
 import io.duckula.common.zk.NodeReader;
-
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;

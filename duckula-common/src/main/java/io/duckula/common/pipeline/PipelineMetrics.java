@@ -1,11 +1,10 @@
 package io.duckula.common.pipeline;
 
-import io.duckula.plugin.change.Table;
-
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
 import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Table;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

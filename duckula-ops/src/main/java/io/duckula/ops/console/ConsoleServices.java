@@ -1,13 +1,5 @@
 package io.duckula.ops.console;
 
-import io.duckula.ops.monitor.BackgroundRuns;
-import io.duckula.ops.monitor.StatusBoard;
-import io.duckula.ops.monitor.Webhook;
-import io.duckula.ops.schedule.Fleet;
-import java.net.URI;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Installation;
@@ -26,9 +18,15 @@ import io.duckula.ops.TaskHistory;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Users;
+import io.duckula.ops.monitor.BackgroundRuns;
+import io.duckula.ops.monitor.StatusBoard;
+import io.duckula.ops.monitor.Webhook;
+import io.duckula.ops.schedule.Fleet;
 import io.duckula.ops.schedule.Scheduler;
 import io.duckula.plugin.RetriableException;
 import jakarta.servlet.ServletContext;
+import java.net.URI;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

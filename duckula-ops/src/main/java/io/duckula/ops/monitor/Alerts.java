@@ -36,7 +36,8 @@ final class Alerts {
     /** An alert stays due until it is {@link #delivered}, or no longer true. */
     List<Alert> due(List<Flow> flows, Instant now) {
         Map<Subject, String> present = new LinkedHashMap<>();
-        flows.forEach(flow -> flow.troubles().forEach((trouble, text) -> present.put(new Subject(flow.key(), trouble), text)));
+        flows.forEach(flow ->
+                flow.troubles().forEach((trouble, text) -> present.put(new Subject(flow.key(), trouble), text)));
         Set<Subject> changed = new LinkedHashSet<>(present.keySet());
         changed.addAll(told);
         changed.removeIf(subject -> present.containsKey(subject) && told.contains(subject));

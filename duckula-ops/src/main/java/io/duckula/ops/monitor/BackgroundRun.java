@@ -25,11 +25,23 @@ public record BackgroundRun(
 
     static BackgroundRun begin(String action, SpecKey subject) {
         return new BackgroundRun(
-                UUID.randomUUID().toString(), action, subject.toString(), "running", Instant.now().toString(), null, List.of());
+                UUID.randomUUID().toString(),
+                action,
+                subject.toString(),
+                "running",
+                Instant.now().toString(),
+                null,
+                List.of());
     }
 
     BackgroundRun end(boolean succeeded, List<String> outcome) {
         return new BackgroundRun(
-                id, action, subject, succeeded ? "finished" : "failed", startedAt, Instant.now().toString(), List.copyOf(outcome));
+                id,
+                action,
+                subject,
+                succeeded ? "finished" : "failed",
+                startedAt,
+                Instant.now().toString(),
+                List.copyOf(outcome));
     }
 }

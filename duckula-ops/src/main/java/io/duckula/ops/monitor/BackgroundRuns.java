@@ -69,20 +69,28 @@ public final class BackgroundRuns implements AutoCloseable {
 
     public BackgroundRun reindex(String index) {
         return start("reindex", new SpecKey(Kind.INDEX, index), () -> {
-            Reindex.Outcome outcome = new Reindex(index, session, specs, installation, plugins.get()).run(WAIT_FOR_WRITERS);
-            String built = index + " now stands for " + outcome.index() + ", built from " + outcome.rows() + " rows and verified.";
+            Reindex.Outcome outcome =
+                    new Reindex(index, session, specs, installation, plugins.get()).run(WAIT_FOR_WRITERS);
+            String built = index + " now stands for " + outcome.index() + ", built from " + outcome.rows()
+                    + " rows and verified.";
             return outcome.kept() == null
                     ? List.of(built)
-                    : List.of(built, "The old index is kept as " + outcome.kept() + "; delete it when you no longer need it.");
+                    : List.of(
+                            built,
+                            "The old index is kept as " + outcome.kept() + "; delete it when you no longer need it.");
         });
     }
 
     /** No {@code tables} means all. */
     public BackgroundRun resync(String task, List<String> tables) {
         return start("resync", new SpecKey(Kind.TASK, task), () -> {
-            Resync.Outcome outcome = new Resync(task, session, specs, installation, plugins.get()).run(tables, WAIT_FOR_WRITERS);
+            Resync.Outcome outcome =
+                    new Resync(task, session, specs, installation, plugins.get()).run(tables, WAIT_FOR_WRITERS);
             List<String> lines = new ArrayList<>();
-            lines.add(outcome.movedTo() == null ? "The task keeps its position." : "The task carries on from " + outcome.movedTo() + ".");
+            lines.add(
+                    outcome.movedTo() == null
+                            ? "The task keeps its position."
+                            : "The task carries on from " + outcome.movedTo() + ".");
             lines.add("Dumped " + outcome.rows() + " rows.");
             lines.addAll(lines(outcome.healing()));
             if (!outcome.running()) {
@@ -97,13 +105,18 @@ public final class BackgroundRuns implements AutoCloseable {
         return start("replay", job, () -> {
             LetterReplay replay = new LetterReplay(job, session, specs, installation, plugins.get());
             // A replay would wait for ever for a target that is down.
-            CompletableFuture<Void> limit = CompletableFuture.runAsync(replay::stop, CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
+            CompletableFuture<Void> limit =
+                    CompletableFuture.runAsync(replay::stop, CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
             try {
                 List<LetterReplay.Outcome> outcomes = replay.run();
-                List<String> refusals = outcomes.stream().map(LetterReplay.Outcome::refusal).filter(Objects::nonNull).toList();
+                List<String> refusals = outcomes.stream()
+                        .map(LetterReplay.Outcome::refusal)
+                        .filter(Objects::nonNull)
+                        .toList();
                 if (!refusals.isEmpty()) {
                     throw new FatalException(
-                            refusals.size() + " of " + outcomes.size() + " dead letters could not be delivered, and are kept: " + refusals.get(0),
+                            refusals.size() + " of " + outcomes.size()
+                                    + " dead letters could not be delivered, and are kept: " + refusals.get(0),
                             "Cure what refuses them and replay again, or discard them.");
                 }
                 return List.of("Dead letters delivered: " + outcomes.size() + ".");
@@ -122,7 +135,9 @@ public final class BackgroundRuns implements AutoCloseable {
 
     /** Newest first. */
     public List<BackgroundRun> of(SpecKey subject) {
-        return all().stream().filter(run -> run.subject().equals(subject.toString())).toList();
+        return all().stream()
+                .filter(run -> run.subject().equals(subject.toString()))
+                .toList();
     }
 
     public synchronized @Nullable BackgroundRun find(String id) {
@@ -140,17 +155,22 @@ public final class BackgroundRuns implements AutoCloseable {
     private synchronized void admit(BackgroundRun run) {
         for (BackgroundRun other : runs.values()) {
             if (other.endedAt() == null && other.subject().equals(run.subject())) {
-                throw new InvalidInputException("A " + other.action() + " of " + run.subject() + " is still running.", "Wait for it to end.");
+                throw new InvalidInputException(
+                        "A " + other.action() + " of " + run.subject() + " is still running.", "Wait for it to end.");
             }
         }
         if (runs.size() >= MOST_KEPT) {
-            runs.values().stream().filter(old -> old.endedAt() != null).findFirst().ifPresent(old -> runs.remove(old.id()));
+            runs.values().stream()
+                    .filter(old -> old.endedAt() != null)
+                    .findFirst()
+                    .ifPresent(old -> runs.remove(old.id()));
         }
         runs.put(run.id(), run);
     }
 
     private void finish(BackgroundRun run, Supplier<List<String>> work) {
-        BackgroundRun ended = run.end(false, List.of("It ended on an unexpected error.", "The console's log has the details."));
+        BackgroundRun ended =
+                run.end(false, List.of("It ended on an unexpected error.", "The console's log has the details."));
         try {
             ended = run.end(true, work.get());
         } catch (DuckulaException e) {
@@ -170,7 +190,8 @@ public final class BackgroundRuns implements AutoCloseable {
         List<String> lines = new ArrayList<>();
         Verdict verdict = healing.verdict();
         if (verdict != null) {
-            lines.add("Compared " + verdict.rows() + " rows. Differences found: " + verdict.found() + "; remaining: " + verdict.remaining() + ".");
+            lines.add("Compared " + verdict.rows() + " rows. Differences found: " + verdict.found() + "; remaining: "
+                    + verdict.remaining() + ".");
         }
         healing.cleared().forEach(warning -> lines.add("Cleared the warning " + warning + "."));
         lines.addAll(healing.notes());

@@ -34,15 +34,35 @@ public final class BoardMetrics {
         out.heading("job_state", GAUGE, "1 for the state that the job is in.");
         for (Flow flow : out.flows) {
             for (JobState state : JobState.values()) {
-                out.sample("job_state", flow, ",state=\"" + state.label() + "\"", state == flow.status().state() ? 1 : 0);
+                out.sample(
+                        "job_state",
+                        flow,
+                        ",state=\"" + state.label() + "\"",
+                        state == flow.status().state() ? 1 : 0);
             }
         }
-        out.family("job_started", GAUGE, "1 if the job should run.", flow -> flow.plan().started() ? 1 : 0);
+        out.family(
+                "job_started",
+                GAUGE,
+                "1 if the job should run.",
+                flow -> flow.plan().started() ? 1 : 0);
         out.family("job_lag_seconds", GAUGE, "How far delivery is behind the source.", BoardMetrics::lag);
-        out.family("job_changes_total", "counter", "Changes that the target has acknowledged.", flow -> History.changes(flow.status()));
-        out.family("job_warnings", GAUGE, "Warnings that the target may differ.", flow -> flow.status().warnings().size());
+        out.family(
+                "job_changes_total",
+                "counter",
+                "Changes that the target has acknowledged.",
+                flow -> History.changes(flow.status()));
+        out.family(
+                "job_warnings",
+                GAUGE,
+                "Warnings that the target may differ.",
+                flow -> flow.status().warnings().size());
         out.family("job_dead_letters", GAUGE, "Dead letters that are stored now.", Flow::deadLetters);
-        out.family("job_differences", GAUGE, "What the last verify left unhealed.", flow -> flow.key().kind() == Kind.DUMP ? flow.differing() : null);
+        out.family(
+                "job_differences",
+                GAUGE,
+                "What the last verify left unhealed.",
+                flow -> flow.key().kind() == Kind.DUMP ? flow.differing() : null);
         return out.text.toString();
     }
 
@@ -63,7 +83,8 @@ public final class BoardMetrics {
     /** An id has no character that a label would have to escape. */
     private void sample(String name, Flow flow, String moreLabels, @Nullable Number value) {
         if (value != null) {
-            text.append("duckula_" + name + "{kind=\"" + flow.key().kind() + "\",id=\"" + flow.key().id() + "\"" + moreLabels + "} " + value + "\n");
+            text.append("duckula_" + name + "{kind=\"" + flow.key().kind() + "\",id=\""
+                    + flow.key().id() + "\"" + moreLabels + "} " + value + "\n");
         }
     }
 }

@@ -20,12 +20,14 @@ public final class History {
     private @Nullable Long pid;
 
     /** {@code rate} is in changes a second. A value is null if it was unknown, or the job was not running. */
-    public record Sample(long atMillis, @Nullable Double rate, @Nullable Long lagMs) {}
+    public record Sample(
+            long atMillis, @Nullable Double rate, @Nullable Long lagMs) {}
 
     /** The changes that the job's current or last process has delivered. */
     public static long changes(JobStatus status) {
         return Stream.of(Operation.values())
-                .mapToLong(operation -> status.counts().getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
+                .mapToLong(operation ->
+                        status.counts().getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
                 .sum();
     }
 

@@ -55,7 +55,8 @@ public record Route(String source, String reads, String target, List<String> wri
     private static List<String> places(String rules, boolean consumes) {
         try {
             return Rules.parse(rules).all().stream()
-                    .map(rule -> rule.items().getOrDefault("index", consumes ? "" : rule.items().getOrDefault("topic", "")))
+                    .map(rule -> rule.items()
+                            .getOrDefault("index", consumes ? "" : rule.items().getOrDefault("topic", "")))
                     .filter(place -> !place.isEmpty())
                     .distinct()
                     .toList();

@@ -42,7 +42,8 @@ public final class StatusBoard implements AutoCloseable {
     private final Duration allowedLag;
     private final JobMirror mirror;
     private final Map<SpecKey, History> histories = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("status board"));
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("status board"));
 
     private volatile Map<SpecKey, Route> routes = Map.of();
     private volatile @Nullable List<Flow> flows;
@@ -137,13 +138,16 @@ public final class StatusBoard implements AutoCloseable {
     private Map<SpecKey, Route> readRoutes() {
         Map<SpecKey, SpecDocument> documents = new HashMap<>();
         Map<SpecKey, Route> read = new HashMap<>();
-        Stream.of(Kind.values()).filter(Kind::isJob).flatMap(kind -> specs.keys(kind).stream()).forEach(job -> {
-            try {
-                Optional.ofNullable(specs.find(job)).ifPresent(document -> documents.put(job, document));
-            } catch (FatalException damaged) {
-                read.put(job, Route.NONE);
-            }
-        });
+        Stream.of(Kind.values())
+                .filter(Kind::isJob)
+                .flatMap(kind -> specs.keys(kind).stream())
+                .forEach(job -> {
+                    try {
+                        Optional.ofNullable(specs.find(job)).ifPresent(document -> documents.put(job, document));
+                    } catch (FatalException damaged) {
+                        read.put(job, Route.NONE);
+                    }
+                });
         documents.keySet().forEach(job -> read.put(job, Route.of(job, documents)));
         return Map.copyOf(read);
     }

@@ -37,7 +37,8 @@ public final class Webhook implements AutoCloseable {
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(TIMEOUT)
             .build();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("webhook"));
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("webhook"));
     private Instant notBefore = Instant.MIN;
     private boolean failing;
 
@@ -97,7 +98,10 @@ public final class Webhook implements AutoCloseable {
             return false;
         }
         if (!failing) {
-            LOG.warn("The webhook at {} did not take an alert ({}). It is tried again until it does.", address.getHost(), refusal);
+            LOG.warn(
+                    "The webhook at {} did not take an alert ({}). It is tried again until it does.",
+                    address.getHost(),
+                    refusal);
         }
         failing = true;
         notBefore = Instant.now().plus(RETRY_PAUSE);

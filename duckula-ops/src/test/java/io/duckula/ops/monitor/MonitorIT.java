@@ -1,5 +1,8 @@
 package io.duckula.ops.monitor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.sun.net.httpserver.HttpServer;
 import io.duckula.common.Installation;
 import io.duckula.common.secret.Secrets;
@@ -22,9 +25,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
 class MonitorIT {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -39,10 +39,12 @@ class MonitorIT {
         });
         listener.start();
         URI address = URI.create("http://127.0.0.1:" + listener.getAddress().getPort() + "/");
-        try (ZooKeeperSession session = ZooKeeperSession.open(ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/monitor"))) {
+        try (ZooKeeperSession session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/monitor"))) {
             SpecStore specs = new SpecStore(session, new Secrets(Map.of(), data));
             SpecKey task = new SpecKey(Kind.TASK, "users");
-            specs.save(specs.snapshot(), List.of(new SpecDocument(task, Map.of("instance", "shop", "rules", "a`b`{}"))));
+            specs.save(
+                    specs.snapshot(), List.of(new SpecDocument(task, Map.of("instance", "shop", "rules", "a`b`{}"))));
             Fleet fleet = new Fleet(specs, new Installation(data, data));
             try (StatusBoard board = new StatusBoard(specs, fleet, PATIENCE);
                     Webhook first = new Webhook(address, Duration.ZERO, board, session);

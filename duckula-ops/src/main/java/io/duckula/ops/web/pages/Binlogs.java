@@ -34,27 +34,51 @@ import org.jspecify.annotations.Nullable;
 /** An instance's binlog files. One can be copied to the console's machine, and replayed there as an offline job. */
 @SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
 public class Binlogs {
-    @Inject private ConsoleServices services;
-    @Inject private HttpServletRequest request;
-    @Inject private Messages messages;
-    @Inject private Flash flash;
-    @Inject private ComponentResources resources;
-    @Inject @Property(write = false) Show show;
-    @Inject @Property(write = false) Visitor visitor;
+    @Inject
+    private ConsoleServices services;
 
-    @Property(write = false) String instance;
-    @Property(write = false) List<LogOffset> files;
-    @Property LogOffset file;
-    @Property String task;
+    @Inject
+    private HttpServletRequest request;
+
+    @Inject
+    private Messages messages;
+
+    @Inject
+    private Flash flash;
+
+    @Inject
+    private ComponentResources resources;
+
+    @Inject
+    @Property(write = false)
+    Show show;
+
+    @Inject
+    @Property(write = false)
+    Visitor visitor;
+
+    @Property(write = false)
+    String instance;
+
+    @Property(write = false)
+    List<LogOffset> files;
+
+    @Property
+    LogOffset file;
+
+    @Property
+    String task;
 
     void onActivate(EventContext context) {
         instance = context.getCount() == 1 ? String.valueOf(context.get(String.class, 0)) : "";
-        if (services.specs().keys(Kind.INSTANCE).stream().noneMatch(key -> key.id().equals(instance))) {
+        if (services.specs().keys(Kind.INSTANCE).stream()
+                .noneMatch(key -> key.id().equals(instance))) {
             throw new NotFoundException();
         }
     }
 
-    @Nullable String onPassivate() {
+    @Nullable
+    String onPassivate() {
         return instance;
     }
 
@@ -81,7 +105,8 @@ public class Binlogs {
     void onReplay() {
         flash.attempt(() -> {
             SpecKey job = new SpecKey(Kind.OFFLINE, "replay-" + System.currentTimeMillis());
-            Map<String, Object> members = Map.of("task", Objects.toString(request.getParameter("task"), ""), "files", download());
+            Map<String, Object> members =
+                    Map.of("task", Objects.toString(request.getParameter("task"), ""), "files", download());
             services.apply().run(List.of(new SpecText("the replay", new SpecDocument(job, members).toYaml())), false);
             return messages.format("created", job.id());
         });

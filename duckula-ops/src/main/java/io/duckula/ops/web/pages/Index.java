@@ -23,18 +23,37 @@ import org.jspecify.annotations.Nullable;
 public class Index {
     private static final int PAGE_SIZE = 50;
 
-    @Inject private ConsoleServices services;
-    @Inject private HttpServletRequest request;
-    @Inject private Messages messages;
-    @Inject @Property(write = false) Show show;
-    @Inject @Property(write = false) Visitor visitor;
+    @Inject
+    private ConsoleServices services;
 
-    @Property(write = false) boolean loaded;
-    @Property(write = false) List<Flow> all;
-    @Property(write = false) List<Flow> shown;
+    @Inject
+    private HttpServletRequest request;
+
+    @Inject
+    private Messages messages;
+
+    @Inject
+    @Property(write = false)
+    Show show;
+
+    @Inject
+    @Property(write = false)
+    Visitor visitor;
+
+    @Property(write = false)
+    boolean loaded;
+
+    @Property(write = false)
+    List<Flow> all;
+
+    @Property(write = false)
+    List<Flow> shown;
+
     private int pageNumber;
     private int pageCount;
-    @Property Flow flow;
+
+    @Property
+    Flow flow;
 
     void onActivate(EventContext context) {
         if (context.getCount() > 0) {
@@ -46,7 +65,9 @@ public class Index {
         loaded = services.board().isLoaded();
         all = services.board().flows();
         String query = getQuery();
-        List<Flow> matching = query.isEmpty() ? all : all.stream().filter(each -> each.matches(query)).toList();
+        List<Flow> matching = query.isEmpty()
+                ? all
+                : all.stream().filter(each -> each.matches(query)).toList();
         pageCount = Math.max(1, (matching.size() + PAGE_SIZE - 1) / PAGE_SIZE);
         String asked = Objects.toString(request.getParameter("page"), "");
         pageNumber = asked.matches("[1-9][0-9]{0,5}") ? Math.min(Integer.parseInt(asked), pageCount) : 1;
@@ -58,7 +79,9 @@ public class Index {
     }
 
     public long getRunning() {
-        return all.stream().filter(each -> each.status().state() == JobState.RUNNING).count();
+        return all.stream()
+                .filter(each -> each.status().state() == JobState.RUNNING)
+                .count();
     }
 
     public long getTroubled() {
@@ -70,7 +93,9 @@ public class Index {
     }
 
     public long getTotalRate() {
-        return Math.round(all.stream().mapToDouble(each -> Objects.requireNonNullElse(each.rate(), 0.0)).sum());
+        return Math.round(all.stream()
+                .mapToDouble(each -> Objects.requireNonNullElse(each.rate(), 0.0))
+                .sum());
     }
 
     public String getTrouble() {
@@ -88,6 +113,8 @@ public class Index {
     /** The address of the page before or after this one; null if there is none. */
     public @Nullable String neighbour(int step) {
         int page = pageNumber + step;
-        return page < 1 || page > pageCount ? null : "?q=" + URLEncoder.encode(getQuery(), StandardCharsets.UTF_8) + "&page=" + page;
+        return page < 1 || page > pageCount
+                ? null
+                : "?q=" + URLEncoder.encode(getQuery(), StandardCharsets.UTF_8) + "&page=" + page;
     }
 }

@@ -1,7 +1,5 @@
 package io.duckula.ops.web.pages;
 
-import io.duckula.ops.schedule.Fleet;
-
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.Warning;
 import io.duckula.common.letter.DeadLetters;
@@ -18,6 +16,7 @@ import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.monitor.Flow;
 import io.duckula.ops.monitor.History;
+import io.duckula.ops.schedule.Fleet;
 import io.duckula.ops.web.services.Flash;
 import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.ops.web.services.Show;
@@ -51,32 +50,67 @@ public class Job {
     private static final int LOG_LINES = 300;
     private static final int MOST_SCHEMA_VERSIONS = 100;
 
-    @Inject private ConsoleServices services;
-    @Inject private HttpServletRequest request;
-    @Inject private Messages messages;
-    @Inject private Flash flash;
-    @Inject private PageRenderLinkSource links;
-    @Inject @Property(write = false) Show show;
-    @Inject @Property(write = false) Visitor visitor;
+    @Inject
+    private ConsoleServices services;
 
-    @ActivationRequestParameter private @Nullable String tab;
+    @Inject
+    private HttpServletRequest request;
 
-    @Property(write = false) SpecKey key;
-    @Property(write = false) Flow flow;
-    @Property String name;
-    @Property Warning warning;
-    @Property PositionHistory.Entry position;
-    @Property SchemaVersion version;
-    @Property Verifications.Result result;
-    @Property BackgroundRun run;
-    @Property DeadLetters.Stored letter;
+    @Inject
+    private Messages messages;
+
+    @Inject
+    private Flash flash;
+
+    @Inject
+    private PageRenderLinkSource links;
+
+    @Inject
+    @Property(write = false)
+    Show show;
+
+    @Inject
+    @Property(write = false)
+    Visitor visitor;
+
+    @ActivationRequestParameter
+    private @Nullable String tab;
+
+    @Property(write = false)
+    SpecKey key;
+
+    @Property(write = false)
+    Flow flow;
+
+    @Property
+    String name;
+
+    @Property
+    Warning warning;
+
+    @Property
+    PositionHistory.Entry position;
+
+    @Property
+    SchemaVersion version;
+
+    @Property
+    Verifications.Result result;
+
+    @Property
+    BackgroundRun run;
+
+    @Property
+    DeadLetters.Stored letter;
 
     void onActivate(EventContext context) {
         try {
             if (context.getCount() != 2) {
                 throw new NotFoundException();
             }
-            key = new SpecKey(Kind.parse(String.valueOf(context.get(String.class, 0))), String.valueOf(context.get(String.class, 1)));
+            key = new SpecKey(
+                    Kind.parse(String.valueOf(context.get(String.class, 0))),
+                    String.valueOf(context.get(String.class, 1)));
             services.jobs().get(key);
         } catch (InvalidInputException noSuchJob) {
             throw new NotFoundException();
@@ -102,7 +136,8 @@ public class Job {
     void onMove() {
         String to = Typed.trim(Objects.toString(request.getParameter("position"), ""));
         AuditLog.describe(request, key + " to " + to);
-        flash.attempt(() -> messages.format("moved", services.history(key.id()).move(to).at()));
+        flash.attempt(() ->
+                messages.format("moved", services.history(key.id()).move(to).at()));
     }
 
     void onClear(String warningKey) {
@@ -147,7 +182,9 @@ public class Job {
     }
 
     public List<String> getTabs() {
-        return isTask() ? List.of("summary", "position", "schema", "verify", "letters", "log") : List.of("summary", "verify", "letters", "log");
+        return isTask()
+                ? List.of("summary", "position", "schema", "verify", "letters", "log")
+                : List.of("summary", "verify", "letters", "log");
     }
 
     public boolean shows(String part) {
@@ -179,7 +216,8 @@ public class Job {
     }
 
     public String getBinlogs() {
-        return links.createPageRenderLinkWithContext("Binlogs", flow.route().source()).toURI();
+        return links.createPageRenderLinkWithContext("Binlogs", flow.route().source())
+                .toURI();
     }
 
     public long getChanges() {
@@ -188,7 +226,8 @@ public class Job {
 
     /** A dump's progress in percent, which its position words; null while it has no estimate. */
     public @Nullable String getPercent() {
-        Matcher percent = Pattern.compile("rows \\((\\d+)%\\)").matcher(Objects.toString(flow.status().position(), ""));
+        Matcher percent = Pattern.compile("rows \\((\\d+)%\\)")
+                .matcher(Objects.toString(flow.status().position(), ""));
         return key.kind() == Kind.DUMP && percent.find() ? percent.group(1) : null;
     }
 
@@ -222,21 +261,27 @@ public class Job {
     }
 
     public List<SchemaVersion> getVersions() {
-        return newestFirst(services.history(key.id()).schemaVersions()).stream().limit(MOST_SCHEMA_VERSIONS).toList();
+        return newestFirst(services.history(key.id()).schemaVersions()).stream()
+                .limit(MOST_SCHEMA_VERSIONS)
+                .toList();
     }
 
     /** A line for each captured table that the version defines or drops. */
     public List<String> getDefinitions() {
         Rules rules = services.specs().get(TaskSpec.class, key.id()).rules();
         return version.delta().tables().entrySet().stream()
-                .filter(table -> rules.match(table.getKey().database(), table.getKey().table()) != null)
-                .map(table -> table.getKey() + ": " + table.getValue().map(this::columns).orElse(messages.get("dropped")))
+                .filter(table ->
+                        rules.match(table.getKey().database(), table.getKey().table()) != null)
+                .map(table -> table.getKey() + ": "
+                        + table.getValue().map(this::columns).orElse(messages.get("dropped")))
                 .toList();
     }
 
     private String columns(TableState state) {
         return state instanceof TableState.Known known
-                ? known.schema().columns().stream().map(column -> column.name() + " " + column.declaredType()).collect(Collectors.joining(", "))
+                ? known.schema().columns().stream()
+                        .map(column -> column.name() + " " + column.declaredType())
+                        .collect(Collectors.joining(", "))
                 : messages.get("state-unknown");
     }
 
@@ -245,14 +290,19 @@ public class Job {
         return key.kind() == Kind.DUMP
                 ? List.of(key.id())
                 : services.board().flows().stream()
-                        .filter(each -> isTask() && each.key().kind() == Kind.DUMP && each.route().task().equals(key.id()))
+                        .filter(each -> isTask()
+                                && each.key().kind() == Kind.DUMP
+                                && each.route().task().equals(key.id()))
                         .map(each -> each.key().id())
                         .sorted()
                         .toList();
     }
 
     public List<String> getIndexes() {
-        return services.specs().keys(Kind.INDEX).stream().map(SpecKey::id).filter(flow.route().writes()::contains).toList();
+        return services.specs().keys(Kind.INDEX).stream()
+                .map(SpecKey::id)
+                .filter(flow.route().writes()::contains)
+                .toList();
     }
 
     public List<Verifications.Result> getResults() {
@@ -268,7 +318,10 @@ public class Job {
         Set<String> subjects = new HashSet<>(Set.of(key.toString()));
         getDumps().forEach(dump -> subjects.add(Kind.DUMP + "/" + dump));
         flow.route().writes().forEach(index -> subjects.add(Kind.INDEX + "/" + index));
-        return services.runs().all().stream().filter(each -> subjects.contains(each.subject())).limit(3).toList();
+        return services.runs().all().stream()
+                .filter(each -> subjects.contains(each.subject()))
+                .limit(3)
+                .toList();
     }
 
     public List<DeadLetters.Stored> getLetters() {

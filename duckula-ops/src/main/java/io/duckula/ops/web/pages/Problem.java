@@ -45,7 +45,6 @@ public class Problem implements ExceptionReporter {
     }
 
     public boolean isAwaitingZooKeeper() {
-        return request.getMethod().equals("GET")
-                && !services.isZooKeeperUp();
+        return request.getMethod().equals("GET") && !services.isZooKeeperUp();
     }
 }

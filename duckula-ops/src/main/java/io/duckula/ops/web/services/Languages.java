@@ -48,7 +48,9 @@ final class Languages implements HttpServletRequestFilter {
                 return cookie.getValue();
             }
         }
-        return request.getHeader("Accept-Language") == null ? "en" : request.getLocale().getLanguage();
+        return request.getHeader("Accept-Language") == null
+                ? "en"
+                : request.getLocale().getLanguage();
     }
 
     private static Locale supported(String language) {

@@ -10,7 +10,8 @@ import java.util.Locale;
 /** Words numbers and times the same way in both languages. What is unknown becomes a dash. */
 public final class Show {
     private static final String UNKNOWN = "–";
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     public String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
