@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The frame of every page: menu, heading, flash messages and the banner for an outage. An element of the body that has
  * an {@code id} and the attribute {@code data-live} updates by itself.
  */
-@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
+@SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // Tapestry sets the fields, and the template reads them.
 public class Layout {
     @Parameter(required = true, defaultPrefix = BindingConstants.LITERAL)
     @Property(write = false)

@@ -9,7 +9,7 @@ import org.apache.tapestry5.ioc.annotations.Inject;
 import org.jspecify.annotations.Nullable;
 
 /** A button that posts an event to its container. Its body is its label. Viewers do not see it. */
-@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
+@SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // Tapestry sets the fields, and the template reads them.
 public class PostButton {
     @Parameter(required = true, defaultPrefix = BindingConstants.LITERAL)
     private String event;
