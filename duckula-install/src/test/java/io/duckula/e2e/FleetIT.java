@@ -21,10 +21,12 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real consoles keep a real task running on two SSH servers, under writes and on default settings. */
+@Tag("long")
 class FleetIT {
     private static final SpecKey TASK = new SpecKey(Kind.TASK, "t");
 

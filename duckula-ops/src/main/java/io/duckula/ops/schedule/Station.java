@@ -29,7 +29,7 @@ final class Station implements AutoCloseable {
     private static final Duration BUSY_PERIOD = Duration.ofSeconds(2);
 
     private static final Duration CALM_PERIOD = Duration.ofSeconds(10);
-    private static final Duration FIRST_ANSWER = Duration.ofSeconds(2);
+    private static final Duration FIRST_ANSWER = Duration.ofSeconds(4);
     private static final Duration SLOW = Duration.ofSeconds(5);
     private static final long NOTABLE_MEMORY_MIB = 128;
 
