@@ -221,7 +221,7 @@ class EditingIT {
     }
 
     @Test
-    void anIndexShowsItsMappingAndTakesAnAliasThatFollowsAReindex() {
+    void anIndexShowsItsMappingTakesAnAliasAndSaysWhyAReindexIsRefused() {
         try (Tab tab = rig.operator(ENGLISH)) {
             Page page = tab.open("edit/index/" + database).page();
             assertThat(page.locator("#preview tr:has-text('varchar(20)')")).containsText("text");
@@ -235,11 +235,11 @@ class EditingIT {
 
             page.onDialog(Dialog::accept);
             tab.button("Reindex").click();
-            assertThat(page.locator("#editing > .notices")).containsText(database + "-000002");
-            tab.settled().screenshot("reindexed");
+            assertThat(page.locator("#editing > .notices")).containsText(HTML + " is not among the tables");
+            tab.settled().screenshot("reindex");
         }
         assertThat(SharedServers.search().request("GET", "/_alias/" + database + "-all", ""))
-                .contains(database + "-000002");
+                .contains(database + "-000001");
     }
 
     @Test
