@@ -6,6 +6,7 @@ for (const box of document.querySelectorAll("[data-chart]")) {
   const axis = { stroke: colour("--muted"), grid: { stroke: colour("--line"), width: 1 }, ticks: { show: false } };
   const size = () => ({ width: box.clientWidth, height: 170 });
   const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19);
+  const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
   const data = () => {
     const samples = JSON.parse(document.getElementById("figures").dataset.samples);
     return [0, Number(box.dataset.chart)].map((column) => samples.map((sample) => sample[column]));
@@ -18,7 +19,10 @@ for (const box of document.querySelectorAll("[data-chart]")) {
       x: { range: (_, first, last) => (last === null ? [null, null] : [Math.min(first, last - 60), last]) },
       y: { range: (_, least, most) => [0, Math.max(1, (most ?? 0) * 1.1)] },
     },
-    axes: [{ ...axis, space: 90, size: 30, values: (_, ticks) => ticks.map(clock) }, axis],
+    axes: [
+      { ...axis, space: 90, size: 30, values: (_, ticks) => ticks.map(clock) },
+      { ...axis, values: (_, ticks) => ticks.map(compact.format) },
+    ],
     series: [{}, { stroke: colour("--accent"), fill: colour("--accent-soft"), width: 2 }],
   }, data(), box);
   window.addEventListener("resize", () => chart.setSize(size()));

@@ -37,6 +37,9 @@ public final class Bench implements Callable<Integer> {
             description = "Measures a dump of 5 million rows instead, into ${COMPLETION-CANDIDATES}.")
     private DumpBench.@Nullable Target dump;
 
+    @Option(names = "--overview", description = "Measures the console's overview of 500 jobs instead.")
+    private boolean overview;
+
     @Option(names = "--help", usageHelp = true, description = "Shows this help.")
     @SuppressWarnings("UnusedVariable") // Read by picocli.
     private boolean help;
@@ -66,6 +69,10 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException, SQLException, InterruptedException {
         if (runs < 1 || !(scale > 0)) {
             throw new ParameterException(new CommandLine(this), "--runs and --scale must be above 0.");
+        }
+        if (overview) {
+            new OverviewBench().run(distribution);
+            return 0;
         }
         try (MysqlServer mysql = MysqlServer.builder(MysqlBuild.MYSQL_8_4)
                 .option("--innodb-buffer-pool-size=512M")

@@ -1,7 +1,5 @@
 package io.duckula.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.MysqlServer;
@@ -9,14 +7,9 @@ import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.Server;
 import io.duckula.sandbox.ZookeeperServer;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** Times the packaged {@code duckula run dump} on one large table, in a heap that it must not outgrow. */
 final class DumpBench {
@@ -44,14 +37,15 @@ final class DumpBench {
         fill(rows);
         try (ZookeeperServer zooKeeper = ZookeeperServer.start();
                 Server server = target == Target.KAFKA ? KafkaServer.start() : SearchServer.start()) {
+            Commands duckula = new Commands(distribution, zooKeeper);
             double[] seconds = new double[runs];
             for (int run = 0; run < runs; run++) {
                 String id = "orders" + run;
-                duckula(zooKeeper, specs(server, id), "apply", "-f", "-");
+                duckula.run(specs(server, id), "apply", "-f", "-");
                 long launch = System.nanoTime();
-                duckula(zooKeeper, "", "run", "dump", id);
+                duckula.run("", "run", "dump", id);
                 seconds[run] = (System.nanoTime() - launch) / 1e9;
-                requireAcknowledged(rows, id, duckula(zooKeeper, "", "status", "--json"));
+                requireAcknowledged(rows, id, duckula.run("", "status", "--json"));
             }
             Arrays.sort(seconds);
             double median = (seconds[(runs - 1) / 2] + seconds[runs / 2]) / 2;
@@ -101,35 +95,6 @@ final class DumpBench {
                 .sum();
         if (acknowledged != rows) {
             throw new IOException("The target acknowledged " + acknowledged + " rows, not " + rows + ".");
-        }
-    }
-
-    /** Runs a command to its end, and returns its output. */
-    private String duckula(ZookeeperServer zooKeeper, String input, String... arguments)
-            throws IOException, InterruptedException {
-        List<String> command =
-                new ArrayList<>(List.of(distribution.resolve("bin/duckula").toString()));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
-        Map<String, String> environment = builder.environment();
-        environment.put("JAVA_HOME", System.getProperty("java.home"));
-        environment.put("DUCKULA_JAVA_OPTS", "-Xmx256m");
-        environment.put(
-                "DUCKULA_DATA", distribution.resolveSibling("bench-data").toString());
-        environment.put("zk", zooKeeper.address());
-        environment.putIfAbsent("DUCKULA_LOG", "warn");
-        Process process = builder.start();
-        try {
-            try (OutputStream stdin = process.getOutputStream()) {
-                stdin.write(input.getBytes(UTF_8));
-            }
-            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            if (process.waitFor() != 0) {
-                throw new IOException("duckula " + arguments[0] + " exited with " + process.exitValue() + ".");
-            }
-            return output;
-        } finally {
-            process.destroyForcibly();
         }
     }
 }

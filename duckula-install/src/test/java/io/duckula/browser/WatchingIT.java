@@ -7,7 +7,6 @@ import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Page;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.e2e.Duckula;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
@@ -15,7 +14,7 @@ import java.util.List;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 
-/** An operator watches a task, rewinds it and repairs its index. The test runs the job's processes itself. */
+/** An operator watches a task, rewinds it and repairs its index. The console's scheduler runs the task. */
 class WatchingIT {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -37,11 +36,11 @@ class WatchingIT {
                 ---
                 {kind: dump, id: orders-full, task: orders}
                 """.formatted(mysql.address(), search.url(), MARKUP));
-        try (Duckula duckula = rig.commandLine();
-                Tab tab = rig.operator(ConsoleRig.ENGLISH)) {
-            Duckula.Running task = duckula.start("run", "task", "orders");
+        try (Tab tab = rig.operator(ConsoleRig.ENGLISH)) {
             Page page = tab.page();
             page.onDialog(Dialog::accept);
+            tab.open("job/task/orders").button("Start").click();
+            assertThat(page.locator(".flash")).containsText("will start");
             tab.open("");
             assertThat(page.locator("#flows")).containsText("Running");
             assertThat(page.locator("#flows")).containsText(MARKUP);
@@ -54,20 +53,16 @@ class WatchingIT {
             repair(tab, search);
 
             tab.open("job/task/orders?tab=position").button("Stop").click();
-            task.awaitExit().assertSuccess();
+            awaitStopped(rig);
             tab.button("Rewind").last().click();
             assertThat(page.locator(".flash")).containsText("will read on from");
             tab.screenshot("job-rewound").button("Start").click();
             assertThat(page.locator(".flash")).containsText("will start");
-            tab.button("Stop").click();
-            assertThat(page.locator("#state")).hasText("Stopped");
-            duckula.start("run", "task", "orders");
             tab.open("job/task/orders");
             assertThat(page.locator("#state")).hasText("Running");
             assertThat(page.locator("#details tr")).containsText("watched.orders3");
             tab.button("Stop").click();
-            await().atMost(ConsoleRig.PATIENCE)
-                    .until(() -> !rig.services().specs().isRunning(new SpecKey(Kind.TASK, "orders")));
+            awaitStopped(rig);
         }
         try (Tab tab = rig.operator(ConsoleRig.CHINESE)) {
             Assertions.assertThat(tab.open("").text()).contains("总览");
@@ -77,6 +72,11 @@ class WatchingIT {
                     .contains("各表变更数");
             visitTheRest(tab);
         }
+    }
+
+    private static void awaitStopped(ConsoleRig rig) {
+        await().atMost(ConsoleRig.PATIENCE)
+                .until(() -> !rig.services().specs().isRunning(new SpecKey(Kind.TASK, "orders")));
     }
 
     private static void visitTheRest(Tab tab) {

@@ -32,10 +32,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Builds the image with Podman, and has the Docker launcher run a task in it over SSH. */
+@Tag("long")
 class DockerIT {
     private static final String IMAGE = "localhost/duckula:test";
     private static final Work TASK = Work.run(new SpecKey(Kind.TASK, "t"));

@@ -163,9 +163,12 @@ public final class SyncSetup {
     }
 
     private static void requireNew(SyncPlan plan, Snapshot stored) {
-        keys(plan).filter(key -> stored.documents().containsKey(key)).findFirst().ifPresent(key -> {
-            throw new InvalidInputException(key + " exists already.", "Choose another name.");
-        });
+        keys(plan)
+                .filter(key -> stored.documents().containsKey(key))
+                .findFirst()
+                .ifPresent(key -> {
+                    throw new InvalidInputException(key + " exists already.", "Choose another name.");
+                });
     }
 
     private static Stream<SpecKey> keys(SyncPlan plan) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param example shown while it is empty: the default, or else a sample
  * @param choices the values of a choice, or suggestions for a text
  * @param source the kind whose ids are the choices, or null
- * @param types the values of the member {@code type} with which it applies; empty for all
+ * @param types the types of server or middleware to which it applies; empty for all
  * @param columns those of each row
  */
 public record Field(
