@@ -16,6 +16,8 @@ import io.duckula.ops.schedule.ServerStatus;
 import io.duckula.sandbox.SshServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +35,7 @@ class FleetIT {
     @TempDir
     Path folder;
 
+    private final List<Duckula.Running> consoles = new ArrayList<>();
     private JoinIndexRig rig;
     private ZooKeeperSession session;
     private StoredJob job;
@@ -64,6 +67,7 @@ class FleetIT {
             leader.awaitStderr("now schedules");
             Duckula.Running follower =
                     rig.duckula.start("console", "--port", "0").awaitStdout("The console is at");
+            consoles.addAll(List.of(leader, follower));
             await().atMost(TaskRig.PATIENCE)
                     .until(() -> fleet.servers().stream()
                             .allMatch(server -> server.health() == ServerStatus.Health.HEALTHY));
@@ -104,7 +108,11 @@ class FleetIT {
         long replacement = awaitFlow(pid);
         System.out.printf(
                 "Rows flowed again %.1f s after SIGKILL, %s.%n", (System.nanoTime() - killedAt) / 1e9, circumstances);
-        assertThat(fleet.plan(TASK).server()).isNotNull().isNotEqualTo(server);
+        assertThat(fleet.plan(TASK).server())
+                .as(() -> String.join(
+                        "\n", consoles.stream().map(Duckula.Running::stderr).toList()))
+                .isNotNull()
+                .isNotEqualTo(server);
         return replacement;
     }
 

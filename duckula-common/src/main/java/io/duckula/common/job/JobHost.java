@@ -118,18 +118,19 @@ public final class JobHost {
     }
 
     private JobLock acquire(Contender contender) {
-        JobLock free = JobLock.tryAcquire(session, nodes, contender, mode);
-        if (free != null) {
-            return free;
-        }
-        String holder = Contender.describeHolder(session, nodes);
-        zooKeeperOutage.recovered();
-        LOG.info("{} is standing by: {} holds its lock.", nodes.name(), holder);
-        standingBy = true;
         try {
-            return JobLock.acquire(session, nodes, contender, mode);
+            return JobLock.acquire(session, nodes, contender, mode, this::standBy);
         } finally {
             standingBy = false;
+        }
+    }
+
+    private void standBy() {
+        if (!standingBy) {
+            String holder = Contender.describeHolder(session, nodes);
+            zooKeeperOutage.recovered();
+            LOG.info("{} is standing by: {} holds its lock.", nodes.name(), holder);
+            standingBy = true;
         }
     }
 

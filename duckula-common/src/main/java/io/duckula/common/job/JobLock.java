@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
+import org.apache.curator.framework.recipes.locks.PredicateResults;
 import org.apache.curator.framework.recipes.locks.StandardLockInternalsDriver;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.framework.state.ConnectionStateListener;
@@ -62,19 +63,30 @@ final class JobLock implements AutoCloseable {
 
     /** Takes the lock if it is free, else returns null. */
     static @Nullable JobLock tryAcquire(ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode) {
-        return acquire(session, nodes, contender, mode, 0);
+        return acquire(session, nodes, contender, mode, 0, () -> {});
     }
 
-    /** Waits for the lock, visibly to {@link Contender#queue}, until the thread is interrupted. */
-    static JobLock acquire(ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode) {
-        return requireNonNull(acquire(session, nodes, contender, mode, FOR_EVER_MILLIS));
+    /**
+     * Waits for the lock until the thread is interrupted. It stays in {@link Contender#queue} without a gap, which a
+     * scheduler would take for its death.
+     *
+     * @param onRefusal called on this thread each time that the lock turns out to be held
+     */
+    static JobLock acquire(
+            ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode, Runnable onRefusal) {
+        return requireNonNull(acquire(session, nodes, contender, mode, FOR_EVER_MILLIS, onRefusal));
     }
 
     private static @Nullable JobLock acquire(
-            ZooKeeperSession session, JobNodes nodes, Contender contender, Mode mode, long waitMillis) {
+            ZooKeeperSession session,
+            JobNodes nodes,
+            Contender contender,
+            Mode mode,
+            long waitMillis,
+            Runnable onRefusal) {
         CuratorFramework client = session.client();
         return session.<@Nullable JobLock>call("take the lock of " + nodes.name(), () -> {
-            Mutex mutex = new Mutex(client, nodes.lock(), contender, mode);
+            Mutex mutex = new Mutex(client, nodes.lock(), contender, new Driver(mode, onRefusal));
             try {
                 if (!mutex.acquire(waitMillis, TimeUnit.MILLISECONDS)) {
                     return null;
@@ -253,12 +265,38 @@ final class JobLock implements AutoCloseable {
                 "Its ZooKeeper session expired, or the job was deleted; `duckula status` shows who holds it now.");
     }
 
+    /** Judges as its mode does, and tells of each refusal. */
+    private static final class Driver extends StandardLockInternalsDriver {
+        private final StandardLockInternalsDriver judge;
+        private final Runnable onRefusal;
+
+        Driver(Mode mode, Runnable onRefusal) {
+            this.judge = mode == Mode.SHARED ? new SharedLockDriver() : new StandardLockInternalsDriver();
+            this.onRefusal = onRefusal;
+        }
+
+        @Override
+        public String createsTheLock(CuratorFramework client, String path, byte[] data) throws Exception {
+            return judge.createsTheLock(client, path, data);
+        }
+
+        @Override
+        public PredicateResults getsTheLock(CuratorFramework client, List<String> children, String own, int maxLeases)
+                throws Exception {
+            PredicateResults verdict = judge.getsTheLock(client, children, own, maxLeases);
+            if (!verdict.getsTheLock()) {
+                onRefusal.run();
+            }
+            return verdict;
+        }
+    }
+
     /** Curator's lock, with a node that names its owner. */
     private static final class Mutex extends InterProcessMutex {
         private final Contender contender;
 
-        Mutex(CuratorFramework client, String path, Contender contender, Mode mode) {
-            super(client, path, mode == Mode.SHARED ? new SharedLockDriver() : new StandardLockInternalsDriver());
+        Mutex(CuratorFramework client, String path, Contender contender, Driver driver) {
+            super(client, path, driver);
             this.contender = contender;
         }
 
