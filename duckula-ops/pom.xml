@@ -12,6 +12,11 @@
   <artifactId>duckula-ops</artifactId>
   <description>The operations, and the console and REST API that call them. Internal.</description>
 
+  <properties>
+    <!-- No other module is built beside this one, so its tests may take both of the build's threads. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One transaction of four times the heap. */
+@Tag("long")
 class LargeTransactionIT {
     private static final int ROWS = 1 << 17;
     private static final int ROW_BYTES = 1 << 13;
