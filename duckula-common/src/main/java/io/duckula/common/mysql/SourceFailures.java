@@ -13,6 +13,10 @@ public final class SourceFailures {
     static final int ACCESS_DENIED = 1045;
     static final int TLS_REQUIRED = 3159;
 
+    // MySQL hides that an account is unknown by giving it a random login plugin, which either side may lack.
+    private static final int PLUGIN_NOT_LOADED = 1524;
+    private static final int PLUGIN_NOT_SUPPORTED = 1251;
+
     private SourceFailures() {}
 
     /** The statement that lets an account follow the binlog and read the definitions and rows of captured tables. */
@@ -45,6 +49,11 @@ public final class SourceFailures {
                         "MySQL at " + address + " refused the login of '" + user + "': " + said,
                         "Check the user and the password, that the account may connect from this machine,"
                                 + " and whether it demands TLS or a client certificate.",
+                        cause);
+            case PLUGIN_NOT_LOADED, PLUGIN_NOT_SUPPORTED ->
+                new FatalException(
+                        "MySQL at " + address + " refused the login of '" + user + "': " + said,
+                        "Check that the account exists. If it does, give it the server's default login plugin.",
                         cause);
             case TLS_REQUIRED ->
                 new FatalException(
