@@ -44,6 +44,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The Helm launcher and the packaged charts, on a real API server without nodes. */
 @SuppressWarnings("NullAway.Init") // JUnit sets the fields.
+@Tag("long")
 class HelmLauncherIT {
     private static final Work TASK = Work.run(new SpecKey(Kind.TASK, "t"));
     private static final SpecKey DUMP = new SpecKey(Kind.DUMP, "d");
@@ -299,7 +300,6 @@ class HelmLauncherIT {
     }
 
     @Test
-    @Tag("long")
     void theRenderedConsoleInstallsAndRemovesAStartedTask() throws Exception {
         rig.launcher();
         rig.apply("""

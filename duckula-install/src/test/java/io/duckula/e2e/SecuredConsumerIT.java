@@ -11,10 +11,12 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A consumer and its receiver log in alike, although they load Kafka's client apart. */
+@Tag("long")
 class SecuredConsumerIT {
     private static final String SPECS = """
             {kind: middleware, id: bus, type: kafka, url: '%s', user: duckula, password: '${env:SECRET}',

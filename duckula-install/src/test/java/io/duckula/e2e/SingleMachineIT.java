@@ -13,10 +13,12 @@ import io.duckula.ops.launch.local.OwnZooKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A console with no ZooKeeper and no servers configured. */
+@Tag("long")
 class SingleMachineIT {
     /** Nothing listens on port 1, so the task stays up and retries. */
     private static final String SPECS = """

@@ -20,9 +20,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The receivers' contract, over TLS and with an account that has no cluster privilege. */
+@Tag("long")
 class SecuredContractIT extends ReceiverContract {
     private static SearchServer server;
     private Rig rig;
