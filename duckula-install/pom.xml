@@ -19,6 +19,8 @@
     <build.began>${maven.build.timestamp}</build.began>
     <!-- No other module is built beside this one, so its tests may take both of the build's threads. -->
     <forkCount>2</forkCount>
+    <!-- The same on every machine, and it starts the longest class early. -->
+    <failsafe.runOrder>alphabetical</failsafe.runOrder>
   </properties>
 
   <dependencies>
