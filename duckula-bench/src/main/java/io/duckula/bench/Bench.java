@@ -1,17 +1,22 @@
 package io.duckula.bench;
 
-import static java.util.Objects.requireNonNull;
-
+import io.duckula.bench.console.OverviewTime;
+import io.duckula.bench.dump.DumpRate;
+import io.duckula.bench.harness.Duckula;
+import io.duckula.bench.harness.Lab;
+import io.duckula.bench.harness.Measure;
+import io.duckula.bench.harness.Plan;
+import io.duckula.bench.report.Hardware;
+import io.duckula.bench.report.Report;
 import io.duckula.sandbox.MysqlBuild;
-import io.duckula.sandbox.MysqlServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -19,127 +24,145 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-/** Writes each workload to a fresh MySQL 8.4, lets every contender drain it, and prints a table of medians. */
-@Command(name = "duckula-bench/run", showDefaultValues = true, sortOptions = false)
+/** The benchmark's command: it runs the chosen measures on servers of its own, and prints the report. */
+@Command(
+        name = "duckula-bench/run",
+        description = "Measures duckula beside its peers. docs/benchmark.md has the method.",
+        sortOptions = false)
 public final class Bench implements Callable<Integer> {
-    @Option(names = "--workloads", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
-    private List<Workload> workloads = List.of(Workload.values());
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "NAME",
+            completionCandidates = Names.class,
+            description = "Any of ${COMPLETION-CANDIDATES}; or a family, which is the start of names up to a hyphen."
+                    + " Default: all.")
+    private List<String> only = new ArrayList<>();
 
-    @Option(names = "--scale", description = "The share of each workload's full size, such as 0.1.")
+    @Option(names = "--scale", description = "The share of each workload's full size, such as 0.1. Default: 1.")
     private double scale = 1;
 
-    @Option(names = "--runs", description = "Timed runs of each contender.")
+    @Option(names = "--runs", description = "Timed runs of each contender. Default: 3.")
     private int runs = 3;
 
-    @Option(
-            names = "--dump",
-            paramLabel = "TARGET",
-            description = "Measures a dump of 5 million rows instead, into ${COMPLETION-CANDIDATES}.")
-    private DumpBench.@Nullable Target dump;
+    @Option(names = "--jfr", paramLabel = "DIR", description = "Saves a flight recording of each run of duckula here.")
+    private @Nullable Path recordings;
 
-    @Option(names = "--overview", description = "Measures the console's overview of 500 jobs instead.")
-    private boolean overview;
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where to write report.md and benchmark.svg. Default: ${DEFAULT-VALUE}.")
+    private Path out = Path.of("duckula-bench/target/report");
+
+    @Option(names = "--distribution", paramLabel = "DIR", description = "What to measure. Default: ${DEFAULT-VALUE}.")
+    private Path distribution = Path.of("duckula-install/target/duckula");
 
     @Option(names = "--help", usageHelp = true, description = "Shows this help.")
     @SuppressWarnings("UnusedVariable") // Read by picocli.
     private boolean help;
 
-    private final Contender baseline = Contender.stockConnector();
-    private final List<Contender> contenders;
-
-    private final Path distribution;
-
-    private Bench(Path distribution) {
-        this.distribution = distribution;
-        contenders = List.of(Contender.tail(distribution), baseline, Contender.wireLimit());
+    /** Every measure, in the order in which they run. */
+    private static List<Measure> measures() {
+        List<Measure> all = new ArrayList<>();
+        all.add(new DumpRate(DumpRate.Target.KAFKA));
+        all.add(new DumpRate(DumpRate.Target.ELASTICSEARCH));
+        all.add(new OverviewTime());
+        return all;
     }
 
     public static void main(String[] arguments) {
-        Path distribution = Path.of("duckula-install/target/duckula");
-        System.exit(new CommandLine(new Bench(distribution))
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr().println("The benchmark failed. " + failure.getMessage());
-                    return 1;
-                })
-                .execute(arguments));
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Bench());
     }
 
     @Override
-    public Integer call() throws IOException, SQLException, InterruptedException {
-        if (runs < 1 || !(scale > 0)) {
-            throw new ParameterException(new CommandLine(this), "--runs and --scale must be above 0.");
-        }
-        if (overview) {
-            new OverviewBench().run(distribution);
-            return 0;
-        }
-        try (MysqlServer mysql = MysqlServer.builder(MysqlBuild.MYSQL_8_4)
-                .option("--innodb-buffer-pool-size=512M")
-                .option("--innodb-redo-log-capacity=512M")
-                .option("--innodb-flush-log-at-trx-commit=0")
-                // Not every contender would use TLS, and all must read the same bytes.
-                .option("--tls-version=")
-                .start()) {
-            System.out.printf(
-                    "MySQL %s, Java %s, %s cores, 256 MB heaps, medians of %s runs%n",
-                    mysql.build().version(),
-                    Runtime.version(),
-                    Runtime.getRuntime().availableProcessors(),
-                    runs);
-            if (dump != null) {
-                new DumpBench(distribution, mysql).run(dump, scale, runs);
-                return 0;
-            }
-            for (Workload workload : workloads) {
-                System.err.println("Writing workload " + workload);
-                Backlog backlog = workload.write(mysql, scale);
-                print(workload, backlog, race(backlog, mysql));
+    public Integer call() throws IOException, InterruptedException {
+        List<Measure> chosen = chosen();
+        Plan plan = plan();
+        Report report = new Report(preamble());
+        try (Lab lab = new Lab(plan)) {
+            for (Measure measure : chosen) {
+                take(measure, lab, report);
+                report.write(out);
             }
         }
-        return 0;
+        System.out.print(report.markdown());
+        return report.hasFailures() ? 1 : 0;
     }
 
-    /** The contenders take turns, so that a slow spell of the machine falls on all of them. */
-    private Map<Contender, List<Measurement>> race(Backlog backlog, MysqlServer mysql)
-            throws IOException, SQLException, InterruptedException {
-        for (Contender contender : contenders) {
-            if (contender.printsRows()) {
-                System.err.println("Checking the output of " + contender.name());
-                Replay.check(contender, backlog, mysql);
-            }
+    /** A failure costs only its own measure, since the others may have taken minutes. */
+    private static void take(Measure measure, Lab lab, Report report) throws InterruptedException {
+        long began = System.nanoTime();
+        lab.progress(measure.name() + " begins");
+        try {
+            measure.run(lab, report);
+        } catch (InterruptedException e) {
+            throw e;
+        } catch (Exception e) {
+            lab.progress(measure.name() + " failed: " + e + (e.getCause() == null ? "" : ", from " + e.getCause()));
+            report.failed(measure.name(), String.valueOf(e.getMessage()));
         }
-        Map<Contender, List<Measurement>> results = new LinkedHashMap<>();
-        for (int run = 1; run <= runs; run++) {
-            for (Contender contender : contenders) {
-                Measurement measured = Measurement.take(contender, backlog);
-                System.err.printf(
-                        Locale.ROOT, "Run %d, %s: %,.0f rows/s%n", run, contender.name(), measured.rowsPerSecond());
-                results.computeIfAbsent(contender, unused -> new ArrayList<>()).add(measured);
-            }
-        }
-        return results;
+        lab.progress(measure.name() + " took "
+                + Duration.ofNanos(System.nanoTime() - began).toSeconds() + " s");
     }
 
-    private void print(Workload workload, Backlog backlog, Map<Contender, List<Measurement>> results) {
-        System.out.printf(
-                Locale.ROOT, "%nWorkload %s: %,d changes, %s%n%n", workload, backlog.changes(), workload.description());
-        System.out.println(
-                "| Reader                    |     rows/s |  ratio | CPU s per million rows |  ratio | s from launch |");
-        System.out.println(
-                "|---------------------------|-----------:|-------:|-----------------------:|-------:|--------------:|");
-        Measurement base = Measurement.median(requireNonNull(results.get(baseline)));
-        results.forEach((contender, measurements) -> {
-            Measurement median = Measurement.median(measurements);
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %-25s | %,10.0f | %6.2f | %22.2f | %6.2f | %13.2f |%n",
-                    contender.name(),
-                    median.rowsPerSecond(),
-                    median.rowsPerSecond() / base.rowsPerSecond(),
-                    median.cpuSecondsPerMillionRows(),
-                    median.cpuSecondsPerMillionRows() / base.cpuSecondsPerMillionRows(),
-                    median.secondsFromLaunch());
-        });
+    private List<Measure> chosen() {
+        List<Measure> all = measures();
+        for (String name : only) {
+            require(
+                    all.stream().anyMatch(measure -> answersTo(measure, name)),
+                    "There is no measure '" + name + "'. Choose from " + String.join(", ", new Names()) + ".");
+        }
+        return all.stream()
+                .filter(measure -> only.isEmpty() || only.stream().anyMatch(name -> answersTo(measure, name)))
+                .toList();
+    }
+
+    private static boolean answersTo(Measure measure, String name) {
+        return (measure.name() + "-").startsWith(name + "-");
+    }
+
+    private Plan plan() throws IOException {
+        require(runs >= 1 && scale > 0 && Double.isFinite(scale), "--runs and --scale must be above 0.");
+        require(
+                Files.isExecutable(distribution.resolve("bin/duckula")),
+                distribution + " has no bin/duckula. Build it with `mvn -Dquick -DskipTests package`.");
+        Path folder = recordings == null ? null : recordings.toAbsolutePath();
+        if (folder != null) {
+            require(
+                    folder.toString().matches("[^\\s,]+"),
+                    "The JVM cannot record into " + folder + ". Give --jfr a path without spaces and commas.");
+            Files.createDirectories(folder);
+        }
+        return new Plan(distribution.toAbsolutePath(), scale, runs, Set.of(), folder);
+    }
+
+    private String preamble() throws IOException {
+        String options = System.getenv().getOrDefault(Duckula.JAVA_OPTIONS, "");
+        return "Measured on %s and MySQL %s. Runs of each contender: %s. Scale: %s.%s%s"
+                .formatted(
+                        Hardware.describe(),
+                        MysqlBuild.MYSQL_8_4.version(),
+                        runs,
+                        scale,
+                        options.isBlank() ? "" : " duckula ran with `" + options + "`.",
+                        recordings == null ? "" : " duckula was being recorded, which slows it.");
+    }
+
+    private void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new ParameterException(commandLine(), otherwise);
+        }
+    }
+
+    /** The names of the measures, for the help. */
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return measures().stream().map(Measure::name).iterator();
+        }
     }
 }

@@ -42,6 +42,7 @@ public final class KafkaServer extends Server {
     private final Path jars;
     private final Map<String, Integer> listeners;
     private final Map<String, String> settings;
+    private final boolean optimized;
 
     private KafkaServer(Path jars, Builder builder) {
         super("kafka");
@@ -49,6 +50,7 @@ public final class KafkaServer extends Server {
         this.listeners = new LinkedHashMap<>(Map.of("PLAINTEXT", port()));
         builder.protocols.forEach(protocol -> listeners.putIfAbsent(protocol, Ports.free()));
         this.settings = Map.copyOf(builder.settings);
+        this.optimized = builder.optimized;
     }
 
     /** Starts a broker with the default settings. */
@@ -103,7 +105,11 @@ public final class KafkaServer extends Server {
 
     @Override
     List<String> command() {
-        return Programs.java(jars, 512, "kafka.Kafka", "server.properties");
+        List<String> command = Programs.java(jars, 512, "kafka.Kafka", "server.properties");
+        if (optimized) {
+            command.removeIf(option -> option.startsWith("-XX:TieredStopAtLevel"));
+        }
+        return command;
     }
 
     /** Sends ApiVersions, version 0. A broker serves its port only once the controller has let it in. */
@@ -128,8 +134,15 @@ public final class KafkaServer extends Server {
     public static final class Builder {
         private final List<String> protocols = new ArrayList<>();
         private final Map<String, String> settings = new HashMap<>();
+        private boolean optimized;
 
         private Builder() {}
+
+        /** Turns on the JVM's optimising compiler, which a measurement needs and a test would only wait for. */
+        public Builder optimized() {
+            optimized = true;
+            return this;
+        }
 
         /** Adds a listener on a free port, named after its protocol: SSL, SASL_PLAINTEXT or SASL_SSL. */
         public Builder listener(String protocol) {

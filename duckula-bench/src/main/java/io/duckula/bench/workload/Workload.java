@@ -1,4 +1,4 @@
-package io.duckula.bench;
+package io.duckula.bench.workload;
 
 import io.duckula.sandbox.MysqlServer;
 import java.sql.Connection;
@@ -6,10 +6,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 /** A pattern of writes: a cycle of statements, repeated. */
-enum Workload {
+public enum Workload {
     /** Large transactions, where decoding rows is the cost. */
     A("100 rows a transaction", 1_000_000, 100) {
         @Override
@@ -35,6 +36,8 @@ enum Workload {
         }
     };
 
+    private static final String OTHER_TABLE = "shop.others";
+
     private final String description;
     private final int fullSize;
     private final int changesPerCycle;
@@ -48,26 +51,51 @@ enum Workload {
     /** The statements of one cycle, which may use as many ids as it makes changes. */
     abstract List<String> cycle(Orders orders, long firstId);
 
-    String description() {
+    public String description() {
         return description;
     }
 
     /** Empties the table and writes this share of the full size, into a binlog file of its own. */
-    Backlog write(MysqlServer mysql, double scale) throws SQLException {
-        mysql.execute(Orders.RECREATE);
-        mysql.execute("FLUSH BINARY LOGS");
+    public Backlog write(MysqlServer mysql, double scale) throws SQLException {
+        return writeCycles(mysql, cycles(scale), cycle -> true);
+    }
+
+    /**
+     * As {@link #write}, but only one cycle in a hundred goes to {@code shop.orders}, and the others to a table like it. The
+     * first and the last are among those, so that a reader has read the whole backlog between its first row and its last.
+     */
+    public Backlog writeSparse(MysqlServer mysql, double scale) throws SQLException {
+        long cycles = cycles(scale);
+        return writeCycles(
+                mysql, cycles, cycle -> cycle == 0 || cycle == cycles - 1 || (cycle > 100 && cycle % 100 == 0));
+    }
+
+    private long cycles(double scale) {
+        return Math.max(1, Math.round(fullSize * scale / changesPerCycle));
+    }
+
+    private Backlog writeCycles(MysqlServer mysql, long cycles, LongPredicate isCaptured) throws SQLException {
+        Orders.recreate(mysql);
+        mysql.execute("CREATE TABLE " + OTHER_TABLE + " LIKE shop.orders", "FLUSH BINARY LOGS");
         String from = mysql.position();
-        long cycles = Math.max(1, Math.round(fullSize * scale / changesPerCycle));
+        String gtids = mysql.gtidSet();
         long changes = 0;
+        long captured = 0;
         Orders orders = new Orders();
+        Orders others = new Orders(OTHER_TABLE);
         try (Connection connection = mysql.connect();
                 Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
             for (long cycle = 0; cycle < cycles; cycle++) {
-                for (String sql : cycle(orders, 1 + cycle * changesPerCycle)) {
-                    changes += statement.executeUpdate(sql);
+                boolean toOrders = isCaptured.test(cycle);
+                for (String sql : cycle(toOrders ? orders : others, 1 + cycle * changesPerCycle)) {
+                    statement.addBatch(sql);
                 }
+                int changed = IntStream.of(statement.executeBatch()).sum();
+                changes += changed;
+                captured += toOrders ? changed : 0;
             }
         }
-        return new Backlog(mysql.port(), from, mysql.position(), changes);
+        return new Backlog(mysql.port(), from, gtids, mysql.position(), changes, captured);
     }
 }

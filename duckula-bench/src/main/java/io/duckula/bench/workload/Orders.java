@@ -1,5 +1,6 @@
-package io.duckula.bench;
+package io.duckula.bench.workload;
 
+import io.duckula.sandbox.MysqlServer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -7,10 +8,10 @@ import java.util.Random;
 import java.util.StringJoiner;
 
 /** The table that every workload writes, and seeded statements for it. */
-final class Orders {
-    static final String DATABASE = "shop";
-    static final String TABLE = "orders";
-    static final String[] RECREATE = {"DROP DATABASE IF EXISTS shop", "CREATE DATABASE shop CHARACTER SET utf8mb4", """
+public final class Orders {
+    private static final int DISTINCT_ROWS = 5_000;
+    private static final String[] RECREATE = {
+        "DROP DATABASE IF EXISTS shop", "CREATE DATABASE shop CHARACTER SET utf8mb4", """
         CREATE TABLE shop.orders (
           id BIGINT PRIMARY KEY, user_id BIGINT, order_no VARCHAR(32), quantity INT, amount DECIMAL(12,2),
           status ENUM('created', 'paid', 'shipped', 'done', 'cancelled'), buyer VARCHAR(64), address VARCHAR(255),
@@ -28,9 +29,38 @@ final class Orders {
             Instant.parse("2024-01-01T00:00:00Z").getEpochSecond();
 
     private final Random random = new Random(42);
+    private final String table;
 
-    String insert(long firstId, int count) {
-        StringJoiner rows = new StringJoiner(",", "INSERT INTO shop.orders VALUES ", "");
+    public Orders() {
+        this("shop.orders");
+    }
+
+    /** For another table with the same columns. */
+    public Orders(String table) {
+        this.table = table;
+    }
+
+    /** Leaves the database {@code shop} with nothing but an empty {@code orders}. */
+    public static void recreate(MysqlServer mysql) {
+        mysql.execute(RECREATE);
+    }
+
+    /** Recreates the table with this many rows, which the binlog does not show. */
+    public static void fill(MysqlServer mysql, long rows) {
+        recreate(mysql);
+        mysql.execute("SET sql_log_bin = 0", new Orders().insert(1, (int) Math.min(rows, DISTINCT_ROWS)));
+        // Copying a block of rows under ever new ids is far quicker than sending each.
+        for (long written = DISTINCT_ROWS; written < rows; written += DISTINCT_ROWS) {
+            mysql.execute(
+                    "SET sql_log_bin = 0",
+                    "INSERT INTO shop.orders SELECT id + " + written + ", user_id, order_no, quantity, amount, status,"
+                            + " buyer, address, attrs, remark, created_at, updated_at FROM shop.orders WHERE id <= "
+                            + Math.min(DISTINCT_ROWS, rows - written));
+        }
+    }
+
+    public String insert(long firstId, int count) {
+        StringJoiner rows = new StringJoiner(",", "INSERT INTO " + table + " VALUES ", "");
         for (long id = firstId; id < firstId + count; id++) {
             rows.add(row(id));
         }
@@ -38,13 +68,14 @@ final class Orders {
     }
 
     /** Changes three columns. */
-    String update(long firstId, int count) {
-        return "UPDATE shop.orders SET status = 'paid', amount = amount + 1.25, updated_at = updated_at + INTERVAL 1 HOUR"
+    public String update(long firstId, int count) {
+        return "UPDATE " + table
+                + " SET status = 'paid', amount = amount + 1.25, updated_at = updated_at + INTERVAL 1 HOUR"
                 + where(firstId, count);
     }
 
-    String delete(long firstId, int count) {
-        return "DELETE FROM shop.orders" + where(firstId, count);
+    public String delete(long firstId, int count) {
+        return "DELETE FROM " + table + where(firstId, count);
     }
 
     private static String where(long firstId, int count) {

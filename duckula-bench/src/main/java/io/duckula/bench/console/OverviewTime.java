@@ -1,7 +1,14 @@
-package io.duckula.bench;
+package io.duckula.bench.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.bench.harness.Duckula;
+import io.duckula.bench.harness.Lab;
+import io.duckula.bench.harness.Measure;
+import io.duckula.bench.harness.Running;
+import io.duckula.bench.harness.Statistics;
+import io.duckula.bench.report.Figures;
+import io.duckula.bench.report.Report;
 import io.duckula.sandbox.ZookeeperServer;
 import java.io.IOException;
 import java.net.CookieManager;
@@ -10,15 +17,12 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Times the overview of the packaged console. Its jobs are stored but not started: no one machine could run them. */
-final class OverviewBench {
+public final class OverviewTime implements Measure {
     private static final int JOBS = 500;
     private static final int REQUESTS = 21;
     private static final String ANNOUNCEMENT = "The console is at ";
@@ -27,21 +31,25 @@ final class OverviewBench {
             HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
     private final String password = UUID.randomUUID().toString();
 
-    void run(Path distribution) throws IOException, InterruptedException {
+    @Override
+    public String name() {
+        return "overview";
+    }
+
+    @Override
+    public void run(Lab lab, Report report) throws IOException, InterruptedException {
+        // The shared ZooKeeper would add the jobs of other measures.
         try (ZookeeperServer zooKeeper = ZookeeperServer.start()) {
-            Commands duckula = new Commands(distribution, zooKeeper);
-            duckula.run(specs(), "apply", "-f", "-");
-            ProcessBuilder command = duckula.prepare("console", "--port", "0");
+            Duckula duckula = new Duckula(lab.plan(), lab.folder("console"), zooKeeper);
+            duckula.apply(specs());
+            ProcessBuilder command = duckula.measured(name(), "console", "--port", "0");
             command.environment().put("DUCKULA_CONSOLE_FIRST_PASSWORD", password);
-            Process console = command.start();
-            try {
-                String line = console.inputReader(UTF_8).readLine();
+            try (Running console = Running.start("The console", command)) {
+                String line = console.process().inputReader(UTF_8).readLine();
                 if (line == null || !line.startsWith(ANNOUNCEMENT)) {
                     throw new IOException("The console did not start.");
                 }
-                measure(URI.create(line.substring(ANNOUNCEMENT.length())));
-            } finally {
-                console.destroyForcibly();
+                measure(URI.create(line.substring(ANNOUNCEMENT.length())), report);
             }
         }
     }
@@ -51,7 +59,7 @@ final class OverviewBench {
                 {kind: instance, id: shop, host: 127.0.0.1, user: duckula}
                 ---
                 {kind: middleware, id: bus, type: kafka, url: '127.0.0.1:9092'}
-                """ + IntStream.range(0, JOBS).mapToObj(OverviewBench::task).collect(Collectors.joining());
+                """ + IntStream.range(0, JOBS).mapToObj(OverviewTime::task).collect(Collectors.joining());
     }
 
     private static String task(int number) {
@@ -61,7 +69,7 @@ final class OverviewBench {
                 """.formatted(number);
     }
 
-    private void measure(URI console) throws IOException, InterruptedException {
+    private void measure(URI console, Report report) throws IOException, InterruptedException {
         browser.send(
                 HttpRequest.newBuilder(console.resolve("login"))
                         .header("Content-Type", "application/x-www-form-urlencoded")
@@ -73,14 +81,15 @@ final class OverviewBench {
         for (int request = 0; request < REQUESTS; request++) {
             later[request] = millisOfOverview(console);
         }
-        Arrays.sort(later);
-        System.out.printf(
-                Locale.ROOT,
-                "Overview of %d jobs: %.0f ms the first time; then a median of %.0f ms, and at most %.0f ms%n",
-                JOBS,
-                first,
-                later[REQUESTS / 2],
-                later[REQUESTS - 1]);
+        report.table(
+                        "The overview",
+                        "The console's overview of " + JOBS + " stored tasks, asked for " + REQUESTS
+                                + " times after the first.",
+                        "Request",
+                        "ms")
+                .row("The first", Figures.of(first))
+                .row("The median", Figures.of(Statistics.median(later)))
+                .row("The longest", Figures.of(Statistics.percentile(100, later)));
     }
 
     private double millisOfOverview(URI console) throws IOException, InterruptedException {

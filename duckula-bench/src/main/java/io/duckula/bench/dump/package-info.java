@@ -1,0 +1,5 @@
+/** The rate of a dump. */
+@NullMarked
+package io.duckula.bench.dump;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+package io.duckula.bench.harness;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A child process that ends when this is closed, or when the benchmark is interrupted. */
+public final class Running implements AutoCloseable {
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
+
+    private final String name;
+    private final Process process;
+    private final Thread killer;
+    private Duration cpu = Duration.ZERO;
+
+    private Running(String name, Process process) {
+        this.name = name;
+        this.process = process;
+        this.killer = new Thread(process::destroyForcibly, "kill " + name);
+        Runtime.getRuntime().addShutdownHook(killer);
+    }
+
+    public static Running start(String name, ProcessBuilder command) throws IOException {
+        return new Running(name, command.start());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Process process() {
+        return process;
+    }
+
+    /** The CPU time of all its threads, in steps of 10 ms. After its end, the last that was read. */
+    public Duration cpu() {
+        cpu = process.info().totalCpuDuration().orElse(cpu);
+        return cpu;
+    }
+
+    /** Waits for its end, and fails unless it succeeded. */
+    public void awaitSuccess() throws IOException, InterruptedException {
+        if (process.waitFor() != 0) {
+            throw new IOException(name + " exited with " + process.exitValue() + ".");
+        }
+    }
+
+    /** Asks it to stop first, so that a job releases its lock and a flight recording is written. */
+    @Override
+    public void close() {
+        try {
+            process.toHandle().destroy();
+            process.waitFor(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            process.destroyForcibly();
+            Runtime.getRuntime().removeShutdownHook(killer);
+        }
+    }
+}
