@@ -20,15 +20,18 @@ final class Master implements AutoCloseable {
 
     private final Settings settings;
     private final PluginContext context;
+    private final Fence fence;
     private volatile @Nullable Link link;
     private volatile boolean closed;
     private @Nullable ServerInfo lastServer;
+    private @Nullable Link fenced;
     private long askedSentinelsAt;
 
     /** Returns once the server has answered. */
     Master(Settings settings, PluginContext context) {
         this.settings = settings;
         this.context = context;
+        this.fence = new Fence(context.jobName());
         connect();
     }
 
@@ -39,6 +42,10 @@ final class Master implements AutoCloseable {
             current = connect();
         }
         try {
+            if (!current.equals(fenced)) {
+                fence.raise(current);
+                fenced = current;
+            }
             current.pipeline(commands);
         } catch (DuckulaException e) {
             disconnect();

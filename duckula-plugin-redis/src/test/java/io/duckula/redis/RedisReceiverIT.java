@@ -90,6 +90,22 @@ class RedisReceiverIT {
     }
 
     @Test
+    void whatAnEarlierProcessStillSendsIsKeptOutAndItsRetryDropsNobody() throws Exception {
+        try (Receiver earlier = plugin.open(options(), context);
+                Receiver later = plugin.open(options(), context)) {
+            assertThat(oneRow().sendTo(earlier).failures()).isEmpty();
+            assertThat(oneRow().sendTo(later).failures()).isEmpty();
+
+            TestBatch delayed = new TestBatch().add(insert(table(), "2", "a")).sendTo(earlier);
+
+            assertThat(delayed.failures().get(0)).isInstanceOf(RetriableException.class);
+            assertThat(jedis.keys("*")).hasSize(1);
+            assertThat(oneRow().sendTo(earlier).failures()).isEmpty();
+            assertThat(oneRow().sendTo(later).failures()).isEmpty();
+        }
+    }
+
+    @Test
     void writesEveryLayout() throws Exception {
         try (Connection subscriber = new Connection(Ports.HOST, redis.port())) {
             subscriber.setSoTimeout((int) PATIENCE.toMillis());
