@@ -72,7 +72,8 @@ public final class DumpSource implements Source<Long> {
         Estimate estimate = Estimate.of(tables, reader, start.rows(), clock.instant());
         LOG.info("{} reads {} tables with about {} rows.", context.jobName(), tables.size(), estimate.totalRows());
         stored = start;
-        prepared = new Prepared(tables, start, new Ledger(start, dump.tombstoneLifetime(), clock), estimate);
+        Ledger ledger = new Ledger(start, dump.tombstoneLifetime(), context::lastFailedDelivery, clock);
+        prepared = new Prepared(tables, start, ledger, estimate);
     }
 
     /** Throws {@link CancellationException} once it is stopped. */

@@ -8,12 +8,14 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which pieces are safe in the target, and so from where a dump may resume. A piece is safe once it is acknowledged
  * young. One that is acknowledged old may have brought a deleted row back, and holds the progress until it was read again.
+ * So does one that has waited through an outage of the target, since a restart makes that forget its deletes early.
  * Safe from any thread.
  */
 final class Ledger {
@@ -29,15 +31,17 @@ final class Ledger {
     private record Entry(long mark, Piece piece, Stage before, boolean corrects) {}
 
     private final @Nullable Duration tombstoneLifetime;
+    private final Supplier<Instant> lastOutage;
     private final Clock clock;
     private final Deque<Entry> inFlight = new ArrayDeque<>();
     private final Deque<Entry> old = new ArrayDeque<>();
     private Stage latest;
     private long marks;
 
-    Ledger(DumpProgress start, @Nullable Duration tombstoneLifetime, Clock clock) {
+    Ledger(DumpProgress start, @Nullable Duration tombstoneLifetime, Supplier<Instant> lastOutage, Clock clock) {
         this.latest = new Stage(0, start);
         this.tombstoneLifetime = tombstoneLifetime;
+        this.lastOutage = lastOutage;
         this.clock = clock;
     }
 
@@ -58,7 +62,9 @@ final class Ledger {
         Instant now = clock.instant();
         while (mark != null && !inFlight.isEmpty() && inFlight.element().mark <= mark) {
             Entry entry = inFlight.remove();
-            if (tombstoneLifetime != null && !now.isBefore(entry.piece.readAt().plus(tombstoneLifetime))) {
+            Instant readAt = entry.piece.readAt();
+            if (tombstoneLifetime != null
+                    && (!now.isBefore(readAt.plus(tombstoneLifetime)) || readAt.isBefore(lastOutage.get()))) {
                 old.add(entry);
             }
         }

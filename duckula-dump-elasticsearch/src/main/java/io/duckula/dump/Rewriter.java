@@ -25,8 +25,8 @@ public final class Rewriter {
             Pacer pacer,
             JobContext context) {
         DumpProgress start = new DumpProgress("", null, 0, false);
-        this.emitter =
-                new Emitter(start, sink, new Ledger(start, tombstoneLifetime, Clock.systemUTC()), reader, context);
+        Ledger ledger = new Ledger(start, tombstoneLifetime, context::lastFailedDelivery, Clock.systemUTC());
+        this.emitter = new Emitter(start, sink, ledger, reader, context);
         this.pacer = pacer;
         this.tombstoneLifetime = Objects.requireNonNullElse(tombstoneLifetime, Duration.ZERO);
     }

@@ -19,7 +19,9 @@ class LedgerTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
     private static final Duration TOMBSTONES = Duration.ofMinutes(1);
 
-    private final Ledger ledger = new Ledger(progress(0), TOMBSTONES, Clock.fixed(NOW, ZoneOffset.UTC));
+    private Instant lastOutage = Instant.MIN;
+    private final Ledger ledger =
+            new Ledger(progress(0), TOMBSTONES, () -> lastOutage, Clock.fixed(NOW, ZoneOffset.UTC));
 
     private static DumpProgress progress(long rows) {
         return new DumpProgress("purpose", null, rows, false);
@@ -44,6 +46,18 @@ class LedgerTest {
         ledger.acknowledged(second);
         assertThat(ledger.safe().rows()).isEqualTo(10);
         assertThat(ledger.nextOld()).isNull();
+    }
+
+    @Test
+    void aPieceThatWaitedThroughAnOutageIsOld() {
+        Piece waited = pieceOfAge(Duration.ofSeconds(3));
+        lastOutage = NOW.minusSeconds(2);
+        ledger.emitted(waited);
+        ledger.acknowledged(ledger.emitted(pieceOfAge(Duration.ofSeconds(1))));
+
+        assertThat(ledger.nextOld()).isSameAs(waited);
+        ledger.corrected(List.of());
+        assertThat(ledger.isSettled()).isTrue();
     }
 
     @Test

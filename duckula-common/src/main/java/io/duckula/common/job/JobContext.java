@@ -2,6 +2,7 @@ package io.duckula.common.job;
 
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
+import java.time.Instant;
 
 /** What the host offers a {@link Source}, beyond what it offers plugins. Safe from any thread. */
 public interface JobContext extends PluginContext {
@@ -16,6 +17,11 @@ public interface JobContext extends PluginContext {
 
     /** Ends the outage that {@link #retrying} showed, if there is one. */
     void recovered();
+
+    /** When a delivery last failed and had to be tried again; {@link Instant#MIN} if none has. */
+    default Instant lastFailedDelivery() {
+        return Instant.MIN;
+    }
 
     /** Ends this run at once, giving up what is not yet delivered. A hosted job then starts again from its checkpoint. */
     void startOver();

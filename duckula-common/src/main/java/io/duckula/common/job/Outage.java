@@ -3,6 +3,7 @@ package io.duckula.common.job;
 import io.duckula.common.pipeline.OutageListener;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,6 +18,7 @@ final class Outage implements OutageListener {
     private final String jobName;
     private final String subject;
     private volatile @Nullable String current;
+    private volatile Instant lastFailure = Instant.MIN;
     private String logged = "";
     private long loggedAtNanos;
 
@@ -36,6 +38,7 @@ final class Outage implements OutageListener {
             loggedAtNanos = now;
         }
         current = message;
+        lastFailure = Instant.now();
     }
 
     @Override
@@ -49,6 +52,10 @@ final class Outage implements OutageListener {
                 }
             }
         }
+    }
+
+    Instant lastFailure() {
+        return lastFailure;
     }
 
     @Nullable

@@ -5,6 +5,7 @@ import com.codahale.metrics.MetricRegistry;
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.mysql.read.SourceQueries;
 import io.duckula.plugin.RetriableException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongConsumer;
@@ -79,6 +80,11 @@ final class RunContext implements JobContext {
     @Override
     public void recovered() {
         sourceOutage.recovered();
+    }
+
+    @Override
+    public Instant lastFailedDelivery() {
+        return targetOutage.lastFailure();
     }
 
     @Override
