@@ -3,7 +3,9 @@ package io.duckula.task.history;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
 import io.duckula.task.binlog.Locator;
+import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.VersionScale;
 import io.duckula.task.position.LogOffset;
@@ -140,6 +142,11 @@ public final class VersionBase {
         boolean held = place.server().equals(log.settings().identity())
                 ? locator.isPurged(place.at()) || locator.stillHas(place.at(), place.fileStamp())
                 : place.byGtid() && log.executedGtids().holds(place.position().passed());
+        if (!held && Replication.of(log).catchingUp()) {
+            throw new RetriableException(
+                    log + " does not yet hold all that the task '" + task + "' has delivered.",
+                    "It is still replicating, so the job waits for it or for its primary.");
+        }
         if (!held) {
             throw new FatalException(
                     "The instance '" + instance + "' now leads to another server or a reset binlog (" + log

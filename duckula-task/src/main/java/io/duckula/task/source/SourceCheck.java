@@ -19,6 +19,7 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;

@@ -6,6 +6,7 @@ import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.task.binlog.Locator;
+import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.history.Place;

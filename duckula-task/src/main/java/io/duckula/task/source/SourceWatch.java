@@ -4,6 +4,7 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.plugin.Finding;
+import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.Mark;

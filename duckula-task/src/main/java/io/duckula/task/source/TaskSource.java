@@ -9,12 +9,14 @@ import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.plugin.FatalException;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.capture.Capture;
 import io.duckula.task.capture.CatalogRewinder;
 import io.duckula.task.capture.Mark;
 import io.duckula.task.capture.SchemaTracker;
 import io.duckula.task.capture.Until;
+import io.duckula.task.capture.VersionScale;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.SchemaVersion;
@@ -49,6 +51,8 @@ public final class TaskSource implements Source<Mark> {
     private @Nullable TaskState state;
     private @Nullable Capture capture;
     private @Nullable SourceWatch watch;
+    private @Nullable VersionScale firstScale;
+    private volatile boolean checkpointHeldBack;
     private volatile @Nullable Mark delivered;
 
     public TaskSource(
@@ -99,6 +103,7 @@ public final class TaskSource implements Source<Mark> {
         schemas.onChange((server, position, delta) ->
                 unsaved.add(new SchemaVersion(Place.of(server, position), clock.millis(), delta)));
         state = stored;
+        firstScale = follower.scale();
         capture = new Capture(start, Until.NEVER, schemas, scratch, context);
         delivered = new Mark(follower.server().settings().identity(), start, 0, false);
         watch = new SourceWatch(follower, versions, () -> requireNonNull(delivered), scratch, context);
@@ -107,7 +112,15 @@ public final class TaskSource implements Source<Mark> {
 
     @Override
     public void run(ChangeSink<Mark> sink) {
-        follower.run(requireNonNull(capture), sink);
+        try {
+            follower.run(requireNonNull(capture), sink);
+        } catch (FatalException failure) {
+            if (checkpointHeldBack) {
+                // A later start resumes from before what was delivered, and so would not notice this again.
+                context.warn("failover", failure.problem(), failure.cure());
+            }
+            throw failure;
+        }
     }
 
     @Override
@@ -117,6 +130,14 @@ public final class TaskSource implements Source<Mark> {
 
     @Override
     public void checkpoint(Mark acknowledged) {
+        boolean advanced = !acknowledged
+                .position()
+                .at()
+                .equals(requireNonNull(delivered).position().at());
+        if (checkpointHeldBack || (advanced && !versions.isSetTo(requireNonNull(firstScale)))) {
+            repeatUnderNewBase();
+            return;
+        }
         List<SchemaVersion> added = unsaved.stream()
                 .limit(acknowledged.schemaVersions() - savedSchemaVersions)
                 .toList();
@@ -128,6 +149,19 @@ public final class TaskSource implements Source<Mark> {
         added.forEach(saved -> unsaved.remove());
         savedSchemaVersions = acknowledged.schemaVersions();
         delivered = acknowledged;
+    }
+
+    /**
+     * Since the base was raised, what other jobs read outranks this run's versions, even those of later changes. So all
+     * since the last checkpoint is sent again, but only once the new server has shown that it holds all that was read.
+     */
+    private void repeatUnderNewBase() {
+        checkpointHeldBack = true;
+        if (versions.isSetTo(requireNonNull(follower.scale()))) {
+            context.startOver();
+        } else {
+            follower.moveOn();
+        }
     }
 
     @Override

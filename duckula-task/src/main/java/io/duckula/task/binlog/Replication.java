@@ -1,7 +1,6 @@
-package io.duckula.task.source;
+package io.duckula.task.binlog;
 
 import io.duckula.common.mysql.ServerVersion;
-import io.duckula.task.binlog.ServerBinlog;
 import java.util.List;
 import java.util.Map;
 
@@ -11,10 +10,10 @@ import java.util.Map;
  * @param isReplica whether it is set up to replicate from another server
  * @param catchingUp whether it may yet apply more from there
  */
-record Replication(boolean isReplica, boolean catchingUp, boolean readOnly) {
+public record Replication(boolean isReplica, boolean catchingUp, boolean readOnly) {
     private static final int NEW_WORDS_SINCE = 80022;
 
-    static Replication of(ServerBinlog server) {
+    public static Replication of(ServerBinlog server) {
         ServerVersion version = server.settings().version();
         List<Map<String, String>> channels = server.session()
                 .query(version.isMysqlSince(NEW_WORDS_SINCE) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS");
@@ -37,7 +36,7 @@ record Replication(boolean isReplica, boolean catchingUp, boolean readOnly) {
     }
 
     /** Whether nothing new can reach this server, as with a primary that was taken out of service. */
-    boolean isFrozen() {
+    public boolean isFrozen() {
         return readOnly && !catchingUp;
     }
 }
