@@ -2,7 +2,7 @@ package io.duckula.cli;
 
 import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.Verdict;
-import io.duckula.ops.Healing;
+import io.duckula.ops.heal.Healing;
 import java.io.PrintWriter;
 import java.util.stream.Collectors;
 

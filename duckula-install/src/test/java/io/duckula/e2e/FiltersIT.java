@@ -15,7 +15,7 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.ops.Apply;
-import io.duckula.ops.Healing;
+import io.duckula.ops.heal.Healing;
 import io.duckula.ops.Jobs;
 import io.duckula.ops.Reindex;
 import io.duckula.ops.Resync;

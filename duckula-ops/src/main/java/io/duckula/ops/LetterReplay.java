@@ -12,6 +12,8 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.consumer.RecordDecoder;
+import io.duckula.ops.wiring.JobSources;
+import io.duckula.ops.wiring.StoredDefinition;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Change;

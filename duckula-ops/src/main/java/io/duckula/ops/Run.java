@@ -10,6 +10,8 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.wiring.JobSources;
+import io.duckula.ops.wiring.StoredDefinition;
 import io.duckula.plugin.InvalidInputException;
 import java.util.HashMap;
 import java.util.Map;

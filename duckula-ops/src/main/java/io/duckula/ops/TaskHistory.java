@@ -13,6 +13,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.wiring.JobSources;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.capture.Capture;

@@ -5,6 +5,7 @@ import io.duckula.common.filter.RuleFilters;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.PluginChoice;
+import io.duckula.ops.wiring.TableFilters;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;

@@ -6,6 +6,7 @@ import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.Verdict;
+import io.duckula.ops.heal.Healing;
 import io.duckula.plugin.DuckulaException;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -7,6 +7,12 @@ import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.Dump;
+import io.duckula.ops.heal.Healing;
+import io.duckula.ops.heal.Healings;
+import io.duckula.ops.heal.Load;
+import io.duckula.ops.wiring.Dumps;
+import io.duckula.ops.wiring.JobSources;
+import io.duckula.ops.wiring.StoredDefinition;
 import io.duckula.plugin.InvalidInputException;
 import java.time.Duration;
 

@@ -13,6 +13,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.ops.wiring.JobSources;
 import io.duckula.plugin.Finding;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.testing.SharedServers;

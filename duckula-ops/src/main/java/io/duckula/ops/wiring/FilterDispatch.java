@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.pipeline.PluginCalls;
 import io.duckula.plugin.Options;

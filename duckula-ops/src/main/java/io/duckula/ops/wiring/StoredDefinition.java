@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,7 +35,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A job as its stored specs define it at the moment of construction. */
-final class StoredDefinition implements JobDefinition {
+public final class StoredDefinition implements JobDefinition {
     private final SpecKey key;
     private final ZooKeeperSession session;
     private final SpecStore specs;
@@ -46,12 +46,13 @@ final class StoredDefinition implements JobDefinition {
     private final JobIndexes indexes;
     private int checkedVersion;
 
-    StoredDefinition(SpecKey key, ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
+    public StoredDefinition(
+            SpecKey key, ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
         this(key, session, specs, sources, plugins, Map.of());
     }
 
     /** {@code items} are set in each of the job's rules. */
-    StoredDefinition(
+    public StoredDefinition(
             SpecKey key,
             ZooKeeperSession session,
             SpecStore specs,
@@ -109,7 +110,7 @@ final class StoredDefinition implements JobDefinition {
     }
 
     /** The job's plugins alone, without look-ups and without a place for bad rows. */
-    Destination target() {
+    public Destination target() {
         MiddlewareSpec middleware = delivery.middleware();
         ReceiverPlugin receiver = indexes.bind(plugins.receiver(middleware.type()), delivery.instanceId());
         SerializerChoice format = switch (receiver.payload()) {
@@ -143,29 +144,29 @@ final class StoredDefinition implements JobDefinition {
         return true;
     }
 
-    Delivery delivery() {
+    public Delivery delivery() {
         return delivery;
     }
 
-    List<DeclaredIndex> indexes() {
+    public List<DeclaredIndex> indexes() {
         return indexes.all();
     }
 
-    Transforms transforms() {
+    public Transforms transforms() {
         return new Transforms(
                 delivery, indexes.all().stream().map(DeclaredIndex::spec).toList(), plugins);
     }
 
-    Rereading rereading() {
+    public Rereading rereading() {
         return new Rereading(delivery, plugins, sources, session);
     }
 
-    DeadLetters letters() {
+    public DeadLetters letters() {
         return new DeadLetters(session, key.kind().label(), key.id());
     }
 
     /** Only for a consumer. */
-    RecordDecoder decoder(PluginContext context) {
+    public RecordDecoder decoder(PluginContext context) {
         return Consumers.decoder(
                 Delivery.find(used, ConsumerSpec.class, key.id()), delivery.instance(), plugins, context);
     }

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.job.Destination;
 import io.duckula.common.job.LockedJob;
@@ -16,7 +16,7 @@ import io.duckula.plugin.receiver.TargetKind;
 import java.util.List;
 
 /** Gives a job's route its look-ups of changes that are stale or hold only a key. */
-final class Rereading {
+public final class Rereading {
     private final Delivery delivery;
     private final TargetKind target;
     private final JobSources sources;
@@ -46,7 +46,7 @@ final class Rereading {
      *
      * @param command names the replay to whoever finds that lock taken
      */
-    Destination outOfTurn(Destination destination, String command) {
+    public Destination outOfTurn(Destination destination, String command) {
         if (target != TargetKind.KEYED) {
             return inOrder(destination);
         }

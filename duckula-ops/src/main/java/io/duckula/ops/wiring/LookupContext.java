@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.mysql.read.SourceQueries;
@@ -8,12 +8,12 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A command's context with queries in one instance. It does not tell that instance's version. */
-final class LookupContext implements PluginContext, AutoCloseable {
+public final class LookupContext implements PluginContext, AutoCloseable {
     private final PluginContext command;
     private final @Nullable SourceQueries queries;
 
     /** Connects at the first query. {@code source} is null for a job that has no instance. */
-    LookupContext(PluginContext command, ReadServer.@Nullable Connector source) {
+    public LookupContext(PluginContext command, ReadServer.@Nullable Connector source) {
         this.command = command;
         this.queries = source == null ? null : new SourceQueries(source);
     }

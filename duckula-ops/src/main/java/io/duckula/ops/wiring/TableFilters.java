@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.filter.RuleFilters;
@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  *
  * @param indexes the declared indexes that the job writes to
  */
-record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) {
-    static final String PLUGIN = "filter";
+public record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) {
+    public static final String PLUGIN = "filter";
 
     private static final List<String> ROUTING_ITEMS = List.of("key", "splitkey", "primaryslogic");
 
     /** The options for one table; empty if it has no filter. */
-    Map<String, String> optionsFor(Table table) {
+    public Map<String, String> optionsFor(Table table) {
         Map<String, String> options = options(Stream.concat(
                         filters.stream().filter(filter -> filter.pattern().matches(table.database(), table.name())),
                         RuleFilters.of(ruleOf(table)).stream())
@@ -36,7 +36,7 @@ record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) 
         return options;
     }
 
-    static Map<String, String> options(List<Filter> some) {
+    public static Map<String, String> options(List<Filter> some) {
         Map<String, String> options = new LinkedHashMap<>();
         for (int index = 0; index < some.size(); index++) {
             Filter filter = some.get(index);
@@ -48,7 +48,7 @@ record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) 
     }
 
     /** The columns by which a receiver places a row. An item that is a template, as Redis's key is, names none. */
-    List<String> routing(Table table) {
+    public List<String> routing(Table table) {
         Rule rule = ruleOf(table);
         Stream<String> ofItems = ROUTING_ITEMS.stream().map(item -> rule.items().getOrDefault(item, ""));
         Stream<String> ofIndexes = indexes.stream()

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param instance null for a consumer that has none
  * @param serializer for the target; null if none is named
  */
-record Delivery(
+public record Delivery(
         SpecKey owner,
         @Nullable InstanceSpec instance,
         MiddlewareSpec middleware,
@@ -41,7 +41,7 @@ record Delivery(
         boolean legacyValues,
         boolean parksBadRows) {
     /** {@code used} holds the job's spec and all that it refers to. */
-    static Delivery of(SpecKey key, Map<SpecKey, Spec> used) {
+    public static Delivery of(SpecKey key, Map<SpecKey, Spec> used) {
         JobSpec job = (JobSpec) requireNonNull(used.get(key));
         if (job instanceof ConsumerSpec consumer) {
             return new Delivery(
@@ -105,12 +105,12 @@ record Delivery(
     }
 
     /** Empty if the job has no instance. */
-    String instanceId() {
+    public String instanceId() {
         return instance == null ? "" : instance.id();
     }
 
     /** How the target keeps this job's rows. One rule that turns versions off takes their protection away. */
-    TargetKind targetKind(Plugins installed) {
+    public TargetKind targetKind(Plugins installed) {
         TargetKind kind = installed.receiver(middleware.type()).targetKind();
         boolean unversioned = rules.all().stream().anyMatch(rule -> "off".equals(rule.item("versioning")));
         return kind == TargetKind.VERSIONED && unversioned ? TargetKind.KEYED : kind;

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.job.LocalJob;
@@ -24,8 +24,8 @@ import java.util.Map;
  *
  * @param tables as the filters leave them, which is what the target must suit
  */
-record TransformPreflight(List<Finding> findings, List<Table> tables) {
-    static TransformPreflight run(Transforms job, List<Table> tables, JobSources sources) {
+public record TransformPreflight(List<Finding> findings, List<Table> tables) {
+    public static TransformPreflight run(Transforms job, List<Table> tables, JobSources sources) {
         InstanceSpec instance = job.delivery().instance();
         List<Finding> findings = new ArrayList<>();
         try (LookupContext context =
@@ -72,6 +72,6 @@ record TransformPreflight(List<Finding> findings, List<Table> tables) {
     private static Table shown(Table table, Transformer filters) {
         Change creation = Change.ofDdl(
                 table, SchemaChange.of(SchemaChange.Kind.CREATE, "", null), Origin.of(0, "", ""), Change.NO_VERSION);
-        return WrittenRows.pass(creation, List.of(filters)).get(0).table();
+        return Transforms.pass(creation, List.of(filters)).get(0).table();
     }
 }

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.mysql.read.SourceReader;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The warnings that some jobs have at construction, of which a complete repair that begins afterwards may clear some. */
-final class DriftWarnings {
+public final class DriftWarnings {
     /** What may have affected any table of a job. A dump's {@code late} has a time in place of a table. */
     private static final Pattern OF_WHOLE_JOB = Pattern.compile(
             "moved|rules|filters|gtid-gap|failover|more-warnings|redis-restart|skipped:.*|late:\\d{4}-\\d\\d-\\d\\dT.*Z");
@@ -48,17 +48,17 @@ final class DriftWarnings {
     }
 
     /** Those of one of the jobs. */
-    DriftWarnings of(SpecKey key) {
+    public DriftWarnings of(SpecKey key) {
         return new DriftWarnings(
                 jobs.stream().filter(job -> job.key.equals(key)).toList());
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return jobs.isEmpty();
     }
 
     /** Clears what is settled now that these tables are right, unless it was raised again; names each as {@code JOB KEY}. */
-    List<String> clear(List<TableRequest> repaired, SourceReader reader) {
+    public List<String> clear(List<TableRequest> repaired, SourceReader reader) {
         List<String> cleared = new ArrayList<>();
         for (Job job : jobs) {
             Set<TableName> present = TableSelection.matching(job.rules, reader).stream()

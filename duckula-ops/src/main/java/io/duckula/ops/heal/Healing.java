@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import io.duckula.dump.verify.Verdict;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

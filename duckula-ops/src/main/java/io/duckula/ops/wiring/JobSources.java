@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobContext;
@@ -34,18 +34,18 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Builds what reads MySQL for a job, from the job's specs. */
-final class JobSources {
+public final class JobSources {
     private final ZooKeeperSession session;
     private final SpecStore specs;
     private final Scratch scratch;
 
-    JobSources(ZooKeeperSession session, SpecStore specs, Installation installation) {
+    public JobSources(ZooKeeperSession session, SpecStore specs, Installation installation) {
         this.session = session;
         this.specs = specs;
         this.scratch = Scratch.of(installation);
     }
 
-    Source<?> task(TaskSpec task, InstanceSpec instance, JobContext context) {
+    public Source<?> task(TaskSpec task, InstanceSpec instance, JobContext context) {
         return new TaskSource(start(task), instance.settings(), versions(instance.id()), scratch, context);
     }
 
@@ -67,7 +67,7 @@ final class JobSources {
     }
 
     /** Looks up a task's positions, among them the starts of dumps. */
-    TaskStart start(TaskSpec task) {
+    public TaskStart start(TaskSpec task) {
         return new TaskStart(task, this::startedDumps);
     }
 
@@ -84,16 +84,16 @@ final class JobSources {
         return dumps;
     }
 
-    Place endOfLog(InstanceSpec instance) {
+    public Place endOfLog(InstanceSpec instance) {
         return DumpStart.now(instance.settings(), versions(instance.id()), scratch);
     }
 
     /** Connects for versioned reads of an instance's tables. */
-    ReadServer.Connector reads(InstanceSpec instance) {
+    public ReadServer.Connector reads(InstanceSpec instance) {
         return VersionedServer.connector(instance.settings(), versions(instance.id()), scratch);
     }
 
-    VersionBase versions(String instance) {
+    public VersionBase versions(String instance) {
         return new VersionBase(session, instance, () -> checkpointsOn(instance), Clock.systemUTC());
     }
 

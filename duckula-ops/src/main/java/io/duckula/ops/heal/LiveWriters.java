@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +12,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.consumer.GroupProgress;
 import io.duckula.dump.verify.Writers;
+import io.duckula.ops.wiring.JobSources;
 import io.duckula.plugin.RetriableException;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;

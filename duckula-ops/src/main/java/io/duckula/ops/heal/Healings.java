@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +13,11 @@ import io.duckula.dump.chunk.ScanLimits;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.dump.verify.Writers;
+import io.duckula.ops.wiring.Delivery;
+import io.duckula.ops.wiring.Dumps;
+import io.duckula.ops.wiring.JobSources;
+import io.duckula.ops.wiring.StoredDefinition;
+import io.duckula.ops.wiring.Transforms;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +27,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the loads of stored jobs, and runs a repair between the steps that let it clear warnings. */
-final class Healings {
+public final class Healings {
     private final SpecStore specs;
     private final JobSources sources;
     private final Plugins plugins;
     private final Dumps dumps;
 
-    Healings(SpecStore specs, JobSources sources, Plugins plugins) {
+    public Healings(SpecStore specs, JobSources sources, Plugins plugins) {
         this.specs = specs;
         this.sources = sources;
         this.plugins = plugins;
@@ -36,7 +41,7 @@ final class Healings {
     }
 
     /** Some tables, sent the way that a job sends them. */
-    Load load(
+    public Load load(
             String command,
             StoredDefinition job,
             Function<SourceReader, List<TableSelection>> tables,
@@ -57,14 +62,14 @@ final class Healings {
                 feeds);
     }
 
-    Healing compare(Load load, Duration wait) {
+    public Healing compare(Load load, Duration wait) {
         try (LiveWriters writers = new LiveWriters(specs, sources, load.feeds(), wait)) {
             return new Healing(load.compare(writers), List.of(), writers.notes());
         }
     }
 
     /** The warnings, as they are now, of the jobs that write the load's rows and no other instance's, nor any that its filters hide. */
-    DriftWarnings warnings(Load load) {
+    public DriftWarnings warnings(Load load) {
         return new DriftWarnings(
                 specs.session(),
                 load.feeds().writers().stream()
@@ -75,7 +80,7 @@ final class Healings {
     }
 
     /** {@code warnings} are from before the command began to read. */
-    Healing repair(Load load, DriftWarnings warnings, Duration wait, boolean judgesExactly) {
+    public Healing repair(Load load, DriftWarnings warnings, Duration wait, boolean judgesExactly) {
         try (LiveWriters writers = new LiveWriters(specs, sources, load.feeds(), wait)) {
             // A warning is raised when its cause is read, while rows from before that may still be on their way.
             boolean caughtUp = warnings.isEmpty() || writers.catchUp();
@@ -111,7 +116,7 @@ final class Healings {
         return caughtUp ? null : "the jobs that write to the target are behind";
     }
 
-    List<String> clear(Load load, DriftWarnings warnings, List<TableRequest> repaired) {
+    public List<String> clear(Load load, DriftWarnings warnings, List<TableRequest> repaired) {
         try (SourceReader reader = new SourceReader(sources.reads(load.instance()))) {
             return warnings.clear(repaired, reader);
         }

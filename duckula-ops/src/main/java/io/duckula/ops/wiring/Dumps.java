@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import static java.util.Objects.requireNonNull;
 
@@ -36,20 +36,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and checks dump jobs from their specs. */
-final class Dumps {
+public final class Dumps {
     private final ZooKeeperSession session;
     private final SpecStore specs;
     private final JobSources sources;
     private final Plugins plugins;
 
-    Dumps(ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
+    public Dumps(ZooKeeperSession session, SpecStore specs, JobSources sources, Plugins plugins) {
         this.session = session;
         this.specs = specs;
         this.sources = sources;
         this.plugins = plugins;
     }
 
-    Source<?> source(DumpSpec spec, Delivery delivery, JobContext context) {
+    public Source<?> source(DumpSpec spec, Delivery delivery, JobContext context) {
         return new DumpSource(
                 dump(spec, delivery),
                 sources.reads(requireNonNull(delivery.instance())),
@@ -58,7 +58,7 @@ final class Dumps {
     }
 
     /** What a spec asks to be dumped. */
-    Dump dump(DumpSpec spec, Delivery delivery) {
+    public Dump dump(DumpSpec spec, Delivery delivery) {
         MiddlewareSpec middleware = delivery.middleware();
         Options options = middleware.options();
         SerializerChoice serializer = delivery.serializer();
@@ -76,19 +76,18 @@ final class Dumps {
     }
 
     /** Null unless the target is versioned. */
-    @Nullable
-    Duration tombstoneLifetime(MiddlewareSpec middleware) {
+    public @Nullable Duration tombstoneLifetime(MiddlewareSpec middleware) {
         ReceiverPlugin receiver = plugins.receiver(middleware.type());
         return receiver.targetKind() == TargetKind.VERSIONED ? receiver.tombstoneLifetime(middleware.options()) : null;
     }
 
     /** Keeps the same jobs out for a command as for a dump. */
-    Dump.Handover exclusion(String command, Delivery delivery) {
+    public Dump.Handover exclusion(String command, Delivery delivery) {
         return new TaskHandover(command, null, delivery);
     }
 
     /** Adds what can be told of the dump's source and of the jobs in its way, and returns the tables that it reads. */
-    List<Table> check(Delivery delivery, List<Finding> findings) {
+    public List<Table> check(Delivery delivery, List<Finding> findings) {
         DumpCheck check;
         try (SourceReader reader = new SourceReader(sources.reads(requireNonNull(delivery.instance())))) {
             check = DumpCheck.run(delivery.rules(), reader);

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.filter.RuleFilters;
@@ -11,22 +11,23 @@ import io.duckula.common.spec.PluginChoice;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.BusinessPlugin;
 import io.duckula.plugin.business.Transformer;
+import io.duckula.plugin.change.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Opens what a job does to its changes: first its filters, then the user's plugins in the order written. */
-record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
+public record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
     /** The filters of the job's spec and of all its rules. */
-    static Stream<Filter> allFilters(Delivery delivery) {
+    public static Stream<Filter> allFilters(Delivery delivery) {
         return Stream.concat(
                 delivery.filters().stream(),
                 delivery.rules().all().stream().flatMap(rule -> RuleFilters.of(rule).stream()));
     }
 
     /** Whether a filter holds back some operation, so that the target is not meant to equal the source. */
-    static boolean omitsOperations(Delivery delivery) {
+    public static boolean omitsOperations(Delivery delivery) {
         return allFilters(delivery)
                 .filter(filter -> filter.kind().equalsIgnoreCase("opttype"))
                 .map(filter -> filter.value().toLowerCase(Locale.ROOT))
@@ -34,7 +35,7 @@ record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
     }
 
     /** The caller closes them. */
-    List<Transformer> open(PluginContext context) {
+    public List<Transformer> open(PluginContext context) {
         List<Transformer> opened = new ArrayList<>();
         try {
             if (allFilters(delivery).findAny().isPresent()) {
@@ -51,7 +52,7 @@ record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
         }
     }
 
-    TableFilters filters() {
+    public TableFilters filters() {
         return new TableFilters(delivery.filters(), delivery.rules(), indexes);
     }
 
@@ -72,7 +73,18 @@ record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
         };
     }
 
-    static void close(List<Transformer> transformers) {
+    /** What comes out of the last stage. */
+    public static List<Change> pass(Change change, List<Transformer> stages) {
+        List<Change> changes = List.of(change);
+        for (Transformer stage : stages) {
+            List<Change> next = new ArrayList<>(1);
+            changes.forEach(each -> stage.transform(each, next::add));
+            changes = next;
+        }
+        return changes;
+    }
+
+    public static void close(List<Transformer> transformers) {
         transformers.forEach(transformer -> PluginCalls.run(transformer, transformer::close));
     }
 }

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +16,9 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.dump.verify.Feed;
+import io.duckula.ops.wiring.Delivery;
+import io.duckula.ops.wiring.JobSources;
+import io.duckula.ops.wiring.Transforms;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.PluginContext;
@@ -39,13 +42,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds every job and instance that writes to some indexes of a target, or to all of a target that has no indexes. */
-final class TargetFeeds {
+public final class TargetFeeds {
     /**
      * A job that writes there.
      *
      * @param upstream for a consumer, the jobs that may write its topic
      */
-    record Writer(SpecKey key, Delivery delivery, List<Writer> upstream) {
+    public record Writer(SpecKey key, Delivery delivery, List<Writer> upstream) {
         /** The instances that its rows come from; none if that is not known. */
         Set<InstanceSpec> instances() {
             Set<InstanceSpec> instances = new LinkedHashSet<>();
@@ -54,7 +57,7 @@ final class TargetFeeds {
             return instances;
         }
 
-        boolean reads(String instance) {
+        public boolean reads(String instance) {
             return instances().stream().anyMatch(each -> each.id().equals(instance));
         }
 
@@ -85,7 +88,7 @@ final class TargetFeeds {
     private final List<Writer> writers;
 
     /** {@code places} are as {@link #placeOf} gives them, and {@code indexes} those among them that are declared. */
-    TargetFeeds(
+    public TargetFeeds(
             SpecStore specs,
             JobSources sources,
             Plugins plugins,
@@ -135,7 +138,7 @@ final class TargetFeeds {
                 .toList();
     }
 
-    List<Writer> writers() {
+    public List<Writer> writers() {
         return writers;
     }
 
@@ -144,12 +147,12 @@ final class TargetFeeds {
     }
 
     /** The plugin as the jobs of an instance see it. */
-    ReceiverPlugin plugin(InstanceSpec instance) {
+    public ReceiverPlugin plugin(InstanceSpec instance) {
         return plugin.forJob(List.copyOf(indexes), instance.id());
     }
 
     /** Those of the jobs and of the declared indexes. */
-    List<InstanceSpec> instances() {
+    public List<InstanceSpec> instances() {
         Map<String, InstanceSpec> instances = new TreeMap<>();
         writers.forEach(job -> job.instances().forEach(instance -> instances.put(instance.id(), instance)));
         indexes.forEach(index ->
@@ -170,8 +173,7 @@ final class TargetFeeds {
     }
 
     /** Names a job whose entries are not meant to equal the source's rows, and why; or null. */
-    @Nullable
-    String incomparable() {
+    public @Nullable String incomparable() {
         return writers.stream()
                 .flatMap(job -> Stream.concat(Stream.of(job), job.upstream.stream()))
                 .filter(job -> job.delivery.legacyValues() || Transforms.omitsOperations(job.delivery))
@@ -181,7 +183,7 @@ final class TargetFeeds {
     }
 
     /** Throws {@link InvalidInputException} if some job is {@link #incomparable}. */
-    void requireTrueValues() {
+    public void requireTrueValues() {
         String obstacle = incomparable();
         if (obstacle != null) {
             throw new InvalidInputException(
@@ -204,7 +206,7 @@ final class TargetFeeds {
     }
 
     /** What the jobs together write of an instance's rows. A table that no job writes stays as it is. */
-    Transformer written(InstanceSpec instance, PluginContext context, @Nullable Inspector inspector) {
+    public Transformer written(InstanceSpec instance, PluginContext context, @Nullable Inspector inspector) {
         return new WrittenRows(table -> ways(instance, table, inspector), sources, context);
     }
 
@@ -243,7 +245,7 @@ final class TargetFeeds {
     }
 
     /** Each table of an instance that is written there, once for each place. Only dumps narrow what is read of it. */
-    List<TableSelection> tables(InstanceSpec instance, SourceReader reader) {
+    public List<TableSelection> tables(InstanceSpec instance, SourceReader reader) {
         Map<List<Object>, TableSelection> tables = new LinkedHashMap<>();
         for (Writer job :
                 writers.stream().filter(each -> each.reads(instance.id())).toList()) {

@@ -1,6 +1,9 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.ops.wiring.JobSources;
+import io.duckula.ops.wiring.LookupContext;
+import io.duckula.ops.wiring.Transforms;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.Transformer;
@@ -48,7 +51,7 @@ final class WrittenRows implements Transformer {
     public void transform(Change change, Consumer<Change> output) {
         List<Change> removals = List.of();
         for (Way way : ways.get(change.table())) {
-            List<Change> results = pass(change, way.stages);
+            List<Change> results = Transforms.pass(change, way.stages);
             if (way.hasPlugins && change.operation() == Operation.READ) {
                 requireSamePlace(change, results, way.placing);
             }
@@ -59,16 +62,6 @@ final class WrittenRows implements Transformer {
             removals = removals.isEmpty() ? results : removals;
         }
         removals.forEach(output);
-    }
-
-    static List<Change> pass(Change change, List<Transformer> stages) {
-        List<Change> changes = List.of(change);
-        for (Transformer stage : stages) {
-            List<Change> next = new ArrayList<>(1);
-            changes.forEach(each -> stage.transform(each, next::add));
-            changes = next;
-        }
-        return changes;
     }
 
     /** An entry that is not where its row says would be taken for an orphan, and a repair would delete it. */

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.wiring;
 
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.read.SourceReader;
@@ -23,7 +23,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a consumer to its instance, of which the consumer module knows nothing. */
-final class Consumers {
+public final class Consumers {
     private Consumers() {}
 
     static RecordDecoder decoder(
@@ -45,7 +45,7 @@ final class Consumers {
     }
 
     /** Adds the findings on the instance in which a consumer looks rows up, and returns the tables there that its rules pick. */
-    static List<Table> checkInstance(
+    public static List<Table> checkInstance(
             ConsumerSpec spec, @Nullable InstanceSpec instance, JobSources sources, List<Finding> findings) {
         if (instance == null) {
             if (spec.serializer().name().equals("json")) {

@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

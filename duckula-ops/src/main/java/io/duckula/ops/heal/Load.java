@@ -1,4 +1,4 @@
-package io.duckula.ops;
+package io.duckula.ops.heal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +16,7 @@ import io.duckula.dump.verify.Feed;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.dump.verify.Verification;
 import io.duckula.dump.verify.Writers;
+import io.duckula.ops.wiring.LookupContext;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
@@ -33,7 +34,7 @@ import java.util.function.Supplier;
  * @param filters those that keep rows out of this load, though some job may write them
  * @param rivals locks out the jobs that must not write meanwhile
  */
-record Load(
+public record Load(
         String command,
         InstanceSpec instance,
         Dump dump,
@@ -42,23 +43,24 @@ record Load(
         List<Filter> filters,
         Supplier<Dump.Handover> rivals,
         TargetFeeds feeds) {
-    static final ScanLimits DEFAULT_LIMITS = new ScanLimits(DumpSpec.DEFAULT_READERS, DumpSpec.DEFAULT_CHUNK_ROWS, 0);
+    public static final ScanLimits DEFAULT_LIMITS =
+            new ScanLimits(DumpSpec.DEFAULT_READERS, DumpSpec.DEFAULT_CHUNK_ROWS, 0);
 
     /** Whether the target can be read back. It connects. */
-    boolean canCompare(Options options) {
+    public boolean canCompare(Options options) {
         try (Inspector inspector = feeds.plugin(instance).inspect(options)) {
             return inspector != null;
         }
     }
 
     /** Sends every row, and returns how many there were. */
-    long send() {
+    public long send() {
         LocalJob job = new LocalJob(command);
         run(job, new DumpSource(dump, own().source(), rivals.get(), job.context()));
         return requireNonNull(DumpProgress.read(job.context().store())).rows();
     }
 
-    Verdict compare(Writers writers) {
+    public Verdict compare(Writers writers) {
         try (Verification verification =
                 new Verification(plan(writers), Dump.Handover.NONE, new LocalJob(command).context())) {
             verification.compare();
@@ -66,7 +68,7 @@ record Load(
         }
     }
 
-    Verdict repair(Writers writers) {
+    public Verdict repair(Writers writers) {
         LocalJob job = new LocalJob(command);
         Verification verification = new Verification(plan(writers), rivals.get(), job.context());
         run(job, verification);
