@@ -20,6 +20,7 @@
     <module>duckula-dev-plugin</module>
     <module>duckula-dev-client</module>
     <module>duckula-sandbox</module>
+    <module>duckula-tls-support</module>
     <module>duckula-common</module>
     <module>duckula-task</module>
     <module>duckula-dump-elasticsearch</module>
@@ -127,6 +128,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-serializer-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-tls-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,10 @@
       <artifactId>duckula-dev-plugin</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-tls-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

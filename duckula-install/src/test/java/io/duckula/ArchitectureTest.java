@@ -21,6 +21,7 @@ class ArchitectureTest {
     private static final String TASK = "io.duckula.task..";
     private static final String CONSUMER = "io.duckula.consumer..";
     private static final String KAFKA_SUPPORT = "io.duckula.kafka.support..";
+    private static final String TLS_SUPPORT = "io.duckula.tls..";
     private static final String DUMP = "io.duckula.dump..";
     private static final String OPS = "io.duckula.ops..";
     private static final String SANDBOX = "io.duckula.sandbox..";
@@ -59,12 +60,13 @@ class ArchitectureTest {
     void eachLayerUsesOnlyThoseBelowIt() {
         assertUsesOnly(CLIENT);
         assertUsesOnly(SANDBOX, SPI);
-        assertUsesOnly(COMMON, SPI);
+        assertUsesOnly(TLS_SUPPORT, SPI);
+        assertUsesOnly(COMMON, TLS_SUPPORT, SPI);
         assertUsesOnly(TASK, COMMON, SPI);
         assertUsesOnly(KAFKA_SUPPORT, SPI);
         assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
         assertUsesOnly(DUMP, COMMON, SPI);
-        assertUsesOnly(OPS, DUMP, CONSUMER, TASK, COMMON, SPI);
+        assertUsesOnly(OPS, DUMP, CONSUMER, TASK, COMMON, TLS_SUPPORT, SPI);
     }
 
     @Test

@@ -1,12 +1,8 @@
 package io.duckula.ops.console.server;
 
-import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
-import io.duckula.common.mysql.TlsContexts;
 import io.duckula.ops.console.ConsoleSettings;
+import io.duckula.tls.PemFiles;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +21,8 @@ final class ServerTls {
             throw settings.refuse(
                     cert == null ? "tls.cert" : "tls.key", "is not set.", "TLS needs both a certificate and its key.");
         }
-        try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(TlsContexts.keyManagers(new Tls(TlsMode.REQUIRED, null, cert, key)), null, null);
-            SslContextFactory.Server factory = new SslContextFactory.Server();
-            factory.setSslContext(context);
-            return factory;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has TLS", e);
-        }
+        SslContextFactory.Server factory = new SslContextFactory.Server();
+        factory.setSslContext(new PemFiles(null, cert.toString(), key.toString()).context());
+        return factory;
     }
 }

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.duckula</groupId>
+    <artifactId>duckula</artifactId>
+    <version>4.0.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>duckula-tls-support</artifactId>
+  <description>Reads PEM files, for the host and the built-in receivers alike. Internal.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-dev-plugin</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
