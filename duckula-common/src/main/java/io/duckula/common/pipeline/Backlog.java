@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlog {
     private final RingBuffer<?> ring;
+    private final long readAheadLimit;
     private long bytes;
+    private long readAheadBytes;
     private boolean delivered;
     private volatile @Nullable RuntimeException failure;
 
-    Backlog(RingBuffer<?> ring) {
+    Backlog(RingBuffer<?> ring, Limits limits) {
         this.ring = ring;
+        this.readAheadLimit = limits.readAheadBytes();
     }
 
     synchronized long bytes() {
@@ -32,7 +35,13 @@ final class Backlog {
         notifyAll();
     }
 
-    synchronized void slotFreed() {
+    synchronized void slotFilled(long slotBytes) {
+        bytes += slotBytes;
+        readAheadBytes += slotBytes;
+    }
+
+    synchronized void slotFreed(long slotBytes) {
+        readAheadBytes -= slotBytes;
         notifyAll();
     }
 
@@ -63,9 +72,9 @@ final class Backlog {
         }
     }
 
-    /** Waits until a slot is free and no more than {@code maxBytes} are unacknowledged. */
+    /** Waits until a slot may be filled and no more than {@code maxBytes} are unacknowledged. */
     synchronized void awaitRoom(long maxBytes) {
-        waitUntil(() -> bytes <= maxBytes && ring.hasAvailableCapacity(1));
+        waitUntil(() -> bytes <= maxBytes && readAheadBytes <= readAheadLimit && ring.hasAvailableCapacity(1));
     }
 
     synchronized void awaitAllDelivered() {

@@ -43,7 +43,7 @@ final class Intake<M> implements ChangeSink<M> {
     public void flush() {
         backlog.throwIfFailed();
         if (filling != null) {
-            backlog.add(filling.bytes());
+            backlog.slotFilled(filling.bytes());
             filling = null;
             ring.publish(sequence);
         }

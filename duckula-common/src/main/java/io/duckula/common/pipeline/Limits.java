@@ -15,6 +15,14 @@ record Limits(long backlogBytes) {
         return backlogBytes / 64;
     }
 
+    /**
+     * What the source may have read ahead of the pipeline's thread. One batch is enough to keep that thread busy; more
+     * would only leave the processor's caches and be copied by the garbage collector while it waits.
+     */
+    long readAheadBytes() {
+        return batchBytes();
+    }
+
     /** One batch: its changes and their messages. */
     long batchBytes() {
         return backlogBytes / 8;

@@ -63,7 +63,7 @@ public final class Pipeline<M> implements AutoCloseable {
         RingBuffer<Slot<M>> ring =
                 RingBuffer.createSingleProducer(Slot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
         SequenceBarrier barrier = ring.newBarrier();
-        backlog = new Backlog(ring);
+        backlog = new Backlog(ring, limits);
         intake = new Intake<>(ring, backlog, limits, this::acknowledged);
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
         window = new Window<>(backlog, metrics, surroundings.outage(), route.badRows() != null, barrier::alert);

@@ -82,9 +82,10 @@ final class Pump<M> {
             }
             ended = slot.isLast();
             nextEntry = 0;
+            long slotBytes = slot.bytes();
             slot.reset();
             consumed.set(sequence);
-            backlog.slotFreed();
+            backlog.slotFreed(slotBytes);
         }
     }
 
