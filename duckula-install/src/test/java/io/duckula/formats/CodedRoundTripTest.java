@@ -53,8 +53,10 @@ class CodedRoundTripTest {
                         Arbitraries.of(Operation.INSERT, Operation.READ, Operation.UPDATE, Operation.DELETE),
                         rows(table),
                         rows(table),
+                        Arbitraries.integers().between(0, 31),
                         Arbitraries.of(true, false))
-                .as((operation, before, after, needsLookup) -> {
+                .as((operation, before, other, unchanged, needsLookup) -> {
+                    Row after = blend(before, unchanged, other);
                     boolean hasBefore = operation == Operation.UPDATE || operation == Operation.DELETE;
                     Change change = Change.of(
                             operation,
@@ -64,6 +66,18 @@ class CodedRoundTripTest {
                             1);
                     return needsLookup ? change.needingLookup() : change;
                 }));
+    }
+
+    /** The columns whose bits are set come from the first row. */
+    private static Row blend(Row first, int bits, Row second) {
+        String[] texts = new String[first.table().columns().size()];
+        BitSet absent = new BitSet();
+        for (int column = 0; column < texts.length; column++) {
+            Row source = (bits & (1 << column)) != 0 ? first : second;
+            texts[column] = source.textOrNull(column);
+            absent.set(column, !source.isPresent(column));
+        }
+        return Row.of(first.table(), texts, absent);
     }
 
     private static Table table(List<Column> kinds, List<Integer> key, ZoneId zone) {

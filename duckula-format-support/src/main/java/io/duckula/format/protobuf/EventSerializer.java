@@ -52,7 +52,10 @@ public final class EventSerializer extends BufferedSerializer {
         int beforeStart = sink.size();
         boolean absentBefore = before != null && table.writeImage(DuckulaEvent.BEFORE_FIELD_NUMBER, before, sink);
         boolean emptyBefore = before != null && after != null && sink.size() == beforeStart;
-        boolean absentAfter = after != null && table.writeImage(DuckulaEvent.AFTER_FIELD_NUMBER, after, sink);
+        boolean absentAfter = after != null
+                && (before == null
+                        ? table.writeImage(DuckulaEvent.AFTER_FIELD_NUMBER, after, sink)
+                        : table.writeNewImage(DuckulaEvent.AFTER_FIELD_NUMBER, before, after, sink));
 
         Wire.writeNumber(DuckulaEvent.ISERROR_FIELD_NUMBER, change.needsLookup() ? 1 : 0, sink);
         Wire.writeNumber(

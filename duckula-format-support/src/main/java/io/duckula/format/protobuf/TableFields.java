@@ -12,7 +12,7 @@ import io.duckula.plugin.change.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a message that depend only on the table, encoded once. */
+/** The parts of a message that depend only on the table, encoded once. Not thread-safe. */
 public final class TableFields {
     private static final int MAP_KEY = 1;
     private static final int MAP_VALUE = 2;
@@ -28,6 +28,9 @@ public final class TableFields {
 
     private final byte[][] mapKeys;
 
+    /** Where each column's entry of the image that was last written starts in the sink, and where the last one ends. */
+    private final int[] entryStarts;
+
     public TableFields(Table table) {
         names = Encoded.of(sink -> {
             Wire.writeString(DuckulaEvent.DB_FIELD_NUMBER, table.database(), sink);
@@ -38,24 +41,45 @@ public final class TableFields {
         mapKeys = table.columns().stream()
                 .map(column -> Encoded.of(sink -> Wire.writeElement(MAP_KEY, column.name(), sink)))
                 .toArray(byte[][]::new);
+        entryStarts = new int[mapKeys.length + 1];
     }
 
     /** Writes a map entry for each column that has a value, and returns whether any column is absent. */
     public boolean writeImage(int field, Row row, ByteSink sink) {
         boolean anyAbsent = false;
         for (int column = 0; column < mapKeys.length; column++) {
-            if (row.hasValue(column)) {
-                int entry = Wire.open(field, sink);
-                sink.write(mapKeys[column]);
-                int value = Wire.open(MAP_VALUE, sink);
-                row.writeText(column, sink);
-                Wire.close(value, sink);
-                Wire.close(entry, sink);
-            } else if (!row.isPresent(column)) {
-                anyAbsent = true;
+            entryStarts[column] = sink.size();
+            anyAbsent |= writeEntry(field, row, column, sink);
+        }
+        entryStarts[mapKeys.length] = sink.size();
+        return anyAbsent;
+    }
+
+    /** As {@link #writeImage}, for an update whose old image was written last: what stays the same is copied from it. */
+    boolean writeNewImage(int field, Row before, Row after, ByteSink sink) {
+        boolean anyAbsent = false;
+        for (int column = 0; column < mapKeys.length; column++) {
+            if (before.hasValue(column) && before.sameValue(column, after)) {
+                Wire.repeatAs(field, entryStarts[column], entryStarts[column + 1], sink);
+            } else {
+                anyAbsent |= writeEntry(field, after, column, sink);
             }
         }
         return anyAbsent;
+    }
+
+    /** Returns whether the column is absent. */
+    private boolean writeEntry(int field, Row row, int column, ByteSink sink) {
+        if (!row.hasValue(column)) {
+            return !row.isPresent(column);
+        }
+        int entry = Wire.open(field, sink);
+        sink.write(mapKeys[column]);
+        int value = Wire.open(MAP_VALUE, sink);
+        row.writeText(column, sink);
+        Wire.close(value, sink);
+        Wire.close(entry, sink);
+        return false;
     }
 
     /** Writes the fields from 101 up, which the dialects number alike. An image is given only if it lacks columns. */

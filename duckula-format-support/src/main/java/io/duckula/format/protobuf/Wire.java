@@ -71,6 +71,12 @@ public final class Wire {
         sink.setSize(start + shift + length);
     }
 
+    /** Copies a field that lies in the sink and has a length and a number below 16, giving it another number. */
+    static void repeatAs(int field, int start, int end, ByteSink sink) {
+        writeVarint((field << 3) | LENGTH_DELIMITED, sink);
+        sink.write(sink.array(), start + 1, end - start - 1);
+    }
+
     private static void writeVarint(long value, ByteSink sink) {
         long rest = value;
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {

@@ -8,6 +8,7 @@ import io.duckula.plugin.change.Table;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.Collectors;
 
@@ -18,6 +19,14 @@ final class JsonBytes {
     private static final long HIGH_BITS = 0x8080808080808080L;
     private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[][] ESCAPES = escapes();
+    private static final long[] ESCAPE_WORDS = Arrays.stream(ESCAPES)
+            .mapToLong(escape -> escape == null ? 0 : (long) WORDS.get(Arrays.copyOf(escape, Long.BYTES), 0))
+            .toArray();
+
+    /** For text up to this size, reserving for the worst case is cheaper than counting. */
+    private static final int SHORT_TEXT_BYTES = 1024;
+
+    private static final int MOST_GROWTH_PER_BYTE = 5;
 
     private JsonBytes() {}
 
@@ -127,41 +136,57 @@ final class JsonBytes {
         }
     }
 
-    /** Moves the text right by as much as it will grow and copies it back escaped, so it needs no second buffer. */
+    /** Moves the text right by as much as it may grow and copies it back escaped, so it needs no second buffer. */
     private static void expand(int first, ByteSink sink) {
+        int length = sink.size() - first;
+        // With the spare word, a whole word can be stored without touching what is yet to be read.
+        int shift = Long.BYTES + (length <= SHORT_TEXT_BYTES ? length * MOST_GROWTH_PER_BYTE : growth(first, sink));
+        byte[] bytes = sink.reserve(shift + Long.BYTES);
+        System.arraycopy(bytes, first, bytes, first + shift, length);
+        int end = first + shift + length;
+        int to = first;
+        int from = first + shift;
+        while (from < end) {
+            long word = (long) WORDS.get(bytes, from);
+            WORDS.set(bytes, to, word);
+            int plain = Math.min(plainBytes(word), end - from);
+            from += plain;
+            to += plain;
+            if (plain < Long.BYTES && from < end) {
+                byte special = bytes[from++];
+                WORDS.set(bytes, to, ESCAPE_WORDS[special]);
+                to += ESCAPES[special].length;
+            }
+        }
+        sink.setSize(to);
+    }
+
+    /** By how many bytes the text from its first special character grows. */
+    private static int growth(int first, ByteSink sink) {
         byte[] bytes = sink.array();
         int end = sink.size();
         int growth = 0;
         for (int at = first; at < end; at = nextSpecial(bytes, at + 1, end)) {
             growth = Math.addExact(growth, ESCAPES[bytes[at]].length - 1);
         }
-        bytes = sink.reserve(growth + Long.BYTES);
-        System.arraycopy(bytes, first, bytes, first + growth, end - first);
-        end += growth;
-        int to = first;
-        for (int from = first + growth; from < end; ) {
-            for (byte escaped : ESCAPES[bytes[from++]]) {
-                bytes[to++] = escaped;
-            }
-            int plain = nextSpecial(bytes, from, end) - from;
-            System.arraycopy(bytes, from, bytes, to, plain);
-            from += plain;
-            to += plain;
-        }
-        sink.setSize(end);
+        return growth;
     }
 
     /** The index of the next quote, backslash or control character, else {@code end}. Reads up to 7 bytes past it. */
     private static int nextSpecial(byte[] bytes, int from, int end) {
         for (int at = from; at < end; at += Long.BYTES) {
-            long word = (long) WORDS.get(bytes, at);
-            // Each subtraction borrows in a byte that it looks for. A borrow can only mislead the bytes above it.
-            long borrows = (word - ONES * ' ') | ((word ^ (ONES * '"')) - ONES) | ((word ^ (ONES * '\\')) - ONES);
-            long found = borrows & ~word & HIGH_BITS;
-            if (found != 0) {
-                return Math.min(end, at + (Long.numberOfTrailingZeros(found) >>> 3));
+            int plain = plainBytes((long) WORDS.get(bytes, at));
+            if (plain < Long.BYTES) {
+                return Math.min(end, at + plain);
             }
         }
         return end;
+    }
+
+    /** How many of eight bytes come before the first quote, backslash or control character. */
+    private static int plainBytes(long word) {
+        // Each subtraction borrows in a byte that it looks for. A borrow can only mislead the bytes above it.
+        long borrows = (word - ONES * ' ') | ((word ^ (ONES * '"')) - ONES) | ((word ^ (ONES * '\\')) - ONES);
+        return Long.numberOfTrailingZeros(borrows & ~word & HIGH_BITS) >>> 3;
     }
 }

@@ -36,9 +36,7 @@ final class JsonSerializer extends BufferedSerializer {
         if (schemaChange == null) {
             Layout layout = layouts.get(change.table());
             sink.write(layout.upToBefore);
-            layout.rows.write(change.before(), sink);
-            sink.write(AFTER);
-            layout.rows.write(change.after(), sink);
+            layout.rows.writeImages(change, AFTER, sink);
         } else {
             writeDdl(change.table(), schemaChange, sink);
         }

@@ -18,6 +18,9 @@ final class RowObject {
 
     private final ValueWriter[] writers;
 
+    /** Where each member of the last old image lies in the sink, and where the last one ends. */
+    private final int[] memberStarts;
+
     RowObject(Table table, Function<Column, ValueWriter> forms) {
         this(table, forms, Column::name);
     }
@@ -27,6 +30,7 @@ final class RowObject {
                 .map(column -> ("," + JsonBytes.quote(names.apply(column)) + ":").getBytes(UTF_8))
                 .toArray(byte[][]::new);
         writers = table.columns().stream().map(forms).toArray(ValueWriter[]::new);
+        memberStarts = new int[members.length + 1];
     }
 
     /** Writes null if there is no row. */
@@ -40,6 +44,52 @@ final class RowObject {
             writeMember(row, column, sink);
         }
         enclose(start, sink);
+    }
+
+    /** Writes a change's old image, then {@code between}, then its new image. */
+    void writeImages(Change change, byte[] between, ByteSink sink) {
+        Row before = change.before();
+        Row after = change.after();
+        if (before != null && after != null) {
+            writeUpdate(before, between, after, sink);
+        } else {
+            write(before, sink);
+            sink.write(between);
+            write(after, sink);
+        }
+    }
+
+    /** Most columns stay the same, and are encoded once. */
+    private void writeUpdate(Row before, byte[] between, Row after, ByteSink sink) {
+        int start = sink.size();
+        for (int column = 0; column < members.length; column++) {
+            memberStarts[column] = sink.size();
+            writeMember(before, column, sink);
+        }
+        memberStarts[members.length] = sink.size();
+        // The brace waits until the first member has been copied with its comma.
+        if (sink.size() == start) {
+            sink.writeByte('{');
+        }
+        sink.writeByte('}');
+        sink.write(between);
+
+        int afterStart = sink.size();
+        int sameFrom = 0;
+        for (int column = 0; column < members.length; column++) {
+            if (!before.sameValue(column, after)) {
+                repeatMembers(sameFrom, column, sink);
+                writeMember(after, column, sink);
+                sameFrom = column + 1;
+            }
+        }
+        repeatMembers(sameFrom, members.length, sink);
+        enclose(afterStart, sink);
+        sink.array()[start] = '{';
+    }
+
+    private void repeatMembers(int fromColumn, int toColumn, ByteSink sink) {
+        sink.write(sink.array(), memberStarts[fromColumn], memberStarts[toColumn] - memberStarts[fromColumn]);
     }
 
     /** Leaves out the columns that are NULL. */

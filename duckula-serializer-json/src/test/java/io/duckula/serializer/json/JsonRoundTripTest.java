@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
@@ -24,6 +25,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 
@@ -58,8 +60,12 @@ class JsonRoundTripTest {
             @ForAll("text") String name,
             @ForAll("values") String[] before,
             @ForAll("values") String[] after,
+            @ForAll @IntRange(max = 7) int unchangedColumns,
             @ForAll @LongRange(min = -1000, max = 4_000_000_000_000L) long millis,
             @ForAll boolean needsLookup) {
+        String[] changed = IntStream.range(0, 3)
+                .mapToObj(column -> (unchangedColumns & (1 << column)) != 0 ? before[column] : after[column])
+                .toArray(String[]::new);
         Table table = Table.builder(name, name)
                 .columns(List.of(
                         Column.builder("id", ColumnType.BIGINT).unsigned(true).build(),
@@ -68,7 +74,7 @@ class JsonRoundTripTest {
                 .key(List.of(2, 0))
                 .build();
         Change update = Change.of(
-                Operation.UPDATE, Row.of(table, before), Row.of(table, after), Origin.of(millis, name, name), 1);
+                Operation.UPDATE, Row.of(table, before), Row.of(table, changed), Origin.of(millis, name, name), 1);
 
         Change back = roundTrip(needsLookup ? update.needingLookup() : update);
 
@@ -77,7 +83,7 @@ class JsonRoundTripTest {
         assertThat(back.table().columns()).extracting(Column::name).containsExactly("id", "ratio", "_" + name);
         assertThat(back.table().key()).isEqualTo(table.key());
         assertThat(IntStream.range(0, 3).mapToObj(back.before()::textOrNull)).containsExactly(before);
-        assertThat(IntStream.range(0, 3).mapToObj(back.after()::textOrNull)).containsExactly(after);
+        assertThat(IntStream.range(0, 3).mapToObj(back.after()::textOrNull)).containsExactly(changed);
         assertThat(back.origin()).isEqualTo(update.origin());
         assertThat(back.needsLookup()).isEqualTo(needsLookup);
     }
@@ -95,6 +101,18 @@ class JsonRoundTripTest {
         assertThat(back.sql()).isEqualTo(sql);
         assertThat(Optional.ofNullable(back.renamedTo()).map(Table::qualifiedName))
                 .isEqualTo(Optional.ofNullable(renamedTo).map(Table::qualifiedName));
+    }
+
+    @Property(seed = "3", tries = 200)
+    void textOfAnyLengthMayGrowSixfold(@ForAll @IntRange(max = 2100) int controls, @ForAll("text") String end) {
+        String text = "\0".repeat(controls) + end;
+        ByteSink sink = new ByteSink();
+
+        JsonBytes.writeString(text, sink);
+
+        assertThat(sink.toString())
+                .isEqualTo(
+                        '"' + "\\u0000".repeat(controls) + JsonBytes.quote(end).substring(1));
     }
 
     @Test
