@@ -42,10 +42,14 @@ import org.jspecify.annotations.Nullable;
 final class KafkaReceiver implements Receiver {
     private static final int BATCHES_IN_FLIGHT = 16;
 
+    /** A batch is what has piled up, so a smaller one means that no more is waiting behind it. */
+    private static final int BACKLOG_CHANGES = 256;
+
     private final ClientSettings settings;
     private final PluginContext context;
     private final KafkaFailures failures;
     private final Producer<byte[], byte[]> producer;
+    private final Flusher flusher;
     private final TableCache<SplitKey> splitKeys = new TableCache<>(SplitKey::new);
     private final TableCache<RepeatedHour> repeatedHours = new TableCache<>(RepeatedHour::new);
     private final TableCache<Topic> topicsByTable = new TableCache<>(this::topic);
@@ -67,6 +71,7 @@ final class KafkaReceiver implements Receiver {
         } catch (KafkaException e) {
             throw failures.ofSettings(e);
         }
+        flusher = new Flusher(producer, context.jobName());
     }
 
     @Override
@@ -107,6 +112,9 @@ final class KafkaReceiver implements Receiver {
                                         + batch.change(index).table().qualifiedName(),
                                 e));
             }
+        }
+        if (batch.size() < BACKLOG_CHANGES && !settings.setsLinger()) {
+            flusher.request();
         }
         delivery.release();
     }
@@ -150,6 +158,7 @@ final class KafkaReceiver implements Receiver {
 
     @Override
     public void close() {
+        flusher.close();
         // An interrupted thread would leave the producer half closed.
         boolean interrupted = Thread.interrupted();
         try {

@@ -26,6 +26,9 @@ public final class ClientSettings {
     private static final long REQUEST_TIMEOUT_MILLIS = 15_000;
     private static final long RETRY_MILLIS = 10_000;
 
+    /** Lets a backlog travel in few, large requests, which costs both ends far less. A job without one does not wait. */
+    private static final long LINGER_MILLIS = 10;
+
     /** Far above a broker's usual limit, so that the broker decides what is too large, yet within a 256 MB heap. */
     private static final long LARGEST_RECORD = 64 << 20;
 
@@ -52,6 +55,11 @@ public final class ClientSettings {
         return brokers;
     }
 
+    /** Whether the user has chosen how long records wait for others. */
+    public boolean setsLinger() {
+        return given.containsKey(ProducerConfig.LINGER_MS_CONFIG);
+    }
+
     boolean isEncrypted() {
         return security.isEncrypted();
     }
@@ -64,8 +72,9 @@ public final class ClientSettings {
     }
 
     public Map<String, Object> producer(String jobName) {
+        NativeLz4.load();
         long requestTimeout = number(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, REQUEST_TIMEOUT_MILLIS);
-        long deliveryTimeout = requestTimeout + number(ProducerConfig.LINGER_MS_CONFIG, 0) + RETRY_MILLIS;
+        long deliveryTimeout = requestTimeout + number(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS) + RETRY_MILLIS;
         long largestRecord = number(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LARGEST_RECORD);
 
         Map<String, Object> properties = new HashMap<>();
@@ -73,8 +82,7 @@ public final class ClientSettings {
         properties.put(ProducerConfig.ACKS_CONFIG, "all");
         properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-        // No timer: batches fill while earlier requests are on their way, and an idle job sends at once.
-        properties.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        properties.put(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS);
         properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
         properties.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         properties.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (int) LARGEST_RECORD);
@@ -89,6 +97,7 @@ public final class ClientSettings {
 
     /** The user may tune how a consumer fetches, but not what keeps it from losing a record. */
     public Map<String, Object> consumer(String jobName, String group) {
+        NativeLz4.load();
         Map<String, Object> properties = new HashMap<>();
         properties.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId(jobName));
         // A killed process's partitions wait this long for their new owner.
