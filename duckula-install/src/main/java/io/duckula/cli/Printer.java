@@ -12,14 +12,32 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Prints messages: text a line each, and any other after its length as a varint, as protobuf's streams have it. */
 final class Printer implements Receiver {
+    private static final int WORTH_A_HANDOVER = 64;
+
+    private final ExecutorService background = Executors.newSingleThreadExecutor(work -> {
+        Thread thread = new Thread(work, "tail printer");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** The batches that are not yet printed. The caller's thread prints only at 0, so the two threads never overlap. */
+    private final AtomicInteger unprinted = new AtomicInteger();
+
     private final OutputStream out;
     private final boolean text;
     private final Runnable onReaderGone;
     private List<Message> preamble;
+
+    /** Once set, nothing more is printed, so that the output has no gap. */
+    private @Nullable FatalException failure;
 
     /** {@code onReaderGone} is told when the program on the other end of a pipe has ended, as {@code head} does. */
     Printer(OutputStream out, boolean text, List<Message> preamble, Runnable onReaderGone) {
@@ -30,13 +48,39 @@ final class Printer implements Receiver {
     }
 
     @Override
+    public int maxBatchesInFlight() {
+        return 2;
+    }
+
+    /** A pipe makes its writer wait for its reader, so a backlog is printed while the next batch is encoded. */
+    @Override
     public void send(Batch batch) {
-        printAll(printer -> {
-            for (int i = 0; i < batch.size(); i++) {
-                batch.messages(i).forEach(printer);
+        if (unprinted.getAndIncrement() == 0 && batch.size() < WORTH_A_HANDOVER) {
+            printBatch(batch);
+        } else {
+            background.execute(() -> printBatch(batch));
+        }
+    }
+
+    private void printBatch(Batch batch) {
+        try {
+            if (failure == null) {
+                printAll(printer -> {
+                    for (int i = 0; i < batch.size(); i++) {
+                        batch.messages(i).forEach(printer);
+                    }
+                });
             }
-        });
-        batch.allDurable();
+        } catch (FatalException e) {
+            failure = e;
+        }
+        FatalException outcome = failure;
+        unprinted.decrementAndGet();
+        if (outcome == null) {
+            batch.allDurable();
+        } else {
+            batch.allFailed(outcome);
+        }
     }
 
     /** Prints what {@code messages} passes to its argument, and flushes. */
@@ -89,5 +133,7 @@ final class Printer implements Receiver {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        background.shutdownNow();
+    }
 }
