@@ -1,0 +1,198 @@
+package io.duckula.faults;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.JobControl;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.e2e.Duckula;
+import io.duckula.ops.launch.local.LocalLauncher;
+import io.duckula.plugin.RetriableException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * One installation of the packaged distribution, with its own ZooKeeper root and data folder. Jobs are started and watched
+ * through ZooKeeper itself, since a command for each poll would take the processors from them. Safe from any thread.
+ */
+final class Deployment implements AutoCloseable {
+    static final Duration SESSION = Duration.ofSeconds(4);
+
+    private static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
+    private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -Xms48m -Xlog:cds*=off:stderr";
+    private static final String SPECS = """
+            {kind: instance, id: source, hosts: ['$MYSQL'], user: root}
+            ---
+            {kind: middleware, id: search, type: elasticsearch, url: 'http://$ELASTICSEARCH'}
+            ---
+            {kind: middleware, id: bus, type: kafka, url: '$KAFKA'}
+            ---
+            {kind: middleware, id: cache, type: redis, url: 'redis://$REDIS'}
+            ---
+            {kind: index, id: $NAME_direct, $JOIN}
+            ---
+            {kind: index, id: $NAME_relayed, $JOIN}
+            ---
+            {kind: task, id: search, instance: source, middleware: search,
+             rules: "$NAME`parent|child`{'index':'$NAME_direct'}"}
+            ---
+            {kind: task, id: bus, instance: source, middleware: bus,
+             rules: "$NAME`parent|child|bulky`{'topic':'$NAME','partitions':'3'}"}
+            ---
+            {kind: consumer, id: relay, source: bus, topic: $NAME, group: $NAME, instance: source, middleware: search,
+             rules: "$NAME`parent|child`{'index':'$NAME_relayed'}"}
+            ---
+            {kind: task, id: cache, instance: source, middleware: cache,
+             rules: "$NAME`parent|child|stock_|drifting|bulky`{'key':'{db}:{table}:%s'}"}
+            """;
+    private static final String DUMPS = """
+            {kind: dump, id: search, task: search, $PACE}
+            ---
+            {kind: dump, id: bus, task: bus, $PACE}
+            ---
+            {kind: dump, id: cache, task: cache, $PACE}
+            """;
+    private static final String JOIN = "middleware: search, instance: source, table: $NAME.parent, shards: 3,"
+            + " replicas: 0, children: [{table: $NAME.child, foreignKey: parent_id}]";
+
+    /** That of the database, the topic and the ZooKeeper root, and the start of those of indexes and Redis keys. */
+    final String name;
+
+    private final Servers servers;
+    private final Path folder;
+    private final Duckula duckula;
+    private final ZooKeeperSession session;
+    private final Thread cleanUp = new Thread(this::killProcesses, "end the jobs");
+
+    Deployment(Servers servers, String name, Path folder) throws IOException {
+        this.servers = servers;
+        this.name = name;
+        this.folder = folder;
+        duckula = new Duckula(folder)
+                .env("zk", servers.address(Link.ZOOKEEPER))
+                .env("rootpath", "/" + name)
+                .env("DUCKULA_HTTP", "off");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("files/conf")).resolve("zk.properties"),
+                "common.others.zookeeper.sessionTimeoutMs=" + SESSION.toMillis());
+        Files.createFile(folder.resolve("no-folder"));
+        setDataWritable(true);
+        session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(servers.server(Link.ZOOKEEPER).address(), "/" + name));
+        Runtime.getRuntime().addShutdownHook(cleanUp);
+    }
+
+    /** Stores the specs, with dumps that are slow enough to outlast their faults. {@code classes} outlasts the seed. */
+    void apply(Path classes) throws IOException {
+        String yaml = SPECS.replace("$JOIN", JOIN).replace("$NAME", name) + "---\n"
+                + DUMPS.replace("$PACE", "chunkRows: 50, rowsPerSecond: 30");
+        for (Link link : Link.values()) {
+            yaml = yaml.replace("$" + link, servers.address(link).replace(", ", "', '"));
+        }
+        // Starting JVMs is most of a run's cost, so the first command leaves its classes to all later ones.
+        duckula.env(JAVA_OPTIONS, QUICK_START + (Files.exists(classes) ? "" : " -XX:ArchiveClassesAtExit=" + classes));
+        apply("specs.yaml", yaml);
+        duckula.env(JAVA_OPTIONS, QUICK_START + " -XX:SharedArchiveFile=" + classes);
+        // This task starts only after its dump, and must then begin before it.
+        launch("position", Job.CACHE.id, "--set", "now").awaitExit().assertSuccess();
+    }
+
+    void hurryDumps() throws IOException {
+        apply("dumps.yaml", DUMPS.replace("$PACE", "chunkRows: 200"));
+    }
+
+    private void apply(String file, String yaml) throws IOException {
+        launch("apply", "-f", Files.writeString(folder.resolve(file), yaml).toString())
+                .awaitExit()
+                .assertSuccess();
+    }
+
+    synchronized Duckula.Running launch(String... arguments) {
+        return duckula.start(arguments);
+    }
+
+    /**
+     * DUCKULA_DATA is a link, which leads to the real folder or to a plain file. Permissions would not hold root back.
+     * Returns whether a file can be made there now.
+     */
+    boolean setDataWritable(boolean writable) {
+        try {
+            Path link = Files.createSymbolicLink(folder.resolve("link"), Path.of(writable ? "files" : "no-folder"));
+            Files.move(link, duckula.data(), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        try {
+            Files.delete(Files.createTempFile(duckula.data(), "probe", ""));
+            return true;
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
+    void start(Job job) {
+        JobControl control = new JobControl(session, job.kind, job.id);
+        whenZooKeeperAnswers(() -> {
+            control.start();
+            return job;
+        });
+    }
+
+    /** How the job has ended since it was last started, if it has. */
+    Optional<JobState> ending(Job job) {
+        JobControl.Sighting seen = whenZooKeeperAnswers(new JobControl(session, job.kind, job.id)::look);
+        // The scheduler takes back the start of a job that has finished.
+        return Optional.ofNullable(seen.order() == null ? JobState.FINISHED : seen.ended());
+    }
+
+    JobStatus status(Job job) {
+        return whenZooKeeperAnswers(new StoredJob(session, job.kind, job.id)::status);
+    }
+
+    /** The process that holds the job's lock, if it is still there. */
+    Optional<ProcessHandle> process(Job job) {
+        return Optional.ofNullable(status(job).pid())
+                .flatMap(ProcessHandle::of)
+                .filter(process -> process.info().commandLine().orElse("").contains(" run " + job));
+    }
+
+    /** Whether any process holds the job's lock or waits for it. */
+    boolean isAtLock(Job job) {
+        return !whenZooKeeperAnswers(() -> session.children(session.layout().lock(job.kind, job.id)))
+                .isEmpty();
+    }
+
+    private static <T> T whenZooKeeperAnswers(Supplier<T> request) {
+        long end = System.nanoTime() + Waits.PATIENCE.toNanos();
+        while (true) {
+            try {
+                return request.get();
+            } catch (RetriableException outage) {
+                if (System.nanoTime() - end > 0) {
+                    throw outage;
+                }
+                Waits.pause(200);
+            }
+        }
+    }
+
+    private synchronized void killProcesses() {
+        duckula.close();
+        LocalLauncher.killAll(new Installation(Duckula.HOME, folder.resolve("files")));
+    }
+
+    @Override
+    public void close() {
+        killProcesses();
+        Runtime.getRuntime().removeShutdownHook(cleanUp);
+        session.close();
+    }
+}

@@ -1,0 +1,31 @@
+package io.duckula.faults;
+
+import java.util.List;
+
+/** The jobs of a {@link Deployment}, each with the link to its target. */
+enum Job {
+    SEARCH("task", "search", Link.ELASTICSEARCH),
+    BUS("task", "bus", Link.KAFKA),
+    RELAY("consumer", "relay", Link.ELASTICSEARCH),
+    CACHE("task", "cache", Link.REDIS),
+    SEARCH_DUMP("dump", "search", Link.ELASTICSEARCH),
+    BUS_DUMP("dump", "bus", Link.KAFKA),
+    CACHE_DUMP("dump", "cache", Link.REDIS);
+
+    static final List<Job> DUMPS = List.of(SEARCH_DUMP, BUS_DUMP, CACHE_DUMP);
+
+    final String kind;
+    final String id;
+    final Link target;
+
+    Job(String kind, String id, Link target) {
+        this.kind = kind;
+        this.id = id;
+        this.target = target;
+    }
+
+    @Override
+    public String toString() {
+        return kind + " " + id;
+    }
+}

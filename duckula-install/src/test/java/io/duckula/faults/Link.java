@@ -1,0 +1,10 @@
+package io.duckula.faults;
+
+/** The ways from duckula's processes to the servers. Each leads through a {@link Proxy}. */
+enum Link {
+    MYSQL,
+    ZOOKEEPER,
+    KAFKA,
+    ELASTICSEARCH,
+    REDIS
+}

@@ -1,0 +1,9 @@
+package io.duckula.faults;
+
+/** What goes on beside the writes. */
+enum Phase {
+    DUMP,
+    LIVE,
+    DDL,
+    REINDEX
+}

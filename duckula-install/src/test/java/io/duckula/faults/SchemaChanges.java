@@ -1,0 +1,70 @@
+package io.duckula.faults;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/**
+ * Makes up DDL, and knows the columns and tables that it has added. Only what it does to the table {@code drifting} earns
+ * a drift warning; the other tables have no excuse. Safe from any thread.
+ *
+ * <p>A statement that an outage swallows only makes the writes to its column or table fail.
+ */
+final class SchemaChanges {
+    private static final int MOST_COLUMNS = 8;
+    private static final int MOST_STOCK_TABLES = 3;
+
+    private final Map<String, List<String>> columns =
+            Map.of("parent", new ArrayList<>(List.of("revision")), "child", new ArrayList<>(List.of("revision")));
+    private int stockTables = 1;
+    private int serial;
+
+    synchronized List<String> next(Random random) {
+        String table = random.nextBoolean() ? "parent" : "child";
+        String place = List.of("FIRST", "AFTER id").get(random.nextInt(2));
+        serial++;
+        return switch (random.nextInt(12)) {
+            case 0, 1, 2 -> addColumn(table, place);
+            case 3, 4 -> List.of("ALTER TABLE %s MODIFY revision BIGINT %s".formatted(table, place));
+            case 5 -> List.of("ALTER TABLE parent MODIFY note VARCHAR(%d) %s".formatted(40 + serial, place));
+            case 6 ->
+                List.of(
+                        "CREATE INDEX i%d ON %s (revision)".formatted(serial, table),
+                        "DROP INDEX i%d ON %s".formatted(serial, table));
+            case 7 -> {
+                stockTables = Math.min(MOST_STOCK_TABLES, stockTables + 1);
+                yield List.of("CREATE TABLE IF NOT EXISTS stock_%d LIKE stock_0".formatted(stockTables - 1));
+            }
+            case 8 ->
+                List.of(
+                        "CREATE TABLE other%d LIKE %s".formatted(serial, table),
+                        "RENAME TABLE other%d TO former%d".formatted(serial, serial),
+                        "DROP TABLE former" + serial);
+            case 9 -> List.of("FLUSH BINARY LOGS");
+            case 10 -> List.of("TRUNCATE drifting");
+            default -> List.of("ALTER TABLE drifting ADD filled%d INT NOT NULL DEFAULT 7".formatted(serial));
+        };
+    }
+
+    /** Moving a column among others of its type shows whether each row is read with the definition of its time. */
+    private List<String> addColumn(String table, String place) {
+        List<String> added = columns.get(table);
+        if (added.size() == MOST_COLUMNS) {
+            return List.of("ALTER TABLE %s MODIFY %s INT %s"
+                    .formatted(table, added.get(1 + serial % (MOST_COLUMNS - 1)), place));
+        }
+        added.add("added" + serial);
+        return List.of("ALTER TABLE %s ADD added%d INT %s".formatted(table, serial, place));
+    }
+
+    /** An assignment to one of the table's columns of numbers. */
+    synchronized String assign(String table, Random random) {
+        List<String> known = columns.get(table);
+        return known.get(random.nextInt(known.size())) + " = " + random.nextInt(1_000_000);
+    }
+
+    synchronized String anyStockTable(Random random) {
+        return "stock_" + random.nextInt(stockTables);
+    }
+}

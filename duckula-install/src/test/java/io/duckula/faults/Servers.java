@@ -1,0 +1,79 @@
+package io.duckula.faults;
+
+import io.duckula.sandbox.KafkaServer;
+import io.duckula.sandbox.RedisServer;
+import io.duckula.sandbox.SearchServer;
+import io.duckula.sandbox.Server;
+import io.duckula.sandbox.ZookeeperServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** The servers that all seeds of a run share. duckula reaches them through proxies, and the harness directly. */
+final class Servers implements AutoCloseable {
+    final MysqlPair mysql = new MysqlPair();
+    private final Map<Link, Server> servers = new ConcurrentHashMap<>();
+    private final Map<Link, Proxy> proxies = Map.of(
+            Link.ZOOKEEPER, new Proxy(),
+            Link.KAFKA, new Proxy(),
+            Link.ELASTICSEARCH, new Proxy(),
+            Link.REDIS, new Proxy());
+
+    void start() {
+        try {
+            Waits.together(
+                    "server start",
+                    List.of(
+                            mysql::start,
+                            () -> start(Link.ZOOKEEPER, ZookeeperServer::start),
+                            () -> start(Link.ELASTICSEARCH, SearchServer::start),
+                            () -> start(Link.REDIS, RedisServer::start),
+                            () -> start(
+                                    Link.KAFKA,
+                                    KafkaServer.builder()
+                                                    .setting(
+                                                            "advertised.listeners",
+                                                            "PLAINTEXT://" + address(Link.KAFKA))::start)));
+        } catch (CompletionException e) {
+            // A server that cannot be had skips the test, if its exception arrives as it is.
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    private void start(Link link, Supplier<Server> starter) {
+        Server server = starter.get();
+        servers.put(link, server);
+        proxies.get(link).leadTo(server.port());
+    }
+
+    Server server(Link link) {
+        return link == Link.MYSQL ? mysql.primary() : servers.get(link);
+    }
+
+    SearchServer search() {
+        return (SearchServer) server(Link.ELASTICSEARCH);
+    }
+
+    List<Proxy> proxies(Link link) {
+        return link == Link.MYSQL ? mysql.proxies() : List.of(proxies.get(link));
+    }
+
+    /** The address that duckula is given. */
+    String address(Link link) {
+        return String.join(", ", proxies(link).stream().map(Proxy::address).toList());
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Link link : Link.values()) {
+            for (Proxy proxy : proxies(link)) {
+                proxy.close();
+            }
+        }
+        servers.values().forEach(Server::close);
+        mysql.close();
+    }
+}

@@ -1,0 +1,104 @@
+package io.duckula.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** One seed: a new database and deployment, taken through every phase under writes and faults. */
+final class Trial {
+    private final Servers servers;
+    private final Plan plan;
+    private final Tally tally;
+    private final Random random;
+    private final String name;
+    private final Path scratch;
+    private final Path folder;
+    private final Journal journal;
+    private final Workload workload;
+
+    Trial(Servers servers, Plan plan, Tally tally, Path scratch) throws IOException {
+        this.scratch = scratch;
+        this.servers = servers;
+        this.plan = plan;
+        this.tally = tally;
+        random = new Random(plan.seed());
+        name = "seed" + plan.seed() + "x";
+        folder = Files.createTempDirectory(
+                Files.createDirectories(Path.of("target", "faults").toAbsolutePath()), "seed-" + plan.seed() + "-");
+        journal = new Journal(plan.seed(), folder);
+        workload = new Workload(servers.mysql, name, plan.seed(), tally);
+    }
+
+    /** Returns the report of a failure, if there was one. */
+    Optional<String> run() throws IOException {
+        try (Deployment deployment = new Deployment(servers, name, folder)) {
+            passPhases(deployment);
+            journal.note("passed");
+            tally.add("seeds passed", 1);
+            return Optional.empty();
+        } catch (AssertionError | RuntimeException failure) {
+            journal.note("FAILED: " + failure);
+            tally.add("seeds failed", 1);
+            return Optional.of("Seed %d failed. Its logs are in %s.%n%s".formatted(plan.seed(), folder, journal));
+        } finally {
+            workload.stop();
+        }
+    }
+
+    private void passPhases(Deployment deployment) throws IOException {
+        Operator operator = new Operator(deployment, journal, tally);
+        Injector injector = new Injector(servers, deployment, operator, workload, journal, tally);
+        Judge judge = new Judge(deployment, operator, journal, tally);
+        workload.createTables();
+        deployment.apply(scratch.resolve("classes.jsa"));
+        operator.startConsole();
+        workload.start();
+        Stream.of(Job.values()).filter(job -> job != Job.CACHE).forEach(operator::start);
+        operator.awaitRecovery();
+        for (Phase phase : Phase.values()) {
+            if (phase == Phase.REINDEX) {
+                // A reindex would heal what went wrong before it.
+                compare(judge);
+                workload.start();
+            }
+            journal.note("phase " + phase);
+            workload.enter(phase);
+            passPhase(phase, operator, injector);
+            if (phase == Phase.DUMP) {
+                deployment.hurryDumps();
+                operator.awaitDumps();
+            }
+        }
+        compare(judge);
+        assertThat(operator.needlessStops()).as("jobs that stopped needlessly").isEmpty();
+        // Leaves the next seed's restarts less to recover.
+        servers.search().request("DELETE", "/" + name + "_*", "");
+    }
+
+    private void passPhase(Phase phase, Operator operator, Injector injector) {
+        List<Plan.Burst> bursts = plan.bursts().get(phase);
+        for (int i = 0; i < bursts.size(); i++) {
+            if (phase == Phase.DUMP && !operator.isDumping()) {
+                operator.start(Job.SEARCH_DUMP);
+                operator.awaitRecovery();
+            } else if (phase == Phase.REINDEX) {
+                operator.beginReindex(name + ((plan.seed() + i) % 2 == 0 ? "_direct" : "_relayed"));
+            }
+            injector.inject(bursts.get(i), phase, random);
+            journal.note("the faults are over");
+            operator.awaitRecovery();
+            journal.note("recovered");
+        }
+    }
+
+    private void compare(Judge judge) {
+        workload.stop();
+        judge.requireEqual(new Comparison(servers, name));
+    }
+}

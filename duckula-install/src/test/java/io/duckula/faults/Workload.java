@@ -1,0 +1,210 @@
+package io.duckula.faults;
+
+import io.duckula.sandbox.MysqlServer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Seeded writes and DDL on the tables of one database, from three sessions.
+ *
+ * <p>A later write to a row would heal whatever went wrong with an earlier one. So the writes go to a window of keys that
+ * moves on, and leaves each row for good after a few changes. The first rows are written only while they are being dumped.
+ */
+final class Workload {
+    static final String TRANSACTIONS = "transactions";
+    static final String SCHEMA_CHANGES = "schema changes";
+    static final int PARENTS = 600;
+    static final int CHILDREN = 1200;
+
+    private static final int FIRST_NEW_KEY = 10_000;
+    private static final int WINDOW = 8;
+    private static final int TRANSACTIONS_PER_KEY = 4;
+    private static final int WRITERS = 2;
+
+    private final MysqlPair mysql;
+    private final String database;
+    private final Random seeds;
+    private final Tally tally;
+    private final SchemaChanges schema = new SchemaChanges();
+    private final AtomicInteger transactions = new AtomicInteger();
+    private final List<CompletableFuture<Void>> sessions = new ArrayList<>();
+    private volatile Phase phase = Phase.DUMP;
+    private volatile boolean running;
+
+    Workload(MysqlPair mysql, String database, long seed, Tally tally) {
+        this.mysql = mysql;
+        this.database = database;
+        this.seeds = new Random(seed);
+        this.tally = tally;
+    }
+
+    void createTables() {
+        mysql.primary()
+                .execute(
+                        "CREATE DATABASE " + database,
+                        "USE " + database,
+                        "CREATE TABLE parent (id INT PRIMARY KEY, revision INT, note VARCHAR(40))",
+                        "CREATE TABLE child (id INT PRIMARY KEY, revision INT, parent_id INT, KEY (parent_id))",
+                        "CREATE TABLE stock_0 (shop VARCHAR(9), id INT, revision INT, PRIMARY KEY (shop, id))",
+                        "CREATE TABLE drifting (id INT PRIMARY KEY, revision INT)",
+                        "CREATE TABLE bulky (id INT PRIMARY KEY, revision INT, content MEDIUMTEXT)",
+                        "INSERT INTO parent VALUES " + rows(PARENTS, id -> id + ", 0, 'first'"),
+                        "INSERT INTO child VALUES " + rows(CHILDREN, id -> id + ", 0, " + id % PARENTS));
+        mysql.awaitReplicated();
+    }
+
+    private static String rows(int count, IntFunction<String> values) {
+        return IntStream.range(0, count).mapToObj(values).collect(Collectors.joining("), (", "(", ")"));
+    }
+
+    void enter(Phase next) {
+        phase = next;
+    }
+
+    void start() {
+        running = true;
+        for (int writer = 0; writer < WRITERS; writer++) {
+            Random random = new Random(seeds.nextLong());
+            repeat(TRANSACTIONS, () -> transaction(random), () -> random.nextInt(200));
+        }
+        Random random = new Random(seeds.nextLong());
+        repeat(
+                SCHEMA_CHANGES,
+                () -> phase == Phase.DDL || (phase != Phase.LIVE && random.nextInt(12) == 0)
+                        ? schema.next(random)
+                        : List.of(),
+                () -> 200 + random.nextInt(600));
+    }
+
+    void stop() {
+        running = false;
+        sessions.forEach(CompletableFuture::join);
+        sessions.clear();
+    }
+
+    /** Commits more than a task keeps in memory, and leaves only a small row behind. */
+    void commitLargeTransaction() {
+        int id = transactions.incrementAndGet();
+        List<String> statements = new ArrayList<>(List.of("BEGIN", "REPLACE INTO bulky VALUES (" + id + ", 0, '')"));
+        for (int revision = 1; revision <= 22; revision++) {
+            statements.add("UPDATE bulky SET revision = %d, content = REPEAT('x', %d) WHERE id = %d"
+                    .formatted(revision, revision < 22 ? 250_000 : 1, id));
+        }
+        statements.add("COMMIT");
+        try (Session session = new Session()) {
+            Waits.until("a large transaction is committed", () -> session.run(statements));
+        }
+    }
+
+    private void repeat(String figure, Supplier<List<String>> statements, LongSupplier pauseMillis) {
+        sessions.add(Waits.inBackground(figure, () -> {
+            try (Session session = new Session()) {
+                while (running) {
+                    List<String> next = statements.get();
+                    if (!next.isEmpty() && session.run(next)) {
+                        tally.add(figure, 1);
+                    }
+                    Waits.pause(pauseMillis.getAsLong());
+                }
+            }
+        }));
+    }
+
+    private List<String> transaction(Random random) {
+        transactions.incrementAndGet();
+        List<String> statements = new ArrayList<>(List.of("BEGIN"));
+        for (int count = random.nextInt(20) == 0 ? 25 : 1 + random.nextInt(5); count > 0; count--) {
+            statements.add(write(random));
+        }
+        if (random.nextInt(15) == 0) {
+            statements.addAll(List.of("SAVEPOINT undone", write(random), "ROLLBACK TO undone"));
+        }
+        statements.add(random.nextInt(25) == 0 ? "ROLLBACK" : "COMMIT");
+        return statements;
+    }
+
+    private String write(Random random) {
+        boolean old = (phase == Phase.DUMP || phase == Phase.REINDEX) && random.nextInt(4) == 0;
+        int parent = old ? random.nextInt(PARENTS) : recentKey(random);
+        int child = old ? random.nextInt(CHILDREN) : recentKey(random);
+        int key = recentKey(random);
+        int revision = random.nextInt(1_000_000);
+        String stock = schema.anyStockTable(random);
+        return switch (random.nextInt(20)) {
+            case 0, 1, 2 ->
+                "REPLACE INTO parent (id, revision, note) VALUES (%d, %d, '注 %d')".formatted(parent, revision, key);
+            case 3, 4 -> "UPDATE parent SET %s WHERE id = %d".formatted(schema.assign("parent", random), parent);
+            case 5 -> "UPDATE IGNORE parent SET id = %d, note = NULL WHERE id = %d".formatted(key, parent);
+            case 6 -> "DELETE FROM parent WHERE id = " + parent;
+            case 7, 8, 9 ->
+                "REPLACE INTO child (id, revision, parent_id) VALUES (%d, %d, %d)".formatted(child, revision, parent);
+            case 10 -> "UPDATE child SET %s WHERE parent_id = %d".formatted(schema.assign("child", random), parent);
+            case 11, 12 ->
+                "UPDATE child SET parent_id = %s WHERE id = %d".formatted(revision % 8 == 0 ? "NULL" : key, child);
+            case 13 -> "UPDATE IGNORE child SET id = %d WHERE id = %d".formatted(key, child);
+            case 14 -> "DELETE FROM child WHERE id = " + child;
+            case 15, 16 -> "REPLACE INTO %s VALUES ('shop%d', %d, %d)".formatted(stock, revision % 2, key, revision);
+            case 17 -> "UPDATE IGNORE %s SET shop = 'shop%d' WHERE id = %d".formatted(stock, revision % 3, key);
+            case 18 -> "DELETE FROM %s WHERE id = %d".formatted(stock, key);
+            default -> "REPLACE INTO drifting (id, revision) VALUES (%d, %d)".formatted(key, revision);
+        };
+    }
+
+    private int recentKey(Random random) {
+        return FIRST_NEW_KEY + transactions.get() / TRANSACTIONS_PER_KEY + random.nextInt(WINDOW);
+    }
+
+    /** A connection to whichever server is the primary, as an application has. */
+    private final class Session implements AutoCloseable {
+        private MysqlServer server;
+        private Connection connection;
+
+        /** False after an outage or a deadlock. What became of the statements then is for the source to say. */
+        boolean run(List<String> statements) {
+            mysql.writing().lock();
+            try {
+                if (connection == null || server != mysql.primary()) {
+                    close();
+                    server = mysql.primary();
+                    connection = server.connect();
+                    connection.setCatalog(database);
+                }
+                try (Statement statement = connection.createStatement()) {
+                    for (String sql : statements) {
+                        statement.execute(sql);
+                    }
+                }
+                return true;
+            } catch (SQLException e) {
+                close();
+                return false;
+            } finally {
+                mysql.writing().unlock();
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                if (connection != null) {
+                    connection.close();
+                }
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            } finally {
+                connection = null;
+            }
+        }
+    }
+}
