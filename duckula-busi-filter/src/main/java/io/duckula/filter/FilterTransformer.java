@@ -43,8 +43,8 @@ final class FilterTransformer implements Transformer {
 
     /** A row that was read again arrives as an update or a delete, whatever the source did to it. */
     private boolean isWanted(Change change) {
-        String original = change.origin().attribute("operation");
-        return filters.operations().contains(original == null ? change.operation() : Operation.valueOf(original))
+        Operation original = change.origin().replacedOperation();
+        return filters.operations().contains(original == null ? change.operation() : original)
                 && (change.operation() != Operation.DELETE
                         || filters.operations().contains(Operation.DELETE));
     }

@@ -29,6 +29,6 @@ record CodedDetails(
 
     private static void refine(List<EventColumn> columns, int position, SqlType type, boolean unsigned) {
         EventColumn column = CodedParts.columnAt(columns, position);
-        columns.set(position, new EventColumn(column.name(), type, unsigned, column.nativeType()));
+        columns.set(position, new PlainEventColumn(column.name(), type, unsigned, column.nativeType()));
     }
 }

@@ -40,7 +40,7 @@ final class CodedParts {
         }
         List<EventColumn> columns = new ArrayList<>(names.size());
         for (int i = 0; i < names.size(); i++) {
-            columns.add(new EventColumn(names.get(i), type(codes.get(i)), false, codes.get(i)));
+            columns.add(new PlainEventColumn(names.get(i), type(codes.get(i)), false, codes.get(i)));
         }
         return columns;
     }
@@ -86,6 +86,6 @@ final class CodedParts {
         }
         List<String> keyNames =
                 key.stream().map(position -> columnAt(columns, position).name()).toList();
-        return new EventTable(database, name, columns, keyNames, zone);
+        return new PlainEventTable(database, name, columns, keyNames, zone);
     }
 }

@@ -2,16 +2,10 @@ package io.duckula.client;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a DDL statement did to one table.
- *
- * @param kind what happened to the table
- * @param sql the whole statement
- * @param renamedTo the table's new name for {@link Kind#RENAME}; otherwise null
- */
-public record Ddl(Kind kind, String sql, @Nullable EventTable renamedTo) {
-    /** What happened to the table. */
-    public enum Kind {
+/** What a DDL statement did to one table. Immutable. */
+public interface Ddl {
+    /** What happened to the table. Later releases may add constants. */
+    enum Kind {
         /** It was created. */
         CREATE,
         /** Its definition changed. */
@@ -23,4 +17,14 @@ public record Ddl(Kind kind, String sql, @Nullable EventTable renamedTo) {
         /** It was removed. */
         DROP
     }
+
+    /** Returns what happened to the table. */
+    Kind kind();
+
+    /** Returns the whole statement. */
+    String sql();
+
+    /** Returns the table under its new name for {@link Kind#RENAME}; otherwise null. */
+    @Nullable
+    EventTable renamedTo();
 }

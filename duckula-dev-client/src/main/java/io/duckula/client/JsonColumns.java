@@ -23,7 +23,7 @@ final class JsonColumns {
 
     /** Fixes a column's type, in case a row has that column. */
     void declare(String name, SqlType type, boolean unsigned) {
-        declared.put(name, new EventColumn(name, type, unsigned, -1));
+        declared.put(name, new PlainEventColumn(name, type, unsigned, -1));
     }
 
     /** Reads one image, turning each value but null into a column's text. */
@@ -54,7 +54,7 @@ final class JsonColumns {
     /** Notes a column without a value. */
     void note(String name) {
         if (!columns.containsKey(name)) {
-            columns.put(name, declared.getOrDefault(name, new EventColumn(name, SqlType.UNKNOWN, false, -1)));
+            columns.put(name, declared.getOrDefault(name, new PlainEventColumn(name, SqlType.UNKNOWN, false, -1)));
         }
     }
 
@@ -74,7 +74,7 @@ final class JsonColumns {
             }
             unsigned = type == SqlType.BIGINT && (unsigned || earlier.unsigned());
         }
-        columns.put(name, new EventColumn(name, type, unsigned, -1));
+        columns.put(name, new PlainEventColumn(name, type, unsigned, -1));
     }
 
     private static SqlType guess(JsonToken token, String text) {
@@ -97,6 +97,6 @@ final class JsonColumns {
 
     EventTable table(String database, String name, List<String> key, ZoneId zone) {
         key.forEach(this::note);
-        return new EventTable(database, name, List.copyOf(columns.values()), key, zone);
+        return new PlainEventTable(database, name, List.copyOf(columns.values()), key, zone);
     }
 }

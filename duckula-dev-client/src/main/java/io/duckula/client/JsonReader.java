@@ -109,7 +109,7 @@ final class JsonReader implements EventReader {
             expect(fits, "before and after", "the images that op calls for");
             EventTable table = table();
             Ddl ddl = operation == Event.Operation.DDL
-                    ? new Ddl(constant("kind", Ddl.Kind.class), required("sql"), to == null ? null : to.table())
+                    ? new PlainDdl(constant("kind", Ddl.Kind.class), required("sql"), to == null ? null : to.table())
                     : null;
             return new PlainEvent(
                     operation,

@@ -36,6 +36,6 @@ final class Parts {
 
     /** A table that is only named, as for DDL. */
     static EventTable table(String database, String name) {
-        return new EventTable(database, name, List.of(), List.of(), ZoneOffset.UTC);
+        return new PlainEventTable(database, name, List.of(), List.of(), ZoneOffset.UTC);
     }
 }

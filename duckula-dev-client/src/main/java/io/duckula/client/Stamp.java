@@ -25,6 +25,14 @@ record Stamp(Instant commitTime, String gtid, boolean needsLookup) {
 
     Event ddl(EventTable table, Ddl.Kind kind, String sql, @Nullable EventTable renamedTo) {
         return new PlainEvent(
-                Event.Operation.DDL, table, null, null, new Ddl(kind, sql, renamedTo), commitTime, "", gtid, false);
+                Event.Operation.DDL,
+                table,
+                null,
+                null,
+                new PlainDdl(kind, sql, renamedTo),
+                commitTime,
+                "",
+                gtid,
+                false);
     }
 }

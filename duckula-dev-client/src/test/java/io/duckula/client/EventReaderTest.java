@@ -72,10 +72,10 @@ class EventReaderTest {
 
         assertThat(EventReader.json().read(update).get(0).table().columns())
                 .containsExactly(
-                        new EventColumn("a", SqlType.DOUBLE, false, -1),
-                        new EventColumn("b", SqlType.BIGINT, false, -1),
-                        new EventColumn("c", SqlType.BIGINT, true, -1),
-                        new EventColumn("d", SqlType.UNKNOWN, false, -1));
+                        new PlainEventColumn("a", SqlType.DOUBLE, false, -1),
+                        new PlainEventColumn("b", SqlType.BIGINT, false, -1),
+                        new PlainEventColumn("c", SqlType.BIGINT, true, -1),
+                        new PlainEventColumn("d", SqlType.UNKNOWN, false, -1));
     }
 
     @ParameterizedTest

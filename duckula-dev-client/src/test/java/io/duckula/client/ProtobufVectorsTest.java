@@ -35,9 +35,10 @@ class ProtobufVectorsTest {
     void readsAnUpdateWithoutItsOldImage() {
         Event event = EventReader.protobuf3().read(UPDATE).get(0);
 
-        List<EventColumn> columns =
-                List.of(new EventColumn("id", SqlType.INT, false, 3), new EventColumn("n", SqlType.VARCHAR, false, 15));
-        assertThat(event.table()).isEqualTo(new EventTable("d", "t", columns, List.of("id"), ZoneOffset.UTC));
+        List<EventColumn> columns = List.of(
+                new PlainEventColumn("id", SqlType.INT, false, 3),
+                new PlainEventColumn("n", SqlType.VARCHAR, false, 15));
+        assertThat(event.table()).isEqualTo(new PlainEventTable("d", "t", columns, List.of("id"), ZoneOffset.UTC));
         assertThat(event.operation()).isEqualTo(Event.Operation.UPDATE);
         assertThat(event.before()).isNull();
         assertThat(event.row().values()).isEqualTo(Map.of("id", "6", "n", "x"));

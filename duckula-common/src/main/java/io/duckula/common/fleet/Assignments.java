@@ -1,12 +1,17 @@
 package io.duckula.common.fleet;
 
 import io.duckula.common.zk.BulkRead;
+import io.duckula.common.zk.LaterFormatException;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.api.transaction.CuratorOp;
 import org.apache.curator.utils.ZKPaths;
@@ -30,18 +35,39 @@ public final class Assignments {
     /** By name, leaving out any that cannot be read. */
     public Map<String, Assignment> all() {
         Map<String, Assignment> all = new TreeMap<>();
-        BulkRead.of(session, session.children(parent).stream().map(this::path).toList())
-                .forEach((path, data) -> {
-                    String name = ZKPaths.getNodeFromPath(path);
-                    all.put(name, read(name, data));
-                });
+        nodes().forEach((name, data) -> all.put(name, read(name, data, later -> Assignment.NONE)));
         all.values().removeIf(Assignment.NONE::equals);
         return all;
     }
 
+    /** The names of those that a later release has stored. Their processes may run, so they must be left alone. */
+    public Set<String> inALaterFormat() {
+        Set<String> names = new TreeSet<>();
+        nodes().forEach((name, data) -> read(name, data, later -> {
+            LOG.warn("The scheduler leaves {} alone. {}", name, later.getMessage());
+            names.add(name);
+            return Assignment.NONE;
+        }));
+        return names;
+    }
+
+    private Map<String, byte[]> nodes() {
+        Map<String, byte[]> nodes = new TreeMap<>();
+        BulkRead.of(session, session.children(parent).stream().map(this::path).toList())
+                .forEach((path, data) -> nodes.put(ZKPaths.getNodeFromPath(path), data));
+        return nodes;
+    }
+
+    /** One in a later format tells only that, as its problem. */
     public Assignment get(String name) {
         byte[] data = session.read(path(name));
-        return data == null ? Assignment.NONE : read(name, data);
+        return data == null
+                ? Assignment.NONE
+                : read(
+                        name,
+                        data,
+                        later -> new Assignment(
+                                null, List.of(), null, null, 0, 0, false, later.getMessage(), null, null));
     }
 
     /**
@@ -71,9 +97,11 @@ public final class Assignments {
         });
     }
 
-    private static Assignment read(String name, byte[] data) {
+    private static Assignment read(String name, byte[] data, Function<LaterFormatException, Assignment> ifLater) {
         try {
             return STORED.read(data, "the assignment of " + name);
+        } catch (LaterFormatException later) {
+            return ifLater.apply(later);
         } catch (FatalException unreadable) {
             LOG.warn("{}", unreadable.getMessage());
             return Assignment.NONE;

@@ -133,7 +133,7 @@ public final class CurrentRows implements Rereader {
     }
 
     /** The origin of a stale change, which also tells a filter what the source had done. */
-    private record RereadOrigin(Origin stale, Operation operation) implements Origin {
+    private record RereadOrigin(Origin stale, Operation replacedOperation) implements Origin {
         @Override
         public long commitTimeMillis() {
             return stale.commitTimeMillis();
@@ -151,7 +151,7 @@ public final class CurrentRows implements Rereader {
 
         @Override
         public @Nullable String attribute(String name) {
-            return name.equals("operation") ? operation.name() : stale.attribute(name);
+            return stale.attribute(name);
         }
     }
 

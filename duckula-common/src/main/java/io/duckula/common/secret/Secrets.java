@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 public final class Secrets {
     private static final Pattern ENCRYPTED = Pattern.compile("\\$\\{encrypted:([^{}]*)}");
     private static final Pattern FORMAT_1 = Pattern.compile("1\\.([0-9a-f]{8})\\.([\\w-]+)");
+    private static final Pattern LATER_FORMAT = Pattern.compile("(?:[2-9]|[1-9]\\d+)\\.");
     private static final Pattern LOOK_UP = Pattern.compile("(?i)\\$\\{\\s*+(env|file)\\s*+:([^{}]+)}");
 
     private final Map<String, String> environment;
@@ -87,11 +88,14 @@ public final class Secrets {
 
     private String open(String encrypted, String what) {
         Matcher parts = FORMAT_1.matcher(encrypted);
+        if (LATER_FORMAT.matcher(encrypted).lookingAt()) {
+            throw new FatalException(
+                    "The " + what + " was encrypted by a later duckula.", "Upgrade duckula on this machine.");
+        }
         String text = parts.matches() ? key(parts.group(1), what).decrypt(parts.group(2)) : null;
         if (text == null) {
             throw new FatalException(
-                    "The encrypted " + what + " is damaged, or was written by a later duckula.",
-                    "Apply the spec again with the secret itself.");
+                    "The encrypted " + what + " is damaged.", "Apply the spec again with the secret itself.");
         }
         return text;
     }

@@ -39,7 +39,8 @@ public record StoredJson<T>(Class<T> type, int format) {
      * The value that was written.
      *
      * @param what names the node in errors, such as "the checkpoint of task/users"
-     * @throws FatalException if the bytes are damaged, or in a later format
+     * @throws FatalException if the bytes are damaged
+     * @throws LaterFormatException if they are in a later format
      */
     public T read(byte[] bytes, String what) {
         try {
@@ -49,10 +50,7 @@ public record StoredJson<T>(Class<T> type, int format) {
             }
             int found = members.remove(FORMAT).intValue();
             if (found > format) {
-                throw new FatalException(
-                        "Cannot read " + what + ": a later duckula stored it in format " + found
-                                + ", and this one reads up to format " + format + ".",
-                        "Upgrade duckula on this machine.");
+                throw new LaterFormatException(what, found, format);
             }
             return MAPPER.treeToValue(members, type);
         } catch (IOException e) {

@@ -116,6 +116,8 @@ class SecretTest {
         assertThatThrownBy(secret("password", sealed, other)::resolve).hasMessageContaining("another key");
         assertThatThrownBy(secret("password", sealed.replace("}", "AAAA}"), KEYED)::resolve)
                 .hasMessageContaining("damaged");
+        assertThatThrownBy(secret("password", sealed.replace(":1.", ":2."), KEYED)::resolve)
+                .hasMessageContainingAll("later duckula", "Upgrade");
         assertThat(data).isEmptyDirectory();
     }
 

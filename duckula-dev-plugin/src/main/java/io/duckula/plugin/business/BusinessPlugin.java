@@ -13,9 +13,12 @@ public interface BusinessPlugin extends Plugin {
     Transformer create(Options options, PluginContext context);
 
     /**
-     * The plugin's part in a job's preflight. It changes nothing.
+     * The plugin's part in {@code duckula check}. It changes nothing. A job may start without it, so a transformer must
+     * not rely on its verdict.
      *
-     * @param tables those that the job reads, as the source has them now; empty if the job has no instance
+     * @param tables those that the source has now, as the job's filters leave them and before any business plugin; empty
+     *     if the job has no instance
+     * @param context answers queries; its counters and warnings do not reach the job
      */
     default List<Finding> check(Options options, List<Table> tables, PluginContext context) {
         return List.of();

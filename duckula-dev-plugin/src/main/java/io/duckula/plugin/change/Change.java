@@ -58,7 +58,10 @@ public interface Change {
      */
     long version();
 
-    /** The version under which to remove the old entry when this update moves its row: just below {@link #version()}. */
+    /**
+     * The version under which to remove the old entry when this update moves its row: just below {@link #version()}, or
+     * equal to it where the source has left no room.
+     */
     default long removalVersion() {
         // Sources give a change an odd version whenever they have kept the even one below it free.
         return version() & ~1L;

@@ -1,6 +1,6 @@
 package io.duckula.plugin.change;
 
-/** What a {@link Change} does. */
+/** What a {@link Change} does. No release with this API version adds a constant. */
 public enum Operation {
     /** A new row: only an after image. */
     INSERT,

@@ -25,10 +25,17 @@ public interface Origin {
      * A detail that only some sources know, or null. MySQL offers {@code file} and {@code offset} (where the transaction
      * starts), {@code serverId}, and {@code otherGtids} (the executed GTID sets of all other servers). A writer
      * can mark its transactions by also changing a table of the database {@code duckula_markers}, which is never captured:
-     * {@code marker} is then that table's name. A row that the host has read again in place of a change has
-     * {@code operation}, the name of that change's {@link Operation}.
+     * {@code marker} is then that table's name. Later releases may add names.
      */
     default @Nullable String attribute(String name) {
+        return null;
+    }
+
+    /**
+     * What the source did, if the host has read the row again and sends that in place of the source's change; otherwise
+     * null. Such a row may arrive as an update or a delete, whatever the source did.
+     */
+    default @Nullable Operation replacedOperation() {
         return null;
     }
 }

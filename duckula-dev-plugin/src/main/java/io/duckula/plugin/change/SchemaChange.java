@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a DDL statement did to one table. A statement that touches several tables gives one change each, in order. */
 public interface SchemaChange {
-    /** What happened to the table. */
+    /** What happened to the table. Later releases may add constants, so give a switch a default. */
     enum Kind {
         CREATE,
         ALTER,

@@ -46,12 +46,18 @@ public interface IndexAdmin extends AutoCloseable {
     @Nullable
     String swap(String name, String shadow);
 
-    /** The further names under which an index is searched. They follow it through a {@link #swap}. */
+    /**
+     * The further names under which an index is searched, without {@code name} itself and any that the plugin uses for its
+     * own work. They follow the index through a {@link #swap}. Override all three methods on aliases, or none.
+     *
+     * @param name here and below, an {@link Index#name()}
+     * @return none if the index does not exist
+     */
     default List<String> aliases(String name) {
         return List.of();
     }
 
-    /** Gives an index a further name, and in the same step takes that name from any other index. */
+    /** Gives an index a further name, and in the same step takes that name from any other index. Safe to repeat. */
     default void addAlias(String name, String alias) {
         throw new FatalException("This target has no aliases.", "Search the index under its own name.");
     }

@@ -84,7 +84,13 @@ public interface ReceiverPlugin extends Plugin {
         return List.of();
     }
 
-    /** The fields that a new index would get, each with its definition as JSON. It connects to nothing. */
+    /**
+     * A preview of the fields that a new index would get, in order; empty if the plugin offers none. It connects to
+     * nothing, and the options may hold unresolved references, as in {@link #validate}.
+     *
+     * @return by the field's name, its definition: a JSON object in the target's own terms, whose member {@code type}, if
+     *     it has one, is shown as the field's type
+     */
     default Map<String, String> indexFields(Options options, Index index, List<Table> tables) {
         return Map.of();
     }

@@ -53,6 +53,7 @@ final class Term implements AutoCloseable {
     private final Map<SpecKey, Spec> known = new HashMap<>();
     private final Map<SpecKey, SpecDocument> documents = new HashMap<>();
     private final Set<SpecKey> unreadable = new HashSet<>();
+    private final Set<String> assignedByALaterRelease;
     private final Watcher specsWatcher = watcher(() -> specsAreStale = true);
     private boolean specsAreStale = true;
 
@@ -65,6 +66,7 @@ final class Term implements AutoCloseable {
         this.specs = specs;
         this.session = specs.session();
         this.assignments = new Assignments(session);
+        this.assignedByALaterRelease = assignments.inALaterFormat();
         this.serverNodes = new ServerNodes(session);
         this.leaderNode = leaderNode;
         this.stations = new Stations(
@@ -158,7 +160,9 @@ final class Term implements AutoCloseable {
     }
 
     private void keep(Work work) {
-        keepers.computeIfAbsent(work, unused -> new Keeper(work, Assignment.NONE, this));
+        if (!assignedByALaterRelease.contains(work.name())) {
+            keepers.computeIfAbsent(work, unused -> new Keeper(work, Assignment.NONE, this));
+        }
     }
 
     /** False if the spec has just been deleted. */

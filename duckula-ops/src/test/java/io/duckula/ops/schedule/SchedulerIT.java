@@ -1,5 +1,6 @@
 package io.duckula.ops.schedule;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -208,6 +209,21 @@ class SchedulerIT {
         assertThat(a().launches)
                 .extracting(launch -> launch.work().name())
                 .containsExactlyInAnyOrder("dump.d", "verify.d");
+    }
+
+    @Test
+    void leavesAloneAJobThatALaterReleaseHasAssigned() throws Exception {
+        String node = session.layout().fleet("assignments") + "/task.t";
+        byte[] later = "{\"format\":2}".getBytes(UTF_8);
+        session.client().create().creatingParentsIfNeeded().forPath(node, later);
+        List.of(TASK, OTHER).forEach(fleet::start);
+        lead();
+
+        until(() -> a().runs(OTHER) || b().runs(OTHER));
+
+        assertThat(a().runs(TASK) || b().runs(TASK)).isFalse();
+        assertThat(session.read(node)).isEqualTo(later);
+        assertThat(fleet.plan(TASK).problem()).contains("a later duckula");
     }
 
     private void lead() {

@@ -3,6 +3,7 @@ package io.duckula.ops.launch.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.zk.LaterFormatException;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
@@ -80,6 +81,8 @@ public final class DetachedProcess {
             Identity stored = STORED.read(Files.readAllBytes(pidFile), pidFile.toString());
             return ProcessHandle.of(stored.pid())
                     .filter(process -> began(process).equals(Optional.of(stored.began())));
+        } catch (LaterFormatException mayStillRun) {
+            throw mayStillRun;
         } catch (NoSuchFileException | FatalException absentOrCutShortByACrash) {
             return Optional.empty();
         } catch (IOException e) {

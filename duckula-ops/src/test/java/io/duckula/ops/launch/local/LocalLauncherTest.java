@@ -1,6 +1,7 @@
 package io.duckula.ops.launch.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.duckula.common.Installation;
@@ -47,6 +48,8 @@ class LocalLauncherTest {
             Files.writeString(pidFile, record.replace("\"began\":\"", "\"began\":\"earlier"));
             assertThat(launcher.survey().alive()).isEmpty();
             launcher.kill(TASK);
+            Files.writeString(pidFile, record.replace("\"format\":1", "\"format\":2"));
+            assertThatThrownBy(() -> launcher.start(launch)).hasMessageContaining("a later duckula");
             Files.writeString(pidFile, record);
             assertThat(launcher.survey().alive()).containsExactly(TASK);
         } finally {
