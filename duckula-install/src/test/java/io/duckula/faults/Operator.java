@@ -2,7 +2,6 @@ package io.duckula.faults;
 
 import io.duckula.common.job.JobState;
 import io.duckula.e2e.Duckula;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +18,6 @@ final class Operator {
     private final Journal journal;
     private final Tally tally;
     private final Set<Job> started = new ConcurrentSkipListSet<>();
-    private final List<String> needlessStops = new ArrayList<>();
     private volatile Duckula.Running console;
     private volatile Duckula.Running reindex;
     private String index;
@@ -106,18 +104,11 @@ final class Operator {
 
     private void startAgain(Job job) {
         String error = job + ": " + deployment.status(job).error();
-        if (error.contains(CURE_FOR_DATA)) {
-            act("jobs started again once the data folder was writable", error);
-        } else {
-            act("jobs that stopped needlessly", error);
-            needlessStops.add(error);
+        if (!error.contains(CURE_FOR_DATA)) {
+            throw new AssertionError("A job gave up on a fault that passes by itself. " + error);
         }
+        act("jobs started again once the data folder was writable", error);
         deployment.start(job);
-    }
-
-    /** The errors of jobs that gave up on a fault that passes by itself. */
-    List<String> needlessStops() {
-        return needlessStops;
     }
 
     private boolean tendReindex() {

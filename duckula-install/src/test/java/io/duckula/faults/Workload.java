@@ -39,7 +39,10 @@ final class Workload {
     private final SchemaChanges schema = new SchemaChanges();
     private final AtomicInteger transactions = new AtomicInteger();
     private final List<CompletableFuture<Void>> sessions = new ArrayList<>();
-    private volatile Phase phase = Phase.DUMP;
+
+    /** No DDL at first: a task's very first start is refused if a column is modified just then. */
+    private volatile Phase phase = Phase.LIVE;
+
     private volatile boolean running;
 
     Workload(MysqlPair mysql, String database, long seed, Tally tally) {
