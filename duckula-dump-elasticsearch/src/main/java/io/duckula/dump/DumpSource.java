@@ -109,7 +109,7 @@ public final class DumpSource implements Source<Long> {
             context.warn(
                     doubtKey,
                     "Rows reached the target so late that deleted ones may have come back. They are being read again.",
-                    "If this warning outlasts the run, compare the target with the source and repair it.");
+                    "If this warning outlasts the run, run `duckula verify DUMP_ID --repair`.");
         } else if (!inDoubt && doubtAnnounced) {
             context.clearWarning(doubtKey);
         }

@@ -43,7 +43,7 @@ final class ConsoleCommand implements Callable<Integer> {
         ConsoleSettings settings = configured.withPort(port == null ? configured.port() : checked(port));
         PrintWriter out = command.commandLine().getOut();
         if (!zooKeeper.isConfigured()) {
-            out.println("No ZooKeeper is configured, so this machine's own serves, at "
+            out.println("No ZooKeeper is configured, so duckula runs its own on this machine, at "
                     + new OwnZooKeeper(installation).start() + ". It runs until `duckula zookeeper stop`.");
         }
         CountDownLatch stopped = new CountDownLatch(1);

@@ -31,7 +31,10 @@ final class PositionCommand implements Runnable {
     @Parameters(paramLabel = "ID", description = "The task's id.")
     private String id;
 
-    @Option(names = "--set", paramLabel = "P", description = "now, earliest, FILE:OFFSET, a GTID set or a time.")
+    @Option(
+            names = "--set",
+            paramLabel = "P",
+            description = "now, earliest, FILE:OFFSET, a GTID set, a time or dump:ID.")
     private @Nullable String target;
 
     @Override

@@ -59,7 +59,8 @@ final class ResyncCommand implements Callable<Integer> {
         out.println("Dumped " + outcome.rows() + " rows.");
         HealingText.print(outcome.healing(), true, out);
         if (!outcome.running()) {
-            out.println("The task is not running; `duckula run task " + id + "` runs it.");
+            out.println("The task is not running. Start it with `duckula start task " + id + "`, or `duckula run task "
+                    + id + "`.");
         }
         Verdict verdict = outcome.healing().verdict();
         return verdict == null || verdict.remaining() == 0 ? ExitCode.OK : HealingText.DIFFERENCES;

@@ -168,7 +168,7 @@ public final class ConsumerSource implements Source<Mark> {
                     kind + ":" + change.table().qualifiedName(),
                     "A " + kind + " removed the rows of " + change.table().qualifiedName()
                             + ", and the target may still have them.",
-                    "Heal the target with 'duckula verify --repair'.");
+                    "Heal the target with `duckula verify DUMP_ID --repair`.");
         }
     }
 

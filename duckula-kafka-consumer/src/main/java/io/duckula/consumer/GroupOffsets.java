@@ -42,7 +42,7 @@ final class GroupOffsets {
     /** The cure of a gap, which only an operator may pass. */
     static String gapCure() {
         return "Give the consumer a new `from`, such as earliest or a time, which is applied once; then heal the target"
-                + " with a dump or 'duckula verify --repair'.";
+                + " with a dump or `duckula verify DUMP_ID --repair`.";
     }
 
     /** Words the problem that a partition, which holds {@code first} up to {@code end}, lacks the offset to be read next. */

@@ -67,7 +67,7 @@ record Start(String topic, String group, @Nullable String from, Map<Integer, Lon
                     "skipped:" + spec.topic(),
                     "The start position " + spec.from() + " moved the group " + spec.group()
                             + " past records that it had not delivered: " + skipped + ".",
-                    "Heal the target with a dump or 'duckula verify --repair'.");
+                    "Heal the target with a dump or `duckula verify DUMP_ID --repair`.");
         }
     }
 

@@ -89,7 +89,7 @@ final class Verdicts {
                             "late:" + table,
                             "Rows of " + table + " took " + bulk.age().toSeconds()
                                     + " s to be acknowledged, longer than a delete is remembered, so a deleted row may be back in the index.",
-                            "Run duckula verify --repair."));
+                            "Run `duckula verify DUMP_ID --repair`."));
         }
     }
 

@@ -32,7 +32,7 @@ final class DriftWatch {
                 "jdbc-ddl:" + source.qualifiedName(),
                 change.kind() + " TABLE on " + source.qualifiedName() + " was not carried over to the target's table "
                         + target + ".",
-                "Make the same change there and repair the table, or clear this warning if the target need not follow.");
+                "Make the same change there and run `duckula verify DUMP_ID --repair`, or clear this warning if the target need not follow.");
     }
 
     void judge(Table source, Mapping mapping) {
@@ -47,7 +47,7 @@ final class DriftWatch {
                         "The key column " + field.target().name() + " of the target's table " + target
                                 + " has the collation " + collation
                                 + ", unlike the source's. Rows whose keys only it holds equal overwrite each other.",
-                        "Give it the source's collation or a binary one, and repair the table.");
+                        "Give it the source's collation or a binary one, and run `duckula verify DUMP_ID --repair`.");
             }
         }
     }

@@ -145,6 +145,6 @@ final class TargetSchema {
                 : Optional.of(Finding.warning(
                         "The columns " + rounded + " of the target's table "
                                 + mapping.target().name() + " keep fewer fraction digits than the source's.",
-                        "Widen them, and repair the table."));
+                        "Widen them, and run `duckula verify DUMP_ID --repair`."));
     }
 }

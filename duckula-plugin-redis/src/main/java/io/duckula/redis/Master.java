@@ -90,7 +90,7 @@ final class Master implements AutoCloseable {
                     "redis-restart",
                     "Redis failed over, or restarted without an append-only file. The server at " + server.address()
                             + " may lack writes that were acknowledged.",
-                    "Repair or resync the job's tables.");
+                    "Stop the job, and run `duckula resync TASK_ID` or `duckula verify DUMP_ID --repair`.");
         }
         lastServer = server;
     }

@@ -63,7 +63,7 @@ final class RunContext implements JobContext {
     @Override
     public void warn(String key, String message, String cure) {
         if (warnings.raise(key, message, cure)) {
-            LOG.warn("{}: {} {}", jobName, message, cure);
+            LOG.warn("{}: [{}] {} {}", jobName, key, message, cure);
         }
     }
 

@@ -27,7 +27,7 @@ public final class Failures {
         if (failure instanceof OutOfMemoryError) {
             return new FatalException(
                     "The job ran out of memory (" + failure.getMessage() + ").",
-                    "Give it a larger heap; a single row must fit in it several times.",
+                    "Give it a larger heap, with resources.memory in its spec or -Xmx in DUCKULA_JAVA_OPTS; a single row must fit in it several times.",
                     failure);
         }
         LOG.error("Unexpected failure", failure);

@@ -117,7 +117,7 @@ public final class Secrets {
         if (value == null) {
             throw new FatalException(
                     "The " + what + " comes from the variable " + name + ", which is not set.",
-                    "Set it in the environment of this process.");
+                    "Set it in the environment of this process. A job that is started on the console's machine has the console's variables.");
         }
         return value;
     }

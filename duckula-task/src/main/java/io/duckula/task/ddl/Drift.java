@@ -31,7 +31,7 @@ public record Drift(TableName table, String key, String message, String cure) {
                         "cascade:" + table,
                         "Changes to a parent table cascade to " + table + " through the foreign key " + names
                                 + ", and the binlog may not show the rows that a cascade deletes or updates.",
-                        "Make those changes with statements of their own instead of CASCADE or SET NULL, or repair the table regularly."));
+                        "Make those changes with statements of their own instead of CASCADE or SET NULL, or run `duckula resync ID` regularly."));
     }
 
     /** {@code what} continues a sentence that starts with the table's name. */

@@ -70,8 +70,8 @@ final class LabelCodec implements Codec {
         if (doubtful.get(index)) {
             throw new MalformedEventException(
                     "The value has member " + (index + 1) + ", whose label the server's catalog does not show in full.",
-                    "Set binlog_row_metadata=FULL on the server, so that later events carry their labels, and copy"
-                            + " the table again.",
+                    "Set binlog_row_metadata=FULL on the server, so that later events carry their labels, then run"
+                            + " `duckula position ID --set now` and `duckula resync ID`.",
                     null);
         }
         return labels[index];

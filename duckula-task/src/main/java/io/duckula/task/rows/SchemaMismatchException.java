@@ -7,8 +7,8 @@ import io.duckula.plugin.FatalException;
 public final class SchemaMismatchException extends FatalException {
     private static final long serialVersionUID = 1L;
 
-    static final String CURE = "The table was probably altered outside the binlog, as with sql_log_bin=0. Refresh the"
-            + " tracked schema; with binlog_row_metadata=FULL on the server, later events describe themselves.";
+    static final String CURE = "The table was probably altered outside the binlog, as with sql_log_bin=0. Run"
+            + " `duckula schema ID --refresh`; with binlog_row_metadata=FULL on the server, later events describe themselves.";
 
     SchemaMismatchException(TableName table, String difference) {
         super("The binlog's rows of " + table + " do not fit its tracked definition: " + difference + ".", CURE);

@@ -83,7 +83,7 @@ class TableMapsIT {
         List<LoggedRows> events = bench.record("ALTER TABLE t MODIFY e ENUM('a', 'b'); INSERT INTO t VALUES ('b')");
 
         assertThatThrownBy(() -> LoggedRows.summaries(events, schema))
-                .hasMessageContainingAll("column e of bench.t", "member 2", "Refresh the tracked schema");
+                .hasMessageContainingAll("column e of bench.t", "member 2", "duckula schema ID --refresh");
     }
 
     @Test
