@@ -35,27 +35,34 @@ public final class SearchServer extends Server {
             xpack.security.http.ssl.keystore.path: node.p12
             xpack.security.http.ssl.keystore.password: %s
             """;
-    private static final String JVM_OPTIONS = """
+    private static final String QUICK_JVM = """
             -Xms512m
             -Xmx512m
             -XX:TieredStopAtLevel=1
             -XX:-UsePerfData
             -XX:-AlwaysPreTouch
             """;
+    private static final String FULL_SPEED_JVM = """
+            -Xms2g
+            -Xmx2g
+            -XX:-UsePerfData
+            """;
 
     private final SearchBuild build;
     private final Path installed;
     private final Path javaHome;
     private final boolean secured;
+    private final String jvmOptions;
     private final String password = UUID.randomUUID().toString();
     private volatile HttpClient http = HttpClient.newHttpClient();
 
-    private SearchServer(SearchBuild build, Path javaHome, Path installed, boolean secured) {
+    private SearchServer(SearchBuild build, Path javaHome, Path installed, boolean secured, String jvmOptions) {
         super(build.product(), Nobody.temporaryFolder());
         this.build = build;
         this.javaHome = javaHome;
         this.installed = installed;
         this.secured = secured;
+        this.jvmOptions = jvmOptions;
     }
 
     /** Starts an empty server of the {@linkplain SearchBuild#chosen chosen} build. */
@@ -65,13 +72,21 @@ public final class SearchServer extends Server {
 
     /** Starts an empty server, fetching it first if need be, and returns once it answers. */
     public static SearchServer start(SearchBuild build) {
-        return launch(new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), false));
+        return start(build, false, QUICK_JVM);
+    }
+
+    /** Starts a server for measuring: with the optimizing compiler and a 2 GB heap, which tests do without. */
+    public static SearchServer startAtFullSpeed() {
+        return start(SearchBuild.chosen(), false, FULL_SPEED_JVM);
     }
 
     /** Starts an Elasticsearch 7 that demands TLS and a login. */
     public static SearchServer startSecured() {
-        SearchBuild build = SearchBuild.ELASTICSEARCH_7;
-        return launch(new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), true));
+        return start(SearchBuild.ELASTICSEARCH_7, true, QUICK_JVM);
+    }
+
+    private static SearchServer start(SearchBuild build, boolean secured, String jvmOptions) {
+        return launch(new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), secured, jvmOptions));
     }
 
     public SearchBuild build() {
@@ -141,7 +156,7 @@ public final class SearchServer extends Server {
         }
         Path config = home.resolve("config");
         Files.writeString(config.resolve(build.product() + ".yml"), settings());
-        Files.writeString(config.resolve("jvm.options.d/sandbox.options"), JVM_OPTIONS);
+        Files.writeString(config.resolve("jvm.options.d/sandbox.options"), jvmOptions);
         Path options = config.resolve("jvm.options");
         Files.writeString(options, Files.readString(options).replaceAll("(?m)^.*-Xlog:gc.*$", ""));
         if (secured) {
