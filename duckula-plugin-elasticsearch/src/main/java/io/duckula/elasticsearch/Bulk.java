@@ -10,9 +10,7 @@ import io.duckula.plugin.change.Row;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** The lines of one bulk request, and what each action is for. One thread fills it, and then hands it over. */
 final class Bulk {
@@ -22,12 +20,15 @@ final class Bulk {
     private static final byte[] ROUTING = ",\"routing\":".getBytes(UTF_8);
     private static final byte[] VERSION = ",\"version_type\":\"external_gte\",\"version\":".getBytes(UTF_8);
     private static final byte[] END = "}}\n".getBytes(UTF_8);
+    private static final Reply DONE = new Reply(200, Json.object());
 
     private final long startNanos = System.nanoTime();
-    private final ByteSink lines = new ByteSink();
+    private final ByteSink lines;
     private final List<Action> actions = new ArrayList<>();
-    private final Set<Long> marks = new HashSet<>();
+    private final Stamps stamps = new Stamps();
     private boolean versioned = true;
+    private String lastName = "";
+    private byte[] quotedName = {'"', '"'};
 
     /**
      * One action.
@@ -36,6 +37,15 @@ final class Bulk {
      * @param index the concrete name
      */
     record Action(int change, String index, String id) {}
+
+    Bulk() {
+        this(new ByteSink());
+    }
+
+    /** Writes into an empty buffer. */
+    Bulk(ByteSink lines) {
+        this.lines = lines;
+    }
 
     /** Adds a document, and returns how many of its values were left out. */
     int index(int change, Layout layout, Address address, long version, Row row) {
@@ -52,7 +62,11 @@ final class Bulk {
     private void begin(byte[] verb, Action action, String writeName, Address address, long version) {
         actions.add(action);
         lines.write(verb);
-        Json.writeString(writeName, lines);
+        if (!writeName.equals(lastName)) {
+            lastName = writeName;
+            quotedName = Json.quote(writeName).getBytes(UTF_8);
+        }
+        lines.write(quotedName);
         lines.write(ID);
         Json.writeString(address.id(), lines);
         if (address.routing() != null) {
@@ -64,7 +78,7 @@ final class Bulk {
         } else {
             lines.write(VERSION);
             lines.writeDecimal(version);
-            marks.add(version * 1_000_003 + address.id().hashCode());
+            stamps.add(address.id(), version);
         }
         lines.write(END);
     }
@@ -77,11 +91,11 @@ final class Bulk {
 
     /** Whether the result is the same whichever of the two lands first: no document has one version in both, or none. */
     boolean commutesWith(Bulk other) {
-        return versioned && other.versioned && Collections.disjoint(marks, other.marks);
+        return versioned && other.versioned && !stamps.overlap(other.stamps);
     }
 
     boolean isVersioned() {
-        return !marks.isEmpty();
+        return !stamps.isEmpty();
     }
 
     Duration age() {
@@ -96,8 +110,11 @@ final class Bulk {
         return actions;
     }
 
-    /** The reply to each action. */
+    /** The reply to each action; a plain success for each, if the answer says that there were no errors. */
     List<Reply> items(JsonNode answer) {
+        if (!answer.path("errors").asBoolean(true)) {
+            return Collections.nCopies(actions.size(), DONE);
+        }
         if (answer.path("items").size() != actions.size()) {
             throw new RetriableException(
                     "Elasticsearch did not answer every item of a bulk.", "Check the proxies in front of it.");

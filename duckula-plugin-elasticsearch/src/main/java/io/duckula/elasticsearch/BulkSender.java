@@ -1,12 +1,15 @@
 package io.duckula.elasticsearch;
 
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.receiver.Batch;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,8 +22,11 @@ final class BulkSender implements AutoCloseable {
     private final Cluster cluster;
     private final Verdicts verdicts;
     private final ExecutorService threads;
-    /** Guarded by this, as is {@link #closed}. */
+    /** Guarded by this, as are {@link #spareBuffers} and {@link #closed}. */
     private final List<Bulk> inFlight = new ArrayList<>();
+
+    /** Growing a buffer for each bulk would make more garbage than all else that a job does. */
+    private final Deque<ByteSink> spareBuffers = new ArrayDeque<>();
 
     private boolean closed;
     private volatile int fullBytes = MAX_BYTES;
@@ -32,6 +38,11 @@ final class BulkSender implements AutoCloseable {
                 Executors.newFixedThreadPool(MAX_IN_FLIGHT, work -> Cluster.daemon(work, context.jobName() + " bulks"));
     }
 
+    /** An empty bulk, which must be given to {@link #send} and not be used after that. */
+    synchronized Bulk newBulk() {
+        return spareBuffers.isEmpty() ? new Bulk() : new Bulk(spareBuffers.pop());
+    }
+
     boolean isFull(Bulk bulk) {
         return bulk.lines().size() >= fullBytes;
     }
@@ -39,6 +50,7 @@ final class BulkSender implements AutoCloseable {
     /** Waits for the bulk's turn. Its changes are reported later. */
     synchronized void send(Batch batch, Bulk bulk) {
         if (bulk.actions().isEmpty()) {
+            keepBuffer(bulk);
             return;
         }
         try {
@@ -68,8 +80,10 @@ final class BulkSender implements AutoCloseable {
     }
 
     private void deliver(Batch batch, Bulk bulk) {
+        boolean taken = false;
         try {
-            Reply reply = cluster.sendBulk(bulk.lines());
+            Reply reply = cluster.sendBulkForErrors(bulk.lines());
+            taken = reply.isOk();
             if (reply.status() == 413) {
                 throw tooLarge(bulk);
             }
@@ -82,7 +96,7 @@ final class BulkSender implements AutoCloseable {
                             "Writing to Elasticsearch failed: " + e + ".", "Report this, with the job's log.", e);
             bulk.actions().forEach(action -> batch.failed(action.change(), failure));
         } finally {
-            finished(bulk);
+            finished(bulk, taken);
         }
     }
 
@@ -99,9 +113,21 @@ final class BulkSender implements AutoCloseable {
         return new RetriableException(problem, "Smaller ones are tried.");
     }
 
-    private synchronized void finished(Bulk bulk) {
+    /** Unless the server has taken the whole bulk, the client may still be reading its buffer. */
+    private synchronized void finished(Bulk bulk, boolean taken) {
         inFlight.remove(bulk);
+        if (taken) {
+            keepBuffer(bulk);
+        }
         notifyAll();
+    }
+
+    private void keepBuffer(Bulk bulk) {
+        ByteSink buffer = bulk.lines();
+        if (buffer.array().length <= MAX_BYTES) {
+            buffer.setSize(0);
+            spareBuffers.push(buffer);
+        }
     }
 
     @Override

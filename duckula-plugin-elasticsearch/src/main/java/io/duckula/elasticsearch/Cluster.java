@@ -14,9 +14,12 @@ import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.security.cert.CertificateException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -47,6 +50,7 @@ import org.jspecify.annotations.Nullable;
 final class Cluster implements AutoCloseable {
     private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
     private static final String BULK = "/_bulk?filter_path=items.*.status,items.*.error";
+    private static final byte[] NO_ERRORS = "{\"errors\":false".getBytes(UTF_8);
     /** Below the idle limits of common load balancers, which drop a connection without a word. */
     private static final long KEEP_ALIVE_MILLIS = 50_000;
 
@@ -155,8 +159,18 @@ final class Cluster implements AutoCloseable {
                         : new NByteArrayEntity(body.toString().getBytes(UTF_8), ContentType.APPLICATION_JSON));
     }
 
+    /** The answer has every item's status. */
     Reply sendBulk(ByteSink lines) {
-        return perform("POST", BULK, new NByteArrayEntity(lines.array(), 0, lines.size(), NDJSON));
+        return sendBulk(BULK, lines);
+    }
+
+    /** The answer has the items only if one of them failed; otherwise its member {@code errors} is false. */
+    Reply sendBulkForErrors(ByteSink lines) {
+        return sendBulk(BULK + ",errors", lines);
+    }
+
+    private Reply sendBulk(String path, ByteSink lines) {
+        return perform("POST", path, new NByteArrayEntity(lines.array(), 0, lines.size(), NDJSON));
     }
 
     private Reply perform(String method, String path, @Nullable HttpEntity body) {
@@ -178,10 +192,7 @@ final class Cluster implements AutoCloseable {
         int status = response.getStatusLine().getStatusCode();
         try {
             return new Reply(
-                    status,
-                    response.getEntity() == null
-                            ? Json.object()
-                            : Json.MAPPER.readTree(response.getEntity().getContent()));
+                    status, response.getEntity() == null ? Json.object() : parse(response.getEntity().getContent()));
         } catch (JsonProcessingException e) {
             if (status < 300) {
                 throw new FatalException(
@@ -191,6 +202,17 @@ final class Cluster implements AutoCloseable {
             }
             return new Reply(status, Json.object());
         }
+    }
+
+    /** The items of a bulk without errors are left unread. */
+    private static JsonNode parse(InputStream body) throws IOException {
+        PushbackInputStream in = new PushbackInputStream(body, NO_ERRORS.length);
+        byte[] start = in.readNBytes(NO_ERRORS.length);
+        if (Arrays.equals(start, NO_ERRORS)) {
+            return Json.object().put("errors", false);
+        }
+        in.unread(start);
+        return Json.MAPPER.readTree(in);
     }
 
     /**

@@ -26,12 +26,20 @@ record DocumentIds(String prefix, String before, String after, List<String> take
     private static final char ESCAPE = '~';
 
     String of(List<String> key) {
+        String plain = join(key);
+        String id = isUsable(plain) ? plain : HASHED + sha256(plain);
+        return prefix.isEmpty() ? id : prefix + id;
+    }
+
+    private String join(List<String> key) {
+        if (key.size() == 1 && before.isEmpty() && after.isEmpty()) {
+            return key.get(0);
+        }
         StringBuilder joined = new StringBuilder(before);
         for (int i = 0; i < key.size() - 1; i++) {
             joined.append(key.get(i).replace("~", "~~").replace("-", "~-")).append(SEPARATOR);
         }
-        String plain = joined.append(key.get(key.size() - 1)).append(after).toString();
-        return prefix + (isUsable(plain) ? plain : HASHED + sha256(plain));
+        return joined.append(key.get(key.size() - 1)).append(after).toString();
     }
 
     private boolean isUsable(String plain) {

@@ -3,7 +3,6 @@ package io.duckula.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -97,26 +96,7 @@ final class Json {
 
     /** Whether the bytes since {@code start} are exactly one JSON value. If so, they are put on one line, as a bulk needs. */
     static boolean keepAsValue(int start, ByteSink sink) {
-        byte[] bytes = sink.array();
-        // The parser would take these beginnings for the mark of an encoding.
-        for (int at = start; at < Math.min(start + 4, sink.size()); at++) {
-            if (bytes[at] == 0 || bytes[start] < 0) {
-                return false;
-            }
-        }
-        try (JsonParser parser = MAPPER.createParser(bytes, start, sink.size() - start)) {
-            if (parser.nextToken() == null || parser.skipChildren().nextToken() != null) {
-                return false;
-            }
-        } catch (IOException malformed) {
-            return false;
-        }
-        for (int at = start; at < sink.size(); at++) {
-            if (bytes[at] == '\n' || bytes[at] == '\r') {
-                bytes[at] = ' ';
-            }
-        }
-        return true;
+        return JsonSyntax.checkAndUnfold(sink.array(), start, sink.size());
     }
 
     /** Parses what this plugin wrote. */

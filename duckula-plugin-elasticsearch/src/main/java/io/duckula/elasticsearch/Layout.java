@@ -182,7 +182,7 @@ final class Layout {
             if (!row.hasValue(column)) {
                 return null;
             }
-            values.add(row.text(column) + Dates.repeatedHourMark(row, column));
+            values.add(row.text(column).concat(Dates.repeatedHourMark(row, column)));
         }
         return values;
     }

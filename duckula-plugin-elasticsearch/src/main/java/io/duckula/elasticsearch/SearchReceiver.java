@@ -61,7 +61,7 @@ final class SearchReceiver implements Receiver {
     public void send(Batch batch) {
         int next = 0;
         while (next < batch.size()) {
-            Bulk bulk = new Bulk();
+            Bulk bulk = sender.newBulk();
             next = fill(bulk, batch, next);
             sender.send(batch, bulk);
         }

@@ -1,5 +1,6 @@
 package io.duckula.elasticsearch;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.duckula.plugin.ByteSink;
@@ -7,6 +8,11 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+import java.util.Collections;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.constraints.IntRange;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -73,6 +79,61 @@ class EncodingTest {
                                 || list.iterator().next().asText().equals(text));
             }
         }
+    }
+
+    @Provide
+    Arbitrary<String> nearlyJson() {
+        Arbitrary<String> scalars = Arbitraries.of(
+                "0", "-0.5", "12e+3", "1E9", "true", "false", "null", "\"\"", "\"é\\n\\u00aF\\\\\"", " 7\r\n");
+        Arbitrary<String> values = Arbitraries.recursive(
+                () -> scalars,
+                inner -> inner.list().ofMaxSize(3).flatMap(items -> Arbitraries.of(
+                        items.stream().collect(joining(",", "[", "]")),
+                        items.stream().map(item -> "\"k\"\t:" + item).collect(joining(",\n", "{", "}")))),
+                0,
+                3);
+        Arbitrary<String> slips = Arbitraries.strings().withChars("{}[]\":,\\\n -.01eux").ofMaxLength(1);
+        return Combinators.combine(values, Arbitraries.integers().between(0, 999), slips, Arbitraries.of(0, 1))
+                .as((value, place, slip, cut) -> {
+                    int at = place % value.length();
+                    return value.substring(0, at) + slip + value.substring(at + cut);
+                });
+    }
+
+    @Property(seed = "4", tries = 5000)
+    void textIsKeptAsJsonExactlyIfJacksonReadsIt(@ForAll("nearlyJson") String text) {
+        boolean valid;
+        try (JsonParser parser = Json.MAPPER.createParser(text)) {
+            valid = parser.nextToken() != null && parser.skipChildren().nextToken() == null;
+        } catch (IOException malformed) {
+            valid = false;
+        }
+        ByteSink sink = new ByteSink();
+        sink.writeUtf8(text);
+
+        assertThat(Json.keepAsValue(0, sink)).isEqualTo(valid);
+        assertThat(!valid || sink.toString().equals(text.replaceAll("[\r\n]", " "))).isTrue();
+    }
+
+    @Test
+    void jsonThatIsTooDeepIsNotKept() {
+        ByteSink sink = new ByteSink();
+        sink.writeUtf8("[".repeat(100_000) + "]".repeat(100_000));
+
+        assertThat(Json.keepAsValue(0, sink)).isFalse();
+    }
+
+    @Property(seed = "5", tries = 500)
+    void bulksTakeTurnsExactlyIfTheyShareADocumentsVersion(
+            @ForAll @Size(max = 20) List<@IntRange(max = 200) Integer> first,
+            @ForAll @Size(max = 20) List<@IntRange(max = 200) Integer> second) {
+        assertThat(deletes(first).commutesWith(deletes(second))).isEqualTo(Collections.disjoint(first, second));
+    }
+
+    private static Bulk deletes(List<Integer> stamps) {
+        Bulk bulk = new Bulk();
+        stamps.forEach(stamp -> bulk.delete(0, "i", "i", new Address("id" + stamp % 10, null), 1 + stamp / 10));
+        return bulk;
     }
 
     @Property(seed = "3", tries = 2000)
