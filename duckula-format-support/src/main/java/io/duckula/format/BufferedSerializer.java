@@ -49,7 +49,7 @@ public abstract class BufferedSerializer implements Serializer {
     }
 
     @Override
-    public final void read(Message message, Consumer<Change> output) {
+    public void read(Message message, Consumer<Change> output) {
         if (reader == null) {
             // Made on first use, so that a job that only writes never loads the format's library.
             reader = new ChangeReader(format, readers.get());

@@ -49,7 +49,7 @@ final class BoundRow implements Row {
     @Override
     public @Nullable Instant instant(int column) {
         Instant earlier = Row.super.instant(column);
-        boolean later = headers.contains(
+        boolean later = !headers.isEmpty() && headers.contains(
                 HeaderNames.LATER_INSTANT + table.columns().get(column).name());
         return earlier != null && later
                 ? earlier.atZone(table.zone()).withLaterOffsetAtOverlap().toInstant()

@@ -45,6 +45,10 @@ import org.slf4j.LoggerFactory;
 final class GroupMember implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMember.class);
     private static final Duration TICK = Duration.ofMillis(100);
+
+    /** With nothing on its way, no offset can become due for a commit, and a poll returns as soon as records come. */
+    private static final Duration IDLE_POLL = Duration.ofSeconds(1);
+
     private static final Duration MEASURING_PERIOD = Duration.ofSeconds(2);
     private static final Duration REQUEST_LIMIT = Duration.ofSeconds(8);
     private static final Duration LEAVING_LIMIT = Duration.ofSeconds(3);
@@ -148,7 +152,8 @@ final class GroupMember implements AutoCloseable {
         } else {
             consumer.pause(consumer.assignment());
         }
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(room ? TICK : Duration.ZERO);
+        Duration patience = ledger.isSettled() ? IDLE_POLL : TICK;
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(room ? patience : Duration.ZERO);
         records.nextOffsets()
                 .forEach((partition, next) ->
                         ledger.add(partition.partition(), records.records(partition), next.offset()));

@@ -136,6 +136,11 @@ final class Ledger {
         return unacknowledged.isEmpty();
     }
 
+    /** Whether all that was fetched is committed. */
+    synchronized boolean isSettled() {
+        return unacknowledged.isEmpty() && uncommitted.isEmpty();
+    }
+
     /** Forgets partitions that now belong to another process, so that nothing is committed for them. */
     synchronized void release(Set<Integer> partitions) {
         unacknowledged.removeIf(stretch -> partitions.contains(stretch.partition()));

@@ -58,7 +58,7 @@ public final class RecordDecoder {
         }
         Row before = read.before();
         Row after = read.after();
-        Set<String> headers = message.headers().keySet();
+        Set<String> headers = instantHeaders(message);
         Change change = Change.of(
                 read.operation(),
                 before == null ? null : new BoundRow(table, before, after == null ? headers : Set.of()),
@@ -66,6 +66,16 @@ public final class RecordDecoder {
                 origin,
                 version);
         return read.needsLookup() ? change.needingLookup() : change;
+    }
+
+    /** Mostly none, so that a row on its way does not keep its record's headers alive. */
+    private static Set<String> instantHeaders(Message message) {
+        for (String name : message.headers().keySet()) {
+            if (name.startsWith(HeaderNames.LATER_INSTANT)) {
+                return message.headers().keySet();
+            }
+        }
+        return Set.of();
     }
 
     private static long version(byte @Nullable [] header) {

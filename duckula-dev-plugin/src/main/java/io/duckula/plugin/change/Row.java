@@ -6,8 +6,6 @@ import io.duckula.plugin.ByteSink;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.Objects;
@@ -109,10 +107,7 @@ public interface Row {
     default @Nullable Instant instant(int column) {
         String text = text(column);
         try {
-            LocalDateTime wallClock = text.indexOf(' ') < 0
-                    ? LocalDate.parse(text).atStartOfDay()
-                    : LocalDateTime.parse(text.replace(' ', 'T'));
-            return wallClock.atZone(table().zone()).toInstant();
+            return WallClocks.parse(text).atZone(table().zone()).toInstant();
         } catch (DateTimeException notInTheCalendar) {
             return null;
         }

@@ -10,7 +10,10 @@ import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.serializer.Message;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes duckula 2's event, whose layout protobuf 2 and 3 share. It writes the very bytes that the generated classes would:
@@ -21,6 +24,7 @@ public final class EventSerializer extends BufferedSerializer {
     private final OriginBytes gtid = new OriginBytes(
             (origin, sink) -> Wire.writeString(DuckulaEvent.GTID_FIELD_NUMBER, Details.gtid(origin), sink));
     private final boolean explicitOperation;
+    private @Nullable EventViews views;
 
     private EventSerializer(String format, Supplier<EventReader> readers, boolean explicitOperation) {
         super(format, readers);
@@ -34,6 +38,14 @@ public final class EventSerializer extends BufferedSerializer {
     /** The operation is a required field there, so an insert has it too. */
     public static EventSerializer protobuf2() {
         return new EventSerializer("protobuf2", EventReader::protobuf2, true);
+    }
+
+    @Override
+    public void read(Message message, Consumer<Change> output) {
+        if (views == null) {
+            views = new EventViews(super::read);
+        }
+        views.read(message, output);
     }
 
     @Override
