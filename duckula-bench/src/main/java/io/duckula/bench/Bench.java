@@ -8,6 +8,9 @@ import io.duckula.bench.harness.Measure;
 import io.duckula.bench.harness.Plan;
 import io.duckula.bench.report.Hardware;
 import io.duckula.bench.report.Report;
+import io.duckula.bench.scale.Growth;
+import io.duckula.bench.scale.IdleCost;
+import io.duckula.bench.scale.SearchRates;
 import io.duckula.sandbox.MysqlBuild;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,6 +70,9 @@ public final class Bench implements Callable<Integer> {
         all.add(new DumpRate(DumpRate.Target.KAFKA));
         all.add(new DumpRate(DumpRate.Target.ELASTICSEARCH));
         all.add(new OverviewTime());
+        all.add(new Growth());
+        all.add(new SearchRates());
+        all.add(new IdleCost());
         return all;
     }
 
