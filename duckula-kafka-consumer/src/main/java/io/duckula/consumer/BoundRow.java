@@ -49,8 +49,9 @@ final class BoundRow implements Row {
     @Override
     public @Nullable Instant instant(int column) {
         Instant earlier = Row.super.instant(column);
-        boolean later = !headers.isEmpty() && headers.contains(
-                HeaderNames.LATER_INSTANT + table.columns().get(column).name());
+        boolean later = !headers.isEmpty()
+                && headers.contains(
+                        HeaderNames.LATER_INSTANT + table.columns().get(column).name());
         return earlier != null && later
                 ? earlier.atZone(table.zone()).withLaterOffsetAtOverlap().toInstant()
                 : earlier;

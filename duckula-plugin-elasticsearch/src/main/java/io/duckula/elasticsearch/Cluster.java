@@ -192,7 +192,10 @@ final class Cluster implements AutoCloseable {
         int status = response.getStatusLine().getStatusCode();
         try {
             return new Reply(
-                    status, response.getEntity() == null ? Json.object() : parse(response.getEntity().getContent()));
+                    status,
+                    response.getEntity() == null
+                            ? Json.object()
+                            : parse(response.getEntity().getContent()));
         } catch (JsonProcessingException e) {
             if (status < 300) {
                 throw new FatalException(

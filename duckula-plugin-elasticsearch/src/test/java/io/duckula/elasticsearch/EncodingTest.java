@@ -3,24 +3,24 @@ package io.duckula.elasticsearch;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonParser;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
-import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
-import java.util.Collections;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.constraints.IntRange;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
@@ -87,12 +87,15 @@ class EncodingTest {
                 "0", "-0.5", "12e+3", "1E9", "true", "false", "null", "\"\"", "\"é\\n\\u00aF\\\\\"", " 7\r\n");
         Arbitrary<String> values = Arbitraries.recursive(
                 () -> scalars,
-                inner -> inner.list().ofMaxSize(3).flatMap(items -> Arbitraries.of(
-                        items.stream().collect(joining(",", "[", "]")),
-                        items.stream().map(item -> "\"k\"\t:" + item).collect(joining(",\n", "{", "}")))),
+                inner -> inner.list()
+                        .ofMaxSize(3)
+                        .flatMap(items -> Arbitraries.of(
+                                items.stream().collect(joining(",", "[", "]")),
+                                items.stream().map(item -> "\"k\"\t:" + item).collect(joining(",\n", "{", "}")))),
                 0,
                 3);
-        Arbitrary<String> slips = Arbitraries.strings().withChars("{}[]\":,\\\n -.01eux").ofMaxLength(1);
+        Arbitrary<String> slips =
+                Arbitraries.strings().withChars("{}[]\":,\\\n -.01eux").ofMaxLength(1);
         return Combinators.combine(values, Arbitraries.integers().between(0, 999), slips, Arbitraries.of(0, 1))
                 .as((value, place, slip, cut) -> {
                     int at = place % value.length();
@@ -112,7 +115,8 @@ class EncodingTest {
         sink.writeUtf8(text);
 
         assertThat(Json.keepAsValue(0, sink)).isEqualTo(valid);
-        assertThat(!valid || sink.toString().equals(text.replaceAll("[\r\n]", " "))).isTrue();
+        assertThat(!valid || sink.toString().equals(text.replaceAll("[\r\n]", " ")))
+                .isTrue();
     }
 
     @Test

@@ -86,7 +86,8 @@ public final class SearchServer extends Server {
     }
 
     private static SearchServer start(SearchBuild build, boolean secured, String jvmOptions) {
-        return launch(new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), secured, jvmOptions));
+        return launch(
+                new SearchServer(build, SearchInstall.javaHome(build), SearchInstall.home(build), secured, jvmOptions));
     }
 
     public SearchBuild build() {

@@ -144,7 +144,10 @@ public final class Growth implements Measure {
                 throw new IOException("tail printed " + lines + " lines, not " + taken.stretch.rows() + ".");
             }
             return new Run(
-                    (last - first) / 1e9, (last - launch) / 1e9, tail.cpu().toMillis() / 1e3, mostHeapLeft(collections));
+                    (last - first) / 1e9,
+                    (last - launch) / 1e9,
+                    tail.cpu().toMillis() / 1e3,
+                    mostHeapLeft(collections));
         }
     }
 

@@ -98,7 +98,12 @@ public final class IdleCost implements Measure {
             double mean = resting.shares.getAverage();
             table.row(resting.label, Figures.percent(mean), Figures.percent(resting.shares.getMax()));
             report.judge(new Verdict(
-                    "An idle " + resting.label, Figures.percent(mean) + " of a core", "", "", "under 1%", mean < TARGET));
+                    "An idle " + resting.label,
+                    Figures.percent(mean) + " of a core",
+                    "",
+                    "",
+                    "under 1%",
+                    mean < TARGET));
         }
     }
 }

@@ -56,8 +56,9 @@ final class ReadyBulks {
         for (JsonNode hits = page.at("/hits/hits"); !hits.isEmpty(); hits = page.at("/hits/hits")) {
             StringBuilder lines = new StringBuilder();
             for (JsonNode hit : hits) {
-                lines.append("{\"index\":{\"_id\":" + hit.path("_id") + ",\"version_type\":\"external_gte\",\"version\":"
-                        + hit.path("_version") + "}}\n" + hit.path("_source") + "\n");
+                lines.append(
+                        "{\"index\":{\"_id\":" + hit.path("_id") + ",\"version_type\":\"external_gte\",\"version\":"
+                                + hit.path("_version") + "}}\n" + hit.path("_source") + "\n");
             }
             blocks.add(new Block(lines.toString().getBytes(UTF_8), hits.size()));
             page = JSON.readTree(search.request(

@@ -139,7 +139,8 @@ public final class SearchRates implements Measure {
     private static void describe(Map<String, List<Curve<Cpu>>> results, long rows, Style style, Report report) {
         Table table = report.table(
                 "Into Elasticsearch",
-                Figures.count(rows) + " inserts into one shard, from the first document to the last. The ready-made bulks"
+                Figures.count(rows)
+                        + " inserts into one shard, from the first document to the last. The ready-made bulks"
                         + " did best with " + style + ". The first half of a job's run includes most of its JVM's"
                         + " compiling. CPU is in microseconds a row, over the whole run and over its second half.",
                 "Sender",

@@ -71,7 +71,8 @@ final class SearchTarget {
         String actual = found.path("count").asLong() + "/" + found.path("sum").asLong();
         String expected = lab.mysql().queryString("SELECT CONCAT(COUNT(*), '/', SUM(user_id)) FROM shop.orders");
         if (!actual.equals(expected)) {
-            throw new IOException("The index " + index + " has the count and sum " + actual + ", not " + expected + ".");
+            throw new IOException(
+                    "The index " + index + " has the count and sum " + actual + ", not " + expected + ".");
         }
     }
 

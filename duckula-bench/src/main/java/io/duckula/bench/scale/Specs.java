@@ -20,8 +20,8 @@ final class Specs {
     }
 
     Specs search(SearchServer search) {
-        return add("{kind: middleware, id: %s-search, type: elasticsearch, url: '%s'}"
-                .formatted(instance, search.url()));
+        return add(
+                "{kind: middleware, id: %s-search, type: elasticsearch, url: '%s'}".formatted(instance, search.url()));
     }
 
     /** It refreshes as one that is being searched does; by default that would stop after half a minute. */

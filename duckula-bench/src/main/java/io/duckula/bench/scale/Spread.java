@@ -70,7 +70,8 @@ final class Spread implements AutoCloseable {
     }
 
     private void insert(int firstTransaction, int end) {
-        mysql.execute(IntStream.range(firstTransaction, end).mapToObj(this::insert).toArray(String[]::new));
+        mysql.execute(
+                IntStream.range(firstTransaction, end).mapToObj(this::insert).toArray(String[]::new));
     }
 
     private String insert(int transaction) {

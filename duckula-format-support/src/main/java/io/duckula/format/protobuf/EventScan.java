@@ -158,7 +158,8 @@ final class EventScan {
                 int start = bounds[at + 2];
                 int length = bounds[at + 3] - start;
                 if (column == names.length
-                        || !UnsafeByteOperations.unsafeWrap(message, start, length).isValidUtf8()) {
+                        || !UnsafeByteOperations.unsafeWrap(message, start, length)
+                                .isValidUtf8()) {
                     return false;
                 }
                 row.set(column++, start, length);

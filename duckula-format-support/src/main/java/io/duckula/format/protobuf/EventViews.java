@@ -60,16 +60,21 @@ final class EventViews {
     }
 
     private void learn(ByteBuffer description, Table table) {
-        List<String> names = table.columns().stream().map(Column::name).distinct().toList();
+        List<String> names =
+                table.columns().stream().map(Column::name).distinct().toList();
         if (names.size() < table.columns().size()) {
             return;
         }
         if (tables.size() == TABLE_LIMIT) {
             tables.clear();
         }
-        ByteBuffer kept = ByteBuffer.allocate(description.remaining()).put(description).flip();
+        ByteBuffer kept =
+                ByteBuffer.allocate(description.remaining()).put(description).flip();
         tables.put(
                 kept,
-                new Known(kept, table, names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new)));
+                new Known(
+                        kept,
+                        table,
+                        names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new)));
     }
 }

@@ -37,8 +37,10 @@ class ReadingInPlaceTest {
                     Column.builder("at", ColumnType.TIMESTAMP).build()))
             .key(List.of(0))
             .build();
-    private static final Table DETAILED =
-            PLAIN.toBuilder().key(List.of(1, 0)).zone(ZoneId.of("Asia/Shanghai")).build();
+    private static final Table DETAILED = PLAIN.toBuilder()
+            .key(List.of(1, 0))
+            .zone(ZoneId.of("Asia/Shanghai"))
+            .build();
     private static final String[] VALUES = {null, "", "7", "é中😀", "x".repeat(200)};
 
     private final Serializer serializer = EventSerializer.protobuf3();
@@ -80,7 +82,10 @@ class ReadingInPlaceTest {
                 operation,
                 hasBefore ? row(table, random) : null,
                 operation == Operation.DELETE ? null : row(table, random),
-                Origin.of(1000L * random.nextInt(), "p", List.of("", "u:7", "u:7,v:1-3").get(random.nextInt(3))),
+                Origin.of(
+                        1000L * random.nextInt(),
+                        "p",
+                        List.of("", "u:7", "u:7,v:1-3").get(random.nextInt(3))),
                 1);
         return random.nextInt(10) == 0 ? change.needingLookup() : change;
     }
