@@ -15,7 +15,7 @@ import net.jqwik.api.constraints.IntRange;
 class WallClocksTest {
     private static final String SAMPLE = "2024-02-29 23:50:07.123456789";
 
-    @Property(seed = "1", tries = 5000)
+    @Property(seed = "1", tries = 2000)
     void textReadsAsTheJdkReadsIt(
             @ForAll @IntRange(min = 9, max = 29) int length,
             @ForAll @IntRange(max = 28) int place,

@@ -108,8 +108,9 @@ class ReadingInPlaceTest {
         List<Object> seen = new ArrayList<>();
         try {
             reader.accept(Message.of(bytes), change -> {
-                seen.addAll(List.of(
-                        change.operation(), change.table(), change.origin(), change.version(), change.needsLookup()));
+                Table table = change.table();
+                seen.addAll(List.of(table.qualifiedName(), table.columns(), table.key(), table.zone()));
+                seen.addAll(List.of(change.operation(), change.origin(), change.version(), change.needsLookup()));
                 seen.add(values(change.before()));
                 seen.add(values(change.after()));
             });
