@@ -55,7 +55,7 @@ final class Spread implements AutoCloseable {
         Orders.fill(mysql, DISTINCT_ROWS);
         List<String> creation = new ArrayList<>(List.of("SET sql_log_bin = 0"));
         for (int table = 0; table < tables; table++) {
-            creation.add("CREATE TABLE %s (key_%s BIGINT PRIMARY KEY) SELECT * FROM shop.orders LIMIT 0"
+            creation.add("CREATE TABLE %s (key_%s BIGINT DEFAULT 0 PRIMARY KEY) SELECT * FROM shop.orders LIMIT 0"
                     .formatted(name(table), table));
         }
         creation.add("FLUSH BINARY LOGS");
