@@ -11,6 +11,7 @@ import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.sandbox.MysqlServer;
+import java.time.ZoneId;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -74,6 +75,24 @@ class MysqlTargetIT extends JdbcContract {
         assertThat(failures).containsOnlyKeys(2);
         assertThat(failures.get(2)).isInstanceOf(BadRowException.class).hasMessageContaining("max_allowed_packet");
         assertThat(target.lines("SELECT CHAR_LENGTH(body) FROM ~.t")).containsExactly("300000", "300000");
+    }
+
+    @Test
+    void aTimestampKeepsItsInstantAndADatetimeItsClockWhateverTheTargetsZone() throws Exception {
+        Table table = table("id int", "stamp timestamp", "wall datetime").toBuilder()
+                .zone(ZoneId.of("Asia/Shanghai"))
+                .build();
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, stamp TIMESTAMP NULL, wall DATETIME)");
+        mysql.execute("SET GLOBAL time_zone = '-05:00'");
+        try {
+            assertThat(send(options(), insert(table, "1", "1970-01-02 08:00:00", "1970-01-02 08:00:00")))
+                    .isEmpty();
+        } finally {
+            mysql.execute("SET GLOBAL time_zone = DEFAULT");
+        }
+
+        assertThat(target.lines("SELECT UNIX_TIMESTAMP(stamp), wall FROM ~.t"))
+                .containsExactly("86400|1970-01-02 08:00:00");
     }
 
     @Test

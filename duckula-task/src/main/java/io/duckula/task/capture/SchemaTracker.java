@@ -232,7 +232,8 @@ public final class SchemaTracker {
             String because = catalog.entry(name) != null ? catalog.whyUnknown(name) : found.whyUnknown(name);
             throw new UndeliverableException(unknownColumns(name, because), liveCure(name));
         }
-        String problem = "The files hold rows of " + name + ", but neither the names of its columns nor its definition";
+        String problem = "The files hold rows of " + name + ", but neither the names of its columns nor its definition"
+                + (catalog.entry(name) == null ? "" : ", because " + catalog.whyUnknown(name));
         String cure =
                 "Give the output of `mysqldump --no-data` as of the start of the files: --schema for tail, `schema` in an offline job.";
         if (policy == Unknown.STOP_FILES) {

@@ -1,5 +1,6 @@
 package io.duckula.task.source;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,8 +24,10 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -36,6 +39,8 @@ class DamagedFilesIT {
     private static final int TYPE_OFFSET = 4;
     private static final int SIZE_OFFSET = 9;
     private static final int XID_EVENT_BYTES = 27;
+    private static final int HEADER_BYTES = 19;
+    private static final Set<Integer> MAPS_AND_ROWS = Set.of(19, 23, 24, 25, 30, 31, 32);
 
     @TempDir
     static Path folder;
@@ -61,6 +66,8 @@ class DamagedFilesIT {
                     "XA END 'x'",
                     "XA PREPARE 'x'",
                     "XA COMMIT 'x'",
+                    "CREATE TABLE twin LIKE t",
+                    "INSERT INTO twin (id) VALUES (5)",
                     "ALTER TABLE t ADD z INT FIRST"));
             if (mysql.build() == MysqlBuild.MYSQL_8_4 && mysql.gtid()) {
                 script.addAll(List.of(
@@ -82,27 +89,32 @@ class DamagedFilesIT {
     }
 
     private static void read(byte[] bytes, List<String> changes) throws IOException {
+        read(bytes, "*`*`{}", false, changes);
+    }
+
+    private static void read(byte[] bytes, String rules, boolean replay, List<String> changes) throws IOException {
         Scratch scratch = new Scratch(folder);
         Path file = Files.write(folder.resolve("binlog.000001"), bytes);
-        Selection everything = new Selection(Rules.parse("*`*`{}"), ZoneOffset.UTC, null, null);
+        Selection selection = new Selection(Rules.parse(rules), ZoneOffset.UTC, null, null);
         try (FileSource source = new FileSource(
                 List.of(file),
-                everything,
+                selection,
                 new FileSchemas(null, null, null, scratch),
-                false,
+                replay,
                 scratch,
                 new LocalJob("test").context())) {
             source.prepare();
             source.run(new ChangeSink<>() {
                 @Override
                 public void emit(Change change, int sizeBytes) {
-                    IntStream.range(
-                                    0,
-                                    change.operation() == Operation.DDL
-                                            ? 0
-                                            : change.table().columns().size())
-                            .forEach(column -> change.row().textOrNull(column));
-                    changes.add(change.operation() + " " + change.origin().position());
+                    int columns = change.operation() == Operation.DDL
+                            ? 0
+                            : change.table().columns().size();
+                    List<String> values = IntStream.range(0, columns)
+                            .mapToObj(column -> change.row().textOrNull(column))
+                            .toList();
+                    changes.add(change.operation() + " " + change.table().name() + " " + values + " "
+                            + change.origin().position());
                 }
 
                 @Override
@@ -167,5 +179,35 @@ class DamagedFilesIT {
 
         assertThatThrownBy(() -> read(events.array()))
                 .hasMessageContainingAll("unknown type 99", "binlog.000001:" + lastTransaction);
+    }
+
+    /** A server gives out the same ids again after a restart. Here all tables get one. */
+    @Test
+    void aTableIdThatIsUsedAgainMeansTheTableOfItsLatestMap() throws IOException {
+        ByteBuffer events = ByteBuffer.wrap(sound.clone()).order(ByteOrder.LITTLE_ENDIAN);
+        Set<Integer> ids = new HashSet<>();
+        for (int event = 4; event < sound.length; event += events.getInt(event + SIZE_OFFSET)) {
+            if (MAPS_AND_ROWS.contains((int) events.get(event + TYPE_OFFSET))) {
+                ids.add(events.getInt(event + HEADER_BYTES));
+                events.putInt(event + HEADER_BYTES, 7);
+            }
+        }
+
+        assertThat(ids).hasSizeGreaterThanOrEqualTo(3);
+        assertThat(read(events.array())).isEqualTo(read(sound)).anyMatch(line -> line.startsWith("INSERT twin [5,"));
+    }
+
+    @Test
+    void unreadableDdlStopsOnlyAReaderOfItsTableAndIsQuoted() throws IOException {
+        byte[] unreadable = new String(sound, ISO_8859_1)
+                .replace("ADD z INT FIRST", "ODD z INT FIRST")
+                .getBytes(ISO_8859_1);
+        List<String> ofTwin = new ArrayList<>();
+
+        read(unreadable, "d`twin`{}", true, ofTwin);
+
+        assertThat(ofTwin).last().asString().startsWith("INSERT twin [5,");
+        assertThatThrownBy(() -> read(unreadable, "d`t`{}", true, new ArrayList<>()))
+                .hasMessageContainingAll("d.t", "ALTER TABLE t ODD z INT FIRST");
     }
 }
