@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** Each stored form with all its members, as the product's writer gave it. */
+/** Each stored form with all its members, as the product's writer gave it. {@link InstallationIT} has real values. */
 class StoredFormsTest {
     private static final String FORMS = "io.duckula.released.StoredForm#ALL";
 
