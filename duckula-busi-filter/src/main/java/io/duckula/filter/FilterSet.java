@@ -3,18 +3,20 @@ package io.duckula.filter;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.Spelling;
 import io.duckula.plugin.change.Operation;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** The filters in a plugin's options, sorted by kind. A row must pass them all. */
 final class FilterSet {
+    private static final List<String> KINDS = List.of("opttype", "regular", "sql", "colname", "mask");
+
     private final Set<Operation> operations = EnumSet.allOf(Operation.class);
     private final List<RegularCondition> expressions = new ArrayList<>();
     private final List<SqlCondition> queries = new ArrayList<>();
@@ -45,15 +47,16 @@ final class FilterSet {
     }
 
     private static List<String> names(String list) {
-        return Stream.of(list.split(",", -1))
-                .map(String::strip)
+        return Stream.of(list.split("[,，、]", -1))
+                .map(name ->
+                        name.replaceAll("\\p{Cf}", "").replaceAll("\\h", " ").strip())
                 .filter(name -> !name.isEmpty())
                 .toList();
     }
 
     /** The original duckula lets any kind name a column, so one that is of no use is passed over. */
     private void add(String kind, String column, String value) {
-        switch (kind.toLowerCase(Locale.ROOT)) {
+        switch (Spelling.fold(kind)) {
             case "opttype" -> operations.retainAll(operations(value));
             case "regular" -> expressions.add(new RegularCondition(required(column, kind, "column"), value));
             case "sql" -> queries.add(SqlCondition.parse(value));
@@ -63,7 +66,7 @@ final class FilterSet {
                 warnings.add(Finding.warning("The kind function is reserved, and does nothing.", "Remove the filter."));
             default ->
                 throw new InvalidInputException(
-                        "The kind of filter '" + kind + "' is unknown.", "Use opttype, regular, sql, colname or mask.");
+                        "The kind of filter '" + kind + "' is unknown.", Spelling.suggest(kind, KINDS));
         }
     }
 
@@ -79,7 +82,7 @@ final class FilterSet {
         Set<Operation> kept = EnumSet.of(Operation.READ, Operation.DDL);
         for (String name : names(required(list, "opttype", "list of operations as its value"))) {
             kept.add(
-                    switch (name.toLowerCase(Locale.ROOT)) {
+                    switch (Spelling.fold(name)) {
                         case "insert" -> Operation.INSERT;
                         case "update" -> Operation.UPDATE;
                         case "delete" -> Operation.DELETE;

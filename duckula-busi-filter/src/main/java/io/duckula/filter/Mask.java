@@ -7,6 +7,7 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -29,7 +30,7 @@ record Mask(String column, Style style, int first, int last) {
     }
 
     static Mask parse(String column, String value) {
-        String name = value.strip().toLowerCase(Locale.ROOT);
+        String name = Normalizer.normalize(value, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
         if (name.equals("clear") || name.equals("hash")) {
             return new Mask(column, name.equals("clear") ? Style.CLEAR : Style.HASH, 0, 0);
         }

@@ -1,7 +1,10 @@
 package io.duckula.plugin;
 
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,5 +36,23 @@ public interface Options {
             }
         }
         return section;
+    }
+
+    /**
+     * These options with each key that is another {@linkplain Spelling#fold spelling} of one of the names, such as
+     * {@code api_key} for {@code apiKey}, under that name. Other keys stay as they are, and so does a second spelling of
+     * the same name, which then counts as unknown.
+     */
+    default Options spelledAs(Collection<String> names) {
+        Map<String, String> free = new HashMap<>();
+        names.stream().filter(name -> get(name) == null).forEach(name -> free.put(Spelling.fold(name), name));
+        Map<String, String> entries = new LinkedHashMap<>();
+        for (String key : keys()) {
+            String value = get(key);
+            if (value != null) {
+                entries.put(Objects.requireNonNullElse(free.remove(Spelling.fold(key)), key), value);
+            }
+        }
+        return of(entries);
     }
 }

@@ -2,6 +2,8 @@ package io.duckula.format;
 
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * An option of a format that takes one of two words. Names and words are compared ignoring case, as in specs.
@@ -21,10 +23,6 @@ public record Choice(String name, String usual, String other) {
     }
 
     String word(Options options) {
-        return options.keys().stream()
-                .filter(name::equalsIgnoreCase)
-                .findFirst()
-                .map(options::get)
-                .orElse(usual);
+        return Objects.requireNonNullElse(options.spelledAs(List.of(name)).get(name), usual);
     }
 }

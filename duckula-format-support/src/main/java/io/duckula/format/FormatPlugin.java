@@ -3,6 +3,7 @@ package io.duckula.format;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.Spelling;
 import io.duckula.plugin.serializer.SerializerPlugin;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,11 +32,11 @@ public abstract class FormatPlugin implements SerializerPlugin {
     public final List<Finding> validate(Options options) {
         List<String> names = choices.stream().map(Choice::name).toList();
         List<Finding> findings = new ArrayList<>();
-        for (String key : options.keys()) {
-            if (names.stream().noneMatch(key::equalsIgnoreCase)) {
+        for (String key : options.spelledAs(names).keys()) {
+            if (!names.contains(key)) {
                 findings.add(Finding.error(
                         "The format " + name + " has no option '" + key + "'.",
-                        names.isEmpty() ? "Remove it." : "It takes " + String.join(", ", names) + "."));
+                        names.isEmpty() ? "Remove it." : Spelling.suggest(key, names)));
             }
         }
         for (Choice choice : choices) {

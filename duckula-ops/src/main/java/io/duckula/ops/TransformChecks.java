@@ -6,6 +6,7 @@ import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.PluginChoice;
 import io.duckula.ops.wiring.TableFilters;
+import io.duckula.common.text.Typed;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
@@ -65,7 +66,7 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
     private List<Finding> judge(Filter filter) {
         List<Finding> findings = new ArrayList<>(
                 plugins.business(TableFilters.PLUGIN).validate(Options.of(TableFilters.options(List.of(filter)))));
-        if (!hasInstance && filter.kind().equalsIgnoreCase("sql")) {
+        if (!hasInstance && Typed.fold(filter.kind()).equals("sql")) {
             findings.add(Finding.error("A sql filter needs an instance to ask.", "Add the member instance."));
         }
         return findings;

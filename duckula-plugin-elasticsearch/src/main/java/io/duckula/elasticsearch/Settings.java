@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -38,7 +39,7 @@ final class Settings {
     private record Url(HttpHost host, String path) {}
 
     Settings(Options options) {
-        this.options = options;
+        this.options = options.spelledAs(MEMBERS);
     }
 
     /** What is wrong, leaving aside the values that only the job can resolve. */
@@ -54,7 +55,10 @@ final class Settings {
             if (!key.startsWith(PROPERTIES) && !MEMBERS.contains(key)) {
                 findings.add(Finding.error(
                         "Elasticsearch has no member " + key + ".",
-                        "Use " + String.join(", ", MEMBERS) + " or properties."));
+                        Spelling.suggest(
+                                key,
+                                Stream.concat(MEMBERS.stream(), Stream.of("properties"))
+                                        .toList())));
             }
         }
         Settings literal = new Settings(Options.of(known));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.Spelling;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A middleware's options. No message quotes a value, which may be a secret. */
@@ -68,7 +70,7 @@ final class Settings {
 
     /** Throws {@link FatalException} if the options cannot be used. */
     Settings(Options options) {
-        this.options = options;
+        this.options = options.spelledAs(STAND_INS.keySet());
         url = Objects.requireNonNullElse(options.get("url"), "").strip();
         Matcher parts = URL.matcher(url);
         if (!parts.matches()) {
@@ -108,14 +110,15 @@ final class Settings {
         List<E> choices = List.of(type.getEnumConstants());
         return Optional.ofNullable(options.get(key))
                 .map(text -> choices.stream()
-                        .filter(choice -> choice.name().equalsIgnoreCase(text.replace('-', '_')))
+                        .filter(choice -> Spelling.fold(choice.name()).equals(Spelling.fold(text)))
                         .findFirst()
                         .orElseThrow(() -> new FatalException(
                                 "The JDBC option " + key + " has no such value.",
                                 "Use one of " + choices.toString().toLowerCase(Locale.ROOT) + ".")));
     }
 
-    static List<Finding> findings(Options options) {
+    static List<Finding> findings(Options written) {
+        Options options = written.spelledAs(STAND_INS.keySet());
         List<Finding> findings = new ArrayList<>();
         Map<String, String> judged = new HashMap<>();
         for (String key : options.keys()) {
@@ -126,7 +129,10 @@ final class Settings {
             } else if (!key.startsWith("properties.")) {
                 findings.add(Finding.error(
                         "A JDBC middleware has no option '" + key + "'.",
-                        "It takes " + String.join(", ", STAND_INS.keySet()) + " and properties."));
+                        Spelling.suggest(
+                                key,
+                                Stream.concat(STAND_INS.keySet().stream(), Stream.of("properties"))
+                                        .toList())));
             }
         }
         try {

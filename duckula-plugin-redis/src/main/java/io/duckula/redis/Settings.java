@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +50,8 @@ final class Settings {
     private final int streamLength;
 
     /** Reads no file. Throws {@link FatalException} if the options cannot be used. */
-    Settings(Options options) {
+    Settings(Options written) {
+        Options options = written.spelledAs(KEYS);
         url = RedisUrl.parse(options.get("url"));
         tls = new Tls(options.section("tls"), url.encrypted());
         login = new Login(options.get("user"), options.get("password"));
@@ -58,15 +60,15 @@ final class Settings {
         streamLength = number(options, "streamLength", 0);
     }
 
-    static List<Finding> findings(Options options) {
+    static List<Finding> findings(Options written) {
+        Options options = written.spelledAs(KEYS);
         List<Finding> findings = new ArrayList<>();
         Map<String, String> judged = new HashMap<>();
         for (String key : options.keys()) {
             String value = requireNonNull(options.get(key));
             if (!KEYS.contains(key)) {
-                findings.add(Finding.error(
-                        "A Redis middleware has no option '" + key + "'.",
-                        "It takes " + String.join(", ", KEYS) + "."));
+                findings.add(
+                        Finding.error("A Redis middleware has no option '" + key + "'.", Spelling.suggest(key, KEYS)));
             } else if (!value.contains("${")) {
                 judged.put(key, value);
             } else {

@@ -5,6 +5,7 @@ import io.duckula.common.plugin.PluginName.Role;
 import io.duckula.common.plugin.PluginScan.Found;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.text.Typed;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Plugin;
@@ -171,15 +172,19 @@ public final class Plugins {
         String install = faults.isEmpty()
                 ? "its plugin into the plugins folder of DUCKULA_DATA."
                 : "a working build of its plugin into the plugins folder of DUCKULA_DATA.";
-        String names = scans.stream()
+        List<String> names = scans.stream()
                 .flatMap(scan -> scan.found().stream())
                 .map(Found::name)
                 .filter(other -> other.role() == name.role())
                 .map(PluginName::name)
                 .distinct()
                 .sorted()
-                .collect(Collectors.joining(", "));
+                .toList();
+        String nearest = Typed.nearest(name.name(), names);
         return new InvalidInputException(
-                problem.toString(), names.isEmpty() ? "Put " + install : "Use one of " + names + ", or put " + install);
+                problem.toString(),
+                (nearest == null ? "" : "Did you mean '" + nearest + "'? ")
+                        + (names.isEmpty() ? "Put " : "Use one of " + String.join(", ", names) + ", or put ")
+                        + install);
     }
 }

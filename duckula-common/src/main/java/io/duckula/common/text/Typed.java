@@ -1,15 +1,16 @@
 package io.duckula.common.text;
 
+import io.duckula.plugin.Spelling;
 import java.text.Normalizer;
 import java.util.Collection;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Forgives, or explains, the slips in what people type. */
 public final class Typed {
     private static final Pattern HARMLESS = Pattern.compile("[\\p{L}\\p{N}_+./-]{1,64}");
-    private static final int LONGEST_COMPARED = 64;
+    private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[“”][^“”]*+[“”]|[‘’][^‘’]*+[‘’]");
 
     private Typed() {}
 
@@ -17,8 +18,7 @@ public final class Typed {
     public static boolean isBlank(char character) {
         return Character.isWhitespace(character)
                 || Character.isSpaceChar(character)
-                || character == '\u200b'
-                || character == '\ufeff';
+                || Character.getType(character) == Character.FORMAT;
     }
 
     /** The text without {@linkplain #isBlank blanks} at either end. */
@@ -34,12 +34,25 @@ public final class Typed {
         return text.substring(start, end);
     }
 
-    /** A name without letter case and width, dashes and underscores, under which its spellings compare equal. */
+    /** As {@link Spelling#fold}. */
     public static String fold(String name) {
-        return Normalizer.normalize(trim(name), Normalizer.Form.NFKC)
-                .toLowerCase(Locale.ROOT)
-                .replace("_", "")
-                .replace("-", "");
+        return Spelling.fold(name);
+    }
+
+    /**
+     * The trimmed text with ASCII in place of the full-width letters, digits and punctuation of a Chinese input method,
+     * and without invisible characters. For numbers, addresses and times; not for names or secrets.
+     */
+    public static String ascii(String text) {
+        return trim(INVISIBLE
+                .matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
+                .replaceAll(""));
+    }
+
+    /** The trimmed text without one pair of quotes, straight or curly, if they hold all of it and no other such quote. */
+    public static String unquote(String text) {
+        String trimmed = trim(text);
+        return QUOTED.matcher(trimmed).matches() ? trimmed.substring(1, trimmed.length() - 1) : trimmed;
     }
 
     /**
@@ -50,56 +63,13 @@ public final class Typed {
         return HARMLESS.matcher(word).matches() ? "'" + word + "'" : "(not shown)";
     }
 
-    /** The cure for an unknown name: the nearest of the known ones if any is near, and all of them. */
+    /** As {@link Spelling#suggest}. */
     public static String suggest(String unknown, Collection<String> known) {
-        String choices = "Use one of: " + String.join(", ", known) + ".";
-        String nearest = nearest(unknown, known);
-        return nearest == null ? choices : "Did you mean '" + nearest + "'? " + choices;
+        return Spelling.suggest(unknown, known);
     }
 
-    /** The known name that the unknown one is most likely a slip for, or null if none is near. */
+    /** As {@link Spelling#nearest}. */
     public static @Nullable String nearest(String unknown, Collection<String> known) {
-        String typed = fold(unknown);
-        if (typed.length() > LONGEST_COMPARED) {
-            return null;
-        }
-        String nearest = null;
-        int least = Math.max(1, typed.length() / 3) + 1;
-        for (String candidate : known) {
-            int distance = distance(typed, fold(candidate));
-            if (distance < least) {
-                least = distance;
-                nearest = candidate;
-            }
-        }
-        return nearest != null || typed.length() < 3
-                ? nearest
-                : known.stream()
-                        .filter(name ->
-                                typed.startsWith(fold(name)) || fold(name).startsWith(typed))
-                        .findFirst()
-                        .orElse(null);
-    }
-
-    /** Edit distance, in which swapping two neighbours counts as one edit. */
-    private static int distance(String left, String right) {
-        int[][] edits = new int[left.length() + 1][right.length() + 1];
-        for (int i = 0; i <= left.length(); i++) {
-            for (int j = 0; j <= right.length(); j++) {
-                if (i == 0 || j == 0) {
-                    edits[i][j] = i + j;
-                    continue;
-                }
-                int replace = edits[i - 1][j - 1] + (left.charAt(i - 1) == right.charAt(j - 1) ? 0 : 1);
-                edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-                if (i > 1
-                        && j > 1
-                        && left.charAt(i - 1) == right.charAt(j - 2)
-                        && left.charAt(i - 2) == right.charAt(j - 1)) {
-                    edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-                }
-            }
-        }
-        return edits[left.length()][right.length()];
+        return Spelling.nearest(unknown, known);
     }
 }

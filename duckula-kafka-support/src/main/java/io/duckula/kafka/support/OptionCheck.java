@@ -3,10 +3,13 @@ package io.duckula.kafka.support;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -58,9 +61,9 @@ public final class OptionCheck {
         }
         String cure = PRODUCER_KEYS.containsKey(key)
                 ? "Move it under `properties`."
-                : Spelling.suggestion(key, KEYS)
-                        + Spelling.suggestion(key.split("\\.", 2)[0], List.of("properties"))
-                        + "It takes " + String.join(", ", KEYS) + " and properties.";
+                : Spelling.suggest(
+                        key,
+                        Stream.concat(KEYS.stream(), Stream.of("properties")).toList());
         findings.add(Finding.error("A Kafka middleware has no option '" + key + "'.", cure));
     }
 
@@ -72,9 +75,11 @@ public final class OptionCheck {
                     subject + " is ignored, because a consumer sets it itself.",
                     "Remove it. A consumer's spec names its `group`, and its start in `from`."));
         } else if (definition == null) {
+            String nearest = Spelling.nearest(name, new TreeSet<>(PRODUCER_KEYS.keySet()));
             findings.add(Finding.warning(
                     subject + " is unknown to Kafka's clients.",
-                    Spelling.suggestion(name, PRODUCER_KEYS.keySet()) + "Remove it unless a class of yours reads it."));
+                    (nearest == null ? "" : "Did you mean '" + nearest + "'? ")
+                            + "Remove it unless a class of yours reads it."));
         } else if (!isReference(value)) {
             String objection =
                     isValid(definition, value) ? objection(name, value.trim()) : "must be " + expected(definition);

@@ -8,6 +8,7 @@ import io.duckula.common.pipeline.Route;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.PluginChoice;
+import io.duckula.common.text.Typed;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.BusinessPlugin;
 import io.duckula.plugin.business.Transformer;
@@ -29,7 +30,7 @@ public record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plu
     /** Whether a filter holds back some operation, so that the target is not meant to equal the source. */
     public static boolean omitsOperations(Delivery delivery) {
         return allFilters(delivery)
-                .filter(filter -> filter.kind().equalsIgnoreCase("opttype"))
+                .filter(filter -> Typed.fold(filter.kind()).equals("opttype"))
                 .map(filter -> filter.value().toLowerCase(Locale.ROOT))
                 .anyMatch(kept -> !Stream.of("insert", "update", "delete").allMatch(kept::contains));
     }

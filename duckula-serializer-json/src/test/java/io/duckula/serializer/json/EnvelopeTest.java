@@ -129,7 +129,7 @@ class EnvelopeTest {
                 .isEmpty();
         assertThat(new CanalPlugin().validate(Options.of(Map.of("schema", "true", "binary", "hex"))))
                 .extracting(Finding::cure)
-                .containsExactly("It takes binary, enums, zeroDates.", "Use base64 or iso-8859-1.");
+                .containsExactly("Use one of: binary, enums, zeroDates.", "Use base64 or iso-8859-1.");
     }
 
     private static List<String> texts(String format, Change change) {
