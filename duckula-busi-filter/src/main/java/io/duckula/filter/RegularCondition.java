@@ -10,9 +10,15 @@ import java.util.regex.PatternSyntaxException;
 final class RegularCondition {
     private static final long BASE_STEPS = 2_000_000;
     private static final long STEPS_PER_CHARACTER = 100;
+    private static final long MOST_ROUNDS = 100_000_000;
     private static final int PROBE_LENGTH = 32;
     private static final String SIMPLIFY =
             "Simplify it: write [ab]* for (a|b)*, and avoid a repetition inside a repetition, as in (a+)+.";
+
+    /** A first alternative that matches nothing. Without it, compiling a long literal takes quadratic time. */
+    private static final String NEVER = "(?!)|";
+
+    private static final Pattern COUNTED_GROUP = Pattern.compile("\\)\\{([0-9]++)");
 
     private final String column;
     private final Pattern pattern;
@@ -21,7 +27,8 @@ final class RegularCondition {
     RegularCondition(String column, String expression) {
         this.column = column;
         try {
-            this.pattern = Pattern.compile(expression);
+            this.pattern = Pattern.compile(NEVER + expression);
+            refuseHugeCounts(expression);
             (expression + "a0 ")
                     .chars()
                     .distinct()
@@ -30,11 +37,23 @@ final class RegularCondition {
         } catch (PatternSyntaxException e) {
             throw new InvalidInputException(
                     "The value is not a regular expression: " + e.getDescription() + " near its character "
-                            + Math.max(1, Math.min(expression.length(), e.getIndex() + 1)) + ".",
+                            + Math.max(1, Math.min(expression.length(), e.getIndex() + 1 - NEVER.length())) + ".",
                     "Write .* for any text, a|b for a choice, and a backslash before a bracket that stands for itself.",
                     e);
         } catch (TooCostly | StackOverflowError e) {
             throw new InvalidInputException("The regular expression takes too many steps.", SIMPLIFY, e);
+        }
+    }
+
+    /** A group that repeats without reading anything is not metered, so the counts are judged as written. */
+    private static void refuseHugeCounts(String expression) {
+        double rounds = COUNTED_GROUP
+                .matcher(expression)
+                .results()
+                .mapToDouble(count -> Math.max(1, Double.parseDouble(count.group(1))))
+                .reduce(1, (left, right) -> left * right);
+        if (rounds > MOST_ROUNDS) {
+            throw new TooCostly();
         }
     }
 

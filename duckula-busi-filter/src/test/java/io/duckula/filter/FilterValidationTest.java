@@ -20,7 +20,8 @@ class FilterValidationTest {
             regular _ a                           | needs a column
             regular tenant (a                     | not a regular expression
             regular tenant (.*a){20}              | too many steps
-            opttype _ insert,upsert               | 'upsert' is unknown
+            regular a ((((){999}){999}){999}){999} | too many steps
+            opttype _ insert，upsert              | 'upsert' is unknown
             colname _ ,                           | list of columns
             mask phone stars:3                    | is unknown
             sql _ delete from t                   | not a query

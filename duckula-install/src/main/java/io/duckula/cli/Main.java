@@ -1,10 +1,12 @@
 package io.duckula.cli;
 
+import java.util.stream.Stream;
+import java.time.Duration;
+import io.duckula.common.text.Durations;
+import io.duckula.common.text.Typed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.ops.launch.local.LogFile;
-import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.InvalidInputException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -14,9 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
  * The {@code duckula} command. A subcommand prints its results to its command line's {@code getOut()}, and fails by
@@ -72,46 +72,26 @@ public final class Main {
 
     /** Runs one command line, and returns its exit code. */
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        int exitCode = new CommandLine(new Main())
+        CommandLine commandLine = new CommandLine(new Main())
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler((failure, unused) -> reportUsage(failure))
-                .setExecutionExceptionHandler((failure, command, unused) -> report(failure, err))
-                .execute(arguments);
+                .setSubcommandsCaseInsensitive(true)
+                .registerConverter(Duration.class, Durations::parse)
+                .setParameterExceptionHandler((failure, unused) -> Failures.reportUsage(failure))
+                .setExecutionExceptionHandler((failure, command, unused) -> Failures.report(failure, err));
+        int exitCode;
+        try {
+            // A script with Windows line ends leaves a carriage return on its last argument, and pasting leaves blanks.
+            exitCode = commandLine.execute(Stream.of(arguments).map(Typed::trim).toArray(String[]::new));
+        } catch (VirtualMachineError | LinkageError failure) {
+            exitCode = Failures.report(failure, err);
+        }
         if (out.checkError() && exitCode == ExitCode.OK) {
             err.println("Cannot write all of the output.");
             return ExitCode.SOFTWARE;
         }
         return exitCode;
-    }
-
-    private static int reportUsage(ParameterException failure) {
-        CommandLine command = failure.getCommandLine();
-        PrintWriter err = command.getErr();
-        if (failure.getCause() instanceof DuckulaException cause) {
-            return report(cause, err);
-        }
-        if (command.getParent() == null && !(failure instanceof UnmatchedArgumentException)) {
-            err.println(failure.getMessage());
-            command.usage(err);
-            return ExitCode.USAGE;
-        }
-        err.println(failure.getMessage());
-        UnmatchedArgumentException.printSuggestions(failure, err);
-        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-        return ExitCode.USAGE;
-    }
-
-    private static int report(Exception failure, PrintWriter err) {
-        if (failure instanceof DuckulaException explained) {
-            err.println(explained.problem());
-            err.println(explained.cure());
-        } else {
-            failure.printStackTrace(err);
-        }
-        err.flush();
-        return failure instanceof InvalidInputException ? ExitCode.USAGE : ExitCode.SOFTWARE;
     }
 }

@@ -1,5 +1,6 @@
 package io.duckula.cli;
 
+import io.duckula.common.text.Typed;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.common.mysql.MysqlSettings.Tls;
@@ -32,7 +33,7 @@ final class SourceOptions {
             names = "--tls-mode",
             paramLabel = "MODE",
             description = "disabled, preferred (the default), required, verify_ca or verify_identity.")
-    private TlsMode tlsMode = TlsMode.PREFERRED;
+    private String tlsMode = "preferred";
 
     @Option(names = "--tls-ca", paramLabel = "FILE", description = "The authorities to trust, as PEM.")
     private @Nullable Path ca;
@@ -52,12 +53,12 @@ final class SourceOptions {
             throw new InvalidInputException("No server is named.", "Add --source mysql://USER@HOST:PORT.");
         }
         // The text is never repeated in a message, since it may hold a password.
-        if (WITH_PASSWORD.matcher(source).matches()) {
+        if (WITH_PASSWORD.matcher(Typed.ascii(source)).matches()) {
             throw new InvalidInputException(
                     "--source holds a password, where other users of this machine can see it.",
                     "Leave it out, and put it in the variable MYSQL_PWD or type it at the prompt.");
         }
-        Matcher parts = ADDRESS.matcher(source.strip());
+        Matcher parts = ADDRESS.matcher(Typed.ascii(Typed.unquote(source)));
         int port = !parts.matches()
                 ? 0
                 : parts.group("port") == null ? DEFAULT_PORT : Integer.parseInt(parts.group("port"));
@@ -70,10 +71,11 @@ final class SourceOptions {
             throw new InvalidInputException(
                     "A client certificate needs both --tls-cert and --tls-key.", "Give both, or neither.");
         }
+        TlsMode mode = TlsMode.parse(tlsMode);
         Address address = new Address(Objects.requireNonNullElse(parts.group("ipv6"), parts.group("host")), port);
         String user = parts.group("user").replace("%40", "@");
         String password = password(user, address);
-        return new MysqlSettings(List.of(address), user, () -> password, new Tls(tlsMode, ca, cert, key), zone);
+        return new MysqlSettings(List.of(address), user, () -> password, new Tls(mode, ca, cert, key), zone);
     }
 
     private static String password(String user, Address address) {

@@ -3,7 +3,6 @@ package io.duckula.cli;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.schedule.Fleet;
-import io.duckula.plugin.InvalidInputException;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,24 +24,22 @@ final class StopCommand implements Runnable {
 
     @Option(
             names = "--wait",
-            paramLabel = "SECONDS",
+            paramLabel = "TIME",
+            defaultValue = "60s",
             description =
                     "The longest wait for its processes to let go, or 0 not to wait; by default ${DEFAULT-VALUE}.")
-    private int seconds = 60;
+    private Duration limit;
 
     @Override
     public void run() {
         SpecKey key = job.key();
-        if (seconds < 0) {
-            throw new InvalidInputException("--wait is " + seconds + ".", "Give a number of seconds, from 0 up.");
-        }
         try (ZooKeeperSession session = zooKeeper.connect()) {
             Fleet fleet = ZooKeeperOption.fleet(session);
             fleet.stop(key);
-            if (seconds > 0) {
-                fleet.awaitStopped(key, Duration.ofSeconds(seconds));
+            if (!limit.isZero()) {
+                fleet.awaitStopped(key, limit);
             }
-            command.commandLine().getOut().println((seconds > 0 ? "stopped " : "stopping ") + key);
+            command.commandLine().getOut().println((limit.isZero() ? "stopping " : "stopped ") + key);
         }
     }
 }

@@ -1,22 +1,20 @@
 package io.duckula.cli;
 
-import io.duckula.plugin.InvalidInputException;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 
 /** The mixin for {@code --wait}. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class WaitOption {
     @Option(
             names = "--wait",
-            paramLabel = "SECONDS",
+            paramLabel = "TIME",
+            defaultValue = "60s",
             description =
                     "The longest wait for the running jobs that write to the target; by default ${DEFAULT-VALUE}.")
-    private int seconds = 60;
+    private Duration limit;
 
     Duration limit() {
-        if (seconds < 0) {
-            throw new InvalidInputException("--wait is " + seconds + ".", "Give a number of seconds, from 0 up.");
-        }
-        return Duration.ofSeconds(seconds);
+        return limit;
     }
 }

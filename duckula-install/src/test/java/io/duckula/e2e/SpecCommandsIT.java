@@ -70,13 +70,16 @@ class SpecCommandsIT {
     }
 
     @Test
-    void storesNothingWhenItRefuses() {
+    void storesNothingWhenItRefusesOrOnlyTries() {
         duckula.env("zk", SharedServers.zookeeper().address());
 
         duckula.run("apply", "-f", "job.yaml")
                 .assertFailure(2, "job.yaml:12: task/orders: There is no instance 'shop'");
 
+        assertThat(duckula.run("apply", "-f", "job.yaml", "source.yaml", "--dry-run").assertSuccess().lines())
+                .contains("  + password: (secret)");
         assertThat(duckula.run("get", "middleware").assertSuccess().stdout()).isEmpty();
+        assertThat(duckula.data().resolve("secret.key")).doesNotExist();
     }
 
     @Test

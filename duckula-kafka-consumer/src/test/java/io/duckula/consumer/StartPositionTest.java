@@ -1,5 +1,7 @@
 package io.duckula.consumer;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.duckula.plugin.InvalidInputException;
@@ -30,6 +32,15 @@ class StartPositionTest {
                 .containsOnly(new StartPosition.Time(Instant.parse("2026-01-30T16:00:00Z")));
     }
 
+    @Test
+    void refusesWhatIsAmbiguous() {
+        assertThatThrownBy(() -> StartPosition.parse("2026-11-01 01:30", ZoneId.of("America/New_York"))).hasMessageContaining("happens twice");
+        for (String digits : List.of("20260131", "1769788800", "1769788800000")) {
+            assertThatThrownBy(() -> StartPosition.parse(digits, ZONE)).hasMessageContaining("an offset or a time");
+            assertThat(StartPosition.parse("0" + digits, ZONE)).isEqualTo(new StartPosition.Offset(Long.parseLong(digits)));
+        }
+    }
+
     @Property(seed = "4", tries = 200)
     void aPrintedTimeReadsBack(@ForAll @LongRange(max = 1L << 45) long millis) {
         Instant time = Instant.ofEpochMilli(millis);
@@ -42,7 +53,7 @@ class StartPositionTest {
         try {
             assertThat(StartPosition.parse(text, ZONE)).isNotNull();
         } catch (InvalidInputException refused) {
-            assertThat(refused.cure()).contains("earliest");
+            assertThat(refused.cure()).isNotBlank();
         }
     }
 }

@@ -55,24 +55,25 @@ public final class Apply {
             Plugins proposed = plugins.registering(proposal.all(PluginSpec.class));
             List<Finding> warnings = check(parsed, proposal, proposed);
             List<SpecChange> changes = new ArrayList<>();
-            List<SpecDocument> changed = new ArrayList<>();
+            List<Draft> changed = new ArrayList<>();
             for (Draft draft : parsed.drafts()) {
-                SpecDocument document = draft.document();
+                SpecDocument document = draft.trialDocument();
                 SpecChange change = SpecChange.between(stored.documents().get(document.key()), document);
                 changes.add(change);
                 if (change.effect() != SpecChange.Effect.UNCHANGED) {
-                    changed.add(document);
+                    changed.add(draft);
                 }
             }
-            warnings.addAll(checkKeys(stored, changed));
-            store.checkSize(changed);
+            List<SpecDocument> onTrial = changed.stream().map(Draft::trialDocument).toList();
+            warnings.addAll(checkKeys(stored, onTrial));
+            store.checkSize(onTrial);
             IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), proposed);
             warnings.addAll(indexes.warnings());
             if (!dryRun) {
                 indexes.run();
             }
             // A save fails only because someone else's succeeded; the specs are then checked against that.
-            if (dryRun || changed.isEmpty() || store.save(stored, changed)) {
+            if (dryRun || changed.isEmpty() || store.save(stored, changed.stream().map(Draft::document).toList())) {
                 return new Result(List.copyOf(changes), List.copyOf(warnings));
             }
         }

@@ -1,5 +1,8 @@
 package io.duckula.ops;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import io.duckula.common.text.Typed;
 import io.duckula.common.filter.Filter;
 import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.plugin.Plugins;
@@ -31,7 +34,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -129,7 +131,7 @@ final class SpecChecks {
         }
         String from = consumer.from();
         if (from != null) {
-            attempt(draft, "from", () -> StartPosition.parse(from, ZoneOffset.UTC));
+            attempt(draft, "from", () -> StartPosition.parse(from, zoneOf(consumer.instance())));
         }
         SerializerPlugin format = checkSerializer(draft, "serializer", consumer.serializer());
         if (format != null && format.name().equals("protobuf3-keys") && consumer.instance() == null) {
@@ -192,11 +194,15 @@ final class SpecChecks {
     }
 
     private void checkPosition(Draft draft, String member, @Nullable String position, @Nullable TaskSpec task) {
-        InstanceSpec instance = task == null ? null : proposal.find(InstanceSpec.class, task.instance());
-        ZoneId zone = instance == null ? ZoneOffset.UTC : instance.timeZone();
+        ZoneId zone = zoneOf(task == null ? null : task.instance());
         if (position != null) {
             attempt(draft, member, () -> PositionSpec.parse(position, zone));
         }
+    }
+
+    private ZoneId zoneOf(@Nullable String id) {
+        InstanceSpec instance = id == null ? null : proposal.find(InstanceSpec.class, id);
+        return instance == null ? ZoneOffset.UTC : instance.timeZone();
     }
 
     /** Whether the job's rules and format suit its receiver. */
@@ -273,10 +279,10 @@ final class SpecChecks {
     }
 
     /** The longest option that the finding names, whose line is then the one to show; or nothing. */
-    private static String subject(Finding finding, Options options) {
-        Set<String> words = new HashSet<>(List.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1)));
+    static String subject(Finding finding, Options options) {
+        Set<String> words = Stream.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1)).map(Typed::fold).collect(Collectors.toSet());
         return options.keys().stream()
-                .filter(key -> words.contains(key) || words.contains(key.substring(key.indexOf('.') + 1)))
+                .filter(key -> words.contains(Typed.fold(key)) || words.contains(Typed.fold(key.substring(key.indexOf('.') + 1))))
                 .max(Comparator.comparingInt(String::length))
                 .orElse("");
     }

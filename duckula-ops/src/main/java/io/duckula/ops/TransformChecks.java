@@ -56,10 +56,16 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
     void checkPlugins(List<PluginChoice> choices) {
         for (int index = 0; index < choices.size(); index++) {
             PluginChoice choice = choices.get(index);
-            run(
-                    "plugins." + (index + 1),
-                    "",
-                    () -> plugins.business(choice.name()).validate(choice.previewOptions()));
+            String member = "plugins." + (index + 1);
+            try {
+                Options options = choice.previewOptions();
+                for (Finding finding : plugins.business(choice.name()).validate(options)) {
+                    String option = SpecChecks.subject(finding, options);
+                    report.accept(option.isEmpty() ? member : member + "." + option, finding);
+                }
+            } catch (DuckulaException e) {
+                report.accept(member, Finding.error(e));
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package io.duckula.ops;
 
+import java.util.stream.IntStream;
+import java.util.HashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -60,6 +62,16 @@ class PluginArchiveTest {
         assertRefused(tar(Map.of("../a.jar", new byte[1])), "outside its folder");
         assertRefused(tar(Map.of(folder + "/a.jar", new byte[1])), "outside its folder");
         assertRefused(new byte[0], "neither a jar nor a tar");
+    }
+
+    @Test
+    void takesTheLargestUploadAndRefusesOneEntryMore() throws IOException {
+        Map<String, byte[]> files = new HashMap<>(Map.of("a.jar", new byte[LIMIT]));
+        IntStream.range(1, 2000).forEach(number -> files.put("empty" + number, new byte[0]));
+
+        assertThat(unpack(folder, tar(files)).resolve("a.jar")).hasSize(LIMIT);
+        files.put("one-more", new byte[0]);
+        assertRefused(tar(files), "more than 2000 entries");
     }
 
     @Property(seed = "1", tries = 300)

@@ -201,10 +201,18 @@ class SpecOperationsIT {
     }
 
     @Test
+    void storesAsMuchAsTheLimitAllows() {
+        apply(SPECS + "note: " + "x".repeat(897_000));
+
+        assertThat(store.get(MiddlewareSpec.class, "bus").options().get("note")).hasSize(897_000);
+    }
+
+    @Test
     void refusesNoSpecsAndMoreThanATransactionHolds() {
         assertThatThrownBy(() -> apply("# empty\n---\n")).hasMessageContaining("There is no spec in in.yaml");
-        assertThatThrownBy(() -> apply(SPECS + "note: " + "x".repeat(950_000)))
+        assertThatThrownBy(() -> apply(SPECS + "note: " + "x".repeat(900_000)))
                 .hasMessageContaining("in several parts");
+        assertThat(data.resolve("secret.key")).doesNotExist();
         assertThat(store.snapshot().documents()).isEmpty();
     }
 

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 public final class FilterProperties {
     private static final String NAME = "([^.]+)\\.";
     private static final String KIND = "([a-zA-Z]+)(?:\\.[0-9]+)?";
-    private static final Pattern SECOND = Pattern.compile("duckula\\.busi\\.filter\\." + NAME.repeat(3) + KIND);
-    private static final Pattern THIRD = Pattern.compile("common\\.binlog\\.alone\\.filter\\." + NAME.repeat(4) + KIND);
+    private static final Pattern SECOND = Pattern.compile("(?i)duckula\\.busi\\.filter\\." + NAME.repeat(3) + KIND);
+    private static final Pattern THIRD = Pattern.compile("(?i)common\\.binlog\\.alone\\.filter\\." + NAME.repeat(4) + KIND);
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_-]*[\\p{L}\\p{N}]");
 
     private FilterProperties() {}
@@ -40,6 +40,10 @@ public final class FilterProperties {
     }
 
     private static Filter filter(String key, String value) {
+        if ((key + value).indexOf('\ufffd') >= 0) {
+            throw new InvalidInputException(
+                    "A filter is not in UTF-8; it may be in GBK or Windows-1252.", "Save the filters as UTF-8.");
+        }
         Matcher second = SECOND.matcher(key);
         if (second.matches()) {
             return Filter.of(exactly(second.group(1), second.group(2)), second.group(4), second.group(3), value);

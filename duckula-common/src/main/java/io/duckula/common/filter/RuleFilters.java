@@ -1,5 +1,8 @@
 package io.duckula.common.filter;
 
+import java.util.Objects;
+import java.util.LinkedHashMap;
+import io.duckula.plugin.Options;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -13,12 +16,11 @@ import io.duckula.plugin.change.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the item {@code filter}, in which late duckula 3 keeps the filters of a rule's tables. */
 public final class RuleFilters {
-    private static final Set<String> MEMBERS = Set.of("field", "index", "rule", "ruleValue");
+    private static final List<String> MEMBERS = List.of("field", "index", "rule", "ruleValue");
     private static final ObjectMapper LENIENT_JSON = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
             .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
@@ -55,21 +57,26 @@ public final class RuleFilters {
     }
 
     private static Filter filter(JsonNode element) {
-        for (Map.Entry<String, JsonNode> member : element.properties()) {
-            if (!MEMBERS.contains(member.getKey())) {
-                throw malformed("has the unknown member " + Typed.quote(member.getKey()), null);
+        Map<String, String> written = new LinkedHashMap<>();
+        element.forEachEntry((name, value) -> written.put(name, Typed.trim(value.asText(""))));
+        Options members = Options.of(written).spelledAs(MEMBERS);
+        for (String name : members.keys()) {
+            if (!MEMBERS.contains(name)) {
+                throw new InvalidInputException(
+                        "The item filter has the unknown member " + Typed.quote(name) + ".",
+                        Typed.suggest(name, MEMBERS));
             }
         }
-        String kind = text(element, "rule");
-        String value = text(element, "ruleValue");
+        String kind = text(members, "rule");
+        String value = text(members, "ruleValue");
         if (kind.isEmpty() || value.isEmpty()) {
             throw malformed("has an element without rule or ruleValue", null);
         }
-        return Filter.of("*.*", kind, text(element, "field"), value);
+        return Filter.of("*.*", kind, text(members, "field"), value);
     }
 
-    private static String text(JsonNode element, String member) {
-        return Typed.trim(element.path(member).asText(""));
+    private static String text(Options members, String member) {
+        return Objects.requireNonNullElse(members.get(member), "");
     }
 
     private static InvalidInputException malformed(String fault, @Nullable Exception cause) {

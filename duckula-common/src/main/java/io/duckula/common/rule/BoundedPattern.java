@@ -6,35 +6,42 @@ import java.util.regex.PatternSyntaxException;
 
 /** A Java regular expression that gives up instead of backtracking for ever. Safe from any thread. */
 final class BoundedPattern {
-    private static final int MAX_STEPS = 10_000_000;
+    /** A first alternative that matches nothing. Without it, compiling a long literal takes quadratic time. */
+    static final String NEVER = "(?!)|";
+
     private static final int PROBE_LENGTH = 32;
 
     private final Pattern pattern;
     private final String description;
 
     /**
-     * Compiles the expression, and tries it on the repetitive names that make a careless one explode.
+     * Compiles the expression.
      *
      * @param description starts the sentence of an error, such as "The table pattern of rule 2"
      * @throws PatternSyntaxException if the expression is malformed
      */
     BoundedPattern(String expression, String description) {
-        this.pattern = Pattern.compile(expression, Pattern.DOTALL);
+        this.pattern = Pattern.compile(NEVER + expression, Pattern.DOTALL);
         this.description = description;
-        (expression + "a0")
+    }
+
+    /** Tries the pattern on the repetitive names that make a careless one explode. */
+    void probe(Steps steps) {
+        (pattern.pattern() + "a0")
                 .chars()
                 .filter(c -> c == '_' || Character.isLetterOrDigit(c))
                 .distinct()
                 .limit(100)
-                .forEach(c -> matches(Character.toString(c).repeat(PROBE_LENGTH) + "\0"));
+                .forEach(c -> matches(Character.toString(c).repeat(PROBE_LENGTH) + "\0", steps));
     }
 
     /** Whether the whole name matches. */
-    boolean matches(String name) {
+    boolean matches(String name, Steps steps) {
+        MeteredName metered = new MeteredName(name, steps.allowance(pattern.pattern().length()));
         try {
-            return pattern.matcher(new MeteredName(name))
-                    .useTransparentBounds(true)
-                    .matches();
+            boolean matches = pattern.matcher(metered).useTransparentBounds(true).matches();
+            steps.keep(metered.stepsLeft);
+            return matches;
         } catch (StackOverflowError e) {
             throw tooCostly();
         }
@@ -49,14 +56,15 @@ final class BoundedPattern {
     /** Counts the matcher's reads. With transparent bounds a look-ahead asks for the length, so that counts too. */
     private final class MeteredName implements CharSequence {
         private final String name;
-        private int steps;
+        private long stepsLeft;
 
-        MeteredName(String name) {
+        MeteredName(String name, long allowance) {
+            this.stepsLeft = allowance;
             this.name = name;
         }
 
         private void step() {
-            if (++steps > MAX_STEPS) {
+            if (--stepsLeft < 0) {
                 throw tooCostly();
             }
         }

@@ -18,6 +18,11 @@ final class NamePatterns {
 
     private NamePatterns() {}
 
+    /** The pattern without the quotes, invisible characters and full-width bars that typing or pasting has added. */
+    static String clean(String typed) {
+        return Typed.unquote(typed.replaceAll("\\p{Cf}", "").replace('｜', '|'));
+    }
+
     /**
      * Compiles a pattern as written.
      *
@@ -33,16 +38,16 @@ final class NamePatterns {
         }
         try {
             // The text as written is compiled first, so that an error points into it and not into its expansion.
-            String valid = Pattern.compile(written).pattern();
+            String valid = Pattern.compile(BoundedPattern.NEVER + written).pattern().substring(BoundedPattern.NEVER.length());
             return new BoundedPattern(
-                    alternatives(valid).stream()
+                    alternatives(valid, description).stream()
                             .map(alternative -> expand(Typed.trim(alternative), drdsSuffix))
                             .collect(Collectors.joining("|")),
                     description);
         } catch (PatternSyntaxException e) {
             throw new InvalidInputException(
                     description + " is not a regular expression: " + e.getDescription() + " near its character "
-                            + Math.max(1, Math.min(written.length(), e.getIndex() + 1)) + ".",
+                            + Math.max(1, Math.min(written.length(), e.getIndex() + 1 - BoundedPattern.NEVER.length())) + ".",
                     "Write .* for any text, a|b for a choice, and a backslash before a bracket that is part of a name.",
                     e);
         }
@@ -56,7 +61,7 @@ final class NamePatterns {
     }
 
     /** Cuts at each bar that is outside groups, classes and quotations. */
-    private static List<String> alternatives(String expression) {
+    private static List<String> alternatives(String expression, String description) {
         List<String> alternatives = new ArrayList<>();
         StringBuilder current = new StringBuilder();
         int depth = 0;
@@ -65,6 +70,7 @@ final class NamePatterns {
             int end = endOfToken(expression, start);
             String token = expression.substring(start, end);
             start = end;
+            refuseSlip(token, description);
             if (token.equals("|") && depth == 0) {
                 alternatives.add(current.toString());
                 current.setLength(0);
@@ -80,6 +86,19 @@ final class NamePatterns {
         return alternatives;
     }
 
+    /** These are valid in an expression, but it would then quietly match no table. */
+    private static void refuseSlip(String token, String description) {
+        String cure = switch (token) {
+            case ",", "，", "、", ";", "；" -> "Write | between names";
+            case "%", "＊" -> "Write .* for any text";
+            default -> null;
+        };
+        if (cure != null) {
+            throw new InvalidInputException(
+                    description + " has a '" + token + "'.", cure + ", or [" + token + "] if it is part of a name.");
+        }
+    }
+
     private static int endOfToken(String expression, int start) {
         if (expression.startsWith("\\Q", start)) {
             int end = expression.indexOf("\\E", start);
@@ -92,6 +111,7 @@ final class NamePatterns {
                 Matcher flags = FLAGS.matcher(expression).region(start, expression.length());
                 yield flags.lookingAt() ? flags.end() : start + 1;
             }
+            case '{' -> Math.max(start, expression.indexOf('}', start)) + 1;
             default -> start + 1;
         };
     }
@@ -101,7 +121,7 @@ final class NamePatterns {
         int first = start + (expression.startsWith("[^", start) ? 2 : 1);
         int index = first;
         while (index < expression.length() && (index == first || expression.charAt(index) != ']')) {
-            index = expression.charAt(index) == '(' ? index + 1 : endOfToken(expression, index);
+            index = "({".indexOf(expression.charAt(index)) >= 0 ? index + 1 : endOfToken(expression, index);
         }
         return Math.min(expression.length(), index + 1);
     }

@@ -1,5 +1,6 @@
 package io.duckula.common.rule;
 
+import io.duckula.common.text.TextFault;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -21,6 +21,13 @@ final class RuleParser {
     private static final String FORM = "Write database`table`{'item':'value'}, with {} for no items and & between"
             + " rules. In a shell, keep the backticks inside single quotes.";
     private static final Pattern JSON_FORM = Pattern.compile("\\[\\s*(\\{|]$)");
+    private static final Pattern QUOTED_WHOLE = Pattern.compile("(?s)['\"“‘].*[}｝\\]]['\"”’]");
+
+    /** A pattern goes on in the next line only at a bar. Any other line before it would keep it from matching. */
+    private static final Pattern STRAY_LINE = Pattern.compile("[^|｜\\s\\h]\\h*+\\R[\\s\\h]*+[^|｜]");
+
+    private static final String BACKTICKS = "`｀";
+    private static final String AMPERSANDS = "&＆";
     private static final JsonFactory LENIENT_JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
             .enable(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
@@ -33,26 +40,45 @@ final class RuleParser {
     private final String text;
     private final char[] characters;
     private final List<TableRule> rules = new ArrayList<>();
+    private final Steps probes = Steps.forAllProbes();
     private int position;
+    private int ruleStart;
 
     private RuleParser(String text) {
         this.text = text;
         this.characters = text.toCharArray();
+        if (QUOTED_WHOLE.matcher(text).matches()) {
+            characters[0] = ' ';
+            characters[characters.length - 1] = ' ';
+        }
     }
 
-    /** The rules of a text without blanks at its ends, in either form. */
+    /**
+     * The rules of a text without blanks at its ends, in either form.
+     *
+     * @throws TextFault if they are malformed
+     */
     static List<TableRule> parse(String text) {
         RuleParser parser = new RuleParser(text);
-        if (JSON_FORM.matcher(text).lookingAt()) {
-            parser.readJsonForm();
-        } else {
-            parser.readTextForm();
+        try {
+            parser.skipBlanks();
+            if (JSON_FORM.matcher(text).region(parser.position, text.length()).lookingAt()) {
+                parser.readJsonForm();
+            } else {
+                parser.readTextForm();
+            }
+        } catch (InvalidInputException e) {
+            throw e instanceof TextFault ? e : new TextFault(parser.ruleStart, e.problem(), e.cure());
         }
         return List.copyOf(parser.rules);
     }
 
     private void readTextForm() {
         while (skipBlanks()) {
+            if (take(AMPERSANDS)) {
+                continue;
+            }
+            ruleStart = position;
             String database = readPart("has no backtick after its database");
             String table = readPart("has no backtick and items after its table");
             Drds drds = isAt('{') ? Drds.ABSENT : Drds.parse(readPart("has no items in braces"), number());
@@ -60,17 +86,25 @@ final class RuleParser {
                 throw malformed("has no items in braces", FORM);
             }
             Map<String, String> items = readObject();
-            if (skipBlanks() && !take('&')) {
+            int end = position;
+            if (skipBlanks() && !text.substring(end, position).contains("\n") && !take(AMPERSANDS)) {
                 throw malformed("goes on after its items", FORM);
             }
-            rules.add(new TableRule(number(), database, table, drds, items));
+            add(database, table, drds, items);
         }
+    }
+
+    private void add(String database, String table, Drds drds, Map<String, String> items) {
+        TableRule rule = new TableRule(number(), NamePatterns.clean(database), NamePatterns.clean(table), drds, items);
+        rule.probe(probes);
+        rules.add(rule);
     }
 
     private void readJsonForm() {
         String form = "Write [{\"dbPattern\":\"shop\",\"tbPattern\":\"orders\",\"topic\":\"orders\"}].";
         position++;
         while (isAt('{')) {
+            ruleStart = position;
             Map<String, String> members = readObject();
             String database = members.remove("dbpattern");
             String table = members.remove("tbpattern");
@@ -81,23 +115,28 @@ final class RuleParser {
             // The rule editor writes every item, with empty text for those that are not set.
             members.values().removeIf(String::isEmpty);
             Drds naming = drds == null || drds.isBlank() ? Drds.ABSENT : Drds.parse(drds, number());
-            rules.add(new TableRule(number(), Typed.trim(database), Typed.trim(table), naming, members));
-            if (!take(',')) {
+            add(database, table, naming, members);
+            if (!take(",，")) {
                 break;
             }
         }
-        if (!take(']') || skipBlanks()) {
+        if (!take("]") || skipBlanks()) {
             throw malformed("is neither an object nor the end of the array", form);
         }
     }
 
     private String readPart(String fault) {
+        skipBlanks();
         int start = position;
-        while (position < characters.length && characters[position] != '`' && characters[position] != '&') {
+        while (position < characters.length && (BACKTICKS + AMPERSANDS).indexOf(characters[position]) < 0) {
             position++;
         }
         String part = Typed.trim(text.substring(start, position));
-        if (!take('`')) {
+        if (STRAY_LINE.matcher(part).find()) {
+            position = start;
+            throw malformed(fault, FORM);
+        }
+        if (!take(BACKTICKS)) {
             throw malformed(fault, FORM);
         }
         return part;
@@ -106,12 +145,13 @@ final class RuleParser {
     /** The members of the object at the position, by lower-case name, without those that are null. */
     private Map<String, String> readObject() {
         int start = position;
+        ItemPunctuation.straighten(characters, start);
         Map<String, String> members = new LinkedHashMap<>();
         try (JsonParser json = LENIENT_JSON.createParser(characters, start, characters.length - start)) {
             json.nextToken();
             while (json.nextToken() == JsonToken.FIELD_NAME) {
                 position = start + (int) json.currentTokenLocation().getCharOffset();
-                String name = Typed.trim(json.currentName()).toLowerCase(Locale.ROOT);
+                String name = Typed.fold(json.currentName());
                 if (json.nextToken() != JsonToken.VALUE_NULL
                         && members.put(name, readValue(name, json, start)) != null) {
                     throw malformed("has the item " + Typed.quote(name) + " twice", "Remove one of them.");
@@ -125,7 +165,7 @@ final class RuleParser {
             }
             throw malformed(
                     "has malformed items",
-                    "Write them as {'topic':'orders','key':'id'}: straight quotes around each value, ASCII colons and"
+                    "Write them as {'topic':'orders','key':'id'}: a pair of like quotes around each value, colons and"
                             + " commas, a closing brace, and each backslash twice.");
         }
     }
@@ -140,24 +180,45 @@ final class RuleParser {
         }
         int from = (int) json.currentTokenLocation().getCharOffset();
         json.skipChildren();
-        return text.substring(
-                objectStart + from, objectStart + (int) json.currentLocation().getCharOffset());
+        return new String(characters, objectStart + from, (int) json.currentLocation().getCharOffset() - from);
     }
 
-    /** Returns whether anything is left. */
+    /** Skips comments too, and returns whether anything is left. */
     private boolean skipBlanks() {
-        while (position < characters.length && Typed.isBlank(characters[position])) {
+        while (position < characters.length) {
+            if (Typed.isBlank(characters[position])) {
+                position++;
+            } else if (characters[position] == '#' && (position == 0 || !isBacktick(characters[position - 1]))) {
+                skipComment();
+            } else {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Lines are joined on their way here, by YAML or from a list, so a rule in a comment may be meant to count. */
+    private void skipComment() {
+        while (position < characters.length && characters[position] != '\n') {
+            if (isBacktick(characters[position])) {
+                throw malformed(
+                        "is near a comment with a backtick in it",
+                        "Remove the comment, or give it a line of its own in the YAML. Write [#] for a # in a name.");
+            }
             position++;
         }
-        return position < characters.length;
+    }
+
+    private static boolean isBacktick(char character) {
+        return BACKTICKS.indexOf(character) >= 0;
     }
 
     private boolean isAt(char expected) {
-        return skipBlanks() && characters[position] == expected;
+        return skipBlanks() && ItemPunctuation.ascii(characters[position]) == expected;
     }
 
-    private boolean take(char expected) {
-        boolean found = isAt(expected);
+    private boolean take(String anyOf) {
+        boolean found = skipBlanks() && anyOf.indexOf(characters[position]) >= 0;
         position += found ? 1 : 0;
         return found;
     }
@@ -168,6 +229,6 @@ final class RuleParser {
 
     private InvalidInputException malformed(String fault, String cure) {
         String place = position >= characters.length ? "the end" : "character " + (position + 1);
-        return new InvalidInputException("Rule " + number() + " " + fault + ", at " + place + " of the rules.", cure);
+        return new TextFault(Math.min(position, characters.length), "Rule " + number() + " " + fault + ", at " + place + " of the rules.", cure);
     }
 }

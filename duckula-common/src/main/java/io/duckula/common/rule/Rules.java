@@ -55,8 +55,9 @@ public final class Rules {
         if (SYSTEM_DATABASES.contains(database) || table.equals(DRDS_LEADERSHIP_TABLE)) {
             return null;
         }
+        Steps steps = Steps.forOneTable();
         for (TableRule rule : rules) {
-            if (rule.matchesDatabase(database) && rule.matchesTable(table)) {
+            if (rule.matchesDatabase(database, steps) && rule.matchesTable(table, steps)) {
                 return rule;
             }
         }
@@ -65,7 +66,8 @@ public final class Rules {
 
     /** False if no table of this database can be captured, whatever its name. */
     public boolean mayMatchDatabase(String database) {
-        return !SYSTEM_DATABASES.contains(database) && rules.stream().anyMatch(rule -> rule.matchesDatabase(database));
+        Steps steps = Steps.forOneTable();
+        return !SYSTEM_DATABASES.contains(database) && rules.stream().anyMatch(rule -> rule.matchesDatabase(database, steps));
     }
 
     /** Every rule, in the order written. Each one's {@code toString} names it for a message. */

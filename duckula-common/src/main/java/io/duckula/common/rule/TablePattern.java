@@ -31,7 +31,7 @@ public record TablePattern(Rules rules, String logicalName) {
         }
         return new TablePattern(
                 Rules.parse(String.join("`", parts) + "`{}"),
-                Typed.trim(parts[1]).replaceFirst("(?<=.)_$", ""));
+                NamePatterns.clean(parts[1]).replaceFirst("(?<=.)_$", ""));
     }
 
     public boolean matches(String database, String table) {

@@ -34,12 +34,17 @@ final class TableRule implements Rule {
         return pattern.length() <= LONGEST_SHOWN ? pattern : pattern.substring(0, LONGEST_SHOWN) + "...";
     }
 
-    boolean matchesDatabase(String databaseName) {
-        return database.matches(databaseName);
+    void probe(Steps steps) {
+        database.probe(steps);
+        table.probe(steps);
     }
 
-    boolean matchesTable(String tableName) {
-        return table.matches(tableName);
+    boolean matchesDatabase(String databaseName, Steps steps) {
+        return database.matches(databaseName, steps);
+    }
+
+    boolean matchesTable(String tableName, Steps steps) {
+        return table.matches(tableName, steps);
     }
 
     @Override

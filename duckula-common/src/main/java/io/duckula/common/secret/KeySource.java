@@ -40,6 +40,22 @@ final class KeySource {
         return Files.notExists(file) ? null : readFile();
     }
 
+    /** The key, else one that ends with this process, for what is compared and never stored. */
+    SecretKey findOrStandIn() {
+        SecretKey key = find();
+        return key != null ? key : StandIn.KEY;
+    }
+
+    private static final class StandIn {
+        static final SecretKey KEY = new SecretKey(randomMaterial());
+    }
+
+    private static String randomMaterial() {
+        byte[] random = new byte[SHORTEST];
+        new SecureRandom().nextBytes(random);
+        return Base64.getEncoder().encodeToString(random);
+    }
+
     SecretKey findOrCreate() {
         SecretKey key = find();
         if (key != null) {
@@ -77,12 +93,10 @@ final class KeySource {
 
     /** A link publishes the file whole and never replaces one, so processes that race end up with the same key. */
     private void createFile() throws IOException {
-        byte[] random = new byte[SHORTEST];
-        new SecureRandom().nextBytes(random);
         // A temporary file is created with mode 0600.
         Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "secret", ".tmp");
         try {
-            Files.writeString(draft, Base64.getEncoder().encodeToString(random) + "\n", StandardOpenOption.SYNC);
+            Files.writeString(draft, randomMaterial() + "\n", StandardOpenOption.SYNC);
             Files.createLink(file, draft);
         } catch (IOException | UnsupportedOperationException e) {
             if (!(e instanceof FileAlreadyExistsException)) {

@@ -63,8 +63,17 @@ public final class Secret {
 
     /** The form that may be stored and shown, with literal secrets encrypted. It resolves to the same value. */
     public String sealed() {
+        return sealed(true);
+    }
+
+    /** As {@link #sealed()}, but only to compare and measure: a machine without a key does not make one for it. */
+    public String sealedOnTrial() {
+        return sealed(false);
+    }
+
+    private String sealed(boolean toStore) {
         if (whole) {
-            return seal(written);
+            return seal(written, toStore);
         }
         String text = written;
         for (Pattern credentials : CREDENTIALS) {
@@ -72,15 +81,15 @@ public final class Secret {
                 int start = found.start(1) - found.start();
                 int end = found.end(1) - found.start();
                 return Matcher.quoteReplacement(found.group().substring(0, start)
-                        + seal(found.group(1))
+                        + seal(found.group(1), toStore)
                         + found.group().substring(end));
             });
         }
         return text;
     }
 
-    private String seal(String text) {
-        return text.isEmpty() || Secrets.isReference(text) ? text : secrets.encrypt(text, what);
+    private String seal(String text, boolean toStore) {
+        return text.isEmpty() || Secrets.isReference(text) ? text : secrets.encrypt(text, what, toStore);
     }
 
     @Override

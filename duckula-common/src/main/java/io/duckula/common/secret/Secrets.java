@@ -17,7 +17,9 @@ public final class Secrets {
     private static final Pattern ENCRYPTED = Pattern.compile("\\$\\{encrypted:([^{}]*)}");
     private static final Pattern FORMAT_1 = Pattern.compile("1\\.([0-9a-f]{8})\\.([\\w-]+)");
     private static final Pattern LATER_FORMAT = Pattern.compile("(?:[2-9]|[1-9]\\d+)\\.");
-    private static final Pattern LOOK_UP = Pattern.compile("(?i)\\$\\{\\s*+(env|file)\\s*+:([^{}]+)}");
+    private static final Pattern LOOK_UP = Pattern.compile("(?i)\\$\\{\\s*+(env|file)\\s*+:\\s*+([^{}]+)}");
+    private static final Pattern MISTYPED =
+            Pattern.compile("(?i)^\\$\\{\\w++(?::-[^{}]*+)?}?$|^\\{(?:env|file):|\\$[{(]\\s*+(?:env|file)\\s*+[:.=]");
 
     private final Map<String, String> environment;
     private final KeySource keys;
@@ -31,6 +33,11 @@ public final class Secrets {
     /** Whether the text is one reference to a variable, a file or an encrypted secret, and so reveals nothing. */
     public static boolean isReference(String text) {
         return LOOK_UP.matcher(text).matches() || ENCRYPTED.matcher(text).matches();
+    }
+
+    /** Whether the text was meant to hold a reference, but would be taken literally. */
+    public static boolean hasMistypedReference(String text) {
+        return MISTYPED.matcher(Typed.ascii(LOOK_UP.matcher(text).replaceAll("x"))).find();
     }
 
     /** The text with a short word in place of each encrypted secret. */
@@ -59,9 +66,13 @@ public final class Secrets {
         return Map.of(KeySource.VARIABLE, keys.material());
     }
 
-    /** A reference that holds the text, encrypted; always the same one for the same text and owner. */
-    String encrypt(String text, String owner) {
-        SecretKey key = keys.findOrCreate();
+    /**
+     * A reference that holds the text, encrypted; always the same one for the same text and owner.
+     *
+     * @param toStore whether a machine without a key makes one; otherwise a stand-in serves
+     */
+    String encrypt(String text, String owner, boolean toStore) {
+        SecretKey key = toStore ? keys.findOrCreate() : keys.findOrStandIn();
         return "${encrypted:1." + key.id() + "." + key.encrypt(decrypt(text, owner), owner) + "}";
     }
 
@@ -80,7 +91,7 @@ public final class Secrets {
     /** Replaces each reference to a variable or a file by its content, which is not searched for further ones. */
     String lookUp(String text, String what) {
         return LOOK_UP.matcher(text).replaceAll(found -> {
-            String name = Typed.trim(found.group(2));
+            String name = Typed.unquote(found.group(2));
             return Matcher.quoteReplacement(
                     found.group(1).equalsIgnoreCase("env") ? variable(name, what) : file(name, what));
         });
@@ -122,9 +133,11 @@ public final class Secrets {
         return value;
     }
 
-    private static String file(String path, String what) {
+    private String file(String path, String what) {
         try {
-            return TextFiles.read(Path.of(path)).replaceFirst("\n+\\z", "");
+            String home = environment.get("HOME");
+            Path file = home != null && path.startsWith("~/") ? Path.of(home, path.substring(2)) : Path.of(path);
+            return TextFiles.read(file).replaceFirst("\n+\\z", "");
         } catch (InvalidInputException e) {
             throw new FatalException("The " + what + " comes from a file. " + e.problem(), e.cure(), e);
         } catch (InvalidPathException e) {

@@ -1,5 +1,6 @@
 package io.duckula.common.spec;
 
+import java.util.function.Function;
 import io.duckula.common.secret.Secret;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,22 +39,27 @@ public final class Draft {
 
     /** The form to store. This encrypts literal secrets, and so makes this machine's key if it needs one and has none. */
     public SpecDocument document() {
-        return new SpecDocument(spec.key(), seal(members));
+        return new SpecDocument(spec.key(), seal(members, Secret::sealed));
     }
 
-    private static Map<String, Object> seal(Map<?, ?> tree) {
+    /** As {@link #document}, but it makes no key, and so must not be stored. */
+    public SpecDocument trialDocument() {
+        return new SpecDocument(spec.key(), seal(members, Secret::sealedOnTrial));
+    }
+
+    private static Map<String, Object> seal(Map<?, ?> tree, Function<Secret, String> sealer) {
         Map<String, Object> sealed = new LinkedHashMap<>();
-        tree.forEach((name, value) -> sealed.put(String.valueOf(name), sealValue(value)));
+        tree.forEach((name, value) -> sealed.put(String.valueOf(name), sealValue(value, sealer)));
         return sealed;
     }
 
-    private static Object sealValue(Object value) {
+    private static Object sealValue(Object value, Function<Secret, String> sealer) {
         if (value instanceof Map<?, ?> nested) {
-            return seal(nested);
+            return seal(nested, sealer);
         }
         if (value instanceof List<?> items) {
-            return items.stream().map(Draft::sealValue).toList();
+            return items.stream().map(item -> sealValue(item, sealer)).toList();
         }
-        return value instanceof Secret secret ? secret.sealed() : value;
+        return value instanceof Secret secret ? sealer.apply(secret) : value;
     }
 }

@@ -49,7 +49,7 @@ public record InstanceSpec(
             members.refuse("cert", "A client certificate needs both tls.cert and tls.key.", "Give both, or neither.");
         }
         return new Tls(
-                members.optional("mode", Values::tlsMode, TlsMode.PREFERRED),
+                members.optional("mode", TlsMode::parse, TlsMode.PREFERRED),
                 members.optional("ca", Values::path),
                 members.optional("cert", Values::path),
                 members.optional("key", Values::path));

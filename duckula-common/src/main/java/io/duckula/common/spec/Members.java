@@ -1,5 +1,9 @@
 package io.duckula.common.spec;
 
+import java.util.TreeMap;
+import java.util.NavigableMap;
+import java.util.StringJoiner;
+import io.duckula.common.text.TextFault;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Node.Entry;
@@ -107,7 +111,7 @@ final class Members {
         kept.put(name, value instanceof Sequence ? texts : String.join(",", texts));
         Stream<String> items = value instanceof Sequence
                 ? texts.stream()
-                : texts.stream().flatMap(text -> Stream.of(text.split(",", -1)));
+                : texts.stream().flatMap(text -> Stream.of(text.split("[,，]", -1)));
         List<T> values = new ArrayList<>();
         for (String item : items.map(Typed::trim).toList()) {
             if (item.isEmpty()) {
@@ -122,7 +126,13 @@ final class Members {
     /** Lets a text member be written as a list of its parts. */
     Members joined(String name, String separator) {
         if (value(name) instanceof Sequence list) {
-            Scalar whole = new Scalar(String.join(separator, texts(name, list)), false, list.line());
+            StringJoiner text = new StringJoiner(separator);
+            NavigableMap<Integer, Integer> lines = new TreeMap<>();
+            for (Node item : list.items()) {
+                lines.put(text.length(), item.line());
+                Optional.ofNullable(text(name, item)).map(Typed::trim).ifPresent(text::add);
+            }
+            Scalar whole = new Scalar(text.toString(), false, list.line(), lines);
             written.computeIfPresent(Typed.fold(name), (folded, entry) -> new Entry(name, whole, entry.line()));
         }
         return this;
@@ -234,6 +244,7 @@ final class Members {
      * @param usual the names that are recognised in any spelling; the others keep theirs
      */
     Map<String, Secret> rest(List<String> usual) {
+        refuseMissingOrMisspelt();
         OpenMembers open = new OpenMembers(usual, prefix, reading);
         List<Entry> entries = undeclared();
         kept.putAll(open.read(entries));
@@ -261,8 +272,20 @@ final class Members {
         return kept;
     }
 
-    void refuseMissing() {
+    private void refuseMissing() {
         missing.forEach(name -> refuse(name, "The member " + prefix + name + " is missing or empty.", "Add it."));
+        missing.clear();
+    }
+
+    /** As {@link #refuseMissing}, when it is not known which other members belong; a misspelling is named as such. */
+    void refuseMissingOrMisspelt() {
+        for (Entry entry : undeclared()) {
+            String nearest = Typed.nearest(entry.name(), missing);
+            if (nearest != null && missing.remove(nearest)) {
+                refuse(entry.name(), "The member " + Typed.quote(entry.name()) + " is unknown.", "Did you mean '" + nearest + "'?");
+            }
+        }
+        refuseMissing();
     }
 
     private List<Entry> undeclared() {
@@ -319,7 +342,14 @@ final class Members {
         try {
             return parser.apply(text);
         } catch (InvalidInputException e) {
-            refuse(name, e.problem(), e.cure());
+            Map.Entry<Integer, Integer> start = e instanceof TextFault fault && value(name) instanceof Scalar scalar
+                    ? scalar.lines().floorEntry(fault.offset())
+                    : null;
+            if (start == null) {
+                refuse(name, e.problem(), e.cure());
+            } else {
+                reading.refuse(start.getValue(), e.problem(), e.cure());
+            }
             return null;
         }
     }

@@ -1,5 +1,7 @@
 package io.duckula.common.spec;
 
+import java.util.Collections;
+import java.util.NavigableMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +15,13 @@ sealed interface Node {
      * A single value.
      *
      * @param plain written without quotes
+     * @param lines for a text that was put together from several lines, the line of each offset at which one starts
      */
-    record Scalar(String text, boolean plain, int line) implements Node {
+    record Scalar(String text, boolean plain, int line, NavigableMap<Integer, Integer> lines) implements Node {
+        Scalar(String text, boolean plain, int line) {
+            this(text, plain, line, Collections.emptyNavigableMap());
+        }
+
         /** Whether nothing at all was written. */
         boolean isEmpty() {
             return plain && text.isEmpty();

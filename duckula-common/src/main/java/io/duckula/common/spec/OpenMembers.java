@@ -1,5 +1,8 @@
 package io.duckula.common.spec;
 
+import java.util.Locale;
+import java.util.HashSet;
+import java.util.Set;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Node.Entry;
@@ -20,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads members whose names only a plugin knows. Any of them may hold a secret. */
 final class OpenMembers {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_./-]{1,200}");
-    private static final Pattern MISTYPED_REFERENCE = Pattern.compile("(?i)\\$\\{(\\w+|(env|file):(\\s*|[^}]*$))}?");
 
     private final Map<String, String> usual = new HashMap<>();
+    private final Set<String> seen = new HashSet<>();
     private final String prefix;
     private final Reading reading;
     private final Map<String, Secret> settings = new LinkedHashMap<>();
@@ -59,11 +62,11 @@ final class OpenMembers {
             return null;
         }
         String trimmed = Typed.trim(scalar.text());
-        if (MISTYPED_REFERENCE.matcher(trimmed).matches()) {
+        if (Secrets.hasMistypedReference(trimmed)) {
             reading.refuse(
                     entry.line(),
                     "The member " + name + " looks like a reference, but is none.",
-                    "Write ${env:NAME} or ${file:PATH}.");
+                    "Write ${env:NAME} or ${file:PATH}, with ASCII braces and colon.");
             return null;
         }
         if (secret) {
@@ -91,7 +94,7 @@ final class OpenMembers {
                         entry.line(),
                         "The name of a member is malformed.",
                         "Write NAME: VALUE, with a space after the colon.");
-            } else if (reading.members().contains(prefix + name)) {
+            } else if (reading.members().contains(prefix + name) || !seen.add(name.toLowerCase(Locale.ROOT))) {
                 reading.refuse(entry.line(), "The member " + prefix + name + " is given twice.", "Remove one of them.");
             } else if (entry.value() instanceof Scalar scalar && scalar.isEmpty() && !usual.containsValue(name)) {
                 // It is not named, because it may be the second half of a password with a comma in it.

@@ -36,7 +36,7 @@ public record Resources(int memoryMib, @Nullable Integer millicores) {
     }
 
     private static int memory(String text) {
-        Matcher parts = MEMORY.matcher(text.toLowerCase(Locale.ROOT));
+        Matcher parts = MEMORY.matcher(Typed.ascii(text).toLowerCase(Locale.ROOT));
         long mib = parts.matches() ? scaled(parts.group(1), "g".equals(parts.group(2)) ? 1024 : 1) : 0;
         if (mib < MIN_MEMORY_MIB || mib > MAX_MEMORY_MIB) {
             throw new InvalidInputException(
@@ -47,7 +47,7 @@ public record Resources(int memoryMib, @Nullable Integer millicores) {
     }
 
     private static int cpu(String text) {
-        Matcher parts = CPU.matcher(text.toLowerCase(Locale.ROOT));
+        Matcher parts = CPU.matcher(Typed.ascii(text).toLowerCase(Locale.ROOT));
         long millicores = parts.matches() ? scaled(parts.group(1), parts.group(2) == null ? 1000 : 1) : 0;
         if (millicores < 1 || millicores > MAX_MILLICORES) {
             throw new InvalidInputException(

@@ -72,7 +72,7 @@ public final class SpecParser {
         String id = members.demand("id").optional("id", SpecKey::checkId);
         complete &= kind != null && id != null;
         if (kind == null) {
-            members.refuseMissing();
+            members.refuseMissingOrMisspelt();
             return;
         }
         if (id != null) {

@@ -1,7 +1,6 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.mysql.MysqlSettings.Address;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.text.Typed;
@@ -10,8 +9,6 @@ import io.duckula.plugin.Options;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -34,8 +31,8 @@ final class Values {
 
     static boolean flag(String text) {
         return switch (Typed.fold(text)) {
-            case "true" -> true;
-            case "false" -> false;
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
             default ->
                 throw new InvalidInputException(Typed.quote(text) + " is not a truth value.", "Use true or false.");
         };
@@ -46,7 +43,10 @@ final class Values {
     }
 
     static long number(String text, String what, long max) {
-        long number = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
+        String digits = Typed.ascii(text);
+        long number = digits.matches("[0-9]{1,18}|[1-9][0-9]{0,2}([,_][0-9]{3}){1,5}")
+                ? Long.parseLong(digits.replaceAll("[,_]", ""))
+                : 0;
         if (number < 1 || number > max) {
             throw new InvalidInputException(
                     "The " + what + " " + Typed.quote(text) + " is not allowed.",
@@ -62,7 +62,7 @@ final class Values {
     }
 
     static Address address(String text, int defaultPort) {
-        Matcher parts = ADDRESS.matcher(text);
+        Matcher parts = ADDRESS.matcher(Typed.ascii(text));
         if (!parts.matches()) {
             throw new InvalidInputException(
                     "The host " + Typed.quote(text) + " is malformed.",
@@ -74,17 +74,6 @@ final class Values {
                 .findFirst()
                 .orElseThrow();
         return new Address(host, parts.group("port") == null ? defaultPort : port(parts.group("port")));
-    }
-
-    static TlsMode tlsMode(String text) {
-        List<String> names = Stream.of(TlsMode.values())
-                .map(mode -> mode.name().toLowerCase(Locale.ROOT))
-                .toList();
-        return Stream.of(TlsMode.values())
-                .filter(mode -> Typed.fold(mode.name()).equals(Typed.fold(text)))
-                .findFirst()
-                .orElseThrow(() -> new InvalidInputException(
-                        "The TLS mode " + Typed.quote(text) + " is unknown.", Typed.suggest(text, names)));
     }
 
     static Path path(String text) {

@@ -1,5 +1,11 @@
 package io.duckula.common.spec;
 
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import java.util.TreeMap;
+import java.util.NavigableMap;
+import java.util.HashSet;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.secret.Secret;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
@@ -7,8 +13,6 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -38,10 +42,8 @@ final class YamlReader {
 
     private static final String QUOTE = "Put the value in single quotes, and write each single quote in it twice.";
 
-    /** The start of a line up to its value, where text copied from a web page has no-break spaces. */
-    private static final Pattern PASTED_NAME = Pattern.compile("(?m)^[ \\xa0-]*+[\\w.-]++:[ \\xa0]*+");
-
     private final String file;
+    private final List<String> lines;
     private final String text;
     private final StreamReader stream;
     private final Composer composer;
@@ -49,7 +51,8 @@ final class YamlReader {
 
     YamlReader(String file, String text) {
         this.file = file;
-        this.text = PASTED_NAME.matcher(text).replaceAll(name -> name.group().replace('\u00a0', ' '));
+        this.lines = YamlSlips.mend(text);
+        this.text = String.join("\n", lines) + (text.endsWith("\n") ? "\n" : "");
         this.stream = new StreamReader(new StringReader(this.text));
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
@@ -100,7 +103,36 @@ final class YamlReader {
         if (swallowed || !scalar.getTag().startsWith(Tag.PREFIX)) {
             throw fault(line, "A value starts with ! or &, which have a meaning in YAML.", QUOTE);
         }
-        return new Node.Scalar(scalar.getValue(), scalar.isPlain(), line);
+        if (!scalar.isPlain()) {
+            return new Node.Scalar(scalar.getValue(), false, line, linesOfBlock(scalar, line));
+        }
+        return new Node.Scalar(Typed.unquote(scalar.getValue()), !hasCurlyQuotes(scalar), line);
+    }
+
+    private static boolean hasCurlyQuotes(org.yaml.snakeyaml.nodes.Node node) {
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && !Typed.unquote(scalar.getValue()).equals(Typed.trim(scalar.getValue()));
+    }
+
+    /** Where each line of a text under {@code |} or {@code >} went in its trimmed value. */
+    private NavigableMap<Integer, Integer> linesOfBlock(ScalarNode scalar, int header) {
+        NavigableMap<Integer, Integer> starts = new TreeMap<>();
+        if (scalar.getScalarStyle() != ScalarStyle.LITERAL && scalar.getScalarStyle() != ScalarStyle.FOLDED) {
+            return starts;
+        }
+        String value = Typed.trim(scalar.getValue());
+        int offset = 0;
+        for (int index = header; index < lines.size() && offset < value.length(); index++) {
+            String content = Typed.trim(lines.get(index));
+            offset = value.indexOf(content, offset);
+            if (offset < 0) {
+                break;
+            }
+            starts.put(offset, index + 1);
+            offset += content.length();
+        }
+        return starts;
     }
 
     private Node convertMapping(MappingNode mapping, int depth, int line) {
@@ -111,14 +143,25 @@ final class YamlReader {
             if (!(convert(tuple.getKeyNode(), depth + 1) instanceof Node.Scalar name)) {
                 throw fault(value.line(), "A list or a mapping stands where a name belongs.", QUOTE);
             }
-            if (tuple.getKeyNode().getTag().equals(Tag.MERGE) && value instanceof Node.Mapping defaults) {
-                merged.addAll(defaults.entries());
+            if (hasCurlyQuotes(tuple.getValueNode())
+                    && Secret.isSecretName(name.text())
+                    && !Secrets.isReference(((Node.Scalar) value).text())) {
+                throw fault(
+                        value.line(),
+                        "A secret stands in curly quotes, which may or may not be part of it.",
+                        "Put the secret itself in straight single quotes.");
+            }
+            List<Node> defaults = value instanceof Node.Sequence list ? list.items() : List.of(value);
+            if (tuple.getKeyNode().getTag().equals(Tag.MERGE)
+                    && defaults.stream().allMatch(Node.Mapping.class::isInstance)) {
+                defaults.forEach(each -> merged.addAll(((Node.Mapping) each).entries()));
             } else {
                 entries.add(new Node.Entry(Typed.trim(name.text()), value, name.line()));
             }
         }
-        Set<String> own = entries.stream().map(Node.Entry::name).collect(Collectors.toSet());
-        merged.stream().filter(entry -> !own.contains(entry.name())).forEach(entries::add);
+        Set<String> given = new HashSet<>();
+        entries.forEach(entry -> given.add(Typed.fold(entry.name())));
+        merged.stream().filter(entry -> given.add(Typed.fold(entry.name()))).forEach(entries::add);
         return new Node.Mapping(entries, line);
     }
 
@@ -133,7 +176,7 @@ final class YamlReader {
             return fault(line, "This line is a Markdown code fence.", "Remove it, and the one that matches it.");
         }
         if (problem.contains("(TAB)")) {
-            return fault(line, "There is a tab here, which YAML does not allow.", "Use spaces.");
+            return fault(line, "There is a tab here, which YAML does not allow.", "Indent with spaces.");
         }
         if (problem.contains("escape")) {
             return fault(line, "A backslash inside double quotes starts an escape, and this is none.", QUOTE);
@@ -157,7 +200,7 @@ final class YamlReader {
     private InvalidInputException tooComplex(int line) {
         return fault(
                 line,
-                "The YAML is nested more than " + MAX_DEPTH + " deep, or repeats too much through aliases.",
+                "The YAML is nested more than " + MAX_DEPTH + " deep, has more than " + MAX_ALIASES + " aliases of lists and mappings, or repeats too much through aliases.",
                 "Write the specs out plainly.");
     }
 

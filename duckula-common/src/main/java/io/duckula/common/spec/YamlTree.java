@@ -1,5 +1,7 @@
 package io.duckula.common.spec;
 
+import org.jspecify.annotations.Nullable;
+import io.duckula.common.secret.Secret;
 import io.duckula.plugin.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,16 +21,24 @@ public final class YamlTree {
      */
     public static Map<String, Object> read(String name, String text) {
         YamlReader yaml = new YamlReader(name, text);
-        Node document = yaml.next();
+        Node document = nextWithContent(yaml);
         if (document == null) {
             return new LinkedHashMap<>();
         }
-        if (!(document instanceof Node.Mapping mapping) || yaml.next() != null) {
+        if (!(document instanceof Node.Mapping mapping) || nextWithContent(yaml) != null) {
             throw new InvalidInputException(
                     name + ": This is not a set of members.",
                     "Write one NAME: VALUE a line, with an ASCII colon and a space after it.");
         }
         return members(name, mapping);
+    }
+
+    private static @Nullable Node nextWithContent(YamlReader yaml) {
+        Node document = yaml.next();
+        while (document instanceof Node.Scalar scalar && scalar.isNull()) {
+            document = yaml.next();
+        }
+        return document;
     }
 
     private static Map<String, Object> members(String name, Node.Mapping mapping) {
@@ -39,7 +49,10 @@ public final class YamlTree {
             if (entry.value() instanceof Node.Scalar scalar && scalar.isEmpty()) {
                 throw new InvalidInputException(place + "A member has no value.", "Give it one, or remove it.");
             }
-            if (members.put(entry.name(), value(name, entry.value())) != null) {
+            boolean unset = entry.value() instanceof Node.Scalar scalar
+                    && scalar.isNull()
+                    && !Secret.isSecretName(entry.name());
+            if (!unset && members.put(entry.name(), value(name, entry.value())) != null) {
                 throw new InvalidInputException(place + "A member is given twice.", "Remove one of them.");
             }
         }

@@ -17,7 +17,9 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** Prints a tree of maps, lists and texts, in quotes wherever another YAML reader would change the text. */
 final class YamlWriter {
-    private static final Pattern NEEDS_ESCAPES = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]|(?i)^null$");
+    /** With what {@link YamlReader} would take for a slip if it stood without quotes. */
+    private static final Pattern NEEDS_ESCAPES =
+            Pattern.compile("[\\p{C}\\p{Z}&&[^ ]]|^[“”‘’]|^[\\w.-]++ *+：|(?i)^null$");
 
     private YamlWriter() {}
 

@@ -20,6 +20,8 @@ public final class TextFiles {
     /** The largest file that is read. */
     public static final int MAX_BYTES = 2 << 20;
 
+    private static final int SAMPLE_BYTES = 256;
+
     private TextFiles() {}
 
     /**
@@ -28,13 +30,13 @@ public final class TextFiles {
      * @throws InvalidInputException if it cannot be read, is too large or is not Unicode text
      */
     public static String read(Path file) {
-        return decode(bytes(file), file.toString(), true);
+        return decode(bytes(file, MAX_BYTES), file.toString(), true);
     }
 
     /** As {@link #read(Path)}, for a stream that stays open; errors call it by the given name. */
     public static String read(InputStream input, String name) {
         try {
-            return decode(bytes(input, name), name, true);
+            return decode(bytes(input, name, MAX_BYTES), name, true);
         } catch (IOException e) {
             throw unreadable(name, e);
         }
@@ -42,22 +44,34 @@ public final class TextFiles {
 
     /** As {@link #read(Path)}, but bytes of another encoding become U+FFFD, for files that have them in comments. */
     public static String readLeniently(Path file) {
-        return decode(bytes(file), file.toString(), false);
+        return decode(bytes(file, MAX_BYTES), file.toString(), false);
     }
 
-    private static byte[] bytes(Path file) {
+    /**
+     * The bytes of a file that declares its own encoding, as an SQL script does. UTF-16 and UTF-32, which it could not
+     * declare, are turned into UTF-8; PowerShell saves a command's output so.
+     *
+     * @throws InvalidInputException if it cannot be read, or has more than {@code limit} bytes
+     */
+    public static byte[] readBytes(Path file, int limit) {
+        byte[] bytes = bytes(file, limit);
+        Charset charset = charsetOf(bytes);
+        return charset.equals(UTF_8) ? bytes : new String(bytes, charset).getBytes(UTF_8);
+    }
+
+    private static byte[] bytes(Path file, int limit) {
         try (InputStream input = Files.newInputStream(file)) {
-            return bytes(input, file.toString());
+            return bytes(input, file.toString(), limit);
         } catch (IOException e) {
             throw unreadable(file.toString(), e);
         }
     }
 
-    private static byte[] bytes(InputStream input, String name) throws IOException {
-        byte[] bytes = input.readNBytes(MAX_BYTES + 1);
-        if (bytes.length > MAX_BYTES) {
+    private static byte[] bytes(InputStream input, String name, int limit) throws IOException {
+        byte[] bytes = input.readNBytes(limit + 1);
+        if (bytes.length > limit) {
             throw new InvalidInputException(
-                    name + " is larger than " + (MAX_BYTES >> 20) + " MiB.",
+                    name + " is larger than " + (limit >> 20) + " MiB.",
                     "Check that it is the right file, or split it.");
         }
         return bytes;
@@ -89,7 +103,7 @@ public final class TextFiles {
                 .replace('\r', '\n');
     }
 
-    /** Without a mark, the zero bytes of a first character in ASCII give the wide encodings away. */
+    /** Without a mark, the zero bytes of ASCII characters give the wide encodings away. */
     private static Charset charsetOf(byte[] bytes) {
         String start = HexFormat.of().formatHex(bytes, 0, Math.min(4, bytes.length));
         if (start.matches("0000....")) {
@@ -98,9 +112,13 @@ public final class TextFiles {
         if (start.matches("(fffe|..00)0000")) {
             return Charset.forName("UTF-32LE");
         }
-        if (start.matches("(feff|00..).*")) {
+        int[] zeros = new int[2];
+        for (int i = 0; i < Math.min(SAMPLE_BYTES, bytes.length); i++) {
+            zeros[i % 2] += bytes[i] == 0 ? 1 : 0;
+        }
+        if (start.startsWith("feff") || (zeros[0] > zeros[1] && !start.startsWith("fffe"))) {
             return StandardCharsets.UTF_16BE;
         }
-        return start.matches("(fffe|..00).*") ? StandardCharsets.UTF_16LE : UTF_8;
+        return start.startsWith("fffe") || zeros[1] > 0 ? StandardCharsets.UTF_16LE : UTF_8;
     }
 }

@@ -16,7 +16,7 @@ public final class TimeZones {
      * @throws InvalidInputException for anything else, abbreviations such as {@code CST} included
      */
     public static ZoneId parse(String text) {
-        String name = Typed.trim(text);
+        String name = Typed.ascii(Typed.unquote(text));
         String id = ZoneId.getAvailableZoneIds().stream()
                 .filter(name::equalsIgnoreCase)
                 .findFirst()

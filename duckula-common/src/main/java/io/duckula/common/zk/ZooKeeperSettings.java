@@ -1,5 +1,6 @@
 package io.duckula.common.zk;
 
+import java.util.regex.Pattern;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
@@ -32,6 +33,10 @@ public record ZooKeeperSettings(
     private static final String DEFAULT_ROOT = "/duckula";
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(9);
     private static final String CLIENT_KEYS = "common.others.zookeeper.";
+    private static final String ROOT_KEY = "duckula.zk.rootpath";
+    private static final List<String> KEYS = List.of(
+            CLIENT_KEYS + "constr", CLIENT_KEYS + "sessionTimeoutMs", CLIENT_KEYS + "connectionTimeoutMs", ROOT_KEY, AUTH_KEY);
+    private static final Pattern RETIRED_KEYS = Pattern.compile("(?i)" + Pattern.quote(CLIENT_KEYS) + "(sleepTimeMs|maxRetries)");
 
     /** Settings without authentication. */
     public ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
@@ -52,7 +57,7 @@ public record ZooKeeperSettings(
      */
     public static ZooKeeperSettings resolve(@Nullable String option, Map<String, String> environment, Path conf) {
         Path path = conf.resolve("zk.properties");
-        PropertiesFile file = PropertiesFile.read(path);
+        PropertiesFile file = read(path);
         String address = option != null ? option : setting(environment.get("zk"), file.get(CLIENT_KEYS + "constr"));
         if (address == null) {
             throw new InvalidInputException(
@@ -60,7 +65,7 @@ public record ZooKeeperSettings(
                     "Give --zk HOST:PORT, set the variable zk, or set " + CLIENT_KEYS + "constr in " + path
                             + ". On a single machine, `duckula console` starts one.");
         }
-        String root = setting(environment.get("rootpath"), file.get("duckula.zk.rootpath"));
+        String root = setting(environment.get("rootpath"), file.get(ROOT_KEY));
         return new ZooKeeperSettings(
                 checkAddress(address),
                 checkRoot(root == null ? DEFAULT_ROOT : root),
@@ -73,7 +78,7 @@ public record ZooKeeperSettings(
     public static boolean isConfigured(Map<String, String> environment, Path conf) {
         return setting(
                         environment.get("zk"),
-                        PropertiesFile.read(conf.resolve("zk.properties")).get(CLIENT_KEYS + "constr"))
+                        read(conf.resolve("zk.properties")).get(CLIENT_KEYS + "constr"))
                 != null;
     }
 
@@ -86,6 +91,10 @@ public record ZooKeeperSettings(
     @Override
     public String toString() {
         return address + root;
+    }
+
+    private static PropertiesFile read(Path path) {
+        return PropertiesFile.read(path).only(KEYS, RETIRED_KEYS);
     }
 
     private static @Nullable String checkAuth(@Nullable String auth, Path path) {
@@ -113,8 +122,8 @@ public record ZooKeeperSettings(
     }
 
     private static String checkAddress(String written) {
-        String address = Typed.trim(written).replaceAll("\\s*,\\s*", ",");
-        String problem = "The ZooKeeper address '" + address + "' is malformed.";
+        String address = Typed.ascii(written).replaceAll("\\s*,\\s*", ",");
+        String problem = "The ZooKeeper address " + (address.contains("@") ? "" : "'" + address + "' ") + "is malformed.";
         String cure = "Write HOST:PORT, or several with commas between them.";
         try {
             List<InetSocketAddress> servers = new ConnectStringParser(address).getServerAddresses();

@@ -1,5 +1,8 @@
 package io.duckula.common.rule;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import io.duckula.common.text.Typed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,8 +29,8 @@ class RulesTest {
                 .withItems(Map.of("startid", "x" + startId, "numdump", ""));
 
         assertThat(rules.match("shop_x7Kp_00", "order_Ab12_013").items())
-                .isEqualTo(Map.of("topic", "a", "startid", "x" + startId));
-        assertThat(rules.match("d", "t1").items()).isEqualTo(Map.of("ddl", "true", "startid", "x" + startId));
+                .isEqualTo(Map.of("topic", "a", "startid", Typed.trim("x" + startId)));
+        assertThat(rules.match("d", "t1").items()).isEqualTo(Map.of("ddl", "true", "startid", Typed.trim("x" + startId)));
         assertThat(rules.match("shop", "order")).isNull();
     }
 
@@ -69,6 +72,50 @@ class RulesTest {
         assertThat(rules.match("shop", "orders")).isSameAs(rules.all().get(0));
         assertThat(rules.match("shop", "items")).isSameAs(rules.all().get(1));
         assertThat(rules.all()).extracting(rule -> rule.item("topic")).containsExactly("a", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "shop`a|订单`{'topic':'x','splitkey':'id,no'}&d`t`{}",
+        "shop｀a｜订单｀｛‘topic’：“x”，split_key：’id，no‘｝＆d｀t｀｛｝",
+        "'shop`a|订单`{'Topic':' x ',\u00a0'splitKey':'id,no'}&d`t`{}'",
+        "\"shop\"`a|订\u200b单`{'topic':'x','splitkey':'id,no'} && d`t`{}",
+        "# 订单\r\n& shop`a|\r\n  订单`{'topic':'x','splitkey':'id,no'} # by number\r\nd`t`{}\r\n# the end"
+    })
+    void readsRulesAsPeopleTypeThem(String text) {
+        Rules rules = Rules.parse(text);
+
+        assertThat(rules.match("shop", "订单").items()).isEqualTo(Map.of("topic", "x", "splitkey", "id,no"));
+        assertThat(rules.match("d", "t")).isSameAs(rules.all().get(1));
+    }
+
+    @Test
+    void refusesALineThatWouldBecomePartOfAPattern() {
+        assertThatThrownBy(() -> Rules.parse("// orders\nshop`orders`{}")).hasMessageContaining("no backtick after its database");
+    }
+
+    @Test
+    void takesTheLongestRulesAndRefusesOneCharacterMore() {
+        String name = "a".repeat(250_000 - "d``{}".length());
+
+        assertThat(Rules.parse("d`" + name + "`{}").match("d", name)).isNotNull();
+        assertThatThrownBy(() -> Rules.parse("d`a" + name + "`{}")).hasMessageContaining("longer than 250000");
+    }
+
+    @Test
+    void takesThousandsOfOrdinaryRules() {
+        Rules rules = Rules.parse(IntStream.range(0, 5000).mapToObj(".*`.*_log%d|.*_old%1$d`{}"::formatted).collect(Collectors.joining("&")));
+
+        assertThat(rules.match("d".repeat(64), "t".repeat(56) + "_old4999")).isSameAs(rules.all().get(4999));
+    }
+
+    @Test
+    void limitsTheStepsOfAllRulesTogether() {
+        String costly = "d`xy.*a.*a.*z`{}&";
+        String name = "xy" + "a".repeat(60);
+
+        assertThat(Rules.parse(costly).match("d", name)).isNull();
+        assertThatThrownBy(() -> Rules.parse(costly.repeat(50)).match("d", name)).hasMessageContaining("too many steps");
     }
 
     @Test
@@ -116,11 +163,14 @@ class RulesTest {
             a``{}                         ; table pattern of rule 1 (a`) is empty
             a`*_log`{}                    ; table pattern of rule 1 (a`*_log) is not a regular expression
             a`b`{'topic':'x'              ; Rule 1 has malformed items
-            a`b`{}&a`c`{'topic':‘x’}      ; Rule 2 has malformed items, at character 2
+            a`b`{}&a`c`{'topic':x}        ; Rule 2 has malformed items, at character 2
             a`b`{'topci':'x'}             ; Did you mean 'topic'?
             a`b`{'topic':'x','TOPIC':'y'} ; has the item 'topic' twice
             a`b`{'key':['a','b']}         ; has a list or an object as its item 'key'
             a`b`{'ddl':'maybe'}           ; Write true or false
+            a`b,c`{}                      ; Write | between names
+            a`order%`{}                   ; Write .* for any text
+            a`b`{} # & c`d`{}             ; a comment with a backtick
             [{'dbPattern':'a'}]           ; Rule 1 lacks dbPattern or tbPattern
             """)
     void explainsWhatIsWrong(String rules, String message) {

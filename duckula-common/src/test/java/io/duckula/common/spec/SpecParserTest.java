@@ -199,7 +199,6 @@ class SpecParserTest {
             password: "hunter2         | not closed
             password: hunter2: x       | not valid YAML
             password:hunter2           | not valid YAML
-            password：hunter2          | ASCII colon
             password: ${hunter2}       | ${env:NAME}
             tls: {ca: a,hunter2}       | without a value
             tls: {password:hunter2}    | unknown

@@ -67,15 +67,19 @@ final class Json {
      * @throws InvalidInputException if a member is unknown, missing or of another type
      */
     static <T extends Record> T read(String text, Class<T> type) {
-        ObjectNode object = object(text);
+        ObjectNode object = MAPPER.createObjectNode();
         List<String> known = Stream.of(type.getRecordComponents())
                 .map(RecordComponent::getName)
                 .toList();
-        for (Map.Entry<String, JsonNode> member : object.properties()) {
-            if (!known.contains(member.getKey())) {
-                throw new InvalidInputException(
-                        "The member " + Typed.quote(member.getKey()) + " is unknown.",
-                        Typed.suggest(member.getKey(), known));
+        for (Map.Entry<String, JsonNode> member : object(text).properties()) {
+            String name = known.stream()
+                    .filter(each -> Typed.fold(each).equals(Typed.fold(member.getKey())))
+                    .findFirst()
+                    .orElseThrow(() -> new InvalidInputException(
+                            "The member " + Typed.quote(member.getKey()) + " is unknown.",
+                            Typed.suggest(member.getKey(), known)));
+            if (object.replace(name, member.getValue()) != null) {
+                throw new InvalidInputException("The member " + name + " is given twice.", "Remove one of them.");
             }
         }
         for (RecordComponent component : type.getRecordComponents()) {

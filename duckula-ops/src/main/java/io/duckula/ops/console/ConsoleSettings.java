@@ -1,5 +1,8 @@
 package io.duckula.ops.console;
 
+import java.util.stream.Stream;
+import java.util.List;
+import java.util.regex.Pattern;
 import io.duckula.common.Installation;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.Typed;
@@ -19,6 +22,17 @@ public final class ConsoleSettings {
     private static final int DEFAULT_PORT = 8080;
     private static final int HIGHEST_PORT = 65_535;
 
+    /** Every key of the file, the scheduler's too. */
+    private static final List<String> KEYS = Stream.concat(
+                    Stream.of("host", "port", "tls.cert", "tls.key", "proxy", "first.password", "session.minutes", "lag.seconds",
+                                    "webhook.url", "webhook.after.seconds", "upload.megabytes")
+                            .map(ConsoleSettings::property),
+                    Stream.of("pattern", "standalone", "claimname").map(name -> "duckula.ops.starttask." + name))
+            .toList();
+
+    private static final Pattern RETIRED_KEYS =
+            Pattern.compile("(?i)common\\..*|duckula\\.task\\..*|duckula\\.ops\\.(homedir|datadir|pos\\.save\\.day)");
+
     private final Map<String, String> environment;
     private final Path path;
     private final PropertiesFile file;
@@ -32,7 +46,7 @@ public final class ConsoleSettings {
     /** The settings in the environment and in the installation's {@code conf} folder. */
     public static ConsoleSettings resolve(Map<String, String> environment, Installation installation) {
         Path path = installation.conf().resolve("duckula-ops.properties");
-        return new ConsoleSettings(environment, path, PropertiesFile.read(path));
+        return new ConsoleSettings(environment, path, PropertiesFile.read(path).only(KEYS, RETIRED_KEYS));
     }
 
     /** These settings with another port; 0 stands for any free one. */

@@ -67,7 +67,7 @@ public final class YamlEditor {
     private String receipt(SpecText text, Snapshot stored) {
         List<SpecDocument> documents = new SpecParser(specs.secrets())
                 .read(text.name(), text.yaml()).drafts().stream()
-                        .map(draft -> draft.document())
+                        .map(draft -> draft.trialDocument())
                         .toList();
         List<SpecKey> keys = documents.stream().map(SpecDocument::key).toList();
         return Revision.of(keys, stored) + Revision.digest(export(documents));

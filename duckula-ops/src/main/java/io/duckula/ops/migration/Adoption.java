@@ -93,7 +93,7 @@ final class Adoption {
             return taken.isEmpty();
         }
         List<SpecChange.Difference> differences =
-                SpecChange.between(stored, draft.document()).differences();
+                SpecChange.between(stored, draft.trialDocument()).differences();
         List<String> members =
                 differences.stream().map(SpecChange.Difference::member).toList();
         if (members.isEmpty() || members.equals(List.of("from"))) {

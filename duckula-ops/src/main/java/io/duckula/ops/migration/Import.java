@@ -95,7 +95,7 @@ public final class Import {
                     "Name the old installation's conf, by default /data/duckula-data/conf on its console's machine.");
         }
         Path path = original.conf().resolve("zk.properties");
-        PropertiesFile file = PropertiesFile.read(path);
+        PropertiesFile file = PropertiesFile.readOriginal(path);
         String address =
                 original.zooKeeper() != null ? original.zooKeeper() : file.get("common.others.zookeeper.constr");
         if (address == null) {

@@ -171,7 +171,7 @@ final class Middlewares {
             throw new InvalidInputException(
                     "Its profile " + path + " is missing.", "Copy it from the old console's machine.");
         }
-        PropertiesFile file = PropertiesFile.read(path);
+        PropertiesFile file = PropertiesFile.readOriginal(path);
         file.section("docker.host.ip.")
                 .forEach((ip, names) ->
                         middleware.note("Jobs' machines must resolve " + names + " to " + ip + " themselves."));

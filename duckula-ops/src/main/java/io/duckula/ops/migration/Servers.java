@@ -17,7 +17,7 @@ final class Servers {
 
     Servers(OldTree tree, Path conf, @Nullable String image) {
         this.tree = tree;
-        this.console = PropertiesFile.read(conf.resolve("duckula-ops.properties"));
+        this.console = PropertiesFile.readOriginal(conf.resolve("duckula-ops.properties"));
         this.image = image;
     }
 

@@ -47,6 +47,19 @@ class ConsoleSettingsTest {
                 .hasMessageContainingAll("'70000'", "DUCKULA_CONSOLE_PORT", "duckula.console.port");
     }
 
+    @Test
+    void knowsEveryKeyOfTheShippedFileAndNoOther() throws IOException {
+        String shipped = Files.readString(Path.of("../duckula-install/src/main/conf/duckula-ops.properties"));
+        Path file = Files.createDirectory(folder.resolve("conf")).resolve("duckula-ops.properties");
+
+        Files.writeString(file, shipped.replace("#duckula.", "duckula.") + "common.os.ssh.username=old\n");
+        assertThat(settings(Map.of()).port()).isEqualTo(8080);
+
+        Files.writeString(file, "\nduckula.console.tls.crt=cert.pem\n");
+        assertThatThrownBy(() -> settings(Map.of()))
+                .hasMessageContainingAll("duckula-ops.properties:2: ", "Did you mean 'duckula.console.tls.cert'?");
+    }
+
     private ConsoleSettings settings(Map<String, String> environment) {
         return ConsoleSettings.resolve(environment, new Installation(folder, folder));
     }

@@ -1,5 +1,6 @@
 package io.duckula.task.ddl;
 
+import io.duckula.common.mysql.schema.ColumnSchema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.mysql.schema.Catalog;
@@ -154,9 +155,23 @@ public final class SchemaScript {
             if (effects.stream().anyMatch(effect -> effect.table().database().isEmpty())) {
                 throw new DdlException("it names no database, and no USE comes before it");
             }
+            if (effects.stream().anyMatch(SchemaScript::isGarbled)) {
+                throw new DdlException("its names are not in the encoding that the file declares, by default UTF-8;"
+                        + " save the file as UTF-8, or start it with SET NAMES");
+            }
             return effects.stream().anyMatch(effect -> effect.kind() == SchemaChange.Kind.CREATE);
         }
         return false;
+    }
+
+    /** Only names and labels reach the changes; comments and defaults may hold any bytes. */
+    private static boolean isGarbled(Effect effect) {
+        List<ColumnSchema> columns =
+                effect.schema() == null ? List.of() : effect.schema().columns();
+        return Stream.concat(
+                        Stream.of(effect.table().toString()),
+                        columns.stream().map(column -> column.name() + column.labels()))
+                .anyMatch(text -> text.indexOf('\ufffd') >= 0);
     }
 
     private void use(String database, String charset) {

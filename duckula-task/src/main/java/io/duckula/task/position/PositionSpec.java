@@ -1,5 +1,6 @@
 package io.duckula.task.position;
 
+import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -30,6 +31,6 @@ public sealed interface PositionSpec {
      * @throws InvalidInputException if it is none, or is ambiguous
      */
     static PositionSpec parse(String text, ZoneId zone) {
-        return PositionSyntax.parse(text.strip(), zone);
+        return PositionSyntax.parse(Typed.ascii(Typed.unquote(text)), zone);
     }
 }

@@ -1,12 +1,12 @@
 package io.duckula.task.source;
 
+import io.duckula.common.text.TextFiles;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.ServerVersion;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.FileBinlog;
 import io.duckula.task.binlog.Locator;
 import io.duckula.task.binlog.Scratch;
@@ -18,7 +18,6 @@ import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.position.LogPosition;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -38,20 +37,17 @@ public record FileSchemas(
         @Nullable JobStore history,
         @Nullable MysqlSettings server,
         Scratch scratch) {
+    private static final int MAX_SCRIPT_BYTES = 48 << 20;
+
     Catalog atStartOf(FileBinlog files) {
         Catalog catalog = Catalog.unknown();
         if (script == null) {
             return catalog;
         }
         ServerVersion writer = files.writer();
-        try {
-            Session session = new Session("", 0, "utf8mb4", "", writer.number(), writer.mariaDb(), null);
-            SchemaScript.load(Files.readAllBytes(script), script.toString(), session, catalog);
-            return catalog;
-        } catch (IOException e) {
-            throw new InvalidInputException(
-                    "The schema file " + script + " cannot be read (" + e + ").", "Check its path and permissions.", e);
-        }
+        Session session = new Session("", 0, "utf8mb4", "", writer.number(), writer.mariaDb(), null);
+        SchemaScript.load(TextFiles.readBytes(script, MAX_SCRIPT_BYTES), script.toString(), session, catalog);
+        return catalog;
     }
 
     /** What the history and the server know of the tables as of a place in the files. */

@@ -1,5 +1,11 @@
 package io.duckula.task.ddl;
 
+import io.duckula.common.text.TextFiles;
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.charset.Charset;
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -55,5 +61,26 @@ class SchemaScriptTest {
         assertThatThrownBy(() -> load(script.translateEscapes()))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE, utf8mb4", "UTF-16, utf8mb4", "GBK, gbk"})
+    void loadsAFileInAnotherEncoding(String encoding, String declared, @TempDir Path folder) throws IOException {
+        String script = "SET NAMES " + declared + ";\r\nUSE db;\r\nCREATE TABLE t (名称 INT);\r\n";
+        Path file = Files.writeString(folder.resolve("schema.sql"), script, Charset.forName(encoding));
+        int size = (int) Files.size(file);
+
+        SchemaScript.load(TextFiles.readBytes(file, size), "schema.sql", Sql.MYSQL.with("", 0, "utf8mb4"), catalog);
+
+        assertThat(Sql.describe(catalog, Sql.name("t"))).isEqualTo("名称 int");
+        assertThatThrownBy(() -> TextFiles.readBytes(file, size - 1)).hasMessageContaining("larger than");
+    }
+
+    @Test
+    void refusesNamesInAnEncodingThatIsNotDeclared() {
+        byte[] script = "CREATE TABLE db.u (a INT COMMENT '名称');\nCREATE TABLE db.t (a ENUM('名称'))".getBytes(Charset.forName("GBK"));
+
+        assertThatThrownBy(() -> SchemaScript.load(script, "schema.sql", Sql.MYSQL.with("", 0, "utf8mb4"), catalog))
+                .hasMessageContainingAll("line 2 of schema.sql", "save the file as UTF-8");
     }
 }

@@ -24,6 +24,8 @@ class PositionSpecTest {
             strings = {
                 "2026-03-01T05:00:00Z",
                 "2026-03-01",
+                "2026-3-1",
+                "1 Mar 2026 00:00",
                 " 2026/3/1 0:00 ",
                 "2026-03-01 13:00:00.000 +08:00",
                 "2026-03-01t13:00+0800",
@@ -42,6 +44,7 @@ class PositionSpecTest {
         "01-02-2026, either way",
         "2026-02-30, not a time",
         "14:30, not a position",
+        "yesterday 14:30, not a position",
         "binlog.000001, not a position"
     })
     void refusesWhatIsAmbiguousOrImpossible(String typed, String reason) {
@@ -53,7 +56,7 @@ class PositionSpecTest {
     @Test
     void tellsOffsetsFromGtids() {
         assertThat(PositionSpec.parse("NOW", NEW_YORK)).isEqualTo(PositionSpec.Edge.NOW);
-        assertThat(PositionSpec.parse("my-bin.000007:5000000000", NEW_YORK))
+        assertThat(PositionSpec.parse("my-bin.000007：5000000000", NEW_YORK))
                 .isEqualTo(new PositionSpec.Offset(new LogOffset("my-bin.000007", 5_000_000_000L)));
         assertThat(PositionSpec.parse("12345678-1234-1234-1234-123456789012:57", NEW_YORK))
                 .isInstanceOf(PositionSpec.Gtids.class);
