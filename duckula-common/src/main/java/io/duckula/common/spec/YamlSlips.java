@@ -21,7 +21,7 @@ final class YamlSlips {
     private static final Pattern BEFORE_COMMENT = Pattern.compile("\\h#");
     private static final String QUOTED = "(?<quoted>'[^']*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?)";
     private static final Pattern IN_FLOW =
-            Pattern.compile(QUOTED + "|(?<mark>[{,，])\\h*+(?<name>[\\w.-]++)(?:：|:(?=\\h))|\\h");
+            Pattern.compile(QUOTED + "|(?<mark>[{,，])\\h*+(?<name>[\\w.-]++)\\h*+(?:：|:(?=\\h))|\\h");
 
     /** The column of the name or dash whose value may go on in the following lines, or -1. */
     private int owner = -1;

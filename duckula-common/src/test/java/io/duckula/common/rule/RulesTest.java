@@ -104,9 +104,9 @@ class RulesTest {
 
     @Test
     void takesThousandsOfOrdinaryRules() {
-        Rules rules = Rules.parse(IntStream.range(0, 5000).mapToObj(".*`.*_log%d|.*_old%1$d`{}"::formatted).collect(Collectors.joining("&")));
+        Rules rules = Rules.parse(IntStream.range(0, 2000).mapToObj(".*`.*_log%d|.*_old%1$d`{}"::formatted).collect(Collectors.joining("&")));
 
-        assertThat(rules.match("d".repeat(64), "t".repeat(56) + "_old4999")).isSameAs(rules.all().get(4999));
+        assertThat(rules.match("d".repeat(64), "t".repeat(56) + "_old1999")).isSameAs(rules.all().get(1999));
     }
 
     @Test

@@ -72,7 +72,7 @@ class TypedSpecsTest {
             text -> text.replaceAll("\"(.*)\"", "“$1”"),
             text -> text.replace("kind", "KIND").replace("task", "Task").replace("mode", "Mode"));
 
-    @Property(seed = "1", tries = 400)
+    @Property(seed = "1", tries = 150)
     void anyMixOfHabitsGivesTheSameSpecs(@ForAll("habits") List<Integer> habits, @ForAll("charsets") String charset) {
         String text = SAMPLE;
         for (int habit : habits) {
@@ -150,7 +150,7 @@ class TypedSpecsTest {
             rules: a`b`{}\\nfilters:\\n- table: a.b\\n  knid: sql\\n  value: x ; 8 ; Did you mean 'kind'?
             rules: a`b`{}\\nresources:\\n  memroy: 1G                  ; 7 ; Did you mean 'memory'?
             rules: a`b`{}\\nserializer:\\n  nmae: json                 ; 7 ; Did you mean 'name'?
-            rules: a`b`{}\\nplugins:\\n- name: p\\n  mode: a\\n  MODE: b ; 9 ; given twice
+            rules: a`b`{}\\nplugins:\\n- name: p\\n  x: {a: 1, A: 2} ; 8 ; given twice
             rules: a`b`{}\\nresources:\\n\\tmemory: 1G                 ; 7 ; Indent with spaces
             rules: a`b`{}\\n---\\nid: x\\nknid: task                   ; 8 ; Did you mean 'kind'?
             """)

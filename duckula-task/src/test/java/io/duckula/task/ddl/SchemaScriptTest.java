@@ -78,7 +78,7 @@ class SchemaScriptTest {
 
     @Test
     void refusesNamesInAnEncodingThatIsNotDeclared() {
-        byte[] script = "CREATE TABLE db.u (a INT COMMENT '名称');\nCREATE TABLE db.t (a ENUM('名称'))".getBytes(Charset.forName("GBK"));
+        byte[] script = "CREATE TABLE db.u (a INT COMMENT '名称');\nCREATE TABLE db.t (a ENUM('名称')) CHARSET=utf8mb4".getBytes(Charset.forName("GBK"));
 
         assertThatThrownBy(() -> SchemaScript.load(script, "schema.sql", Sql.MYSQL.with("", 0, "utf8mb4"), catalog))
                 .hasMessageContainingAll("line 2 of schema.sql", "save the file as UTF-8");
