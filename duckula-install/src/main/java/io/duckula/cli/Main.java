@@ -1,16 +1,16 @@
 package io.duckula.cli;
 
-import java.util.stream.Stream;
-import java.time.Duration;
-import io.duckula.common.text.Durations;
-import io.duckula.common.text.Typed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.text.Durations;
+import io.duckula.common.text.Typed;
 import io.duckula.ops.launch.local.LogFile;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;

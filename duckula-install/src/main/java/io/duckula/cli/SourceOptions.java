@@ -1,10 +1,10 @@
 package io.duckula.cli;
 
-import io.duckula.common.text.Typed;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.common.mysql.MysqlSettings.Tls;
 import io.duckula.common.mysql.MysqlSettings.TlsMode;
+import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Path;
 import java.time.ZoneId;

@@ -1,10 +1,10 @@
 package io.duckula.cli;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -49,8 +49,12 @@ class MainTest {
 
     @Test
     void reportsAnUnexpectedFailureInPlainLines() {
-        assertThat(Failures.report(new IllegalStateException("No such thing\n at [hunter2]"), new PrintWriter(err))).isEqualTo(1);
-        assertThat(err.toString()).hasLineCount(2).contains("No such thing", "DUCKULA_LOG=debug").doesNotContain("hunter2");
+        assertThat(Failures.report(new IllegalStateException("No such thing\n at [hunter2]"), new PrintWriter(err)))
+                .isEqualTo(1);
+        assertThat(err.toString())
+                .hasLineCount(2)
+                .contains("No such thing", "DUCKULA_LOG=debug")
+                .doesNotContain("hunter2");
     }
 
     private int run(String line) {

@@ -76,7 +76,9 @@ class SpecCommandsIT {
         duckula.run("apply", "-f", "job.yaml")
                 .assertFailure(2, "job.yaml:12: task/orders: There is no instance 'shop'");
 
-        assertThat(duckula.run("apply", "-f", "job.yaml", "source.yaml", "--dry-run").assertSuccess().lines())
+        assertThat(duckula.run("apply", "-f", "job.yaml", "source.yaml", "--dry-run")
+                        .assertSuccess()
+                        .lines())
                 .contains("  + password: (secret)");
         assertThat(duckula.run("get", "middleware").assertSuccess().stdout()).isEmpty();
         assertThat(duckula.data().resolve("secret.key")).doesNotExist();

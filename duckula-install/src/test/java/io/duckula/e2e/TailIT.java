@@ -255,12 +255,14 @@ class TailIT {
 
     @Test
     void aRowMayTakeAFifthOfTheHeap() {
-        sql("CREATE TABLE wide (id INT PRIMARY KEY, body LONGBLOB)",
+        sql(
+                "CREATE TABLE wide (id INT PRIMARY KEY, body LONGBLOB)",
                 "INSERT INTO wide VALUES (1, REPEAT('a', 12 << 20))",
                 "INSERT INTO wide VALUES (2, REPEAT('a', 13 << 20))");
         duckula.javaOption("-Xmx64m");
 
-        assertThat(ids(live("--from", fileStart).assertFailure(1, "too large for this heap", "-Xmx"))).containsExactly("1");
+        assertThat(ids(live("--from", fileStart).assertFailure(1, "too large for this heap", "-Xmx")))
+                .containsExactly("1");
         sql("DROP TABLE wide");
     }
 

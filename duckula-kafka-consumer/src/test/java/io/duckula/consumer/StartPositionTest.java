@@ -1,12 +1,12 @@
 package io.duckula.consumer;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.plugin.InvalidInputException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -34,10 +34,12 @@ class StartPositionTest {
 
     @Test
     void refusesWhatIsAmbiguous() {
-        assertThatThrownBy(() -> StartPosition.parse("2026-11-01 01:30", ZoneId.of("America/New_York"))).hasMessageContaining("happens twice");
+        assertThatThrownBy(() -> StartPosition.parse("2026-11-01 01:30", ZoneId.of("America/New_York")))
+                .hasMessageContaining("happens twice");
         for (String digits : List.of("20260131", "1769788800", "1769788800000")) {
             assertThatThrownBy(() -> StartPosition.parse(digits, ZONE)).hasMessageContaining("an offset or a time");
-            assertThat(StartPosition.parse("0" + digits, ZONE)).isEqualTo(new StartPosition.Offset(Long.parseLong(digits)));
+            assertThat(StartPosition.parse("0" + digits, ZONE))
+                    .isEqualTo(new StartPosition.Offset(Long.parseLong(digits)));
         }
     }
 

@@ -64,7 +64,8 @@ public final class Apply {
                     changed.add(draft);
                 }
             }
-            List<SpecDocument> onTrial = changed.stream().map(Draft::trialDocument).toList();
+            List<SpecDocument> onTrial =
+                    changed.stream().map(Draft::trialDocument).toList();
             warnings.addAll(checkKeys(stored, onTrial));
             store.checkSize(onTrial);
             IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), proposed);
@@ -73,7 +74,9 @@ public final class Apply {
                 indexes.run();
             }
             // A save fails only because someone else's succeeded; the specs are then checked against that.
-            if (dryRun || changed.isEmpty() || store.save(stored, changed.stream().map(Draft::document).toList())) {
+            if (dryRun
+                    || changed.isEmpty()
+                    || store.save(stored, changed.stream().map(Draft::document).toList())) {
                 return new Result(List.copyOf(changes), List.copyOf(warnings));
             }
         }

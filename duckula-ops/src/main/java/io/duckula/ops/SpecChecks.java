@@ -1,8 +1,5 @@
 package io.duckula.ops;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import io.duckula.common.text.Typed;
 import io.duckula.common.filter.Filter;
 import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.plugin.Plugins;
@@ -18,6 +15,7 @@ import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.text.Typed;
 import io.duckula.consumer.StartPosition;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.plugin.DuckulaException;
@@ -38,6 +36,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of an apply that need more than one spec's own form: references, plugins and positions. Run once. */
@@ -280,9 +280,12 @@ final class SpecChecks {
 
     /** The longest option that the finding names, whose line is then the one to show; or nothing. */
     static String subject(Finding finding, Options options) {
-        Set<String> words = Stream.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1)).map(Typed::fold).collect(Collectors.toSet());
+        Set<String> words = Stream.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1))
+                .map(Typed::fold)
+                .collect(Collectors.toSet());
         return options.keys().stream()
-                .filter(key -> words.contains(Typed.fold(key)) || words.contains(Typed.fold(key.substring(key.indexOf('.') + 1))))
+                .filter(key -> words.contains(Typed.fold(key))
+                        || words.contains(Typed.fold(key.substring(key.indexOf('.') + 1))))
                 .max(Comparator.comparingInt(String::length))
                 .orElse("");
     }

@@ -15,7 +15,8 @@ public final class FilterProperties {
     private static final String NAME = "([^.]+)\\.";
     private static final String KIND = "([a-zA-Z]+)(?:\\.[0-9]+)?";
     private static final Pattern SECOND = Pattern.compile("(?i)duckula\\.busi\\.filter\\." + NAME.repeat(3) + KIND);
-    private static final Pattern THIRD = Pattern.compile("(?i)common\\.binlog\\.alone\\.filter\\." + NAME.repeat(4) + KIND);
+    private static final Pattern THIRD =
+            Pattern.compile("(?i)common\\.binlog\\.alone\\.filter\\." + NAME.repeat(4) + KIND);
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\p{N}_-]*[\\p{L}\\p{N}]");
 
     private FilterProperties() {}

@@ -1,8 +1,5 @@
 package io.duckula.common.filter;
 
-import java.util.Objects;
-import java.util.LinkedHashMap;
-import io.duckula.plugin.Options;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -12,10 +9,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Rule;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the item {@code filter}, in which late duckula 3 keeps the filters of a rule's tables. */

@@ -1,13 +1,13 @@
 package io.duckula.common.mysql;
 
-import java.util.stream.Stream;
-import java.util.Locale;
-import io.duckula.plugin.InvalidInputException;
 import io.duckula.common.text.Typed;
+import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,17 +39,16 @@ public record MysqlSettings(List<Address> hosts, String user, Supplier<String> p
         VERIFY_IDENTITY;
 
         /** The mode of this name, in any spelling. Throws {@link InvalidInputException} if there is none. */
-    public static TlsMode parse(String text) {
-        List<String> names = Stream.of(values())
-                .map(mode -> mode.name().toLowerCase(Locale.ROOT))
-                .toList();
-        return Stream.of(values())
-                .filter(mode -> Typed.fold(mode.name()).equals(Typed.fold(text)))
-                .findFirst()
-                .orElseThrow(() -> new InvalidInputException(
-                        "The TLS mode " + Typed.quote(text) + " is unknown.", Typed.suggest(text, names)));
-    }
-
+        public static TlsMode parse(String text) {
+            List<String> names = Stream.of(values())
+                    .map(mode -> mode.name().toLowerCase(Locale.ROOT))
+                    .toList();
+            return Stream.of(values())
+                    .filter(mode -> Typed.fold(mode.name()).equals(Typed.fold(text)))
+                    .findFirst()
+                    .orElseThrow(() -> new InvalidInputException(
+                            "The TLS mode " + Typed.quote(text) + " is unknown.", Typed.suggest(text, names)));
+        }
     }
 
     /** TLS with PEM files. Without {@code ca}, the verifying modes trust what the JVM trusts. */

@@ -37,9 +37,11 @@ final class BoundedPattern {
 
     /** Whether the whole name matches. */
     boolean matches(String name, Steps steps) {
-        MeteredName metered = new MeteredName(name, steps.allowance(pattern.pattern().length()));
+        MeteredName metered =
+                new MeteredName(name, steps.allowance(pattern.pattern().length()));
         try {
-            boolean matches = pattern.matcher(metered).useTransparentBounds(true).matches();
+            boolean matches =
+                    pattern.matcher(metered).useTransparentBounds(true).matches();
             steps.keep(metered.stepsLeft);
             return matches;
         } catch (StackOverflowError e) {

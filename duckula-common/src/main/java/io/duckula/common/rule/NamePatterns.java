@@ -38,7 +38,8 @@ final class NamePatterns {
         }
         try {
             // The text as written is compiled first, so that an error points into it and not into its expansion.
-            String valid = Pattern.compile(BoundedPattern.NEVER + written).pattern().substring(BoundedPattern.NEVER.length());
+            String valid =
+                    Pattern.compile(BoundedPattern.NEVER + written).pattern().substring(BoundedPattern.NEVER.length());
             return new BoundedPattern(
                     alternatives(valid, description).stream()
                             .map(alternative -> expand(Typed.trim(alternative), drdsSuffix))
@@ -47,7 +48,8 @@ final class NamePatterns {
         } catch (PatternSyntaxException e) {
             throw new InvalidInputException(
                     description + " is not a regular expression: " + e.getDescription() + " near its character "
-                            + Math.max(1, Math.min(written.length(), e.getIndex() + 1 - BoundedPattern.NEVER.length())) + ".",
+                            + Math.max(1, Math.min(written.length(), e.getIndex() + 1 - BoundedPattern.NEVER.length()))
+                            + ".",
                     "Write .* for any text, a|b for a choice, and a backslash before a bracket that is part of a name.",
                     e);
         }

@@ -59,7 +59,8 @@ final class RuleItems {
                     switch (name) {
                         case "ddl" -> isOn(name, value, rule) ? "true" : "false";
                         case "versioning" -> isOn(name, value, rule) ? "on" : "off";
-                        case "key", "splitkey", "needcols", "colname", "primaryslogic" -> Typed.trim(value).replace('，', ',');
+                        case "key", "splitkey", "needcols", "colname", "primaryslogic" ->
+                            Typed.trim(value).replace('，', ',');
                         default -> Typed.trim(value);
                     });
         });

@@ -1,12 +1,12 @@
 package io.duckula.common.rule;
 
-import io.duckula.common.text.TextFault;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.duckula.common.text.TextFault;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
@@ -180,7 +180,8 @@ final class RuleParser {
         }
         int from = (int) json.currentTokenLocation().getCharOffset();
         json.skipChildren();
-        return new String(characters, objectStart + from, (int) json.currentLocation().getCharOffset() - from);
+        return new String(
+                characters, objectStart + from, (int) json.currentLocation().getCharOffset() - from);
     }
 
     /** Skips comments too, and returns whether anything is left. */
@@ -229,6 +230,9 @@ final class RuleParser {
 
     private InvalidInputException malformed(String fault, String cure) {
         String place = position >= characters.length ? "the end" : "character " + (position + 1);
-        return new TextFault(Math.min(position, characters.length), "Rule " + number() + " " + fault + ", at " + place + " of the rules.", cure);
+        return new TextFault(
+                Math.min(position, characters.length),
+                "Rule " + number() + " " + fault + ", at " + place + " of the rules.",
+                cure);
     }
 }

@@ -67,7 +67,8 @@ public final class Rules {
     /** False if no table of this database can be captured, whatever its name. */
     public boolean mayMatchDatabase(String database) {
         Steps steps = Steps.forOneTable();
-        return !SYSTEM_DATABASES.contains(database) && rules.stream().anyMatch(rule -> rule.matchesDatabase(database, steps));
+        return !SYSTEM_DATABASES.contains(database)
+                && rules.stream().anyMatch(rule -> rule.matchesDatabase(database, steps));
     }
 
     /** Every rule, in the order written. Each one's {@code toString} names it for a message. */

@@ -37,7 +37,8 @@ public final class Secrets {
 
     /** Whether the text was meant to hold a reference, but would be taken literally. */
     public static boolean hasMistypedReference(String text) {
-        return MISTYPED.matcher(Typed.ascii(LOOK_UP.matcher(text).replaceAll("x"))).find();
+        return MISTYPED.matcher(Typed.ascii(LOOK_UP.matcher(text).replaceAll("x")))
+                .find();
     }
 
     /** The text with a short word in place of each encrypted secret. */

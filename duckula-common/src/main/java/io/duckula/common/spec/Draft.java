@@ -1,11 +1,11 @@
 package io.duckula.common.spec;
 
-import java.util.function.Function;
 import io.duckula.common.secret.Secret;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A spec that is well-formed, with where it was written. Its references and plugins are yet to be checked. */

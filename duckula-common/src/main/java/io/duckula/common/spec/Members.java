@@ -1,15 +1,12 @@
 package io.duckula.common.spec;
 
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import java.util.StringJoiner;
-import io.duckula.common.text.TextFault;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Node.Entry;
 import io.duckula.common.spec.Node.Mapping;
 import io.duckula.common.spec.Node.Scalar;
 import io.duckula.common.spec.Node.Sequence;
+import io.duckula.common.text.TextFault;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
@@ -17,8 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -282,7 +282,10 @@ final class Members {
         for (Entry entry : undeclared()) {
             String nearest = Typed.nearest(entry.name(), missing);
             if (nearest != null && missing.remove(nearest)) {
-                refuse(entry.name(), "The member " + Typed.quote(entry.name()) + " is unknown.", "Did you mean '" + nearest + "'?");
+                refuse(
+                        entry.name(),
+                        "The member " + Typed.quote(entry.name()) + " is unknown.",
+                        "Did you mean '" + nearest + "'?");
             }
         }
         refuseMissing();

@@ -1,10 +1,10 @@
 package io.duckula.common.spec;
 
-import java.util.Collections;
-import java.util.NavigableMap;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 
 /** A piece of a spec as it was written, in which every scalar is still text. Nodes may hold secrets. */
 sealed interface Node {

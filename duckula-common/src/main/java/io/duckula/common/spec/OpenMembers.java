@@ -1,8 +1,5 @@
 package io.duckula.common.spec;
 
-import java.util.Locale;
-import java.util.HashSet;
-import java.util.Set;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Node.Entry;
@@ -12,10 +9,13 @@ import io.duckula.common.spec.Node.Sequence;
 import io.duckula.common.text.Typed;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

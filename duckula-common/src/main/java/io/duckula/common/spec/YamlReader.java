@@ -1,19 +1,19 @@
 package io.duckula.common.spec;
 
-import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import java.util.TreeMap;
-import java.util.NavigableMap;
-import java.util.HashSet;
-import io.duckula.common.secret.Secrets;
 import io.duckula.common.secret.Secret;
+import io.duckula.common.secret.Secrets;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -200,7 +200,8 @@ final class YamlReader {
     private InvalidInputException tooComplex(int line) {
         return fault(
                 line,
-                "The YAML is nested more than " + MAX_DEPTH + " deep, has more than " + MAX_ALIASES + " aliases of lists and mappings, or repeats too much through aliases.",
+                "The YAML is nested more than " + MAX_DEPTH + " deep, has more than " + MAX_ALIASES
+                        + " aliases of lists and mappings, or repeats too much through aliases.",
                 "Write the specs out plainly.");
     }
 

@@ -1,12 +1,12 @@
 package io.duckula.common.spec;
 
-import org.jspecify.annotations.Nullable;
 import io.duckula.common.secret.Secret;
 import io.duckula.plugin.InvalidInputException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** YAML to and from maps, lists and texts, read as specs are, for an editor that works on parts of a spec. */
 public final class YamlTree {

@@ -103,7 +103,9 @@ public final class PropertiesFile {
         PropertyLine found = null;
         for (PropertyLine line : lines) {
             boolean other = Typed.fold(line.key()).equals(folded)
-                    && (found == null || setting(found.value()) == null || !found.key().equals(key));
+                    && (found == null
+                            || setting(found.value()) == null
+                            || !found.key().equals(key));
             found = line.key().equals(key) || other ? line : found;
         }
         return found == null ? null : value(found);

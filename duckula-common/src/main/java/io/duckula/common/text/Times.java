@@ -102,7 +102,8 @@ public final class Times {
             throw new InvalidInputException(
                     "The time '" + shown + "' " + (offsets.isEmpty() ? "does not exist" : "happens twice") + " in "
                             + zone + ", where the clocks change then.",
-                    "Add its offset from UTC, as in " + wallClock + zone.getRules().getOffset(wallClock) + ".");
+                    "Add its offset from UTC, as in " + wallClock
+                            + zone.getRules().getOffset(wallClock) + ".");
         }
         return wallClock.toInstant(offsets.get(0));
     }

@@ -1,6 +1,5 @@
 package io.duckula.common.zk;
 
-import java.util.regex.Pattern;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.common.PathUtils;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +35,13 @@ public record ZooKeeperSettings(
     private static final String CLIENT_KEYS = "common.others.zookeeper.";
     private static final String ROOT_KEY = "duckula.zk.rootpath";
     private static final List<String> KEYS = List.of(
-            CLIENT_KEYS + "constr", CLIENT_KEYS + "sessionTimeoutMs", CLIENT_KEYS + "connectionTimeoutMs", ROOT_KEY, AUTH_KEY);
-    private static final Pattern RETIRED_KEYS = Pattern.compile("(?i)" + Pattern.quote(CLIENT_KEYS) + "(sleepTimeMs|maxRetries)");
+            CLIENT_KEYS + "constr",
+            CLIENT_KEYS + "sessionTimeoutMs",
+            CLIENT_KEYS + "connectionTimeoutMs",
+            ROOT_KEY,
+            AUTH_KEY);
+    private static final Pattern RETIRED_KEYS =
+            Pattern.compile("(?i)" + Pattern.quote(CLIENT_KEYS) + "(sleepTimeMs|maxRetries)");
 
     /** Settings without authentication. */
     public ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
@@ -123,7 +128,8 @@ public record ZooKeeperSettings(
 
     private static String checkAddress(String written) {
         String address = Typed.ascii(written).replaceAll("\\s*,\\s*", ",");
-        String problem = "The ZooKeeper address " + (address.contains("@") ? "" : "'" + address + "' ") + "is malformed.";
+        String problem =
+                "The ZooKeeper address " + (address.contains("@") ? "" : "'" + address + "' ") + "is malformed.";
         String cure = "Write HOST:PORT, or several with commas between them.";
         try {
             List<InetSocketAddress> servers = new ConnectStringParser(address).getServerAddresses();

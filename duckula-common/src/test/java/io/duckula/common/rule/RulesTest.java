@@ -1,16 +1,16 @@
 package io.duckula.common.rule;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import io.duckula.common.text.Typed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -30,7 +30,8 @@ class RulesTest {
 
         assertThat(rules.match("shop_x7Kp_00", "order_Ab12_013").items())
                 .isEqualTo(Map.of("topic", "a", "startid", Typed.trim("x" + startId)));
-        assertThat(rules.match("d", "t1").items()).isEqualTo(Map.of("ddl", "true", "startid", Typed.trim("x" + startId)));
+        assertThat(rules.match("d", "t1").items())
+                .isEqualTo(Map.of("ddl", "true", "startid", Typed.trim("x" + startId)));
         assertThat(rules.match("shop", "order")).isNull();
     }
 
@@ -75,13 +76,14 @@ class RulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "shop`a|订单`{'topic':'x','splitkey':'id,no'}&d`t`{}",
-        "shop｀a｜订单｀｛‘topic’：“x”，split_key：’id，no‘｝＆d｀t｀｛｝",
-        "'shop`a|订单`{'Topic':' x ',\u00a0'splitKey':'id,no'}&d`t`{}'",
-        "\"shop\"`a|订\u200b单`{'topic':'x','splitkey':'id,no'} && d`t`{}",
-        "# 订单\r\n& shop`a|\r\n  订单`{'topic':'x','splitkey':'id,no'} # by number\r\nd`t`{}\r\n# the end"
-    })
+    @ValueSource(
+            strings = {
+                "shop`a|订单`{'topic':'x','splitkey':'id,no'}&d`t`{}",
+                "shop｀a｜订单｀｛‘topic’：“x”，split_key：’id，no‘｝＆d｀t｀｛｝",
+                "'shop`a|订单`{'Topic':' x ',\u00a0'splitKey':'id,no'}&d`t`{}'",
+                "\"shop\"`a|订\u200b单`{'topic':'x','splitkey':'id,no'} && d`t`{}",
+                "# 订单\r\n& shop`a|\r\n  订单`{'topic':'x','splitkey':'id,no'} # by number\r\nd`t`{}\r\n# the end"
+            })
     void readsRulesAsPeopleTypeThem(String text) {
         Rules rules = Rules.parse(text);
 
@@ -91,7 +93,8 @@ class RulesTest {
 
     @Test
     void refusesALineThatWouldBecomePartOfAPattern() {
-        assertThatThrownBy(() -> Rules.parse("// orders\nshop`orders`{}")).hasMessageContaining("no backtick after its database");
+        assertThatThrownBy(() -> Rules.parse("// orders\nshop`orders`{}"))
+                .hasMessageContaining("no backtick after its database");
     }
 
     @Test
@@ -104,9 +107,12 @@ class RulesTest {
 
     @Test
     void takesThousandsOfOrdinaryRules() {
-        Rules rules = Rules.parse(IntStream.range(0, 2000).mapToObj(".*`.*_log%d|.*_old%1$d`{}"::formatted).collect(Collectors.joining("&")));
+        Rules rules = Rules.parse(IntStream.range(0, 2000)
+                .mapToObj(".*`.*_log%d|.*_old%1$d`{}"::formatted)
+                .collect(Collectors.joining("&")));
 
-        assertThat(rules.match("d".repeat(64), "t".repeat(56) + "_old1999")).isSameAs(rules.all().get(1999));
+        assertThat(rules.match("d".repeat(64), "t".repeat(56) + "_old1999"))
+                .isSameAs(rules.all().get(1999));
     }
 
     @Test
@@ -115,7 +121,8 @@ class RulesTest {
         String name = "xy" + "a".repeat(60);
 
         assertThat(Rules.parse(costly).match("d", name)).isNull();
-        assertThatThrownBy(() -> Rules.parse(costly.repeat(50)).match("d", name)).hasMessageContaining("too many steps");
+        assertThatThrownBy(() -> Rules.parse(costly.repeat(50)).match("d", name))
+                .hasMessageContaining("too many steps");
     }
 
     @Test

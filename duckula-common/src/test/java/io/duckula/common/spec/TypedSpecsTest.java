@@ -86,7 +86,10 @@ class TypedSpecsTest {
     /** Line ends come last, since an editor changes them when it saves. */
     @Provide
     Arbitrary<List<Integer>> habits() {
-        return Arbitraries.integers().between(0, HABITS.size() - 1).set().ofMaxSize(4)
+        return Arbitraries.integers()
+                .between(0, HABITS.size() - 1)
+                .set()
+                .ofMaxSize(4)
                 .map(set -> set.stream().sorted((left, right) -> right - left).toList());
     }
 
@@ -104,20 +107,27 @@ class TypedSpecsTest {
 
     @Provide
     Arbitrary<String> slips() {
-        return Arbitraries.of("a", "：", "，", "“", "”", "\u00a0", "\u3000", "\u200b", "\t", "\n", " ", "#", "{", "'", "\"", "~", ": ", "- ")
-                .list().ofMaxSize(6).map(pieces -> String.join("", pieces));
+        return Arbitraries.of(
+                        "a", "：", "，", "“", "”", "\u00a0", "\u3000", "\u200b", "\t", "\n", " ", "#", "{", "'", "\"",
+                        "~", ": ", "- ")
+                .list()
+                .ofMaxSize(6)
+                .map(pieces -> String.join("", pieces));
     }
 
     @Test
     void leavesTheInsideOfAValueAlone() {
-        TaskSpec task = (TaskSpec) specs(TASK + "rules: a`b`{}\nremark: |\n  # 说明\n  URL：a\u00a0b\n").get(0);
+        TaskSpec task = (TaskSpec) specs(TASK + "rules: a`b`{}\nremark: |\n  # 说明\n  URL：a\u00a0b\n")
+                .get(0);
 
         assertThat(task.remark()).isEqualTo("# 说明\nURL：a\u00a0b");
     }
 
     @Test
     void readsJsonThatIsIndentedWithTabs() {
-        assertThat(documents("{\n\t\"kind\":\t\"instance\",\n\t\"id\": \"shop\",\n\t\"host\": \"db\",\n\t\"user\": \"me\"\n}"))
+        assertThat(
+                        documents(
+                                "{\n\t\"kind\":\t\"instance\",\n\t\"id\": \"shop\",\n\t\"host\": \"db\",\n\t\"user\": \"me\"\n}"))
                 .isEqualTo(documents(INSTANCE));
     }
 
@@ -155,21 +165,41 @@ class TypedSpecsTest {
             rules: a`b`{}\\n---\\nid: x\\nknid: task                   ; 8 ; Did you mean 'kind'?
             """)
     void namesTheLineAtEveryDepth(String members, int line, String message) {
-        assertThat(faults(TASK + members.translateEscapes())).singleElement().asString().contains("in.yaml:" + line + ": ", message);
+        assertThat(faults(TASK + members.translateEscapes()))
+                .singleElement()
+                .asString()
+                .contains("in.yaml:" + line + ": ", message);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"“hunter2”", "${env：hunter2}", "＄｛env:hunter2｝", "$(env:hunter2)", "${hunter2:-x}", "a${env:hunter2"})
+    @ValueSource(
+            strings = {
+                "“hunter2”",
+                "${env：hunter2}",
+                "＄｛env:hunter2｝",
+                "$(env:hunter2)",
+                "${hunter2:-x}",
+                "a${env:hunter2"
+            })
     void refusesAPasswordThatWasProbablyMeantOtherwise(String password) {
-        assertThat(faults(INSTANCE + "password: " + password)).singleElement().asString().contains("in.yaml:5: ").doesNotContain("hunter2");
+        assertThat(faults(INSTANCE + "password: " + password))
+                .singleElement()
+                .asString()
+                .contains("in.yaml:5: ")
+                .doesNotContain("hunter2");
     }
 
     @Test
     void readsASecretFromAFileAsNotepadSavesIt(@TempDir Path home) throws IOException {
         Files.writeString(home.resolve("pw"), "密码 0123\r\n", StandardCharsets.UTF_16LE);
-        SpecParser parser = new SpecParser(new Secrets(Map.of("HOME", home.toString()), home)).read("in.yaml", INSTANCE + "password: ${file:~/pw}");
+        SpecParser parser = new SpecParser(new Secrets(Map.of("HOME", home.toString()), home))
+                .read("in.yaml", INSTANCE + "password: ${file:~/pw}");
 
-        assertThat(((InstanceSpec) parser.drafts().get(0).spec()).settings().password().get()).isEqualTo("密码 0123");
+        assertThat(((InstanceSpec) parser.drafts().get(0).spec())
+                        .settings()
+                        .password()
+                        .get())
+                .isEqualTo("密码 0123");
     }
 
     @Test
@@ -177,23 +207,31 @@ class TypedSpecsTest {
         for (String start : List.of("", "x")) {
             String remark = start + "😀".repeat(1500);
 
-            assertThat(((TaskSpec) specs(TASK + "rules: a`b`{}\nremark: " + remark).get(0)).remark()).isEqualTo(remark);
+            assertThat(((TaskSpec) specs(TASK + "rules: a`b`{}\nremark: " + remark)
+                                    .get(0))
+                            .remark())
+                    .isEqualTo(remark);
         }
     }
 
     @Test
     void takesTheLimitsAndRefusesOneMore() {
-        assertThat(YamlTree.read("in.yaml", "{a: ".repeat(16) + "x" + "}".repeat(16))).containsKey("a");
-        assertThatThrownBy(() -> YamlTree.read("in.yaml", "{a: ".repeat(17) + "x" + "}".repeat(17))).hasMessageContaining("nested more than 16");
-        assertThat(YamlTree.read("in.yaml", "a: &a [x]\nb: [" + "*a,".repeat(50) + "]")).containsKey("b");
-        assertThatThrownBy(() -> YamlTree.read("in.yaml", "a: &a [x]\nb: [" + "*a,".repeat(51) + "]")).hasMessageContaining("more than 50 aliases");
+        assertThat(YamlTree.read("in.yaml", "{a: ".repeat(16) + "x" + "}".repeat(16)))
+                .containsKey("a");
+        assertThatThrownBy(() -> YamlTree.read("in.yaml", "{a: ".repeat(17) + "x" + "}".repeat(17)))
+                .hasMessageContaining("nested more than 16");
+        assertThat(YamlTree.read("in.yaml", "a: &a [x]\nb: [" + "*a,".repeat(50) + "]"))
+                .containsKey("b");
+        assertThatThrownBy(() -> YamlTree.read("in.yaml", "a: &a [x]\nb: [" + "*a,".repeat(51) + "]"))
+                .hasMessageContaining("more than 50 aliases");
     }
 
     @Test
     void readsAFileOfTheLargestSize() {
         String padded = (INSTANCE + ("#".repeat(999) + "\n").repeat(2100)).substring(0, TextFiles.MAX_BYTES);
 
-        assertThat(specs(TextFiles.read(new ByteArrayInputStream(padded.getBytes(StandardCharsets.UTF_8)), "in.yaml"))).hasSize(1);
+        assertThat(specs(TextFiles.read(new ByteArrayInputStream(padded.getBytes(StandardCharsets.UTF_8)), "in.yaml")))
+                .hasSize(1);
     }
 
     private static List<Finding> faults(String yaml) {
@@ -201,7 +239,9 @@ class TypedSpecsTest {
     }
 
     private static List<Spec> specs(String yaml) {
-        return documents(yaml).stream().map(document -> document.read(SECRETS).spec()).toList();
+        return documents(yaml).stream()
+                .map(document -> document.read(SECRETS).spec())
+                .toList();
     }
 
     private static List<SpecDocument> documents(String yaml) {

@@ -24,17 +24,26 @@ class PropertiesFileTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "app.rootPath=/订单", "\ufeff  APP.ROOT_PATH : /订单 \t\r\n", "app.rootPath＝“/订单”", "app.rootPath\u00a0=\u00a0'/订单'  # note",
-        "app.rootPath=/订单 # 注释", "# a comment \\\napp.rootPath=/\\\n  订单", "app.rootPath=\napp.rootpath=/订单\napp.rootPath=/订单",
-        "old.key=1\rapp.rootPath=/\\u8ba2单"
-    })
+    @ValueSource(
+            strings = {
+                "app.rootPath=/订单",
+                "\ufeff  APP.ROOT_PATH : /订单 \t\r\n",
+                "app.rootPath＝“/订单”",
+                "app.rootPath\u00a0=\u00a0'/订单'  # note",
+                "app.rootPath=/订单 # 注释",
+                "# a comment \\\napp.rootPath=/\\\n  订单",
+                "app.rootPath=\napp.rootpath=/订单\napp.rootPath=/订单",
+                "old.key=1\rapp.rootPath=/\\u8ba2单"
+            })
     void readsAValueHoweverItWasSaved(String text) throws IOException {
         assertThat(read(text).get("app.rootPath")).isEqualTo("/订单");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '^', value = {"0123|0123", "no|no", "1e3|1e3", "~|~", "#a#b|#a#b", "' a #b ' # note|^ a #b ^"})
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '^',
+            value = {"0123|0123", "no|no", "1e3|1e3", "~|~", "#a#b|#a#b", "' a #b ' # note|^ a #b ^"})
     void keepsAPasswordAsItsText(String written, String password) throws IOException {
         assertThat(read("app.password=" + written).get("app.password")).isEqualTo(password);
     }
@@ -61,7 +70,8 @@ class PropertiesFileTest {
         Path file = Files.writeString(folder.resolve("a.properties"), "# 配置\na=1\nb=订单\n", GBK);
 
         assertThat(PropertiesFile.readOriginal(file).get("a")).isEqualTo("1");
-        assertThatThrownBy(() -> PropertiesFile.readOriginal(file).get("b")).hasMessageContainingAll(":3: ", "Save the file as UTF-8");
+        assertThatThrownBy(() -> PropertiesFile.readOriginal(file).get("b"))
+                .hasMessageContainingAll(":3: ", "Save the file as UTF-8");
     }
 
     @Test
@@ -72,6 +82,7 @@ class PropertiesFileTest {
     }
 
     private PropertiesFile read(String text) throws IOException {
-        return PropertiesFile.read(Files.writeString(folder.resolve("a.properties"), text)).only(KEYS, Pattern.compile("old\\..*"));
+        return PropertiesFile.read(Files.writeString(folder.resolve("a.properties"), text))
+                .only(KEYS, Pattern.compile("old\\..*"));
     }
 }

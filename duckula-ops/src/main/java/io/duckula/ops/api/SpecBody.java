@@ -109,7 +109,8 @@ final class SpecBody {
         object.forEachEntry((name, value) -> {
             // Such a number does not keep its spelling: 1e3 would come out as 1E+3.
             if (value.isFloatingPointNumber() && Secret.isSecretName(name)) {
-                throw new InvalidInputException("The member " + Typed.quote(name) + " is a number.", "Put it in quotes.");
+                throw new InvalidInputException(
+                        "The member " + Typed.quote(name) + " is a number.", "Put it in quotes.");
             }
         });
         Map<String, Object> map = new LinkedHashMap<>();

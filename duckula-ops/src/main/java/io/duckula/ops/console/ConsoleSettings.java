@@ -1,17 +1,17 @@
 package io.duckula.ops.console;
 
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.regex.Pattern;
 import io.duckula.common.Installation;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +24,18 @@ public final class ConsoleSettings {
 
     /** Every key of the file, the scheduler's too. */
     private static final List<String> KEYS = Stream.concat(
-                    Stream.of("host", "port", "tls.cert", "tls.key", "proxy", "first.password", "session.minutes", "lag.seconds",
-                                    "webhook.url", "webhook.after.seconds", "upload.megabytes")
+                    Stream.of(
+                                    "host",
+                                    "port",
+                                    "tls.cert",
+                                    "tls.key",
+                                    "proxy",
+                                    "first.password",
+                                    "session.minutes",
+                                    "lag.seconds",
+                                    "webhook.url",
+                                    "webhook.after.seconds",
+                                    "upload.megabytes")
                             .map(ConsoleSettings::property),
                     Stream.of("pattern", "standalone", "claimname").map(name -> "duckula.ops.starttask." + name))
             .toList();

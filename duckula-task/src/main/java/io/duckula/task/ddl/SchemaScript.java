@@ -1,9 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.SchemaChange;
 import java.util.Arrays;

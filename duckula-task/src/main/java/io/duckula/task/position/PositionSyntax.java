@@ -14,8 +14,8 @@ final class PositionSyntax {
     private static final Pattern DUMP = Pattern.compile("dump\\s*:\\s*(\\S+)", Pattern.CASE_INSENSITIVE);
 
     /** Dates that have the form of a MariaDB GTID, which has no leading zeros, and hardly a year as its domain. */
-    private static final Pattern DASHED_DATE =
-            Pattern.compile("(19|20)\\d\\d-\\d{1,2}-\\d{1,2}|\\d{4}-\\d\\d-\\d\\d|(0\\d-\\d{1,2}|\\d{1,2}-0\\d)-\\d{2,4}");
+    private static final Pattern DASHED_DATE = Pattern.compile(
+            "(19|20)\\d\\d-\\d{1,2}-\\d{1,2}|\\d{4}-\\d\\d-\\d\\d|(0\\d-\\d{1,2}|\\d{1,2}-0\\d)-\\d{2,4}");
 
     /** What comes before the colon in a time that was not understood, such as {@code yesterday 14:30}. */
     private static final Pattern ENDS_IN_HOUR = Pattern.compile("\\d+|.*[\\sT]\\d{1,2}");

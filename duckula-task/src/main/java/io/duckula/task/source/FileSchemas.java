@@ -1,11 +1,11 @@
 package io.duckula.task.source;
 
-import io.duckula.common.text.TextFiles;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.ServerVersion;
 import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.text.TextFiles;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.task.binlog.FileBinlog;
 import io.duckula.task.binlog.Locator;
@@ -18,7 +18,6 @@ import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.position.LogPosition;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;

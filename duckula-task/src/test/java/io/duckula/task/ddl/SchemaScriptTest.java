@@ -1,19 +1,19 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.text.TextFiles;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.Charset;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.text.TextFiles;
 import io.duckula.plugin.InvalidInputException;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -78,7 +78,8 @@ class SchemaScriptTest {
 
     @Test
     void refusesNamesInAnEncodingThatIsNotDeclared() {
-        byte[] script = "CREATE TABLE db.u (a INT COMMENT '名称');\nCREATE TABLE db.t (a ENUM('名称')) CHARSET=utf8mb4".getBytes(Charset.forName("GBK"));
+        byte[] script = "CREATE TABLE db.u (a INT COMMENT '名称');\nCREATE TABLE db.t (a ENUM('名称')) CHARSET=utf8mb4"
+                .getBytes(Charset.forName("GBK"));
 
         assertThatThrownBy(() -> SchemaScript.load(script, "schema.sql", Sql.MYSQL.with("", 0, "utf8mb4"), catalog))
                 .hasMessageContainingAll("line 2 of schema.sql", "save the file as UTF-8");
