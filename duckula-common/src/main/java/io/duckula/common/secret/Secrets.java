@@ -138,7 +138,7 @@ public final class Secrets {
         try {
             String home = environment.get("HOME");
             Path file = home != null && path.startsWith("~/") ? Path.of(home, path.substring(2)) : Path.of(path);
-            return TextFiles.read(file).replaceFirst("\n+\\z", "");
+            return TextFiles.read(file).replaceFirst("\n\\s*\\z", "");
         } catch (InvalidInputException e) {
             throw new FatalException("The " + what + " comes from a file. " + e.problem(), e.cure(), e);
         } catch (InvalidPathException e) {
