@@ -13,6 +13,7 @@ for (const box of document.querySelectorAll("[data-chart]")) {
   };
   const chart = new uPlot({
     ...size(),
+    padding: [12, 32, 0, 0],
     legend: { show: false },
     cursor: { show: false },
     scales: {

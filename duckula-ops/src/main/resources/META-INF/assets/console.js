@@ -77,13 +77,11 @@
   }
 
   async function keepFresh() {
-    if (!document.hidden) {
+    if (!document.hidden && document.querySelector("[data-live]")) {
       document.getElementById("unreachable").hidden = await refresh().then(() => true, () => false);
     }
     setTimeout(keepFresh, REFRESH_MILLIS);
   }
 
-  if (document.querySelector("[data-live]")) {
-    setTimeout(keepFresh, REFRESH_MILLIS);
-  }
+  setTimeout(keepFresh, REFRESH_MILLIS);
 })();

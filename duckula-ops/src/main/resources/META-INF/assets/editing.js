@@ -34,6 +34,7 @@
       const answer = parse(await response.text());
       const fresh = answer.getElementById("editing");
       if (fresh) {
+        document.getElementById("news").replaceWith(answer.getElementById("news"));
         swap(fresh, submitter?.dataset.then, focused, response.ok);
       } else {
         const lines = (answer.querySelector("main") ?? answer.body).querySelectorAll("h1, p");
@@ -75,7 +76,7 @@
         fresh.querySelector("#preview")?.replaceWith(shown);
       }
     }
-    const news = fresh.querySelector(":scope > .notices, form > fieldset > .notices, .adding > .notices");
+    const news = document.querySelector("#news > .notices, #editing form > fieldset > .notices, .adding > .notices");
     news?.setAttribute("tabindex", "-1");
     const target =
       (moved && step) ||
@@ -109,7 +110,10 @@
     previewRequest?.abort();
     const request = (previewRequest = new AbortController());
     try {
-      const response = await fetch(`${panel.dataset.url}?${query}`, { signal: request.signal });
+      const response = await fetch(`${panel.dataset.url}?${query}`, {
+        headers: { "X-Refresh": "true" },
+        signal: request.signal,
+      });
       panel.replaceChildren(...parse(await response.text()).getElementById("preview").childNodes);
     } catch {
       if (!request.signal.aborted) {
@@ -132,6 +136,10 @@
   document.addEventListener("change", ({ target }) => {
     if (target.hasAttribute("data-refresh")) {
       send(target.form, target.form.getAttribute("data-refresh-url"), null);
+    } else if (target.dataset.mostBytes) {
+      // The server hangs up on a request that is too large, so its answer might never be read.
+      target.setCustomValidity(target.files[0]?.size > Number(target.dataset.mostBytes) ? target.dataset.tooLarge : "");
+      target.reportValidity();
     }
   });
 

@@ -23,7 +23,12 @@ import org.slf4j.bridge.SLF4JBridgeHandler;
 public final class StderrLogging extends ContextAwareBase implements Configurator {
     /** Their failures reach us as exceptions, which we report once and with a cure. Their own reports only add noise. */
     private static final List<String> SILENCED_LIBRARIES = List.of(
-            "org.apache.zookeeper", "org.apache.curator", "org.apache.kafka", "org.mariadb.jdbc", "com.github.shyiko");
+            "org.apache.zookeeper",
+            "org.apache.curator",
+            "org.apache.kafka",
+            "org.mariadb.jdbc",
+            "com.github.shyiko",
+            "org.apache.tapestry5.ioc.Registry");
 
     /** They list their own parts at every start. */
     private static final List<String> TALKATIVE_LIBRARIES = List.of("org.eclipse.jetty", "org.apache.tapestry5");

@@ -1,8 +1,8 @@
 package io.duckula.browser;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static io.duckula.browser.ConsoleRig.CHINESE;
-import static io.duckula.browser.ConsoleRig.ENGLISH;
+import static io.duckula.browser.Chromium.CHINESE;
+import static io.duckula.browser.Chromium.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Dialog;
@@ -14,6 +14,7 @@ import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.e2e.api.ConsoleRig;
 import io.duckula.sandbox.testing.SharedServers;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,7 @@ class EditingIT {
         for (Kind kind : Kind.values()) {
             paths.addAll(List.of("specs/" + kind, "edit/" + kind));
         }
-        try (Tab tab = rig.operator(language)) {
+        try (Tab tab = Chromium.operator(rig, language)) {
             for (String path : paths) {
                 tab.open(path);
                 assertThat(tab.page().locator("#editing").count())
@@ -95,14 +96,22 @@ class EditingIT {
             }
             tab.open("edit/middleware").page().selectOption("[name=type]", "jdbc");
             assertThat(tab.settled().page().locator("[name=createTables]")).isVisible();
-            assertThat(tab.page().navigate(rig.address() + "edit/task/absent").status())
-                    .isEqualTo(404);
+            for (String path :
+                    List.of("edit/task/absent", "specs/x", "yaml/x", "liveindex/x", "users/x", "job/x", "x")) {
+                assertThat(tab.page().navigate(rig.address() + path).status())
+                        .as(path)
+                        .isEqualTo(404);
+                assertThat(tab.settled().page().locator(".empty").count())
+                        .as(path)
+                        .isOne();
+            }
+            tab.screenshot(language + "-not-found");
         }
     }
 
     @Test
     void faultsShowBesideTheirFieldsAndATypedPasswordSurvivesThemAndIsKeptLater() {
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             Page page = tab.open("edit/instance").page();
             page.fill("[name=host]", SharedServers.mysql().address().toString());
             page.fill("[name=password]", "hunter2");
@@ -136,7 +145,7 @@ class EditingIT {
 
     @Test
     void rulesAndFiltersShowTheirTablesAndHtmlStaysText() {
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             Page page = tab.open("specs/task?q=ONERROR").page();
             assertThat(page.locator("tbody")).containsText(HTML);
             assertThat(tab.open("specs/task?q=absent").text()).contains("Nothing matches");
@@ -167,8 +176,8 @@ class EditingIT {
     @Test
     void anEditorWhoComesSecondIsShownWhatWouldBeLost() {
         SpecKey dump = new SpecKey(Kind.DUMP, "users-full");
-        try (Tab first = rig.operator(ENGLISH);
-                Tab second = rig.operator(ENGLISH)) {
+        try (Tab first = Chromium.operator(rig, ENGLISH);
+                Tab second = Chromium.operator(rig, ENGLISH)) {
             first.open("edit/dump/users-full").page().fill("[name=remark]", "the first");
             second.open("edit/dump/users-full").page().fill("[name=remark]", "the second");
             first.button("Save").click();
@@ -187,7 +196,7 @@ class EditingIT {
     @Test
     void onlyWhatIsNotInUseCanBeDeleted() {
         rig.apply("{kind: instance, id: 备用.db, host: 127.0.0.1, user: u}");
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             tab.page().onDialog(Dialog::accept);
             tab.open("edit/instance/shop").button("Delete").click();
             assertThat(tab.page().locator(".notices")).containsText("it is used by index/" + database + ", task/users");
@@ -201,7 +210,7 @@ class EditingIT {
 
     @Test
     void yamlIsAppliedOnlyAsItsDifferenceWasShownAndKeepsItsSecrets() {
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             Page page = tab.open("yaml/middleware/cache").page();
             String exported = page.inputValue("#yaml");
             page.fill("#yaml", exported + "timeoutMs: 5000\n");
@@ -222,7 +231,7 @@ class EditingIT {
 
     @Test
     void anIndexShowsItsMappingTakesAnAliasAndSaysWhyAReindexIsRefused() {
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             Page page = tab.open("edit/index/" + database).page();
             assertThat(page.locator("#preview tr:has-text('varchar(20)')")).containsText("text");
             page.fill("[name='fields.0.type']", "{type: keyword}");
@@ -235,7 +244,7 @@ class EditingIT {
 
             page.onDialog(Dialog::accept);
             tab.button("Reindex").click();
-            assertThat(page.locator("#editing > .notices")).containsText(HTML + " is not among the tables");
+            assertThat(page.locator("#runs")).containsText(HTML + " is not among the tables");
             tab.settled().screenshot("reindex");
         }
         assertThat(SharedServers.search().request("GET", "/_alias/" + database + "-all", ""))
@@ -244,13 +253,13 @@ class EditingIT {
 
     @Test
     void anUploadThatIsNoPluginIsRefused() {
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             Page page = tab.open("specs/plugin").page();
             page.fill("#upload-id", "junk");
             page.setInputFiles("#upload-file", new FilePayload("junk.jar", "application/java-archive", new byte[600]));
             tab.button("Upload").click();
 
-            assertThat(page.locator("#editing > .notices .error")).isVisible();
+            assertThat(page.locator("#news .error")).isVisible();
             assertThat(specs.keys(Kind.PLUGIN)).isEmpty();
         }
     }
@@ -258,7 +267,7 @@ class EditingIT {
     @Test
     void aNewViewerLogsInChangesTheirPasswordAndCanOnlyLook() {
         String password;
-        try (Tab tab = rig.operator(ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
             Page page = tab.open("users").page();
             page.onDialog(Dialog::accept);
             page.fill("#new-user", "vera");
@@ -277,7 +286,7 @@ class EditingIT {
                     .contains("added the viewer vera")
                     .doesNotContain(password, token);
         }
-        try (Tab tab = rig.visitor(ENGLISH).logIn("vera", password)) {
+        try (Tab tab = Chromium.visitor(rig.address(), ENGLISH).logIn("vera", password)) {
             Page page = tab.open("edit/task/users").page();
             assertThat(page.locator("#preview")).containsText(database + ".users");
             assertThat(page.locator("[name=remark]")).isDisabled();

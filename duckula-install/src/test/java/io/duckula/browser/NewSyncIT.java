@@ -6,12 +6,15 @@ import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Page;
 import io.duckula.e2e.Duckula;
+import io.duckula.e2e.api.ConsoleRig;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The guided flow, by someone who has only the addresses of a MySQL and an Elasticsearch. */
 class NewSyncIT {
@@ -24,7 +27,7 @@ class NewSyncIT {
     private ConsoleRig rig;
 
     @Test
-    void leadsFromAnEmptyInstallationToAVerifiedJoinIndex() {
+    void leadsFromAnEmptyInstallationToAVerifiedJoinIndex(@TempDir Path folder) {
         Assumptions.assumeTrue(search.build().hasJoins(), "This build has no join field");
         rig = ConsoleRig.emptied();
         mysql.execute(
@@ -37,7 +40,7 @@ class NewSyncIT {
                 "INSERT INTO " + name + " VALUES (1, 'Ada'), (2, 'Bo')",
                 "INSERT INTO addresses VALUES (10, 1, 'Oslo')");
 
-        try (Tab tab = rig.operator(ConsoleRig.ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, Chromium.ENGLISH)) {
             Page page = tab.open("").page();
             tab.link("New sync").first().click();
             addTheSource(tab.settled());
@@ -64,7 +67,7 @@ class NewSyncIT {
             assertThat(parentsIn("Oslo")).contains("Ada").doesNotContain("\"Bo\"");
             assertThat(parentsIn("Rome")).contains("\"Bo\"").doesNotContain("Ada");
         });
-        try (Duckula duckula = rig.commandLine()) {
+        try (Duckula duckula = rig.commandLine(folder)) {
             duckula.run("verify", name + "-full").assertSuccess();
         }
     }

@@ -7,6 +7,7 @@ import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Page;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.e2e.api.ConsoleRig;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
@@ -36,11 +37,11 @@ class WatchingIT {
                 ---
                 {kind: dump, id: orders-full, task: orders}
                 """.formatted(mysql.address(), search.url(), MARKUP));
-        try (Tab tab = rig.operator(ConsoleRig.ENGLISH)) {
+        try (Tab tab = Chromium.operator(rig, Chromium.ENGLISH)) {
             Page page = tab.page();
             page.onDialog(Dialog::accept);
             tab.open("job/task/orders").button("Start").click();
-            assertThat(page.locator(".flash")).containsText("will start");
+            assertThat(page.locator("#news")).containsText("will start");
             tab.open("");
             assertThat(page.locator("#flows")).containsText("Running");
             assertThat(page.locator("#flows")).containsText(MARKUP);
@@ -55,16 +56,16 @@ class WatchingIT {
             tab.open("job/task/orders?tab=position").button("Stop").click();
             awaitStopped(rig);
             tab.button("Rewind").last().click();
-            assertThat(page.locator(".flash")).containsText("will read on from");
+            assertThat(page.locator("#news")).containsText("will read on from");
             tab.screenshot("job-rewound").button("Start").click();
-            assertThat(page.locator(".flash")).containsText("will start");
+            assertThat(page.locator("#news")).containsText("will start");
             tab.open("job/task/orders");
             assertThat(page.locator("#state")).hasText("Running");
             assertThat(page.locator("#details tr")).containsText("watched.orders3");
             tab.button("Stop").click();
             awaitStopped(rig);
         }
-        try (Tab tab = rig.operator(ConsoleRig.CHINESE)) {
+        try (Tab tab = Chromium.operator(rig, Chromium.CHINESE)) {
             Assertions.assertThat(tab.open("").text()).contains("总览");
             Assertions.assertThat(tab.open("job/task/orders")
                             .screenshot("job-chinese")
@@ -80,11 +81,14 @@ class WatchingIT {
     }
 
     private static void visitTheRest(Tab tab) {
+        String language = tab.page().getAttribute("html", "lang");
         for (String part : List.of("position", "schema", "verify", "letters", "log")) {
-            tab.open("job/task/orders?tab=" + part).screenshot("job-" + part);
+            tab.open("job/task/orders?tab=" + part).screenshot(language + "-job-" + part);
             Assertions.assertThat(tab.page().locator(".tabs").count()).as(part).isOne();
         }
-        Assertions.assertThat(tab.open("binlogs/shop").screenshot("binlogs").text())
+        Assertions.assertThat(tab.open("binlogs/shop")
+                        .screenshot(language + "-binlogs")
+                        .text())
                 .contains(".000001");
     }
 

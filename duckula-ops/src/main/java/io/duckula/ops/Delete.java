@@ -12,9 +12,10 @@ import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Deletes a spec together with its state in ZooKeeper, such as a task's checkpoint, or a plugin's upload. */
+/** Deletes a spec together with its state in ZooKeeper, such as a task's checkpoint, and the files kept for it. */
 public final class Delete {
     private final SpecStore store;
+    private final Installation installation;
     private final PluginFiles pluginFiles;
 
     /** For the installation that this process's environment names. */
@@ -24,6 +25,7 @@ public final class Delete {
 
     public Delete(SpecStore store, Installation installation) {
         this.store = store;
+        this.installation = installation;
         this.pluginFiles = new PluginFiles(store, installation);
     }
 
@@ -47,6 +49,8 @@ public final class Delete {
         } while (!store.delete(stored, key));
         if (key.kind() == Kind.PLUGIN) {
             pluginFiles.removeUpload(key);
+        } else if (key.kind() == Kind.OFFLINE) {
+            BinlogFiles.removeCopies(key, installation);
         }
     }
 

@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.duckula.e2e.Duckula;
 import io.duckula.e2e.api.Client.Answer;
 import io.duckula.ops.api.Route;
@@ -30,12 +34,15 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 
 /** Who is let in, on every page, event and route. */
 class AccessIT {
     private static final String NO_CSRF = "lacks the CSRF token";
     private static final String NO_ROLE = "Only an operator";
     private static final String BOUNDARY = "next-part";
+    private static final Logger ROOT_LOGGER = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+    private static final ListAppender<ILoggingEvent> LOGGED = new ListAppender<>();
 
     private static ConsoleRig rig;
     private static Client operator;
@@ -43,6 +50,8 @@ class AccessIT {
 
     @BeforeAll
     static void start(@TempDir Path data) {
+        LOGGED.start();
+        ROOT_LOGGER.addAppender(LOGGED);
         rig = new ConsoleRig(data, SharedServers.zookeeper(), Map.of("DUCKULA_CONSOLE_UPLOAD_MEGABYTES", "3"));
         operator = rig.browser("olga", Role.OPERATOR);
         viewer = rig.browser("victor", Role.VIEWER);
@@ -50,6 +59,7 @@ class AccessIT {
 
     @AfterAll
     static void stop() {
+        ROOT_LOGGER.detachAppender(LOGGED);
         Optional.ofNullable(rig).ifPresent(ConsoleRig::close);
     }
 
@@ -70,6 +80,7 @@ class AccessIT {
         assertThat(stranger.get("login").body()).contains("name=\"password\"");
         assertThat(stranger.get("zh_CN/login").status()).isEqualTo(200);
         assertThat(viewer.get("").status()).isEqualTo(200);
+        List.of("users", "zh_CN/AUDIT/").forEach(page -> assertRefused(page, viewer.get(page), NO_ROLE));
         assertThat(operator.get("t5dashboard").status()).isEqualTo(404);
     }
 
@@ -118,7 +129,7 @@ class AccessIT {
             operators.forEach(each -> assertThat(each.send(route.method(), path).status())
                     .as("%s", route)
                     .isIn(200, 400, 404));
-            if (!route.method().equals("GET")) {
+            if (!route.method().equals("GET") || path.matches("api/v1/(users|tokens|audit).*")) {
                 viewers.forEach(each -> assertRefused(route, each.send(route.method(), path), NO_ROLE));
             } else {
                 viewers.forEach(each ->
@@ -139,6 +150,27 @@ class AccessIT {
         assertThat(uploader.send("POST", "no/such/page", multipart(operator.csrfToken()))
                         .status())
                 .isEqualTo(404);
+    }
+
+    @Test
+    void aStartAPageWithChartsAndAWrongAddressLogNoWarning() {
+        rig.apply("""
+                {kind: instance, id: i, host: 127.0.0.1, user: u}
+                ---
+                {kind: middleware, id: m, type: kafka, url: '127.0.0.1:1'}
+                ---
+                {kind: task, id: t, instance: i, middleware: m, rules: "a`b`{'topic':'t'}"}
+                """);
+
+        assertThat(viewer.get("job/task/t").body()).contains("uPlot");
+        assertThat(viewer.get("job/task/absent").status()).isEqualTo(404);
+        assertThat(viewer.get("no/such/page").status()).isEqualTo(404);
+
+        synchronized (LOGGED) {
+            assertThat(LOGGED.list)
+                    .filteredOn(event -> event.getLoggerName().matches(".*(tapestry|jetty|ops\\.web|ops\\.console).*"))
+                    .noneMatch(event -> event.getLevel().isGreaterOrEqual(Level.WARN));
+        }
     }
 
     @Test
@@ -228,9 +260,7 @@ class AccessIT {
                 .endsWith("password=changed");
         assertThat(browser.get("api/v1/me").status()).isEqualTo(200);
 
-        try (Duckula duckula = new Duckula(folder)
-                .env("zk", rig.session.settings().address())
-                .env("rootpath", rig.session.settings().root())) {
+        try (Duckula duckula = rig.commandLine(folder)) {
             String reset = duckula.run("user", "reset-password", "vera")
                     .assertSuccess()
                     .stdout()

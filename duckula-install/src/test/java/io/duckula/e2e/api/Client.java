@@ -2,6 +2,7 @@ package io.duckula.e2e.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -18,27 +19,27 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** Talks to a console as one browser does, with cookies, or as one program with an API token. It follows no redirect. */
-final class Client {
+public final class Client {
     static final String FORM = "application/x-www-form-urlencoded";
 
     private final URI console;
     private final HttpClient http;
     private final Map<String, String> headers;
 
-    record Answer(HttpResponse<String> response) {
-        int status() {
+    public record Answer(HttpResponse<String> response) {
+        public int status() {
             return response.statusCode();
         }
 
-        String body() {
+        public String body() {
             return response.body();
         }
 
-        String header(String name) {
+        public String header(String name) {
             return response.headers().firstValue(name).orElse("");
         }
 
-        JsonNode json() {
+        public JsonNode json() {
             try {
                 return new ObjectMapper().readTree(body());
             } catch (IOException e) {
@@ -47,7 +48,7 @@ final class Client {
         }
 
         /** The body as JSON, of an answer that must have this status. */
-        JsonNode json(int expected) {
+        public JsonNode json(int expected) {
             assertThat(status()).as(body()).isEqualTo(expected);
             return json();
         }
@@ -73,18 +74,18 @@ final class Client {
     }
 
     /** The same browser, sending one more header. */
-    Client with(String header, String value) {
+    public Client with(String header, String value) {
         Map<String, String> more = new HashMap<>(headers);
         more.put(header, value);
         return new Client(console, http, more);
     }
 
-    Answer logIn(String user, String password) {
+    public Answer logIn(String user, String password) {
         return form("login", "user", user, "password", password);
     }
 
     /** The same browser, sending the CSRF token of its login. */
-    Client withCsrf() {
+    public Client withCsrf() {
         return with("X-CSRF-Token", csrfToken());
     }
 
@@ -92,12 +93,24 @@ final class Client {
         return get("api/v1/me").json(200).get("csrfToken").asText();
     }
 
-    Answer get(String path) {
+    /** Begins a long operation, follows its run until that has finished, and returns what it has to tell. */
+    public String finish(String path, String body) {
+        String run =
+                "api/v1/runs/" + send("POST", path, body).json(202).get("id").asText();
+        JsonNode ended = await().atMost(ConsoleRig.PATIENCE)
+                .until(
+                        () -> get(run).json(200),
+                        now -> !now.get("state").asText().equals("running"));
+        assertThat(ended.get("state").asText()).as(ended.toString()).isEqualTo("finished");
+        return ended.get("lines").toString();
+    }
+
+    public Answer get(String path) {
         return send("GET", path);
     }
 
     /** Posts names and values, in turn. */
-    Answer form(String path, String... fields) {
+    public Answer form(String path, String... fields) {
         StringJoiner body = new StringJoiner("&");
         for (int i = 0; i < fields.length; i += 2) {
             body.add(fields[i] + "=" + URLEncoder.encode(fields[i + 1], UTF_8));
@@ -105,15 +118,15 @@ final class Client {
         return with("Content-Type", FORM).send("POST", path, body.toString());
     }
 
-    Answer send(String method, String path) {
+    public Answer send(String method, String path) {
         return send(method, path, HttpRequest.BodyPublishers.noBody());
     }
 
-    Answer send(String method, String path, String body) {
+    public Answer send(String method, String path, String body) {
         return send(method, path, HttpRequest.BodyPublishers.ofString(body));
     }
 
-    Answer send(String method, String path, HttpRequest.BodyPublisher body) {
+    public Answer send(String method, String path, HttpRequest.BodyPublisher body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(console + path))
                 .timeout(Duration.ofMinutes(2))
                 .method(method, body);

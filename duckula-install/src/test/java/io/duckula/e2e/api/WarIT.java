@@ -4,6 +4,10 @@ import static io.duckula.e2e.api.ConsoleRig.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.microsoft.playwright.Dialog;
+import com.microsoft.playwright.Page;
+import io.duckula.browser.Chromium;
+import io.duckula.browser.Tab;
 import io.duckula.e2e.Duckula;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.Ports;
@@ -178,15 +182,30 @@ class WarIT {
                 .isEqualTo("id");
 
         mysql.execute("DELETE FROM " + copy + ".t WHERE id = 1");
-        String repair =
-                api.send("POST", "api/v1/dumps/d/repair").header("Location").substring("/ops/".length());
-        eventually(() ->
-                assertThat(api.get(repair).json(200).get("state").asText()).isNotEqualTo("running"));
-        assertThat(api.get(repair).json(200).get("state").asText())
-                .as(api.get(repair).body())
-                .isEqualTo("finished");
+        api.finish("api/v1/dumps/d/repair", "");
         assertThat(mysql.queryLong("SELECT COUNT(*) FROM " + copy + ".t")).isEqualTo(2);
         assertThat(api.get("metrics").body()).contains("duckula_", "\"t\"");
+    }
+
+    @Test
+    void editsASpecInABrowser() {
+        try (Tab tab = Chromium.visitor(address, Chromium.ENGLISH).logIn("admin", PASSWORD)) {
+            Page page = tab.open("specs/instance").page();
+            page.onDialog(Dialog::accept);
+            tab.link("New instance").click();
+            tab.settled().page().fill("[name=id]", "typed");
+            page.fill("[name=host]", SharedServers.mysql().address().toString());
+            page.fill("[name=user]", "root");
+            tab.button("Save").click();
+            page.locator("tr:has-text('typed')").getByText("Binlog files").click();
+            page.waitForSelector("button[form=download]");
+            tab.open("specs/instance").link("typed").click();
+            tab.settled().button("Delete").click();
+            page.waitForSelector("#news:has-text('typed is deleted.')");
+            tab.link("Account · admin").click();
+            assertThat(tab.settled().page().getAttribute("#editing form", "action"))
+                    .isEqualTo("/ops/password");
+        }
     }
 
     private static void eventually(ThrowingRunnable assertion) {

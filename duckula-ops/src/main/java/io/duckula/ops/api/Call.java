@@ -81,7 +81,7 @@ final class Call {
     }
 
     Fleet fleet() {
-        return new Fleet(services.specs(), services.installation());
+        return services.fleet();
     }
 
     Caller caller() {

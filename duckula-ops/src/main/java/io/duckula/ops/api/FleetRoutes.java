@@ -50,9 +50,6 @@ final class FleetRoutes {
     }
 
     static void declareServer(Group server) {
-        server.post("/initialise", "Installs or upgrades duckula there, which can take minutes, and lists the steps.")
-                .givesList(String.class)
-                .by(call -> call.fleet().initialise(call.existing(Kind.SERVER).id()));
         server.post("/drain", "Moves the server's jobs away, and gives it no more.")
                 .status(202)
                 .does(call -> call.fleet().drain(call.existing(Kind.SERVER).id(), true));

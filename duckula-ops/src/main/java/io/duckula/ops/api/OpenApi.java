@@ -22,7 +22,9 @@ final class OpenApi {
         document.putObject("info")
                 .put("title", "duckula")
                 .put("version", "1")
-                .put("description", "Any method but GET needs the role operator. Answers may gain members.");
+                .put(
+                        "description",
+                        "Users, tokens, the audit log and any method but GET need the role operator. Answers may gain members.");
         document.putArray("servers").addObject().put("url", contextPath.isEmpty() ? "/" : contextPath);
         document.putArray("security").addObject().putArray("token");
         ObjectNode paths = document.putObject("paths");

@@ -31,6 +31,7 @@ public final class Routes {
             }
             RunRoutes.declare(one, kind);
             switch (kind) {
+                case INSTANCE -> BinlogRoutes.declare(one);
                 case TASK -> TaskRoutes.declare(one);
                 case SERVER -> FleetRoutes.declareServer(one);
                 case PLUGIN -> SpecRoutes.declareUpload(one);

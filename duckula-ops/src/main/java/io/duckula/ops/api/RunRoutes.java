@@ -58,23 +58,26 @@ final class RunRoutes {
                                     call.json(ResyncScope.class).tables(), List.of());
                             return begin(call, kind, (runs, task) -> runs.resync(task.id(), tables));
                         });
+            case SERVER ->
+                begins(spec, "/initialise", "Installs or upgrades duckula there.")
+                        .by(call -> begin(call, kind, (runs, server) -> runs.initialise(server.id())));
             default -> {}
         }
     }
 
-    private static RouteDraft begins(Group spec, String path, String summary) {
+    static RouteDraft begins(Group spec, String path, String summary) {
         return spec.post(path, summary).status(202).gives(BackgroundRun.class);
     }
 
-    private static BackgroundRun begin(
-            Call call, Kind kind, BiFunction<BackgroundRuns, SpecKey, BackgroundRun> operation) {
+    static BackgroundRun begin(Call call, Kind kind, BiFunction<BackgroundRuns, SpecKey, BackgroundRun> operation) {
         SpecKey subject = call.existing(kind);
         try {
             BackgroundRun run = operation.apply(call.services().runs(), subject);
             call.response().setHeader("Location", call.contextPath() + Route.V1 + "/runs/" + run.id());
             return run;
-        } catch (InvalidInputException busy) {
-            throw new Refusal(409, busy.problem(), busy.cure());
+        } catch (InvalidInputException refused) {
+            boolean busy = call.services().runs().of(subject).stream().anyMatch(BackgroundRun::unfinished);
+            throw busy ? new Refusal(409, refused.problem(), refused.cure()) : refused;
         }
     }
 }

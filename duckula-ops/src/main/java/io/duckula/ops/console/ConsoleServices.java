@@ -9,6 +9,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Apply;
+import io.duckula.ops.BinlogFiles;
 import io.duckula.ops.Check;
 import io.duckula.ops.Delete;
 import io.duckula.ops.Get;
@@ -51,7 +52,7 @@ public final class ConsoleServices implements AutoCloseable {
         this.plugins = Plugins.load(installation, specs);
         URI alerts = Monitoring.webhookAddress(settings);
         Duration hold = Monitoring.webhookHold(settings);
-        this.board = new StatusBoard(specs, new Fleet(specs, installation), Monitoring.allowedLag(settings));
+        this.board = new StatusBoard(specs, fleet(), Monitoring.allowedLag(settings));
         this.runs = new BackgroundRuns(specs, installation, this::plugins);
         this.webhook = alerts == null ? null : new Webhook(alerts, hold, board, session);
         board.start();
@@ -128,6 +129,14 @@ public final class ConsoleServices implements AutoCloseable {
 
     public Check check() {
         return new Check(session, specs, plugins(), installation);
+    }
+
+    public Fleet fleet() {
+        return new Fleet(specs, installation);
+    }
+
+    public BinlogFiles binlogs(String instance) {
+        return new BinlogFiles(instance, specs, installation, plugins);
     }
 
     public Jobs jobs() {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One long operation that a console runs or has run. Times are ISO instants.
  *
- * @param action {@code verify}, {@code repair}, {@code reindex}, {@code resync} or {@code replay}
+ * @param action {@code verify}, {@code repair}, {@code reindex}, {@code resync}, {@code replay},
+ *     {@code fetch} or {@code initialise}
  * @param subject what it works on, such as {@code dump/users}
  * @param state {@code running}, which includes waiting for its turn, {@code finished} or {@code failed}
  * @param lines what it found and did; or else the problem, and the cure
@@ -32,6 +33,10 @@ public record BackgroundRun(
                 Instant.now().toString(),
                 null,
                 List.of());
+    }
+
+    public boolean unfinished() {
+        return endedAt == null;
     }
 
     BackgroundRun end(boolean succeeded, List<String> outcome) {

@@ -7,11 +7,13 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Verdict;
+import io.duckula.ops.BinlogFiles;
 import io.duckula.ops.LetterReplay;
 import io.duckula.ops.Reindex;
 import io.duckula.ops.Resync;
 import io.duckula.ops.Verify;
 import io.duckula.ops.heal.Healing;
+import io.duckula.ops.schedule.Fleet;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
@@ -42,6 +44,9 @@ public final class BackgroundRuns implements AutoCloseable {
     /** Each holds a pipeline's queues in the console's heap. */
     private static final int AT_ONCE = 2;
 
+    /** These only copy files, and must not wait behind a verify of hours. */
+    private static final int COPIES_AT_ONCE = 4;
+
     private static final int MOST_KEPT = 200;
     private static final Duration WAIT_FOR_WRITERS = Duration.ofMinutes(1);
 
@@ -50,6 +55,8 @@ public final class BackgroundRuns implements AutoCloseable {
     private final Installation installation;
     private final Supplier<Plugins> plugins;
     private final ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, Daemons.named("background run"));
+    private final ExecutorService copiers =
+            Executors.newFixedThreadPool(COPIES_AT_ONCE, Daemons.named("background copy"));
     private final Map<String, BackgroundRun> runs = new LinkedHashMap<>();
 
     public BackgroundRuns(SpecStore specs, Installation installation, Supplier<Plugins> plugins) {
@@ -126,6 +133,28 @@ public final class BackgroundRuns implements AutoCloseable {
         });
     }
 
+    /** Installs or upgrades duckula on a server. */
+    public BackgroundRun initialise(String server) {
+        Fleet fleet = new Fleet(specs, installation);
+        SpecKey key = new SpecKey(Kind.SERVER, server);
+        // The console's own machine is listed without having a spec.
+        if (fleet.servers().stream().noneMatch(each -> each.id().equals(server))) {
+            specs.document(key);
+        }
+        return start(copiers, "initialise", key, () -> fleet.initialise(server));
+    }
+
+    /** Fetches binlog files, and starts an offline job on them. What can be refused beforehand is refused at once. */
+    public BackgroundRun fetch(String instance, BinlogFiles.Replay replay) {
+        BinlogFiles files = new BinlogFiles(instance, specs, installation, plugins.get());
+        files.check(replay);
+        return start(copiers, "fetch", new SpecKey(Kind.INSTANCE, instance), () -> {
+            SpecKey job = files.createJob(replay);
+            new Fleet(specs, installation).start(job);
+            return List.of("The files are fetched, and " + job + " is started.");
+        });
+    }
+
     /** Newest first. */
     public synchronized List<BackgroundRun> all() {
         List<BackgroundRun> all = new ArrayList<>(runs.values());
@@ -146,24 +175,26 @@ public final class BackgroundRuns implements AutoCloseable {
 
     private BackgroundRun start(String action, SpecKey subject, Supplier<List<String>> work) {
         specs.document(subject);
+        return start(threads, action, subject, work);
+    }
+
+    private BackgroundRun start(ExecutorService executor, String action, SpecKey subject, Supplier<List<String>> work) {
         BackgroundRun run = BackgroundRun.begin(action, subject);
         admit(run);
-        threads.execute(() -> finish(run, work));
+        executor.execute(() -> finish(run, work));
         return run;
     }
 
     private synchronized void admit(BackgroundRun run) {
         for (BackgroundRun other : runs.values()) {
-            if (other.endedAt() == null && other.subject().equals(run.subject())) {
+            if (other.unfinished() && other.subject().equals(run.subject())) {
                 throw new InvalidInputException(
-                        "A " + other.action() + " of " + run.subject() + " is still running.", "Wait for it to end.");
+                        "An earlier " + other.action() + " of " + run.subject() + " is still running.",
+                        "Wait for it to end.");
             }
         }
         if (runs.size() >= MOST_KEPT) {
-            runs.values().stream()
-                    .filter(old -> old.endedAt() != null)
-                    .findFirst()
-                    .ifPresent(old -> runs.remove(old.id()));
+            runs.values().stream().filter(old -> !old.unfinished()).findFirst().ifPresent(old -> runs.remove(old.id()));
         }
         runs.put(run.id(), run);
     }
@@ -202,5 +233,6 @@ public final class BackgroundRuns implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdownNow();
+        copiers.shutdownNow();
     }
 }

@@ -5,6 +5,8 @@ import io.duckula.task.position.LogOffset;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -35,15 +37,41 @@ public final class BinlogDownload {
         }
     }
 
+    /** Copies one file into one that vanishes when the caller closes it. */
+    public static FileChannel toScratch(ServerBinlog server, String name, Scratch scratch) {
+        LogOffset end = server.fileEnds().stream()
+                .filter(each -> each.file().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Locator(server).noSuchFile(name));
+        FileChannel copy = scratch.open();
+        try {
+            try {
+                write(server, end, Channels.newOutputStream(copy));
+                return copy;
+            } catch (IOException | RuntimeException e) {
+                copy.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw scratch.failure(e);
+        }
+    }
+
+    private static void write(ServerBinlog server, LogOffset end, OutputStream target) throws IOException {
+        try (EventStream events = server.open(LogOffset.startOf(end.file()))) {
+            OutputStream out = new BufferedOutputStream(target, 1 << 16);
+            out.write(FileEventStream.MAGIC);
+            copyEvents(events, end, out);
+            out.flush();
+        }
+    }
+
     private static void copy(ServerBinlog server, LogOffset end, Path target) {
         Path partial = target.resolveSibling("." + target.getFileName() + ".part");
         try {
             Files.createDirectories(partial.toAbsolutePath().getParent());
-            try (EventStream events = server.open(LogOffset.startOf(end.file()));
-                    OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial), 1 << 16)) {
-                out.write(FileEventStream.MAGIC);
-                copyEvents(events, end, out);
-                out.flush();
+            try (OutputStream out = Files.newOutputStream(partial)) {
+                write(server, end, out);
                 Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(partial);

@@ -4,6 +4,7 @@ import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.DuckulaException;
 import jakarta.servlet.ServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,6 +21,8 @@ public final class AuditLog {
     private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
     private static final StoredJson<Entry> FORM = new StoredJson<>(Entry.class, 1);
     private static final String DETAIL = AuditLog.class.getName();
+    private static final String OMITTED = DETAIL + ".omitted";
+    private static final String FAILED = DETAIL + ".failed";
     private static final Pattern NOT_ON_A_LINE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
     private static final int KEPT = 10_000;
     private static final int TRIM_EVERY = 100;
@@ -62,11 +65,30 @@ public final class AuditLog {
     /** Says what a request did, such as "deleted task/users", for the entry that every change gets. No secrets. */
     public static void describe(ServletRequest request, String detail) {
         request.setAttribute(DETAIL, detail);
+        request.removeAttribute(OMITTED);
     }
 
-    /** What {@link #describe} was told; empty if it was not called. */
-    public static String description(ServletRequest request) {
-        return Objects.toString(request.getAttribute(DETAIL), "");
+    /** As {@link #describe}, for a change that was refused although its answer, a redirect, does not say so. */
+    public static void fail(ServletRequest request, String detail) {
+        describe(request, detail);
+        request.setAttribute(FAILED, true);
+    }
+
+    /** Says that the request changes nothing and so needs no entry, unless it is described after this. */
+    public static void omit(ServletRequest request) {
+        request.setAttribute(OMITTED, true);
+    }
+
+    /** Adds the entry for a request, with what it was described as. */
+    public void record(ServletRequest request, String action, int status) {
+        if (request.getAttribute(OMITTED) == null) {
+            record(
+                    Caller.of(request).toString(),
+                    request.getRemoteAddr(),
+                    action,
+                    Objects.toString(request.getAttribute(DETAIL), ""),
+                    request.getAttribute(FAILED) == null ? status : HttpServletResponse.SC_BAD_REQUEST);
+        }
     }
 
     /** Adds an entry. The change has been made by then, so a failure to store the entry is logged and not thrown. */

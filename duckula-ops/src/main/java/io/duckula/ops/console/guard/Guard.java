@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
  *   <li>Any method but GET and HEAD needs the role operator, and with a login also the CSRF token. The exceptions are
  *       served here: logging in, logging out and changing one's own password.
  *   <li>Each of those requests gets an entry in the audit log.
+ *   <li>Users, tokens and the audit log can be read by operators only.
  * </ul>
  */
 public final class Guard implements Filter {
@@ -107,6 +108,8 @@ public final class Guard implements Filter {
         if (isPost(request, Paths.LOGOUT)) {
             refuseOtherSites(request);
             logins.logOut(request, response);
+        } else if (read && caller != null && !caller.isOperator() && Paths.isAboutAccounts(request)) {
+            throw forOperatorsOnly();
         } else if (read && (caller != null || Paths.is(request, Paths.LOGIN))) {
             chain.doFilter(request, response);
         } else if (caller != null) {
@@ -158,13 +161,7 @@ public final class Guard implements Filter {
             AuditLog.describe(request, refusal.problem());
             throw refusal;
         } finally {
-            services.audit()
-                    .record(
-                            caller.toString(),
-                            request.getRemoteAddr(),
-                            request.getMethod() + " " + Paths.of(request),
-                            AuditLog.description(request),
-                            status);
+            services.audit().record(request, request.getMethod() + " " + Paths.of(request), status);
         }
     }
 
@@ -190,6 +187,10 @@ public final class Guard implements Filter {
         if (request.getHeader("Transfer-Encoding") != null && !Paths.isForPrograms(request)) {
             throw new Refusal(411, "The request does not state its length.", "Send it with Content-Length.");
         }
+    }
+
+    static Refusal forOperatorsOnly() {
+        return new Refusal(403, "Only an operator can see this.", "Ask an operator to look, or to give you the role.");
     }
 
     /** The answer to a request of more than so many bytes. */

@@ -3,6 +3,8 @@ package io.duckula.ops.console.guard;
 import io.duckula.ops.console.auth.Caller;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.util.Locale;
+import java.util.Set;
 import org.apache.tapestry5.commons.OrderedConfiguration;
 import org.apache.tapestry5.http.services.RequestGlobals;
 import org.apache.tapestry5.ioc.annotations.Contribute;
@@ -13,6 +15,8 @@ import org.apache.tapestry5.services.PageRenderRequestParameters;
 
 /** The part of the {@link Guard} that must sit inside Tapestry, which alone knows which page or event a path means. */
 public final class PageGuardModule {
+    private static final Set<String> ABOUT_ACCOUNTS = Set.of("users", "audit");
+
     private PageGuardModule() {}
 
     @Contribute(ComponentRequestHandler.class)
@@ -36,11 +40,14 @@ public final class PageGuardModule {
         @Override
         public void handlePageRender(PageRenderRequestParameters page, ComponentRequestHandler next)
                 throws IOException {
-            if (Caller.find(globals.getHTTPServletRequest()) != null
-                    || page.getLogicalPageName().equalsIgnoreCase("Login")) {
-                next.handlePageRender(page);
-            } else {
+            Caller caller = Caller.find(globals.getHTTPServletRequest());
+            String name = page.getLogicalPageName().toLowerCase(Locale.ROOT);
+            if (caller == null && !name.equals("login")) {
                 refuse(new Refusal(401, "You are not logged in.", "Log in first."));
+            } else if (caller != null && !caller.isOperator() && ABOUT_ACCOUNTS.contains(name)) {
+                refuse(Guard.forOperatorsOnly());
+            } else {
+                next.handlePageRender(page);
             }
         }
 

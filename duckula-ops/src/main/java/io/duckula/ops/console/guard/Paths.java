@@ -20,6 +20,8 @@ public final class Paths {
 
     private static final Pattern LOCALE = Pattern.compile("(?i)^/(?:en|zh_CN)(?=/)");
     private static final Pattern ASSET = Pattern.compile("/(?:assets|modules|modules\\.gz)/.+");
+    private static final Pattern ACCOUNTS =
+            Pattern.compile(API + "/[^/]+/(?:users|tokens|audit)(?:/.*)?", Pattern.DOTALL);
 
     private Paths() {}
 
@@ -42,6 +44,11 @@ public final class Paths {
 
     static boolean isHealth(HttpServletRequest request) {
         return of(request).equals(HEALTH) || of(request).equals(HEALTH + "/live");
+    }
+
+    /** Whether it is for the API's users, tokens or audit log. {@link PageGuardModule} knows their pages. */
+    static boolean isAboutAccounts(HttpServletRequest request) {
+        return ACCOUNTS.matcher(of(request)).matches();
     }
 
     static boolean isAsset(HttpServletRequest request) {

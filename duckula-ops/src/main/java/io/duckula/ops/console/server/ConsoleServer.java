@@ -13,11 +13,13 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.LocalConnector;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
@@ -64,6 +66,7 @@ public final class ConsoleServer implements AutoCloseable {
             jetty.addConnector(connector);
             jetty.setHandler(application(services));
             jetty.start();
+            warmUp(jetty);
             return new ConsoleServer(services, jetty, address(connector, tls != null));
         } catch (Exception e) {
             connector.close();
@@ -86,6 +89,20 @@ public final class ConsoleServer implements AutoCloseable {
     @Override
     public void close() {
         stop(jetty, services);
+    }
+
+    /**
+     * Tapestry builds most of itself for the first request, which takes seconds. So that one is ours: for the login page,
+     * as any stranger could ask for it, through a connector that exists only in memory.
+     */
+    private static void warmUp(Server jetty) throws Exception {
+        LocalConnector inMemory = new LocalConnector(jetty);
+        inMemory.start();
+        try {
+            inMemory.getResponse("GET /login HTTP/1.0\r\n\r\n", 1, TimeUnit.MINUTES);
+        } finally {
+            inMemory.stop();
+        }
     }
 
     private static void stop(Server jetty, ConsoleServices services) {

@@ -1,7 +1,8 @@
 package io.duckula.ops.web.components;
 
 import io.duckula.ops.console.ConsoleServices;
-import io.duckula.ops.web.services.Flash;
+import io.duckula.ops.web.editing.News;
+import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.Visitor;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -38,18 +39,12 @@ public class Layout {
     @Property(write = false)
     private @Nullable Block actions;
 
-    @Property
-    private Flash.Notice notice;
-
     @Inject
     @Property(write = false)
     private Visitor visitor;
 
     @Inject
     private ConsoleServices services;
-
-    @Inject
-    private Flash flash;
 
     @Inject
     private HttpServletRequest request;
@@ -97,11 +92,7 @@ public class Layout {
     }
 
     /** A refresh in the background shows no messages, so it must not use them up. */
-    public List<Flash.Notice> getNotices() {
-        return request.getHeader("X-Refresh") == null ? flash.take() : List.of();
-    }
-
-    public String getNoticeRole() {
-        return notice.tone().equals("ok") ? "status" : "alert";
+    public List<Notice> getNews() {
+        return request.getHeader("X-Refresh") == null ? News.take(request) : List.of();
     }
 }

@@ -1,6 +1,6 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.ops.web.base.Editing;
+import io.duckula.ops.web.base.ConsolePart;
 import io.duckula.ops.web.editing.Notice;
 import java.util.List;
 import org.apache.tapestry5.annotations.Parameter;
@@ -8,7 +8,7 @@ import org.apache.tapestry5.annotations.Property;
 
 /** News, or the results of a check, each with its cure. */
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
-public class NoticeList extends Editing {
+public class NoticeList extends ConsolePart {
 
     @Parameter(required = true)
     @Property(write = false)

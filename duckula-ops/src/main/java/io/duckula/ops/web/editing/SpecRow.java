@@ -21,7 +21,8 @@ public record SpecRow(SpecKey key, String summary, String detail, String remark,
     public static SpecRow of(SpecDocument document) {
         Map<String, String> members = document.flatten();
         List<String> shown = switch (document.key().kind()) {
-            case SERVER -> List.of(join(members, "", "type"), join(members, " · ", "host", "namespace", "image"));
+            case SERVER ->
+                List.of(members.getOrDefault("type", "ssh"), join(members, " · ", "host", "namespace", "image"));
             case PLUGIN -> List.of(join(members, "", "path"), "");
             case INSTANCE -> List.of(join(members, ":", "host", "hosts", "port"), join(members, "", "user"));
             case MIDDLEWARE -> List.of(join(members, "", "type"), join(members, "", "url"));

@@ -3,11 +3,14 @@ package io.duckula.ops.web.pages;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import java.util.List;
-import org.apache.tapestry5.annotations.UnknownActivationContextCheck;
+import org.apache.tapestry5.EventContext;
 
 /** Changing one's own password. The guard takes the form, and leads back here with the outcome. */
-@UnknownActivationContextCheck
 public class Account extends Editing {
+
+    void onActivate(EventContext context) {
+        requireEmpty(context);
+    }
 
     public String getAction() {
         return link("Account").getBasePath().replaceFirst("account$", "password");

@@ -2,12 +2,11 @@ package io.duckula.ops.web.pages;
 
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.web.base.Editing;
+import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Cached;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.annotations.UnknownActivationContextCheck;
 
 /** The audit log, newest first. */
-@UnknownActivationContextCheck
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
 public class Audit extends Editing {
 
@@ -15,6 +14,10 @@ public class Audit extends Editing {
 
     @Property
     AuditLog.Entry entry;
+
+    void onActivate(EventContext context) {
+        requireEmpty(context);
+    }
 
     @Cached
     public AuditLog.Page getLog() {

@@ -1,77 +1,50 @@
 package io.duckula.ops.web.pages;
 
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
-import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.SpecText;
-import io.duckula.ops.console.ConsoleServices;
-import io.duckula.ops.console.auth.AuditLog;
-import io.duckula.ops.web.services.Flash;
+import io.duckula.common.text.Typed;
+import io.duckula.ops.BinlogFiles;
+import io.duckula.ops.console.Attachment;
+import io.duckula.ops.monitor.BackgroundRun;
+import io.duckula.ops.monitor.Flow;
+import io.duckula.ops.web.base.Editing;
+import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.NotFoundException;
-import io.duckula.ops.web.services.Show;
-import io.duckula.ops.web.services.Visitor;
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.InvalidInputException;
-import io.duckula.task.binlog.BinlogDownload;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.binlog.ServerBinlog;
-import io.duckula.task.position.LogOffset;
-import jakarta.servlet.http.HttpServletRequest;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import org.apache.tapestry5.ComponentResources;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.commons.Messages;
-import org.apache.tapestry5.ioc.annotations.Inject;
 import org.jspecify.annotations.Nullable;
 
-/** An instance's binlog files. One can be copied to the console's machine, and replayed there as an offline job. */
+/** An instance's binlog files, to download or to replay. */
 @SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
-public class Binlogs {
-    @Inject
-    private ConsoleServices services;
-
-    @Inject
-    private HttpServletRequest request;
-
-    @Inject
-    private Messages messages;
-
-    @Inject
-    private Flash flash;
-
-    @Inject
-    private ComponentResources resources;
-
-    @Inject
-    @Property(write = false)
-    Show show;
-
-    @Inject
-    @Property(write = false)
-    Visitor visitor;
-
+public class Binlogs extends Editing {
     @Property(write = false)
     String instance;
 
+    /** Newest first. */
     @Property(write = false)
-    List<LogOffset> files;
+    List<BinlogFiles.Entry> files;
+
+    @Property(write = false)
+    List<Notice> faults;
 
     @Property
-    LogOffset file;
+    BinlogFiles.Entry file;
 
     @Property
     String task;
 
+    @Property
+    Flow replay;
+
     void onActivate(EventContext context) {
         instance = context.getCount() == 1 ? String.valueOf(context.get(String.class, 0)) : "";
-        if (services.specs().keys(Kind.INSTANCE).stream()
+        if (services().specs().keys(Kind.INSTANCE).stream()
                 .noneMatch(key -> key.id().equals(instance))) {
             throw new NotFoundException();
         }
@@ -83,56 +56,76 @@ public class Binlogs {
     }
 
     void setupRender() {
-        try (ServerBinlog log = open()) {
-            files = log.fileEnds();
-        } catch (DuckulaException e) {
-            files = List.of();
-            flash.error(e);
+        // The part that updates by itself needs nothing from MySQL.
+        if (request().getHeader("X-Refresh") == null) {
+            try {
+                files = new ArrayList<>(services().binlogs(instance).list());
+                Collections.reverse(files);
+            } catch (DuckulaException e) {
+                faults = List.of(Notice.of(e));
+            }
         }
     }
 
     public List<String> getTasks() {
-        return services.get().all(Kind.TASK).stream()
+        return services().get().all(Kind.TASK).stream()
                 .filter(spec -> instance.equals(spec.members().get("instance")))
                 .map(spec -> spec.key().id())
                 .toList();
     }
 
-    void onDownload() {
-        flash.attempt(() -> messages.format("downloaded", String.join(", ", download())));
+    public List<BackgroundRun> getRuns() {
+        return services().runs().of(new SpecKey(Kind.INSTANCE, instance)).stream()
+                .limit(1)
+                .toList();
     }
 
-    void onReplay() {
-        flash.attempt(() -> {
-            SpecKey job = new SpecKey(Kind.OFFLINE, "replay-" + System.currentTimeMillis());
-            Map<String, Object> members =
-                    Map.of("task", Objects.toString(request.getParameter("task"), ""), "files", download());
-            services.apply().run(List.of(new SpecText("the replay", new SpecDocument(job, members).toYaml())), false);
-            return messages.format("created", job.id());
-        });
+    public List<Flow> getReplays() {
+        return services().board().flows().stream()
+                .filter(each -> each.key().kind() == Kind.OFFLINE
+                        && each.route().source().equals(instance))
+                .toList();
     }
 
-    /** Copies the ticked files, and returns their paths. */
-    private List<String> download() {
-        String[] names = request.getParameterValues("file");
-        if (names == null) {
-            throw new InvalidInputException(messages.get("none-ticked"), messages.get("none-ticked-cure"));
+    public boolean isTicked() {
+        return ticked().contains(file.name());
+    }
+
+    public boolean isChosen() {
+        return task.equals(input("task"));
+    }
+
+    /** Once the answer is sent, Tapestry adds none of its own. */
+    @Nullable
+    Object onDownload() throws IOException {
+        String name = input("name");
+        try {
+            audit("downloaded " + name + " of instance/" + instance);
+            Attachment.send(services().binlogs(instance).download(name), name, response());
+            return null;
+        } catch (DuckulaException e) {
+            tellFailure(name, e);
+            return link("Binlogs", instance);
         }
-        AuditLog.describe(request, instance + ": " + String.join(", ", names));
-        List<String> paths = new ArrayList<>();
-        try (ServerBinlog log = open()) {
-            Path folder = services.installation().data().resolve("binlog").resolve(instance);
-            BinlogDownload.copy(log, List.of(names), folder, path -> paths.add(path.toString()));
+    }
+
+    Object onReplay() {
+        try {
+            services()
+                    .runs()
+                    .fetch(
+                            instance,
+                            new BinlogFiles.Replay(
+                                    input("task"), ticked(), Typed.trim(input("from")), Typed.trim(input("until"))));
+            audit("began to replay " + ticked() + " through task/" + input("task"));
+            tell(Notice.ok(messages().get("begun")));
+            return go(link("Binlogs", instance));
+        } catch (DuckulaException e) {
+            return refused(e);
         }
-        return paths;
     }
 
-    private ServerBinlog open() {
-        InstanceSpec spec = services.specs().get(InstanceSpec.class, instance);
-        return new ServerBinlog(MysqlSession.open(spec.settings()), Scratch.of(services.installation()));
-    }
-
-    public String getReplayAction() {
-        return resources.createEventLink("replay").toURI();
+    private List<String> ticked() {
+        return List.of(Objects.requireNonNullElse(request().getParameterValues("file"), new String[0]));
     }
 }

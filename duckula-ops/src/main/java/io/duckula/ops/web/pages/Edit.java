@@ -12,13 +12,13 @@ import io.duckula.ops.form.Revision;
 import io.duckula.ops.form.SpecForm;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
+import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Cached;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.services.HttpError;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, changes, tries out and deletes one spec. */
@@ -53,25 +53,23 @@ public class Edit extends Editing {
 
     private @Nullable SpecDocument stored;
 
-    @Nullable
-    Object onActivate(EventContext context) {
+    void onActivate(EventContext context) {
         try {
             kind = Kind.parse(context.getCount() == 0 || context.getCount() > 2 ? "" : context.get(String.class, 0));
             key = context.getCount() == 2 ? new SpecKey(kind, String.valueOf(context.get(String.class, 1))) : null;
         } catch (InvalidInputException e) {
-            return new HttpError(404, "There is no such spec.");
+            throw new NotFoundException();
         }
         stored = key == null ? null : services().specs().find(key);
         boolean posted = request().getMethod().equals("POST");
         if (posted || input("preview").equals("inputs")) {
             form = SpecForm.posted(kind, stored, inputs());
         } else if (key != null && stored == null) {
-            return new HttpError(404, "There is no such spec.");
+            throw new NotFoundException();
         } else {
             form = stored == null ? SpecForm.blank(kind) : SpecForm.of(stored);
         }
         revision = posted ? input("revision") : Revision.of(stored);
-        return null;
     }
 
     Object[] onPassivate() {
@@ -81,7 +79,7 @@ public class Edit extends Editing {
     }
 
     Object onRefresh() {
-        audit("rearranged a form; nothing stored");
+        leaveNoAuditEntry();
         form.rearrange(inputs());
         return again();
     }

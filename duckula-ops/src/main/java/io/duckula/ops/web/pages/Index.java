@@ -1,44 +1,21 @@
 package io.duckula.ops.web.pages;
 
 import io.duckula.common.job.JobState;
-import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.monitor.Flow;
 import io.duckula.ops.monitor.Trouble;
-import io.duckula.ops.web.services.NotFoundException;
-import io.duckula.ops.web.services.Show;
-import io.duckula.ops.web.services.Visitor;
-import jakarta.servlet.http.HttpServletRequest;
+import io.duckula.ops.web.base.ConsolePart;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.commons.Messages;
-import org.apache.tapestry5.ioc.annotations.Inject;
 import org.jspecify.annotations.Nullable;
 
 /** The overview, served from memory. Tapestry also sends every address here that it does not know. */
 @SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
-public class Index {
+public class Index extends ConsolePart {
     private static final int PAGE_SIZE = 50;
-
-    @Inject
-    private ConsoleServices services;
-
-    @Inject
-    private HttpServletRequest request;
-
-    @Inject
-    private Messages messages;
-
-    @Inject
-    @Property(write = false)
-    Show show;
-
-    @Inject
-    @Property(write = false)
-    Visitor visitor;
 
     @Property(write = false)
     boolean loaded;
@@ -49,6 +26,7 @@ public class Index {
     @Property(write = false)
     List<Flow> shown;
 
+    private int found;
     private int pageNumber;
     private int pageCount;
 
@@ -56,26 +34,25 @@ public class Index {
     Flow flow;
 
     void onActivate(EventContext context) {
-        if (context.getCount() > 0) {
-            throw new NotFoundException();
-        }
+        requireEmpty(context);
     }
 
     void setupRender() {
-        loaded = services.board().isLoaded();
-        all = services.board().flows();
+        loaded = services().board().isLoaded();
+        all = services().board().flows();
         String query = getQuery();
         List<Flow> matching = query.isEmpty()
                 ? all
                 : all.stream().filter(each -> each.matches(query)).toList();
+        found = matching.size();
         pageCount = Math.max(1, (matching.size() + PAGE_SIZE - 1) / PAGE_SIZE);
-        String asked = Objects.toString(request.getParameter("page"), "");
+        String asked = input("page");
         pageNumber = asked.matches("[1-9][0-9]{0,5}") ? Math.min(Integer.parseInt(asked), pageCount) : 1;
         shown = matching.subList((pageNumber - 1) * PAGE_SIZE, Math.min(matching.size(), pageNumber * PAGE_SIZE));
     }
 
     public String getQuery() {
-        return Objects.toString(request.getParameter("q"), "").strip();
+        return input("q").strip();
     }
 
     public long getRunning() {
@@ -106,8 +83,12 @@ public class Index {
         return flow.worst() == Trouble.FAILURE ? "bad" : "warn";
     }
 
-    public String word(String sort, String name) {
-        return messages.get(sort + "-" + name);
+    public boolean isPaged() {
+        return pageCount > 1;
+    }
+
+    public String getCount() {
+        return messages().format("count", found, pageNumber, pageCount);
     }
 
     /** The address of the page before or after this one; null if there is none. */

@@ -11,26 +11,22 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.text.Typed;
 import io.duckula.ops.Verifications;
-import io.duckula.ops.console.ConsoleServices;
-import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.monitor.Flow;
 import io.duckula.ops.monitor.History;
-import io.duckula.ops.schedule.Fleet;
-import io.duckula.ops.web.services.Flash;
+import io.duckula.ops.monitor.Trouble;
+import io.duckula.ops.web.base.ConsolePart;
 import io.duckula.ops.web.services.NotFoundException;
-import io.duckula.ops.web.services.Show;
-import io.duckula.ops.web.services.Visitor;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.PositionHistory;
 import io.duckula.task.history.SchemaVersion;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -38,40 +34,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.ActivationRequestParameter;
+import org.apache.tapestry5.annotations.Cached;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.commons.Messages;
-import org.apache.tapestry5.ioc.annotations.Inject;
-import org.apache.tapestry5.services.PageRenderLinkSource;
 import org.jspecify.annotations.Nullable;
 
 /** One job, and all that an operator can do to it. The parameter {@code tab} picks the part that is shown. */
 @SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
-public class Job {
+public class Job extends ConsolePart {
     private static final int LOG_LINES = 300;
+    private static final int MOST_RUNS = 3;
     private static final int MOST_SCHEMA_VERSIONS = 100;
-
-    @Inject
-    private ConsoleServices services;
-
-    @Inject
-    private HttpServletRequest request;
-
-    @Inject
-    private Messages messages;
-
-    @Inject
-    private Flash flash;
-
-    @Inject
-    private PageRenderLinkSource links;
-
-    @Inject
-    @Property(write = false)
-    Show show;
-
-    @Inject
-    @Property(write = false)
-    Visitor visitor;
 
     @ActivationRequestParameter
     private @Nullable String tab;
@@ -81,6 +53,9 @@ public class Job {
 
     @Property(write = false)
     Flow flow;
+
+    @Property(write = false)
+    List<BackgroundRun> runs;
 
     @Property
     String name;
@@ -98,9 +73,6 @@ public class Job {
     Verifications.Result result;
 
     @Property
-    BackgroundRun run;
-
-    @Property
     DeadLetters.Stored letter;
 
     void onActivate(EventContext context) {
@@ -111,7 +83,7 @@ public class Job {
             key = new SpecKey(
                     Kind.parse(String.valueOf(context.get(String.class, 0))),
                     String.valueOf(context.get(String.class, 1)));
-            services.jobs().get(key);
+            services().jobs().get(key);
         } catch (InvalidInputException noSuchJob) {
             throw new NotFoundException();
         }
@@ -122,62 +94,59 @@ public class Job {
     }
 
     void setupRender() {
-        flow = services.board().read(key);
+        flow = services().board().read(key);
+        runs = latestRuns();
     }
 
     void onStart() {
-        change("started", () -> fleet().start(key));
+        change("started", () -> services().fleet().start(key));
     }
 
     void onStop() {
-        change("stopping", () -> fleet().stop(key));
+        change("stopping", () -> services().fleet().stop(key));
     }
 
     void onMove() {
-        String to = Typed.trim(Objects.toString(request.getParameter("position"), ""));
-        AuditLog.describe(request, key + " to " + to);
-        flash.attempt(() ->
-                messages.format("moved", services.history(key.id()).move(to).at()));
+        String to = Typed.trim(input("position"));
+        attempt(
+                key + " to " + to,
+                () -> messages()
+                        .format("moved", services().history(key.id()).move(to).at()));
     }
 
     void onClear(String warningKey) {
-        change("cleared", () -> services.jobs().get(key).clearWarnings(warningKey));
+        change("cleared", () -> services().jobs().get(key).clearWarnings(warningKey));
     }
 
     void onVerify(String dump) {
-        change("begun", () -> services.runs().verify(dump, false));
+        change("begun", () -> services().runs().verify(dump, false));
     }
 
     void onRepair(String dump) {
-        change("begun", () -> services.runs().verify(dump, true));
+        change("begun", () -> services().runs().verify(dump, true));
     }
 
     void onReindex(String index) {
-        change("begun", () -> services.runs().reindex(index));
+        change("begun", () -> services().runs().reindex(index));
     }
 
     void onResync() {
-        change("begun", () -> services.runs().resync(key.id(), List.of()));
+        change("begun", () -> services().runs().resync(key.id(), List.of()));
     }
 
     void onReplay() {
-        change("begun", () -> services.runs().replay(key));
+        change("begun", () -> services().runs().replay(key));
     }
 
     void onDiscard() {
-        DeadLetters letters = services.jobs().deadLetters(key);
+        DeadLetters letters = services().jobs().deadLetters(key);
         change("discarded", () -> letters.list().forEach(letters::remove));
     }
 
-    private Fleet fleet() {
-        return new Fleet(services.specs(), services.installation());
-    }
-
     private void change(String success, Runnable change) {
-        AuditLog.describe(request, key.toString());
-        flash.attempt(() -> {
+        attempt(key.toString(), () -> {
             change.run();
-            return messages.get(success);
+            return messages().get(success);
         });
     }
 
@@ -195,8 +164,14 @@ public class Job {
         return shows(name) ? "page" : null;
     }
 
-    public String word(String sort, String which) {
-        return messages.get(sort + "-" + which);
+    /** What puts the job among the troubled ones, other than its error and its warnings. */
+    public List<String> getOtherTroubles() {
+        return flow.troubles().entrySet().stream()
+                .filter(trouble -> trouble.getKey() == Trouble.LAG
+                        || (trouble.getKey() == Trouble.DRIFT
+                                && flow.status().warnings().isEmpty()))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     public boolean isTask() {
@@ -212,12 +187,7 @@ public class Job {
     }
 
     public boolean isMovable() {
-        return visitor.isOperator() && !flow.status().state().isLive();
-    }
-
-    public String getBinlogs() {
-        return links.createPageRenderLinkWithContext("Binlogs", flow.route().source())
-                .toURI();
+        return isOperator() && !flow.status().state().isLive();
     }
 
     public long getChanges() {
@@ -233,7 +203,7 @@ public class Job {
 
     /** A JSON array of seconds, rate and lag for each sample. */
     public String getSamples() {
-        return services.board().history(key).samples().stream()
+        return services().board().history(key).samples().stream()
                 .map(sample -> "[" + sample.atMillis() / 1000 + "," + sample.rate() + "," + sample.lagMs() + "]")
                 .collect(Collectors.joining(",", "[", "]"));
     }
@@ -249,8 +219,9 @@ public class Job {
         return flow.status().counts().getOrDefault(TableCounts.PREFIX + name, 0L);
     }
 
+    @Cached
     public List<PositionHistory.Entry> getPositions() {
-        return newestFirst(services.history(key.id()).positions());
+        return newestFirst(services().history(key.id()).positions());
     }
 
     /** A GTID set stays right after a failover, which a file and offset do not. */
@@ -260,20 +231,21 @@ public class Job {
         return gtids.isEmpty() ? place.at().toString() : gtids;
     }
 
+    @Cached
     public List<SchemaVersion> getVersions() {
-        return newestFirst(services.history(key.id()).schemaVersions()).stream()
+        return newestFirst(services().history(key.id()).schemaVersions()).stream()
                 .limit(MOST_SCHEMA_VERSIONS)
                 .toList();
     }
 
     /** A line for each captured table that the version defines or drops. */
     public List<String> getDefinitions() {
-        Rules rules = services.specs().get(TaskSpec.class, key.id()).rules();
+        Rules rules = services().specs().get(TaskSpec.class, key.id()).rules();
         return version.delta().tables().entrySet().stream()
                 .filter(table ->
                         rules.match(table.getKey().database(), table.getKey().table()) != null)
                 .map(table -> table.getKey() + ": "
-                        + table.getValue().map(this::columns).orElse(messages.get("dropped")))
+                        + table.getValue().map(this::columns).orElse(messages().get("dropped")))
                 .toList();
     }
 
@@ -282,14 +254,14 @@ public class Job {
                 ? known.schema().columns().stream()
                         .map(column -> column.name() + " " + column.declaredType())
                         .collect(Collectors.joining(", "))
-                : messages.get("state-unknown");
+                : messages().get("state-unknown");
     }
 
     /** This dump, or those that are based on this task. */
     public List<String> getDumps() {
         return key.kind() == Kind.DUMP
                 ? List.of(key.id())
-                : services.board().flows().stream()
+                : services().board().flows().stream()
                         .filter(each -> isTask()
                                 && each.key().kind() == Kind.DUMP
                                 && each.route().task().equals(key.id()))
@@ -299,39 +271,46 @@ public class Job {
     }
 
     public List<String> getIndexes() {
-        return services.specs().keys(Kind.INDEX).stream()
+        return services().specs().keys(Kind.INDEX).stream()
                 .map(SpecKey::id)
                 .filter(flow.route().writes()::contains)
                 .toList();
     }
 
     public List<Verifications.Result> getResults() {
-        return new Verifications(services.session(), name).list();
+        return new Verifications(services().session(), name).list();
     }
 
     public long differences(String kind) {
         return result.counts().getOrDefault(kind, 0L);
     }
 
-    /** The latest background runs on the job, its dumps and its indexes. */
-    public List<BackgroundRun> getRuns() {
+    /** Those on the job, its dumps and its indexes. One that has ended is shown only on the tab that began it. */
+    private List<BackgroundRun> latestRuns() {
         Set<String> subjects = new HashSet<>(Set.of(key.toString()));
         getDumps().forEach(dump -> subjects.add(Kind.DUMP + "/" + dump));
         flow.route().writes().forEach(index -> subjects.add(Kind.INDEX + "/" + index));
-        return services.runs().all().stream()
+        return services().runs().all().stream()
                 .filter(each -> subjects.contains(each.subject()))
-                .limit(3)
+                .filter(each -> each.unfinished() || shows(each.action().equals("replay") ? "letters" : "verify"))
+                .limit(MOST_RUNS)
                 .toList();
     }
 
+    /** Reading the letters is too dear to do every few seconds for ever. */
+    public boolean isBusy() {
+        return runs.stream().anyMatch(BackgroundRun::unfinished);
+    }
+
+    @Cached
     public List<DeadLetters.Stored> getLetters() {
-        return services.jobs().deadLetters(key).list();
+        return services().jobs().deadLetters(key).list();
     }
 
     public String getLog() {
         try {
-            String log = fleet().log(key, LOG_LINES);
-            return log.isEmpty() ? messages.get("no-log") : log;
+            String log = services().fleet().log(key, LOG_LINES);
+            return log.isEmpty() ? messages().get("no-log") : log;
         } catch (DuckulaException e) {
             return e.problem() + " " + e.cure();
         }

@@ -3,24 +3,21 @@ package io.duckula.ops.web.pages;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.Typed;
-import io.duckula.ops.Reindex;
 import io.duckula.ops.catalog.IndexAliases;
+import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
+import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
-import java.time.Duration;
 import java.util.List;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.services.HttpError;
 import org.jspecify.annotations.Nullable;
 
 /** A declared index as its target has it now: how it differs from its spec, its aliases, and rebuilding it. */
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
 public class LiveIndex extends Editing {
-
-    private static final Duration WAIT_FOR_WRITERS = Duration.ofMinutes(1);
 
     @Property(write = false)
     SpecKey key;
@@ -34,17 +31,18 @@ public class LiveIndex extends Editing {
     @Property(write = false)
     String aliasFault;
 
+    @Property(write = false)
+    List<BackgroundRun> runs;
+
     @Property
     String alias;
 
-    @Nullable
-    Object onActivate(EventContext context) {
+    void onActivate(EventContext context) {
         try {
             key = new SpecKey(Kind.INDEX, context.getCount() == 1 ? String.valueOf(context.get(String.class, 0)) : "");
             services().specs().document(key);
-            return null;
         } catch (InvalidInputException e) {
-            return new HttpError(404, "There is no such index.");
+            throw new NotFoundException();
         }
     }
 
@@ -54,6 +52,7 @@ public class LiveIndex extends Editing {
     }
 
     void setupRender() {
+        runs = services().runs().of(key).stream().limit(1).toList();
         try {
             names = aliases().read();
             findings = notices(services().check().run(key));
@@ -87,28 +86,23 @@ public class LiveIndex extends Editing {
         }
     }
 
-    /** It goes on to its end even if the browser stops waiting. */
     Object onReindex() {
         try {
-            Reindex.Outcome outcome = new Reindex(
-                            key.id(),
-                            services().session(),
-                            services().specs(),
-                            services().installation(),
-                            services().plugins())
-                    .run(WAIT_FOR_WRITERS);
-            audit("rebuilt " + key + " as " + outcome.index());
-            tell(new Notice(
-                    "ok",
-                    messages().format("rebuilt", outcome.index(), outcome.rows()),
-                    outcome.kept() == null ? "" : messages().format("kept", outcome.kept())));
-            return go(link("LiveIndex", key.id()));
+            services().runs().reindex(key.id());
+            audit("began to rebuild " + key);
+            tell(Notice.ok(messages().get("begun")));
+            return again();
         } catch (DuckulaException e) {
             return refused(e);
         }
     }
 
-    public String getLead() {
+    /** Asking the target is too dear to do every few seconds for ever. */
+    public boolean isRebuilding() {
+        return runs.stream().anyMatch(BackgroundRun::unfinished);
+    }
+
+    public String getMeaning() {
         return names == null || names.concreteName() == null
                 ? ""
                 : messages().format("stands-for", names.concreteName());

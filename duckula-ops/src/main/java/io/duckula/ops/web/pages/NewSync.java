@@ -12,7 +12,6 @@ import io.duckula.ops.catalog.SyncPlan.Pick;
 import io.duckula.ops.catalog.SyncSetup;
 import io.duckula.ops.form.Revision;
 import io.duckula.ops.form.SpecForm;
-import io.duckula.ops.schedule.Fleet;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.editing.Option;
@@ -25,12 +24,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.annotations.UnknownActivationContextCheck;
 import org.jspecify.annotations.Nullable;
 
 /** The guided flow from an instance's tables to a running sync. Only its last step stores more than a connection. */
-@UnknownActivationContextCheck
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
 public class NewSync extends Editing {
 
@@ -92,7 +90,8 @@ public class NewSync extends Editing {
     /** The choices that the step has inputs for. */
     private List<String> shown;
 
-    void onActivate() {
+    void onActivate(EventContext context) {
+        requireEmpty(context);
         boolean posted = request().getMethod().equals("POST");
         step = posted && input("step").matches("[1-4]") ? Integer.parseInt(input("step")) : SOURCE;
         choices = new SyncChoices(posted ? inputs() : Map.of());
@@ -109,16 +108,17 @@ public class NewSync extends Editing {
     }
 
     Object onRefresh() {
-        audit("new sync, step " + step + "; nothing stored");
+        leaveNoAuditEntry();
         return again();
     }
 
     Object onBack() {
+        leaveNoAuditEntry();
         return moveTo(Math.max(SOURCE, step - 1));
     }
 
     Object onNext() {
-        audit("new sync, step " + step + "; nothing stored");
+        leaveNoAuditEntry();
         if (step == TABLES && choices.tables().isEmpty()) {
             tell(Notice.error(messages().get("no-table"), ""));
             return refused();
@@ -130,6 +130,7 @@ public class NewSync extends Editing {
 
     /** A connection is stored only once it has passed its test. */
     private boolean add() {
+        audit("tested " + kind() + "/" + form.id() + "; nothing stored");
         List<Finding> findings = editor().test(form);
         if (findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
             results = notices(findings.stream()
@@ -162,7 +163,7 @@ public class NewSync extends Editing {
             setup().create(plan);
             step = DONE;
             audit("created the sync " + plan.task());
-            setup().start(plan, new Fleet(services().specs(), services().installation())::start);
+            setup().start(plan, services().fleet()::start);
             return again();
         } catch (DuckulaException e) {
             results = List.of(Notice.of(e));

@@ -6,11 +6,12 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.Typed;
 import io.duckula.ops.PluginFiles;
-import io.duckula.ops.schedule.Fleet;
+import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.schedule.ServerStatus;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.editing.SpecRow;
+import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import jakarta.servlet.ServletException;
@@ -25,7 +26,6 @@ import java.util.stream.Collectors;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Cached;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.services.HttpError;
 import org.jspecify.annotations.Nullable;
 
 /** The specs of one kind, with a search. Servers also show their state, and plugins what is installed. */
@@ -49,13 +49,14 @@ public class Specs extends Editing {
     @Property
     InstalledPlugin plugin;
 
-    @Nullable
-    Object onActivate(EventContext context) {
+    void onActivate(EventContext context) {
+        if (context.getCount() > 1) {
+            throw new NotFoundException();
+        }
         try {
-            kind = context.getCount() == 0 ? Kind.TASK : Kind.parse(context.get(String.class, 0));
-            return context.getCount() > 1 ? new HttpError(404, "There is no such list.") : null;
+            kind = context.getCount() == 0 ? Kind.TASK : Kind.parse(String.valueOf(context.get(String.class, 0)));
         } catch (InvalidInputException e) {
-            return new HttpError(404, "There is no such list.");
+            throw new NotFoundException();
         }
     }
 
@@ -131,7 +132,14 @@ public class Specs extends Editing {
     }
 
     public List<ServerStatus> getServers() {
-        return fleet().servers();
+        return services().fleet().servers();
+    }
+
+    /** The latest initialisation of the server in hand. */
+    public List<BackgroundRun> getRuns() {
+        return services().runs().of(new SpecKey(Kind.SERVER, server.id())).stream()
+                .limit(1)
+                .toList();
     }
 
     public String getHealth() {
@@ -149,9 +157,9 @@ public class Specs extends Editing {
     Object onInitialise() {
         String id = input("server");
         try {
-            List<String> steps = fleet().initialise(id);
-            audit("initialised server/" + id);
-            tell(new Notice("ok", messages().format("initialised", id), String.join("\n", steps)));
+            services().runs().initialise(id);
+            audit("began to initialise server/" + id);
+            tell(Notice.ok(messages().get("begun")));
             return again();
         } catch (DuckulaException e) {
             return refused(e);
@@ -168,17 +176,13 @@ public class Specs extends Editing {
 
     private Object drain(boolean on) {
         try {
-            fleet().drain(input("server"), on);
+            services().fleet().drain(input("server"), on);
             audit((on ? "drained" : "undrained") + " server/" + input("server"));
             tell(Notice.ok(messages().format(on ? "now-drained" : "now-undrained", input("server"))));
             return again();
         } catch (DuckulaException e) {
             return refused(e);
         }
-    }
-
-    private Fleet fleet() {
-        return new Fleet(services().specs(), services().installation());
     }
 
     public List<InstalledPlugin> getInstalled() {
@@ -195,6 +199,14 @@ public class Specs extends Editing {
 
     public List<Notice> getPluginFaults() {
         return notices(plugin.faults());
+    }
+
+    public long getLargestUpload() {
+        return services().settings().maxUploadBytes();
+    }
+
+    public String getTooLarge() {
+        return messages().format("too-large", getLargestUpload() >> 20);
     }
 
     Object onUpload() throws IOException, ServletException {

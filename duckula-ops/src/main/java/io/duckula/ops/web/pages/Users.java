@@ -10,11 +10,10 @@ import io.duckula.plugin.DuckulaException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.annotations.UnknownActivationContextCheck;
 
 /** Users and API tokens. A password or a token is made here, and shown once in the answer to the request that made it. */
-@UnknownActivationContextCheck
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
 public class Users extends Editing {
 
@@ -35,6 +34,10 @@ public class Users extends Editing {
 
     @Property(write = false)
     String tokenFault;
+
+    void onActivate(EventContext context) {
+        requireEmpty(context);
+    }
 
     public List<User> getUsers() {
         return services().users().list();
@@ -70,7 +73,9 @@ public class Users extends Editing {
         if (expires == null) {
             return messages().get("never");
         }
-        return expires.isBefore(Instant.now()) ? messages().get("expired") : time(expires);
+        return expires.isBefore(Instant.now())
+                ? messages().get("expired")
+                : getShow().instant(expires);
     }
 
     /** What was typed, while it is being refused. */

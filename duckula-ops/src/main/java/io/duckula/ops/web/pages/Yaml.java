@@ -10,13 +10,13 @@ import io.duckula.ops.form.EditConflictException;
 import io.duckula.ops.form.YamlEditor;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
+import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.services.HttpError;
 import org.jspecify.annotations.Nullable;
 
 /** Specs as YAML, out and in. Its context names what is shown at first: nothing, {@code all}, a kind, or a kind and an id. */
@@ -32,13 +32,11 @@ public class Yaml extends Editing {
     @Property(write = false)
     List<Notice> findings;
 
-    @Nullable
-    Object onActivate(EventContext context) {
+    void onActivate(EventContext context) {
         try {
             text = request().getMethod().equals("POST") ? input("yaml") : YamlEditor.export(asked(context.toStrings()));
-            return null;
         } catch (InvalidInputException e) {
-            return new HttpError(404, "There is no such spec.");
+            throw new NotFoundException();
         }
     }
 
@@ -56,7 +54,7 @@ public class Yaml extends Editing {
     }
 
     Object onCheck() {
-        audit("checked YAML; nothing stored");
+        leaveNoAuditEntry();
         try {
             preview = yaml().preview(text);
             findings = notices(preview.result().warnings());

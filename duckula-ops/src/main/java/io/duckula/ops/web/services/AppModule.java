@@ -2,8 +2,10 @@ package io.duckula.ops.web.services;
 
 import io.duckula.ops.console.ConsoleServices;
 import org.apache.tapestry5.SymbolConstants;
+import org.apache.tapestry5.commons.Configuration;
 import org.apache.tapestry5.commons.MappedConfiguration;
 import org.apache.tapestry5.commons.OrderedConfiguration;
+import org.apache.tapestry5.http.TapestryHttpSymbolConstants;
 import org.apache.tapestry5.http.services.ApplicationGlobals;
 import org.apache.tapestry5.http.services.HttpServletRequestFilter;
 import org.apache.tapestry5.http.services.HttpServletRequestHandler;
@@ -22,6 +24,7 @@ import org.apache.tapestry5.services.compatibility.Compatibility;
 import org.apache.tapestry5.services.compatibility.Trait;
 import org.apache.tapestry5.services.javascript.JavaScriptStack;
 import org.apache.tapestry5.services.javascript.StackExtension;
+import org.apache.tapestry5.services.pageload.PagePreloader;
 import org.apache.tapestry5.services.security.ClientWhitelist;
 import org.apache.tapestry5.services.security.WhitelistAnalyzer;
 
@@ -30,8 +33,6 @@ public final class AppModule {
     private AppModule() {}
 
     public static void bind(ServiceBinder binder) {
-        binder.bind(Flash.class);
-        binder.bind(Show.class);
         binder.bind(Visitor.class);
     }
 
@@ -45,6 +46,8 @@ public final class AppModule {
         settings.add(SymbolConstants.OMIT_GENERATOR_META, true);
         // Otherwise a link names the scheme that reached us, which behind a proxy is the wrong one.
         settings.add(SymbolConstants.SECURE_ENABLED, false);
+        // Compressing would falsify a download's stated length, and let a page's length betray its CSRF token.
+        settings.add(TapestryHttpSymbolConstants.GZIP_COMPRESSION_ENABLED, false);
         // Otherwise Tapestry writes files into the working directory.
         settings.add(SymbolConstants.RESTRICTIVE_ENVIRONMENT, true);
         // Tapestry's scripts come only to a page that imports a script or uses its Form.
@@ -79,6 +82,13 @@ public final class AppModule {
     @Contribute(ClientWhitelist.class)
     public static void closeTheDashboard(OrderedConfiguration<WhitelistAnalyzer> analyzers) {
         analyzers.override("LocalhostOnly", null);
+    }
+
+    /** Loading a page takes seconds, which the first visitor should not wait for. It is not rendered. */
+    @Contribute(PagePreloader.class)
+    public static void loadTheFirstPagesAtTheStart(Configuration<String> pages) {
+        pages.add("Login");
+        pages.add("Index");
     }
 
     @Contribute(HttpServletRequestHandler.class)

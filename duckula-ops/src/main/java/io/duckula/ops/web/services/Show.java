@@ -37,6 +37,10 @@ public final class Show {
         return TIME.format(Instant.parse(iso));
     }
 
+    public String instant(Instant time) {
+        return TIME.format(time);
+    }
+
     public String moment(long epochMillis) {
         return TIME.format(Instant.ofEpochMilli(epochMillis));
     }
