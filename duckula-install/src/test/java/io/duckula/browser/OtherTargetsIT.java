@@ -56,7 +56,6 @@ class OtherTargetsIT {
         sync("jdbc", Map.of("url", "jdbc:mysql://" + mysql.address() + "/" + copy, "user", "root"));
 
         await().atMost(PATIENCE).ignoreExceptions().until(() -> mysql.queryLong("SELECT COUNT(*) FROM " + table) == 2);
-        ConsoleRig.forgetAlerts();
         try (Connection locker = mysql.connect();
                 Statement statement = locker.createStatement()) {
             statement.execute("LOCK TABLES " + table + " READ");

@@ -94,13 +94,14 @@ public final class ConsoleRig implements AutoCloseable {
         return "http://" + Ports.HOST + ":" + listener.getAddress().getPort() + "/";
     }
 
-    /** Waits until the shared console has posted this to its webhook, such as {@code orders lag firing}. */
+    /** Waits until this, such as {@code orders lag firing}, is the webhook's last word on that job and trouble. */
     public static void awaitAlert(String alert) {
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(ALERTS).contains(alert));
+        String subject = alert.substring(0, alert.lastIndexOf(' ') + 1);
+        await().atMost(PATIENCE).until(() -> lastAlert(subject), alert::equals);
     }
 
-    public static void forgetAlerts() {
-        ALERTS.clear();
+    private static String lastAlert(String subject) {
+        return ALERTS.stream().filter(alert -> alert.startsWith(subject)).reduce("", (older, newer) -> newer);
     }
 
     /** Stops every job, and deletes every spec. Jobs outlive their console, so a test that starts any ends with this. */
