@@ -1,6 +1,13 @@
 package io.duckula.bench;
 
 import io.duckula.bench.console.OverviewTime;
+import io.duckula.bench.contender.Peer;
+import io.duckula.bench.drain.DrainRate;
+import io.duckula.bench.drain.KafkaRate;
+import io.duckula.bench.drain.SparseRate;
+import io.duckula.bench.latency.KafkaLatency;
+import io.duckula.bench.latency.ReceiverLatency;
+import io.duckula.bench.workload.Workload;
 import io.duckula.bench.dump.DumpRate;
 import io.duckula.bench.harness.Duckula;
 import io.duckula.bench.harness.Lab;
@@ -21,6 +28,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -41,6 +49,13 @@ public final class Bench implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES}; or a family, which is the start of names up to a hyphen."
                     + " Default: all.")
     private List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--without",
+            split = ",",
+            paramLabel = "PEER",
+            description = "Leaves out any of ${COMPLETION-CANDIDATES}.")
+    private List<Peer> without = new ArrayList<>();
 
     @Option(names = "--scale", description = "The share of each workload's full size, such as 0.1. Default: 1.")
     private double scale = 1;
@@ -67,6 +82,15 @@ public final class Bench implements Callable<Integer> {
     /** Every measure, in the order in which they run. */
     private static List<Measure> measures() {
         List<Measure> all = new ArrayList<>();
+        for (Workload workload : Workload.values()) {
+            // Neighbours, because they share a backlog.
+            all.add(new DrainRate(workload));
+            all.add(new KafkaRate(workload));
+        }
+        all.add(new SparseRate(Workload.A));
+        all.add(new SparseRate(Workload.B));
+        all.add(new ReceiverLatency());
+        all.add(new KafkaLatency());
         all.add(new DumpRate(DumpRate.Target.KAFKA));
         all.add(new DumpRate(DumpRate.Target.ELASTICSEARCH));
         all.add(new OverviewTime());
@@ -143,15 +167,17 @@ public final class Bench implements Callable<Integer> {
                     "The JVM cannot record into " + folder + ". Give --jfr a path without spaces and commas.");
             Files.createDirectories(folder);
         }
-        return new Plan(distribution.toAbsolutePath(), scale, runs, Set.of(), folder);
+        Set<String> leftOut = without.stream().map(Peer::toString).collect(Collectors.toSet());
+        return new Plan(distribution.toAbsolutePath(), scale, runs, leftOut, folder);
     }
 
     private String preamble() throws IOException {
         String options = System.getenv().getOrDefault(Duckula.JAVA_OPTIONS, "");
-        return "Measured on %s and MySQL %s. Runs of each contender: %s. Scale: %s.%s%s"
+        return "Measured on %s and MySQL %s. The peers are %s. Runs of each contender: %s. Scale: %s.%s%s"
                 .formatted(
                         Hardware.describe(),
                         MysqlBuild.MYSQL_8_4.version(),
+                        Peer.versions(),
                         runs,
                         scale,
                         options.isBlank() ? "" : " duckula ran with `" + options + "`.",

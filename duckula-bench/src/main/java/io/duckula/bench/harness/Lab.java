@@ -43,7 +43,10 @@ public final class Lab implements AutoCloseable {
                         .option("--innodb-flush-log-at-trx-commit=0")
                         // Not every contender would use TLS, and all must read the same bytes.
                         .option("--tls-version=")
-                        .start());
+                        // For Canal.
+                .option("--mysql-native-password=ON")
+                .option("--connect-timeout=120")
+                .start());
     }
 
     public ZookeeperServer zooKeeper() {

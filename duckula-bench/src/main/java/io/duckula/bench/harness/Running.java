@@ -3,10 +3,12 @@ package io.duckula.bench.harness;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** A child process that ends when this is closed, or when the benchmark is interrupted. */
 public final class Running implements AutoCloseable {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final String name;
     private final Process process;
@@ -36,6 +38,19 @@ public final class Running implements AutoCloseable {
     public Duration cpu() {
         cpu = process.info().totalCpuDuration().orElse(cpu);
         return cpu;
+    }
+
+    /** Waits until it has done something, such as "deliver a row", and fails if it ends or hangs first. */
+    public void await(String deed, BooleanSupplier isDone) throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!isDone.getAsBoolean()) {
+            if (process.waitFor(10, TimeUnit.MILLISECONDS)) {
+                throw new IOException(name + " exited with " + process.exitValue() + ", and did not " + deed + ".");
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new IOException(name + " did not " + deed + " in " + PATIENCE.toMinutes() + " minutes.");
+            }
+        }
     }
 
     /** Waits for its end, and fails unless it succeeded. */

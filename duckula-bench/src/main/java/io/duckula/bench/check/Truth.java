@@ -1,0 +1,53 @@
+package io.duckula.bench.check;
+
+import io.duckula.sandbox.MysqlServer;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What an output must add up to: how many changes were made to an empty {@code shop.orders}, and what MySQL then held. */
+public final class Truth {
+    private final long changes;
+    private final Map<Long, Image> rows;
+
+    Truth(long changes, Map<Long, Image> rows) {
+        this.changes = changes;
+        this.rows = rows;
+    }
+
+    public static Truth read(MysqlServer mysql, long changes) throws SQLException, IOException {
+        Map<Long, Image> rows = new HashMap<>();
+        try (Connection connection = mysql.connect();
+                Statement statement = connection.createStatement()) {
+            statement.setFetchSize(1_000);
+            // The casts make the server, not the driver, print the times.
+            ResultSet result = statement.executeQuery("""
+                    SELECT id, user_id, order_no, quantity, amount, status, buyer, address, attrs, remark,
+                      CAST(created_at AS CHAR), CAST(updated_at AS CHAR) FROM shop.orders
+                    """);
+            while (result.next()) {
+                Image row = new Image();
+                for (int i = 0; i < Image.COLUMNS.size(); i++) {
+                    String text = result.getString(i + 1);
+                    if (text != null) {
+                        row.put(Image.COLUMNS.get(i), text);
+                    }
+                }
+                rows.put(row.id(), row);
+            }
+        }
+        return new Truth(changes, rows);
+    }
+
+    public long changes() {
+        return changes;
+    }
+
+    Map<Long, Image> rows() {
+        return rows;
+    }
+}
