@@ -33,6 +33,8 @@ public final class DebeziumAdapter implements DebeziumEngine.ChangeConsumer<Chan
             # Reads the tables' definitions, and then streams from the stored offset.
             snapshot.mode=recovery
             snapshot.locking.mode=none
+            # A busy machine needs longer to start it than the default allows.
+            internal.task.management.timeout.ms=600000
             max.batch.size=2048
             max.queue.size=16384
             decimal.handling.mode=string

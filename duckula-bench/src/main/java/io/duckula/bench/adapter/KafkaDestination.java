@@ -31,7 +31,7 @@ final class KafkaDestination implements Destination {
     }
 
     static Destination forThroughput(Assignment.Topic topic) {
-        return new KafkaDestination(topic, Map.of(ProducerConfig.LINGER_MS_CONFIG, 5));
+        return new KafkaDestination(topic, Map.of(ProducerConfig.LINGER_MS_CONFIG, 10));
     }
 
     /** It sends at once, and stamps each acknowledgement. */
