@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one call to a server that a {@link Keeper} may have under way. */
+/** The one call to a server that a {@link Posting} may have under way. */
 final class Errand {
     private @Nullable Station target;
 

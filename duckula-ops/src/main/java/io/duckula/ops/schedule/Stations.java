@@ -63,6 +63,11 @@ final class Stations implements AutoCloseable {
                 .stream().distinct().map(byId::get).filter(Objects::nonNull).toList();
     }
 
+    /** Whether these keep a schedule themselves. */
+    static boolean allSupervise(List<Station> allowed) {
+        return !allowed.isEmpty() && allowed.stream().allMatch(Station::supervises);
+    }
+
     boolean mayStay(Assignment.Launched process, List<Station> allowed) {
         return !isDrained(process.server())
                 && allowed.stream().anyMatch(each -> each.id().equals(process.server()));

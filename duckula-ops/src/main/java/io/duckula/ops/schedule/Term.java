@@ -80,7 +80,7 @@ final class Term implements AutoCloseable {
         assignments
                 .all()
                 .forEach((name, stored) ->
-                        Work.named(name).ifPresent(work -> keepers.put(work, new Keeper(work, stored, this))));
+                        Work.named(name).ifPresent(work -> keepers.put(work, Keeper.of(work, stored, this))));
     }
 
     /** Acts on all that is known, then waits briefly for news. */
@@ -90,12 +90,15 @@ final class Term implements AutoCloseable {
             readSpecs();
         }
         Map<String, Integer> loads = new HashMap<>();
-        keepers.values().forEach(keeper -> keeper.server().ifPresent(server -> loads.merge(server, 1, Integer::sum)));
+        keepers.values()
+                .forEach(keeper -> keeper.posting()
+                        .current()
+                        .ifPresent(process -> loads.merge(process.server(), 1, Integer::sum)));
         stations.survey(loads);
         keepers.forEach(this::step);
         keepers.entrySet()
                 .removeIf(work -> !documents.containsKey(work.getKey().job())
-                        && work.getValue().isIdle());
+                        && work.getValue().posting().isIdle());
         for (Runnable event = events.poll(LONGEST_REST.toMillis(), TimeUnit.MILLISECONDS);
                 event != null;
                 event = events.poll()) {
@@ -105,19 +108,31 @@ final class Term implements AutoCloseable {
 
     /** What cannot be read, as after a later release has stored it, is left as it is. */
     private void step(Work work, Keeper keeper) {
+        Posting posting = keeper.posting();
         if (unreadable.contains(work.job())
-                || keeper.server()
-                        .filter(server -> unreadable.contains(new SpecKey(Kind.SERVER, server)))
+                || posting.current()
+                        .filter(process -> unreadable.contains(new SpecKey(Kind.SERVER, process.server())))
                         .isPresent()) {
-            keeper.giveUp(
+            giveUp(
+                    posting,
                     "This console cannot read its spec or its server's. Upgrade the console, or apply them again.");
             return;
         }
         try {
-            keeper.step((JobSpec) known.get(work.job()));
+            if (known.get(work.job()) instanceof JobSpec job) {
+                keeper.keep(job);
+            } else {
+                posting.forget();
+            }
+            posting.settle();
         } catch (FatalException | InvalidInputException e) {
-            keeper.giveUp(String.valueOf(e.getMessage()));
+            giveUp(posting, String.valueOf(e.getMessage()));
         }
+    }
+
+    private static void giveUp(Posting posting, String reason) {
+        posting.showProblem(reason);
+        posting.save();
     }
 
     private void readSpecs() {
@@ -156,12 +171,12 @@ final class Term implements AutoCloseable {
                 keep(new Work(key, Work.Action.VERIFY));
             }
         }
-        keepers.values().forEach(Keeper::specsChanged);
+        keepers.values().forEach(keeper -> keeper.posting().specsChanged());
     }
 
     private void keep(Work work) {
         if (!assignedByALaterRelease.contains(work.name())) {
-            keepers.computeIfAbsent(work, unused -> new Keeper(work, Assignment.NONE, this));
+            keepers.computeIfAbsent(work, unused -> Keeper.of(work, Assignment.NONE, this));
         }
     }
 
