@@ -3,6 +3,7 @@ package io.duckula.common;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /**
  * The pauses between attempts at something that keeps failing: each is twice the one before, up to a cap. One thread
@@ -40,6 +41,17 @@ public final class Backoff {
             Thread.currentThread().interrupt();
             return false;
         }
+    }
+
+    /** Asks at least once, and pauses between the tries. False if the limit has passed, or a pause was cut short. */
+    public boolean await(BooleanSupplier condition, Duration limit) {
+        long end = System.nanoTime() + limit.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - end > 0 || !pause()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns the length of the coming pause, and doubles the one after it; for callers that wait in their own way. */

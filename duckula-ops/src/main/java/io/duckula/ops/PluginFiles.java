@@ -3,7 +3,6 @@ package io.duckula.ops;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.InstalledPlugin;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.PluginSpec;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The plugins' files on this machine: uploading and listing them. */
+/** The plugins' files on this machine: uploading and removing them. */
 public final class PluginFiles {
     /** The most that one upload may hold, once unpacked. */
     public static final long MAX_BYTES = 256L << 20;
@@ -44,11 +43,6 @@ public final class PluginFiles {
         this.specs = specs;
         this.installation = installation;
         this.plugins = Plugins.load(installation, specs);
-    }
-
-    /** Every plugin that is present or registered, the built-in ones included, with what it holds and its faults. */
-    public List<InstalledPlugin> list() {
-        return plugins.installed();
     }
 
     /**

@@ -29,7 +29,6 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.receiver.TargetKind;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -155,13 +154,9 @@ public final class Reindex {
     }
 
     private List<String> awaitWriters(Duration wait) {
-        Instant deadline = Instant.now().plus(wait);
-        Backoff pauses = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500));
-        List<String> late = store.outdatedWriters(spec.id());
-        while (!late.isEmpty() && Instant.now().isBefore(deadline) && pauses.pause()) {
-            late = store.outdatedWriters(spec.id());
-        }
-        return late;
+        boolean confirmed = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500))
+                .await(() -> store.outdatedWriters(spec.id()).isEmpty(), wait);
+        return confirmed ? List.of() : store.outdatedWriters(spec.id());
     }
 
     /** Dumps every instance, and then verifies each. */

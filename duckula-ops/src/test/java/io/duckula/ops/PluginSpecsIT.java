@@ -79,7 +79,7 @@ class PluginSpecsIT {
         assertRefused(() -> delete(PLUGIN), "it is used by middleware/m");
         delete(new SpecKey(Kind.MIDDLEWARE, "m"));
         delete(PLUGIN);
-        assertThat(files.list()).isEmpty();
+        assertThat(plugins.installed()).isEmpty();
     }
 
     @Test
@@ -97,7 +97,7 @@ class PluginSpecsIT {
         assertThat(specs.keys(Kind.PLUGIN)).isEmpty();
 
         apply(register(Path.of("plugins/dropped.jar")));
-        assertThat(files.list())
+        assertThat(plugins.installed())
                 .singleElement()
                 .matches(plugin -> plugin.faults().isEmpty());
         delete(PLUGIN);

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.awaitility.Awaitility.await;
 
-import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Options;
-import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
@@ -15,19 +13,14 @@ import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
-import io.duckula.plugin.receiver.Batch;
-import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.sandbox.KafkaServer;
+import io.duckula.testkit.TestBatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -98,85 +91,12 @@ final class Fixtures {
         }
     }
 
-    static final class Context implements PluginContext {
-        final List<String> warnings = new ArrayList<>();
-
-        @Override
-        public String jobName() {
-            return "task/test";
+    /** A new attempt at the changes from this index on. */
+    static TestBatch again(TestBatch batch, int start) {
+        TestBatch rest = new TestBatch();
+        for (int index = start; index < batch.size(); index++) {
+            rest.add(batch.change(index), batch.messages(index).toArray(Message[]::new));
         }
-
-        @Override
-        public LongConsumer counter(String name) {
-            return increment -> {};
-        }
-
-        @Override
-        public void warn(String key, String message, String cure) {
-            warnings.add(message);
-        }
-    }
-
-    static final class TestBatch implements Batch {
-        private final List<Change> changes = new ArrayList<>();
-        private final List<List<Message>> messages = new ArrayList<>();
-        private final Map<Integer, Optional<DuckulaException>> reports = new ConcurrentHashMap<>();
-
-        TestBatch add(Change change, Message... serialized) {
-            changes.add(change);
-            messages.add(List.of(serialized));
-            return this;
-        }
-
-        TestBatch sendTo(Receiver receiver) {
-            receiver.send(this);
-            return this;
-        }
-
-        /** Waits for all reports, and returns the failures by index. */
-        TreeMap<Integer, DuckulaException> failures() {
-            await().pollInterval(Duration.ofMillis(5)).atMost(90, SECONDS).until(() -> reports.size() == size());
-            TreeMap<Integer, DuckulaException> failures = new TreeMap<>();
-            reports.forEach((index, report) -> report.ifPresent(failure -> failures.put(index, failure)));
-            return failures;
-        }
-
-        /** A new attempt at the changes from this index on. */
-        TestBatch from(int start) {
-            TestBatch rest = new TestBatch();
-            rest.changes.addAll(changes.subList(start, size()));
-            rest.messages.addAll(messages.subList(start, size()));
-            return rest;
-        }
-
-        @Override
-        public int size() {
-            return changes.size();
-        }
-
-        @Override
-        public Change change(int index) {
-            return changes.get(index);
-        }
-
-        @Override
-        public List<Message> messages(int index) {
-            return messages.get(index);
-        }
-
-        @Override
-        public void durable(int index) {
-            reports.putIfAbsent(index, Optional.empty());
-        }
-
-        @Override
-        public void superseded(int index) {
-            throw new AssertionError("Kafka knows no versions");
-        }
-
-        @Override
-        public void failed(int index, DuckulaException failure) {
-            reports.putIfAbsent(index, Optional.of(failure));
-        }
+        return rest;
     }
 }

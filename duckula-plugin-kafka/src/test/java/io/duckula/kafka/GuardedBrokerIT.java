@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.duckula.kafka.Fixtures.TestBatch;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
@@ -19,6 +18,8 @@ import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.testkit.TestBatch;
+import io.duckula.testkit.TestContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,7 +158,7 @@ class GuardedBrokerIT {
     }
 
     @Test
-    void writesWithAClientCertificate() {
+    void writesWithAClientCertificate() throws Exception {
         Options options = options(
                 "url",
                 kafka.address("SSL"),
@@ -197,7 +198,7 @@ class GuardedBrokerIT {
     }
 
     @Test
-    void aMissingTopicIsRetriable() {
+    void aMissingTopicIsRetriable() throws Exception {
         Options options = options("url", kafka.address(), "properties.max.block.ms", "2000");
 
         try (Receiver receiver = open(options)) {
@@ -211,7 +212,7 @@ class GuardedBrokerIT {
     }
 
     @Test
-    void anOutageInMidBatchLosesNothingAndKeepsEachKeysOrder() {
+    void anOutageInMidBatchLosesNothingAndKeepsEachKeysOrder() throws Exception {
         int changes = 20_000;
         Table table = table("topic", topic, "partitions", "3");
         TestBatch batch = new TestBatch();
@@ -239,7 +240,8 @@ class GuardedBrokerIT {
             kafka.restart();
             AtomicReference<TestBatch> attempt = new AtomicReference<>(batch);
             await().pollInSameThread().atMost(Duration.ofSeconds(90)).until(() -> {
-                attempt.set(attempt.get().from(attempt.get().failures().firstKey()));
+                attempt.set(
+                        Fixtures.again(attempt.get(), attempt.get().failures().firstKey()));
                 return attempt.get().sendTo(receiver).failures().isEmpty();
             });
         }
@@ -304,6 +306,6 @@ class GuardedBrokerIT {
     }
 
     private static Receiver open(Options options) {
-        return new KafkaPlugin().open(options, new Fixtures.Context());
+        return new KafkaPlugin().open(options, new TestContext());
     }
 }

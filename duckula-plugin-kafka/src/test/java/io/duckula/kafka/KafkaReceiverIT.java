@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import io.duckula.kafka.Fixtures.TestBatch;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
@@ -24,12 +23,14 @@ import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.testkit.TestBatch;
+import io.duckula.testkit.TestContext;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
+import java.util.SortedMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -42,7 +43,7 @@ import org.junit.jupiter.api.Test;
 class KafkaReceiverIT {
     private final KafkaServer kafka = SharedServers.kafka();
     private final String topic = SharedServers.uniqueName("topic");
-    private final Fixtures.Context context = new Fixtures.Context();
+    private final TestContext context = new TestContext();
     private final Receiver receiver = new KafkaPlugin().open(options("url", kafka.address()), context);
 
     @AfterEach
@@ -51,7 +52,7 @@ class KafkaReceiverIT {
     }
 
     @Test
-    void recordsHaveTheOriginalsKeyAndPartitionAndAVersion() {
+    void recordsHaveTheOriginalsKeyAndPartitionAndAVersion() throws Exception {
         Table table = table("topic", topic, "partitions", "12", "copynum", "1");
         Message ownKey = Message.of("own".getBytes(UTF_8), null, Map.of("h", "v".getBytes(UTF_8)));
         TestBatch batch = new TestBatch()
@@ -76,7 +77,7 @@ class KafkaReceiverIT {
     }
 
     @Test
-    void ddlGoesToEveryPartitionIfTheRuleAsks() {
+    void ddlGoesToEveryPartitionIfTheRuleAsks() throws Exception {
         Change ddl = drop(table("topic", topic, "partitions", "3", "ddl", "true", "splitkey", "name"));
 
         assertThat(receiver.wantsDdl(drop(table("topic", topic)))).isFalse();
@@ -93,7 +94,7 @@ class KafkaReceiverIT {
     }
 
     @Test
-    void theBrokerMayCreateTheTopic() {
+    void theBrokerMayCreateTheTopic() throws Exception {
         assertThat(new TestBatch()
                         .add(insert(table("topic", topic), 1, 1), text("v"))
                         .sendTo(receiver)
@@ -134,25 +135,25 @@ class KafkaReceiverIT {
     }
 
     @Test
-    void onlyTheOversizedRecordIsABadRow() {
+    void onlyTheOversizedRecordIsABadRow() throws Exception {
         Table table = table("topic", topic);
         introduceProducer(table);
         TestBatch batch = new TestBatch();
         IntStream.range(0, 50)
                 .forEach(id -> batch.add(insert(table, id, 1), text(id == 20 ? noise(2_000_000, new Random(1)) : "v")));
 
-        TreeMap<Integer, DuckulaException> failures = batch.sendTo(receiver).failures();
+        SortedMap<Integer, DuckulaException> failures = batch.sendTo(receiver).failures();
 
         assertThat(failures.firstKey()).isEqualTo(20);
         assertThat(failures.remove(20))
                 .isInstanceOf(BadRowException.class)
                 .hasMessageContainingAll("d.t", "'20|d|t'", "2000006 bytes", "max.message.bytes");
         assertThat(failures.values()).allMatch(RetriableException.class::isInstance);
-        assertThat(batch.from(21).sendTo(receiver).failures()).isEmpty();
+        assertThat(Fixtures.again(batch, 21).sendTo(receiver).failures()).isEmpty();
     }
 
     @Test
-    void whatTheBrokerWillNeverAllowIsFatal() {
+    void whatTheBrokerWillNeverAllowIsFatal() throws Exception {
         TestBatch tooManyCopies = new TestBatch().add(insert(table("topic", topic, "copynum", "3"), 1, 1), text("v"));
         TestBatch internal = new TestBatch().add(insert(table("topic", "__consumer_offsets"), 1, 1), text("v"));
 
@@ -177,8 +178,11 @@ class KafkaReceiverIT {
                     .get();
 
             await().pollInSameThread().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
-                batch.from(0).sendTo(alert).failures();
-                assertThat(context.warnings).singleElement().asString().contains("from 1 to 2 partitions");
+                Fixtures.again(batch, 0).sendTo(alert).failures();
+                assertThat(context.warnings().values())
+                        .singleElement()
+                        .asString()
+                        .contains("from 1 to 2 partitions");
             });
         }
     }
@@ -208,7 +212,7 @@ class KafkaReceiverIT {
     }
 
     /** Until a partition has a record of the producer, a refused request can be overtaken, and then needs the host's retry. */
-    private void introduceProducer(Table table) {
+    private void introduceProducer(Table table) throws Exception {
         TestBatch first = new TestBatch().add(insert(table, 0, 1), text("v"));
         assertThat(first.sendTo(receiver).failures()).isEmpty();
     }

@@ -9,6 +9,7 @@ import io.duckula.kafka.support.ClientSettings;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;
+import io.duckula.testkit.TestContext;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,7 +83,7 @@ class OptionsTest {
 
     @Test
     void anUnknownHostIsRetriable() {
-        assertThatThrownBy(() -> plugin.open(options("url", "broker.invalid:9092"), new Fixtures.Context()))
+        assertThatThrownBy(() -> plugin.open(options("url", "broker.invalid:9092"), new TestContext()))
                 .isInstanceOf(RetriableException.class)
                 .hasMessageContainingAll("broker.invalid is unknown", "url");
     }

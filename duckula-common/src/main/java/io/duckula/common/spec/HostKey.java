@@ -2,10 +2,9 @@ package io.duckula.common.spec;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.duckula.common.text.Sha256;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,12 +43,10 @@ public record HostKey(String type, String encoded) {
 
     /** As {@code ssh-keygen -l} prints it. */
     public String fingerprint() {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(decode(encoded));
-            return "SHA256:" + Base64.getEncoder().withoutPadding().encodeToString(digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return "SHA256:"
+                + Base64.getEncoder()
+                        .withoutPadding()
+                        .encodeToString(Sha256.newDigest().digest(decode(encoded)));
     }
 
     /** As it is written in a spec. */

@@ -1,14 +1,10 @@
 package io.duckula.ops.form;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore.Snapshot;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.duckula.common.text.Sha256;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +31,6 @@ public final class Revision {
     }
 
     static String digest(String text) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, BYTES);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
+        return Sha256.hex(text, BYTES);
     }
 }

@@ -2,6 +2,7 @@ package io.duckula.ops.launch;
 
 import io.duckula.common.spec.Resources;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,18 @@ public record Launch(
         Map<String, String> environment,
         Map<String, String> secrets,
         @Nullable String schedule) {
+    /** The option that limits the JVM's heap to what the resources allow. */
+    public String heapOption() {
+        return "-Xmx" + resources.heapMib() + "m";
+    }
+
+    /** The environment, with the heap's limit among the JVM's options. The map is the caller's. */
+    public Map<String, String> environmentWithHeap() {
+        Map<String, String> all = new TreeMap<>(environment);
+        all.merge("DUCKULA_JAVA_OPTS", heapOption(), (given, heap) -> given + " " + heap);
+        return all;
+    }
+
     @Override
     public String toString() {
         return work.toString();

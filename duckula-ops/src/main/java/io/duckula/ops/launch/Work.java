@@ -37,12 +37,17 @@ public record Work(SpecKey job, Action action) {
 
     /** The work of a {@link #name}; empty for any other text. */
     public static Optional<Work> named(String name) {
-        String id = name.substring(name.indexOf('.') + 1);
+        int dot = name.indexOf('.');
+        return dot < 0 ? Optional.empty() : labelled(name.substring(0, dot), name.substring(dot + 1));
+    }
+
+    /** The work with this {@link #label} and id; empty if these are none of this duckula's. */
+    public static Optional<Work> labelled(String label, String id) {
         try {
             return Stream.concat(
                             Stream.of(Kind.values()).filter(Kind::isJob).map(kind -> run(new SpecKey(kind, id))),
                             Stream.of(new Work(new SpecKey(Kind.DUMP, id), Action.VERIFY)))
-                    .filter(work -> work.name().equals(name))
+                    .filter(work -> work.label().equals(label))
                     .findFirst();
         } catch (InvalidInputException notAnId) {
             return Optional.empty();

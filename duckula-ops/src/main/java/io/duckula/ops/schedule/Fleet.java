@@ -79,23 +79,22 @@ public final class Fleet {
      * @throws RetriableException if one still does after the limit
      */
     public void awaitStopped(SpecKey job, Duration limit) {
-        long end = System.nanoTime() + limit.toNanos();
-        Backoff pauses = new Backoff(Duration.ofMillis(50), Duration.ofMillis(250));
-        while (true) {
-            Optional<Contender> left = control(job).processes().stream()
-                    .filter(JobControl.Presence::runsTheJob)
-                    .map(JobControl.Presence::process)
-                    .findFirst();
-            if (left.isEmpty()) {
-                return;
-            }
-            if (System.nanoTime() - end > 0 || !pauses.pause()) {
+        if (!new Backoff(Duration.ofMillis(50), Duration.ofMillis(250))
+                .await(() -> anyProcess(job).isEmpty(), limit)) {
+            anyProcess(job).ifPresent(left -> {
                 throw new RetriableException(
-                        job + " is asked to stop, but process " + left.get().pid() + " on "
-                                + left.get().host() + " is still there.",
+                        job + " is asked to stop, but process " + left.pid() + " on " + left.host()
+                                + " is still there.",
                         "See `duckula status`, and end that process if it stays.");
-            }
+            });
         }
+    }
+
+    private Optional<Contender> anyProcess(SpecKey job) {
+        return control(job).processes().stream()
+                .filter(JobControl.Presence::runsTheJob)
+                .map(JobControl.Presence::process)
+                .findFirst();
     }
 
     /** What should become of one job. */

@@ -1,18 +1,14 @@
 package io.duckula.ops.schedule;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.duckula.common.job.JobControl;
 import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.text.Sha256;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.ops.launch.Launch;
 import io.duckula.ops.launch.Work;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -50,10 +46,6 @@ final class Launches {
                 launch.secrets().toString(),
                 String.valueOf(launch.schedule()),
                 copied.stream().map(SpecDocument::toYaml).toList().toString());
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(all.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        return Sha256.hex(all);
     }
 }

@@ -70,7 +70,7 @@ public sealed interface Statement
      *
      * @param xid of the form {@code X'6162',X'',1}, in lower-case hex
      */
-    record Xa(String text, Step step, String xid, boolean onePhase) implements Statement {
+    record Xa(String text, Step step, String xid) implements Statement {
         /** The word after XA. */
         public enum Step {
             START,

@@ -110,7 +110,7 @@ final class StatementParser {
         String global = xidPart();
         String branch = tokens.accept(",") ? xidPart() : "";
         long format = tokens.accept(",") ? tokens.number() : 1;
-        return new Statement.Xa(text, step, "X'" + global + "',X'" + branch + "'," + format, tokens.at("ONE", "PHASE"));
+        return new Statement.Xa(text, step, "X'" + global + "',X'" + branch + "'," + format);
     }
 
     private String xidPart() {

@@ -69,11 +69,6 @@ public final class RowsDecoder {
         return new RowsDecoder(map, hidden, SchemaResolver.resolve(map, hidden.visible(), tracked), rule, zone);
     }
 
-    /** Whether {@link #decode} takes events of this type. */
-    public static boolean isRowsEvent(int eventType) {
-        return RowsEvent.isKnown(eventType);
-    }
-
     /** The table of every row that this decoder yields. */
     public Table table() {
         return table;

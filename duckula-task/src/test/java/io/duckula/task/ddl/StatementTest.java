@@ -52,13 +52,13 @@ class StatementTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            XA START X'00FF27',X'',1          | START    | X'00ff27',X'',1 | false
-            XA END 'a', 'b', 7                | END      | X'61',X'62',7   | false
-            XA COMMIT 0x61 ONE PHASE          | COMMIT   | X'61',X'',1     | true
-            xa rollback X'',X'',4294967295    | ROLLBACK | X'',X'',4294967295 | false
+            XA START X'00FF27',X'',1          | START    | X'00ff27',X'',1
+            XA END 'a', 'b', 7                | END      | X'61',X'62',7
+            XA COMMIT 0x61 ONE PHASE          | COMMIT   | X'61',X'',1
+            xa rollback X'',X'',4294967295    | ROLLBACK | X'',X'',4294967295
             """)
-    void makesXidsCanonical(String sql, Statement.Xa.Step step, String xid, boolean onePhase) {
-        assertThat(Sql.parse(sql)).isEqualTo(new Statement.Xa(sql, step, xid, onePhase));
+    void makesXidsCanonical(String sql, Statement.Xa.Step step, String xid) {
+        assertThat(Sql.parse(sql)).isEqualTo(new Statement.Xa(sql, step, xid));
     }
 
     @ParameterizedTest

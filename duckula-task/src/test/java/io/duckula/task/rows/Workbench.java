@@ -85,7 +85,7 @@ final class Workbench implements AutoCloseable {
             byte[] body = Arrays.copyOfRange(file, at + HEADER_SIZE, end - CHECKSUM_SIZE);
             if (type == TABLE_MAP) {
                 map = body;
-            } else if (RowsDecoder.isRowsEvent(type)) {
+            } else if (RowsEvent.isKnown(type)) {
                 events.add(new LoggedRows(map, type, body, isMariaDb()));
             }
             at = end;

@@ -2,10 +2,9 @@ package io.duckula.ops.console.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.text.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,10 +31,6 @@ public final class Tokens {
 
     /** SHA-256, in hexadecimal. */
     public static String digest(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        return Sha256.hex(text);
     }
 }

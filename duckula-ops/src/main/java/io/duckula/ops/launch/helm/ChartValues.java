@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -95,9 +94,7 @@ final class ChartValues {
     }
 
     private static Map<String, String> environment(Launch launch, ClusterAccess cluster) {
-        Map<String, String> environment = new TreeMap<>(launch.environment());
-        environment.merge(
-                "DUCKULA_JAVA_OPTS", "-Xmx" + launch.resources().heapMib() + "m", (given, heap) -> given + " " + heap);
+        Map<String, String> environment = launch.environmentWithHeap();
         if (cluster.zk() != null) {
             environment.put("zk", cluster.zk());
         }

@@ -6,9 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.duckula.common.Installation;
 import io.duckula.common.spec.ClusterAccess;
 import io.duckula.common.spec.ClusterAccess.Storage;
-import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.ServerSpec;
-import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.ops.launch.Launch;
 import io.duckula.ops.launch.Launcher;
@@ -23,7 +21,6 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -110,17 +107,15 @@ public final class HelmLauncher implements Launcher {
         Set<Work> alive = new HashSet<>();
         for (JsonNode workload : list("deployments,jobs,cronjobs", "duckula.io/owner=" + names.owner())) {
             JsonNode annotations = workload.at("/metadata/annotations");
-            alive.add(new Work(
-                    new SpecKey(
-                            Kind.valueOf(constant(annotations.path("duckula.io/kind"))),
-                            annotations.path("duckula.io/id").asText()),
-                    Work.Action.valueOf(constant(annotations.path("duckula.io/action")))));
+            String action = annotations.path("duckula.io/action").asText();
+            Work.labelled(
+                            action.equals("run")
+                                    ? annotations.path("duckula.io/kind").asText()
+                                    : action,
+                            annotations.path("duckula.io/id").asText())
+                    .ifPresent(alive::add);
         }
         return new Survey(Set.copyOf(alive), OptionalLong.empty());
-    }
-
-    private static String constant(JsonNode annotation) {
-        return annotation.asText().toUpperCase(Locale.ROOT);
     }
 
     /** Returns once the cluster has accepted the release. Pods are replaced only if something has changed. */

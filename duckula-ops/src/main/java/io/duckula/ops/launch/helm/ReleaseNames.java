@@ -1,11 +1,7 @@
 package io.duckula.ops.launch.helm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.duckula.common.text.Sha256;
 import io.duckula.ops.launch.Work;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Locale;
 
 /**
@@ -36,11 +32,6 @@ record ReleaseNames(String root, String server) {
     }
 
     private static String hash(String text) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, HASH_BYTES);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
+        return Sha256.hex(text, HASH_BYTES);
     }
 }

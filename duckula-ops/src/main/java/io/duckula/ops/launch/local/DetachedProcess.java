@@ -107,14 +107,7 @@ public final class DetachedProcess {
 
     /** Whether the process has ended in time. */
     public boolean awaitEnd(Duration limit) {
-        long end = System.nanoTime() + limit.toNanos();
-        Backoff pauses = new Backoff(Duration.ofMillis(10), Duration.ofMillis(200));
-        while (find().isPresent()) {
-            if (System.nanoTime() - end > 0 || !pauses.pause()) {
-                return false;
-            }
-        }
-        return true;
+        return new Backoff(Duration.ofMillis(10), Duration.ofMillis(200)).await(() -> find().isEmpty(), limit);
     }
 
     /**

@@ -2,6 +2,7 @@ package io.duckula.ops.launch.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.text.Sha256;
 import io.duckula.ops.launch.Work;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -20,8 +21,7 @@ record ContainerNames(String owner) {
 
     /** A user's directory is what identifies a server on its machine. */
     static ContainerNames of(String user, String directory) {
-        byte[] digest = Release.sha256().digest((user + ":" + directory).getBytes(UTF_8));
-        return new ContainerNames(HexFormat.of().formatHex(digest, 0, 4));
+        return new ContainerNames(Sha256.hex(user + ":" + directory, 4));
     }
 
     String name(Work work) {
@@ -35,7 +35,7 @@ record ContainerNames(String owner) {
         if (!parts.matches() || !parts.group(1).equals(owner)) {
             return Optional.empty();
         }
-        return Machine.work(
+        return Work.labelled(
                 parts.group(2),
                 parts.group(3) != null
                         ? parts.group(3)

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Runs jobs as containers, with Docker or Podman, on a machine that SSH reaches. containers.sh is the server's side of
@@ -43,12 +42,12 @@ public final class DockerLauncher implements Launcher {
     @Override
     public List<String> initialise() {
         String engine = machine.run(script().call("describe_engine"), "ask the engine", Machine.SLOW);
-        Delivery delivery = new Delivery(machine, () -> script().call("enter"));
+        Rollout rollout = new Rollout(machine, () -> script().call("enter"));
         String image = machine.run(script().call("fetch_image", containers.image()), "pull the image", PULL_TIMEOUT);
         List<String> report = new ArrayList<>(List.of(
                 "Found " + engine.strip() + ".",
                 (image.strip().equals("pulled") ? "Pulled" : "Found") + " the image " + containers.image() + "."));
-        report.addAll(delivery.deliver(Release.additions(installation, specs)));
+        report.addAll(rollout.deliver(Release.additions(installation, specs)));
         return report;
     }
 
@@ -60,9 +59,8 @@ public final class DockerLauncher implements Launcher {
     @Override
     public void start(Launch launch) {
         Resources resources = launch.resources();
-        Map<String, String> variables = new TreeMap<>(launch.environment());
+        Map<String, String> variables = launch.environmentWithHeap();
         variables.putAll(launch.secrets());
-        variables.merge("DUCKULA_JAVA_OPTS", "-Xmx" + resources.heapMib() + "m", (given, heap) -> given + " " + heap);
 
         List<String> arguments = new ArrayList<>(List.of(names.name(launch.work()), containers.image()));
         arguments.add("--network=" + containers.network());

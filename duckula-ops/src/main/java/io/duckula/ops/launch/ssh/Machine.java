@@ -3,13 +3,10 @@ package io.duckula.ops.launch.ssh;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.ServerSpec;
-import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SshAccess;
 import io.duckula.ops.launch.Launcher.Survey;
 import io.duckula.ops.launch.Work;
-import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -71,21 +68,6 @@ final class Machine implements AutoCloseable {
         return new Survey(
                 values(lines, "alive ").map(reader).flatMap(Optional::stream).collect(Collectors.toSet()),
                 values(lines, "memory ").mapToLong(Long::parseLong).findFirst());
-    }
-
-    /** The work with this label and id; empty if these are none of this duckula's. */
-    static Optional<Work> work(String label, String id) {
-        try {
-            return Stream.of(Kind.values())
-                    .filter(Kind::isJob)
-                    .flatMap(kind -> Stream.of(Work.Action.values())
-                            .filter(action -> action == Work.Action.RUN || kind == Kind.DUMP)
-                            .map(action -> new Work(new SpecKey(kind, id), action)))
-                    .filter(work -> work.label().equals(label))
-                    .findFirst();
-        } catch (InvalidInputException foreign) {
-            return Optional.empty();
-        }
     }
 
     private static Stream<String> values(List<String> lines, String prefix) {

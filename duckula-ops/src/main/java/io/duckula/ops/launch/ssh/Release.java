@@ -4,6 +4,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.plugin.PluginPlace;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.text.Sha256;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -108,20 +108,12 @@ final class Release {
                     "The name of " + Typed.quote(file.toString()) + " has a backslash or a control character.",
                     "Rename the file.");
         }
-        MessageDigest digest = sha256();
+        MessageDigest digest = Sha256.newDigest();
         try (InputStream input = new DigestInputStream(Files.newInputStream(file), digest)) {
             long bytes = input.transferTo(OutputStream.nullOutputStream());
             files.put(path, new Content(file, HexFormat.of().formatHex(digest.digest()), bytes));
         } catch (IOException e) {
             throw unreadable(file, e);
-        }
-    }
-
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

@@ -34,9 +34,9 @@ public final class SshLauncher implements Launcher {
 
     @Override
     public List<String> initialise() {
-        Delivery delivery = new Delivery(machine, () -> withJava("enter"));
+        Rollout rollout = new Rollout(machine, () -> withJava("enter"));
         List<String> report = new ArrayList<>(List.of(checkJava(), detectEngines()));
-        report.addAll(delivery.deliver(Release.whole(installation, specs), "try_release"));
+        report.addAll(rollout.deliver(Release.whole(installation, specs), "try_release"));
         return report;
     }
 
@@ -67,15 +67,14 @@ public final class SshLauncher implements Launcher {
     public Survey survey() {
         return machine.survey(
                 machine.script(),
-                name -> Machine.work(name.substring(0, name.indexOf('/')), name.substring(name.indexOf('/') + 1)));
+                name -> Work.labelled(name.substring(0, name.indexOf('/')), name.substring(name.indexOf('/') + 1)));
     }
 
     @Override
     public void start(Launch launch) {
         Map<String, String> variables = new TreeMap<>(launch.environment());
         variables.putAll(launch.secrets());
-        List<String> arguments = new ArrayList<>(
-                List.of(name(launch.work()), "-Xmx" + launch.resources().heapMib() + "m"));
+        List<String> arguments = new ArrayList<>(List.of(name(launch.work()), launch.heapOption()));
         arguments.addAll(launch.work().arguments());
         Script script = withJava("enter_initialised").variables(variables).call("start", arguments);
         machine.run(script, "start " + launch.work().job(), Machine.QUICK);

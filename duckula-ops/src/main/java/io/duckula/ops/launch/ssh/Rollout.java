@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  * Brings a release to a server. It is assembled beside the current one, from that one's files where they are equal, is
  * checked, and takes over by one rename. So a failure at any point leaves the server as it was.
  */
-final class Delivery {
+final class Rollout {
     private static final Pattern LISTED = Pattern.compile("(?s)([0-9a-f]{64}) [ *]\\./(.+)");
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -34,7 +34,7 @@ final class Delivery {
      *
      * @param scripts gives the start of each script that runs inside the directory
      */
-    Delivery(Machine machine, Supplier<Script> scripts) {
+    Rollout(Machine machine, Supplier<Script> scripts) {
         this.machine = machine;
         this.scripts = scripts;
         this.directory = machine.run(machine.script().call("claim"), "prepare the directory", Machine.QUICK)
