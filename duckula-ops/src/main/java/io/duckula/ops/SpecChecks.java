@@ -65,7 +65,8 @@ final class SpecChecks {
             } else if (draft.spec() instanceof TaskSpec task) {
                 checkFeeds(draft, task);
                 checkPosition(draft, "from", task.from(), task);
-                checkDelivery(draft, task.middleware(), task.rules(), "serializer", task.serializer());
+                checkDelivery(
+                        draft, task.middleware(), task.rules(), "serializer", task.serializer(), task.serializer());
                 checkTransforms(draft, task.rules(), task.filters(), task.plugins(), true);
             } else if (draft.spec() instanceof ConsumerSpec consumer) {
                 checkConsumer(draft, consumer);
@@ -98,7 +99,13 @@ final class SpecChecks {
         // What is wholly inherited was judged with the task.
         checkTransforms(draft, rules, dump.filtersGiven(null), dump.pluginsGiven(null), true);
         if (dump.middleware() != null || dump.rules() != null || dump.serializer() != null) {
-            checkDelivery(draft, dump.middlewareGiven(task), rules, "serializer", dump.serializer());
+            checkDelivery(
+                    draft,
+                    dump.middlewareGiven(task),
+                    rules,
+                    "serializer",
+                    dump.serializer(),
+                    dump.serializerGiven(task));
         }
     }
 
@@ -142,7 +149,13 @@ final class SpecChecks {
                             "Keys-only messages need an instance to read their rows from.",
                             "Add the member instance."));
         }
-        checkDelivery(draft, consumer.middleware(), consumer.rules(), "targetSerializer", consumer.targetSerializer());
+        checkDelivery(
+                draft,
+                consumer.middleware(),
+                consumer.rules(),
+                "targetSerializer",
+                consumer.targetSerializer(),
+                consumer.targetSerializer());
         checkTransforms(draft, consumer.rules(), consumer.filters(), consumer.plugins(), consumer.instance() != null);
     }
 
@@ -205,12 +218,16 @@ final class SpecChecks {
         return instance == null ? ZoneOffset.UTC : instance.timeZone();
     }
 
-    /** Whether the job's rules and format suit its receiver. */
+    /** Whether the job's rules and format suit its receiver. {@code given} is the format that it names or inherits. */
     private void checkDelivery(
-            Draft draft, String middleware, Rules rules, String member, @Nullable SerializerChoice named) {
+            Draft draft,
+            String middleware,
+            Rules rules,
+            String member,
+            @Nullable SerializerChoice named,
+            @Nullable SerializerChoice given) {
         ReceiverPlugin receiver = receiverOf(draft, middleware);
         Payload payload = receiver == null ? Payload.EITHER : receiver.payload();
-        SerializerPlugin serializer = null;
         if (payload == Payload.CHANGES && named != null) {
             add(
                     draft,
@@ -218,9 +235,9 @@ final class SpecChecks {
                     Finding.error(
                             "The middleware '" + middleware + "' takes rows, not serialized messages.",
                             "Remove the member " + member + "."));
-        } else if (payload == Payload.MESSAGES || named != null) {
-            serializer = checkSerializer(draft, member, named == null ? SerializerChoice.DEFAULT : named);
         }
+        SerializerChoice format = SerializerChoice.sentTo(payload, given);
+        SerializerPlugin serializer = format == null ? null : checkSerializer(draft, member, format);
         for (Rule rule : rules.all()) {
             checkRule(draft, rule, receiver, serializer);
         }

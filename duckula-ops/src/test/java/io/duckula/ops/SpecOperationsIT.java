@@ -180,6 +180,19 @@ class SpecOperationsIT {
     }
 
     @Test
+    void aDumpIntoAnotherTargetIsJudgedWithTheFormatThatItInherits() {
+        apply(SPECS.replace("'users'}", "'users','ddl':true}\nserializer: json"));
+
+        Apply.Result result = apply("""
+                {kind: middleware, id: other, type: queue, url: 'queue://other'}
+                ---
+                {kind: dump, id: d, task: 用户, middleware: other}
+                """);
+
+        assertThat(result.changes()).extracting(SpecChange::effect).containsExactly(Effect.CREATED, Effect.CREATED);
+    }
+
+    @Test
     void warnsOfASecondKey() {
         apply(SPECS);
         store = new SpecStore(session, new Secrets(Map.of(), data.resolve("elsewhere")));

@@ -2,6 +2,7 @@ package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secret;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,6 +12,15 @@ import org.jspecify.annotations.Nullable;
 public record SerializerChoice(String name, Map<String, Secret> settings) {
     /** What a job uses if its receiver takes only messages and it names no format. */
     public static final SerializerChoice DEFAULT = new SerializerChoice("protobuf3", Map.of());
+
+    /** The format in which a receiver gets a job's changes, given the one that the job names; null for none. */
+    public static @Nullable SerializerChoice sentTo(Payload payload, @Nullable SerializerChoice named) {
+        return switch (payload) {
+            case CHANGES -> null;
+            case MESSAGES -> named == null ? DEFAULT : named;
+            case EITHER -> named;
+        };
+    }
 
     /** Reads the member {@code serializer}: a name, or a mapping of {@code name} and options. */
     static @Nullable SerializerChoice read(Members job) {

@@ -31,7 +31,6 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A job as its stored specs define it at the moment of construction. */
@@ -113,11 +112,7 @@ public final class StoredDefinition implements JobDefinition {
     public Destination target() {
         MiddlewareSpec middleware = delivery.middleware();
         ReceiverPlugin receiver = indexes.bind(plugins.receiver(middleware.type()), delivery.instanceId());
-        SerializerChoice format = switch (receiver.payload()) {
-            case CHANGES -> null;
-            case MESSAGES -> Objects.requireNonNullElse(delivery.serializer(), SerializerChoice.DEFAULT);
-            case EITHER -> delivery.serializer();
-        };
+        SerializerChoice format = SerializerChoice.sentTo(receiver.payload(), delivery.serializer());
         Destination receiving = indexes.announcing(
                 format == null
                         ? Destination.of(receiver, middleware.options())
