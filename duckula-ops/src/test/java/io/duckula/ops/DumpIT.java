@@ -190,6 +190,24 @@ class DumpIT {
     }
 
     @Test
+    void aSecondNameForTheTargetDoesNotHideItsTask() {
+        rig.target.kind = TargetKind.KEYED;
+        rig.declareTask("t`{}");
+        rig.apply("""
+                {kind: middleware, id: twin, type: memory, url: none}
+                ---
+                {kind: middleware, id: far, type: memory, url: far, password: '${env:ONLY_ON_ITS_OWN_MACHINE}'}
+                ---
+                {kind: task, id: far, instance: i, middleware: far, rules: "%s`t`{}"}
+                ---
+                {kind: dump, id: d, task: t, middleware: twin}
+                """.formatted(rig.database));
+        rig.startTask();
+
+        assertThatThrownBy(rig::dump).hasMessageContainingAll("keeps no versions", "task/t is running");
+    }
+
+    @Test
     void aRuleThatTurnsVersionsOffAlsoNeedsTheLock() {
         rig.declareTask("t`{'versioning':'off'}");
         rig.apply("{kind: dump, id: d, task: t}");

@@ -6,6 +6,8 @@ import io.duckula.plugin.Options;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target.
@@ -28,6 +30,16 @@ public record MiddlewareSpec(String id, String type, Map<String, Secret> setting
      */
     public Options options() {
         return Values.options(settings, Secret::resolve);
+    }
+
+    /** Whether both name one target. It resolves no secret but the urls, since the other's may be on another machine. */
+    public boolean isSameTarget(MiddlewareSpec other) {
+        return id.equals(other.id) || (type.equals(other.type) && Objects.equals(url(), other.url()));
+    }
+
+    private @Nullable String url() {
+        Secret url = settings.get("url");
+        return url == null ? null : url.resolve();
     }
 
     /** The options for validation on any machine: references that only the job can resolve stay as written. */

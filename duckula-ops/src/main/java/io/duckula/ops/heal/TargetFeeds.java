@@ -107,7 +107,7 @@ public final class TargetFeeds {
                 .map(key -> new Writer(key, Delivery.of(key, specs.withReferences(key)), List.of()))
                 .toList();
         this.writers = jobs.stream()
-                .filter(job -> isSameServer(job.delivery.middleware(), middleware))
+                .filter(job -> job.delivery.middleware().isSameTarget(middleware))
                 .filter(job -> job.delivery.rules().all().stream()
                         .map(TargetFeeds::placeOf)
                         .anyMatch(places::contains))
@@ -120,18 +120,13 @@ public final class TargetFeeds {
         return Objects.requireNonNullElse(rule.item("index"), "");
     }
 
-    private static boolean isSameServer(MiddlewareSpec one, MiddlewareSpec other) {
-        return one.type().equals(other.type())
-                && Objects.equals(one.options().get("url"), other.options().get("url"));
-    }
-
     private List<Writer> upstreamOf(SpecKey key, List<Writer> jobs) {
         if (!(specs.get(key) instanceof ConsumerSpec consumer)) {
             return List.of();
         }
         MiddlewareSpec kafka = specs.get(MiddlewareSpec.class, consumer.source());
         return jobs.stream()
-                .filter(job -> isSameServer(job.delivery.middleware(), kafka))
+                .filter(job -> job.delivery.middleware().isSameTarget(kafka))
                 .filter(job -> job.delivery.rules().all().stream()
                         .map(rule -> rule.item("topic"))
                         .anyMatch(topic -> topic == null || topic.contains("{") || topic.equals(consumer.topic())))

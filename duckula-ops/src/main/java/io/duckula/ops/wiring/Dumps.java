@@ -113,11 +113,10 @@ public final class Dumps {
         return Stream.of(Kind.TASK, Kind.CONSUMER)
                 .flatMap(kind -> specs.keys(kind).stream())
                 .map(key -> Delivery.of(key, specs.withReferences(key)))
-                .filter(job ->
-                        job.middleware().id().equals(delivery.middleware().id())
-                                && (job.instance() == null || job.instanceId().equals(delivery.instanceId())))
+                .filter(job -> job.instance() == null || job.instanceId().equals(delivery.instanceId()))
                 .filter(job ->
                         tables.stream().anyMatch(name -> job.rules().match(name.database(), name.table()) != null))
+                .filter(job -> job.middleware().isSameTarget(delivery.middleware()))
                 .map(Delivery::owner)
                 .toList();
     }
