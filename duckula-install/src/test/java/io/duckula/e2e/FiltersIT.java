@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobState;
+import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
@@ -206,9 +207,16 @@ class FiltersIT {
         await().atMost(TaskRig.PATIENCE).until(() -> warnings().contains("filters"));
         assertThat(differences(verify("d").compare(TaskRig.PATIENCE)))
                 .containsExactlyInAnyOrder("CHANGED phone", "CHANGED street", "ORPHAN ", "ORPHAN ");
+        StoredJob dump = new Jobs(session, specs).get(new SpecKey(Kind.DUMP, "d"));
+        assertThat(dump.warnings()).singleElement().asString().contains("last verify: 4", "verify d --repair");
         new Resync("t", session, specs, installation, plugins).run(List.of(), TaskRig.PATIENCE);
         assertThat(documents()).containsExactlyInAnyOrder("users 1 1**1", "addr 1 Oslo");
         assertThat(warnings()).doesNotContain("filters");
+        assertThat(dump.warnings()).isEmpty();
+
+        dump.warn("verify", "An earlier verify found differences.", "Repair them.");
+        assertThat(differences(verify("d").compare(TaskRig.PATIENCE))).isEmpty();
+        assertThat(dump.warnings()).isEmpty();
     }
 
     @Test

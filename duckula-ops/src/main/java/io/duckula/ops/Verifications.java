@@ -1,5 +1,6 @@
 package io.duckula.ops;
 
+import io.duckula.common.job.StoredJob;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.StoredJson;
@@ -18,8 +19,9 @@ import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.slf4j.LoggerFactory;
 
-/** The results of a dump's latest verifies and repairs, whoever ran them. They are deleted with the dump. */
+/** The results of a dump's latest verifies and repairs, whoever ran them. While the last shows differences, the dump has a warning. */
 public final class Verifications {
+    private static final String WARNING = "verify";
     private static final int MOST_KEPT = 10;
     private static final int MOST_LINES = 40;
     private static final int LONGEST_LINE = 500;
@@ -95,8 +97,22 @@ public final class Verifications {
                 session.ensure(path);
                 done = session.call("store the verify result of dump/" + dump, () -> tryToAdd(result));
             }
+            announce(result);
         } catch (DuckulaException e) {
             LoggerFactory.getLogger(Verifications.class).warn("{}", e.getMessage());
+        }
+    }
+
+    /** Nobody reads the output of a scheduled verify. One that leaves entries undecided proves nothing either way. */
+    private void announce(Result result) {
+        StoredJob job = new StoredJob(session, Kind.DUMP.label(), dump);
+        if (result.differing() > 0) {
+            job.warn(
+                    WARNING,
+                    "Differences at the last verify: " + result.differing() + ".",
+                    "Run `duckula verify " + dump + " --repair`.");
+        } else if (result.remaining() == 0) {
+            job.clearWarnings(WARNING);
         }
     }
 

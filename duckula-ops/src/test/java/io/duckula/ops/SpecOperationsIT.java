@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.duckula.common.job.StoredJob;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.InstanceSpec;
@@ -190,6 +191,21 @@ class SpecOperationsIT {
                 """);
 
         assertThat(result.changes()).extracting(SpecChange::effect).containsExactly(Effect.CREATED, Effect.CREATED);
+    }
+
+    @Test
+    void aDumpHasAWarningFromAVerifyWithDifferencesUntilOneWithNone() {
+        apply(SPECS + "---\n{kind: dump, id: d, task: 用户}");
+        Verifications results = new Verifications(session, "d");
+        StoredJob dump = new Jobs(session, store).get(new SpecKey(Kind.DUMP, "d"));
+
+        results.add(new Verifications.Result("", false, 9, Map.of("missing", 2L), 2, List.of()));
+        results.add(new Verifications.Result("", false, 9, Map.of("missing", 3L), 3, List.of()));
+        results.add(new Verifications.Result("", false, 9, Map.of("undecided", 1L), 1, List.of()));
+        assertThat(dump.status().warnings()).singleElement().asString().contains("verify: 3", "d --repair");
+
+        results.add(new Verifications.Result("", true, 9, Map.of("missing", 3L), 0, List.of()));
+        assertThat(dump.status().warnings()).isEmpty();
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.duckula.common.job;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one job keeps in ZooKeeper, seen from outside, whether or not it is running. */
 public final class StoredJob {
+    private static final String CLEAR = "clear the warnings of ";
     private static final String DIED =
             "Its process was killed or lost ZooKeeper. It resumes from its checkpoint when run again.";
 
@@ -108,9 +110,15 @@ public final class StoredJob {
         return WarningList.read(session.read(nodes.warnings()), nodes).warnings();
     }
 
+    /** Raises a warning from outside the job, which may be running. Does nothing if the job has no nodes. */
+    public void warn(String key, String message, String cure) {
+        Instant now = Instant.now();
+        edit("store a warning of ", list -> list.with(key, message, cure, now));
+    }
+
     /** Clears the warning with this key, or all if it is null, and returns those that were cleared. */
     public List<Warning> clearWarnings(@Nullable String key) {
-        return clear(list -> key == null ? new WarningList(List.of()) : list.without(key));
+        return edit(CLEAR, list -> key == null ? new WarningList(List.of()) : list.without(key));
     }
 
     /** By the key of each warning, a stamp that changes whenever it is raised again. */
@@ -120,7 +128,7 @@ public final class StoredJob {
 
     /** Clears the warnings that still have these {@link #warningStamps}, and returns them. */
     public List<Warning> clearUnlessRaisedAgain(Map<String, String> stamps) {
-        return clear(list -> {
+        return edit(CLEAR, list -> {
             WarningList left = list;
             for (Map.Entry<String, String> stamp : stamps.entrySet()) {
                 if (stamp.getValue().equals(list.lastRaised().get(stamp.getKey()))) {
@@ -131,32 +139,39 @@ public final class StoredJob {
         });
     }
 
-    private List<Warning> clear(UnaryOperator<WarningList> edit) {
+    /** Returns the warnings that this has cleared. */
+    private List<Warning> edit(String purpose, UnaryOperator<WarningList> edit) {
         Optional<List<Warning>> cleared;
         do {
-            cleared = session.call("clear the warnings of " + nodes.name(), () -> tryToClear(edit));
+            cleared = session.call(purpose + nodes.name(), () -> tryToEdit(edit));
         } while (cleared.isEmpty());
         return cleared.get();
     }
 
     /** Gives nothing if the job changed its warnings meanwhile. */
-    private Optional<List<Warning>> tryToClear(UnaryOperator<WarningList> edit) throws Exception {
+    private Optional<List<Warning>> tryToEdit(UnaryOperator<WarningList> edit) throws Exception {
         try {
             Stat stat = new Stat();
-            WarningList before = WarningList.read(
-                    session.client().getData().storingStatIn(stat).forPath(nodes.warnings()), nodes);
+            byte[] data = session.client().checkExists().forPath(nodes.warnings()) == null
+                    ? null
+                    : session.client().getData().storingStatIn(stat).forPath(nodes.warnings());
+            WarningList before = WarningList.read(data, nodes);
             WarningList after = edit.apply(before);
-            session.client()
-                    .setData()
-                    .idempotent()
-                    .withVersion(stat.getVersion())
-                    .forPath(nodes.warnings(), after.toBytes());
+            if (data != null) {
+                session.client()
+                        .setData()
+                        .idempotent()
+                        .withVersion(stat.getVersion())
+                        .forPath(nodes.warnings(), after.toBytes());
+            } else if (!after.warnings().isEmpty()) {
+                session.client().create().forPath(nodes.warnings(), after.toBytes());
+            }
             return Optional.of(before.warnings().stream()
                     .filter(warning -> !after.contains(warning.key()))
                     .toList());
-        } catch (KeeperException.NoNodeException neverWarned) {
+        } catch (KeeperException.NoNodeException deleted) {
             return Optional.of(List.of());
-        } catch (KeeperException.BadVersionException changed) {
+        } catch (KeeperException.BadVersionException | KeeperException.NodeExistsException changed) {
             return Optional.empty();
         }
     }

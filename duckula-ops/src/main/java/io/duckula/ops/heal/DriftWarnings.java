@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 public final class DriftWarnings {
     /** What may have affected any table of a job. A dump's {@code late} has a time in place of a table. */
     private static final Pattern OF_WHOLE_JOB = Pattern.compile(
-            "moved|rules|filters|gtid-gap|failover|more-warnings|redis-restart|skipped:.*|late:\\d{4}-\\d\\d-\\d\\dT.*Z");
+            "verify|moved|rules|filters|gtid-gap|failover|more-warnings|redis-restart|skipped:.*|late:\\d{4}-\\d\\d-\\d\\dT.*Z");
     /** The causes that are left out here outlast a repair. */
     private static final Pattern OF_TABLE =
             Pattern.compile("(?s)(?!cascade:|numbered:|tombstones:|kafka-partitions:)[^:]+:([^.]+)\\.(.+)");

@@ -15,7 +15,8 @@ class DriftWarningsTest {
 
     @Test
     void aRepairOfEveryTableSettlesAllButLastingCauses() {
-        List<String> drifts = List.of("moved", "rules", "truncate:shop.orders", "late:2026-01-02T03:04:05.678Z");
+        List<String> drifts =
+                List.of("moved", "rules", "verify", "truncate:shop.orders", "late:2026-01-02T03:04:05.678Z");
         List<String> lasting = List.of("retention", "cascade:shop.orders", "tombstones:shop.orders");
 
         assertThat(drifts).allMatch(key -> DriftWarnings.isSettled(key, BOTH, BOTH));
