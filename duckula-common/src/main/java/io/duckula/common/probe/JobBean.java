@@ -1,6 +1,7 @@
 package io.duckula.common.probe;
 
 import java.lang.management.ManagementFactory;
+import java.time.Instant;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -52,6 +53,12 @@ final class JobBean implements JobMXBean {
     @Override
     public @Nullable String getPosition() {
         return job.vitals().position();
+    }
+
+    @Override
+    public @Nullable Long getCurPos() {
+        Long lagMs = getDelayTime();
+        return lagMs == null ? null : Instant.now().minusMillis(lagMs).getEpochSecond();
     }
 
     @Override

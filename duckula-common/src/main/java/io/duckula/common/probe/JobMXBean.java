@@ -4,7 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's process over JMX, as {@code io.duckula:type=Job,kind=KIND,id=ID}. {@code DelayTime}, {@code Count},
+ * A job's process over JMX, as {@code io.duckula:type=Job,kind=KIND,id=ID}. {@code CurPos}, {@code DelayTime}, {@code Count},
  * {@code SendNum} and {@code stop} keep the names of the original duckula. What is unknown is null.
  */
 public interface JobMXBean {
@@ -12,6 +12,10 @@ public interface JobMXBean {
 
     @Nullable
     String getPosition();
+
+    /** The time at the source that delivery has reached, in seconds since the epoch. */
+    @Nullable
+    Long getCurPos();
 
     /** The lag, in milliseconds. */
     @Nullable

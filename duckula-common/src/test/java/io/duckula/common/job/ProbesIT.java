@@ -17,6 +17,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -80,6 +81,9 @@ class ProbesIT {
                     await().atMost(PATIENCE).until(() -> beans.isRegistered(name) && "p3".equals(bean.getPosition()));
                     assertThat(beans.getAttribute(name, "Count")).isEqualTo(3L);
                     assertThat(bean.getCounts()).containsEntry("insert", 3L);
+                    long before = Instant.now().getEpochSecond();
+                    assertThat((Long) beans.getAttribute(name, "CurPos"))
+                            .isBetween(before, Instant.now().getEpochSecond() + 1);
 
                     try (Probes standby = open(second, 0)) {
                         awaitAnswer(standby, "/ready", "200 standby");
