@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
@@ -72,6 +73,27 @@ class TailIT {
         Instant second = Instant.ofEpochSecond(Instant.now().getEpochSecond() + 1);
         await().until(() -> Instant.now().isAfter(second.plusMillis(50)));
         return second.toString();
+    }
+
+    @Test
+    void aCreateThatFindsItsTableMakesNoLine() {
+        assumeTrue(
+                mysql.build().isMysql8OrLater() || mysql.build() == MysqlBuild.MARIADB,
+                "5.7 does not log the difference");
+        sql(
+                "CREATE TABLE IF NOT EXISTS t (other INT)",
+                "CREATE TABLE IF NOT EXISTS plain (id INT PRIMARY KEY)",
+                "CREATE TABLE IF NOT EXISTS plain (other INT)",
+                "CREATE TABLE IF NOT EXISTS plain LIKE t",
+                "CREATE TABLE IF NOT EXISTS alike LIKE t",
+                "CREATE TABLE IF NOT EXISTS selected SELECT * FROM t",
+                "CREATE TABLE IF NOT EXISTS old (id INT) ENGINE=MyISAM",
+                "CREATE TEMPORARY TABLE scratch (id INT)",
+                "CREATE TABLE IF NOT EXISTS kept LIKE scratch");
+
+        assertThat(live("--from", fileStart).assertSuccess().lines())
+                .map(line -> FoldedTables.parse(line).path("table").asText())
+                .containsExactly("plain", "alike", "selected", "old", "kept");
     }
 
     @Test

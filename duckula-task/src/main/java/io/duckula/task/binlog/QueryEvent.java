@@ -29,9 +29,11 @@ final class QueryEvent {
     private static final int INVOKER = 11;
     private static final int UPDATED_DATABASES = 12;
     private static final int EXPLICIT_DEFAULTS_FOR_TIMESTAMP = 16;
+    private static final int DDL_XID = 17;
     private static final int MARIA_ALTER_PHASE = 130;
 
     private static final int USES_TEMPORARY_TABLE_FLAG = 4;
+    private static final int ATOMIC_DDL_SINCE = 80_011;
     private static final int TOO_MANY_DATABASES = 254;
     private static final int MARIA_EXPLICIT_DEFAULTS_FLAG = 1 << 24;
     private static final int MARIA_EXPLICIT_DEFAULTS_SINCE = 100_517;
@@ -43,6 +45,7 @@ final class QueryEvent {
     private String serverCharset = "";
     private @Nullable Boolean explicitDefaults;
     private boolean takesEffect = true;
+    private boolean mayHaveXid;
 
     private QueryEvent(ServerVersion version) {
         this.version = version;
@@ -83,7 +86,8 @@ final class QueryEvent {
                 version.number(),
                 version.mariaDb(),
                 query.explicitDefaults,
-                (event.flags & USES_TEMPORARY_TABLE_FLAG) != 0);
+                (event.flags & USES_TEMPORARY_TABLE_FLAG) != 0,
+                !version.mariaDb() && version.number() >= ATOMIC_DDL_SINCE && !query.mayHaveXid);
         return query.takesEffect ? Statement.parse(sql, session, body.getShort(ERROR_CODE_OFFSET) & 0xffff) : null;
     }
 
@@ -100,12 +104,17 @@ final class QueryEvent {
                     serverCharset = charset(variables.getShort(), serverCharset);
                 }
                 case EXPLICIT_DEFAULTS_FOR_TIMESTAMP -> explicitDefaults = variables.get() != 0;
+                case DDL_XID -> {
+                    variables.getLong();
+                    mayHaveXid = true;
+                }
                 case MARIA_ALTER_PHASE -> {
                     takesEffect = (variables.get() & MARIA_ALTER_STARTED_OR_ROLLED_BACK) == 0;
                     return;
                 }
                 default -> {
                     if (!skip(code, variables)) {
+                        mayHaveXid = true;
                         return;
                     }
                 }
@@ -129,7 +138,7 @@ final class QueryEvent {
             case 7, 8, 18 -> 2;
             case 13, 128 -> 3;
             case 3, 10 -> 4;
-            case 9, 17, 129 -> 8;
+            case 9, 129 -> 8;
             case 5, 6 -> variables.get() & 0xff;
             case 2 -> (variables.get() & 0xff) + 1;
             case INVOKER -> {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE TABLE, and MariaDB's CREATE SEQUENCE. */
-record CreateTable(TableName table, Existing existing, Definition definition) implements Action {
+record CreateTable(TableName table, Existing existing, Session session, Definition definition) implements Action {
     /** Works out the new table, or throws {@link DdlException}. */
     interface Definition {
         TableSchema resolve(CatalogEdit edit);
@@ -35,8 +35,13 @@ record CreateTable(TableName table, Existing existing, Definition definition) im
         Catalog catalog = edit.catalog();
         boolean takenAtItsWord = !catalog.isServerListed() && catalog.entry(table) == null;
         if (existing == Existing.KEEP && !catalog.isAbsent(table) && !takenAtItsWord) {
-            // Still reported, since after an undo this may be the statement that made the table.
-            edit.report(SchemaChange.Kind.CREATE, table, cascades(catalog, catalog.find(table)));
+            TableSchema known = catalog.find(table);
+            // InnoDB's tables are made with an XID. Without that proof, after an undo this may be what made the table.
+            if (!session.bypassedDictionary()
+                    || known == null
+                    || !known.engine().equals(TableSchema.DEFAULT_ENGINE)) {
+                edit.report(SchemaChange.Kind.CREATE, table, cascades(catalog, known));
+            }
             return;
         }
         if (existing == Existing.REPLACE && catalog.entry(table) != null) {

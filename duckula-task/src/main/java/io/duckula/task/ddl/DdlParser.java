@@ -117,7 +117,7 @@ final class DdlParser {
         TableName table = tokens.tableName();
         if (tokens.accept("LIKE") || tokens.accept("(", "LIKE")) {
             TableName source = tokens.tableName();
-            return new Ddl(text, new CreateTable(table, existing, CreateTable.like(source, session)));
+            return new Ddl(text, new CreateTable(table, existing, session, CreateTable.like(source, session)));
         }
         if (tokens.at("(") && !QUERY_STARTS.contains(tokens.peek(1).keyword())) {
             AlterParser.elements(tokens, clauses, false);
@@ -161,6 +161,7 @@ final class DdlParser {
                 new CreateTable(
                         table,
                         existing,
+                        session,
                         edit -> TableEditor.create(
                                 edit.catalog().canonical(table).table(),
                                 clauses,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param explicitDefaultsForTimestamp null if the event does not say, which means the version's default
  * @param usedTemporaryTable the event header's LOG_EVENT_THREAD_SPECIFIC_F (0x4): the statement, or the
  *     routine that ran it, used a temporary table
+ * @param bypassedDictionary whether MySQL 8 or later logged it without the XID that each change of its dictionary has
  */
 public record Session(
         String defaultDatabase,
@@ -21,7 +22,8 @@ public record Session(
         int serverVersion,
         boolean mariaDb,
         @Nullable Boolean explicitDefaultsForTimestamp,
-        boolean usedTemporaryTable) {
+        boolean usedTemporaryTable,
+        boolean bypassedDictionary) {
 
     /** A session whose statement used no temporary table. */
     public Session(
@@ -40,6 +42,7 @@ public record Session(
                 serverVersion,
                 mariaDb,
                 explicitDefaultsForTimestamp,
+                false,
                 false);
     }
 
@@ -59,6 +62,7 @@ public record Session(
         return explicitDefaultsForTimestamp != null ? explicitDefaultsForTimestamp : isAtLeast(80002, 101000);
     }
 
+    /** For text that is not what a client ran, so that the lack of an XID says nothing about it. */
     Session with(String database, long mode, String charset) {
         return new Session(
                 database,
@@ -68,6 +72,7 @@ public record Session(
                 serverVersion,
                 mariaDb,
                 explicitDefaultsForTimestamp,
-                usedTemporaryTable);
+                usedTemporaryTable,
+                false);
     }
 }

@@ -169,7 +169,7 @@ class ApplyTest {
     @Test
     void tellsATemporaryTableFromTheLastingOneThatItHides() {
         sql.run("CREATE TABLE t (a INT)");
-        Session flagged = new Session("db", 0, "utf8mb4", "", 80402, false, null, true);
+        Session flagged = new Session("db", 0, "utf8mb4", "", 80402, false, null, true, false);
         List<Effect> effects = Stream.of(
                         "TRUNCATE scratch",
                         "CREATE TEMPORARY TABLE t SELECT 1",
