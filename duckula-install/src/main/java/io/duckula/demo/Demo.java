@@ -64,7 +64,8 @@ public final class Demo {
                     .replace("$KAFKA", kafka.address())
                     .replace("$SEARCH", search.url())
                     .replace("$START", mysql.position());
-            try (DemoConsole console = start(() -> new DemoConsole(session, installation));
+            try (DemoFolder folder = new DemoFolder(installation);
+                    DemoConsole console = start(() -> new DemoConsole(session, folder.installation()));
                     TopicPrinter topic = new TopicPrinter(kafka.address(), TOPIC, out)) {
                 console.start(yaml, JOBS);
                 introduce(yaml, mysql, zookeeper, search);
