@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param folder the run's own, for its files
  */
 public record Assignment(
-        int port, String from, String gtidsBefore, @Nullable String until, long rows, @Nullable Topic topic, Path folder) {
+        int port,
+        String from,
+        String gtidsBefore,
+        @Nullable String until,
+        long rows,
+        @Nullable Topic topic,
+        Path folder) {
     public record Topic(String broker, String name) {}
 
     static Assignment fromEnvironment() {

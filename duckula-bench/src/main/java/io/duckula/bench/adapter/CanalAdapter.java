@@ -37,7 +37,8 @@ public final class CanalAdapter extends AbstractCanalLifeCycle implements CanalE
         MysqlEventParser parser = new MysqlEventParser();
         parser.setDestination("bench");
         parser.setSlaveId(ProcessHandle.current().pid());
-        parser.setMasterInfo(new AuthenticationInfo(new InetSocketAddress(Ports.HOST, assignment.port()), LOGIN, LOGIN));
+        parser.setMasterInfo(
+                new AuthenticationInfo(new InetSocketAddress(Ports.HOST, assignment.port()), LOGIN, LOGIN));
         parser.setMasterPosition(new EntryPosition(assignment.fromFile(), assignment.fromOffset()));
         parser.setLogPositionManager(positions);
         parser.setConnectionCharset("UTF-8");

@@ -70,7 +70,8 @@ public final class DebeziumAdapter implements DebeziumEngine.ChangeConsumer<Chan
 
     @Override
     public void handleBatch(
-            List<ChangeEvent<byte[], byte[]>> events, DebeziumEngine.RecordCommitter<ChangeEvent<byte[], byte[]>> committer)
+            List<ChangeEvent<byte[], byte[]>> events,
+            DebeziumEngine.RecordCommitter<ChangeEvent<byte[], byte[]>> committer)
             throws InterruptedException {
         for (ChangeEvent<byte[], byte[]> event : events) {
             outlet.deliver(event.key(), event.value(), 1);
@@ -86,9 +87,11 @@ public final class DebeziumAdapter implements DebeziumEngine.ChangeConsumer<Chan
         settings.load(new StringReader(SETTINGS));
         settings.setProperty("database.hostname", Ports.HOST);
         settings.setProperty("database.port", String.valueOf(assignment.port()));
-        settings.setProperty("database.server.id", String.valueOf(ProcessHandle.current().pid()));
+        settings.setProperty(
+                "database.server.id", String.valueOf(ProcessHandle.current().pid()));
         settings.setProperty("poll.interval.ms", assignment.isLive() ? "1" : "5");
-        settings.setProperty("offset.storage.file.filename", storeOffset(assignment).toString());
+        settings.setProperty(
+                "offset.storage.file.filename", storeOffset(assignment).toString());
         settings.setProperty(
                 "schema.history.internal.file.filename",
                 assignment.folder().resolve("history").toString());

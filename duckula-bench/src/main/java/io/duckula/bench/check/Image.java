@@ -10,8 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** A row of {@code shop.orders}, as a hash of each value's text, which keeps a full-sized table small. */
 final class Image {
     static final List<String> COLUMNS = List.of(
-            "id", "user_id", "order_no", "quantity", "amount", "status", "buyer", "address", "attrs", "remark",
-            "created_at", "updated_at");
+            "id",
+            "user_id",
+            "order_no",
+            "quantity",
+            "amount",
+            "status",
+            "buyer",
+            "address",
+            "attrs",
+            "remark",
+            "created_at",
+            "updated_at");
     private static final Map<String, Integer> POSITIONS =
             COLUMNS.stream().collect(Collectors.toMap(name -> name, COLUMNS::indexOf));
 

@@ -46,7 +46,8 @@ public final class Replay {
             throw new IOException("It has " + changes + " changes, not " + truth.changes() + ".");
         }
         if (rows.size() != truth.rows().size()) {
-            throw new IOException("It leaves " + rows.size() + " rows, not " + truth.rows().size() + ".");
+            throw new IOException(
+                    "It leaves " + rows.size() + " rows, not " + truth.rows().size() + ".");
         }
         for (Image stored : truth.rows().values()) {
             requireSame(stored, rows.get(stored.id()), format.encodedColumns(), "MySQL's");

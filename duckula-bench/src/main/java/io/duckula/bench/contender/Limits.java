@@ -31,6 +31,7 @@ public final class Limits {
     }
 
     private static List<Path> kafkaJars() {
-        return List.of(Maven.jars("kafka-client", Peer.KAFKA_CLIENT, "org.slf4j:slf4j-simple:1.7.36").resolve("*"));
+        return List.of(Maven.jars("kafka-client", Peer.KAFKA_CLIENT, "org.slf4j:slf4j-simple:1.7.36")
+                .resolve("*"));
     }
 }

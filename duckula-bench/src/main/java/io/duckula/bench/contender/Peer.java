@@ -54,14 +54,10 @@ public enum Peer {
     }
 
     private static Contender canal(String mode) {
-        return new Contender(
-                "Canal, " + mode,
-                Side.PEER,
-                Format.CANAL,
-                (lab, assignment) -> {
-                    admitCanal(lab.mysql());
-                    return AdapterJvm.command(assignment, canalJars(), "CanalAdapter", mode);
-                });
+        return new Contender("Canal, " + mode, Side.PEER, Format.CANAL, (lab, assignment) -> {
+            admitCanal(lab.mysql());
+            return AdapterJvm.command(assignment, canalJars(), "CanalAdapter", mode);
+        });
     }
 
     private static void admitCanal(MysqlServer mysql) {

@@ -1,9 +1,9 @@
 package io.duckula.bench.contender;
 
 import io.duckula.bench.adapter.Assignment;
+import io.duckula.bench.check.Format;
 import io.duckula.bench.check.Replay;
 import io.duckula.bench.check.Truth;
-import io.duckula.bench.check.Format;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -43,7 +43,13 @@ record Course(Lab lab, Workload workload, boolean sparse, Backlog backlog, Truth
     /** Lets a contender drain the backlog once, and then checks what it delivered. */
     Timing run(Contender contender, Sink sink, Path folder) throws IOException, SQLException, InterruptedException {
         Assignment assignment = new Assignment(
-                backlog.port(), backlog.from(), backlog.gtidsBefore(), backlog.until(), backlog.captured(), sink.topic(), folder);
+                backlog.port(),
+                backlog.from(),
+                backlog.gtidsBefore(),
+                backlog.until(),
+                backlog.captured(),
+                sink.topic(),
+                folder);
         Timing timing;
         try (Connection connection = lab.mysql().connect();
                 Statement statement = connection.createStatement()) {

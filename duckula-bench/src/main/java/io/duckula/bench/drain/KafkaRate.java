@@ -43,8 +43,12 @@ public record KafkaRate(Workload workload) implements Measure {
             race.round(contenders);
         }
         String title = "Backlog " + workload + " into Kafka";
-        race.tabulate(report, title, course.description() + ", into one partition with `acks=all`. The broker's CPU is not counted.");
+        race.tabulate(
+                report,
+                title,
+                course.description() + ", into one partition with `acks=all`. The broker's CPU is not counted.");
         race.plot(report, title);
-        race.fastestPeer().ifPresent(peer -> report.judge(new Targets(race, Ours.TASK, peer).rateAtLeast(TARGET, title)));
+        race.fastestPeer()
+                .ifPresent(peer -> report.judge(new Targets(race, Ours.TASK, peer).rateAtLeast(TARGET, title)));
     }
 }

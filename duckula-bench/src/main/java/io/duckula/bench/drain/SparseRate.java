@@ -32,8 +32,8 @@ public record SparseRate(Workload workload) implements Measure {
         race.tabulate(
                 report,
                 title,
-                course.description() + ", of which " + Figures.count(course.backlog().captured())
-                        + " are captured. The figures count them all.");
+                course.description() + ", of which "
+                        + Figures.count(course.backlog().captured()) + " are captured. The figures count them all.");
         race.plot(report, title);
         report.judge(new Targets(race, Ours.TASK, Limits.WIRE).rateAtLeast(TARGET, title));
     }

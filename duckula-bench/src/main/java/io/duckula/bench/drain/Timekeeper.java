@@ -53,7 +53,8 @@ final class Timekeeper {
             while (!look(running, sentBefore)) {
                 long now = System.nanoTime();
                 if (now - (lastRow == null ? launched : lastRow.nanos()) > PATIENCE.toNanos()) {
-                    throw new IOException(running.name() + " delivered nothing for " + PATIENCE.toMinutes() + " minutes.");
+                    throw new IOException(
+                            running.name() + " delivered nothing for " + PATIENCE.toMinutes() + " minutes.");
                 }
                 long elapsed = began == null ? 0 : now - began.nanos();
                 TimeUnit.NANOSECONDS.sleep(Math.max(sink.shortestInterval().toNanos(), elapsed / RESOLUTION));
@@ -66,7 +67,8 @@ final class Timekeeper {
             }
         }
         // All of a tiny backlog can arrive between two looks.
-        long nanos = Math.max(lastRow.nanos() - began.nanos(), sink.shortestInterval().toNanos());
+        long nanos = Math.max(
+                lastRow.nanos() - began.nanos(), sink.shortestInterval().toNanos());
         return new Timing(
                 changes * 1e9 / nanos,
                 lastRow.cpu().minus(began.cpu()).toMillis() * 1e3 / changes,

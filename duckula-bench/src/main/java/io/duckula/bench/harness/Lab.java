@@ -44,9 +44,9 @@ public final class Lab implements AutoCloseable {
                         // Not every contender would use TLS, and all must read the same bytes.
                         .option("--tls-version=")
                         // For Canal.
-                .option("--mysql-native-password=ON")
-                .option("--connect-timeout=120")
-                .start());
+                        .option("--mysql-native-password=ON")
+                        .option("--connect-timeout=120")
+                        .start());
     }
 
     public ZookeeperServer zooKeeper() {

@@ -80,7 +80,8 @@ final class Load {
                 .mapToDouble(i -> (arrivals.arrival(i) - commits[i]) / 1e6)
                 .toArray();
         if (Statistics.percentile(1, millis) <= 0) {
-            throw new IOException(contender.name() + " had rows before their commits: it repeated some, or has another clock.");
+            throw new IOException(
+                    contender.name() + " had rows before their commits: it repeated some, or has another clock.");
         }
         return new Delays(
                 Statistics.percentile(50, millis),

@@ -100,7 +100,8 @@ final class Trial {
             running.await("write its last row", () -> intoKafka || Files.exists(assignment.doneMarker()));
         }
         if (intoKafka && sink.progress() != load.transactions()) {
-            throw new IOException(contender.name() + " sent " + sink.progress() + " records, not " + load.transactions() + ".");
+            throw new IOException(
+                    contender.name() + " sent " + sink.progress() + " records, not " + load.transactions() + ".");
         }
         sink.check(contender, Truth.read(mysql, load.transactions()));
         return delays;
