@@ -56,7 +56,8 @@ final class LoggedStatements {
                         version,
                         mariaDb,
                         explicitDefaults,
-                        (log.getShort(offset + 17) & THREAD_SPECIFIC) != 0);
+                        (log.getShort(offset + 17) & THREAD_SPECIFIC) != 0,
+                        false);
                 statements.add(Statement.parse(
                         Arrays.copyOfRange(log.array(), database + databaseLength + 1, end - CHECKSUM),
                         session,
