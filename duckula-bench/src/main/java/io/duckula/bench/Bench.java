@@ -32,8 +32,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The benchmark's command: it runs the chosen measures on servers of its own, and prints the report. */
 @Command(
@@ -99,6 +101,10 @@ public final class Bench implements Callable<Integer> {
         all.add(new IdleCost());
         return all;
     }
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it.
+    private CommandSpec spec;
 
     public static void main(String[] arguments) {
         System.exit(commandLine().execute(arguments));
@@ -186,7 +192,7 @@ public final class Bench implements Callable<Integer> {
 
     private void require(boolean condition, String otherwise) {
         if (!condition) {
-            throw new ParameterException(commandLine(), otherwise);
+            throw new ParameterException(spec.commandLine(), otherwise);
         }
     }
 

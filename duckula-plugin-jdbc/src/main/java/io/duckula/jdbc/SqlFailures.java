@@ -29,6 +29,9 @@ final class SqlFailures {
     private static final Set<Integer> PASSING_CODES =
             Set.of(1021, 1040, 1114, 1129, 1180, 1203, 1205, 1226, 1290, 1412, 1836, 1927, 3100, 4031);
 
+    /** MySQL hides that an account is unknown by giving it a random login plugin, which either side may lack. */
+    private static final Set<Integer> LOGIN_PLUGIN_CODES = Set.of(1251, 1524);
+
     private SqlFailures() {}
 
     /** The driver's exception is not kept as the cause, since it may quote the url. */
@@ -45,17 +48,16 @@ final class SqlFailures {
                         problem, "Set tls.ca to the server's authority, and connect by a name that it lists.");
             }
         }
+        if (state.startsWith("28") || LOGIN_PLUGIN_CODES.contains(failure.getErrorCode())) {
+            return new FatalException(problem, "Correct the middleware's user and password.");
+        }
         if (isIn(state, PASSING_STATES) || PASSING_CODES.contains(failure.getErrorCode())) {
             return new RetriableException(problem, "The job waits until the server takes writes again.");
         }
         if (isIn(state, STALE_STATES)) {
             return new RetriableException(problem, "The job reads the target's tables again.");
         }
-        return new FatalException(
-                problem,
-                state.startsWith("28")
-                        ? "Correct the middleware's user and password."
-                        : "Check the url, the user's grants and the target's table.");
+        return new FatalException(problem, "Check the url, the user's grants and the target's table.");
     }
 
     private static boolean isIn(String state, List<String> prefixes) {

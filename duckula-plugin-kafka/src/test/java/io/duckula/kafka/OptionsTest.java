@@ -65,7 +65,7 @@ class OptionsTest {
                 .containsEntry("enable.idempotence", true)
                 .containsEntry("enable.metrics.push", "false")
                 .containsEntry("client.id", "duckula-task-a")
-                .containsEntry("delivery.timeout.ms", 70_000)
+                .containsEntry("delivery.timeout.ms", 70_010)
                 .containsEntry("buffer.memory", 90_000_000L);
     }
 

@@ -1,5 +1,6 @@
 package io.duckula.bench.adapter;
 
+import java.net.InetAddress;
 import com.alibaba.otter.canal.common.AbstractCanalLifeCycle;
 import com.alibaba.otter.canal.common.CanalLifeCycle;
 import com.alibaba.otter.canal.filter.aviater.AviaterRegexFilter;
@@ -38,7 +39,7 @@ public final class CanalAdapter extends AbstractCanalLifeCycle implements CanalE
         parser.setDestination("bench");
         parser.setSlaveId(ProcessHandle.current().pid());
         parser.setMasterInfo(
-                new AuthenticationInfo(new InetSocketAddress(Ports.HOST, assignment.port()), LOGIN, LOGIN));
+                new AuthenticationInfo(new InetSocketAddress(InetAddress.getLoopbackAddress(), assignment.port()), LOGIN, LOGIN));
         parser.setMasterPosition(new EntryPosition(assignment.fromFile(), assignment.fromOffset()));
         parser.setLogPositionManager(positions);
         parser.setConnectionCharset("UTF-8");

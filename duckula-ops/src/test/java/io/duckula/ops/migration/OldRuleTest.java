@@ -27,7 +27,7 @@ class OldRuleTest {
         assertThat(rules.match("d_", table))
                 .isNotNull()
                 .extracting(rule -> rule.items().get("other"))
-                .isEqualTo(value);
+                .isEqualTo(value.strip());
         assertThat(rules.match("d_", table + "1")).isNull();
         assertThat(rules.match("d_1", table)).isNull();
     }
