@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Takes the measures at a tiny size, on the packaged duckula and the real peers. It judges no speed. */
+@Tag("long")
 class BenchIT {
     private static final Path DISTRIBUTION =
             Path.of("../duckula-install/target/duckula").toAbsolutePath();
@@ -45,20 +46,17 @@ class BenchIT {
     }
 
     @Test
-    @Tag("long")
     void everyContenderFillsATopic() throws Exception {
         assertThat(take(new KafkaRate(Workload.A)))
                 .contains("2,000 changes", "| Backlog A into Kafka |", "| Canal, parallel |", "| Debezium |");
     }
 
     @Test
-    @Tag("long")
     void aTaskPassesOverASparseBacklog() throws Exception {
         assertThat(take(new SparseRate(Workload.A))).contains("of which 200 are captured", "at least 0.60x");
     }
 
     @Test
-    @Tag("long")
     void bothLatenciesAreTaken() throws Exception {
         assertThat(take(new ReceiverLatency())).contains("| Commit to receiver, p99 |", "| Debezium |");
         assertThat(take(new KafkaLatency())).contains("acknowledgement, p99 |", "| Bare producer |");

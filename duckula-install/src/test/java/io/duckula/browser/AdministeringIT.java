@@ -39,6 +39,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Plugins, servers, long lists, and a proxy in front. */
+@Tag("long")
 class AdministeringIT {
     private final ConsoleRig rig = ConsoleRig.emptied();
     private final Client api = rig.program(Role.OPERATOR);
@@ -142,7 +143,6 @@ class AdministeringIT {
     }
 
     @Test
-    @Tag("long")
     void aServerIsInitialisedOverSsh() {
         try (SshServer ssh = SshServer.start();
                 Tab tab = Chromium.operator(rig, ENGLISH)) {

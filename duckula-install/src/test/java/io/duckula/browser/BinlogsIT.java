@@ -1,5 +1,6 @@
 package io.duckula.browser;
 
+import org.junit.jupiter.api.Tag;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static io.duckula.browser.Chromium.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class BinlogsIT {
     private static final String BINLOGS = "api/v1/instances/shop/binlogs";
 

@@ -279,7 +279,8 @@ class EditingIT {
             assertThat(page.locator("#tokens")).containsText("monitoring");
             String token = page.innerText("#secret");
             assertThat(rig.services().tokens().authenticate(token)).isNotNull();
-            tab.screenshot("token").button("Revoke").click();
+            tab.screenshot("token");
+            page.click("button[name=token][value=monitoring]");
             assertThat(page.locator("main")).containsText("is revoked.");
             assertThat(rig.services().tokens().authenticate(token)).isNull();
             assertThat(tab.open("audit").text())

@@ -276,10 +276,10 @@ class TailIT {
     }
 
     @Test
-    void aRowMayTakeAFifthOfTheHeap() {
+    void aRowAboveAFifthOfTheHeapIsRefused() {
         sql(
                 "CREATE TABLE wide (id INT PRIMARY KEY, body LONGBLOB)",
-                "INSERT INTO wide VALUES (1, REPEAT('a', 12 << 20))",
+                "INSERT INTO wide VALUES (1, REPEAT('a', 5 << 20))",
                 "INSERT INTO wide VALUES (2, REPEAT('a', 13 << 20))");
         duckula.javaOption("-Xmx64m");
 

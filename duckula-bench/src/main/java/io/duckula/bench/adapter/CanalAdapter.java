@@ -1,6 +1,5 @@
 package io.duckula.bench.adapter;
 
-import java.net.InetAddress;
 import com.alibaba.otter.canal.common.AbstractCanalLifeCycle;
 import com.alibaba.otter.canal.common.CanalLifeCycle;
 import com.alibaba.otter.canal.filter.aviater.AviaterRegexFilter;
@@ -10,8 +9,8 @@ import com.alibaba.otter.canal.parse.support.AuthenticationInfo;
 import com.alibaba.otter.canal.protocol.CanalEntry;
 import com.alibaba.otter.canal.protocol.position.EntryPosition;
 import com.alibaba.otter.canal.sink.CanalEventSink;
-import io.duckula.sandbox.Ports;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 
@@ -38,8 +37,8 @@ public final class CanalAdapter extends AbstractCanalLifeCycle implements CanalE
         MysqlEventParser parser = new MysqlEventParser();
         parser.setDestination("bench");
         parser.setSlaveId(ProcessHandle.current().pid());
-        parser.setMasterInfo(
-                new AuthenticationInfo(new InetSocketAddress(InetAddress.getLoopbackAddress(), assignment.port()), LOGIN, LOGIN));
+        parser.setMasterInfo(new AuthenticationInfo(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), assignment.port()), LOGIN, LOGIN));
         parser.setMasterPosition(new EntryPosition(assignment.fromFile(), assignment.fromOffset()));
         parser.setLogPositionManager(positions);
         parser.setConnectionCharset("UTF-8");

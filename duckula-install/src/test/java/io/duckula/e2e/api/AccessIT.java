@@ -169,6 +169,8 @@ class AccessIT {
         synchronized (LOGGED) {
             assertThat(LOGGED.list)
                     .filteredOn(event -> event.getLoggerName().matches(".*(tapestry|jetty|ops\\.web|ops\\.console).*"))
+                    // Only tests start several consoles in one JVM.
+                    .filteredOn(event -> !event.getFormattedMessage().contains("multiple IoC Registries"))
                     .noneMatch(event -> event.getLevel().isGreaterOrEqual(Level.WARN));
         }
     }
