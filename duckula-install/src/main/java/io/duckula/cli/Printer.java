@@ -73,6 +73,9 @@ final class Printer implements Receiver {
             }
         } catch (FatalException e) {
             failure = e;
+        } catch (RuntimeException | Error e) {
+            // The batch must get an answer, or `tail` would wait for it forever.
+            failure = new FatalException("Printing failed (" + e + ").", "Run the command again.", e);
         }
         FatalException outcome = failure;
         unprinted.decrementAndGet();

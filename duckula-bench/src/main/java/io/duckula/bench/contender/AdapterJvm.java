@@ -19,6 +19,7 @@ final class AdapterJvm {
             "-XX:-UsePerfData",
             "-Dfile.encoding=UTF-8",
             "-Duser.timezone=UTC",
+            "-Djava.util.logging.config.file=/dev/null",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
             "-Dlogback.configurationFile=io/duckula/bench/adapter/canal-logback.xml");
 

@@ -26,7 +26,7 @@ public record Duckula(Plan plan, Path data, ZookeeperServer zooKeeper) {
         if (recordings != null) {
             addJavaOptions(
                     builder,
-                    "-Xlog:jfr+startup=off -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
+                    "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
                             + " -XX:StartFlightRecording=settings=profile,filename="
                             + recordings.resolve(recordingName + ".jfr"));
         }

@@ -14,7 +14,6 @@ import io.duckula.ops.Check;
 import io.duckula.ops.Delete;
 import io.duckula.ops.Get;
 import io.duckula.ops.Jobs;
-import io.duckula.ops.LetterReplay;
 import io.duckula.ops.TaskHistory;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
@@ -145,10 +144,6 @@ public final class ConsoleServices implements AutoCloseable {
 
     public TaskHistory history(String task) {
         return new TaskHistory(task, session, specs, installation);
-    }
-
-    public LetterReplay letterReplay(SpecKey job) {
-        return new LetterReplay(job, session, specs, installation, plugins());
     }
 
     public StatusBoard board() {
