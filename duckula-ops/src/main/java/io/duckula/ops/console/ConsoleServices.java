@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.common.Installation;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Apply;
