@@ -22,6 +22,25 @@ public interface PluginContext {
     void warn(String key, String message, String cure);
 
     /**
+     * Keeps a note for the job's later runs, such as which server took its writes. It is stored before this method returns.
+     * A job's plugins share their notes, which may add up to 100,000 characters and must hold no secret. A command that is
+     * no stored job forgets them, and so does a dump that begins anew.
+     *
+     * @param name should start with the plugin's name; a repeat replaces the earlier text
+     * @throws RetriableException if the job's state cannot be reached now
+     */
+    default void remember(String name, String text) {}
+
+    /**
+     * What was last {@linkplain #remember remembered} under this name, or null.
+     *
+     * @throws RetriableException if the job's state cannot be reached now
+     */
+    default @Nullable String recall(String name) {
+        return null;
+    }
+
+    /**
      * A version that no change committed so far at the job's source exceeds, or {@link Change#NO_VERSION} if the job cannot
      * tell. A target that holds a higher one was written from elsewhere, and would ignore this source's changes. Each call
      * may ask the source, so keep the result, and ask again only on meeting a version above it.

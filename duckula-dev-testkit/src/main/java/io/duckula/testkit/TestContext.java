@@ -4,10 +4,12 @@ import io.duckula.plugin.PluginContext;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** A context for a plugin's own tests, which keeps its warnings. Thread-safe. */
+/** A context for a plugin's own tests, which keeps its warnings and notes. Thread-safe. */
 public final class TestContext implements PluginContext {
     private final Map<String, String> warnings = new ConcurrentHashMap<>();
+    private final Map<String, String> notes = new ConcurrentHashMap<>();
 
     /** The messages of the warnings so far, by key. */
     public Map<String, String> warnings() {
@@ -27,5 +29,15 @@ public final class TestContext implements PluginContext {
     @Override
     public void warn(String key, String message, String cure) {
         warnings.put(key, message);
+    }
+
+    @Override
+    public void remember(String name, String text) {
+        notes.put(name, text);
+    }
+
+    @Override
+    public @Nullable String recall(String name) {
+        return notes.get(name);
     }
 }

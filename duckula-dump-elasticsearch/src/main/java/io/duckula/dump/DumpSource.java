@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LocalJob;
+import io.duckula.common.job.PluginNotes;
 import io.duckula.common.job.Source;
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.mysql.read.SourceReader;
@@ -63,7 +64,8 @@ public final class DumpSource implements Source<Long> {
             start = new DumpProgress(purpose, null, 0, false);
             Map<String, byte[]> entries = new HashMap<>(handover.begin());
             entries.put(DumpProgress.ENTRY, DumpProgress.FORM.write(start));
-            context.store().write(entries, List.of());
+            // What a plugin noted of its target concerns writes that are all made again now.
+            context.store().write(entries, List.of(PluginNotes.ENTRY));
             // A table that was created before the start that was just stored is not in the log after it.
             tables = dump.tables().apply(reader);
         } else {

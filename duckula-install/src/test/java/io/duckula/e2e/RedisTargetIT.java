@@ -30,12 +30,7 @@ class RedisTargetIT {
         String database = Tails.newDatabase(mysql);
         try (RedisServer redis = RedisServer.start();
                 Jedis jedis = new Jedis(Ports.HOST, redis.port(), (int) TaskRig.PATIENCE.toMillis());
-                Duckula duckula = new Duckula(folder)
-                        .env("zk", SharedServers.zookeeper().address())
-                        .env("rootpath", SharedServers.uniqueName("/redis"))) {
-            Path specs = Files.writeString(
-                    folder.resolve("specs.yaml"), SPECS.formatted(mysql.address(), redis.address(), database));
-            duckula.run("apply", "-f", specs.toString()).assertSuccess();
+                Duckula duckula = withTask(folder, redis, database)) {
             duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
 
             mysql.runScript(
@@ -49,5 +44,37 @@ class RedisTargetIT {
                     .map(key -> key.substring("logins:".length()))
                     .containsExactlyInAnyOrder("ADMIN", "Zebra", "café", "guest ", "_sys", "Bot");
         }
+    }
+
+    @Test
+    void aTaskWarnsOfWhatRedisLostWhileItWasDown(@TempDir Path folder) throws IOException {
+        MysqlServer mysql = SharedServers.mysql();
+        String database = Tails.newDatabase(mysql);
+        mysql.execute("CREATE TABLE " + database + ".pairs (a INT, b INT, PRIMARY KEY (a, b))");
+        try (RedisServer redis = RedisServer.start("appendonly no");
+                Jedis jedis = new Jedis(Ports.HOST, redis.port(), (int) TaskRig.PATIENCE.toMillis());
+                Duckula duckula = withTask(folder, redis, database)) {
+            Duckula.Running first = duckula.start("run", "task", "t");
+            first.awaitStderr("Reading MySQL");
+            mysql.execute("INSERT INTO " + database + ".pairs VALUES (1, 2)");
+            await().atMost(TaskRig.PATIENCE).until(() -> jedis.exists("pairs:1:2"));
+            first.sigterm();
+
+            redis.restart();
+
+            duckula.start("run", "task", "t").awaitStderr("[redis-restart]");
+            assertThat(duckula.run("status").stdout()).contains("redis-restart");
+        }
+    }
+
+    private static Duckula withTask(Path folder, RedisServer redis, String database) throws IOException {
+        Duckula duckula = new Duckula(folder)
+                .env("zk", SharedServers.zookeeper().address())
+                .env("rootpath", SharedServers.uniqueName("/redis"));
+        Path specs = Files.writeString(
+                folder.resolve("specs.yaml"),
+                SPECS.formatted(SharedServers.mysql().address(), redis.address(), database));
+        duckula.run("apply", "-f", specs.toString()).assertSuccess();
+        return duckula;
     }
 }

@@ -20,6 +20,7 @@ import io.duckula.e2e.Duckula;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.Ports;
+import io.duckula.sandbox.RedisServer;
 import io.duckula.sandbox.testing.SharedServers;
 import io.duckula.task.history.Checkpoint;
 import java.io.IOException;
@@ -70,6 +71,10 @@ class RecordInstallationIT {
              onBadRow: deadLetter, runOn: here, rules: "released`people`{'topic':'released-copy','partitions':'1'}"}
             ---
             {kind: dump, id: full, task: people, onBadRow: deadLetter, runOn: here, schedule: '0 0 29 2 *'}
+            ---
+            {kind: middleware, id: cache, type: redis, url: 'redis://%s'}
+            ---
+            {kind: dump, id: cached, instance: shop, middleware: cache, rules: "released`people`{}"}
             """;
 
     @TempDir
@@ -99,13 +104,14 @@ class RecordInstallationIT {
     @Test
     void recordAnInstallation() throws Exception {
         try (MysqlServer mysql = MysqlServer.builder(MysqlBuild.MYSQL_8_4).start();
+                RedisServer redis = RedisServer.start();
                 Duckula duckula = new Duckula(folder)) {
             duckula.run("zookeeper", "start").assertSuccess();
             try {
                 keepFiles(duckula, "zookeeper/zoo.cfg", "run/zookeeper.pid");
                 String port = release.text("data/zookeeper/zoo.cfg").replaceFirst("(?s).*clientPort=(\\d+).*", "$1");
                 session = ZooKeeperSession.open(ZooKeeperSettings.of(Ports.HOST + ":" + port, "/duckula"));
-                operate(mysql, duckula);
+                operate(mysql, redis, duckula);
                 storeEveryMember(duckula);
                 keepNodes("");
                 session.close();
@@ -116,14 +122,15 @@ class RecordInstallationIT {
         release.write("zookeeper.json", tree);
     }
 
-    private void operate(MysqlServer mysql, Duckula duckula) throws Exception {
+    private void operate(MysqlServer mysql, RedisServer redis, Duckula duckula) throws Exception {
         InstallationIT.prepare(mysql);
         mysql.execute("RESET BINARY LOGS AND GTIDS");
         InstallationIT.runScript(mysql, "source-tables.sql");
         String specs = SPECS.formatted(
                 mysql.address(),
                 SharedServers.kafka().address(),
-                SharedServers.search().url());
+                SharedServers.search().url(),
+                redis.address());
         duckula.run(
                         "apply",
                         "-f",
@@ -172,6 +179,7 @@ class RecordInstallationIT {
         }
         until(() -> !new DeadLetters(session, "consumer", "copy").list().isEmpty());
         duckula.run("run", "dump", "full").assertSuccess();
+        duckula.run("run", "dump", "cached").assertSuccess();
         assertThat(duckula.run("verify", "full").exitCode()).isEqualTo(3);
     }
 

@@ -33,6 +33,7 @@ record StoredForm(String name, String type, String nodes) {
             new StoredForm("warnings", "WarningList", JOB + "warnings"),
             new StoredForm("dead-letter", "DeadLetter", JOB + "dead-letters/.+"),
             new StoredForm("filters", "FilterEdits$LastRun", JOB + "state/filters"),
+            new StoredForm("plugin-notes", "PluginNotes$Stored", JOB + "state/notes"),
             new StoredForm("checkpoint", "Checkpoint", JOB + "state/checkpoint"),
             new StoredForm("positions", "PositionHistory", JOB + "state/positions"),
             new StoredForm("schema-segment", "SchemaSegments$Stored", JOB + "state/schema-.+"),

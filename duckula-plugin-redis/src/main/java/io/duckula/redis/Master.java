@@ -18,12 +18,14 @@ final class Master implements AutoCloseable {
     /** A deposed master goes on taking writes for a while, and then discards them. */
     private static final long SENTINEL_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    private static final String SERVER_NOTE = "redis-server";
+
     private final Settings settings;
     private final PluginContext context;
     private final Fence fence;
     private volatile @Nullable Link link;
     private volatile boolean closed;
-    private @Nullable ServerInfo lastServer;
+    private @Nullable String lastServer;
     private @Nullable Link fenced;
     private long askedSentinelsAt;
 
@@ -85,14 +87,18 @@ final class Master implements AutoCloseable {
     }
 
     private void noteServer(ServerInfo server) {
-        if (lastServer != null && server.mayHaveLostWritesOf(lastServer)) {
+        String earlier = lastServer == null ? context.recall(SERVER_NOTE) : lastServer;
+        if (earlier != null && server.mayHaveLostWritesOf(earlier)) {
             context.warn(
                     "redis-restart",
                     "Redis failed over, or restarted without an append-only file. The server at " + server.address()
                             + " may lack writes that were acknowledged.",
                     "Stop the job, and run `duckula resync TASK_ID` or `duckula verify DUMP_ID --repair`.");
         }
-        lastServer = server;
+        if (!server.identity().equals(earlier)) {
+            context.remember(SERVER_NOTE, server.identity());
+        }
+        lastServer = server.identity();
     }
 
     private void disconnect() {

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
 
@@ -20,20 +19,34 @@ record ServerInfo(String address, Map<String, String> facts) {
         } catch (FatalException notAllowed) {
             text = "";
         }
+        return new ServerInfo(link.address().toString(), parse(text));
+    }
+
+    private static Map<String, String> parse(String text) {
         Map<String, String> facts = new HashMap<>();
         text.lines()
                 .map(line -> line.split(":", 2))
                 .filter(pair -> pair.length == 2)
                 .forEach(pair -> facts.put(pair[0], pair[1]));
-        return new ServerInfo(link.address().toString(), facts);
+        return facts;
     }
 
-    /** Whether this server may lack writes that the earlier one acknowledged. */
-    boolean mayHaveLostWritesOf(ServerInfo earlier) {
-        boolean restarted = !Objects.equals(facts.get("run_id"), earlier.facts.get("run_id"));
+    /** What tells this run of this server from others, in the lines of {@code INFO}. Jobs store it. */
+    String identity() {
+        return "address:" + address + "\nrun_id:" + fact("run_id") + "\nconfig_file:" + fact("config_file");
+    }
+
+    /** Whether this server may lack writes that the one with this {@link #identity} acknowledged. */
+    boolean mayHaveLostWritesOf(String identity) {
+        Map<String, String> earlier = parse(identity);
+        boolean moved = !address.equals(earlier.get("address"));
+        String earlierRun = earlier.getOrDefault("run_id", "");
+        if (earlierRun.isEmpty() || fact("run_id").isEmpty()) {
+            return moved;
+        }
         boolean recovered =
-                is("aof_enabled", "1") && Objects.equals(facts.get("config_file"), earlier.facts.get("config_file"));
-        return !address.equals(earlier.address) || (restarted && !recovered);
+                !moved && is("aof_enabled", "1") && fact("config_file").equals(earlier.get("config_file"));
+        return !is("run_id", earlierRun) && !recovered;
     }
 
     List<Finding> findings() {
@@ -48,11 +61,15 @@ record ServerInfo(String address, Map<String, String> facts) {
             findings.add(Finding.warning(
                     "This Redis keeps no append-only file, so a restart loses rows.", "Set appendonly yes."));
         }
-        if (facts.getOrDefault("maxmemory_policy", "").startsWith("allkeys") && !is("maxmemory", "0")) {
+        if (fact("maxmemory_policy").startsWith("allkeys") && !is("maxmemory", "0")) {
             findings.add(Finding.warning(
                     "This Redis evicts rows when its memory is full.", "Set maxmemory-policy noeviction."));
         }
         return findings;
+    }
+
+    private String fact(String name) {
+        return facts.getOrDefault(name, "");
     }
 
     private boolean is(String fact, String value) {

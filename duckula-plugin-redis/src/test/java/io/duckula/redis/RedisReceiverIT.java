@@ -190,6 +190,24 @@ class RedisReceiverIT {
     }
 
     @Test
+    void aLaterRunWarnsOnlyOfARestartThatLostWrites() {
+        try (RedisServer durable = RedisServer.start();
+                RedisServer forgetful = RedisServer.start("appendonly no")) {
+            assertThat(warningsAcross(durable, durable::restart)).isEmpty();
+            assertThat(warningsAcross(forgetful, () -> {})).isEmpty();
+            assertThat(warningsAcross(forgetful, forgetful::restart)).containsOnlyKeys("redis-restart");
+        }
+    }
+
+    private Map<String, String> warningsAcross(RedisServer server, Runnable betweenRuns) {
+        TestContext job = new TestContext();
+        plugin.open(options("url", "redis://" + server.address()), job).close();
+        betweenRuns.run();
+        plugin.open(options("url", "redis://" + server.address()), job).close();
+        return job.warnings();
+    }
+
+    @Test
     void followsAFailoverAndWarnsOfIt() throws Exception {
         try (RedisServer master = RedisServer.start();
                 RedisServer replica = RedisServer.start("replicaof " + Ports.HOST + " " + master.port());

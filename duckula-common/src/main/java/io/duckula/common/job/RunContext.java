@@ -22,6 +22,7 @@ final class RunContext implements JobContext {
     private final String jobName;
     private final JobStore store;
     private final Warnings warnings;
+    private final PluginNotes notes;
     private final MetricRegistry metrics;
     private final Outage sourceOutage;
     private final Outage targetOutage;
@@ -34,6 +35,7 @@ final class RunContext implements JobContext {
         this.store = store;
         this.warnings = warnings;
         this.metrics = metrics;
+        notes = new PluginNotes(jobName, store);
         sourceOutage = new Outage(jobName, "the source");
         targetOutage = new Outage(jobName, "delivery");
         checkpointOutage = new Outage(jobName, "checkpointing");
@@ -70,6 +72,16 @@ final class RunContext implements JobContext {
     @Override
     public void clearWarning(String key) {
         warnings.clear(key);
+    }
+
+    @Override
+    public void remember(String name, String text) {
+        notes.put(name, text);
+    }
+
+    @Override
+    public @Nullable String recall(String name) {
+        return notes.get(name);
     }
 
     @Override
