@@ -70,6 +70,19 @@ class KafkaReceiverIT {
                         tuple(7, "own", null, List.of("h=v")));
     }
 
+    @Test
+    void aTopicThatWasJustCreatedTakesSeveralRequestsAtOnce() throws Exception {
+        Random random = new Random(1);
+        for (int round = 0; round < 5; round++) {
+            Table table = table("topic", topic + round, "partitions", "8");
+            TestBatch batch = new TestBatch();
+            for (int id = 0; id < 32; id++) {
+                batch.add(insert(table, id, 1), text(noise(150_000, random)));
+            }
+            assertThat(batch.sendTo(receiver).failures()).isEmpty();
+        }
+    }
+
     private static List<String> headers(ConsumerRecord<String, String> record) {
         return Stream.of(record.headers().toArray())
                 .map(header -> header.key() + "=" + new String(header.value(), UTF_8))

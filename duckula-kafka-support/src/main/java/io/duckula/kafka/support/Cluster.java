@@ -7,15 +7,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -24,6 +27,9 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** A short-lived administrative connection. Every call is bounded in time and fails with a {@link DuckulaException}. */
 public final class Cluster implements AutoCloseable {
+    private static final int LEADER_ATTEMPTS = 100;
+    private static final Duration LEADER_PAUSE = Duration.ofMillis(50);
+
     private final Admin admin;
     private final KafkaFailures failures;
 
@@ -83,7 +89,31 @@ public final class Cluster implements AutoCloseable {
                     TopicExistsException.class,
                     "create the topic " + topic.name(),
                     admin.createTopics(List.of(topic)).all());
+            awaitLeaders(topic.name());
         }
+    }
+
+    /**
+     * A topic is announced before its partitions take records. A leader that refuses a producer's first request and accepts
+     * the second may then refuse the first until it expires, which would hold the job up for as long.
+     */
+    private void awaitLeaders(String topic) {
+        for (int attempt = 0; attempt < LEADER_ATTEMPTS && !leadersAnswer(topic); attempt++) {
+            LockSupport.parkNanos(LEADER_PAUSE.toNanos());
+        }
+    }
+
+    private boolean leadersAnswer(String topic) {
+        Map<TopicPartition, OffsetSpec> ends = describe(topic).stream()
+                .flatMap(description -> description.partitions().stream())
+                .collect(Collectors.toMap(
+                        partition -> new TopicPartition(topic, partition.partition()), unused -> OffsetSpec.latest()));
+        return !ends.isEmpty()
+                && awaitUnless(
+                                UnknownTopicOrPartitionException.class,
+                                "reach the leaders of the topic " + topic,
+                                admin.listOffsets(ends).all())
+                        .isPresent();
     }
 
     /** Makes any other request; {@code action} completes "cannot". */
