@@ -2,6 +2,8 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.pipeline.Failures;
+import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Batch;
@@ -37,7 +39,7 @@ final class Printer implements Receiver {
     private List<Message> preamble;
 
     /** Once set, nothing more is printed, so that the output has no gap. */
-    private @Nullable FatalException failure;
+    private @Nullable DuckulaException failure;
 
     /** {@code onReaderGone} is told when the program on the other end of a pipe has ended, as {@code head} does. */
     Printer(OutputStream out, boolean text, List<Message> preamble, Runnable onReaderGone) {
@@ -71,13 +73,11 @@ final class Printer implements Receiver {
                     }
                 });
             }
-        } catch (FatalException e) {
-            failure = e;
         } catch (RuntimeException | Error e) {
             // The batch must get an answer, or `tail` would wait for it forever.
-            failure = new FatalException("Printing failed (" + e + ").", "Run the command again.", e);
+            failure = Failures.explain(e);
         }
-        FatalException outcome = failure;
+        DuckulaException outcome = failure;
         unprinted.decrementAndGet();
         if (outcome == null) {
             batch.allDurable();
