@@ -9,13 +9,29 @@ import org.jspecify.annotations.Nullable;
 public abstract class DuckulaException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private final Code code;
     private final String problem;
     private final String cure;
 
     DuckulaException(String problem, String cure, @Nullable Throwable cause) {
+        this(Code.UNSPECIFIED, problem, cure, cause);
+    }
+
+    DuckulaException(Code code, String problem, String cure, @Nullable Throwable cause) {
         super(problem + " " + cure, cause);
+        this.code = code;
         this.problem = problem;
         this.cure = cure;
+    }
+
+    /** The kind of failure. */
+    public final Code code() {
+        return code;
+    }
+
+    /** The code, the problem and the cure, as people are shown them. */
+    public final String describe() {
+        return code.label(problem + " " + cure);
     }
 
     /** What happened, and where. */

@@ -8,11 +8,21 @@ public class InvalidInputException extends DuckulaException {
 
     /** Takes whole sentences: what happened and where, and what the operator should do. */
     public InvalidInputException(String problem, String cure) {
-        super(problem, cure, null);
+        super(Code.INVALID_INPUT, problem, cure, null);
     }
 
     /** The same, with a cause, whose stack trace is logged only when debugging. */
     public InvalidInputException(String problem, String cure, @Nullable Throwable cause) {
-        super(problem, cure, cause);
+        super(Code.INVALID_INPUT, problem, cure, cause);
+    }
+
+    /** A failure with a code, by which programs and the runbook know it. */
+    public InvalidInputException(Code code, String problem, String cure) {
+        super(code, problem, cure, null);
+    }
+
+    /** The same, with a cause. */
+    public InvalidInputException(Code code, String problem, String cure, @Nullable Throwable cause) {
+        super(code, problem, cure, cause);
     }
 }

@@ -15,7 +15,7 @@ import java.util.List;
  */
 public interface Plugin {
     /** The version of this SPI. It is a compile-time constant, so a plugin keeps the value it was built against. */
-    int API_VERSION = 1;
+    int API_VERSION = 2;
 
     /** The lower-case name by which specs choose this plugin; unique among plugins of one kind. */
     String name();

@@ -15,4 +15,14 @@ public class RetriableException extends DuckulaException {
     public RetriableException(String problem, String cure, @Nullable Throwable cause) {
         super(problem, cure, cause);
     }
+
+    /** A failure with a code, by which programs and the runbook know it. */
+    public RetriableException(Code code, String problem, String cure) {
+        super(code, problem, cure, null);
+    }
+
+    /** The same, with a cause. */
+    public RetriableException(Code code, String problem, String cure, @Nullable Throwable cause) {
+        super(code, problem, cure, cause);
+    }
 }

@@ -30,8 +30,9 @@ import java.util.function.BooleanSupplier;
  * }</pre>
  */
 public final class Duckula implements AutoCloseable {
-    /** The distribution. Maven runs tests in the module's folder. */
-    public static final Path HOME = Path.of("target", "duckula").toAbsolutePath();
+    /** The distribution: this build's, or with {@code -Dduckula.distribution} another, such as an earlier release's. */
+    public static final Path HOME = Path.of(System.getProperty("duckula.distribution", "target/duckula"))
+            .toAbsolutePath();
 
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 

@@ -90,8 +90,8 @@ class PluginSpecsIT {
         assertRefused(() -> apply(register(jar)), "does not have");
         Files.writeString(jar, "PK");
         assertRefused(() -> apply(register(jar)), "p.jar is not a readable jar");
-        Files.write(jar, jar("later", 2));
-        assertRefused(() -> apply(register(jar)), "needs plugin API version 2");
+        Files.write(jar, jar("later", 3));
+        assertRefused(() -> apply(register(jar)), "needs plugin API version 3");
         Files.write(jar, jar("one", 1));
         assertRefused(() -> apply(register(jar)), "installed more than once");
         assertThat(specs.keys(Kind.PLUGIN)).isEmpty();
@@ -139,7 +139,7 @@ class PluginSpecsIT {
         assertThat(specs.get(PluginSpec.class, "p").remark()).isEqualTo("a \"b\": c");
 
         assertRefused(() -> upload(jar("two", 1)), "no longer hold the receiver 'one'");
-        assertRefused(() -> upload(jar("one", 2)), own.resolve("p") + " needs plugin API version 2");
+        assertRefused(() -> upload(jar("one", 3)), own.resolve("p") + " needs plugin API version 3");
         assertRefused(() -> upload(PluginArchiveTest.tar(Map.of("README", new byte[1]))), "cannot be loaded");
         assertRefused(() -> files.upload("../p", new ByteArrayInputStream(jar("two", 1))), "is not allowed");
         assertThat(plugins.receiver("one").apiVersion()).isEqualTo(1);

@@ -95,7 +95,7 @@ public record ClusterAccess(
     private static String image(String text) {
         if (!IMAGE.matcher(text).matches()) {
             throw new InvalidInputException(
-                    "The image " + Typed.quote(text) + " is malformed.", "Write a name such as duckula:4.0.0.");
+                    "The image " + Typed.quote(text) + " is malformed.", "Write a name such as duckula:4.1.0.");
         }
         return text;
     }

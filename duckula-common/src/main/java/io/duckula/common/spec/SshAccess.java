@@ -45,7 +45,7 @@ public record SshAccess(
 
     private static Containers containers(Members server) {
         return new Containers(
-                server.required("image", text -> name(text, "image", "duckula:4.0.0"), ""),
+                server.required("image", text -> name(text, "image", "duckula:4.1.0"), ""),
                 server.optional("engine", SshAccess::path, "docker"),
                 server.optional("network", text -> name(text, "network", "host or bridge"), "host"),
                 server.list("runOptions", SshAccess::runOption));

@@ -115,7 +115,7 @@ class PluginsTest {
 
         assertThat(plugins.receiver("good").name()).isEqualTo("good");
         assertRefused(() -> plugins.receiver("twin"), "more than once", "twin-1.jar and ", "twin-2.jar");
-        assertRefused(() -> plugins.receiver("later"), "later.jar needs plugin API version 2", "Upgrade duckula");
+        assertRefused(() -> plugins.receiver("later"), "later.jar needs plugin API version 3", "Upgrade duckula");
     }
 
     @Test

@@ -13,8 +13,8 @@ public interface BusinessPlugin extends Plugin {
     Transformer create(Options options, PluginContext context);
 
     /**
-     * The plugin's part in {@code duckula check}. It changes nothing. A job may start without it, so a transformer must
-     * not rely on its verdict.
+     * The plugin's part in a job's preflight and in {@code duckula check}. It changes nothing. An error stops the job, unless
+     * it {@linkplain Finding#isOutage is an outage}. Not every command runs it, so a transformer must not rely on its verdict.
      *
      * @param tables those that the source has now, as the job's filters leave them and before any business plugin; empty
      *     if the job has no instance

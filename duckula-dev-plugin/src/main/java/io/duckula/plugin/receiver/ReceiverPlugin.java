@@ -5,11 +5,14 @@ import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Plugin;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of target, chosen by a middleware's {@code type}. Its options are that middleware's other members. */
@@ -32,9 +35,26 @@ public interface ReceiverPlugin extends Plugin {
         return List.of();
     }
 
-    /** Checks, changing nothing, that the target can be reached and can take these tables. */
+    /**
+     * Checks, changing nothing, that the target can be reached and can take these tables. A job calls it once {@link #open}
+     * has returned, and again before the first row of a table that is new or altered. An error stops the job, unless it
+     * {@linkplain Finding#isOutage is an outage}.
+     */
     default List<Finding> check(Options options, List<Table> tables) {
         return List.of();
+    }
+
+    /**
+     * Says where each table's rows are kept, so that the host can refuse a job whose rows would overwrite each other or its
+     * own source. It changes nothing, may connect, and fails as {@link #open} does.
+     *
+     * @param recordKeys what {@code SerializerPlugin.recordKey} says of a table; null too if the job has no serializer
+     * @return one for each table, in order; null where no row replaces another, as in a log, or where {@link #check} refuses
+     *     the table
+     */
+    default List<@Nullable Location> locate(
+            Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
+        return Collections.nCopies(tables.size(), null);
     }
 
     /**

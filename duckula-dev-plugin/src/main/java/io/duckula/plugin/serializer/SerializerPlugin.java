@@ -3,7 +3,10 @@ package io.duckula.plugin.serializer;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Plugin;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Table;
+import org.jspecify.annotations.Nullable;
 
 /** A message format, in both directions. */
 public interface SerializerPlugin extends Plugin {
@@ -18,5 +21,13 @@ public interface SerializerPlugin extends Plugin {
     /** Whether message values are UTF-8 text, which can be printed as it is. */
     default boolean isText() {
         return false;
+    }
+
+    /**
+     * What the keys of this table's messages are made of, if the format sets {@link Message#key} itself; otherwise null. The
+     * area is all that a key holds besides the row's values, and is empty if that is the same for every table.
+     */
+    default @Nullable Location recordKey(Options options, Table table) {
+        return null;
     }
 }

@@ -1,0 +1,59 @@
+package io.duckula.plugin;
+
+import java.io.Serializable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stable name of a kind of failure or finding, such as {@code mysql-login}. Programs and the runbook go by it, so a
+ * message may be reworded, but its code stays.
+ */
+public final class Code implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final Pattern FORM = Pattern.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*");
+
+    /** What the user typed cannot be used. The message says all that there is to know, so it does not show this code. */
+    public static final Code INVALID_INPUT = Code.of("invalid-input");
+
+    /** Stands in where a plugin names no code. Messages do not show it. */
+    public static final Code UNSPECIFIED = Code.of("unspecified");
+
+    private final String name;
+
+    private Code(String name) {
+        this.name = name;
+    }
+
+    /**
+     * The code of this name. A plugin's own codes should start with the plugin's name.
+     *
+     * @param name lower-case words with hyphens between them
+     */
+    public static Code of(String name) {
+        if (!FORM.matcher(name).matches()) {
+            throw new IllegalArgumentException("A code is lower-case words with hyphens between them, unlike " + name);
+        }
+        return new Code(name);
+    }
+
+    /** The text as people are shown it: after this code in brackets, unless that would tell them nothing. */
+    public String label(String text) {
+        return equals(INVALID_INPUT) || equals(UNSPECIFIED) ? text : "[" + name + "] " + text;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Code that && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
+
+    /** The name. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}
