@@ -5,7 +5,7 @@
 
   <groupId>io.duckula</groupId>
   <artifactId>duckula</artifactId>
-  <version>4.0.0-SNAPSHOT</version>
+  <version>4.1.0</version>
   <packaging>pom</packaging>
   <description>Change-data-capture middleware for MySQL</description>
 

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.duckula</groupId>
     <artifactId>duckula</artifactId>
-    <version>4.0.0-SNAPSHOT</version>
+    <version>4.1.0</version>
   </parent>
 
   <artifactId>duckula-kafka-support</artifactId>

@@ -1,6 +1,6 @@
 # One image for jobs and the console. Its context is the unpacked distribution:
 #
-#   docker build -f docker/Dockerfile -t duckula:4.0.0 .
+#   docker build -f docker/Dockerfile -t duckula:4.1.0 .
 #
 # BASE needs Java 17 or later, glibc, sh, coreutils, grep and sed.
 ARG BASE=eclipse-temurin:17-jre

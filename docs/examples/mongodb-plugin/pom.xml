@@ -18,7 +18,7 @@
     <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-dev-plugin</artifactId>
-      <version>4.0.0-SNAPSHOT</version>
+      <version>4.1.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

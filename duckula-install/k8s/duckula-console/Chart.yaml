@@ -2,5 +2,5 @@ apiVersion: v2
 name: duckula-console
 description: duckula's console, REST API and scheduler
 type: application
-version: 4.0.0
+version: 4.1.0
 kubeVersion: ">=1.26.0-0"

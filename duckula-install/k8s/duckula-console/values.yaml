@@ -1,5 +1,5 @@
 # The image built from duckula's Dockerfile. To start jobs in the cluster, it must also have helm and kubectl.
-image: duckula:4.0.0
+image: duckula:4.1.0
 imagePullPolicy: IfNotPresent
 imagePullSecrets: []
 

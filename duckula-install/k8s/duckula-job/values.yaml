@@ -1,5 +1,5 @@
 # The image built from duckula's Dockerfile, under a name that the cluster can pull.
-image: duckula:4.0.0
+image: duckula:4.1.0
 imagePullPolicy: IfNotPresent
 imagePullSecrets: []
 

@@ -150,7 +150,7 @@ public final class Fields {
                 Field.of("privateKey", Control.SECRET_LINES, "").only(MACHINES),
                 Field.of("passphrase", Control.SECRET, "").only(MACHINES),
                 Field.of("hostKey", Control.LINES, "").only(MACHINES),
-                text("image", "duckula:4.0.0").demanded().only("docker", "helm"),
+                text("image", "duckula:4.1.0").demanded().only("docker", "helm"),
                 text("namespace", "").only("helm"),
                 text("kubeconfig", "").only("helm"),
                 text("context", "").only("helm"),
