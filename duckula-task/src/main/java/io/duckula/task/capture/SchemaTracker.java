@@ -1,11 +1,13 @@
 package io.duckula.task.capture;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.CatalogDelta;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.pipeline.TrackedDdl;
 import io.duckula.common.rule.Rules;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Rule;
@@ -177,8 +179,25 @@ public final class SchemaTracker {
         Table renamed = effect.renamedTo() == null
                 ? null
                 : table(effect.renamedTo(), effect.schema(), newRule != null ? newRule : requireNonNull(rule));
-        Table table = table(effect.table(), effect.schema(), rule != null ? rule : requireNonNull(newRule));
-        return Optional.of(new Emission.TableDdl(table, SchemaChange.of(effect.kind(), sql, renamed)));
+        Rule ownRule = rule != null ? rule : requireNonNull(newRule);
+        Table before = effect.before() == null ? null : table(effect.table(), effect.before(), ownRule);
+        return Optional.of(new Emission.TableDdl(
+                table(effect.table(), effect.schema(), ownRule),
+                new TrackedDdl(
+                        effect.kind(), sql, renamed, before, partner(effect, ownRule), effect.renamedColumns())));
+    }
+
+    /**
+     * The other side of an exchange. The server demands equal columns of both, so where the other is gone or unknown, this
+     * side describes it. One that is not captured is given this side's rule.
+     */
+    private @Nullable Table partner(Effect effect, Rule ownRule) {
+        TableName name = effect.exchangedWith();
+        if (name == null) {
+            return null;
+        }
+        TableSchema schema = catalog.find(name);
+        return table(name, schema != null ? schema : effect.schema(), requireNonNullElse(ruleOf(name), ownRule));
     }
 
     private Table table(TableName name, @Nullable TableSchema schema, Rule rule) {

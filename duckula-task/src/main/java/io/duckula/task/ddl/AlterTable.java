@@ -4,7 +4,11 @@ import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.SchemaChange;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** ALTER TABLE, CREATE INDEX and DROP INDEX. With RENAME among other clauses, the change comes before the rename. */
 record AlterTable(TableName table, Clauses clauses, Session session) implements Action {
@@ -14,10 +18,12 @@ record AlterTable(TableName table, Clauses clauses, Session session) implements 
         if (catalog.isAbsent(table) && (clauses.ifTableExists || clauses.onlyRenames)) {
             return;
         }
-        if (!clauses.onlyRenames) {
-            alter(edit, catalog.canonical(table));
-        }
         RowMove move = clauses.rowMove;
+        if (!clauses.onlyRenames) {
+            Map<String, String> renamedColumns = renamedColumns(catalog.find(table));
+            alter(edit, catalog.canonical(table));
+            edit.noteMoves(move == null ? null : move.other(), renamedColumns);
+        }
         if (move != null) {
             move.applyToOther(edit, table);
         }
@@ -25,6 +31,27 @@ record AlterTable(TableName table, Clauses clauses, Session session) implements 
         if (newName != null && !catalog.canonical(newName).equals(catalog.canonical(table))) {
             edit.rename(table, newName);
         }
+    }
+
+    /** Goes by the clauses, which also tell of a table that is unknown. Old names are spelt as the table had them. */
+    private Map<String, String> renamedColumns(@Nullable TableSchema before) {
+        List<Clauses.Rename> renames = new ArrayList<>(clauses.renamedColumns);
+        for (Clauses.ColumnClause column : clauses.columns) {
+            if (column.replaces() != null) {
+                renames.add(new Clauses.Rename(column.replaces(), column.definition().name, column.conditional()));
+            }
+        }
+        Map<String, String> newNames = new HashMap<>();
+        for (Clauses.Rename rename : renames) {
+            int position = before == null ? -1 : TableSchema.positionOf(before.columns(), rename.from());
+            String oldName = before == null || position < 0
+                    ? rename.from()
+                    : before.columns().get(position).name();
+            if ((position >= 0 || before == null || !rename.ifExists()) && !oldName.equals(rename.to())) {
+                newNames.put(oldName, rename.to());
+            }
+        }
+        return newNames;
     }
 
     private void alter(CatalogEdit edit, TableName name) {

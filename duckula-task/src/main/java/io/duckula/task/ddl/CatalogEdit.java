@@ -7,6 +7,8 @@ import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.SchemaChange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One statement's work on a catalog, and the effects that it has had so far. */
 final class CatalogEdit {
@@ -54,6 +56,13 @@ final class CatalogEdit {
         String reason = "a statement could not be followed (" + problem + "): " + quote();
         catalog.putUnknown(table, reason);
         effects.add(new Effect(kind, catalog.canonical(table), null, before, null, drifts, reason));
+    }
+
+    /** Adds to the latest effect where existing values went. */
+    void noteMoves(@Nullable TableName exchangedWith, Map<String, String> renamedColumns) {
+        int last = effects.size() - 1;
+        TableName other = exchangedWith == null ? null : catalog.canonical(exchangedWith);
+        effects.set(last, effects.get(last).withMoves(other, renamedColumns));
     }
 
     void drop(TableName table) {

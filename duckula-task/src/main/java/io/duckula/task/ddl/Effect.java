@@ -4,6 +4,7 @@ import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.SchemaChange;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param drifts the warnings, each of which names the table it concerns
  * @param failure if this very statement made the table unknown, why, as a clause that can follow "because" and that
  *     quotes the statement; otherwise null
+ * @param exchangedWith the table to or from which the statement moved the rows of a partition
+ * @param renamedColumns the new name of each renamed column, by its old name
  */
 public record Effect(
         SchemaChange.Kind kind,
@@ -23,8 +26,27 @@ public record Effect(
         @Nullable TableSchema before,
         @Nullable TableSchema schema,
         List<Drift> drifts,
-        @Nullable String failure) {
+        @Nullable String failure,
+        @Nullable TableName exchangedWith,
+        Map<String, String> renamedColumns) {
     public Effect {
         drifts = List.copyOf(drifts);
+        renamedColumns = Map.copyOf(renamedColumns);
+    }
+
+    /** An effect that moved no values to another table or column. */
+    Effect(
+            SchemaChange.Kind kind,
+            TableName table,
+            @Nullable TableName renamedTo,
+            @Nullable TableSchema before,
+            @Nullable TableSchema schema,
+            List<Drift> drifts,
+            @Nullable String failure) {
+        this(kind, table, renamedTo, before, schema, drifts, failure, null, Map.of());
+    }
+
+    Effect withMoves(@Nullable TableName other, Map<String, String> newNames) {
+        return new Effect(kind, table, renamedTo, before, schema, drifts, failure, other, newNames);
     }
 }

@@ -4,6 +4,7 @@ import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.SchemaChange;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,7 @@ record RowMove(String what, Role role, @Nullable TableName other) {
         } else {
             edit.fail(SchemaChange.Kind.CREATE, name, "the definition of " + partitioned + " is not known", drifts);
         }
+        edit.noteMoves(partitioned, Map.of());
     }
 
     void undoOnOther(CatalogEdit edit) {

@@ -32,9 +32,11 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,8 @@ public final class SourceCheck {
 
     private final List<Finding> findings = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
+
+    private Catalog catalog = Catalog.unknown();
 
     private SourceCheck() {}
 
@@ -73,15 +77,36 @@ public final class SourceCheck {
      */
     public static SourceCheck run(
             MysqlSettings settings, @Nullable TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+        return run(
+                settings,
+                task == null ? null : task.task().rules(),
+                scratch,
+                (check, server) -> check.position(server, requireNonNull(task), checkpoint));
+    }
+
+    /**
+     * As {@link #run}, for a job that is about to read. It leaves out the position, which can take a pass over the log, and
+     * which the job itself looks up before it delivers anything.
+     */
+    public static SourceCheck withoutPosition(MysqlSettings settings, Rules rules, Scratch scratch) {
+        return run(settings, rules, scratch, (check, server) -> {});
+    }
+
+    private static SourceCheck run(
+            MysqlSettings settings,
+            @Nullable Rules rules,
+            Scratch scratch,
+            BiConsumer<SourceCheck, ServerBinlog> afterTables) {
         SourceCheck check = new SourceCheck();
         boolean first = true;
         List<DuckulaException> outages = new ArrayList<>();
         for (MysqlSettings.Address address : settings.hosts()) {
             try (ServerBinlog server = new ServerBinlog(MysqlSession.open(settings, address), scratch)) {
                 check.server(server);
-                if (task != null && first) {
+                if (rules != null && first) {
                     first = false;
-                    check.task(server, task, checkpoint);
+                    check.captures(server, rules);
+                    afterTables.accept(check, server);
                 }
             } catch (RetriableException e) {
                 outages.add(e);
@@ -104,6 +129,11 @@ public final class SourceCheck {
     /** The tables that the task's rules capture today. */
     public List<Table> tables() {
         return tables;
+    }
+
+    /** Today's definitions of all tables in the databases that the rules may capture from; unknown if no server told them. */
+    public Catalog catalog() {
+        return catalog;
     }
 
     private void server(ServerBinlog server) {
@@ -136,13 +166,18 @@ public final class SourceCheck {
         findings.add(timeZone(server));
     }
 
-    private void task(ServerBinlog server, TaskStart task, @Nullable Checkpoint checkpoint) {
-        Rules rules = task.task().rules();
+    private void captures(ServerBinlog server, Rules rules) {
         ZoneId zone = server.session().settings().zone();
         findings.addAll(omissions(server, rules).values());
-        Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
-        captured(catalog, rules).forEach((name, schema) -> {
-            tables.add(schema.toTable(name, requireNonNull(rules.match(name.database(), name.table())), zone));
+        catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
+        Map<Rule, Integer> counts = new HashMap<>();
+        catalog.tables().forEach((name, schema) -> {
+            Rule rule = rules.match(name.database(), name.table());
+            if (rule == null) {
+                return;
+            }
+            counts.merge(rule, 1, Integer::sum);
+            tables.add(schema.toTable(name, rule, zone));
             Drift.ofCascades(name, schema)
                     .ifPresent(drift -> findings.add(Finding.warning(drift.message(), drift.cure())));
             if (schema.key().isEmpty()) {
@@ -153,8 +188,7 @@ public final class SourceCheck {
             }
         });
         for (Rule rule : rules.all()) {
-            long matched =
-                    tables.stream().filter(table -> table.rule().equals(rule)).count();
+            int matched = counts.getOrDefault(rule, 0);
             findings.add(
                     matched > 0
                             ? Finding.ok(rule + " captures " + matched + (matched == 1 ? " table." : " tables."))
@@ -162,6 +196,10 @@ public final class SourceCheck {
                                     rule + " captures no table that exists and that the account may see.",
                                     "Check its spelling and letter case, that no earlier rule takes its tables, and the SELECT grant."));
         }
+    }
+
+    private void position(ServerBinlog server, TaskStart task, @Nullable Checkpoint checkpoint) {
+        Rules rules = task.task().rules();
         if (checkpoint == null) {
             LogPosition start = task.first(server);
             CatalogRewinder.forFirstStart(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.DatabaseState;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -215,5 +216,31 @@ class ApplyTest {
         assertThat(Sql.parse("RENAME TABLE DB.t TO db.U").applyTo(catalog))
                 .singleElement()
                 .satisfies(effect -> assertThat(effect.renamedTo()).isEqualTo(Sql.name("u")));
+    }
+
+    @Test
+    void tellsTheNewNamesOfColumns() {
+        assertThat(renamedBy(TABLE + "ALTER TABLE t RENAME COLUMN A TO b, CHANGE b a TEXT, MODIFY id BIGINT"))
+                .isEqualTo(Map.of("a", "b", "b", "a"));
+        assertThat(renamedBy("ALTER TABLE t CHANGE IF EXISTS gone x INT, RENAME COLUMN IF EXISTS lost TO y"))
+                .isEmpty();
+        sql.catalog.putUnknown(Sql.name("t"), "of a test");
+        assertThat(renamedBy("ALTER TABLE t CHANGE a c INT, RENAME TO u")).isEqualTo(Map.of("a", "c"));
+    }
+
+    private Map<String, String> renamedBy(String script) {
+        return sql.run(script).get(0).renamedColumns();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CREATE TABLE u LIKE t; ALTER TABLE t EXCHANGE PARTITION p WITH TABLE u
+            ALTER TABLE t CONVERT PARTITION p TO TABLE u
+            CREATE TABLE u LIKE t; ALTER TABLE t CONVERT TABLE u TO PARTITION p VALUES LESS THAN (9)
+            """)
+    void tellsEachSideOfAnExchangeOfTheOther(String script) {
+        assertThat(new Sql(Sql.MARIADB).run(TABLE + script))
+                .map(effect -> effect.table() + " with " + effect.exchangedWith())
+                .containsExactly("db.t with db.u", "db.u with db.t");
     }
 }
