@@ -15,6 +15,12 @@ public final class Code implements Serializable {
     /** What the user typed cannot be used. The message says all that there is to know, so it does not show this code. */
     public static final Code INVALID_INPUT = Code.of("invalid-input");
 
+    /** A job has no instance, and something has to be looked up in one. */
+    public static final Code NEEDS_INSTANCE = Code.of("needs-instance");
+
+    /** A plugin was asked for something that it does not offer. */
+    public static final Code UNSUPPORTED = Code.of("unsupported");
+
     /** Stands in where a plugin names no code. Messages do not show it. */
     public static final Code UNSPECIFIED = Code.of("unspecified");
 

@@ -22,6 +22,11 @@ public final class Place {
         return new Place(file, line, spec, member);
     }
 
+    /** This place without its file and line, for someone who has never seen that text. */
+    public Place withoutLine() {
+        return new Place("", 0, spec, member);
+    }
+
     /** The name of the file that was applied. */
     public String file() {
         return file;

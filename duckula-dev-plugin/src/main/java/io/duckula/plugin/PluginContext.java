@@ -62,6 +62,7 @@ public interface PluginContext {
      */
     default List<List<@Nullable String>> query(String sql, List<? extends @Nullable Object> parameters, int maxRows) {
         throw new FatalException(
+                Code.NEEDS_INSTANCE,
                 jobName() + " has no instance in which a plugin could look something up.",
                 "Give the job the member instance.");
     }

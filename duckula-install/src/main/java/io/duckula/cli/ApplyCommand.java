@@ -44,7 +44,9 @@ final class ApplyCommand implements Runnable {
                     .forEach(change -> ChangeText.print(
                             change, dryRun, command.commandLine().getOut()));
             for (Finding warning : result.warnings()) {
-                command.commandLine().getErr().println("Warning: " + warning.message() + " " + warning.cure());
+                command.commandLine()
+                        .getErr()
+                        .println("Warning: " + warning.code().label(warning.message()) + " " + warning.cure());
             }
         }
     }

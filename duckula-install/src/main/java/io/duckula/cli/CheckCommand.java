@@ -47,7 +47,10 @@ final class CheckCommand implements Callable<Integer> {
         }
         PrintWriter out = command.commandLine().getOut();
         for (Finding finding : findings) {
-            out.printf("%-8s %s%n", finding.severity().name().toLowerCase(Locale.ROOT), finding.message());
+            out.printf(
+                    "%-8s %s%n",
+                    finding.severity().name().toLowerCase(Locale.ROOT),
+                    finding.code().label(finding.message()));
             if (!finding.cure().isEmpty()) {
                 out.printf("%-8s %s%n", "", finding.cure());
             }

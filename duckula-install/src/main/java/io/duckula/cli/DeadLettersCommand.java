@@ -1,6 +1,7 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
+import io.duckula.common.JobCodes;
 import io.duckula.common.job.StopSignals;
 import io.duckula.common.letter.DeadLetter;
 import io.duckula.common.letter.DeadLetters;
@@ -89,6 +90,7 @@ final class DeadLettersCommand implements Runnable {
         }
         if (kept > 0) {
             throw new FatalException(
+                    JobCodes.DEAD_LETTER_KEPT,
                     kept + " of " + outcomes.size() + " dead letters of " + key
                             + " could not be delivered, and are kept.",
                     "Cure what refuses them and replay again, or drop them with --discard.");

@@ -1,5 +1,6 @@
 package io.duckula.cli;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
@@ -49,13 +50,13 @@ final class Failures {
     static int report(Throwable failure, PrintWriter err) {
         LoggerFactory.getLogger(Failures.class).debug("The command failed.", failure);
         if (failure instanceof DuckulaException explained) {
-            err.println(explained.problem());
+            err.println(explained.code().label(explained.problem()));
             err.println(explained.cure());
         } else if (failure instanceof OutOfMemoryError) {
-            err.println("duckula ran out of memory: " + reason(failure));
+            err.println(JobCodes.OUT_OF_MEMORY.label("duckula ran out of memory: " + reason(failure)));
             err.println("Give it more, as in DUCKULA_JAVA_OPTS=-Xmx1g.");
         } else {
-            err.println("duckula failed unexpectedly: " + reason(failure));
+            err.println(JobCodes.UNEXPECTED.label("duckula failed unexpectedly: " + reason(failure)));
             err.println("Run it again with DUCKULA_LOG=debug to see the stack trace, and report that.");
         }
         err.flush();

@@ -69,7 +69,7 @@ final class StatusTable {
 
     private static List<String> notes(JobStatus job) {
         List<String> notes = new ArrayList<>();
-        String error = job.error();
+        String error = job.describeError();
         if (error != null) {
             notes.add("error: " + oneLine(error));
         }

@@ -7,6 +7,7 @@ import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.ops.Verify;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.ops.heal.Healing;
 import io.duckula.plugin.FatalException;
 import java.time.Duration;
@@ -51,6 +52,7 @@ final class VerifyCommand implements Callable<Integer> {
         Verdict verdict = requireNonNull(healing.verdict());
         if (!repair && verdict.found() > 0 && verdict.found() == verdict.count(Difference.Kind.UNDECIDED)) {
             throw new FatalException(
+                    OperationCodes.WRITER_BEHIND,
                     "No difference is certain, but " + verdict.found() + " entries stay undecided.",
                     "If the jobs are behind, verify again once they have caught up, or raise --wait.");
         }

@@ -23,9 +23,11 @@ class StatusTableTest {
                 42L,
                 "binlog.000003:157",
                 61_500L,
+                null,
                 Map.of("insert", 5L, "delete", 2L, "retries", 9L),
                 List.of(new Warning("truncate:a.b", "TRUNCATE\n\u001bb ran.", "Dump it.", "2026-01-02T03:04:05Z")),
                 "Kafka is down. Start it.",
+                "kafka-unreachable",
                 List.of(new Contender("cdc-2", 7, "run", null)),
                 List.of(new JobProcess("cdc-1", 42, JobState.RETRYING, null, null, "http://cdc-1:2780")));
         JobStatus neverRun = new JobStatus(
@@ -36,8 +38,10 @@ class StatusTableTest {
                 null,
                 null,
                 null,
+                null,
                 Map.of(),
                 List.of(),
+                null,
                 null,
                 List.of(),
                 List.of());
@@ -49,7 +53,7 @@ class StatusTableTest {
                 offline  replay  stopped   -      -    -     0        -                  -
 
                 task/users
-                  error: Kafka is down. Start it.
+                  error: [kafka-unreachable] Kafka is down. Start it.
                   warning [truncate:a.b] since 2026-01-02T03:04:05Z: TRUNCATE b ran. Dump it.
                   standby: process 7 on cdc-2""");
     }

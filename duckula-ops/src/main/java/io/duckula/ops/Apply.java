@@ -10,8 +10,10 @@ import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -95,8 +97,7 @@ public final class Apply {
         for (Draft draft : proposal.affected()) {
             if (draft.spec() instanceof PluginSpec plugin) {
                 PluginChecks.refuseChange(plugin.id(), plugins, proposed, proposal.all(Spec.class))
-                        .forEach(fault ->
-                                errors.add(Finding.error(draft.place("path") + fault.message(), fault.cure())));
+                        .forEach(fault -> errors.add(fault.at(draft.place("path"))));
             }
         }
         for (Finding finding : new SpecChecks(proposal, proposed).run()) {
@@ -116,8 +117,10 @@ public final class Apply {
         return changed.stream()
                 .filter(document -> !inUse.isEmpty() && !inUse.containsAll(keyIds(document)))
                 .map(document -> Finding.warning(
-                        document.key() + ": Its secrets are encrypted with another key than those already stored.",
-                        "Give every machine the same secret.key or DUCKULA_SECRET_KEY, and apply again."))
+                                OperationCodes.SECRET_KEYS_MIXED,
+                                "Its secrets are encrypted with another key than those already stored.",
+                                "Give every machine the same secret.key or DUCKULA_SECRET_KEY, and apply again.")
+                        .at(Place.of("", 0, document.key().toString(), "")))
                 .toList();
     }
 

@@ -11,6 +11,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.text.Typed;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -134,7 +135,11 @@ public final class BinlogFiles {
                     return job;
                 }
             } catch (IOException e) {
-                throw new FatalException("Cannot create " + folder + " (" + e + ").", "Make DUCKULA_DATA writable.", e);
+                throw new FatalException(
+                        OperationCodes.FILE_NOT_WRITTEN,
+                        "Cannot create " + folder + " (" + e + ").",
+                        "Make DUCKULA_DATA writable.",
+                        e);
             }
         }
     }

@@ -21,6 +21,7 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.consumer.ConsumerCheck;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.ops.wiring.Consumers;
 import io.duckula.ops.wiring.Delivery;
 import io.duckula.ops.wiring.Dumps;
@@ -95,7 +96,9 @@ public final class Check {
             List<Finding> findings = new ArrayList<>(plan.check());
             if (!plan.exists()) {
                 findings.add(Finding.error(
-                        "The index " + index.id() + " does not exist.", "Apply its spec again, and run a dump."));
+                        OperationCodes.INDEX_NOT_CREATED,
+                        "The index " + index.id() + " does not exist.",
+                        "Apply its spec again, and run a dump."));
             }
             return findings;
         } catch (DuckulaException e) {

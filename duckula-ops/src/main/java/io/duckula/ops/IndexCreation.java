@@ -46,7 +46,7 @@ final class IndexCreation {
                                 .toList(),
                         plugins);
                 plans.add(plan);
-                plan.check().forEach(finding -> note(draft.place("id"), finding, errors));
+                plan.check().forEach(finding -> note(finding.at(draft.place("id")), errors));
             }
         }
         if (!errors.isEmpty()) {
@@ -54,11 +54,9 @@ final class IndexCreation {
         }
     }
 
-    private void note(String place, Finding finding, List<Finding> errors) {
-        if (finding.severity() == Finding.Severity.ERROR) {
-            errors.add(Finding.error(place + finding.message(), finding.cure()));
-        } else if (finding.severity() == Finding.Severity.WARNING) {
-            warnings.add(Finding.warning(place + finding.message(), finding.cure()));
+    private void note(Finding finding, List<Finding> errors) {
+        if (finding.severity() != Finding.Severity.OK) {
+            (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
         }
     }
 

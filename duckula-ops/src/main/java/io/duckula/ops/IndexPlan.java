@@ -5,6 +5,7 @@ import io.duckula.common.index.IndexTables;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Table;
@@ -50,6 +51,7 @@ final class IndexPlan {
                             ? Finding.ok(
                                     "'" + part.name() + "' stands for " + count + (count == 1 ? " table." : " tables."))
                             : Finding.error(
+                                    OperationCodes.INDEX_TABLE_MISSING,
                                     "There is no table for '" + part.name() + "' on "
                                             + String.join(" or ", index.spec().instances()) + ".",
                                     "Check the spelling and letter case of the member table, and the SELECT grant."));

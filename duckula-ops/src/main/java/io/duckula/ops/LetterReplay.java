@@ -1,6 +1,7 @@
 package io.duckula.ops;
 
 import io.duckula.common.Installation;
+import io.duckula.common.JobCodes;
 import io.duckula.common.job.Destination;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.letter.DeadLetter;
@@ -15,6 +16,7 @@ import io.duckula.consumer.RecordDecoder;
 import io.duckula.ops.wiring.JobSources;
 import io.duckula.ops.wiring.StoredDefinition;
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
@@ -81,13 +83,16 @@ public final class LetterReplay {
             Rule rule = job.delivery().rules().match(change.database(), change.table());
             if (rule == null) {
                 throw new BadRowException(
-                        "No rule of the job picks its table any more.", "Add one, or discard the letter.");
+                        JobCodes.DEAD_LETTER_KEPT,
+                        "No rule of the job picks its table any more.",
+                        "Add one, or discard the letter.");
             }
             return List.of(change.restore(tables.computeIfAbsent(change.table(rule), table -> table)));
         }
         ParkedMessage message = letter.message();
         if (message == null) {
             throw new BadRowException(
+                    JobCodes.DEAD_LETTER_KEPT,
                     "The record was too large to keep, so only the topic has it.",
                     "Produce it anew, or heal the target with a dump; then discard the letter.");
         }
@@ -107,6 +112,7 @@ public final class LetterReplay {
                 || (target == TargetKind.VERSIONED && change.version() != Change.NO_VERSION && !change.needsLookup());
         if (!safe) {
             throw new BadRowException(
+                    Code.NEEDS_INSTANCE,
                     "Its row must be read from the source again, and the job has no instance.",
                     "Give the consumer the member instance.");
         }

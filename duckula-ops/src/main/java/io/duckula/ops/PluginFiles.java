@@ -9,6 +9,7 @@ import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -66,6 +67,7 @@ public final class PluginFiles {
             }
         } catch (IOException e) {
             throw new FatalException(
+                    OperationCodes.FILE_NOT_WRITTEN,
                     "Cannot store the plugin in " + target + ": " + e + ".",
                     "Check that the folder can be written and has room.",
                     e);

@@ -16,7 +16,7 @@ public final class RefusedException extends InvalidInputException {
         super(
                 errors.stream()
                         .limit(MOST_LISTED)
-                        .map(error -> error.message() + "\n  " + error.cure())
+                        .map(error -> error.code().label(error.message()) + "\n  " + error.cure())
                         .collect(Collectors.joining("\n")),
                 "Nothing was stored. Correct "
                         + (errors.size() == 1 ? "this error" : "these " + errors.size() + " errors")

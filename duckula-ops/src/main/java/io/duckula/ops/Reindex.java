@@ -19,6 +19,7 @@ import io.duckula.dump.Dump;
 import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.dump.verify.Writers;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.ops.heal.Load;
 import io.duckula.ops.heal.TargetFeeds;
 import io.duckula.ops.wiring.Delivery;
@@ -147,6 +148,7 @@ public final class Reindex {
         List<String> late = awaitWriters(wait);
         if (!late.isEmpty()) {
             throw new FatalException(
+                    OperationCodes.WRITER_BEHIND,
                     String.join(", ", late) + " did not confirm within " + wait.toSeconds() + " s that it writes to "
                             + String.join(" and ", state.concreteNames()) + ".",
                     "Let it finish or stop it, or raise --wait; then run `duckula " + command + "` again.");
@@ -170,6 +172,7 @@ public final class Reindex {
             Verdict verdict = load.repair(Writers.IGNORED);
             if (verdict.remaining() > 0) {
                 throw new FatalException(
+                        OperationCodes.REINDEX_DIFFERS,
                         "The new index " + shadow + " still differs from "
                                 + load.instance().key() + " in " + verdict.remaining()
                                 + " entries, so the alias stays where it is. Among those found: "
@@ -221,6 +224,7 @@ public final class Reindex {
     private void requireUndisturbed(IndexState state) {
         if (!specs.get(IndexSpec.class, spec.id()).equals(spec) || !state.equals(store.state(spec.id()))) {
             throw new FatalException(
+                    OperationCodes.REINDEX_OVERTAKEN,
                     spec.key() + " was changed while it was being rebuilt, so the alias stays where it is.",
                     "Run `duckula " + command + "` again.");
         }

@@ -18,6 +18,7 @@ import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.text.Typed;
 import io.duckula.consumer.StartPosition;
 import io.duckula.dump.chunk.TableSelection;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -199,6 +200,7 @@ final class SpecChecks {
                         draft,
                         "instance",
                         Finding.warning(
+                                OperationCodes.INDEX_INSTANCE_UNLISTED,
                                 "It writes to " + index.key() + ", which does not list the instance '" + task.instance()
                                         + "'.",
                                 "Add it to the member instance of that index, or a repair will not know these rows."));
@@ -279,8 +281,7 @@ final class SpecChecks {
                     "It asks for ddl, but the format " + serializer.name() + " cannot carry DDL.",
                     "Remove the item ddl, or use the serializer json."));
         }
-        found.forEach(
-                finding -> add(draft, "rules", finding.severity(), rule + ": " + finding.message(), finding.cure()));
+        found.forEach(finding -> add(draft, "rules", finding.prefixed(rule + ": ")));
     }
 
     private void checkOptions(Draft draft, String section, Plugin plugin, Supplier<Options> preview) {
@@ -318,14 +319,8 @@ final class SpecChecks {
     }
 
     private void add(Draft draft, String member, Finding finding) {
-        add(draft, member, finding.severity(), finding.message(), finding.cure());
-    }
-
-    private void add(Draft draft, String member, Finding.Severity severity, String message, String cure) {
-        if (severity == Finding.Severity.ERROR) {
-            findings.add(Finding.error(draft.place(member) + message, cure));
-        } else if (severity == Finding.Severity.WARNING) {
-            findings.add(Finding.warning(draft.place(member) + message, cure));
+        if (finding.severity() != Finding.Severity.OK) {
+            findings.add(finding.at(draft.place(member)));
         }
     }
 }

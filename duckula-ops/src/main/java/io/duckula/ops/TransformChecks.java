@@ -95,14 +95,6 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
         } catch (DuckulaException e) {
             findings = List.of(Finding.error(e));
         }
-        findings.forEach(finding -> report.accept(member, about(subject, finding)));
-    }
-
-    private static Finding about(String subject, Finding finding) {
-        return switch (finding.severity()) {
-            case ERROR -> Finding.error(subject + finding.message(), finding.cure());
-            case WARNING -> Finding.warning(subject + finding.message(), finding.cure());
-            case OK -> finding;
-        };
+        findings.forEach(finding -> report.accept(member, finding.prefixed(subject)));
     }
 }

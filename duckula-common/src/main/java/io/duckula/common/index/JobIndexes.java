@@ -1,5 +1,6 @@
 package io.duckula.common.index;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.job.Destination;
 import io.duckula.common.pipeline.Route;
 import io.duckula.common.rule.Rules;
@@ -57,6 +58,7 @@ public final class JobIndexes {
                 store.announce(node, index, context.jobName());
                 if (!store.concreteNames(index.name()).equals(index.concreteNames())) {
                     throw new RetriableException(
+                            JobCodes.INDEX_REBUILDING,
                             "A rebuild of index/" + index.name() + " has just begun or ended.",
                             "The job restarts by itself.");
                 }

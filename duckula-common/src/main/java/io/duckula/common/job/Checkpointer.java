@@ -38,8 +38,8 @@ final class Checkpointer<M> {
 
     /** The position is the one that a restart would resume from, while the lag is that of delivery. */
     Source.Progress progress() {
+        Source.Progress resumable = source.progress(stored);
         return new Source.Progress(
-                source.progress(stored).position(),
-                source.progress(pipeline.acknowledged()).lagMs());
+                resumable.position(), source.progress(pipeline.acknowledged()).lagMs(), resumable.completion());
     }
 }

@@ -67,7 +67,7 @@ final class HostedRun {
             ending = runSupervised();
         } catch (RuntimeException | Error thrown) {
             DuckulaException failure = Failures.explain(thrown);
-            reportLast(JobState.FAILED, failure.getMessage());
+            reportLast(JobState.FAILED, JobError.of(failure));
             throw failure;
         }
         switch (ending) {
@@ -204,7 +204,7 @@ final class HostedRun {
         try {
             lock.confirm();
             zooKeeperOutage.recovered();
-            String outages = context.outages();
+            JobError outages = context.outages();
             JobState working = hasStarted() ? JobState.RUNNING : JobState.STARTING;
             reporter.report(outages == null ? working : JobState.RETRYING, progress(), outages);
             JobDefinition running = definition;
@@ -239,14 +239,14 @@ final class HostedRun {
     }
 
     /** An outage cannot hold this up for long: it ends with the session. */
-    private void reportLast(JobState state, @Nullable String error) {
+    private void reportLast(JobState state, @Nullable JobError error) {
         while (true) {
             try {
                 reporter.report(state, progress(), error);
                 return;
             } catch (DuckulaException failure) {
                 if (!(failure instanceof RetriableException) || lock.isLost() || !lastReportBackoff.pause()) {
-                    LOG.warn("{} could not store its last status. {}", context.jobName(), failure.getMessage());
+                    LOG.warn("{} could not store its last status. {}", context.jobName(), failure.describe());
                     return;
                 }
             }

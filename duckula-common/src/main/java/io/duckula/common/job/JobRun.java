@@ -202,7 +202,7 @@ final class JobRun<M> {
         DuckulaException explained = Failures.explain(thrown);
         DuckulaException first = failure.compareAndExchange(null, explained);
         if (first != null && !Objects.equals(first.getMessage(), explained.getMessage())) {
-            LOG.warn("{} met a further failure while stopping. {}", context.jobName(), explained.getMessage());
+            LOG.warn("{} met a further failure while stopping. {}", context.jobName(), explained.describe());
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.duckula.common.job;
 
+import io.duckula.common.JobCodes;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host where it runs; null, as are {@code pid} and {@code lagMs}, unless its state is live
  * @param position its checkpoint, as users type it
+ * @param completion for a dump, how far it has come
  * @param counts the metrics of its current or last process
  * @param error why it failed or is retrying
+ * @param errorCode the code of that error; null if it has none, or 4.0.0 reported it
  * @param standbys the processes that wait for its lock
  * @param processes those that are at work; the members above sum them up
  */
@@ -23,9 +27,11 @@ public record JobStatus(
         @Nullable Long pid,
         @Nullable String position,
         @Nullable Long lagMs,
+        @Nullable Completion completion,
         Map<String, Long> counts,
         List<Warning> warnings,
         @Nullable String error,
+        @Nullable String errorCode,
         List<Contender> standbys,
         List<JobProcess> processes) {
     /** The name among the counts of how many dead letters are stored; it is there only while there are any. */
@@ -41,10 +47,36 @@ public record JobStatus(
                 null,
                 null,
                 null,
+                null,
                 Map.of(),
                 List.of(),
                 cause.getMessage(),
+                cause.code().toString(),
                 List.of(),
                 List.of());
+    }
+
+    /** This status for a job that should run, and is kept from it. */
+    public JobStatus notRunning(String reason) {
+        return new JobStatus(
+                kind,
+                id,
+                JobState.STOPPED,
+                host,
+                pid,
+                position,
+                lagMs,
+                completion,
+                counts,
+                warnings,
+                reason,
+                JobCodes.NOT_RUNNING.toString(),
+                standbys,
+                processes);
+    }
+
+    /** The error as people are shown it, with its code; null if there is none. */
+    public @Nullable String describeError() {
+        return error == null || errorCode == null ? error : Code.of(errorCode).label(error);
     }
 }

@@ -20,13 +20,12 @@ public final class LockedJob implements AutoCloseable {
     /** Has {@code status} show the checkpoint that the command stored. */
     public void showPosition(String position) {
         Report last = Report.read(lock);
-        new Report(last.state(), last.lockNode(), position, null, last.counts(), last.error()).write(lock);
+        last.atRest(last.state(), position, last.error(), last.errorCode()).write(lock);
     }
 
     /** As {@link #showPosition}, for a position that leaves the job's last failure behind. */
     public void showRecovered(String position) {
-        Report last = Report.read(lock);
-        new Report(JobState.STOPPED, last.lockNode(), position, null, last.counts(), null).write(lock);
+        Report.read(lock).atRest(JobState.STOPPED, position, null, null).write(lock);
     }
 
     /** Throws unless ZooKeeper confirms that the lock is still held. */

@@ -17,7 +17,7 @@ final class Outage implements OutageListener {
 
     private final String jobName;
     private final String subject;
-    private volatile @Nullable String current;
+    private volatile @Nullable JobError current;
     private volatile Instant lastFailure = Instant.MIN;
     private String logged = "";
     private long loggedAtNanos;
@@ -30,14 +30,14 @@ final class Outage implements OutageListener {
 
     @Override
     public synchronized void retrying(RetriableException outage) {
-        String message = outage.problem() + " " + outage.cure();
+        String message = outage.describe();
         long now = System.nanoTime();
         if (current == null || (!message.equals(logged) && now - loggedAtNanos >= QUIET_PERIOD.toNanos())) {
             LOG.warn("{} is retrying. {}", jobName, message);
             logged = message;
             loggedAtNanos = now;
         }
-        current = message;
+        current = JobError.of(outage);
         lastFailure = Instant.now();
     }
 
@@ -59,7 +59,7 @@ final class Outage implements OutageListener {
     }
 
     @Nullable
-    String message() {
+    JobError error() {
         return current;
     }
 }

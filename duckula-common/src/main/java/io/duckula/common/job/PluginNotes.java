@@ -1,5 +1,6 @@
 package io.duckula.common.job;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
@@ -42,6 +43,7 @@ public final class PluginNotes {
                 .sum();
         if (characters > MAX_CHARACTERS) {
             throw new FatalException(
+                    JobCodes.PLUGIN_DEFECT,
                     "With the note " + name + ", the plugins of " + jobName + " would remember over " + MAX_CHARACTERS
                             + " characters.",
                     "Have the plugin keep that much in its target.");

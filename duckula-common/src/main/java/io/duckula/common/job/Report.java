@@ -23,9 +23,11 @@ record Report(
         @Nullable String position,
         @Nullable Long lagMs,
         Map<String, Long> counts,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable String errorCode,
+        @Nullable Completion completion) {
     /** Stands in for the report of a job that has never run. */
-    static final Report NONE = new Report(JobState.STOPPED, "", null, null, Map.of(), null);
+    static final Report NONE = new Report(JobState.STOPPED, "", null, null, Map.of(), null, null, null);
 
     private static final int LONGEST_ERROR = 8000;
     private static final StoredJson<Report> STORED = new StoredJson<>(Report.class, 1);
@@ -56,7 +58,14 @@ record Report(
                 .filter(Objects::nonNull)
                 .max(Long::compare)
                 .orElse(null);
-        return new Report(worst.state, worst.lockNode, position, lagMs, counts, worst.error);
+        return new Report(
+                worst.state, worst.lockNode, position, lagMs, counts, worst.error, worst.errorCode, worst.completion);
+    }
+
+    /** This report for a job that has no process. */
+    Report atRest(
+            JobState newState, @Nullable String newPosition, @Nullable String newError, @Nullable String newCode) {
+        return new Report(newState, lockNode, newPosition, null, counts, newError, newCode, completion);
     }
 
     static Report read(JobLock lock) {

@@ -26,13 +26,21 @@ final class Reporter {
 
     /** Until the source knows its position, the one that was shown before stays, unless that may be another
      * process's. */
-    synchronized void report(JobState state, Source.Progress progress, @Nullable String error) {
+    synchronized void report(JobState state, Source.Progress progress, @Nullable JobError error) {
         if (progress.position() != null) {
             position = progress.position();
         } else if (position == null && !(state.isLive() && SharedLockDriver.isShared(lock.path()))) {
             position = Report.read(lock).position();
         }
-        Report report = new Report(state, lock.path(), position, progress.lagMs(), Vitals.countsOf(metrics), error);
+        Report report = new Report(
+                state,
+                lock.path(),
+                position,
+                progress.lagMs(),
+                Vitals.countsOf(metrics),
+                error == null ? null : error.message(),
+                error == null ? null : error.code(),
+                progress.completion());
         if (!report.equals(stored)) {
             // Should the answer be lost, the write may have landed all the same.
             stored = null;

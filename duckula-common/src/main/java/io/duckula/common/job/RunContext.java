@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -147,14 +146,14 @@ final class RunContext implements JobContext {
         return checkpointOutage;
     }
 
-    /** The messages of all current outages, or null if there is none. */
+    /** The messages of all current outages under the code of the first, or null if there is none. */
     @Nullable
-    String outages() {
-        String messages = Stream.of(sourceOutage, targetOutage, checkpointOutage)
-                .map(Outage::message)
+    JobError outages() {
+        return Stream.of(sourceOutage, targetOutage, checkpointOutage)
+                .map(Outage::error)
                 .filter(Objects::nonNull)
                 .distinct()
-                .collect(Collectors.joining(" "));
-        return messages.isEmpty() ? null : messages;
+                .reduce((first, next) -> new JobError(first.code(), first.message() + " " + next.message()))
+                .orElse(null);
     }
 }

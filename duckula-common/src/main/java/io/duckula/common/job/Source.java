@@ -37,5 +37,13 @@ public interface Source<M> extends AutoCloseable {
     void close();
 
     /** A position as users type it, and how far behind the source it is; either is null while unknown. */
-    record Progress(@Nullable String position, @Nullable Long lagMs) {}
+    record Progress(
+            @Nullable String position,
+            @Nullable Long lagMs,
+            @Nullable Completion completion) {
+        /** The progress of a source that cannot tell how much is left. */
+        public Progress(@Nullable String position, @Nullable Long lagMs) {
+            this(position, lagMs, null);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 package io.duckula.common.job;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
@@ -73,14 +74,9 @@ public final class StoredJob {
     }
 
     private static Report atRest(Report last) {
-        boolean died = last.state().isLive();
-        return new Report(
-                died ? JobState.STOPPED : last.state(),
-                "",
-                last.position(),
-                null,
-                last.counts(),
-                died ? DIED : last.error());
+        return last.state().isLive()
+                ? last.atRest(JobState.STOPPED, last.position(), DIED, JobCodes.PROCESS_DIED.toString())
+                : last.atRest(last.state(), last.position(), last.error(), last.errorCode());
     }
 
     private JobStatus status(NodeReader reader, Report report, List<JobProcess> processes, List<Contender> standbys) {
@@ -98,9 +94,11 @@ public final class StoredJob {
                 processes.isEmpty() ? null : processes.get(0).pid(),
                 report.position(),
                 report.lagMs(),
+                report.completion(),
                 counts,
                 WarningList.read(reader.read(nodes.warnings()), nodes).warnings(),
                 report.error(),
+                report.errorCode(),
                 List.copyOf(standbys),
                 List.copyOf(processes));
     }

@@ -1,5 +1,6 @@
 package io.duckula.common.letter;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.pipeline.BadRows;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.BadRowException;
@@ -49,6 +50,7 @@ public final class DeadLetters {
         store(
                 Envelope.of(change, reason)
                         .orElseThrow(() -> new BadRowException(
+                                JobCodes.DEAD_LETTER_NOT_STORED,
                                 reason.problem() + " It cannot be parked: a dead letter holds a row of up to "
                                         + Envelope.MAX_BYTES + " bytes, or else the row's key.",
                                 reason.cure(),
@@ -70,6 +72,7 @@ public final class DeadLetters {
                     && all.getNumChildren() >= MAX_LETTERS
                     && session.client().checkExists().forPath(path) == null) {
                 throw new BadRowException(
+                        JobCodes.DEAD_LETTER_NOT_STORED,
                         reason.problem() + " It cannot be parked, because the job has " + MAX_LETTERS
                                 + " dead letters.",
                         reason.cure() + " Then make room with '" + command + " --replay' or --discard.",

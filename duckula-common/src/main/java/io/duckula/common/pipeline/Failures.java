@@ -1,6 +1,8 @@
 package io.duckula.common.pipeline;
 
+import io.duckula.common.JobCodes;
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
@@ -26,12 +28,14 @@ public final class Failures {
         }
         if (failure instanceof OutOfMemoryError) {
             return new FatalException(
+                    JobCodes.OUT_OF_MEMORY,
                     "The job ran out of memory (" + failure.getMessage() + ").",
                     "Give it a larger heap, with resources.memory in its spec or -Xmx in DUCKULA_JAVA_OPTS; a single row must fit in it several times.",
                     failure);
         }
         LOG.error("Unexpected failure", failure);
         return new FatalException(
+                JobCodes.UNEXPECTED,
                 "The job failed unexpectedly: " + failure + ".",
                 "This is a defect in duckula or in a plugin; report it with the trace in the job's log.",
                 failure);
@@ -44,6 +48,7 @@ public final class Failures {
         }
         String position = change.origin().position();
         return new FatalException(
+                codeOf(failure),
                 "Cannot deliver the %s of %s%s%s. %s"
                         .formatted(
                                 change.operation().name().toLowerCase(Locale.ROOT),
@@ -53,6 +58,11 @@ public final class Failures {
                                 failure.problem()),
                 failure.cure(),
                 failure);
+    }
+
+    /** The code of a bad row, for which its plugin need not have named one. */
+    public static Code codeOf(DuckulaException badRow) {
+        return badRow.code().equals(Code.UNSPECIFIED) ? JobCodes.BAD_ROW : badRow.code();
     }
 
     private static String key(Change change) {

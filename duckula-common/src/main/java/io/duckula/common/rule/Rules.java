@@ -76,6 +76,11 @@ public final class Rules {
         return Collections.unmodifiableList(rules);
     }
 
+    /** What each rule picks, as {@code DATABASE.TABLE} with the patterns as written. */
+    public List<String> tables() {
+        return rules.stream().map(TableRule::tables).distinct().toList();
+    }
+
     /** These rules with items set in each, by lower-case name; an empty value unsets one. */
     public Rules withItems(Map<String, String> items) {
         if (items.isEmpty()) {

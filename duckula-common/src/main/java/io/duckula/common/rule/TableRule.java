@@ -30,6 +30,11 @@ final class TableRule implements Rule {
         return members;
     }
 
+    /** The patterns as {@code DATABASE.TABLE}. */
+    String tables() {
+        return selection.get("dbPattern") + "." + selection.get("tbPattern");
+    }
+
     private static String shorten(String pattern) {
         return pattern.length() <= LONGEST_SHOWN ? pattern : pattern.substring(0, LONGEST_SHOWN) + "...";
     }

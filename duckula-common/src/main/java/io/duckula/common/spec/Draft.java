@@ -1,6 +1,7 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secret;
+import io.duckula.plugin.Place;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,8 @@ public final class Draft {
         return spec;
     }
 
-    /** The start of a message about a member, such as {@code shop.yaml:7: task/users: }. */
-    public String place(String member) {
+    /** Where a member was written. */
+    public Place place(String member) {
         return reading.place(member);
     }
 

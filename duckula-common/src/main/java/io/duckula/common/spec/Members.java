@@ -1,5 +1,6 @@
 package io.duckula.common.spec;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Node.Entry;
@@ -8,6 +9,7 @@ import io.duckula.common.spec.Node.Scalar;
 import io.duckula.common.spec.Node.Sequence;
 import io.duckula.common.text.TextFault;
 import io.duckula.common.text.Typed;
+import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -253,8 +255,12 @@ final class Members {
     }
 
     void refuse(String name, String problem, String cure) {
+        refuse(name, Finding.error(problem, cure));
+    }
+
+    private void refuse(String name, Finding fault) {
         Entry entry = written.get(Typed.fold(name));
-        reading.refuse(entry == null ? line : entry.line(), problem, cure);
+        reading.refuse(entry == null ? line : entry.line(), prefix + name, fault);
     }
 
     /** Refuses the members that are unknown or missing, and returns the others in the order declared. */
@@ -273,7 +279,10 @@ final class Members {
     }
 
     private void refuseMissing() {
-        missing.forEach(name -> refuse(name, "The member " + prefix + name + " is missing or empty.", "Add it."));
+        missing.forEach(name -> refuse(
+                name,
+                Finding.error(
+                        JobCodes.MEMBER_MISSING, "The member " + prefix + name + " is missing or empty.", "Add it.")));
         missing.clear();
     }
 

@@ -3,6 +3,7 @@ package io.duckula.common.spec;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.Place;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,17 +41,24 @@ final class Reading {
     }
 
     void refuse(int line, String problem, String cure) {
-        faults.computeIfAbsent(line, unused -> new ArrayList<>()).add(Finding.error(place(line) + problem, cure));
+        refuse(line, "", Finding.error(problem, cure));
     }
 
-    /** The start of a message about a member, such as {@code shop.yaml:7: task/users: }. */
-    String place(String member) {
-        // An item of a member that was written as one text has no line of its own.
-        return place(lines.getOrDefault(member, lines.getOrDefault(member.replaceFirst("\\.\\d+$", ""), firstLine)));
+    void refuse(int line, String member, Finding fault) {
+        faults.computeIfAbsent(line, unused -> new ArrayList<>()).add(fault.at(place(line, member)));
     }
 
-    private String place(int line) {
-        return (line == 0 ? "" : file + ":" + line + ": ") + (key == null ? "" : key + ": ");
+    /** Where a member was written, or else the nearest one that holds it. */
+    Place place(String member) {
+        String written = member;
+        while (!written.isEmpty() && !lines.containsKey(written)) {
+            written = written.substring(0, Math.max(0, written.lastIndexOf('.')));
+        }
+        return place(lines.getOrDefault(written, firstLine), member);
+    }
+
+    private Place place(int line, String member) {
+        return Place.of(file, line, key == null ? "" : key.toString(), member);
     }
 
     Set<String> members() {

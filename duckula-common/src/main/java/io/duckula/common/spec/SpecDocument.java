@@ -1,5 +1,6 @@
 package io.duckula.common.spec;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.FatalException;
 import java.util.Collections;
@@ -54,6 +55,7 @@ public record SpecDocument(SpecKey key, Map<String, Object> members) {
                 Draft.read(key.kind(), key.id(), new Members((Node.Mapping) Node.of(members), "", reading), reading);
         if (draft == null) {
             throw new FatalException(
+                    JobCodes.SPEC_UNUSABLE,
                     "Cannot use the stored " + reading.faults().get(0).message(),
                     "If a later duckula applied it, upgrade this one; otherwise apply it again.");
         }

@@ -1,5 +1,6 @@
 package io.duckula.plugin.receiver;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.RetriableException;
@@ -59,7 +60,8 @@ public interface IndexAdmin extends AutoCloseable {
 
     /** Gives an index a further name, and in the same step takes that name from any other index. Safe to repeat. */
     default void addAlias(String name, String alias) {
-        throw new FatalException("This target has no aliases.", "Search the index under its own name.");
+        throw new FatalException(
+                Code.UNSUPPORTED, "This target has no aliases.", "Search the index under its own name.");
     }
 
     /** Removes one of the {@link #aliases}, if the index has it. */

@@ -1,5 +1,6 @@
 package io.duckula.plugin.receiver;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
@@ -117,6 +118,7 @@ public interface ReceiverPlugin extends Plugin {
 
     /** Connects in order to manage indexes, failing as {@link #open} does. */
     default IndexAdmin administer(Options options) {
-        throw new FatalException("A target of the type " + name() + " has no indexes.", "Use another middleware.");
+        throw new FatalException(
+                Code.UNSUPPORTED, "A target of the type " + name() + " has no indexes.", "Use another middleware.");
     }
 }

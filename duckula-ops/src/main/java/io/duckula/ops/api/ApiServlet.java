@@ -26,11 +26,20 @@ public final class ApiServlet extends HttpServlet {
         try {
             serve(request, response);
         } catch (RefusedException refused) {
-            fail(400, new Problem(refused.problem(), refused.cure(), Remark.of(refused.errors())), request, response);
+            fail(
+                    400,
+                    new Problem(
+                            refused.code().toString(), refused.problem(), refused.cure(), Remark.of(refused.errors())),
+                    request,
+                    response);
         } catch (DuckulaException failure) {
-            fail(Refusal.of(failure), request, response);
+            fail(
+                    Refusal.of(failure).status(),
+                    new Problem(failure.code().toString(), failure.problem(), failure.cure(), null),
+                    request,
+                    response);
         } catch (Refusal refusal) {
-            fail(refusal, request, response);
+            fail(refusal.status(), new Problem(null, refusal.problem(), refusal.cure(), null), request, response);
         }
     }
 
@@ -67,11 +76,6 @@ public final class ApiServlet extends HttpServlet {
                     return new Refusal(
                             405, "This route does not take " + Typed.quote(method) + ".", "Use " + allowed + ".");
                 });
-    }
-
-    private static void fail(Refusal refusal, HttpServletRequest request, HttpServletResponse response)
-            throws IOException {
-        fail(refusal.status(), new Problem(refusal.problem(), refusal.cure(), null), request, response);
     }
 
     private static void fail(int status, Problem problem, HttpServletRequest request, HttpServletResponse response)

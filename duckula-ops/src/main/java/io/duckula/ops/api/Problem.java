@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The body of every error.
  *
+ * @param code null where the HTTP status says as much
  * @param errors each fault, if specs were refused
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-record Problem(String problem, String cure, @Nullable List<Remark> errors) {}
+record Problem(
+        @Nullable String code,
+        String problem,
+        String cure,
+        @Nullable List<Remark> errors) {}

@@ -2,16 +2,35 @@ package io.duckula.ops.api;
 
 import io.duckula.plugin.Finding;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Finding} as the API gives it.
  *
+ * @param code null if all is well
  * @param cure empty if all is well
+ * @param spec with {@code member} and {@code line}, where it belongs; each is null if it is not known
  */
-record Remark(Finding.Severity severity, String message, String cure) {
+record Remark(
+        Finding.Severity severity,
+        @Nullable String code,
+        String message,
+        String cure,
+        @Nullable String spec,
+        @Nullable String member,
+        @Nullable Integer line) {
     static List<Remark> of(List<Finding> findings) {
         return findings.stream()
-                .map(each -> new Remark(each.severity(), each.message(), each.cure()))
+                .map(each -> new Remark(
+                        each.severity(),
+                        each.severity() == Finding.Severity.OK
+                                ? null
+                                : each.code().toString(),
+                        each.message(),
+                        each.cure(),
+                        each.place().spec().isEmpty() ? null : each.place().spec(),
+                        each.place().member().isEmpty() ? null : each.place().member(),
+                        each.place().line() == 0 ? null : each.place().line()))
                 .toList();
     }
 }

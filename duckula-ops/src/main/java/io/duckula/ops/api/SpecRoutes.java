@@ -143,7 +143,7 @@ final class SpecRoutes {
         } catch (RefusedException refused) {
             // The lines are those of the YAML that was made here, which the caller has never seen.
             throw new RefusedException(refused.errors().stream()
-                    .map(error -> Finding.error(error.message().replaceFirst("^body:\\d+: ", ""), error.cure()))
+                    .map(error -> error.at(error.place().withoutLine()))
                     .toList());
         }
         boolean created = seen == null && !dryRun;

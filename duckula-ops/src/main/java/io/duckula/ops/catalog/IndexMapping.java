@@ -3,6 +3,7 @@ package io.duckula.ops.catalog;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.duckula.common.JobCodes;
 import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.index.IndexTables;
 import io.duckula.common.plugin.Plugins;
@@ -59,7 +60,10 @@ public record IndexMapping(String index, List<Field> fields) {
             return field.path("type").asText();
         } catch (JsonProcessingException e) {
             throw new FatalException(
-                    "The target's plugin describes a field in malformed JSON.", "Update the plugin.", e);
+                    JobCodes.PLUGIN_DEFECT,
+                    "The target's plugin describes a field in malformed JSON.",
+                    "Update the plugin.",
+                    e);
         }
     }
 }

@@ -16,6 +16,7 @@ import io.duckula.ops.Apply;
 import io.duckula.ops.Jobs;
 import io.duckula.ops.RefusedException;
 import io.duckula.ops.TaskHistory;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -93,7 +94,10 @@ public final class SyncSetup {
             findings.add(Finding.error(e));
         }
         return new Review(
-                findings.stream().map(finding -> withoutLine(finding, plan)).toList(), mappings);
+                findings.stream()
+                        .map(finding -> finding.at(finding.place().withoutLine()))
+                        .toList(),
+                mappings);
     }
 
     private void warnIfAdopted(String index, MiddlewareSpec middleware, List<Finding> findings) {
@@ -104,15 +108,6 @@ public final class SyncSetup {
                         "Choose another name unless that is what you want."));
             }
         }
-    }
-
-    private static Finding withoutLine(Finding finding, SyncPlan plan) {
-        String message = finding.message().replaceFirst("^" + plan.name() + ":\\d+: ", "");
-        return switch (finding.severity()) {
-            case OK -> finding;
-            case WARNING -> Finding.warning(message, finding.cure());
-            case ERROR -> Finding.error(message, finding.cure());
-        };
     }
 
     /**
@@ -147,13 +142,17 @@ public final class SyncSetup {
                         new Jobs(specs.session(), specs).get(plan.dump()).readOnlyStore())
                 == null) {
             if (Instant.now().isAfter(deadline)) {
-                throw new RetriableException(plan.dump() + " has not begun yet, so its task was not started.", cure);
+                throw new RetriableException(
+                        OperationCodes.DUMP_NOT_BEGUN,
+                        plan.dump() + " has not begun yet, so its task was not started.",
+                        cure);
             }
             try {
                 Thread.sleep(POLL.toMillis());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new RetriableException("The console was stopped before it started the task.", cure, e);
+                throw new RetriableException(
+                        OperationCodes.DUMP_NOT_BEGUN, "The console was stopped before it started the task.", cure, e);
             }
         }
     }

@@ -9,6 +9,6 @@ public record Fault(String problem, String cure) {
     public static final Fault MISSING = new Fault("This is required.", "");
 
     public static Fault of(DuckulaException failure) {
-        return new Fault(failure.problem(), failure.cure());
+        return new Fault(failure.code().label(failure.problem()), failure.cure());
     }
 }

@@ -1,7 +1,9 @@
 package io.duckula.ops.form;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.spec.YamlTree;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.Place;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.regex.Matcher;
@@ -13,8 +15,6 @@ final class FaultPlaces {
     /** What errors call that YAML. */
     static final String NAME = "form";
 
-    private static final Pattern PLACED = Pattern.compile("(?s)" + NAME + ":(\\d{1,9}): (?:[a-z]+/\\S+: )?(.*)");
-    private static final Pattern MISSING = Pattern.compile("The member (\\S+) is missing or empty\\.");
     private static final Pattern CELL = Pattern.compile("(\\w+)\\.(\\d{1,4})\\.(\\w+).*");
 
     private final SpecForm form;
@@ -27,22 +27,25 @@ final class FaultPlaces {
 
     /** The finding without its line, which means nothing to someone who sees a form. */
     static Finding withoutPlace(Finding finding) {
-        Matcher placed = PLACED.matcher(finding.message());
-        return placed.matches() ? Finding.warning(placed.group(2), finding.cure()) : finding;
+        return isInForm(finding) ? finding.at(Place.NONE) : finding;
+    }
+
+    private static boolean isInForm(Finding finding) {
+        return finding.place().line() > 0 && finding.place().file().equals(NAME);
     }
 
     void refuse(Finding error) {
-        Matcher placed = PLACED.matcher(error.message());
-        if (!placed.matches()) {
-            form.refuse(SpecForm.GENERAL, new Fault(error.message(), error.cure()));
+        Fault fault = new Fault(error.code().label(withoutPlace(error).message()), error.cure());
+        if (!isInForm(error)) {
+            form.refuse(SpecForm.GENERAL, fault);
             return;
         }
-        Map.Entry<Integer, String> line = members.floorEntry(Integer.parseInt(placed.group(1)));
+        Map.Entry<Integer, String> line = members.floorEntry(error.place().line());
         String member = line == null ? "kind" : line.getValue();
-        Matcher missing = MISSING.matcher(placed.group(2));
-        String input = input(missing.matches() ? missing(missing.group(1), member) : member);
+        boolean missing = error.code().equals(JobCodes.MEMBER_MISSING);
+        String input = input(missing ? missing(error.place().member(), member) : member);
         boolean ownInput = !input.equals(SpecForm.GENERAL) && !input.equals(SpecForm.OTHER);
-        form.refuse(input, missing.matches() && ownInput ? Fault.MISSING : new Fault(placed.group(2), error.cure()));
+        form.refuse(input, missing && ownInput ? Fault.MISSING : fault);
     }
 
     /** A member that a row lacks is named without the row's number, on the row's first line. */

@@ -2,6 +2,7 @@ package io.duckula.ops.heal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.filter.Filter;
 import io.duckula.common.job.Destination;
 import io.duckula.common.job.LocalJob;
@@ -82,7 +83,8 @@ public record Load(
             finished = job.run(source, context -> destination.open(lookups));
         }
         if (!finished) {
-            throw new FatalException("`duckula " + command + "` was interrupted.", "Run it again.");
+            throw new FatalException(
+                    JobCodes.INTERRUPTED, "`duckula " + command + "` was interrupted.", "Run it again.");
         }
     }
 

@@ -16,6 +16,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.dump.verify.Feed;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.ops.wiring.Delivery;
 import io.duckula.ops.wiring.JobSources;
 import io.duckula.ops.wiring.Transforms;
@@ -182,6 +183,7 @@ public final class TargetFeeds {
         String obstacle = incomparable();
         if (obstacle != null) {
             throw new InvalidInputException(
+                    OperationCodes.VERIFY_IMPOSSIBLE,
                     obstacle + ", so what it writes cannot be compared with the source.",
                     "Turn that option off first, or load the target with a dump.");
         }

@@ -1,6 +1,7 @@
 package io.duckula.ops.heal;
 
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.ops.wiring.JobSources;
 import io.duckula.ops.wiring.LookupContext;
 import io.duckula.ops.wiring.Transforms;
@@ -68,6 +69,7 @@ final class WrittenRows implements Transformer {
     private static void requireSamePlace(Change read, List<Change> results, List<String> placing) {
         if (results.size() > 1 || !results.stream().allMatch(result -> isInPlace(read.row(), result, placing))) {
             throw new FatalException(
+                    OperationCodes.VERIFY_IMPOSSIBLE,
                     "A business plugin turns a row of " + read.table().qualifiedName()
                             + " into several, or changes its key or table, so its entries cannot be traced to the source.",
                     "Load this target with a dump instead.");

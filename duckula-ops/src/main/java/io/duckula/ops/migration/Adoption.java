@@ -19,8 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Stores as much of a plan as passes the checks of an apply, and overwrites nothing that an operator has stored. */
@@ -144,15 +142,11 @@ final class Adoption {
 
     /** The findings on one candidate, without their place, since nobody sees the text that it points into. */
     private static List<String> about(Candidate candidate, List<Finding> findings) {
-        Pattern place = Pattern.compile("(?:" + Pattern.quote(candidate + ":") + "(?:\\d+:)? )+");
-        List<String> own = new ArrayList<>();
-        for (Finding finding : findings) {
-            Matcher start = place.matcher(finding.message());
-            if (start.lookingAt()) {
-                own.add(finding.message().substring(start.end()) + " " + finding.cure());
-            }
-        }
-        return own;
+        return findings.stream()
+                .filter(finding -> finding.place().file().equals(candidate.toString())
+                        || finding.place().spec().equals(candidate.toString()))
+                .map(finding -> finding.problem() + " " + finding.cure())
+                .toList();
     }
 
     private static List<SpecText> texts(List<Candidate> candidates) {

@@ -1,6 +1,7 @@
 package io.duckula.ops.monitor;
 
 import io.duckula.common.Installation;
+import io.duckula.common.JobCodes;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
@@ -122,6 +123,7 @@ public final class BackgroundRuns implements AutoCloseable {
                         .toList();
                 if (!refusals.isEmpty()) {
                     throw new FatalException(
+                            JobCodes.DEAD_LETTER_KEPT,
                             refusals.size() + " of " + outcomes.size()
                                     + " dead letters could not be delivered, and are kept: " + refusals.get(0),
                             "Cure what refuses them and replay again, or discard them.");

@@ -48,7 +48,7 @@ public record Flow(
             Duration allowedLag) {
         JobStatus status = plan.explain(reported);
         SortedMap<Trouble, String> troubles = new TreeMap<>();
-        String error = status.error();
+        String error = status.describeError();
         if (error != null) {
             troubles.put(Trouble.FAILURE, error);
         }
@@ -60,7 +60,7 @@ public record Flow(
         long letters = status.counts().getOrDefault(JobStatus.DEAD_LETTERS, 0L);
         if (!status.warnings().isEmpty()) {
             Warning first = status.warnings().get(0);
-            troubles.put(Trouble.DRIFT, first.message() + " " + first.cure());
+            troubles.put(Trouble.DRIFT, "[" + first.key() + "] " + first.message() + " " + first.cure());
         } else if (letters > 0) {
             troubles.put(Trouble.DRIFT, "Dead letters: " + letters + ". Cure their cause, then replay them.");
         } else if (differing > 0) {

@@ -9,8 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Where a job reads and writes, with what it inherits from its task. What a spec does not tell is empty.
@@ -31,37 +29,31 @@ public record Route(String source, String reads, String target, List<String> wri
         SpecDocument base = task.isEmpty() ? null : specs.get(new SpecKey(Kind.TASK, task));
         Map<String, String> members = new HashMap<>(base == null ? Map.of() : base.flatten());
         members.putAll(own);
-        String rules = members.getOrDefault("rules", "");
+        Rules rules = parse(members.getOrDefault("rules", ""));
         boolean consumes = job.kind() == Kind.CONSUMER;
         return new Route(
                 members.getOrDefault(consumes ? "source" : "instance", ""),
-                consumes ? members.getOrDefault("topic", "") : tables(rules),
+                consumes ? members.getOrDefault("topic", "") : String.join(", ", rules.tables()),
                 members.getOrDefault("middleware", ""),
                 places(rules, consumes),
                 task,
                 own.getOrDefault("remark", ""));
     }
 
-    /** For a glance only, so a pattern with a brace may come out cut short. */
-    private static String tables(String rules) {
-        return Pattern.compile("([^`&{}\\s]+)`([^`&{]+)")
-                .matcher(rules)
-                .results()
-                .map(rule -> rule.group(1) + "." + rule.group(2).strip())
-                .distinct()
-                .collect(Collectors.joining(", "));
+    private static Rules parse(String rules) {
+        try {
+            return Rules.parse(rules);
+        } catch (InvalidInputException reportedByTheJob) {
+            return Rules.parse("");
+        }
     }
 
-    private static List<String> places(String rules, boolean consumes) {
-        try {
-            return Rules.parse(rules).all().stream()
-                    .map(rule -> rule.items()
-                            .getOrDefault("index", consumes ? "" : rule.items().getOrDefault("topic", "")))
-                    .filter(place -> !place.isEmpty())
-                    .distinct()
-                    .toList();
-        } catch (InvalidInputException reportedByTheJob) {
-            return List.of();
-        }
+    private static List<String> places(Rules rules, boolean consumes) {
+        return rules.all().stream()
+                .map(rule -> rule.items()
+                        .getOrDefault("index", consumes ? "" : rule.items().getOrDefault("topic", "")))
+                .filter(place -> !place.isEmpty())
+                .distinct()
+                .toList();
     }
 }

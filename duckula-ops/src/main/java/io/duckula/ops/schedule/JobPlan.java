@@ -46,18 +46,6 @@ public record JobPlan(
                 || (status.state() != JobState.STOPPED && status.state() != JobState.FINISHED)) {
             return status;
         }
-        return new JobStatus(
-                status.kind(),
-                status.id(),
-                JobState.STOPPED,
-                status.host(),
-                status.pid(),
-                status.position(),
-                status.lagMs(),
-                status.counts(),
-                status.warnings(),
-                problem,
-                status.standbys(),
-                status.processes());
+        return status.notRunning(problem);
     }
 }

@@ -11,6 +11,7 @@ import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.consumer.RecordDecoder;
 import io.duckula.consumer.TableBinder;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.PluginContext;
@@ -50,6 +51,7 @@ public final class Consumers {
         if (instance == null) {
             if (spec.serializer().name().equals("json")) {
                 findings.add(Finding.warning(
+                        OperationCodes.TYPES_UNKNOWN,
                         "The format json tells neither column types nor the time zone, so dates and times are read as UTC.",
                         "Give the consumer the member instance."));
             }

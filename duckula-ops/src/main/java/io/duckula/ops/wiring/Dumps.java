@@ -20,6 +20,7 @@ import io.duckula.dump.Dump;
 import io.duckula.dump.DumpCheck;
 import io.duckula.dump.DumpSource;
 import io.duckula.dump.chunk.ScanLimits;
+import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
@@ -99,7 +100,9 @@ public final class Dumps {
         for (SpecKey rival : rivals(delivery, names)) {
             if (stored(rival).status().state().isLive()) {
                 findings.add(Finding.error(
-                        inTheWay(rival, delivery), "Stop that " + rival.kind() + " for the time of the dump."));
+                        OperationCodes.DUMP_BLOCKED,
+                        inTheWay(rival, delivery),
+                        "Stop that " + rival.kind() + " for the time of the dump."));
             }
         }
         return check.tables();
@@ -157,7 +160,10 @@ public final class Dumps {
                 return stored(rival).lock(command);
             } catch (InvalidInputException running) {
                 throw new InvalidInputException(
-                        inTheWay(rival, delivery) + " " + running.problem(), running.cure(), running);
+                        OperationCodes.DUMP_BLOCKED,
+                        inTheWay(rival, delivery) + " " + running.problem(),
+                        running.cure(),
+                        running);
             }
         }
 

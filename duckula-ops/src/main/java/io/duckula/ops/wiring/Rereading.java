@@ -9,6 +9,8 @@ import io.duckula.common.plugin.Plugins;
 import io.duckula.common.reread.CurrentRows;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.ops.code.OperationCodes;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Change;
@@ -70,6 +72,7 @@ public final class Rereading {
                     .lock(command);
         } catch (InvalidInputException running) {
             throw new InvalidInputException(
+                    OperationCodes.DUMP_BLOCKED,
                     "The target " + delivery.middleware().key() + " has no versions, so a replay needs it to itself. "
                             + running.problem(),
                     running.cure(),
@@ -84,6 +87,7 @@ public final class Rereading {
         }
         return stale -> {
             throw new FatalException(
+                    Code.NEEDS_INSTANCE,
                     "A change of " + stale.get(0).table().qualifiedName() + " holds only a key or may be stale, and "
                             + delivery.owner() + " has no instance to read its row from.",
                     "Give the consumer the member instance.");

@@ -22,7 +22,10 @@ public record Notice(String level, String text, String cure) implements Serializ
     }
 
     public static Notice of(Finding finding) {
-        return new Notice(finding.severity().name().toLowerCase(Locale.ROOT), finding.message(), finding.cure());
+        return new Notice(
+                finding.severity().name().toLowerCase(Locale.ROOT),
+                finding.code().label(finding.message()),
+                finding.cure());
     }
 
     public static Notice of(Fault fault) {
@@ -30,6 +33,6 @@ public record Notice(String level, String text, String cure) implements Serializ
     }
 
     public static Notice of(DuckulaException failure) {
-        return error(failure.problem(), failure.cure());
+        return error(failure.code().label(failure.problem()), failure.cure());
     }
 }

@@ -1,5 +1,6 @@
 package io.duckula.ops.web.pages;
 
+import io.duckula.common.job.Completion;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.Warning;
 import io.duckula.common.letter.DeadLetters;
@@ -27,10 +28,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.ActivationRequestParameter;
@@ -194,11 +192,14 @@ public class Job extends ConsolePart {
         return History.changes(flow.status());
     }
 
-    /** A dump's progress in percent, which its position words; null while it has no estimate. */
+    /** A dump's progress in percent; null unless it is under way and within its estimate. */
     public @Nullable String getPercent() {
-        Matcher percent = Pattern.compile("rows \\((\\d+)%\\)")
-                .matcher(Objects.toString(flow.status().position(), ""));
-        return key.kind() == Kind.DUMP && percent.find() ? percent.group(1) : null;
+        Completion done = flow.status().completion();
+        return done != null
+                        && done.rows() < done.estimatedRows()
+                        && flow.status().state() != JobState.FINISHED
+                ? Long.toString(done.rows() * 100 / done.estimatedRows())
+                : null;
     }
 
     /** A JSON array of seconds, rate and lag for each sample. */

@@ -1,0 +1,21 @@
+package io.duckula.common;
+
+import io.duckula.plugin.Code;
+
+/** The codes of the failures of the job host, whatever the job reads and writes. docs/runbook.md explains each. */
+public final class JobCodes {
+    public static final Code BAD_ROW = Code.of("bad-row");
+    public static final Code DEAD_LETTER_KEPT = Code.of("dead-letter-kept");
+    public static final Code DEAD_LETTER_NOT_STORED = Code.of("dead-letter-not-stored");
+    public static final Code INDEX_REBUILDING = Code.of("index-rebuilding");
+    public static final Code INTERRUPTED = Code.of("interrupted");
+    public static final Code MEMBER_MISSING = Code.of("member-missing");
+    public static final Code NOT_RUNNING = Code.of("not-running");
+    public static final Code OUT_OF_MEMORY = Code.of("out-of-memory");
+    public static final Code PLUGIN_DEFECT = Code.of("plugin-defect");
+    public static final Code PROCESS_DIED = Code.of("process-died");
+    public static final Code SPEC_UNUSABLE = Code.of("spec-unusable");
+    public static final Code UNEXPECTED = Code.of("unexpected");
+
+    private JobCodes() {}
+}
