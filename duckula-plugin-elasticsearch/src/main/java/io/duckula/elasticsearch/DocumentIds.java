@@ -54,6 +54,12 @@ record DocumentIds(String prefix, String before, String after, List<String> take
                         || (prefix + plain).getBytes(UTF_8).length <= MAX_BYTES);
     }
 
+    /** Names the documents of an index that have ids of this form. */
+    String area(String index) {
+        String form = prefix + before + IdTemplate.PLAIN.text() + after;
+        return "the index " + index + (form.equals(IdTemplate.PLAIN.text()) ? "" : ", under the ids " + form);
+    }
+
     boolean isHashed(String id) {
         return id.startsWith(prefix + HASHED);
     }

@@ -5,6 +5,7 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Index;
@@ -17,6 +18,8 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Registers the receiver {@code elasticsearch}, which also serves OpenSearch. */
 public final class ElasticsearchPlugin implements ReceiverPlugin {
@@ -99,6 +102,14 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
             return new Preflight(cluster, job).findings(tables);
         } catch (DuckulaException e) {
             return List.of(Finding.error(e));
+        }
+    }
+
+    @Override
+    public List<@Nullable Location> locate(
+            Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
+        try (Cluster cluster = connect(options)) {
+            return new Preflight(cluster, job).locations(tables);
         }
     }
 

@@ -5,6 +5,7 @@ import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
@@ -117,6 +118,10 @@ final class Layout {
 
     List<Integer> key() {
         return key;
+    }
+
+    Location location() {
+        return Location.of(ids.area(index), key);
     }
 
     DocumentIds ids() {

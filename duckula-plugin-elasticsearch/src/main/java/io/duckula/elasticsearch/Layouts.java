@@ -30,10 +30,13 @@ final class Layouts {
     private final IndexEditor editor;
     private final Job job;
     private final @Nullable PluginContext writer;
+    private final boolean rereads;
+    private final Set<String> gone = new HashSet<>();
     private final Map<String, LiveIndex> indexes = new HashMap<>();
     private final TableCache<List<Layout>> tables = new TableCache<>(this::derive);
 
-    private Layouts(Cluster cluster, Job job, @Nullable PluginContext writer) {
+    private Layouts(Cluster cluster, Job job, @Nullable PluginContext writer, boolean rereads) {
+        this.rereads = rereads;
         this.cluster = cluster;
         this.editor = new IndexEditor(cluster);
         this.job = job;
@@ -42,12 +45,33 @@ final class Layouts {
 
     /** Creates indexes and fields as they are needed. */
     static Layouts forWriting(Cluster cluster, Job job, PluginContext context) {
-        return new Layouts(cluster, job, context);
+        return new Layouts(cluster, job, context, true);
     }
 
     /** Changes nothing, and lays tables out as if their fields had been added. */
     static Layouts forReading(Cluster cluster, Job job) {
-        return new Layouts(cluster, job, null);
+        return new Layouts(cluster, job, null, true);
+    }
+
+    /** As for reading, but it asks about each index once, however many tables it has. */
+    static Layouts forPreflight(Cluster cluster, Job job) {
+        return new Layouts(cluster, job, null, false);
+    }
+
+    /** Whether there is an index or an alias of this name. Not for writing, since it leaves the index unprepared. */
+    boolean finds(String name) {
+        return indexes.computeIfAbsent(name, unused -> LiveIndex.read(cluster, name)) != null;
+    }
+
+    /** Null without a declaration. Throws {@link FatalException} if that leaves the table out. */
+    static Index.@Nullable Part partOf(@Nullable Index declared, Table table) {
+        Index.Part part = declared == null ? null : declared.partOf(table);
+        if (declared != null && part == null) {
+            throw new FatalException(
+                    table.qualifiedName() + " is not among the tables of index/" + declared.name() + ".",
+                    "Add it to that spec, or narrow the rule.");
+        }
+        return part;
     }
 
     /** One for each concrete index that the table is written to; at least one. */
@@ -58,12 +82,7 @@ final class Layouts {
     private List<Layout> derive(Table table) {
         RuleItems rule = RuleItems.of(table.rule());
         Index declared = job.declared(rule.index());
-        Index.Part part = declared == null ? null : declared.partOf(table);
-        if (declared != null && part == null) {
-            throw new FatalException(
-                    table.qualifiedName() + " is not among the tables of index/" + rule.index() + ".",
-                    "Add it to that spec, or narrow the rule.");
-        }
+        Index.Part part = partOf(declared, table);
         Map<String, Layout> layouts = new LinkedHashMap<>();
         for (String name : declared == null || declared.concreteNames().isEmpty()
                 ? List.of(rule.index())
@@ -95,7 +114,11 @@ final class Layouts {
         if (live != null) {
             return live;
         }
-        live = declared ? LiveIndex.require(cluster, name) : LiveIndex.read(cluster, name);
+        live = !rereads && gone.contains(name) ? null : LiveIndex.read(cluster, name);
+        if (live == null && declared) {
+            gone.add(name);
+            throw LiveIndex.gone(name);
+        }
         if (live == null) {
             Blueprint blueprint = AutoCreation.of(rule, cluster.settings());
             if (writer == null) {
@@ -169,7 +192,7 @@ final class Layouts {
             return known.fields();
         }
         // Another job, or an apply, may have added them since the mapping was read.
-        LiveIndex live = LiveIndex.require(cluster, known.name());
+        LiveIndex live = rereads ? LiveIndex.require(cluster, known.name()) : known;
         indexes.put(name, live);
         Map<String, ObjectNode> missing = missing(live, table, blueprint);
         if (missing.isEmpty() || blueprint.onNewColumn() == OnNewColumn.IGNORE) {

@@ -1,25 +1,34 @@
 package io.duckula.elasticsearch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Index;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks, changing nothing, that a job's tables can be written. */
 final class Preflight {
     private final Cluster cluster;
     private final Job job;
     private final Layouts layouts;
+    private final Map<String, Boolean> existing = new HashMap<>();
 
     Preflight(Cluster cluster, Job job) {
         this.cluster = cluster;
         this.job = job;
-        this.layouts = Layouts.forReading(cluster, job);
+        this.layouts = Layouts.forPreflight(cluster, job);
     }
 
     List<Finding> findings(List<Table> tables) {
@@ -37,25 +46,65 @@ final class Preflight {
         return findings;
     }
 
-    private List<Finding> check(String name, List<Table> tables) {
-        boolean declared = job.declared(name) != null;
-        LiveIndex live = declared ? LiveIndex.require(cluster, name) : LiveIndex.read(cluster, name);
-        List<Finding> findings = new ArrayList<>();
+    List<@Nullable Location> locations(List<Table> tables) {
+        List<@Nullable Location> locations = new ArrayList<>();
         for (Table table : tables) {
-            RuleItems rule = RuleItems.of(table.rule());
-            if (live == null) {
-                boolean join = AutoCreation.of(rule, cluster.settings()).parent() != null;
-                findings.addAll(ElasticsearchPlugin.faultOf(() -> Layout.key(table, rule, join)));
-            } else {
-                findings.addAll(ElasticsearchPlugin.faultOf(() -> checkColumns(table, declared, findings)));
+            try {
+                locations.add(
+                        exists(RuleItems.of(table.rule()).index())
+                                ? layouts.of(table).get(0).location()
+                                : planned(table));
+            } catch (FatalException refusedByCheck) {
+                locations.add(null);
             }
         }
-        if (findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+        return locations;
+    }
+
+    /** A declared index that was once created counts as existing, so that its loss is an error. */
+    private boolean exists(String name) {
+        Index declared = job.declared(name);
+        return (declared != null && !declared.concreteNames().isEmpty())
+                || existing.computeIfAbsent(name, layouts::finds);
+    }
+
+    /** Where a table will be once its index is created. Throws {@link FatalException} if it will have no place. */
+    private Location planned(Table table) {
+        RuleItems rule = RuleItems.of(table.rule());
+        Index declared = job.declared(rule.index());
+        Index.Part part = Layouts.partOf(declared, table);
+        Blueprint blueprint = declared == null ? AutoCreation.of(rule, cluster.settings()) : Blueprint.of(declared);
+        String relation = Relation.named(
+                Stream.concat(blueprint.children().stream(), Stream.ofNullable(blueprint.parent()))
+                        .toList(),
+                part == null ? table.name() : part.name());
+        boolean isChild = relation != null && blueprint.children().contains(relation);
+        DocumentIds ids = new DocumentIds(
+                isChild ? Relation.tableOf(requireNonNull(relation)) + ":" : "",
+                blueprint.documentId().before(table, job.instance()),
+                blueprint.documentId().after(table, job.instance()),
+                List.of());
+        return Location.of(ids.area(IndexNames.concrete(rule.index(), 1)), Layout.key(table, rule, isChild));
+    }
+
+    private List<Finding> check(String name, List<Table> tables) {
+        boolean declared = job.declared(name) != null;
+        boolean exists = exists(name);
+        List<Finding> findings = new ArrayList<>();
+        // By message, since a fault of the index would be repeated for each of its tables.
+        Map<String, Finding> faults = new LinkedHashMap<>();
+        for (Table table : tables) {
+            Runnable step = exists ? () -> checkColumns(table, declared, findings) : () -> planned(table);
+            ElasticsearchPlugin.faultOf(step).forEach(fault -> faults.putIfAbsent(fault.message(), fault));
+        }
+        findings.addAll(faults.values());
+        if (faults.isEmpty()) {
             findings.add(Finding.ok(
-                    live == null
-                            ? "The index " + name + " will be created with its first row."
-                            : "The index " + live.name() + " can take its "
-                                    + (tables.size() == 1 ? "table." : tables.size() + " tables.")));
+                    exists
+                            ? "The index " + layouts.of(tables.get(0)).get(0).index() + " can take its "
+                                    + (tables.size() == 1 ? "table." : tables.size() + " tables.")
+                            : "The index " + name + " will be created"
+                                    + (declared ? " from its spec." : " with its first row.")));
         }
         return findings;
     }

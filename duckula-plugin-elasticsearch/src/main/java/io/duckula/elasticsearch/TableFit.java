@@ -31,7 +31,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
                         "No table has a column for the field " + name + ".",
                         "Check its spelling, unless the column is yet to come.")));
         if (blueprint.documentId().equals(IdTemplate.PLAIN)) {
-            index.parts().forEach(part -> checkShards(part, tables, findings));
+            index.parts().forEach(part -> checkInstances(part, tables, findings));
         }
         return findings;
     }
@@ -43,14 +43,16 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
         }
     }
 
-    private void checkShards(Index.Part part, List<Table> tables, List<Finding> findings) {
-        long shards = tables.stream()
+    /** A job compares the keys of its own source's tables, but cannot see those of another instance. */
+    private void checkInstances(Index.Part part, List<Table> tables, List<Finding> findings) {
+        List<String> names = tables.stream()
                 .filter(table -> part.equals(index.partOf(table)))
-                .count();
-        if (shards > 1) {
+                .map(Table::qualifiedName)
+                .toList();
+        if (Set.copyOf(names).size() < names.size()) {
             findings.add(Finding.warning(
-                    "The " + shards + " tables of '" + part.name()
-                            + "' share their ids, so rows with equal keys overwrite each other.",
+                    "The tables of '" + part.name()
+                            + "' on several instances share their ids, so rows with equal keys overwrite each other.",
                     "If keys are not unique across them, set documentId, such as '{instance}:{db}:{shard}:{key}'."));
         }
     }

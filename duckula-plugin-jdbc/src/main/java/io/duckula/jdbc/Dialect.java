@@ -24,10 +24,16 @@ interface Dialect {
     /** Selects the default schema, and the most bytes that a statement may have. */
     String sessionFacts();
 
-    /** Given a schema and a table, selects the components of each {@link TargetColumn}. */
+    /** Asks a new connection, outside any transaction, who answers. */
+    Server identify(Connection connection) throws SQLException;
+
+    /**
+     * Selects the schema, the table and the components of each {@link TargetColumn}. The first {@code %s} stands for a list of
+     * schemas, and the second for a list of tables.
+     */
     String columnsQuery();
 
-    /** Given a schema and a table, selects each unique key's name with each of its columns. */
+    /** Selects the schema, the table and the name of each unique key with each of its columns, in order; with the same lists. */
     String uniqueKeysQuery();
 
     String quote(String identifier);

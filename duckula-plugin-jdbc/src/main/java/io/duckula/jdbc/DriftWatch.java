@@ -37,8 +37,7 @@ final class DriftWatch {
 
     void judge(Table source, Mapping mapping) {
         TargetName target = mapping.target().name();
-        TargetSchema.roundingIn(mapping)
-                .ifPresent(finding -> context.warn("jdbc-rounding:" + target, finding.message(), finding.cure()));
+
         for (Field field : mapping.key()) {
             String collation = field.target().collation();
             if (!collation.isEmpty() && !collation.endsWith("_bin") && differsAtSource(source, field)) {

@@ -146,6 +146,9 @@ final class JdbcInspector implements Inspector {
     public int remove(List<Entry> entries, long version) {
         Side side = settings.side();
         Pairing pairing = side == null ? null : new Pairing(session, settings, side, "repair");
+        if (pairing != null) {
+            pairing.prepare();
+        }
         int removed = 0;
         for (Entry entry : entries) {
             Table table = ((Key) entry).scanned();

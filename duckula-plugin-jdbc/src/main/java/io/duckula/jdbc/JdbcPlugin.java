@@ -5,6 +5,7 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
@@ -13,6 +14,8 @@ import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Registers the receiver {@code jdbc}. */
 public final class JdbcPlugin implements ReceiverPlugin {
@@ -63,13 +66,21 @@ public final class JdbcPlugin implements ReceiverPlugin {
             Settings settings = new Settings(options);
             try (Session session = new Session(settings)) {
                 findings.add(Finding.ok(settings + " answers."));
-                TargetSchema schema = new TargetSchema(session, settings);
-                tables.forEach(table -> findings.addAll(schema.check(table)));
+                findings.addAll(new Preflight(session, settings).findings(tables));
             }
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
         }
         return findings;
+    }
+
+    @Override
+    public List<@Nullable Location> locate(
+            Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
+        Settings settings = new Settings(options);
+        try (Session session = new Session(settings)) {
+            return new Preflight(session, settings).locations(tables);
+        }
     }
 
     @Override

@@ -38,15 +38,13 @@ final class JdbcReceiver implements Receiver {
         this.schema = new TargetSchema(session, settings);
         this.drift = new DriftWatch(context);
         Side side = settings.side();
-        try {
-            this.pairing = side == null ? null : new Pairing(session, settings, side, context.jobName());
-        } catch (RuntimeException e) {
-            session.close();
-            throw e;
-        }
+        this.pairing = side == null ? null : new Pairing(session, settings, side, context.jobName());
     }
 
     private Mapping prepare(Table table) {
+        if (pairing != null) {
+            pairing.prepare();
+        }
         Mapping mapping = schema.prepare(table);
         drift.judge(table, mapping);
         return mapping;

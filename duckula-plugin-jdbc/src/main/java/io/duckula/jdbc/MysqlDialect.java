@@ -5,11 +5,14 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /** MySQL and MariaDB, both through MariaDB's driver. */
 final class MysqlDialect implements Dialect {
@@ -20,6 +23,9 @@ final class MysqlDialect implements Dialect {
 
     /** InnoDB's limit for a key, in characters of four bytes, less some room for other columns. */
     private static final int KEY_CHARACTERS = 750;
+
+    private static final List<String> IDENTITY =
+            List.of("server_uuid", "server_uid", "server_id", "hostname", "port", "datadir");
 
     @Override
     public Map<String, String> defaultProperties() {
@@ -68,18 +74,37 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
+    public Server identify(Connection connection) throws SQLException {
+        Map<String, String> variables = new HashMap<>();
+        try (java.sql.Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(
+                        "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('lower_case_table_names', '"
+                                + String.join("', '", IDENTITY) + "')")) {
+            while (rows.next()) {
+                variables.put(rows.getString(1), rows.getString(2));
+            }
+        }
+        String folding = variables.getOrDefault("lower_case_table_names", "0");
+        return new Server(
+                IDENTITY.stream().map(name -> variables.getOrDefault(name, "")).collect(Collectors.joining("|")),
+                name -> folding.equals("1") ? name.toLowerCase(Locale.ROOT) : name,
+                !folding.equals("0"));
+    }
+
+    @Override
     public String columnsQuery() {
         return """
-                SELECT COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, COALESCE(CHARACTER_SET_NAME, ''), COALESCE(COLLATION_NAME, ''),
-                  COALESCE(CAST(COALESCE(NUMERIC_SCALE, DATETIME_PRECISION) AS SIGNED), -1), EXTRA LIKE '% GENERATED%'
-                FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION""";
+                SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE,
+                  COALESCE(CHARACTER_SET_NAME, ''), COALESCE(COLLATION_NAME, ''),
+                  COALESCE(CAST(COALESCE(NUMERIC_SCALE, DATETIME_PRECISION) AS SIGNED), -1), INSTR(EXTRA, ' GENERATED') > 0
+                FROM information_schema.COLUMNS WHERE TABLE_SCHEMA IN (%s) AND TABLE_NAME IN (%s) ORDER BY ORDINAL_POSITION""";
     }
 
     @Override
     public String uniqueKeysQuery() {
         return """
-                SELECT INDEX_NAME, COALESCE(COLUMN_NAME, '') FROM information_schema.STATISTICS
-                WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND NON_UNIQUE = 0""";
+                SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, COALESCE(COLUMN_NAME, '') FROM information_schema.STATISTICS
+                WHERE TABLE_SCHEMA IN (%s) AND TABLE_NAME IN (%s) AND NON_UNIQUE = 0 ORDER BY SEQ_IN_INDEX""";
     }
 
     @Override

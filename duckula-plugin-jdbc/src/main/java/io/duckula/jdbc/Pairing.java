@@ -30,19 +30,24 @@ final class Pairing {
             .build();
 
     private final Session session;
+    private final Settings settings;
     private final Dialect dialect;
     private final Side side;
     private final TargetName marker;
     private final String job;
 
-    /** Creates the marker's table if it is missing. */
     Pairing(Session session, Settings settings, Side side, String job) {
         this.session = session;
         this.dialect = settings.dialect();
         this.side = side;
         this.marker = new TargetName(MARKER_DATABASE, side.marker());
+        this.settings = settings;
         this.job = job;
-        if (TargetTable.read(session, dialect, marker) == null) {
+    }
+
+    /** Creates the marker's table if it is missing. Call it between transactions. */
+    void prepare() {
+        if (new Catalog(session, dialect).table(marker) == null) {
             new TargetSchema(session, settings).create(MARKER, marker);
         }
     }

@@ -1,10 +1,15 @@
 package io.duckula.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.regex.Pattern;
 
 /** PostgreSQL. Values are bound as untyped text, which the server reads as whatever type the column has. */
 final class PostgresDialect implements Dialect {
+    private static final int NAME_BYTES = 63;
     private static final Pattern ZERO_DATE = Pattern.compile("0000-00-00( 00:00:00(\\.0+)?)?");
     private static final Pattern DECIMAL = Pattern.compile("decimal(\\(\\d+,\\d+\\)).*");
 
@@ -70,20 +76,45 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public Server identify(Connection connection) throws SQLException {
+        String identity = "";
+        try (java.sql.Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery(
+                        "SELECT system_identifier || '|' || current_database() FROM pg_control_system()")) {
+            row.next();
+            identity = row.getString(1);
+        } catch (SQLException e) {
+            // A hosted server may withhold the function, and one that only speaks the protocol may lack it.
+            if (!connection.isValid(0)) {
+                throw e;
+            }
+        }
+        return new Server(identity, PostgresDialect::truncate, false);
+    }
+
+    /** The server cuts a longer name short without an error. */
+    private static String truncate(String name) {
+        CharBuffer characters = CharBuffer.wrap(name);
+        UTF_8.newEncoder().encode(characters, ByteBuffer.allocate(NAME_BYTES), true);
+        return name.substring(0, characters.position());
+    }
+
+    @Override
     public String columnsQuery() {
         return """
-                SELECT column_name, udt_name, data_type, '', '', COALESCE(numeric_scale, datetime_precision, -1),
-                  is_generated = 'ALWAYS'
-                FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""";
+                SELECT table_schema, table_name, column_name, udt_name, data_type, '', '',
+                  COALESCE(numeric_scale, datetime_precision, -1), is_generated = 'ALWAYS'
+                FROM information_schema.columns WHERE table_schema IN (%s) AND table_name IN (%s) ORDER BY ordinal_position""";
     }
 
     @Override
     public String uniqueKeysQuery() {
         return """
-                SELECT i.indexrelid::text, a.attname FROM pg_index i
-                JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = ANY (i.indkey[0:i.indnkeyatts - 1])
-                WHERE i.indrelid = to_regclass(quote_ident(?) || '.' || quote_ident(?))
-                  AND i.indisunique AND i.indpred IS NULL AND i.indexprs IS NULL""";
+                SELECT n.nspname, t.relname, i.indexrelid::text, a.attname
+                FROM pg_index i JOIN pg_class t ON t.oid = i.indrelid JOIN pg_namespace n ON n.oid = t.relnamespace
+                  JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = ANY (i.indkey[0:i.indnkeyatts - 1])
+                WHERE n.nspname IN (%s) AND t.relname IN (%s) AND i.indisunique AND i.indpred IS NULL AND i.indexprs IS NULL
+                ORDER BY array_position(i.indkey::int2[], a.attnum)""";
     }
 
     @Override

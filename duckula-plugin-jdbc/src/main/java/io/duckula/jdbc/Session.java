@@ -1,7 +1,10 @@
 package io.duckula.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.RetriableException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -28,6 +31,7 @@ final class Session implements AutoCloseable {
     private final Settings settings;
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
+    private @Nullable Server server;
     private String defaultSchema = "";
     private long maxStatementBytes = Long.MAX_VALUE;
 
@@ -40,6 +44,11 @@ final class Session implements AutoCloseable {
     /** The database or schema that the url leads to; empty if it names none. */
     String defaultSchema() {
         return defaultSchema;
+    }
+
+    /** The server that answered last. */
+    Server server() {
+        return requireNonNull(server);
     }
 
     /** Returns how many rows the first statement changed. */
@@ -114,12 +123,22 @@ final class Session implements AutoCloseable {
         if (current == null) {
             current = settings.connect();
             connection = current;
+            Server earlier = server;
             try {
+                Server found = settings.dialect().identify(current);
                 current.setAutoCommit(false);
                 configure(current);
+                server = found;
             } catch (SQLException e) {
                 disconnect();
                 throw e;
+            }
+            if (earlier != null && !earlier.identity().equals(server().identity())) {
+                // It could be the job's own source, which the host finds out before it sends again.
+                throw new RetriableException(
+                        Codes.SERVER_CHANGED,
+                        settings + " is another server than before.",
+                        "Nothing needs doing: the job checks it, and then goes on.");
             }
         }
         if (closed) {

@@ -15,8 +15,9 @@ final class SqlFailures {
     /** Classes of SQLSTATE, or whole ones. Cardinality (21) is two rows of one statement under one key. */
     private static final List<String> BAD_ROW_STATES = List.of("21", "22", "23", "45", "54000", "P0001");
 
-    /** Connection, deadlock, resources, shutdown, I/O, interruption, read-only, and lock timeout. */
-    private static final List<String> PASSING_STATES = List.of("08", "40", "53", "57", "58", "70100", "25006", "55P03");
+    /** Connection, deadlock, resources, shutdown, I/O, interruption, read-only, lock timeout, and the driver's own failover. */
+    private static final List<String> PASSING_STATES =
+            List.of("08", "40", "53", "57", "58", "70100", "25006", "55P03", "25S03");
 
     /** An unknown table or column. */
     private static final List<String> STALE_STATES = List.of("42S02", "42S22", "42P01", "42703");

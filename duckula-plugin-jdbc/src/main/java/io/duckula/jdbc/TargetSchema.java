@@ -7,7 +7,6 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and extends the target's tables. MySQL commits on DDL, so call it only between transactions. */
@@ -28,23 +27,22 @@ final class TargetSchema {
 
     @Nullable
     TargetTable find(Table source) {
-        return TargetTable.read(session, dialect, nameOf(source));
+        return new Catalog(session, dialect).table(nameOf(source));
     }
 
-    /** What is wrong for this table. It changes nothing. */
-    List<Finding> check(Table source) {
+    /** Whether the target's table, which may be missing, can take this one. It asks nothing. */
+    Finding check(Table source, @Nullable TargetTable target) {
         try {
             Mapping.keyOf(source);
-            TargetTable target = find(source);
             if (target == null && settings.createTables()) {
-                return List.of(Finding.ok("The table " + nameOf(source) + " will be created."));
+                return Finding.ok("The table " + nameOf(source) + " will be created.");
             }
             Mapping mapping = Mapping.of(source, require(source, target), dialect);
             columnsToAdd(source, mapping.target());
-            return List.of(roundingIn(mapping)
-                    .orElse(Finding.ok(source.qualifiedName() + " goes to " + nameOf(source) + ".")));
+            refuseRounding(mapping);
+            return Finding.ok(source.qualifiedName() + " goes to " + nameOf(source) + ".");
         } catch (FatalException e) {
-            return List.of(Finding.error(e));
+            return Finding.error(e);
         }
     }
 
@@ -62,6 +60,7 @@ final class TargetSchema {
             target = find(source);
         }
         Mapping mapping = Mapping.of(source, require(source, target), dialect);
+        refuseRounding(mapping);
         List<Column> missing = columnsToAdd(source, mapping.target());
         if (missing.isEmpty()) {
             return mapping;
@@ -133,18 +132,31 @@ final class TargetSchema {
         }
     }
 
-    /** Servers round fractions without an error, even in strict mode. */
-    static Optional<Finding> roundingIn(Mapping mapping) {
+    /** Servers round fractions, and drop the time of a date, without an error even in strict mode. */
+    private static void refuseRounding(Mapping mapping) {
         List<String> rounded = mapping.fields().stream()
-                .filter(field -> field.target().scale() >= 0
-                        && field.target().scale() < field.source().scale())
+                .filter(TargetSchema::isRounded)
                 .map(field -> field.target().name())
                 .toList();
-        return rounded.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Finding.warning(
-                        "The columns " + rounded + " of the target's table "
-                                + mapping.target().name() + " keep fewer fraction digits than the source's.",
-                        "Widen them, and run `duckula verify DUMP_ID --repair`."));
+        if (!rounded.isEmpty()) {
+            throw new FatalException(
+                    Codes.ROUNDING,
+                    "The columns " + rounded + " of the target's table "
+                            + mapping.target().name()
+                            + " keep fewer fraction digits than the source's, or no time of day.",
+                    "Widen them. If rows were written before, also run `duckula verify DUMP_ID --repair`.");
+        }
+    }
+
+    private static boolean isRounded(Field field) {
+        TargetColumn target = field.target();
+        boolean lessPrecise =
+                target.scale() >= 0 && target.scale() < field.source().scale();
+        return switch (field.source().type()) {
+            case FLOAT, DOUBLE ->
+                target.scale() == 0 && !List.of("float", "double").contains(target.family());
+            case DATETIME, TIMESTAMP -> lessPrecise || target.family().equals("date");
+            default -> lessPrecise;
+        };
     }
 }

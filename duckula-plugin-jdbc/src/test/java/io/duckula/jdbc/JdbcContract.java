@@ -10,6 +10,7 @@ import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
@@ -200,6 +201,33 @@ abstract class JdbcContract extends ReceiverContract {
 
         target.run("ALTER TABLE ~.t ADD PRIMARY KEY (id)");
         assertThat(plugin().check(options(), List.of(table))).asString().contains("[seen]", "fewer fraction digits");
+    }
+
+    @Test
+    void locatesATableAlikeBeforeAndAfterItIsCreated() throws Exception {
+        Table first = table("a int", "b int").toBuilder().key(List.of(1, 0)).build();
+        Table second =
+                table("B int", "x int", "A int").toBuilder().key(List.of(2, 0)).build();
+        List<Table> tables =
+                List.of(first, second, first.toBuilder().key(List.of()).build());
+        List<Location> planned = plugin().locate(options(), tables, table -> null);
+        assertThat(plugin().locate(target.options(), tables, table -> null)).containsOnlyNulls();
+        assertThat(send(options(), insert(first, "1", "2"))).isEmpty();
+
+        assertThat(List.of(planned, plugin().locate(target.options(), tables, table -> null)))
+                .allSatisfy(found -> {
+                    assertThat(found.subList(0, 2))
+                            .extracting(Location::key)
+                            .containsExactly(List.of(1, 0), List.of(0, 2));
+                    assertThat(found.subList(0, 2)).allSatisfy(location -> {
+                        assertThat(List.of(location.area(), location.database(), location.table()))
+                                .containsExactly("the table " + target.schema() + ".t", target.schema(), "t");
+                        assertThat(location.server())
+                                .contains("|")
+                                .isEqualTo(planned.get(0).server());
+                    });
+                    assertThat(found.get(2)).isNull();
+                });
     }
 
     @Test

@@ -7,11 +7,14 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Registers the receiver {@code kafka}. Kafka finds its classes through the context class loader, which the host sets. */
 public final class KafkaPlugin implements ReceiverPlugin {
@@ -51,9 +54,22 @@ public final class KafkaPlugin implements ReceiverPlugin {
     }
 
     @Override
+    public List<@Nullable Location> locate(
+            Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
+        try (Cluster cluster = Cluster.connect(new ClientSettings(options))) {
+            return Compaction.locate(cluster, tables, recordKeys);
+        }
+    }
+
+    @Override
     public Receiver open(Options options, PluginContext context) {
         ClientSettings settings = new ClientSettings(options);
-        Cluster.connect(settings).close();
-        return new KafkaReceiver(settings, context);
+        Cluster cluster = Cluster.connect(settings);
+        try {
+            return new KafkaReceiver(settings, cluster, context);
+        } catch (RuntimeException e) {
+            cluster.close();
+            throw e;
+        }
     }
 }

@@ -7,6 +7,7 @@ import io.duckula.kafka.support.Cluster;
 import io.duckula.kafka.support.HeaderNames;
 import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
@@ -22,15 +23,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends messages through one idempotent producer.
@@ -40,12 +43,14 @@ import org.jspecify.annotations.Nullable;
  * a failure nothing more is sent until all that is in flight has ended, so that later changes do not run ahead of it.
  */
 final class KafkaReceiver implements Receiver {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaReceiver.class);
     private static final int BATCHES_IN_FLIGHT = 16;
 
     /** A batch is what has piled up, so a smaller one means that no more is waiting behind it. */
     private static final int BACKLOG_CHANGES = 256;
 
     private final ClientSettings settings;
+    private final Cluster cluster;
     private final PluginContext context;
     private final KafkaFailures failures;
     private final Producer<byte[], byte[]> producer;
@@ -61,7 +66,9 @@ final class KafkaReceiver implements Receiver {
     private final AtomicInteger deliveriesInFlight = new AtomicInteger();
     private volatile @Nullable RetriableException holdBack;
 
-    KafkaReceiver(ClientSettings settings, PluginContext context) {
+    /** Takes over the connection to the cluster. */
+    KafkaReceiver(ClientSettings settings, Cluster cluster, PluginContext context) {
+        this.cluster = cluster;
         this.settings = settings;
         this.context = context;
         this.failures = new KafkaFailures(settings.brokers());
@@ -125,7 +132,8 @@ final class KafkaReceiver implements Receiver {
         Topic topic = topicsByTable.get(change.table());
         int partitions = topic.partitionCount();
         if (change.operation() == Operation.DDL) {
-            byte[] key = SplitKey.ddlRecordKey(change.table());
+            byte[] key = SplitKey.ddlRecordKey(
+                    change, Compaction.compacted(cluster, Set.of(topic.name)).contains(topic.name));
             for (int partition = 0; partition < partitions; partition++) {
                 for (Message message : messages) {
                     delivery.send(index, topic, topic.record(partition, key, message, change.version()));
@@ -147,13 +155,25 @@ final class KafkaReceiver implements Receiver {
     private Topic topic(Table table) {
         Destination destination = Destination.of(table.rule());
         Topic topic = topics.computeIfAbsent(destination.topic(), Topic::new);
-        if (destination.creates() && topic.partitionCount == 0) {
-            try (Cluster cluster = Cluster.connect(settings)) {
-                cluster.createIfMissing(
-                        new NewTopic(destination.topic(), destination.partitions(), destination.replicas()));
-            }
+        // It looks first, so that a user who may not create topics can still use one that exists.
+        if (topic.partitionCount == 0 && cluster.describe(topic.name).isEmpty()) {
+            create(destination);
         }
         return topic;
+    }
+
+    /** A topic that the broker would create by itself often gets one replica, so duckula comes before it. */
+    private void create(Destination destination) {
+        TopicDefaults defaults = TopicDefaults.of(cluster);
+        if (destination.creates()) {
+            cluster.create(defaults.newTopic(destination));
+        } else if (defaults.autoCreates()) {
+            try {
+                cluster.create(defaults.newTopic(destination));
+            } catch (FatalException refused) {
+                LOG.warn("The topic {} is left to the broker to create. {}", destination.topic(), refused.problem());
+            }
+        }
     }
 
     @Override
@@ -164,6 +184,7 @@ final class KafkaReceiver implements Receiver {
         try {
             producer.close(Duration.ZERO);
         } finally {
+            cluster.close();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

@@ -2,18 +2,18 @@ package io.duckula.kafka;
 
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Table;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.Node;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** What {@code check} reports about a cluster and the topics of a job's tables. It changes nothing. */
@@ -22,9 +22,6 @@ final class Preflight {
     private final Map<String, Finding> findings = new LinkedHashMap<>();
 
     private final Map<String, Destination> destinations = new LinkedHashMap<>();
-
-    /** For each topic, a table whose rows share record keys, if there is one. */
-    private final Map<String, String> sharingKeys = new HashMap<>();
 
     private Preflight() {}
 
@@ -57,45 +54,44 @@ final class Preflight {
                             + " has no key, so all its changes share one record key and go to partition 0.",
                     "Give the table a primary key, or the rule a splitkey."));
         }
-        if (!splitKey.isUnique()) {
-            sharingKeys.putIfAbsent(destination.topic(), table.qualifiedName());
-        }
     }
 
     private void checkCluster(ClientSettings settings) {
         try (Cluster cluster = Cluster.connect(settings)) {
-            List<Node> nodes = cluster.nodes();
-            add(Finding.ok("Kafka at " + settings.brokers() + " answers; brokers: " + nodes.size() + "."));
-            for (Destination destination : destinations.values()) {
-                try {
-                    cluster.describe(destination.topic())
-                            .ifPresentOrElse(
-                                    topic -> checkTopic(
-                                            topic, cluster.settings(ConfigResource.Type.TOPIC, topic.name())),
-                                    () -> add(missingTopic(destination, cluster, nodes)));
-                } catch (FatalException e) {
-                    add(Finding.error(e));
-                }
-            }
+            Function<String, Optional<TopicDescription>> descriptions = cluster.describe(destinations.keySet());
+            Function<String, Optional<Map<String, String>>> topicSettings =
+                    cluster.topicSettings(destinations.keySet());
+            TopicDefaults defaults = TopicDefaults.of(cluster);
+            add(Finding.ok("Kafka at " + settings.brokers() + " answers; brokers: " + defaults.brokers() + "."));
+            destinations.forEach((name, destination) -> attempt(() -> descriptions
+                    .apply(name)
+                    .ifPresentOrElse(
+                            topic -> checkTopic(topic, topicSettings.apply(name).orElse(Map.of())),
+                            () -> add(missingTopic(destination, cluster, defaults)))));
         }
     }
 
-    private static Finding missingTopic(Destination destination, Cluster cluster, List<Node> nodes) {
+    private static Finding missingTopic(Destination destination, Cluster cluster, TopicDefaults defaults) {
         String missing = "The topic " + destination.topic() + " does not exist";
-        if (destination.replicas().filter(replicas -> replicas > nodes.size()).isPresent()) {
-            return Finding.error(
-                    missing + ", and its copynum is above the number of brokers.", "Lower the rule's copynum.");
+        if (destination.replicas().orElse((short) 0) > defaults.brokers()) {
+            // Brokers that are down may hold replicas too, and only the cluster knows of those.
+            cluster.validate(defaults.newTopic(destination));
         }
-        if (destination.creates()) {
-            return Finding.ok(missing + "; the job will create it.");
+        if (destination.creates() || defaults.autoCreates()) {
+            return Finding.ok(missing + "; the job will create it; replicas: "
+                    + defaults.newTopic(destination).replicationFactor() + ".");
         }
-        String cure = "Create it, or give the rule the items partitions and copynum so that duckula does.";
-        String autoCreates = cluster.settings(
-                        ConfigResource.Type.BROKER, nodes.get(0).idString())
-                .get("auto.create.topics.enable");
-        return "false".equals(autoCreates)
-                ? Finding.error(missing + ", and the broker does not create topics on first use.", cure)
-                : Finding.warning(missing + ", and is left to the broker to create with its defaults.", cure);
+        String cure = "Create it, or give the rule the item partitions so that duckula does.";
+        return defaults.neverCreates()
+                ? Finding.error(new RetriableException(
+                        KafkaCodes.TOPIC_MISSING,
+                        missing + ", and the broker does not create topics on first use.",
+                        cure))
+                : Finding.warning(
+                        KafkaCodes.TOPIC_DEFAULTS,
+                        missing
+                                + ", and is left to the broker, whose settings this user may not read. It may get one replica.",
+                        cure);
     }
 
     private void checkTopic(TopicDescription topic, Map<String, String> settings) {
@@ -105,17 +101,11 @@ final class Preflight {
         add(
                 minimum == null
                         ? Finding.warning(
-                                subject + " has settings that this user may not read.",
-                                "Allow DescribeConfigs on it to have min.insync.replicas checked.")
+                                KafkaCodes.SETTINGS_HIDDEN,
+                                subject
+                                        + " has settings that this user may not read. If it is compacted, Kafka discards rows that share a record key.",
+                                "Allow DescribeConfigs on it to have cleanup.policy and min.insync.replicas checked.")
                         : durability(subject, topic, Integer.parseInt(minimum)));
-        String table = sharingKeys.get(topic.name());
-        if (table != null
-                && settings.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "")
-                        .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
-            add(Finding.warning(
-                    subject + " is compacted, but rows of " + table + " share record keys, so Kafka will discard some.",
-                    "Set cleanup.policy=delete, or split by the table's whole key."));
-        }
     }
 
     private static Finding durability(String subject, TopicDescription topic, int minimum) {
@@ -132,7 +122,8 @@ final class Preflight {
         // A broker caps the minimum at the number of replicas.
         int effective = Math.min(minimum, replicas);
         if (inSync < effective) {
-            return Finding.error(state + ", so it takes no writes.", "Bring its brokers back.");
+            return Finding.error(new RetriableException(
+                    KafkaCodes.UNAVAILABLE, state + ", so it takes no writes.", "Bring its brokers back."));
         }
         return effective < 2
                 ? Finding.warning(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,18 +60,23 @@ final class SplitKey {
         return "|" + table.database() + "|" + table.name();
     }
 
-    /** It differs from every row's key, so that compaction never lets DDL replace a row. */
-    static byte[] ddlRecordKey(Table table) {
-        return (suffix(table) + "|ddl").getBytes(UTF_8);
+    /**
+     * It differs from every row's key, so that compaction never lets DDL replace a row. In a compacted topic it also differs
+     * from that of the table's other statements, or a reader could get the rows from before a TRUNCATE without it.
+     */
+    static byte[] ddlRecordKey(Change ddl, boolean compacted) {
+        String statement = ddl.version() != Change.NO_VERSION
+                ? Long.toString(ddl.version())
+                : UUID.randomUUID().toString();
+        return (suffix(ddl.table()) + "|ddl" + (compacted ? "|" + statement : "")).getBytes(UTF_8);
     }
 
     boolean isEmpty() {
         return columns.isEmpty();
     }
 
-    /** Whether no two rows of the table share a record key. */
-    boolean isUnique() {
-        return !table.key().isEmpty() && columns.containsAll(table.key());
+    List<Integer> columns() {
+        return columns;
     }
 
     /** Whether the split value or the table's key differs between two images. */

@@ -209,6 +209,11 @@ class GuardedBrokerIT {
         assertThat(new KafkaPlugin().check(options, List.of(table("topic", topic))))
                 .extracting(Finding::severity)
                 .containsExactly(Finding.Severity.OK, Finding.Severity.ERROR);
+        assertThat(new KafkaPlugin()
+                        .check(options, List.of(table("topic", topic)))
+                        .get(1)
+                        .isOutage())
+                .isTrue();
     }
 
     @Test

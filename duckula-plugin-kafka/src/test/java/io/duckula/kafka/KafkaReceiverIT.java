@@ -14,8 +14,10 @@ import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
@@ -107,7 +109,7 @@ class KafkaReceiverIT {
     }
 
     @Test
-    void theBrokerMayCreateTheTopic() throws Exception {
+    void aRuleNeedNotSayHowToCreateItsTopic() throws Exception {
         assertThat(new TestBatch()
                         .add(insert(table("topic", topic), 1, 1), text("v"))
                         .sendTo(receiver)
@@ -216,12 +218,50 @@ class KafkaReceiverIT {
                         finding -> assertThat(finding).startsWith("OK").contains("answers"),
                         finding -> assertThat(finding).startsWith("OK").contains("exists"),
                         finding -> assertThat(finding).startsWith("WARNING").contains("min.insync.replicas=1"),
-                        finding -> assertThat(finding).startsWith("WARNING").contains("compacted"),
                         finding -> assertThat(finding).startsWith("OK").contains("will create it"),
-                        finding -> assertThat(finding).startsWith("WARNING").contains("left to the broker"));
+                        finding -> assertThat(finding).startsWith("OK").contains("will create it"));
         try (Admin admin = Fixtures.admin(kafka)) {
             assertThat(admin.listTopics().names().get()).noneMatch(name -> name.startsWith(topic + "-"));
         }
+    }
+
+    @Test
+    void recordsReplaceEachOtherOnlyInACompactedTopic() throws Exception {
+        createTopic("cleanup.policy", "delete,compact");
+        Table split = table("topic", topic, "splitkey", "name");
+        Table keyless = table("topic", topic).toBuilder().key(List.of()).build();
+        Options options = options("url", kafka.address());
+
+        assertThat(new KafkaPlugin()
+                        .locate(
+                                options,
+                                List.of(split, keyless, table("topic", topic + "-new"), table()),
+                                table -> null))
+                .extracting(location -> location == null ? null : location.key())
+                .containsExactly(List.of(1), List.of(), null, null);
+        Location formats = new KafkaPlugin()
+                .locate(options, List.of(split), table -> Location.of("id", table.key()))
+                .get(0);
+        assertThat(formats.key()).containsExactly(0);
+        assertThat(formats.area()).contains(topic, "id").doesNotContain("d.t");
+        assertThat(new KafkaPlugin().locate(options, List.of(keyless), table -> Location.of("d.t", List.of(-1))))
+                .containsOnlyNulls();
+    }
+
+    @Test
+    void noStatementReplacesAnotherInACompactedTopic() throws Exception {
+        createTopic("cleanup.policy", "compact");
+        Change first = drop(table("topic", topic, "ddl", "true"));
+        Change second = Change.ofDdl(first.table(), first.schemaChange(), first.origin(), 3);
+
+        assertThat(new TestBatch()
+                        .add(first, text("1"))
+                        .add(second, text("2"))
+                        .sendTo(receiver)
+                        .failures())
+                .isEmpty();
+
+        assertThat(consume(kafka, topic)).extracting(ConsumerRecord::key).containsExactly("|d|t|ddl|1", "|d|t|ddl|3");
     }
 
     /** Until a partition has a record of the producer, a refused request can be overtaken, and then needs the host's retry. */

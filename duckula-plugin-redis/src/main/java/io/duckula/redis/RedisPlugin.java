@@ -5,6 +5,7 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
@@ -13,6 +14,8 @@ import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Registers the receiver {@code redis}. */
 public final class RedisPlugin implements ReceiverPlugin {
@@ -68,6 +71,20 @@ public final class RedisPlugin implements ReceiverPlugin {
             findings.add(Finding.error(e));
         }
         return findings;
+    }
+
+    @Override
+    public List<@Nullable Location> locate(
+            Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
+        List<@Nullable Location> locations = new ArrayList<>();
+        for (Table table : tables) {
+            try {
+                locations.add(new TableKeys(table).location());
+            } catch (FatalException refusedByCheck) {
+                locations.add(null);
+            }
+        }
+        return locations;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.time.Instant;
@@ -82,6 +83,12 @@ final class TableKeys {
 
     String suffix() {
         return suffix;
+    }
+
+    /** Null for a channel or a stream. */
+    @Nullable
+    Location location() {
+        return type.isKeyed() ? Location.of("the Redis keys " + prefix + Layout.SPLIT_VALUE + suffix, columns) : null;
     }
 
     byte[] field(int column) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
@@ -80,5 +81,21 @@ class KeysAndOptionsTest {
                                 .build())
                         .prefix())
                 .isEqualTo("d:t");
+    }
+
+    @Test
+    void aLocationHoldsWhatIsConstantInTheKeys() {
+        List<Location> locations = plugin.locate(
+                Options.of(map()),
+                List.of(
+                        table(),
+                        table("key", "user:%s:x", "splitkey", "name,id"),
+                        table("type", "stream"),
+                        table("splitkey", "none")),
+                table -> null);
+
+        assertThat(locations)
+                .extracting(location -> location == null ? null : location.area() + location.key())
+                .containsExactly("the Redis keys d:t:%s[0]", "the Redis keys user:%s:x[1, 0]", null, null);
     }
 }

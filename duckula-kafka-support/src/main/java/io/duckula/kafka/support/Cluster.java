@@ -1,7 +1,11 @@
 package io.duckula.kafka.support;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.FatalException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,7 +15,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -61,36 +67,74 @@ public final class Cluster implements AutoCloseable {
 
     /** Empty if the topic does not exist. Asking never creates it. */
     public Optional<TopicDescription> describe(String topic) {
-        return awaitUnless(
-                        UnknownTopicOrPartitionException.class,
-                        "describe the topic " + topic,
-                        admin.describeTopics(List.of(topic)).allTopicNames())
-                .map(topics -> topics.get(topic));
+        return describe(List.of(topic)).apply(topic);
     }
 
-    /** The settings of a topic or broker; empty if this user may not read them. */
-    public Map<String, String> settings(ConfigResource.Type type, String name) {
-        ConfigResource resource = new ConfigResource(type, name);
-        return awaitUnless(
-                        AuthorizationException.class,
-                        "read the settings of " + name,
-                        admin.describeConfigs(List.of(resource)).all())
-                .stream()
-                .flatMap(configs -> configs.values().stream())
-                .flatMap(config -> config.entries().stream())
-                .filter(entry -> entry.value() != null)
-                .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+    /** Asks about these topics together. The function answers, or fails, for one of them as {@link #describe(String)} does. */
+    public Function<String, Optional<TopicDescription>> describe(Collection<String> topics) {
+        Map<String, KafkaFuture<TopicDescription>> answers =
+                admin.describeTopics(topics).topicNameValues();
+        return topic -> awaitUnless(
+                UnknownTopicOrPartitionException.class,
+                "describe the topic " + topic,
+                requireNonNull(answers.get(topic)));
     }
 
-    /** Looks first, so that a user who may not create topics can still use one that exists. */
-    public void createIfMissing(NewTopic topic) {
-        if (describe(topic.name()).isEmpty()) {
-            awaitUnless(
-                    TopicExistsException.class,
-                    "create the topic " + topic.name(),
-                    admin.createTopics(List.of(topic)).all());
-            awaitLeaders(topic.name());
+    /**
+     * Asks for the settings of these topics together. For one of them the function gives nothing if it does not exist, and an
+     * empty map if this user may not read them.
+     */
+    public Function<String, Optional<Map<String, String>>> topicSettings(Collection<String> topics) {
+        Map<ConfigResource, KafkaFuture<Config>> answers = admin.describeConfigs(
+                        topics.stream().map(Cluster::resource).toList())
+                .values();
+        return topic -> settings(topic, requireNonNull(answers.get(resource(topic))));
+    }
+
+    private static ConfigResource resource(String topic) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    }
+
+    /** The settings of one of the brokers; empty if this user may not read them. */
+    public Map<String, String> brokerSettings(Node node) {
+        ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, node.idString());
+        return settings(
+                        "the broker " + node.id(),
+                        requireNonNull(
+                                admin.describeConfigs(List.of(broker)).values().get(broker)))
+                .orElse(Map.of());
+    }
+
+    private Optional<Map<String, String>> settings(String name, KafkaFuture<Config> answer) {
+        try {
+            return awaitUnless(UnknownTopicOrPartitionException.class, "read the settings of " + name, answer)
+                    .map(config -> config.entries().stream()
+                            .filter(entry -> entry.value() != null)
+                            .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value)));
+        } catch (FatalException e) {
+            if (e.getCause() instanceof AuthorizationException) {
+                return Optional.of(Map.of());
+            }
+            throw e;
         }
+    }
+
+    /** Returns once the topic takes records, also if somebody else has just created it. */
+    public void create(NewTopic topic) {
+        awaitUnless(
+                TopicExistsException.class,
+                "create the topic " + topic.name(),
+                admin.createTopics(List.of(topic)).all());
+        awaitLeaders(topic.name());
+    }
+
+    /** Fails as {@link #create} would, but creates nothing. */
+    public void validate(NewTopic topic) {
+        awaitUnless(
+                TopicExistsException.class,
+                "create the topic " + topic.name(),
+                admin.createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true))
+                        .all());
     }
 
     /**
