@@ -43,6 +43,7 @@ final class RunCommand implements Runnable {
         Installation installation = Installation.fromEnvironment();
         ProbeAddress probes = ProbeAddress.from(System.getenv()).orElse(null);
         try (ZooKeeperSession session = zooKeeper.connect()) {
+            session.warnIfOpen();
             Plugins plugins = ZooKeeperOption.plugins(session);
             Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
             job.narrow(startId, maxRows);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Installation;
+import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -20,6 +21,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
@@ -52,12 +54,14 @@ public final class Demo {
     public void run() {
         out.println(
                 "Starting MySQL, ZooKeeper, Kafka and Elasticsearch. The first run downloads them, which takes a few minutes.");
+        // With the user's own key, commands in another terminal can log in to the demo's ZooKeeper.
+        Map<String, String> key = new Secrets(System.getenv(), installation.data()).keyVariable();
         try (MysqlServer mysql = start(MysqlServer::start);
                 ZookeeperServer zookeeper = start(ZookeeperServer::start);
                 KafkaServer kafka = start(KafkaServer::start);
                 SearchServer search = start(SearchServer::start);
-                ZooKeeperSession session =
-                        ZooKeeperSession.open(ZooKeeperSettings.of(zookeeper.address(), "/duckula"))) {
+                ZooKeeperSession session = ZooKeeperSession.open(
+                        ZooKeeperSettings.resolve(zookeeper.address(), System.getenv(), installation.conf()))) {
             SampleData data = SampleData.create(mysql);
             String yaml = template()
                     .replace("$MYSQL", mysql.address())
@@ -65,7 +69,7 @@ public final class Demo {
                     .replace("$SEARCH", search.url())
                     .replace("$START", mysql.position());
             try (DemoFolder folder = new DemoFolder(installation);
-                    DemoConsole console = start(() -> new DemoConsole(session, folder.installation()));
+                    DemoConsole console = start(() -> new DemoConsole(session, folder.installation(), key));
                     TopicPrinter topic = new TopicPrinter(kafka.address(), TOPIC, out)) {
                 console.start(yaml, JOBS);
                 introduce(yaml, mysql, zookeeper, search);

@@ -19,12 +19,12 @@ final class DemoConsole implements AutoCloseable {
     private final ConsoleServer server;
     private final String password = Users.generatePassword();
 
-    DemoConsole(ZooKeeperSession session, Installation installation) {
+    DemoConsole(ZooKeeperSession session, Installation installation, Map<String, String> key) {
         this.installation = installation;
         server = ConsoleServer.start(
                 session,
                 installation,
-                ConsoleSettings.resolve(Map.of(), installation).withPort(0).with("first.password", password));
+                ConsoleSettings.resolve(key, installation).withPort(0).with("first.password", password));
     }
 
     /** Applies the specs, and starts these jobs. */

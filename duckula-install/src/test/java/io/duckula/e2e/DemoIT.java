@@ -19,7 +19,7 @@ class DemoIT {
         SharedServers.mysql();
         SharedServers.kafka();
         SharedServers.search();
-        try (Duckula duckula = new Duckula(folder)) {
+        try (Duckula duckula = new Duckula(folder).defaultLogin()) {
             Duckula.Running demo =
                     duckula.start("demo").awaitStdout("update  test.user_info").awaitStdout("delete  test.user_addr");
             await().atMost(TaskRig.PATIENCE)
@@ -27,6 +27,10 @@ class DemoIT {
                             .matches("(?s).*Lisbon: ([1-9][0-9]*) in demo_join, \\1 in demo_join_kafka.*"));
             assertThat(demo.stdout())
                     .containsPattern("http://127.0.0.1:[0-9]+/ - log in as admin with the password \\S+");
+            String zooKeeper = demo.stdout().replaceFirst("(?s).*status --zk (\\S+).*", "$1");
+            assertThat(duckula.run("status", "--zk", zooKeeper).assertSuccess().stdout())
+                    .contains("direct");
+            assertThat(demo.stderr()).doesNotContain("WARNING");
             List<ProcessHandle> servers = demo.handle().descendants().toList();
 
             demo.sigterm().assertSuccess();

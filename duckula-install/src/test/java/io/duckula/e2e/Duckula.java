@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.duckula.common.zk.ZooKeeperSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -48,6 +49,9 @@ public final class Duckula implements AutoCloseable {
         env("JAVA_HOME", System.getProperty("java.home"));
         // These processes are short-lived, so the optimising compiler costs more than it returns.
         env("DUCKULA_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        // Most tests look into ZooKeeper through a session without a login. An earlier release needs no setting for
+        // that.
+        env(ZooKeeperSettings.AUTH_VARIABLE, System.getProperty("duckula.distribution") == null ? "none" : "");
     }
 
     public Path data() {
@@ -58,6 +62,11 @@ public final class Duckula implements AutoCloseable {
     public Duckula env(String name, String value) {
         environment.put(name, value);
         return this;
+    }
+
+    /** Has the commands that follow restrict ZooKeeper to the login from their secret key, as they do for users. */
+    public Duckula defaultLogin() {
+        return env(ZooKeeperSettings.AUTH_VARIABLE, "");
     }
 
     /** Adds a JVM option for the commands that follow. */

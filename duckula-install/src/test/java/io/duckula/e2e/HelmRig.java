@@ -52,7 +52,8 @@ final class HelmRig implements AutoCloseable {
         environment.put("rootpath", "/" + namespace);
         specs = new SpecStore(
                 ZooKeeperSession.open(
-                        ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + namespace)),
+                        ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + namespace)
+                                .withKey(new Secrets(secrets, installation.data()))),
                 new Secrets(secrets, installation.data()));
         server.put("image", "duckula:1");
         server.put("namespace", namespace);

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.StoredJob;
+import io.duckula.common.secret.Secrets;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.ops.launch.local.LocalLauncher;
@@ -13,6 +14,7 @@ import io.duckula.ops.launch.local.OwnZooKeeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +38,7 @@ class SingleMachineIT {
     void itsZooKeeperAndItsJobsOutliveIt() throws IOException {
         Installation installation = new Installation(Duckula.HOME, folder.resolve("data"));
         OwnZooKeeper zooKeeper = new OwnZooKeeper(installation);
-        try (Duckula duckula = new Duckula(folder)) {
+        try (Duckula duckula = new Duckula(folder).defaultLogin()) {
             Duckula.Running console = duckula.start("console", "--port", "0").awaitStdout("first-password");
             duckula.run(
                             "apply",
@@ -45,8 +47,8 @@ class SingleMachineIT {
                                     .toString())
                     .assertSuccess();
             duckula.run("start", "task", "t").assertSuccess();
-            try (ZooKeeperSession session =
-                    ZooKeeperSession.open(ZooKeeperSettings.of(zooKeeper.address(), "/duckula"))) {
+            try (ZooKeeperSession session = ZooKeeperSession.open(ZooKeeperSettings.of(zooKeeper.address(), "/duckula")
+                    .withKey(new Secrets(Map.of(), duckula.data())))) {
                 await().atMost(TaskRig.PATIENCE)
                         .until(() ->
                                 new StoredJob(session, "task", "t").status().state() == JobState.RETRYING);

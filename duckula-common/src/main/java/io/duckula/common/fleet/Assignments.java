@@ -3,6 +3,7 @@ package io.duckula.common.fleet;
 import io.duckula.common.zk.BulkRead;
 import io.duckula.common.zk.LaterFormatException;
 import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperCodes;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
@@ -92,7 +93,11 @@ public final class Assignments {
                 return client.transaction()
                         .forOperations(client.transactionOp().check().forPath(leaderNode), change);
             } catch (KeeperException.NoNodeException | KeeperException.NodeExistsException deposed) {
-                throw new RetriableException("This console no longer leads.", "The one that does carries on.", deposed);
+                throw new RetriableException(
+                        ZooKeeperCodes.LOCK_LOST,
+                        "This console no longer leads.",
+                        "The one that does carries on.",
+                        deposed);
             }
         });
     }

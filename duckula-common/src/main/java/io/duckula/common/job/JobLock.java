@@ -3,6 +3,7 @@ package io.duckula.common.job;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.pipeline.Gate;
+import io.duckula.common.zk.ZooKeeperCodes;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
@@ -192,7 +193,7 @@ final class JobLock implements AutoCloseable {
             return true;
         }
         List<Op> fenced = new ArrayList<>(List.of(Op.check(path, -1)));
-        fenced.addAll(operations);
+        operations.forEach(step -> fenced.add(Nodes.withAcl(step, session)));
         try {
             zooKeeper.multi(fenced);
             return true;
@@ -261,6 +262,7 @@ final class JobLock implements AutoCloseable {
             markLost();
         }
         return new RetriableException(
+                ZooKeeperCodes.LOCK_LOST,
                 "This process no longer holds the lock of " + nodes.name() + ".",
                 "Its ZooKeeper session expired, or the job was deleted; `duckula status` shows who holds it now.");
     }

@@ -1,5 +1,6 @@
 package io.duckula.common.job;
 
+import io.duckula.common.zk.LockHolders;
 import io.duckula.common.zk.StoredJson;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param launch the id that the scheduler gave the process; null for one that was run by hand
  * @param report only of a process that shares the job with others; it thereby goes when the process does
+ * @param protocol {@link LockHolders#PROTOCOL}; null for a process of 4.0.0
  */
 record Member(
         String host,
@@ -15,7 +17,8 @@ record Member(
         String command,
         @Nullable String http,
         @Nullable String launch,
-        @Nullable Report report) {
+        @Nullable Report report,
+        @Nullable Integer protocol) {
     private static final StoredJson<Member> STORED = new StoredJson<>(Member.class, 1);
 
     static Member read(byte[] data, JobNodes nodes) {
@@ -29,7 +32,8 @@ record Member(
                 contender.command(),
                 contender.http(),
                 System.getenv(JobControl.LAUNCH_VARIABLE),
-                report);
+                report,
+                LockHolders.PROTOCOL);
     }
 
     byte[] toBytes() {

@@ -1,11 +1,13 @@
 package io.duckula.common.job;
 
+import io.duckula.common.zk.ZooKeeperSession;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
+import org.apache.zookeeper.proto.CreateRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Steps for planning a {@link JobLock#write}. */
@@ -22,8 +24,16 @@ final class Nodes {
         }
     }
 
+    /** The write gives the node its ACL, which depends on the session. */
     static Op create(String path, byte[] data) {
-        return Op.create(path, data, ZooDefs.Ids.OPEN_ACL_UNSAFE, CreateMode.PERSISTENT);
+        return Op.create(path, data, ZooDefs.Ids.CREATOR_ALL_ACL, CreateMode.PERSISTENT);
+    }
+
+    /** The step, with the session's ACL if it creates a node. */
+    static Op withAcl(Op step, ZooKeeperSession session) {
+        return step.toRequestRecord() instanceof CreateRequest node
+                ? Op.create(node.getPath(), node.getData(), session.aclFor(node.getPath()), node.getFlags())
+                : step;
     }
 
     /** Creates a node or replaces its data. */

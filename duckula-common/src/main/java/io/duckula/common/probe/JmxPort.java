@@ -1,5 +1,6 @@
 package io.duckula.common.probe;
 
+import io.duckula.common.MachineCodes;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
@@ -48,6 +49,7 @@ public final class JmxPort {
         } catch (IOException e) {
             Throwable reason = e.getCause() == null ? e : e.getCause();
             throw new FatalException(
+                    MachineCodes.PORT,
                     "Cannot serve JMX on " + LOOPBACK + ":" + text + ": " + reason.getMessage() + ".",
                     "Give each job a port of its own.",
                     e);

@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.job.Contender;
 import io.duckula.common.job.Vitals;
 import io.duckula.plugin.FatalException;
@@ -41,6 +42,7 @@ final class ProbeServer implements AutoCloseable {
                     + server.getAddress().getPort();
         } catch (IOException e) {
             throw new FatalException(
+                    MachineCodes.PORT,
                     "Cannot serve probes and metrics on " + address + ": " + e.getMessage() + ".",
                     "Set " + ProbeAddress.VARIABLE
                             + " to an address of this machine and a free port, or port 0 for any; or set it to off.",

@@ -1,5 +1,6 @@
 package io.duckula.common.secret;
 
+import io.duckula.common.MachineCodes;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.FatalException;
@@ -29,6 +30,10 @@ final class KeySource {
 
     Path file() {
         return file;
+    }
+
+    boolean isVariable() {
+        return !variable.isEmpty();
     }
 
     /** The key, or null if this machine has none yet. */
@@ -65,6 +70,7 @@ final class KeySource {
             createFile();
         } catch (IOException e) {
             throw new FatalException(
+                    MachineCodes.DATA_FOLDER,
                     "Cannot create the key file " + file + " (" + e + ").",
                     "Make DUCKULA_DATA writable, or set " + VARIABLE + ".",
                     e);

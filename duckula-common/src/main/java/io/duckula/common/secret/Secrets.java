@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** This machine's means to encrypt and resolve secrets: its key, its environment and its files. Safe from any thread. */
 public final class Secrets {
@@ -62,6 +63,30 @@ public final class Secrets {
         return keys.findOrCreate().derive(purpose);
     }
 
+    /** As {@link #derive}, but a machine without a key makes none: the secret then ends with this process. */
+    public String deriveOrStandIn(String purpose) {
+        return keys.findOrStandIn().derive(purpose);
+    }
+
+    /** What tells this machine's key from others without revealing it; null if it has none. */
+    public @Nullable String keyId() {
+        SecretKey key = keys.find();
+        return key == null ? null : key.id();
+    }
+
+    /** Makes this machine a key, unless it has one. */
+    public void createKey() {
+        keys.findOrCreate();
+    }
+
+    /** A sentence that tells how to give this machine the key of the one described. */
+    public String howToGetKey(String machine) {
+        String from = "DUCKULA_DATA/secret.key (or the text of " + KeySource.VARIABLE + ") from " + machine;
+        return keys.isVariable()
+                ? "Put " + from + " into " + KeySource.VARIABLE + " here."
+                : "Copy " + from + " to " + keys.file() + " here.";
+    }
+
     /** The variable that gives another process this machine's key, which is made now if there is none yet. */
     public Map<String, String> keyVariable() {
         return Map.of(KeySource.VARIABLE, keys.material());
@@ -102,12 +127,16 @@ public final class Secrets {
         Matcher parts = FORMAT_1.matcher(encrypted);
         if (LATER_FORMAT.matcher(encrypted).lookingAt()) {
             throw new FatalException(
-                    "The " + what + " was encrypted by a later duckula.", "Upgrade duckula on this machine.");
+                    SecretCodes.LATER_FORMAT,
+                    "The " + what + " was encrypted by a later duckula.",
+                    "Upgrade duckula on this machine.");
         }
         String text = parts.matches() ? key(parts.group(1), what).decrypt(parts.group(2)) : null;
         if (text == null) {
             throw new FatalException(
-                    "The encrypted " + what + " is damaged.", "Apply the spec again with the secret itself.");
+                    SecretCodes.DAMAGED,
+                    "The encrypted " + what + " is damaged.",
+                    "Apply the spec again with the secret itself.");
         }
         return text;
     }
@@ -116,6 +145,7 @@ public final class Secrets {
         SecretKey key = keys.find();
         if (key == null || !key.id().equals(id)) {
             throw new FatalException(
+                    SecretCodes.WRONG_KEY,
                     "The " + what + " was encrypted with the key " + id + ", but this machine has "
                             + (key == null ? "no key." : "another key, " + key.id() + "."),
                     "Copy secret.key from the machine that applied the spec to " + keys.file() + ", or put its text in "
@@ -128,6 +158,7 @@ public final class Secrets {
         String value = environment.get(name);
         if (value == null) {
             throw new FatalException(
+                    SecretCodes.MISSING,
                     "The " + what + " comes from the variable " + name + ", which is not set.",
                     "Set it in the environment of this process. A job that is started on the console's machine has the console's variables.");
         }
@@ -140,9 +171,11 @@ public final class Secrets {
             Path file = home != null && path.startsWith("~/") ? Path.of(home, path.substring(2)) : Path.of(path);
             return TextFiles.read(file).replaceFirst("\n\\s*\\z", "");
         } catch (InvalidInputException e) {
-            throw new FatalException("The " + what + " comes from a file. " + e.problem(), e.cure(), e);
+            throw new FatalException(
+                    SecretCodes.MISSING, "The " + what + " comes from a file. " + e.problem(), e.cure(), e);
         } catch (InvalidPathException e) {
-            throw new FatalException("The " + what + " names a file that cannot exist.", "Correct the path.", e);
+            throw new FatalException(
+                    SecretCodes.MISSING, "The " + what + " names a file that cannot exist.", "Correct the path.", e);
         }
     }
 }

@@ -8,6 +8,7 @@ public final class LaterFormatException extends FatalException {
 
     LaterFormatException(String what, int found, int latestKnown) {
         super(
+                ZooKeeperCodes.LATER_FORMAT,
                 "Cannot read " + what + ": a later duckula stored it in format " + found
                         + ", and this one reads up to format " + latestKnown + ".",
                 "Upgrade duckula on this machine.");

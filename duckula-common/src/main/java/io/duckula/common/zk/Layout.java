@@ -4,6 +4,11 @@ import org.apache.curator.utils.ZKPaths;
 
 /** Where everything is kept in ZooKeeper. Each method gives an absolute path; a kind is given by its lower-case name. */
 public record Layout(String root) {
+    /** It exists once the root is being restricted to a login, and has been written to once every node is. */
+    public String access() {
+        return ZKPaths.makePath(root, "access");
+    }
+
     /** The parent of all specs. Its version changes with every change to any of them. */
     public String specs() {
         return ZKPaths.makePath(root, "specs");

@@ -1,74 +1,232 @@
 package io.duckula.common.zk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.duckula.common.Backoff;
+import io.duckula.common.zk.Obstacles.Obstacle;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.curator.framework.CuratorFrameworkFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.curator.framework.api.ACLProvider;
+import org.apache.curator.framework.api.CuratorEvent;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Restricts the root and all under it to the configured login. Nodes above the root are left to others. */
+/**
+ * Restricts the root and all under it to the session's login. Nodes above the root are left to others.
+ *
+ * <p>An open root stays open, with all that is added to it, while restricting it would lock somebody out; every session
+ * watches for the end of that. The node {@link Layout#access} is created first, which decides between rival logins, and
+ * is written to last. So whoever finds it unwritten finishes the work, and whoever finds it written has nothing to do.
+ */
 final class NodeAccess implements ACLProvider {
-    private final String root;
+    private static final Logger LOG = LoggerFactory.getLogger(NodeAccess.class);
+    private static final Duration PERIOD = Duration.ofSeconds(1);
 
-    private NodeAccess(String root) {
-        this.root = root;
+    /** Admits everybody, and shows which login the node's creator has. ZooKeeper asks the list whether it holds null. */
+    private static final List<ACL> OPEN_WITH_LOGIN =
+            new ArrayList<>(List.of(ZooDefs.Ids.OPEN_ACL_UNSAFE.get(0), ZooDefs.Ids.CREATOR_ALL_ACL.get(0)));
+
+    private enum Root {
+        /** Nothing is stored yet, so nobody can be locked out. */
+        UNUSED,
+        OPEN,
+        RESTRICTED
     }
 
-    /** Has the client log in and restrict what it creates, if the settings have a login. */
-    static CuratorFrameworkFactory.Builder configure(
-            CuratorFrameworkFactory.Builder client, ZooKeeperSettings settings) {
-        String auth = settings.auth();
-        return auth == null
-                ? client
-                : client.authorization("digest", auth.getBytes(UTF_8)).aclProvider(new NodeAccess(settings.root()));
+    private final ZooKeeperSession session;
+    private final Login login;
+    private final OwnNodes nodes;
+    private final Obstacles obstacles;
+    private final String marker;
+    private final Thread watcher = new Thread(this::watch, "ZooKeeper access");
+    private final AtomicBoolean createdOpenNodes = new AtomicBoolean();
+    private volatile Root root = Root.OPEN;
+    private volatile @Nullable Obstacle obstacle;
+    private volatile boolean finished;
+    private boolean hadLogin;
+
+    NodeAccess(ZooKeeperSession session, Login login) {
+        this.session = session;
+        this.login = login;
+        this.nodes = new OwnNodes(session);
+        this.obstacles = new Obstacles(session, login);
+        this.marker = session.layout().access();
+        this.finished = session.settings().hasNoLogin();
     }
 
-    /**
-     * Restricts the nodes that were made before there was a login. The root comes last, so an open root means that
-     * work is left, and a restricted one costs a single request.
-     */
-    static void restrictExisting(ZooKeeperSession session) {
-        String root = session.settings().root();
-        // Under "/" lie the nodes of ZooKeeper itself and of other programs.
-        if (session.settings().auth() != null && !root.equals("/") && isOpen(session, root)) {
-            restrict(session, root);
+    /** Does what can be done now, and leaves the rest to a thread. A restricted root costs one request. */
+    void start() {
+        hadLogin = login.isPresent();
+        if (!finished) {
+            advance();
         }
+        if (!finished) {
+            watcher.setDaemon(true);
+            watcher.start();
+        }
+    }
+
+    /** Takes the last step that a short command would otherwise leave to the next. */
+    void stop() {
+        if (watcher.isAlive()) {
+            watcher.interrupt();
+            tryToAdvance();
+        }
+    }
+
+    /** Why this session has left nodes open, if it has and was not told to. */
+    @Nullable
+    Finding whyOpen() {
+        Obstacle current = obstacle;
+        return current == null ? null : current.finding();
+    }
+
+    boolean showsAKey() {
+        return !obstacles.storedKeyIds().isEmpty()
+                || session.read(session.layout().accounts()) != null;
     }
 
     @Override
     public List<ACL> getDefaultAcl() {
+        if (session.settings().hasNoLogin()) {
+            return ZooDefs.Ids.OPEN_ACL_UNSAFE;
+        }
+        if (root == Root.OPEN) {
+            createdOpenNodes.set(true);
+            return login.isPresent() ? OPEN_WITH_LOGIN : ZooDefs.Ids.OPEN_ACL_UNSAFE;
+        }
+        login.require();
         return ZooDefs.Ids.CREATOR_ALL_ACL;
     }
 
     @Override
     public List<ACL> getAclForPath(String path) {
-        return root.startsWith(path + "/") ? ZooDefs.Ids.OPEN_ACL_UNSAFE : getDefaultAcl();
+        return session.settings().root().startsWith(path + "/") ? ZooDefs.Ids.OPEN_ACL_UNSAFE : getDefaultAcl();
     }
 
-    private static boolean isOpen(ZooKeeperSession session, String path) {
-        return session.call("read " + path, () -> {
+    private void watch() {
+        Backoff pauses = new Backoff(PERIOD, PERIOD);
+        while (!finished && pauses.pause()) {
+            tryToAdvance();
+        }
+    }
+
+    private void tryToAdvance() {
+        try {
+            if (session.client().getZookeeperClient().isConnected()) {
+                advance();
+            }
+        } catch (DuckulaException | IllegalStateException failedOrClosed) {
+            LOG.debug("The nodes in ZooKeeper cannot be restricted now.", failedOrClosed);
+        }
+    }
+
+    private synchronized void advance() {
+        if (!hadLogin && login.isPresent()) {
+            showLoginAtOwnLocks();
+            obstacle = null;
+            hadLogin = true;
+        }
+        Root before = root;
+        Stat stat = new Stat();
+        List<ACL> acl = acl(marker, stat);
+        if (acl != null && login.owns(acl)) {
+            root = Root.RESTRICTED;
+            obstacle = stat.getVersion() == 0 ? obstacle : null;
+            if (createdOpenNodes.get() || (stat.getVersion() == 0 && !isWaiting())) {
+                restrict(before);
+            } else {
+                finished = stat.getVersion() > 0;
+            }
+        } else if (!isWaiting() && begin(acl != null)) {
+            restrict(before);
+        }
+    }
+
+    private boolean isWaiting() {
+        Obstacle current = obstacle;
+        return current != null && obstacles.stands(current);
+    }
+
+    /** Whether the marker is now this login's. */
+    private boolean begin(boolean replaceMarker) {
+        if (!nodes.exist()) {
+            root = Root.UNUSED;
+            return false;
+        }
+        List<ACL> acl = acl(session.settings().root(), new Stat());
+        if (acl == null || !login.owns(acl)) {
+            root = Root.OPEN;
+            Obstacle key = obstacles.ofKey();
+            obstacle = key != null ? key : obstacles.ofProcess(false);
+            if (obstacle != null) {
+                return false;
+            }
+        }
+        boolean created = session.call("restrict " + session.settings().root(), () -> {
             try {
-                return session.client().getACL().forPath(path).equals(ZooDefs.Ids.OPEN_ACL_UNSAFE);
-            } catch (KeeperException.NoNodeException e) {
+                if (replaceMarker) {
+                    session.client().delete().quietly().forPath(marker);
+                }
+                session.client().create().withACL(ZooDefs.Ids.CREATOR_ALL_ACL).forPath(marker);
+                return true;
+            } catch (KeeperException.NodeExistsException byAnotherSession) {
                 return false;
             }
         });
+        List<ACL> winner = created ? null : acl(marker, new Stat());
+        if (created || (winner != null && login.owns(winner))) {
+            root = Root.RESTRICTED;
+            return true;
+        }
+        return false;
     }
 
-    private static void restrict(ZooKeeperSession session, String path) {
-        session.children(path).forEach(child -> restrict(session, path + "/" + child));
-        session.<@Nullable Stat>call("restrict " + path, () -> {
+    private void restrict(Root before) {
+        nodes.restrict(login);
+        // A process of 4.0.0 that has the login goes on creating open nodes.
+        obstacle = obstacles.ofProcess(true);
+        if (obstacle == null) {
+            session.call(
+                    "restrict " + session.settings().root(),
+                    () -> session.client().setData().forPath(marker, new byte[0]));
+        }
+        // An open node that was on its way during this pass is caught by the next.
+        if (before == Root.RESTRICTED) {
+            createdOpenNodes.set(false);
+        }
+        finished = obstacle == null && !createdOpenNodes.get();
+    }
+
+    /** Lets the others see that this process, which began without a key, would no longer be locked out. */
+    private void showLoginAtOwnLocks() {
+        List<String> locks =
+                LockHolders.all(session).stream().map(LockHolders.Holder::path).toList();
+        for (CuratorEvent lock : BulkRead.acls(session, locks).values()) {
+            session.call(
+                    "show the login",
+                    () -> lock.getStat().getEphemeralOwner()
+                                    != session.client()
+                                            .getZookeeperClient()
+                                            .getZooKeeper()
+                                            .getSessionId()
+                            ? lock.getStat()
+                            : session.client().setACL().withACL(getDefaultAcl()).forPath(lock.getPath()));
+        }
+    }
+
+    private @Nullable List<ACL> acl(String path, Stat stat) {
+        return session.<@Nullable List<ACL>>call("use " + session.settings().root(), () -> {
             try {
-                return session.client()
-                        .setACL()
-                        .withACL(ZooDefs.Ids.CREATOR_ALL_ACL)
-                        .forPath(path);
-            } catch (KeeperException.NoNodeException gone) {
+                return session.client().getACL().storingStatIn(stat).forPath(path);
+            } catch (KeeperException.NoNodeException absent) {
                 return null;
             }
         });

@@ -60,6 +60,7 @@ public record StoredJson<T>(Class<T> type, int format) {
 
     private static FatalException damaged(String what, @Nullable IOException cause) {
         return new FatalException(
+                ZooKeeperCodes.DAMAGED,
                 "Cannot read " + what + ": it is damaged, or another program wrote it.",
                 "Check the ZooKeeper root path, or restore the node from a backup.",
                 cause);

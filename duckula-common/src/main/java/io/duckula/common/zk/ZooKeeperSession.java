@@ -1,11 +1,14 @@
 package io.duckula.common.zk;
 
+import io.duckula.common.MachineCodes;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
 import io.duckula.plugin.RetriableException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
@@ -13,21 +16,31 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.client.ConnectStringParser;
+import org.apache.zookeeper.data.ACL;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A connection to ZooKeeper, which Curator re-establishes for as long as it is open. Safe from any thread. */
 public final class ZooKeeperSession implements NodeReader, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperSession.class);
     private static final int FIRST_WAIT_MILLIS = 1500;
     private static final int RETRY_PAUSE_MILLIS = 200;
 
     private final ZooKeeperSettings settings;
     private final CuratorFramework client;
     private final Layout layout;
+    private final Login login;
+    private final NodeAccess access;
 
     private ZooKeeperSession(ZooKeeperSettings settings) {
         this.settings = settings;
         this.layout = new Layout(settings.root());
-        this.client = NodeAccess.configure(CuratorFrameworkFactory.builder(), settings)
+        this.login = new Login(settings);
+        this.access = new NodeAccess(this, login);
+        this.client = CuratorFrameworkFactory.builder()
+                .zookeeperFactory(login)
+                .aclProvider(access)
                 .connectString(settings.address())
                 .sessionTimeoutMs((int) settings.sessionTimeout().toMillis())
                 .connectionTimeoutMs((int) settings.connectionTimeout().toMillis())
@@ -42,6 +55,7 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
      * Connects, and returns once ZooKeeper has answered.
      *
      * @throws RetriableException if it does not
+     * @throws FatalException if the root is restricted to another login
      */
     public static ZooKeeperSession open(ZooKeeperSettings settings) {
         ZooKeeperSession session = new ZooKeeperSession(settings);
@@ -50,7 +64,7 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
             if (!session.call("connect", session::awaitConnection)) {
                 throw session.unreachable("connect", null);
             }
-            NodeAccess.restrictExisting(session);
+            session.access.start();
             return session;
         } catch (RuntimeException e) {
             session.close();
@@ -89,6 +103,26 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
         return settings;
     }
 
+    /** The ACL for a node that is created without Curator. */
+    public List<ACL> aclFor(String path) {
+        return access.getAclForPath(path);
+    }
+
+    /** A warning that says why nodes are still open to anyone; empty if none is, or if the login is {@code none}. */
+    public Optional<Finding> whyOpen() {
+        return Optional.ofNullable(access.whyOpen());
+    }
+
+    /** Logs {@link #whyOpen}, as a job or a console does when it starts. */
+    public void warnIfOpen() {
+        whyOpen().ifPresent(why -> LOG.warn("{}", why.code().label(why.message() + " " + why.cure())));
+    }
+
+    /** Whether some machine is known to have a secret key: a secret is stored, or a console has run. */
+    public boolean showsAKey() {
+        return access.showsAKey();
+    }
+
     /**
      * Runs requests, and turns Curator's checked exceptions into ours. The requests catch those that they expect.
      *
@@ -103,16 +137,10 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
             throw switch (e.code()) {
                 case CONNECTIONLOSS, SESSIONEXPIRED, SESSIONMOVED, OPERATIONTIMEOUT, REQUESTTIMEOUT, THROTTLEDOP ->
                     unreachable(purpose, e);
-                case NOAUTH ->
-                    new FatalException(
-                            "Cannot " + purpose + ": the ACLs in ZooKeeper at " + settings.address() + " refuse "
-                                    + (settings.auth() == null ? "a client without a login." : "this login."),
-                            "Set " + ZooKeeperSettings.AUTH_VARIABLE
-                                    + ", or duckula.zk.auth in conf/zk.properties, to the USER:PASSWORD that "
-                                    + settings.root() + " is restricted to.",
-                            e);
+                case NOAUTH -> login.refused(purpose, e);
                 default ->
                     new FatalException(
+                            ZooKeeperCodes.REFUSED,
                             "Cannot " + purpose + ": ZooKeeper at " + settings.address() + " refused (" + e.getMessage()
                                     + ").",
                             "Check that " + settings.root() + " is the right root path and that its ACLs allow this.",
@@ -120,7 +148,8 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
             };
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new RetriableException("Cannot " + purpose + ": interrupted.", "Try again.", e);
+            throw new RetriableException(
+                    MachineCodes.INTERRUPTED, "Cannot " + purpose + ": interrupted.", "Try again.", e);
         } catch (RuntimeException e) {
             throw e;
         } catch (Exception e) {
@@ -163,6 +192,7 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
 
     private RetriableException unreachable(String purpose, @Nullable Exception cause) {
         return new RetriableException(
+                ZooKeeperCodes.UNREACHABLE,
                 "Cannot " + purpose + ": ZooKeeper at " + settings.address() + " does not answer.",
                 "Check that it runs, and the address in --zk, the variable zk or conf/zk.properties.",
                 cause);
@@ -170,6 +200,10 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
 
     @Override
     public void close() {
-        client.close();
+        try {
+            access.stop();
+        } finally {
+            client.close();
+        }
     }
 }

@@ -1,5 +1,7 @@
 package io.duckula.common.zk;
 
+import io.duckula.common.Installation;
+import io.duckula.common.secret.Secrets;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
@@ -18,17 +20,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address {@code HOST:PORT}, or several with commas between them
  * @param root the node under which everything is kept
- * @param auth {@code USER:PASSWORD} for the digest scheme, to which new nodes are then restricted; null for open nodes
+ * @param auth {@code USER:PASSWORD} for the digest scheme, to which the nodes are then restricted
+ * @param keys without {@code auth}, the secret key that the login is derived from; with neither, nodes are open
  */
 public record ZooKeeperSettings(
         String address,
         String root,
         Duration sessionTimeout,
         Duration connectionTimeout,
-        @Nullable String auth) {
+        @Nullable String auth,
+        @Nullable Secrets keys) {
     /** The variable that holds {@link #auth}. */
     public static final String AUTH_VARIABLE = "DUCKULA_ZK_AUTH";
 
+    private static final String NONE = "none";
     private static final String AUTH_KEY = "duckula.zk.auth";
     private static final String DEFAULT_ROOT = "/duckula";
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(9);
@@ -43,12 +48,12 @@ public record ZooKeeperSettings(
     private static final Pattern RETIRED_KEYS =
             Pattern.compile("(?i)" + Pattern.quote(CLIENT_KEYS) + "(sleepTimeMs|maxRetries)");
 
-    /** Settings without authentication. */
+    /** Settings without a login. */
     public ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
-        this(address, root, sessionTimeout, connectionTimeout, null);
+        this(address, root, sessionTimeout, connectionTimeout, null, null);
     }
 
-    /** The given address and root, with the default timeouts. */
+    /** The given address and root, with the default timeouts and without a login. */
     public static ZooKeeperSettings of(String address, String root) {
         return new ZooKeeperSettings(checkAddress(address), checkRoot(root), DEFAULT_TIMEOUT, DEFAULT_TIMEOUT);
     }
@@ -71,12 +76,33 @@ public record ZooKeeperSettings(
                             + ". On a single machine, `duckula console` starts one.");
         }
         String root = setting(environment.get("rootpath"), file.get(ROOT_KEY));
+        String auth = setting(environment.get(AUTH_VARIABLE), file.get(AUTH_KEY));
         return new ZooKeeperSettings(
                 checkAddress(address),
                 checkRoot(root == null ? DEFAULT_ROOT : root),
                 timeout(file, CLIENT_KEYS + "sessionTimeoutMs", path),
                 timeout(file, CLIENT_KEYS + "connectionTimeoutMs", path),
-                checkAuth(setting(environment.get(AUTH_VARIABLE), file.get(AUTH_KEY)), path));
+                NONE.equalsIgnoreCase(auth) ? null : checkAuth(auth, path),
+                auth != null
+                        ? null
+                        : new Secrets(
+                                environment,
+                                Installation.fromEnvironment(environment).data()));
+    }
+
+    /** These settings with the login that is derived from this secret key. */
+    public ZooKeeperSettings withKey(Secrets secrets) {
+        return new ZooKeeperSettings(address, root, sessionTimeout, connectionTimeout, null, secrets);
+    }
+
+    /** {@code USER:PASSWORD}; null if there is to be no login, or this machine has no key to derive it from. */
+    public @Nullable String login() {
+        String key = keys == null ? null : keys.keyId();
+        return keys == null || key == null ? auth : "duckula-" + key + ":" + keys.derive("zookeeper login");
+    }
+
+    boolean hasNoLogin() {
+        return auth == null && keys == null;
     }
 
     /** Whether the environment or {@code zk.properties} has an address. */
@@ -87,9 +113,9 @@ public record ZooKeeperSettings(
                 != null;
     }
 
-    /** The secret variables that another process needs to use this ZooKeeper; none without authentication. */
+    /** The secret variables that another process needs to use this ZooKeeper, besides the secret key. */
     public Map<String, String> secrets() {
-        return auth == null ? Map.of() : Map.of(AUTH_VARIABLE, auth);
+        return keys != null ? Map.of() : Map.of(AUTH_VARIABLE, auth == null ? NONE : auth);
     }
 
     /** Without the password. */
@@ -106,7 +132,7 @@ public record ZooKeeperSettings(
         if (auth != null && !auth.matches("[^:]+:.+")) {
             throw new InvalidInputException(
                     "The ZooKeeper login is malformed.",
-                    "Write USER:PASSWORD in " + AUTH_VARIABLE + ", or in " + AUTH_KEY + " in " + path + ".");
+                    "Write USER:PASSWORD or none in " + AUTH_VARIABLE + ", or in " + AUTH_KEY + " in " + path + ".");
         }
         return auth;
     }

@@ -29,7 +29,7 @@ class ZooKeeperSettingsTest {
                 StandardCharsets.UTF_16);
         Map<String, String> environment = Map.of("zk", "variable:1", "rootpath", "other");
 
-        assertThat(ZooKeeperSettings.resolve(null, Map.of("zk", "null"), conf))
+        assertThat(ZooKeeperSettings.resolve(null, Map.of("zk", "null", "DUCKULA_ZK_AUTH", "None"), conf))
                 .isEqualTo(new ZooKeeperSettings("a:1,b:2", "/duckula2", Duration.ofSeconds(4), Duration.ofSeconds(9)));
         assertThat(ZooKeeperSettings.resolve(null, environment, conf))
                 .extracting(ZooKeeperSettings::address, ZooKeeperSettings::root)

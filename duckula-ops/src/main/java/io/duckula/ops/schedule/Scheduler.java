@@ -5,6 +5,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.job.Contender;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.LockHolders;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.launch.Launcher;
 import io.duckula.plugin.DuckulaException;
@@ -40,7 +41,8 @@ public final class Scheduler implements AutoCloseable {
         this.election = new LeaderLatch(
                 session.client(),
                 session.layout().fleet("leader"),
-                Contender.hostName() + ":" + ProcessHandle.current().pid());
+                LockHolders.consoleId(
+                        Contender.hostName(), ProcessHandle.current().pid()));
     }
 
     /**

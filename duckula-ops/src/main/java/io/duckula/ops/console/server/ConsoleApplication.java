@@ -1,6 +1,7 @@
 package io.duckula.ops.console.server;
 
 import io.duckula.common.Installation;
+import io.duckula.common.secret.Secrets;
 import io.duckula.ops.api.ApiServlet;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.ConsoleSettings;
@@ -27,15 +28,20 @@ final class ConsoleApplication {
 
     static void install(ServletContext context, ConsoleServices services) {
         ConsoleSettings settings = services.settings();
+        Secrets secrets = services.specs().secrets();
+        // A key of its own would set this console against the machines that have the installation's.
+        if (secrets.keyId() == null && !services.session().showsAKey()) {
+            secrets.createKey();
+        }
         FirstUser.ensure(services.users(), services.installation(), settings.get("first.password"));
         context.setAttribute(ConsoleServices.class.getName(), services);
         configureSessions(context, settings);
         services.startScheduler();
+        services.session().warnIfOpen();
 
         context.setInitParameter("tapestry.app-package", "io.duckula.ops.web");
         // Tapestry deserialises what forms send back, and trusts it for this signature.
-        context.setInitParameter(
-                "tapestry.hmac-passphrase", services.specs().secrets().derive("console forms"));
+        context.setInitParameter("tapestry.hmac-passphrase", secrets.deriveOrStandIn("console forms"));
 
         EnumSet<DispatcherType> requests = EnumSet.of(DispatcherType.REQUEST);
         context.addFilter("guard", new Guard(services)).addMappingForUrlPatterns(requests, true, "/*");
