@@ -19,6 +19,10 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-tls-support</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <scope>provided</scope>

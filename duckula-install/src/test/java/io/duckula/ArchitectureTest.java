@@ -63,7 +63,7 @@ class ArchitectureTest {
         assertUsesOnly(TLS_SUPPORT, SPI);
         assertUsesOnly(COMMON, TLS_SUPPORT, SPI);
         assertUsesOnly(TASK, COMMON, SPI);
-        assertUsesOnly(KAFKA_SUPPORT, SPI);
+        assertUsesOnly(KAFKA_SUPPORT, TLS_SUPPORT, SPI);
         assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
         assertUsesOnly(DUMP, COMMON, SPI);
         assertUsesOnly(OPS, DUMP, CONSUMER, TASK, COMMON, TLS_SUPPORT, SPI);

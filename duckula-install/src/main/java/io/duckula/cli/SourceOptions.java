@@ -3,9 +3,9 @@ package io.duckula.cli;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.OptionException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
@@ -32,8 +32,9 @@ final class SourceOptions {
     @Option(
             names = "--tls-mode",
             paramLabel = "MODE",
-            description = "disabled, preferred (the default), required, verify_ca or verify_identity.")
-    private String tlsMode = "preferred";
+            description =
+                    "disabled, preferred, required, verify_ca or verify_identity. The default is preferred, or verify_identity with any other TLS option.")
+    private @Nullable String tlsMode;
 
     @Option(names = "--tls-ca", paramLabel = "FILE", description = "The authorities to trust, as PEM.")
     private @Nullable Path ca;
@@ -67,15 +68,19 @@ final class SourceOptions {
                     "--source is not of the form mysql://USER@HOST:PORT.",
                     "Write it as in mysql://duckula@127.0.0.1:3306; databases are chosen by --rule.");
         }
-        if ((cert == null) != (key == null)) {
-            throw new InvalidInputException(
-                    "A client certificate needs both --tls-cert and --tls-key.", "Give both, or neither.");
-        }
-        TlsMode mode = TlsMode.parse(tlsMode);
+        Tls tls = tls();
         Address address = new Address(Objects.requireNonNullElse(parts.group("ipv6"), parts.group("host")), port);
         String user = parts.group("user").replace("%40", "@");
         String password = password(user, address);
-        return new MysqlSettings(List.of(address), user, () -> password, new Tls(mode, ca, cert, key), zone);
+        return new MysqlSettings(List.of(address), user, () -> password, tls, zone);
+    }
+
+    private Tls tls() {
+        try {
+            return Tls.of(tlsMode, ca, cert, key);
+        } catch (OptionException e) {
+            throw new InvalidInputException(e.problem().replace("tls.", "--tls-"), e.cure());
+        }
     }
 
     private static String password(String user, Address address) {

@@ -249,6 +249,7 @@ class SourceFaultsIT {
         assertThat(tail.apply("preferred", "ca.pem").assertSuccess().lines()).hasSize(1);
         tail.apply("verify_ca", "client-cert.pem").assertFailure(1, "not trusted");
         tail.apply("verify_identity", "ca.pem").assertFailure(1, "not issued for that name");
-        tail.apply("disabled", "ca.pem").assertFailure(1, "refused the login");
+        tail.apply("required", "client-cert.pem").assertFailure(1, "not trusted");
+        tail.apply("disabled", "ca.pem").assertFailure(2, "--tls-mode turns TLS off");
     }
 }

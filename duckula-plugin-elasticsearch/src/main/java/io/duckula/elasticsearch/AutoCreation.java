@@ -2,6 +2,7 @@ package io.duckula.elasticsearch;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ final class AutoCreation {
         }
         if (rule.shards() == null || rule.replicas() == null || rule.relakey() != null) {
             throw new FatalException(
+                    Codes.INDEX_MISSING,
                     "The index " + rule.index() + " does not exist.",
                     "Apply a spec of the kind index for it"
                             + (rule.relakey() == null
@@ -56,7 +58,8 @@ final class AutoCreation {
         }
         return Blueprint.undeclared(
                 IndexNames.check(PROPERTY.matcher(property).replaceFirst("$1")),
-                Numbers.optional(1, members.get("shardsNum"), "shardsNum in the property " + property),
+                Numbers.optional(
+                        1, members.get("shardsNum"), "properties." + property, "shardsNum in the property " + property),
                 0,
                 children.isEmpty() ? null : members.get("tb"),
                 children);
@@ -84,7 +87,8 @@ final class AutoCreation {
     }
 
     private static FatalException malformed(String property) {
-        return new FatalException(
+        return new OptionException(
+                "properties." + property,
                 "The property " + property + " is malformed.",
                 "Write it like db:test|tb:user_info|db1:test|tb1:user_addr|rela1:user_id|shardsNum:3.");
     }

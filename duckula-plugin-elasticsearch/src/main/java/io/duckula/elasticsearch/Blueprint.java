@@ -3,6 +3,7 @@ package io.duckula.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.receiver.Index;
 import java.util.HashSet;
@@ -48,12 +49,14 @@ record Blueprint(
         Json.leaves(Json.MAPPER.valueToTree(index.settings()))
                 .forEach((name, value) -> settings.put(name.startsWith("index.") ? name : "index." + name, value));
         if (settings.containsKey(GC_DELETES)) {
-            throw new FatalException(
-                    "The setting gc_deletes is kept by duckula.", "Set tombstoneSeconds on the middleware instead.");
+            throw new OptionException(
+                    "settings",
+                    "The setting gc_deletes is kept by duckula.",
+                    "Set tombstoneSeconds on the middleware instead.");
         }
         settings.putAll(counts(
-                Numbers.optional(1, options.get("shards"), "The member shards"),
-                Numbers.optional(0, options.get("replicas"), "The member replicas")));
+                Numbers.optional(1, options.get("shards"), "shards", "The member shards"),
+                Numbers.optional(0, options.get("replicas"), "replicas", "The member replicas")));
         List<Index.Part> parts = index.parts();
         checkNames(parts);
         List<String> children = parts.stream()
@@ -98,7 +101,8 @@ record Blueprint(
             if (parts.size() > 1
                     && (!part.name().matches("[^:|*?+()\\[\\]{}\\\\^]+")
                             || !seen.add(part.name().toLowerCase(Locale.ROOT)))) {
-                throw new FatalException(
+                throw new OptionException(
+                        "children",
                         "'" + part.name()
                                 + "' cannot name a table in a join: it is a pattern, has a colon, or is used twice.",
                         "Add the member name beside that table.");
@@ -110,8 +114,10 @@ record Blueprint(
         Map<String, ObjectNode> overrides = new LinkedHashMap<>();
         fields.forEach((column, mapping) -> {
             if (mapping instanceof List) {
-                throw new FatalException(
-                        "The field " + column + " is a list.", "Write its type, or a mapping such as {type: text}.");
+                throw new OptionException(
+                        "fields",
+                        "The field " + column + " is a list.",
+                        "Write its type, or a mapping such as {type: text}.");
             }
             overrides.put(
                     FieldNames.of(column),
@@ -126,8 +132,8 @@ record Blueprint(
         return Stream.of(OnNewColumn.values())
                 .filter(choice -> choice.name().equalsIgnoreCase(text == null ? "add" : text))
                 .findFirst()
-                .orElseThrow(() ->
-                        new FatalException("The member onNewColumn is '" + text + "'.", "Write add, ignore or stop."));
+                .orElseThrow(() -> new OptionException(
+                        "onNewColumn", "The member onNewColumn is '" + text + "'.", "Write add, ignore or stop."));
     }
 
     @Nullable

@@ -117,7 +117,9 @@ final class Bulk {
         }
         if (answer.path("items").size() != actions.size()) {
             throw new RetriableException(
-                    "Elasticsearch did not answer every item of a bulk.", "Check the proxies in front of it.");
+                    Codes.UNAVAILABLE,
+                    "Elasticsearch did not answer every item of a bulk.",
+                    "Check the proxies in front of it.");
         }
         return answer.path("items")
                 .valueStream()

@@ -76,7 +76,7 @@ final class BulkSender implements AutoCloseable {
     }
 
     private static RetriableException stopping() {
-        return new RetriableException("The job is stopping.", "Its next run sends these changes.");
+        return new RetriableException(Codes.UNAVAILABLE, "The job is stopping.", "Its next run sends these changes.");
     }
 
     private void deliver(Batch batch, Bulk bulk) {
@@ -93,7 +93,10 @@ final class BulkSender implements AutoCloseable {
             DuckulaException failure = e instanceof DuckulaException explained
                     ? explained
                     : new FatalException(
-                            "Writing to Elasticsearch failed: " + e + ".", "Report this, with the job's log.", e);
+                            Codes.REFUSED,
+                            "Writing to Elasticsearch failed: " + e + ".",
+                            "Report this, with the job's log.",
+                            e);
             bulk.actions().forEach(action -> batch.failed(action.change(), failure));
         } finally {
             finished(bulk, taken);
@@ -107,10 +110,10 @@ final class BulkSender implements AutoCloseable {
         String problem = "Elasticsearch takes no request of " + bytes + " bytes.";
         String cure = "Raise its http.max_content_length, or the limit of the proxy in front of it.";
         if (actions.get(0).change() == actions.get(actions.size() - 1).change()) {
-            return new BadRowException(problem, cure);
+            return new BadRowException(Codes.BAD_ROW, problem, cure);
         }
         fullBytes = Math.min(fullBytes, bytes / 2);
-        return new RetriableException(problem, "Smaller ones are tried.");
+        return new RetriableException(Codes.UNAVAILABLE, problem, "Smaller ones are tried.");
     }
 
     /** Unless the server has taken the whole bulk, the client may still be reading its buffer. */

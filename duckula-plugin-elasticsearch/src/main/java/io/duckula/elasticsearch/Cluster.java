@@ -13,6 +13,9 @@ import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.tls.TlsCodes;
+import io.duckula.tls.TlsMode;
+import io.duckula.tls.TlsSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -92,11 +95,11 @@ final class Cluster implements AutoCloseable {
     }
 
     private static HttpAsyncClientBuilder configure(HttpAsyncClientBuilder http, Settings settings) {
-        Tls tls = settings.tls();
-        if (!tls.verifiesHostName()) {
+        TlsSettings tls = settings.tls();
+        if (tls.mode() == TlsMode.VERIFY_CA) {
             http.setSSLHostnameVerifier(NoopHostnameVerifier.INSTANCE);
         }
-        return http.setSSLContext(tls.context())
+        return http.setSSLContext(tls.files().context())
                 .setThreadFactory(work -> daemon(work, "elasticsearch client"))
                 .setDefaultIOReactorConfig(IOReactorConfig.custom()
                         .setIoThreadCount(1)
@@ -136,7 +139,8 @@ final class Cluster implements AutoCloseable {
             version = reply.orThrow("answer").findPath("version").asText();
         }
         if (version.matches("[56]\\..*")) {
-            throw new FatalException(this + " is too old.", "Use Elasticsearch 7 or later, or OpenSearch.");
+            throw new FatalException(
+                    Codes.REFUSED, this + " is too old.", "Use Elasticsearch 7 or later, or OpenSearch.");
         }
     }
 
@@ -199,6 +203,7 @@ final class Cluster implements AutoCloseable {
         } catch (JsonProcessingException e) {
             if (status < 300) {
                 throw new FatalException(
+                        Codes.REFUSED,
                         this + " does not answer in JSON.",
                         "Check that the url is that of Elasticsearch's HTTP port.",
                         e);
@@ -242,6 +247,7 @@ final class Cluster implements AutoCloseable {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException) {
                 return new FatalException(
+                        TlsCodes.UNTRUSTED,
                         "The certificate of " + this + " is not trusted: " + cause.getMessage() + ".",
                         "Set tls.ca to the PEM file of its authority, and use a host name that it lists.",
                         failure);
@@ -249,6 +255,7 @@ final class Cluster implements AutoCloseable {
             root = cause;
         }
         return new RetriableException(
+                Codes.UNAVAILABLE,
                 this + " does not answer: "
                         + Objects.requireNonNullElse(
                                 root.getMessage(), root.getClass().getSimpleName()) + ".",

@@ -117,12 +117,14 @@ final class Differences {
         List<Finding> findings = new ArrayList<>();
         if (!needingRebuild.isEmpty()) {
             findings.add(Finding.warning(
+                    Codes.NEEDS_REINDEX,
                     "The index " + live.name() + " needs a reindex to match its spec: "
                             + String.join("; ", needingRebuild) + ".",
                     "Run: duckula reindex " + blueprint.name()));
         }
         if (!newFields.isEmpty()) {
             findings.add(Finding.warning(
+                    Codes.FIELDS_MISSING,
                     "The index " + live.name() + " has no fields " + String.join(", ", newFields.keySet())
                             + " so far; applying its spec adds them.",
                     "Run a dump afterwards if existing rows have values there."));

@@ -3,6 +3,7 @@ package io.duckula.elasticsearch;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Location;
@@ -15,6 +16,7 @@ import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +82,7 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validateIndex(Index index) {
-        return faultOf(() -> Blueprint.of(index));
+        return faultOf(index.options(), () -> Blueprint.of(index));
     }
 
     @Override
@@ -98,11 +100,16 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> check(Options options, List<Table> tables) {
-        try (Cluster cluster = connect(options)) {
-            return new Preflight(cluster, job).findings(tables);
+        List<Finding> findings = new ArrayList<>();
+        try {
+            new Settings(options).tlsWarning().ifPresent(findings::add);
+            try (Cluster cluster = connect(options)) {
+                findings.addAll(new Preflight(cluster, job).findings(tables));
+            }
         } catch (DuckulaException e) {
-            return List.of(Finding.error(e));
+            findings.add(Finding.error(e));
         }
+        return findings;
     }
 
     @Override
@@ -130,6 +137,16 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     private static Cluster connect(Options options) {
         return Cluster.connect(new Settings(options));
+    }
+
+    /** What the step refuses, at the option that is at fault. */
+    static List<Finding> faultOf(Options written, Runnable step) {
+        try {
+            step.run();
+            return List.of();
+        } catch (FatalException e) {
+            return List.of(e instanceof OptionException option ? option.toFinding(written) : Finding.error(e));
+        }
     }
 
     static List<Finding> faultOf(Runnable step) {

@@ -1,6 +1,7 @@
 package io.duckula.elasticsearch;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.change.Table;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,12 +23,14 @@ record IdTemplate(String text) {
                 || text.contains("}{")
                 || text.length() > LONGEST
                 || PLACEHOLDER.matcher(text).replaceAll("").matches("(?s).*[{}].*")) {
-            throw new FatalException(
+            throw new OptionException(
+                    "documentId",
                     "The member documentId is malformed.",
                     "Use {key} once, and any of {instance}, {db}, {table} and {shard}, with a separator between them: '{db}:{shard}:{key}'.");
         }
         if (join && text.contains("{table}")) {
-            throw new FatalException(
+            throw new OptionException(
+                    "documentId",
                     "The member documentId has {table}, from which a child cannot work out its parent's id.",
                     "Use {shard}, the number at the end of the table's name.");
         }
@@ -45,6 +48,7 @@ record IdTemplate(String text) {
     private static String fill(String part, Table table, String instance) {
         if (instance.isEmpty() && part.contains("{instance}")) {
             throw new FatalException(
+                    Codes.COLUMNS,
                     "The ids of " + table.qualifiedName() + " hold its instance, and this job names none.",
                     "Give the job the member instance.");
         }

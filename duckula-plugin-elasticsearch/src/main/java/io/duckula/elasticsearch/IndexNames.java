@@ -2,6 +2,7 @@ package io.duckula.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -22,6 +23,7 @@ final class IndexNames {
                 || !name.equals(name.toLowerCase(Locale.ROOT))
                 || name.getBytes(UTF_8).length > LONGEST) {
             throw new FatalException(
+                    Code.INVALID_INPUT,
                     "Elasticsearch cannot have an index named '" + name + "'.",
                     "Use lower-case letters, digits, '_', '-' and '.', starting with a letter or digit.");
         }

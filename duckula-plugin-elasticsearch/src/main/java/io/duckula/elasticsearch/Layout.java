@@ -64,6 +64,7 @@ final class Layout {
         }
         if (table.key().isEmpty()) {
             throw new FatalException(
+                    Codes.COLUMNS,
                     table.qualifiedName() + " has no primary key, so its rows have no ids.",
                     "Add a primary key, or name unique columns in the rule's item key.");
         }
@@ -74,6 +75,7 @@ final class Layout {
         for (String name : names) {
             if (table.indexOf(name) < 0) {
                 throw new FatalException(
+                        Codes.COLUMNS,
                         table.qualifiedName() + " has no column '" + name + "', which is the " + role + ".",
                         "Name a column that it has.");
             }
@@ -89,6 +91,7 @@ final class Layout {
             String name = FieldNames.of(column.name());
             if (!seen.add(name) || name.equals(joinField)) {
                 throw new FatalException(
+                        Codes.COLUMNS,
                         "The column '" + column.name() + "' of " + table.qualifiedName() + " needs the field " + name
                                 + ", which is taken.",
                         "Rename the column.");
@@ -180,6 +183,7 @@ final class Layout {
         for (int column : columns) {
             if (!row.isPresent(column)) {
                 throw new BadRowException(
+                        Codes.BAD_ROW,
                         "The row lacks the column '"
                                 + row.table().columns().get(column).name() + "', which says where its document is.",
                         "Have the source send whole rows, and do not filter that column out.");

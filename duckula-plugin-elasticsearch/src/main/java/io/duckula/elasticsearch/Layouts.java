@@ -68,6 +68,7 @@ final class Layouts {
         Index.Part part = declared == null ? null : declared.partOf(table);
         if (declared != null && part == null) {
             throw new FatalException(
+                    Codes.JOIN,
                     table.qualifiedName() + " is not among the tables of index/" + declared.name() + ".",
                     "Add it to that spec, or narrow the rule.");
         }
@@ -102,6 +103,7 @@ final class Layouts {
         }
         if (layouts.isEmpty()) {
             throw new FatalException(
+                    Codes.JOIN,
                     "The index " + rule.index() + " has no join relation for " + table.qualifiedName() + ".",
                     "Declare the table in the index's spec and run duckula reindex " + rule.index()
                             + ", or narrow the rule.");
@@ -122,7 +124,10 @@ final class Layouts {
         if (live == null) {
             Blueprint blueprint = AutoCreation.of(rule, cluster.settings());
             if (writer == null) {
-                throw new FatalException("The index " + name + " does not exist yet.", "Run a dump, which creates it.");
+                throw new FatalException(
+                        Codes.INDEX_MISSING,
+                        "The index " + name + " does not exist yet.",
+                        "Run a dump, which creates it.");
             }
             Layout.key(table, rule, blueprint.parent() != null);
             live = editor.create(blueprint, List.of(table));
@@ -200,6 +205,7 @@ final class Layouts {
         }
         if (blueprint.onNewColumn() == OnNewColumn.STOP) {
             throw new FatalException(
+                    Codes.NEW_COLUMNS,
                     table.qualifiedName() + " has the new columns " + String.join(", ", missing.keySet())
                             + ", and index/" + blueprint.name() + " has onNewColumn: stop.",
                     "Apply the index's spec again to add their fields, or set onNewColumn to ignore.");

@@ -44,6 +44,7 @@ record LiveIndex(String name, JsonNode aliases, JsonNode mappings, Map<String, S
                         Json.flatten(index.getValue().path("settings"))))
                 .findFirst()
                 .orElseThrow(() -> new FatalException(
+                        Codes.INDEX_MISSING,
                         "The alias " + name + " stands for " + all.size() + " indexes.",
                         "Point it at one, or mark one as its write index."));
     }
@@ -58,7 +59,9 @@ record LiveIndex(String name, JsonNode aliases, JsonNode mappings, Map<String, S
 
     static FatalException gone(String name) {
         return new FatalException(
-                "The index " + name + " has been deleted.", "Apply its spec again or create it, then run a dump.");
+                Codes.INDEX_DELETED,
+                "The index " + name + " has been deleted.",
+                "Apply its spec again or create it, then run a dump.");
     }
 
     /** A {@code _meta} with what {@code existing} has, and the mark. */
@@ -84,7 +87,9 @@ record LiveIndex(String name, JsonNode aliases, JsonNode mappings, Map<String, S
         JsonNode mark = mappings.path("_meta").path(MARK);
         if (mark.path("format").asInt() > FORMAT) {
             throw new FatalException(
-                    "A later duckula made the index " + name + ".", "Upgrade duckula on this machine.");
+                    Codes.LATER_FORMAT,
+                    "A later duckula made the index " + name + ".",
+                    "Upgrade duckula on this machine.");
         }
         return mark;
     }

@@ -117,6 +117,7 @@ final class Preflight {
                 .toList();
         if (!declared && !leftOut.isEmpty()) {
             findings.add(Finding.warning(
+                    Codes.FIELDS_MISSING,
                     "The index " + layout.index() + " has no fields for the columns " + String.join(", ", leftOut)
                             + " of " + table.qualifiedName() + ", so they are left out.",
                     "If they are wanted, add them to its mapping, or declare it in a spec of the kind index."));

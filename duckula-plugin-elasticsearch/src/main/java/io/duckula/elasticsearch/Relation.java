@@ -38,6 +38,7 @@ record Relation(String field, String name, List<String> foreignKey, List<String>
         if (relations.entrySet().stream()
                 .anyMatch(parent -> parent.getValue().contains(name) && children.contains(parent.getKey()))) {
             throw new FatalException(
+                    Codes.JOIN,
                     table.qualifiedName() + " is a grandchild in the index " + index.name()
                             + ", and its rows do not say where their root is.",
                     "Use a join of two levels.");
@@ -47,6 +48,7 @@ record Relation(String field, String name, List<String> foreignKey, List<String>
                 : part == null ? rule.foreignKeyOf(name) : part.foreignKey();
         if (foreignKey == null) {
             throw new FatalException(
+                    Codes.JOIN,
                     "Nothing names the foreign key of " + table.qualifiedName() + ", a child in the index "
                             + index.name() + ".",
                     "Give the rule the item relakey.");

@@ -6,6 +6,8 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * What the server answered to a request, or to one item of it.
@@ -14,6 +16,9 @@ import java.util.Set;
  */
 record Reply(int status, JsonNode body) {
     private static final int LONGEST_REASON = 600;
+
+    /** The server prints an object in a form of its own, in which the host would not recognise a row's value. */
+    private static final Pattern PREVIEW = Pattern.compile("(?s)\\. Preview of field's value: .*");
     /** States of a cluster or index that pass, though their status is not that of an outage. */
     private static final Set<String> PASSING =
             Set.of("cluster_block_exception", "index_closed_exception", "search_phase_execution_exception");
@@ -41,7 +46,10 @@ record Reply(int status, JsonNode body) {
         }
         String text = reasons.isEmpty()
                 ? "HTTP status " + status
-                : String.join(": ", reasons).replaceAll("\\p{Cntrl}", " ");
+                : reasons.stream()
+                        .map(reason -> PREVIEW.matcher(reason).replaceFirst(""))
+                        .collect(Collectors.joining(": "))
+                        .replaceAll("\\p{Cntrl}", " ");
         return (text.length() > LONGEST_REASON ? text.substring(0, LONGEST_REASON) + ".." : text) + ".";
     }
 
@@ -60,6 +68,7 @@ record Reply(int status, JsonNode body) {
     DuckulaException failure(String purpose) {
         if (isRetriable()) {
             return new RetriableException(
+                    Codes.UNAVAILABLE,
                     "Elasticsearch cannot " + purpose + " now: " + reason(),
                     "If this lasts, check the cluster's health, load and disks.");
         }
@@ -69,6 +78,6 @@ record Reply(int status, JsonNode body) {
             case 400 -> "Correct the index's spec or its mapping.";
             default -> "Check the middleware's url, and that the index exists.";
         };
-        return new FatalException("Elasticsearch refused to " + purpose + ": " + reason(), cure);
+        return new FatalException(Codes.REFUSED, "Elasticsearch refused to " + purpose + ": " + reason(), cure);
     }
 }

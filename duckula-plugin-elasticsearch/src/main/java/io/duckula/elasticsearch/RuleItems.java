@@ -1,5 +1,6 @@
 package io.duckula.elasticsearch;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Rule;
 import java.util.List;
@@ -24,7 +25,8 @@ record RuleItems(
     static RuleItems of(Rule rule) {
         String index = item(rule, "index");
         if (index == null) {
-            throw new FatalException("The rule names no index.", "Add the item, as in {'index':'orders'}.");
+            throw new FatalException(
+                    Code.INVALID_INPUT, "The rule names no index.", "Add the item, as in {'index':'orders'}.");
         }
         String key = Optional.ofNullable(item(rule, "primaryslogic")).orElse(item(rule, "key"));
         return new RuleItems(
@@ -32,8 +34,8 @@ record RuleItems(
                 key == null ? List.of() : columns(key),
                 !"off".equals(rule.item("versioning")),
                 item(rule, "relakey"),
-                Numbers.optional(1, item(rule, "partitions"), "The item partitions"),
-                Numbers.optional(0, item(rule, "copynum"), "The item copynum"));
+                Numbers.optional(1, item(rule, "partitions"), "rules", "The item partitions"),
+                Numbers.optional(0, item(rule, "copynum"), "rules", "The item copynum"));
     }
 
     private static @Nullable String item(Rule rule, String name) {

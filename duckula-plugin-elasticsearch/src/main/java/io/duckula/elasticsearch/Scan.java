@@ -58,6 +58,7 @@ record Scan(Cluster cluster, Layout layout) {
         if (page.timedOut()
                 || page.shards().successful().intValue() < page.shards().total().intValue()) {
             throw new RetriableException(
+                    Codes.UNAVAILABLE,
                     "Not every shard of the index " + layout.index() + " answered a scan.",
                     "Check the cluster's health.");
         }

@@ -109,6 +109,7 @@ final class SearchAdmin implements IndexAdmin {
             Reply cloned = cluster.send("POST", old.path("_clone/" + Cluster.encode(kept)), clone);
             if (IndexEditor.isTaken(cloned)) {
                 throw new FatalException(
+                        Codes.COPY_EXISTS,
                         "The index " + old.name() + " cannot be kept as " + kept + ", which exists.",
                         "Delete " + kept + " if an interrupted reindex left it, and try again.");
             }
@@ -117,6 +118,7 @@ final class SearchAdmin implements IndexAdmin {
                     .asBoolean()) {
                 drop(kept);
                 throw new RetriableException(
+                        Codes.UNAVAILABLE,
                         "The copy of " + old.name() + " did not start in time.",
                         "Check the cluster's health and disks.");
             }

@@ -90,6 +90,7 @@ final class SearchInspector implements Inspector {
     private static List<String> differences(Expected expected, JsonNode found) {
         if (!found.has("_source")) {
             throw new FatalException(
+                    Codes.NO_SOURCE,
                     "The index " + expected.layout().index()
                             + " does not keep its documents' source, so they cannot be compared.",
                     "Reindex it.");

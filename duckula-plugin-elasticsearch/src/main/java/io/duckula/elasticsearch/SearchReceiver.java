@@ -124,6 +124,7 @@ final class SearchReceiver implements Receiver {
         if (change.needsLookup()
                 && !IntStream.range(0, row.table().columns().size()).allMatch(row::isPresent)) {
             throw new BadRowException(
+                    Codes.BAD_ROW,
                     "The row is incomplete, and would replace a whole document.",
                     "Give the job an instance to look it up in.");
         }
@@ -138,7 +139,9 @@ final class SearchReceiver implements Receiver {
         }
         if (layout.id(row) == null) {
             throw new BadRowException(
-                    "The row has NULL in a column of its id.", "Name NOT NULL columns in the rule's item key.");
+                    Codes.BAD_ROW,
+                    "The row has NULL in a column of its id.",
+                    "Name NOT NULL columns in the rule's item key.");
         }
         childrenWithoutParent.accept(1);
         return 0;

@@ -3,18 +3,24 @@ package io.duckula.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
+import io.duckula.tls.TlsMode;
+import io.duckula.tls.TlsSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.http.HttpHost;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +40,13 @@ final class Settings {
     private static final Pattern URL = Pattern.compile(
             "(?:(?<scheme>https?)://)?(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>\\d{1,5}))?(?<path>(?:/[\\w.~-]+)*/?)");
 
+    private final Options written;
     private final Options options;
 
     private record Url(HttpHost host, String path) {}
 
     Settings(Options options) {
+        this.written = options;
         this.options = options.spelledAs(MEMBERS);
     }
 
@@ -54,11 +62,12 @@ final class Settings {
             }
             if (!key.startsWith(PROPERTIES) && !MEMBERS.contains(key)) {
                 findings.add(Finding.error(
-                        "Elasticsearch has no member " + key + ".",
-                        Spelling.suggest(
-                                key,
-                                Stream.concat(MEMBERS.stream(), Stream.of("properties"))
-                                        .toList())));
+                                "Elasticsearch has no member " + key + ".",
+                                Spelling.suggest(
+                                        key,
+                                        Stream.concat(MEMBERS.stream(), Stream.of("properties"))
+                                                .toList()))
+                        .about(key));
             }
         }
         Settings literal = new Settings(Options.of(known));
@@ -74,10 +83,12 @@ final class Settings {
             if (AutoCreation.isProperty(name)) {
                 checks.add(() -> AutoCreation.ofProperty(name, value));
             } else if (!List.of(CONNECT_TIMEOUT, SOCKET_TIMEOUT, JOIN_FIELD).contains(name)) {
-                findings.add(Finding.warning("The property " + name + " has no effect.", "Remove it."));
+                findings.add(
+                        Finding.warning(Code.INVALID_INPUT, "The property " + name + " has no effect.", "Remove it.")
+                                .about(PROPERTIES + name));
             }
         });
-        checks.forEach(check -> findings.addAll(ElasticsearchPlugin.faultOf(check)));
+        checks.forEach(check -> findings.addAll(ElasticsearchPlugin.faultOf(written, check)));
         return findings;
     }
 
@@ -97,35 +108,59 @@ final class Settings {
     private List<Url> urls() {
         String text = options.get("url");
         if (text == null || text.isBlank()) {
-            throw new FatalException("The member url is missing.", "Add it, such as url: http://127.0.0.1:9200.");
+            throw new OptionException(
+                    "url", "The member url is missing.", "Add it, such as url: http://127.0.0.1:9200.");
         }
         return Stream.of(text.split(",", -1)).map(String::strip).map(this::url).toList();
     }
 
     private Url url(String text) {
         if (text.contains("@")) {
-            throw new FatalException("The url holds a login.", "Give it as user and password instead.");
+            throw new OptionException("url", "The url holds a login.", "Give it as user and password instead.");
         }
         Matcher parts = URL.matcher(text);
         if (!parts.matches() || (parts.group("port") != null && Integer.parseInt(parts.group("port")) > MAX_PORT)) {
-            throw new FatalException(
-                    "The url is malformed.", "Write http://HOST:PORT or https://HOST:PORT, with commas between nodes.");
+            throw new OptionException(
+                    "url",
+                    "The url is malformed.",
+                    "Write http://HOST:PORT or https://HOST:PORT, with commas between nodes.");
         }
-        Map<String, String> tls = options.section("tls");
+        boolean encrypted = TlsSettings.ofVerifying(options.section("tls"), TlsMode.DISABLED)
+                .isEnabled();
         String scheme = parts.group("scheme");
         int usualPort = scheme == null ? DEFAULT_PORT : -1;
         return new Url(
                 new HttpHost(
                         parts.group("host"),
                         parts.group("port") == null ? usualPort : Integer.parseInt(parts.group("port")),
-                        scheme != null ? scheme : tls.isEmpty() || Tls.isDisabled(tls) ? "http" : "https"),
+                        scheme != null ? scheme : encrypted ? "https" : "http"),
                 parts.group("path"));
     }
 
-    Tls tls() {
-        return new Tls(
-                options.section("tls"),
-                urls().stream().allMatch(url -> url.host().getSchemeName().equals("https")));
+    /** Holds for the urls with https. Reads no file. */
+    TlsSettings tls() {
+        Map<String, String> members = options.section("tls");
+        TlsSettings tls = TlsSettings.ofVerifying(members, TlsMode.VERIFY_IDENTITY);
+        if (plainHosts().isEmpty() != tls.isEnabled() && !members.isEmpty()) {
+            throw new OptionException(
+                    "tls." + members.keySet().iterator().next(),
+                    "The url and the member tls disagree on whether to encrypt.",
+                    "Use https:// with TLS, and http:// without.");
+        }
+        return tls;
+    }
+
+    private List<HttpHost> plainHosts() {
+        return hosts().stream()
+                .filter(host -> host.getSchemeName().equals("http"))
+                .toList();
+    }
+
+    /** What {@code check} says of the links, if one is plain. */
+    Optional<Finding> tlsWarning() {
+        return TlsMode.DISABLED.warning(
+                "Elasticsearch at " + plainHosts().stream().map(HttpHost::toURI).collect(Collectors.joining(", ")),
+                plainHosts().stream().map(HttpHost::getHostName).toList());
     }
 
     /** The value of the header, or null without a login. */
@@ -135,13 +170,16 @@ final class Settings {
         String password = options.get("password");
         String apiKey = options.get("apiKey");
         if ((user == null) != (password == null)) {
-            throw new FatalException("Only one of user and password is set.", "Set both, or neither.");
+            throw new OptionException(
+                    user == null ? "password" : "user",
+                    "Only one of user and password is set.",
+                    "Set both, or neither.");
         }
         if (apiKey == null) {
             return user == null ? null : "Basic " + base64(user + ":" + password);
         }
         if (user != null) {
-            throw new FatalException("Both apiKey and user are set.", "Keep one way to log in.");
+            throw new OptionException("apiKey", "Both apiKey and user are set.", "Keep one way to log in.");
         }
         return "ApiKey " + (apiKey.contains(":") ? base64(apiKey.strip()) : apiKey.replaceAll("\\s", ""));
     }
@@ -170,6 +208,6 @@ final class Settings {
 
     private int number(String key, int fallback) {
         String text = options.get(key);
-        return text == null ? fallback : Numbers.atLeast(1, text, "The member " + key);
+        return text == null ? fallback : Numbers.atLeast(1, text, key, "The member " + key);
     }
 }

@@ -32,6 +32,7 @@ final class ShardRoutings {
                     .path("shards");
             if (groups.size() != 1) {
                 throw new FatalException(
+                        Codes.JOIN,
                         "The index " + index + " does not keep each routing value on one shard.",
                         "Remove its routing_partition_size, and reindex.");
             }

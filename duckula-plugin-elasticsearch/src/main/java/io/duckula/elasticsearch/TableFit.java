@@ -20,6 +20,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
             }));
             if (table.key().isEmpty()) {
                 findings.add(Finding.warning(
+                        Codes.COLUMNS,
                         table.qualifiedName()
                                 + " has no primary key, so a job refuses it unless its rule has the item key.",
                         "Add a primary key."));
@@ -28,6 +29,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
         blueprint.fields().keySet().stream()
                 .filter(name -> FieldNames.among(fields, name) == null)
                 .forEach(name -> findings.add(Finding.warning(
+                        Codes.FIELDS_MISSING,
                         "No table has a column for the field " + name + ".",
                         "Check its spelling, unless the column is yet to come.")));
         if (blueprint.documentId().equals(IdTemplate.PLAIN)) {
@@ -51,6 +53,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
                 .toList();
         if (Set.copyOf(names).size() < names.size()) {
             findings.add(Finding.warning(
+                    Codes.SHARED_IDS,
                     "The tables of '" + part.name()
                             + "' on several instances share their ids, so rows with equal keys overwrite each other.",
                     "If keys are not unique across them, set documentId, such as '{instance}:{db}:{shard}:{key}'."));

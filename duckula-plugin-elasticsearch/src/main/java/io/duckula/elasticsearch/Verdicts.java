@@ -106,6 +106,7 @@ final class Verdicts {
         }
         Matcher field = FIELD.matcher(item.reason());
         return new BadRowException(
+                Codes.BAD_ROW,
                 "The index " + action.index() + " refused "
                         + (field.find() ? "the field " + field.group(1) + " of " : "") + "the document '" + action.id()
                         + "' from " + table.qualifiedName() + ": " + item.reason(),
@@ -123,6 +124,7 @@ final class Verdicts {
             return hasReached(version)
                     ? null
                     : new FatalException(
+                            Codes.VERSION,
                             "The document '" + action.id() + "' in the index " + action.index() + " has the version "
                                     + version + ", which the source of " + table.qualifiedName()
                                     + " has not reached, so its changes would be ignored.",

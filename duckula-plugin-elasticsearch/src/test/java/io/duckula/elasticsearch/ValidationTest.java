@@ -54,6 +54,21 @@ class ValidationTest {
     })
     void explainsAFaultWithoutQuotingItsValue(String key, String value, String fragment) {
         assertThat(validate(key, value).toString()).contains(fragment).doesNotContain("hunter2");
+        assertThat(validate(key, value))
+                .extracting(finding -> finding.place().member())
+                .containsExactly(key);
+    }
+
+    /** The address is a literal, and nothing connects to it. */
+    @ParameterizedTest
+    @CsvSource({
+        "192.0.2.1, true",
+        "'https://192.0.2.1,http://127.0.0.1', false",
+        "'https://127.0.0.1,http://192.0.2.1', true"
+    })
+    void warnsOfAPlainRemoteLink(String url, boolean warns) {
+        assertThat(new Settings(Options.of(Map.of("url", url))).tlsWarning().isPresent())
+                .isEqualTo(warns);
     }
 
     @ParameterizedTest

@@ -1,20 +1,29 @@
 package io.duckula.jdbc;
 
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
+import io.duckula.tls.PemFiles;
+import io.duckula.tls.TlsMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 
 /** All that differs between the kinds of server. Stateless. */
 interface Dialect {
-    Map<String, String> defaultProperties();
+    /** For a url that lists this many hosts. */
+    Map<String, String> defaultProperties(int hosts);
 
-    /** Throws {@link FatalException} for a member of {@code tls} that the driver cannot take. */
-    Map<String, String> tlsProperties(Settings.TlsMode mode, Map<String, String> tls);
+    /** Throws {@link OptionException} for a file that the driver cannot take. */
+    Map<String, String> tlsProperties(TlsMode mode, PemFiles files);
+
+    /** The mode that the driver reads from all its settings; empty if it refuses them, which connecting then reports. */
+    Optional<TlsMode> tlsMode(String url, Properties properties);
+
+    /** What the server or the driver said, without the rows and statements that it may add. */
+    String reason(SQLException failure);
 
     Connection connect(String url, Properties properties) throws SQLException;
 

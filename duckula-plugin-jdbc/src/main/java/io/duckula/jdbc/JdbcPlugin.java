@@ -64,6 +64,7 @@ public final class JdbcPlugin implements ReceiverPlugin {
         List<Finding> findings = new ArrayList<>();
         try {
             Settings settings = new Settings(options);
+            settings.tlsWarning().ifPresent(findings::add);
             try (Session session = new Session(settings)) {
                 findings.add(Finding.ok(settings + " answers."));
                 findings.addAll(new Preflight(session, settings).findings(tables));

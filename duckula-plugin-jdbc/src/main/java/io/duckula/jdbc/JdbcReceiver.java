@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes each batch in source order, as one transaction. If the target refuses a row, the batch is halved until that row
- * stands alone. The source's transactions play no part.
+ * stands alone, and nothing after it is written. The source's transactions play no part.
  */
 final class JdbcReceiver implements Receiver {
     private final Settings settings;
@@ -47,6 +47,7 @@ final class JdbcReceiver implements Receiver {
         }
         Mapping mapping = schema.prepare(table);
         drift.judge(table, mapping);
+        drift.note(table);
         return mapping;
     }
 
@@ -106,17 +107,32 @@ final class JdbcReceiver implements Receiver {
         boolean known = !table.columns().isEmpty()
                 && (!table.key().isEmpty() || table.rule().item("key") != null);
         boolean creates = ddl.kind() == SchemaChange.Kind.CREATE;
-        boolean carried = creates
-                ? settings.createTables()
-                : settings.onNewColumn() == Settings.NewColumn.ADD && DriftWatch.onlyAddsColumns(ddl);
-        if (known && carried) {
+        if (known && creates && settings.createTables()) {
             mappings.get(table);
+        } else if (known && ddl.kind() == SchemaChange.Kind.ALTER) {
+            followAlter(table, ddl);
         } else if (!creates || schema.find(table) == null) {
             drift.notCarriedOver(table, ddl, schema.nameOf(table));
         }
+        drift.note(table);
     }
 
-    /** Writes one change for each of the mappings. */
+    private void followAlter(Table table, SchemaChange ddl) {
+        TargetTable target = schema.find(table);
+        boolean adds = settings.onNewColumn() == Settings.NewColumn.ADD;
+        boolean mayFollow =
+                target == null ? adds && settings.createTables() : adds || drift.addsNothingTo(target, table);
+        if (!mayFollow || drift.doesMoreThanAdd(table, ddl.sql(), target)) {
+            drift.notCarriedOver(table, ddl, schema.nameOf(table));
+        } else if (adds) {
+            mappings.get(table);
+        }
+    }
+
+    /**
+     * Writes one change for each of the mappings, up to the first bad row. Its exception then fails the rest of the batch too,
+     * and a host that parks bad rows sends those changes again.
+     */
     private void writeOrHalve(Batch batch, int start, List<Mapping> resolved) {
         int count = resolved.size();
         try {
@@ -125,11 +141,10 @@ final class JdbcReceiver implements Receiver {
         } catch (BadRowException e) {
             session.rollBack();
             if (count == 1) {
-                batch.failed(start, e);
-            } else {
-                writeOrHalve(batch, start, resolved.subList(0, count / 2));
-                writeOrHalve(batch, start + count / 2, resolved.subList(count / 2, count));
+                throw e;
             }
+            writeOrHalve(batch, start, resolved.subList(0, count / 2));
+            writeOrHalve(batch, start + count / 2, resolved.subList(count / 2, count));
         } catch (RuntimeException e) {
             session.rollBack();
             throw e;

@@ -40,6 +40,7 @@ record Mapping(TargetTable target, String quoted, List<Field> fields, List<Field
         Set<String> keyNames = names(key);
         if (key.size() < keyColumns.size() || !target.uniqueKeys().contains(keyNames)) {
             throw new FatalException(
+                    Codes.NO_KEY,
                     "The target's table " + target.name() + " has no unique key on exactly "
                             + keyColumns.stream()
                                     .map(index -> source.columns().get(index).name())
@@ -77,12 +78,15 @@ record Mapping(TargetTable target, String quoted, List<Field> fields, List<Field
                         .toList();
         if (key.isEmpty()) {
             throw new FatalException(
+                    Codes.NO_KEY,
                     source.qualifiedName() + " has no key, so its changes cannot be repeated safely.",
                     "Add a primary key, name unique columns with the rule item key, or leave the table out.");
         }
         if (key.contains(-1)) {
             throw new FatalException(
-                    source.qualifiedName() + " lacks a column of the key '" + named + "'.", "Correct the rule.");
+                    Codes.NO_KEY,
+                    source.qualifiedName() + " lacks a column of the key '" + named + "'.",
+                    "Correct the rule.");
         }
         return key;
     }
@@ -103,6 +107,7 @@ record Mapping(TargetTable target, String quoted, List<Field> fields, List<Field
         for (Field field : key) {
             if (!row.hasValue(field.index())) {
                 throw new BadRowException(
+                        Codes.BAD_ROW,
                         "A row of " + row.table().qualifiedName() + " has no value in its key column "
                                 + field.source().name() + ".",
                         "Choose a key that is never NULL, and let no filter remove it.");

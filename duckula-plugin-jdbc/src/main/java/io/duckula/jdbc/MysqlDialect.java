@@ -1,9 +1,11 @@
 package io.duckula.jdbc;
 
-import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
+import io.duckula.tls.PemFiles;
+import io.duckula.tls.TlsMode;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,8 +13,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.mariadb.jdbc.Configuration;
 
 /** MySQL and MariaDB, both through MariaDB's driver. */
 final class MysqlDialect implements Dialect {
@@ -24,23 +29,36 @@ final class MysqlDialect implements Dialect {
     /** InnoDB's limit for a key, in characters of four bytes, less some room for other columns. */
     private static final int KEY_CHARACTERS = 750;
 
+    /** The server cuts these short or spells them its own way, and may take them from any row that a statement met. */
+    private static final Pattern QUOTED_VALUE =
+            Pattern.compile("(?s)(entry|value:?|string:?|near) '(?:.*'(?= for (?:key|column|function)| at line)|.*)");
+
     private static final List<String> IDENTITY =
             List.of("server_uuid", "server_uid", "server_id", "hostname", "port", "datadir");
 
     @Override
-    public Map<String, String> defaultProperties() {
+    public Map<String, String> defaultProperties(int hosts) {
         return Map.of(
-                "allowMultiQueries", "true",
-                "allowLocalInfile", "false",
-                "allowPublicKeyRetrieval", "true",
-                "connectTimeout", "30000",
-                "socketTimeout", "600000");
+                // The job does the retrying, and shows the outage meanwhile.
+                "retriesAllDown",
+                Integer.toString(hosts),
+                "allowMultiQueries",
+                "true",
+                "allowLocalInfile",
+                "false",
+                "allowPublicKeyRetrieval",
+                "true",
+                "connectTimeout",
+                "30000",
+                "socketTimeout",
+                "600000");
     }
 
     @Override
-    public Map<String, String> tlsProperties(Settings.TlsMode mode, Map<String, String> tls) {
-        if (tls.containsKey("cert")) {
-            throw new FatalException(
+    public Map<String, String> tlsProperties(TlsMode mode, PemFiles files) {
+        if (files.cert() != null) {
+            throw new OptionException(
+                    "tls.cert",
                     "The MySQL driver cannot read tls.cert and tls.key.",
                     "Put both into a PKCS#12 file, and set the properties keyStore and keyStorePassword.");
         }
@@ -49,17 +67,46 @@ final class MysqlDialect implements Dialect {
                 "sslMode",
                 switch (mode) {
                     case DISABLED -> "disable";
-                    case REQUIRED -> "trust";
+                    case PREFERRED, REQUIRED -> "trust";
                     case VERIFY_CA -> "verify-ca";
                     case VERIFY_IDENTITY -> "verify-full";
                 });
-        properties.compute("serverSslCert", (name, none) -> tls.get("ca"));
+        properties.compute("serverSslCert", (name, none) -> files.ca());
         return properties;
     }
 
     @Override
+    public Optional<TlsMode> tlsMode(String url, Properties properties) {
+        try {
+            return Optional.of(
+                    switch (Configuration.parse(forDriver(url), properties).sslMode()) {
+                        case DISABLE -> TlsMode.DISABLED;
+                        case TRUST -> TlsMode.REQUIRED;
+                        case VERIFY_CA -> TlsMode.VERIFY_CA;
+                        case VERIFY_FULL -> TlsMode.VERIFY_IDENTITY;
+                        default -> TlsMode.PREFERRED;
+                    });
+        } catch (SQLException malformed) {
+            return Optional.empty();
+        }
+    }
+
+    private static String forDriver(String url) {
+        return url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+    }
+
+    @Override
+    public String reason(SQLException failure) {
+        return QUOTED_VALUE
+                .matcher(String.valueOf(failure.getMessage())
+                        .replaceFirst("^\\(conn=\\d+\\) ", "")
+                        .replaceFirst("(?s)\\nQuery is: .*", ""))
+                .replaceFirst("$1 '...'");
+    }
+
+    @Override
     public Connection connect(String url, Properties properties) throws SQLException {
-        return new org.mariadb.jdbc.Driver().connect(url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), properties);
+        return new org.mariadb.jdbc.Driver().connect(forDriver(url), properties);
     }
 
     /** Foreign keys are off, because a replay meets them out of order, and a REPLACE must not cascade. */

@@ -44,6 +44,7 @@ final class MysqlValues {
             }
         } catch (NumberFormatException e) {
             throw new BadRowException(
+                    Codes.BAD_ROW,
                     "The value of " + field.source().name() + " is not a number that its column can hold.",
                     "Check the plugins that change it, and the type of the target's column.");
         }

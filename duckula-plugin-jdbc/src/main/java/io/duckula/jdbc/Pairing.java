@@ -65,6 +65,7 @@ final class Pairing {
         String markedBy = change.origin().attribute("marker");
         if (side.marker().equals(markedBy)) {
             throw new FatalException(
+                    Codes.ACTIVE_ACTIVE,
                     "Both servers that feed each other are the " + markedBy + ".",
                     "Set activeActive to leader on one middleware, and to follower on the other.");
         }

@@ -2,10 +2,12 @@ package io.duckula.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
+import io.duckula.tls.PemFiles;
+import io.duckula.tls.TlsMode;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.sql.Connection;
@@ -14,19 +16,28 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.postgresql.jdbc.SslMode;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL. Values are bound as untyped text, which the server reads as whatever type the column has. */
 final class PostgresDialect implements Dialect {
     private static final int NAME_BYTES = 63;
+    private static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(:|^value) \".*\"");
+
+    /** The driver would log any other url, with any password in it. */
+    private static final Pattern URL = Pattern.compile("jdbc:postgresql://[^/?]+/[^/?]*(\\?.*)?");
+
     private static final Pattern ZERO_DATE = Pattern.compile("0000-00-00( 00:00:00(\\.0+)?)?");
     private static final Pattern DECIMAL = Pattern.compile("decimal(\\(\\d+,\\d+\\)).*");
 
     @Override
-    public Map<String, String> defaultProperties() {
+    public Map<String, String> defaultProperties(int hosts) {
         return Map.of(
                 "stringtype", "unspecified",
                 // Hardly any statement comes twice.
@@ -40,27 +51,54 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public Map<String, String> tlsProperties(Settings.TlsMode mode, Map<String, String> tls) {
+    public Map<String, String> tlsProperties(TlsMode mode, PemFiles files) {
         Map<String, String> properties = new HashMap<>();
-        properties.put(
-                "sslmode",
-                switch (mode) {
-                    case DISABLED -> "disable";
-                    case REQUIRED -> "require";
-                    case VERIFY_CA -> "verify-ca";
-                    case VERIFY_IDENTITY -> "verify-full";
-                });
-        properties.compute("sslrootcert", (name, none) -> tls.get("ca"));
-        properties.compute("sslcert", (name, none) -> tls.get("cert"));
-        properties.compute("sslkey", (name, none) -> tls.get("key"));
+        properties.compute("sslmode", (name, none) -> switch (mode) {
+            case DISABLED -> "disable";
+            // The driver's default, which its property ssl can raise.
+            case PREFERRED -> null;
+            case REQUIRED -> "require";
+            case VERIFY_CA -> "verify-ca";
+            case VERIFY_IDENTITY -> "verify-full";
+        });
+        properties.compute("sslrootcert", (name, none) -> files.ca());
+        properties.compute("sslcert", (name, none) -> files.cert());
+        properties.compute("sslkey", (name, none) -> files.key());
         return properties;
     }
 
     @Override
+    public Optional<TlsMode> tlsMode(String url, Properties properties) {
+        Properties all = URL.matcher(url).matches() ? org.postgresql.Driver.parseURL(url, properties) : null;
+        try {
+            return all == null
+                    ? Optional.empty()
+                    : Optional.of(
+                            switch (SslMode.of(all)) {
+                                case DISABLE -> TlsMode.DISABLED;
+                                case ALLOW, PREFER -> TlsMode.PREFERRED;
+                                case REQUIRE -> TlsMode.REQUIRED;
+                                case VERIFY_CA -> TlsMode.VERIFY_CA;
+                                case VERIFY_FULL -> TlsMode.VERIFY_IDENTITY;
+                            });
+        } catch (PSQLException malformed) {
+            return Optional.empty();
+        }
+    }
+
+    /** The detail of an error lists whole rows, and its context the statement. */
+    @Override
+    public String reason(SQLException failure) {
+        ServerErrorMessage error = failure instanceof PSQLException answer ? answer.getServerErrorMessage() : null;
+        String message = String.valueOf(error == null ? failure.getMessage() : error.getMessage());
+        return QUOTED_VALUE.matcher(message).replaceFirst("$1 \"...\"");
+    }
+
+    @Override
     public Connection connect(String url, Properties properties) throws SQLException {
-        // The driver would log such a url, with any password in it.
-        if (!url.matches("jdbc:postgresql://[^/?]+/[^/?]*(\\?.*)?")) {
-            throw new FatalException("The JDBC url is malformed.", "Write jdbc:postgresql://HOST:PORT/DB.");
+
+        if (!URL.matcher(url).matches()) {
+            throw new OptionException("url", "The JDBC url is malformed.", "Write jdbc:postgresql://HOST:PORT/DB.");
         }
         return new org.postgresql.Driver().connect(url, properties);
     }

@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
+import io.duckula.tls.PreferredTls;
+import io.duckula.tls.TlsMode;
+import io.duckula.tls.TlsSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,13 +35,6 @@ final class Settings {
         IGNORE
     }
 
-    enum TlsMode {
-        DISABLED,
-        REQUIRED,
-        VERIFY_CA,
-        VERIFY_IDENTITY
-    }
-
     private enum Switch {
         TRUE,
         FALSE
@@ -48,7 +45,7 @@ final class Settings {
             "url", "",
             "user", "",
             "password", "",
-            "tls.mode", "required",
+            "tls.mode", "verify_identity",
             "tls.ca", "",
             "tls.cert", "",
             "tls.key", "",
@@ -66,7 +63,10 @@ final class Settings {
     private final boolean createTables;
     private final NewColumn onNewColumn;
     private final @Nullable Side side;
-    private final Properties properties = new Properties();
+    private final TlsSettings tls;
+
+    /** The url and the properties can override the member {@code tls}. */
+    private final TlsMode driversMode;
 
     /** Throws {@link FatalException} if the options cannot be used. */
     Settings(Options options) {
@@ -74,7 +74,8 @@ final class Settings {
         url = Objects.requireNonNullElse(options.get("url"), "").strip();
         Matcher parts = URL.matcher(url);
         if (!parts.matches()) {
-            throw new FatalException(
+            throw new OptionException(
+                    "url",
                     "The JDBC url is missing or malformed.",
                     "Write jdbc:mysql://HOST:PORT/DB, jdbc:mariadb://HOST:PORT/DB or jdbc:postgresql://HOST:PORT/DB,"
                             + " and give the login as `user` and `password`.");
@@ -85,25 +86,42 @@ final class Settings {
         onNewColumn = choice("onNewColumn", NewColumn.class).orElse(NewColumn.STOP);
         side = choice("activeActive", Side.class).orElse(null);
         if (side != null && dialect instanceof PostgresDialect) {
-            throw new FatalException("activeActive works only between two MySQLs.", "Remove the option.");
+            throw new OptionException(
+                    "activeActive", "activeActive works only between two MySQLs.", "Remove the option.");
         }
-        gatherProperties();
+        tls = TlsSettings.of(options.section("tls"), TlsMode.PREFERRED);
+        driversMode = dialect.tlsMode(url, properties(tls.mode())).orElse(tls.mode());
+        if (!options.section("tls").isEmpty() && driversMode.compareTo(tls.mode()) < 0) {
+            throw new OptionException(
+                    "url",
+                    "The url or a property sets the driver's own TLS mode, to less than the member tls asks for.",
+                    "Remove that setting.");
+        }
     }
 
-    private void gatherProperties() {
-        Map<String, String> tls = options.section("tls");
-        if (tls.containsKey("cert") != tls.containsKey("key")) {
-            throw new FatalException("Only one of tls.cert and tls.key is set.", "Set both, or neither.");
-        }
-        properties.putAll(dialect.defaultProperties());
-        if (!tls.isEmpty()) {
-            properties.putAll(
-                    dialect.tlsProperties(choice("tls.mode", TlsMode.class).orElse(TlsMode.VERIFY_IDENTITY), tls));
-        }
+    private Properties properties(TlsMode mode) {
+        // MariaDB's driver ignores the case of names, so the user's spelling must replace ours.
+        Map<String, String> ours = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        ours.putAll(dialect.defaultProperties(hostNames().size()));
+        ours.putAll(dialect.tlsProperties(mode, tls.files()));
         for (String key : List.of("user", "password")) {
-            Optional.ofNullable(options.get(key)).ifPresent(value -> properties.setProperty(key, value));
+            Optional.ofNullable(options.get(key)).ifPresent(value -> ours.put(key, value));
         }
-        properties.putAll(options.section("properties"));
+        ours.putAll(options.section("properties"));
+        Properties properties = new Properties();
+        properties.putAll(ours);
+        return properties;
+    }
+
+    private List<String> hostNames() {
+        return Stream.of(hosts.split(",", -1))
+                .map(host -> host.replaceFirst(":\\d*$", ""))
+                .toList();
+    }
+
+    /** What {@code check} says of the link, if it is plain or unverified. */
+    Optional<Finding> tlsWarning() {
+        return driversMode.warning("the database at " + hosts, hostNames());
     }
 
     private <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
@@ -112,7 +130,8 @@ final class Settings {
                 .map(text -> choices.stream()
                         .filter(choice -> Spelling.fold(choice.name()).equals(Spelling.fold(text)))
                         .findFirst()
-                        .orElseThrow(() -> new FatalException(
+                        .orElseThrow(() -> new OptionException(
+                                key,
                                 "The JDBC option " + key + " has no such value.",
                                 "Use one of " + choices.toString().toLowerCase(Locale.ROOT) + ".")));
     }
@@ -126,13 +145,16 @@ final class Settings {
             String standIn = STAND_INS.get(key);
             if (standIn != null) {
                 judged.put(key, value.contains("${") && !key.equals("url") ? standIn : value);
-            } else if (!key.startsWith("properties.")) {
+            } else if (key.startsWith("properties.")) {
+                judged.put(key, value);
+            } else {
                 findings.add(Finding.error(
-                        "A JDBC middleware has no option '" + key + "'.",
-                        Spelling.suggest(
-                                key,
-                                Stream.concat(STAND_INS.keySet().stream(), Stream.of("properties"))
-                                        .toList())));
+                                "A JDBC middleware has no option '" + key + "'.",
+                                Spelling.suggest(
+                                        key,
+                                        Stream.concat(STAND_INS.keySet().stream(), Stream.of("properties"))
+                                                .toList()))
+                        .about(key));
             }
         }
         try {
@@ -140,14 +162,23 @@ final class Settings {
             if (!judged.getOrDefault("url", "").contains("${")) {
                 new Settings(Options.of(judged));
             }
-        } catch (FatalException e) {
-            findings.add(Finding.error(e));
+        } catch (OptionException e) {
+            findings.add(e.toFinding(written));
         }
         return findings;
     }
 
     Connection connect() throws SQLException {
-        return dialect.connect(url, (Properties) properties.clone());
+        if (tls.files().ca() != null) {
+            // The drivers would report a file that they cannot use as an outage.
+            tls.files().trustManagers();
+        }
+        if (tls.mode() != TlsMode.PREFERRED || dialect instanceof PostgresDialect) {
+            return dialect.connect(url, properties(tls.mode()));
+        }
+        return PreferredTls.connect(
+                hostNames().stream().allMatch(TlsMode::isLoopback),
+                encrypted -> dialect.connect(url, properties(encrypted ? TlsMode.REQUIRED : TlsMode.DISABLED)));
     }
 
     /** A driver's message without the url, which may hold a password. */

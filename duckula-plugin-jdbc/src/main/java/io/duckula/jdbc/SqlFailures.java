@@ -4,11 +4,14 @@ import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.tls.PreferredTls;
+import io.duckula.tls.TlsCodes;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Decides what each of a database's failures means for the job. */
 final class SqlFailures {
@@ -33,32 +36,52 @@ final class SqlFailures {
     /** MySQL hides that an account is unknown by giving it a random login plugin, which either side may lack. */
     private static final Set<Integer> LOGIN_PLUGIN_CODES = Set.of(1251, 1524);
 
+    /** The drivers tell these from an outage only by their text. */
+    private static final Pattern UNTRUSTED = Pattern.compile(
+            "SSL hostname verification failed|The hostname \\S+ could not be verified|Could not open SSL root certificate");
+
     private SqlFailures() {}
 
     /** The driver's exception is not kept as the cause, since it may quote the url. */
     static DuckulaException of(Settings target, SQLException failure) {
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
-        String reason = target.censor(String.valueOf(failure.getMessage())).replaceFirst("^\\(conn=\\d+\\) ", "");
+        String reason = target.censor(target.dialect().reason(failure));
         String problem = target + " failed: " + reason + (reason.endsWith(".") ? "" : ".");
         if (isIn(state, BAD_ROW_STATES) || BAD_ROW_CODES.contains(failure.getErrorCode())) {
-            return new BadRowException(problem, "Change the target's table so that it can hold the row.");
+            return new BadRowException(
+                    Codes.BAD_ROW, problem, "Change the target's table so that it can hold the row.");
         }
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof CertificateException) {
-                return new FatalException(
-                        problem, "Set tls.ca to the server's authority, and connect by a name that it lists.");
-            }
+        if (isUntrusted(failure)) {
+            return new FatalException(
+                    TlsCodes.UNTRUSTED,
+                    problem,
+                    "Set tls.ca to the server's authority, and connect by a name that it lists.");
+        }
+        if (PreferredTls.isNotOffered(failure) || reason.startsWith("The server does not support SSL")) {
+            return new FatalException(
+                    Codes.LOGIN, problem, "Turn on TLS 1.2 or later in the server, or set tls.mode to preferred.");
         }
         if (state.startsWith("28") || LOGIN_PLUGIN_CODES.contains(failure.getErrorCode())) {
-            return new FatalException(problem, "Correct the middleware's user and password.");
+            return new FatalException(Codes.LOGIN, problem, "Correct the middleware's user and password.");
         }
         if (isIn(state, PASSING_STATES) || PASSING_CODES.contains(failure.getErrorCode())) {
-            return new RetriableException(problem, "The job waits until the server takes writes again.");
+            return new RetriableException(
+                    Codes.UNAVAILABLE, problem, "The job waits until the server takes writes again.");
         }
         if (isIn(state, STALE_STATES)) {
-            return new RetriableException(problem, "The job reads the target's tables again.");
+            return new RetriableException(Codes.UNAVAILABLE, problem, "The job reads the target's tables again.");
         }
-        return new FatalException(problem, "Check the url, the user's grants and the target's table.");
+        return new FatalException(Codes.REFUSED, problem, "Check the url, the user's grants and the target's table.");
+    }
+
+    private static boolean isUntrusted(SQLException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertificateException
+                    || UNTRUSTED.matcher(String.valueOf(cause.getMessage())).lookingAt()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isIn(String state, List<String> prefixes) {

@@ -1,5 +1,6 @@
 package io.duckula.jdbc;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
@@ -15,6 +16,7 @@ record TargetName(String schema, String table) {
         List<String> parts = List.of(item.split("\\.", -1));
         if (parts.size() > 2 || parts.contains("")) {
             throw new FatalException(
+                    Code.INVALID_INPUT,
                     "The rule item dbtb is '" + item + "'.",
                     "Write DATABASE.TABLE or TABLE. A star for either keeps the source's name.");
         }

@@ -73,6 +73,7 @@ final class TargetSchema {
     private TargetTable require(Table source, @Nullable TargetTable target) {
         if (target == null) {
             throw new FatalException(
+                    Codes.TABLE,
                     "The target has no table " + nameOf(source) + " for " + source.qualifiedName()
                             + ", or its user cannot see it.",
                     "Create it, set `createTables: true` on the middleware, or name another with the rule item dbtb.");
@@ -87,6 +88,7 @@ final class TargetSchema {
                 .toList();
         if (!missing.isEmpty() && settings.onNewColumn() == Settings.NewColumn.STOP) {
             throw new FatalException(
+                    Codes.TABLE,
                     "The target's table " + target.name() + " lacks the columns "
                             + missing.stream().map(Column::name).toList() + " of " + source.qualifiedName() + ".",
                     "Add them, or set the middleware's onNewColumn to add or ignore.");
@@ -127,6 +129,7 @@ final class TargetSchema {
             session.commit();
         } catch (BadRowException | FatalException e) {
             throw new FatalException(
+                    Codes.TABLE,
                     "Could not run [" + ddl.text() + "]. " + e.problem(),
                     "Grant the right, or make the change in the target yourself.");
         }

@@ -119,7 +119,7 @@ abstract class JdbcContract extends ReceiverContract {
     }
 
     @Test
-    void badRowsDoNotTakeTheirBatchAlong() throws Exception {
+    void nothingAfterABadRowIsWritten() throws Exception {
         target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, code VARCHAR(2) NOT NULL)");
         Table table = table("id int", "code varchar(9)");
 
@@ -132,9 +132,26 @@ abstract class JdbcContract extends ReceiverContract {
                 insert(table, "0); DROP TABLE t; --", "e"),
                 insert(table, "6", "f"));
 
-        assertThat(failures).containsOnlyKeys(1, 3, 4);
-        assertThat(failures.values()).allMatch(BadRowException.class::isInstance);
-        assertThat(target.lines("SELECT id FROM ~.t ORDER BY id")).containsExactly("1", "3", "6");
+        assertThat(failures).containsOnlyKeys(1, 2, 3, 4, 5);
+        assertThat(failures.get(1)).isInstanceOf(BadRowException.class);
+        assertThat(target.lines("SELECT id FROM ~.t ORDER BY id")).containsExactly("1");
+    }
+
+    @Test
+    void aServersTextQuotesNoValue() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, n INT, code VARCHAR(9) NOT NULL)");
+        Table table = table("id int", "n varchar(99)", "code varchar(9)");
+        Options talkative =
+                target.options("properties.logServerErrorDetail", "true", "properties.dumpQueriesOnException", "true");
+
+        for (Change bad : List.of(
+                insert(table, "1", "hush'); DROP TABLE t; --", "a"),
+                insert(table, "2", "1", null),
+                insert(table, "3", "4711471147114711", "hush"))) {
+            assertThat(send(talkative, bad).get(0))
+                    .isInstanceOf(BadRowException.class)
+                    .hasMessageNotContainingAny("hush", "4711", "Failing row", "INSERT INTO");
+        }
     }
 
     @Test
@@ -181,6 +198,15 @@ abstract class JdbcContract extends ReceiverContract {
         assertThat(send(adding, add, insert(wider, "2", "b"), add)).isEmpty();
         assertThat(context.warnings()).isEmpty();
 
+        Change indexed = ddl(
+                table("id int", "note text", "key int"),
+                SchemaChange.Kind.ALTER,
+                "ALTER TABLE t ADD `key` INT, ADD INDEX (`key`)");
+        assertThat(send(adding, insert(wider, "2", "b"), indexed)).isEmpty();
+        assertThat(context.warnings()).isEmpty();
+        assertThat(target.lines("SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = '~'"))
+                .containsExactly("3");
+
         assertThat(send(adding, ddl(wider, SchemaChange.Kind.TRUNCATE, "TRUNCATE t")))
                 .isEmpty();
         assertThat(context.warnings().get("jdbc-ddl:source.t")).contains("TRUNCATE", "not carried over");
@@ -200,7 +226,14 @@ abstract class JdbcContract extends ReceiverContract {
         assertThat(plugin().check(options(), List.of(table))).asString().contains("no unique key on exactly [id]");
 
         target.run("ALTER TABLE ~.t ADD PRIMARY KEY (id)");
-        assertThat(plugin().check(options(), List.of(table))).asString().contains("[seen]", "fewer fraction digits");
+        assertThat(plugin().check(options(), List.of(table)))
+                .asString()
+                .contains("ERROR", "[seen]", "fewer fraction digits");
+        assertThat(send(options(), insert(table, "1", "2024-01-01 00:00:00.500"))
+                        .get(0)
+                        .code())
+                .isEqualTo(Codes.ROUNDING);
+        assertThat(target.lines("SELECT id FROM ~.t")).isEmpty();
     }
 
     @Test

@@ -1,17 +1,28 @@
 package io.duckula.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Receiver;
+import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.testkit.TestBatch;
+import io.duckula.tls.TlsCodes;
+import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -109,5 +120,83 @@ class MysqlTargetIT extends JdbcContract {
         }
         assertThat(send(target.options("user", "writer"), insert(table("id int"), "1")))
                 .isEmpty();
+    }
+
+    @Test
+    void anotherServerAtTheSameAddressGetsNothingUntilTheHostHasSeenIt() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY)");
+        long serverId = mysql.queryLong("SELECT @@server_id");
+        Change row = insert(table("id int"), "1");
+        try (Receiver receiver = plugin().open(options(), context)) {
+            mysql.restart();
+            mysql.execute("SET GLOBAL server_id = " + (serverId + 1));
+
+            assertThat(new TestBatch()
+                            .add(row)
+                            .sendTo(receiver)
+                            .failures()
+                            .get(0)
+                            .code())
+                    .isEqualTo(Codes.UNAVAILABLE);
+            assertThat(new TestBatch().add(row).sendTo(receiver).failures().get(0))
+                    .isInstanceOfSatisfying(
+                            RetriableException.class,
+                            failure -> assertThat(failure.code()).isEqualTo(Codes.SERVER_CHANGED));
+            assertThat(target.lines("SELECT id FROM ~.t")).isEmpty();
+            assertThat(new TestBatch().add(row).sendTo(receiver).failures()).isEmpty();
+        } finally {
+            mysql.execute("SET GLOBAL server_id = " + serverId);
+        }
+    }
+
+    @Test
+    void openingWritesNothing() {
+        mysql.execute("DROP DATABASE IF EXISTS duckula_markers");
+
+        plugin().open(target.options("activeActive", "leader"), context).close();
+
+        assertThat(mysql.query("SHOW DATABASES LIKE 'duckula_markers'")).isEmpty();
+    }
+
+    @Test
+    void triesTlsByItselfAndHonoursAnAuthority() throws Exception {
+        assumeTrue(mysql.build().isMysql8OrLater(), "Only MySQL 8 makes certificates of its own");
+        mysql.execute("CREATE USER secure REQUIRE SSL", "GRANT ALL ON *.* TO secure");
+        Path certificates = Path.of(mysql.queryString("SELECT @@datadir"));
+        String authority = certificates.resolve("ca.pem").toString();
+        String stranger = certificates.resolve("client-cert.pem").toString();
+        Change row = insert(table("id int"), "1");
+
+        assertThat(send(target.options("user", "secure", "createTables", "true"), row))
+                .isEmpty();
+        assertThat(send(target.options("user", "secure", "tls.mode", "required", "tls.ca", authority), row))
+                .isEmpty();
+        assertThat(plugin().check(target.options("tls.mode", "required", "tls.ca", stranger), List.of()))
+                .extracting(Finding::code)
+                .containsExactly(TlsCodes.UNTRUSTED);
+        assertThat(plugin().check(target.options("tls.ca", authority), List.of()))
+                .extracting(Finding::code)
+                .containsExactly(TlsCodes.UNTRUSTED);
+    }
+
+    /** MySQL 8 takes this option only when it makes its data folder. */
+    @Test
+    void namesFollowAServerThatFoldsThem() {
+        try (MysqlServer folding = MysqlServer.builder(MysqlBuild.MARIADB)
+                .option("--lower-case-table-names=1")
+                .start()) {
+            Table table = table("id int").toBuilder()
+                    .rule(Rule.of(Map.of("dbtb", "Shop.Orders")))
+                    .build();
+            folding.execute("CREATE DATABASE shop", "CREATE TABLE shop.orders (id INT PRIMARY KEY)");
+            Options options = Target.of(folding).options();
+
+            assertThat(plugin().locate(options, List.of(table), unused -> null))
+                    .extracting(Location::area)
+                    .containsExactly("the table shop.orders");
+            assertThat(plugin().check(options, List.of(table)))
+                    .extracting(Finding::severity)
+                    .containsOnly(Finding.Severity.OK);
+        }
     }
 }

@@ -3,9 +3,15 @@ package io.duckula.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Location;
+import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.sandbox.PostgresServer;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -77,9 +83,24 @@ class PostgresTargetIT extends JdbcContract {
     void whatPostgresCannotHoldIsABadRow() throws Exception {
         Table table = table("id int", "day date", "note text");
 
-        assertThat(send(options(), insert(table, "1", "2023-02-31", "a"), insert(table, "2", null, "a\0b"))
-                        .values())
-                .hasSize(2)
-                .allMatch(BadRowException.class::isInstance);
+        for (Change bad : List.of(insert(table, "1", "2023-02-31", "a"), insert(table, "2", null, "a\0b"))) {
+            assertThat(send(options(), bad).get(0)).isInstanceOf(BadRowException.class);
+        }
+    }
+
+    @Test
+    void aPlainUserLocatesTablesInItsOwnSchemaAndUnderTheirShortenedNames() throws Exception {
+        target.run("CREATE USER ~ ; GRANT ALL ON SCHEMA ~ TO ~");
+        Table table = table("id int").toBuilder()
+                .rule(Rule.of(Map.of("dbtb", "n".repeat(62) + "é")))
+                .build();
+        Options plain = target.options("user", target.schema(), "createTables", "true");
+        assertThat(send(plain, insert(table, "1"))).isEmpty();
+
+        Location location = plugin().locate(target.options("user", target.schema()), List.of(table), unused -> null)
+                .get(0);
+
+        assertThat(List.of(location.database(), location.table())).containsExactly(target.schema(), "n".repeat(62));
+        assertThat(location.server()).matches("\\d+\\|postgres");
     }
 }

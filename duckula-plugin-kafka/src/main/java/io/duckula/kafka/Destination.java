@@ -1,5 +1,6 @@
 package io.duckula.kafka;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Rule;
 import java.util.Optional;
@@ -20,10 +21,13 @@ record Destination(String topic, Optional<Integer> partitions, Optional<Short> r
         String topic = rule.item("topic");
         if (topic == null) {
             throw new FatalException(
-                    "A rule for Kafka names no topic.", "Add the item, as in shop`orders`{'topic':'orders'}.");
+                    Code.INVALID_INPUT,
+                    "A rule for Kafka names no topic.",
+                    "Add the item, as in shop`orders`{'topic':'orders'}.");
         }
         if (!LEGAL_TOPIC.matcher(topic).matches()) {
             throw new FatalException(
+                    Code.INVALID_INPUT,
                     "Kafka does not allow the topic name '" + topic + "'.",
                     "Use 1 to 249 ASCII letters, digits, dots, dashes and underscores.");
         }
@@ -40,6 +44,7 @@ record Destination(String topic, Optional<Integer> partitions, Optional<Short> r
         int count = COUNT.matcher(text).matches() ? Integer.parseInt(text) : -1;
         if (count < least || count > Short.MAX_VALUE) {
             throw new FatalException(
+                    Code.INVALID_INPUT,
                     "The rule item " + item + " is '" + text + "'.",
                     "Give a whole number from " + least + " to " + Short.MAX_VALUE + ".");
         }

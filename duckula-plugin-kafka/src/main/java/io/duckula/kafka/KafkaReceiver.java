@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.Cluster;
 import io.duckula.kafka.support.HeaderNames;
+import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
@@ -264,6 +265,7 @@ final class KafkaReceiver implements Receiver {
                         fail(
                                 index,
                                 new RetriableException(
+                                        KafkaCodes.RESEND,
                                         "Kafka wrote records to the topic " + topic.name + " out of order.",
                                         "Nothing needs doing: they are sent again, in order."));
                     }
@@ -278,10 +280,13 @@ final class KafkaReceiver implements Receiver {
         void fail(int index, DuckulaException failure) {
             failed.putIfAbsent(index, failure);
             if (holdBack == null) {
+                // The text of a bad row names its key, which has no place in the failure of another row.
                 holdBack = failure instanceof RetriableException retriable
                         ? retriable
                         : new RetriableException(
-                                "A change was held back behind one that failed. " + failure.problem(), failure.cure());
+                                KafkaCodes.RESEND,
+                                "A change was held back behind one that failed.",
+                                "Nothing needs doing: it is sent again, in order.");
             }
         }
 

@@ -50,6 +50,7 @@ final class Preflight {
         SplitKey splitKey = new SplitKey(table);
         if (splitKey.isEmpty()) {
             add(Finding.warning(
+                    KafkaCodes.NO_KEY,
                     table.qualifiedName()
                             + " has no key, so all its changes share one record key and go to partition 0.",
                     "Give the table a primary key, or the rule a splitkey."));
@@ -57,6 +58,7 @@ final class Preflight {
     }
 
     private void checkCluster(ClientSettings settings) {
+        settings.tlsWarning().ifPresent(this::add);
         try (Cluster cluster = Cluster.connect(settings)) {
             Function<String, Optional<TopicDescription>> descriptions = cluster.describe(destinations.keySet());
             Function<String, Optional<Map<String, String>>> topicSettings =
@@ -127,6 +129,7 @@ final class Preflight {
         }
         return effective < 2
                 ? Finding.warning(
+                        KafkaCodes.DURABILITY,
                         state + ", so the loss of one broker can lose acknowledged changes.",
                         "In production, use three replicas and min.insync.replicas=2.")
                 : Finding.ok(state + ".");

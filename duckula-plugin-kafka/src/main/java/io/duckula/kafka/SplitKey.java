@@ -2,6 +2,7 @@ package io.duckula.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
@@ -46,6 +47,7 @@ final class SplitKey {
             int column = table.indexOf(name.strip());
             if (column < 0) {
                 throw new FatalException(
+                        KafkaCodes.SPLIT_KEY,
                         "The rule's splitkey names the column '%s', which %s does not have."
                                 .formatted(name.strip(), table.qualifiedName()),
                         "Remove the item to use the table's key, or choose from: "
@@ -112,6 +114,7 @@ final class SplitKey {
     private @Nullable String text(Row row, int column) {
         if (!row.isPresent(column)) {
             throw new BadRowException(
+                    KafkaCodes.SPLIT_KEY,
                     "The row lacks the column " + table.columns().get(column).name()
                             + ", which chooses its Kafka partition.",
                     "Keep that column in the job's filters, or name another as the rule's splitkey.");

@@ -185,11 +185,11 @@ class GuardedBrokerIT {
                 sasl("password=\"wr0ng\";"), "sasl.jaas.config and sasl.mechanism",
                 sasl("password=\"x\" wr0ng;"), "sasl.jaas.config is malformed",
                 options("url", kafka.address("SSL")), "expects TLS",
-                options("url", kafka.address("SSL"), "tls.mode", "required"), "tls.ca signed",
+                options("url", kafka.address("SSL"), "tls.mode", "verify_ca"), "tls.ca signed",
                 options("url", kafka.address("SSL"), "tls.ca", certificate, "tls.cert", certificate, "tls.key", key),
                         "host name",
                 options("url", kafka.address("SSL"), "tls.ca", key), "refuses its settings",
-                options("url", kafka.address("SSL"), "tls.ca", certificate + ".missing"), "the file of tls.ca");
+                options("url", kafka.address("SSL"), "tls.ca", certificate + ".missing"), "The file of tls.ca");
 
         cures.forEach((options, cure) -> assertThatThrownBy(() -> open(options))
                 .isInstanceOf(FatalException.class)

@@ -9,8 +9,10 @@ import io.duckula.kafka.support.ClientSettings;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Table;
 import io.duckula.testkit.TestContext;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +45,7 @@ class OptionsTest {
                 .singleElement()
                 .satisfies(finding -> {
                     assertThat(finding.severity()).isEqualTo(severity);
+                    assertThat(finding.place().member()).isEqualTo(key);
                     assertThat(finding.toString()).contains(hint).doesNotContain("s3cret");
                 });
     }
@@ -86,5 +89,29 @@ class OptionsTest {
         assertThatThrownBy(() -> plugin.open(options("url", "broker.invalid:9092"), new TestContext()))
                 .isInstanceOf(RetriableException.class)
                 .hasMessageContainingAll("broker.invalid is unknown", "url");
+    }
+
+    /** The address is a literal, and nothing connects to it. */
+    @Test
+    void warnsOfAPlainRemoteLink() {
+        assertThat(new ClientSettings(options("url", "192.0.2.1:9092")).tlsWarning())
+                .isPresent();
+        assertThat(new ClientSettings(options("url", "127.0.0.1:9092")).tlsWarning())
+                .isEmpty();
+        assertThat(new ClientSettings(options("url", "192.0.2.1:9092", "properties.security.protocol", "SSL"))
+                        .tlsWarning())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1,, 1", "2, 1,, 2", "5, 1,, 3", "5, 4,, 4", "2, 3,, 3", "5, 1, 2, 2"})
+    void aNewTopicGetsUpToThreeReplicasUnlessSomebodyAsksForOthers(
+            int brokers, String byDefault, String copynum, int expected) {
+        Table table = copynum == null ? table("topic", "t") : table("topic", "t", "copynum", copynum);
+
+        assertThat(new TopicDefaults(brokers, Map.of("default.replication.factor", byDefault))
+                        .newTopic(Destination.of(table.rule()))
+                        .replicationFactor())
+                .isEqualTo((short) expected);
     }
 }

@@ -1,5 +1,6 @@
 package io.duckula.redis;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Rule;
 import java.util.List;
@@ -32,6 +33,7 @@ record Layout(Type type, String name) {
         for (String item : List.of("redisurl", "appid")) {
             if (!List.of("", "null").contains(rule.items().getOrDefault(item, ""))) {
                 throw new FatalException(
+                        Code.INVALID_INPUT,
                         "The rule item " + item + " is not supported, because the middleware names the server.",
                         "Remove it, and give each Redis a middleware and a job of its own.");
             }
@@ -42,12 +44,14 @@ record Layout(Type type, String name) {
         }
         if (rule.item("topic") != null && rule.item("type") == null) {
             throw new FatalException(
+                    Code.INVALID_INPUT,
                     "A rule for Redis names a topic, but not what that is.",
                     "Add 'type':'stream' or 'type':'channel'.");
         }
         String template = rule.items().getOrDefault("key", "{db}:{table}:" + SPLIT_VALUE);
         if (template.split(SPLIT_VALUE, -1).length != 2) {
             throw new FatalException(
+                    Code.INVALID_INPUT,
                     "The Redis key template '" + template + "' does not hold " + SPLIT_VALUE + " exactly once.",
                     "Put it where the row's key belongs, as in 'key':'user:" + SPLIT_VALUE + "'.");
         }
@@ -65,7 +69,9 @@ record Layout(Type type, String name) {
             case "stream" -> Type.STREAM;
             default ->
                 throw new FatalException(
-                        "Redis has no layout of the type '" + name + "'.", "Use hash, string, channel or stream.");
+                        Code.INVALID_INPUT,
+                        "Redis has no layout of the type '" + name + "'.",
+                        "Use hash, string, channel or stream.");
         };
     }
 }

@@ -6,10 +6,14 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.tls.TlsMode;
+import io.duckula.tls.TlsSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import redis.clients.jedis.CommandArguments;
@@ -39,7 +43,7 @@ final class Link implements AutoCloseable {
             socket.setKeepAlive(true);
             socket.setSoTimeout(settings.timeoutMillis());
             socket.connect(new InetSocketAddress(address.getHost(), address.getPort()), CONNECT_TIMEOUT_MILLIS);
-            Socket secured = settings.tls().secure(socket, address.getHost());
+            Socket secured = settings.tls().isEnabled() ? secure(socket, address.getHost(), settings.tls()) : socket;
             connection = new Connection(
                     () -> secured,
                     DefaultJedisClientConfig.builder()
@@ -53,6 +57,19 @@ final class Link implements AutoCloseable {
             close();
             throw RedisFailures.of(toString(), e);
         }
+    }
+
+    /** The files are read for each connection, so a renewed certificate needs no restart. */
+    private static Socket secure(Socket socket, String host, TlsSettings tls) throws IOException {
+        SSLSocket secured =
+                (SSLSocket) tls.files().context().getSocketFactory().createSocket(socket, host, socket.getPort(), true);
+        if (tls.mode() == TlsMode.VERIFY_IDENTITY) {
+            SSLParameters parameters = secured.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            secured.setSSLParameters(parameters);
+        }
+        secured.startHandshake();
+        return secured;
     }
 
     static Link toMaster(Settings settings) {
@@ -89,7 +106,9 @@ final class Link implements AutoCloseable {
             return new HostAndPort(text(parts.get(0)), Integer.parseInt(text(parts.get(1))));
         }
         throw new FatalException(
-                "The Sentinel at " + address + " knows no master '" + name + "'.", "Correct the name in the url.");
+                Codes.TOPOLOGY,
+                "The Sentinel at " + address + " knows no master '" + name + "'.",
+                "Correct the name in the url.");
     }
 
     static String text(Object reply) {

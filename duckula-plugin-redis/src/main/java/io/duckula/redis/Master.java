@@ -76,7 +76,8 @@ final class Master implements AutoCloseable {
         link = opened;
         try {
             if (closed) {
-                throw new RetriableException("The connection to " + opened + " was closed.", "Start the job again.");
+                throw new RetriableException(
+                        Codes.UNAVAILABLE, "The connection to " + opened + " was closed.", "Start the job again.");
             }
             noteServer(ServerInfo.of(opened));
             return opened;

@@ -3,6 +3,7 @@ package io.duckula.redis;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.tls.TlsCodes;
 import java.security.cert.CertificateException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
@@ -22,34 +23,47 @@ final class RedisFailures {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException) {
                 return new FatalException(
+                        TlsCodes.UNTRUSTED,
                         "The TLS certificate of " + server + " was refused: " + cause.getMessage() + ".",
                         "Set tls.ca to its authority, and connect by a name that it lists.",
                         failure);
             }
         }
         return new RetriableException(
+                Codes.UNAVAILABLE,
                 server + " cannot be reached: " + failure.getMessage() + ".",
                 "Check that it runs, the url, and that both sides agree on TLS.",
                 failure);
     }
 
-    /** An error reply starts with its code. One to an unknown command goes on with the arguments, which are left out. */
+    /** An error reply starts with its code. The arguments or the key that it may quote hold values, and are left out. */
     private static DuckulaException ofReply(String server, String reply) {
-        String problem = server + " answered: " + reply.replaceFirst("(?s)[.,]?( with args .*)?$", "") + ".";
+        String problem = server + " answered: "
+                + reply.replaceFirst("(?s)the '.*' key", "a key").replaceFirst("(?s)[.,]?( with args .*)?$", "") + ".";
         return switch (reply.split(" ", 2)[0]) {
-            case "OOM" -> new RetriableException(problem, "Free some memory, or raise maxmemory. " + WAIT);
-            case "READONLY" -> new RetriableException(problem, "Name the master in the url, or its Sentinels. " + WAIT);
-            case "MISCONF" -> new RetriableException(problem, "Let it write to its disk again. " + WAIT);
-            case "LOADING", "BUSY", "MASTERDOWN", "NOREPLICAS", "TRYAGAIN" -> new RetriableException(problem, WAIT);
-            case "NOAUTH", "WRONGPASS" -> new FatalException(problem, "Correct the middleware's user and password.");
-            case "NOPERM" -> new FatalException(problem, "Grant the user that command, key or channel.");
-            case "WRONGTYPE" -> new FatalException(problem, "Remove the key that is in the way, or use another name.");
+            case "OOM" ->
+                new RetriableException(Codes.UNAVAILABLE, problem, "Free some memory, or raise maxmemory. " + WAIT);
+            case "READONLY" ->
+                new RetriableException(
+                        Codes.UNAVAILABLE, problem, "Name the master in the url, or its Sentinels. " + WAIT);
+            case "MISCONF" ->
+                new RetriableException(Codes.UNAVAILABLE, problem, "Let it write to its disk again. " + WAIT);
+            case "LOADING", "BUSY", "MASTERDOWN", "NOREPLICAS", "TRYAGAIN" ->
+                new RetriableException(Codes.UNAVAILABLE, problem, WAIT);
+            case "NOAUTH", "WRONGPASS" ->
+                new FatalException(Codes.LOGIN, problem, "Correct the middleware's user and password.");
+            case "NOPERM" -> new FatalException(Codes.LOGIN, problem, "Grant the user that command, key or channel.");
+            case "WRONGTYPE" ->
+                new FatalException(
+                        Codes.WRONG_TYPE, problem, "Remove the key that is in the way, or use another name.");
             case "MOVED", "ASK", "CROSSSLOT", "CLUSTERDOWN" ->
-                new FatalException(problem, "Redis Cluster is not supported. Use one server, or Sentinel.");
+                new FatalException(
+                        Codes.TOPOLOGY, problem, "Redis Cluster is not supported. Use one server, or Sentinel.");
             default ->
                 reply.startsWith("ERR max number of clients")
-                        ? new RetriableException(problem, "Raise maxclients. " + WAIT)
-                        : new FatalException(problem, "Check the middleware's options and the server's settings.");
+                        ? new RetriableException(Codes.UNAVAILABLE, problem, "Raise maxclients. " + WAIT)
+                        : new FatalException(
+                                Codes.REFUSED, problem, "Check the middleware's options and the server's settings.");
         };
     }
 }

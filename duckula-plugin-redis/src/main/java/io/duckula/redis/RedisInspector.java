@@ -46,6 +46,7 @@ final class RedisInspector implements Inspector {
         TableKeys keys = new TableKeys(table);
         if (!keys.type().isKeyed()) {
             throw new FatalException(
+                    Codes.NOT_COMPARABLE,
                     table.qualifiedName() + " goes to a channel or a stream, which holds no rows to compare.",
                     "Leave the table out.");
         }
@@ -110,6 +111,7 @@ final class RedisInspector implements Inspector {
         TableKeys keys = tables.get(table);
         if (keys.prefix().isEmpty() && keys.suffix().isEmpty()) {
             throw new FatalException(
+                    Codes.NOT_COMPARABLE,
                     "The keys of " + table.qualifiedName() + " cannot be told from the other keys in Redis.",
                     "Give the rule's key template a prefix.");
         }

@@ -13,9 +13,15 @@ import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol.Command;
 
 /** Registers the receiver {@code redis}. */
 public final class RedisPlugin implements ReceiverPlugin {
@@ -57,20 +63,54 @@ public final class RedisPlugin implements ReceiverPlugin {
     @Override
     public List<Finding> check(Options options, List<Table> tables) {
         List<Finding> findings = new ArrayList<>();
+        Set<String> streams = new LinkedHashSet<>();
         for (Table table : tables) {
             try {
-                new TableKeys(table);
+                TableKeys keys = new TableKeys(table);
+                if (keys.type() == Layout.Type.STREAM) {
+                    streams.add(keys.prefix());
+                }
             } catch (FatalException e) {
                 findings.add(Finding.error(e));
             }
         }
-        try (Link link = Link.toMaster(new Settings(options))) {
-            findings.add(Finding.ok(link + " answers."));
-            findings.addAll(ServerInfo.of(link).findings());
+        try {
+            checkServer(new Settings(options), List.copyOf(streams), findings);
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
         }
         return findings;
+    }
+
+    private static void checkServer(Settings settings, List<String> streams, List<Finding> findings) {
+        HostAndPort master = Link.findMaster(settings);
+        settings.tlsWarning(Stream.concat(settings.url().hosts().stream(), Stream.of(master))
+                        .toList())
+                .ifPresent(findings::add);
+        try (Link link = Link.to(settings, master)) {
+            findings.add(Finding.ok(link + " answers."));
+            findings.addAll(ServerInfo.of(link).findings());
+            List<Object> types = typesOf(streams, link);
+            for (int index = 0; index < types.size(); index++) {
+                // Redis would find this out in mid-transaction, and still run the commands after it.
+                if (!List.of("none", "stream").contains(Link.text(types.get(index)))) {
+                    findings.add(Finding.error(
+                            Codes.WRONG_TYPE,
+                            "The Redis key " + streams.get(index) + " is not a stream.",
+                            "Remove the key that is in the way, or use another name."));
+                }
+            }
+        }
+    }
+
+    private static List<Object> typesOf(List<String> keys, Link link) {
+        try {
+            return link.pipeline(keys.stream()
+                    .map(key -> new CommandArguments(Command.TYPE).add(key))
+                    .toList());
+        } catch (FatalException notAllowed) {
+            return List.of();
+        }
     }
 
     @Override

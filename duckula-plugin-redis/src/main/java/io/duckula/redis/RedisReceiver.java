@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
@@ -58,15 +59,15 @@ final class RedisReceiver implements Receiver {
     private void send(Batch batch, int start, int end) {
         List<CommandArguments> commands = new ArrayList<>();
         commands.add(new CommandArguments(Command.MULTI));
-        FatalException stop = null;
+        DuckulaException stop = null;
         int next = start;
         while (next < end && stop == null) {
             try {
                 addCommands(batch.change(next), batch.messages(next), commands);
                 next++;
-            } catch (BadRowException e) {
-                batch.failed(next++, e);
-            } catch (FatalException e) {
+            } catch (BadRowException | FatalException e) {
+                // Nothing after it is sent. A host that parks bad rows sends the rest again.
+
                 stop = e;
             }
         }
@@ -83,6 +84,7 @@ final class RedisReceiver implements Receiver {
         Layout.Type type = keys.type();
         if (messages.isEmpty() && type != Layout.Type.HASH && type != Layout.Type.HASH_OR_STRING) {
             throw new FatalException(
+                    Codes.NO_SERIALIZER,
                     "The rule for " + change.table().qualifiedName() + " asks for a Redis "
                             + type.name().toLowerCase(Locale.ROOT) + ", but the job makes no messages.",
                     "Give the job a serializer, such as json.");

@@ -1,6 +1,7 @@
 package io.duckula.redis;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -25,7 +26,8 @@ record RedisUrl(List<HostAndPort> hosts, @Nullable String master, int database, 
 
     static RedisUrl parse(@Nullable String text) {
         if (text != null && text.contains("@")) {
-            throw new FatalException("The Redis url holds a login.", "Move it to the members `user` and `password`.");
+            throw new OptionException(
+                    "url", "The Redis url holds a login.", "Move it to the members `user` and `password`.");
         }
         Matcher url = URL.matcher(text == null ? "" : text.strip());
         if (!url.matches()) {
@@ -55,7 +57,8 @@ record RedisUrl(List<HostAndPort> hosts, @Nullable String master, int database, 
     }
 
     private static FatalException malformed() {
-        return new FatalException(
+        return new OptionException(
+                "url",
                 "The Redis url is missing or malformed.",
                 "Write redis://HOST:PORT/DB, or redis-sentinel://HOST:PORT,HOST:PORT/DB#MASTER. PORT and DB are optional.");
     }

@@ -2,6 +2,7 @@ package io.duckula.redis;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.RetriableException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,18 +53,26 @@ record ServerInfo(String address, Map<String, String> facts) {
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
         if (is("role", "slave")) {
-            findings.add(Finding.error("This Redis is a replica.", "Name the master in the url, or its Sentinels."));
+            findings.add(Finding.error(new RetriableException(
+                    Codes.UNAVAILABLE,
+                    "This Redis is a replica.",
+                    "Unless a failover is under way, name the master in the url, or its Sentinels.")));
         }
         if (is("cluster_enabled", "1")) {
-            findings.add(Finding.error("This Redis is part of a cluster.", "Use one server, or Sentinel."));
+            findings.add(
+                    Finding.error(Codes.TOPOLOGY, "This Redis is part of a cluster.", "Use one server, or Sentinel."));
         }
         if (is("aof_enabled", "0")) {
             findings.add(Finding.warning(
-                    "This Redis keeps no append-only file, so a restart loses rows.", "Set appendonly yes."));
+                    Codes.DURABILITY,
+                    "This Redis keeps no append-only file, so a restart loses rows.",
+                    "Set appendonly yes."));
         }
         if (fact("maxmemory_policy").startsWith("allkeys") && !is("maxmemory", "0")) {
             findings.add(Finding.warning(
-                    "This Redis evicts rows when its memory is full.", "Set maxmemory-policy noeviction."));
+                    Codes.DURABILITY,
+                    "This Redis evicts rows when its memory is full.",
+                    "Set maxmemory-policy noeviction."));
         }
         return findings;
     }

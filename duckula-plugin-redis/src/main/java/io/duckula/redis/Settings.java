@@ -4,13 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
+import io.duckula.tls.TlsMode;
+import io.duckula.tls.TlsSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 
 /** A middleware's options. No message quotes a value, which may be a secret. */
 final class Settings {
@@ -33,17 +39,17 @@ final class Settings {
         final @Nullable String user;
         final @Nullable String password;
 
-        Login(@Nullable String user, @Nullable String password) {
+        Login(Options options, String userOption, String passwordOption) {
+            user = options.get(userOption);
+            password = options.get(passwordOption);
             if (user != null && password == null) {
-                throw new FatalException("A Redis user is given without a password.", "Add the password.");
+                throw new OptionException(userOption, "A Redis user is given without a password.", "Add the password.");
             }
-            this.user = user;
-            this.password = password;
         }
     }
 
     private final RedisUrl url;
-    private final Tls tls;
+    private final TlsSettings tls;
     private final Login login;
     private final Login sentinelLogin;
     private final int timeoutMillis;
@@ -53,9 +59,14 @@ final class Settings {
     Settings(Options written) {
         Options options = written.spelledAs(KEYS);
         url = RedisUrl.parse(options.get("url"));
-        tls = new Tls(options.section("tls"), url.encrypted());
-        login = new Login(options.get("user"), options.get("password"));
-        sentinelLogin = new Login(options.get("sentinelUser"), options.get("sentinelPassword"));
+        tls = TlsSettings.ofVerifying(
+                options.section("tls"), url.encrypted() ? TlsMode.VERIFY_IDENTITY : TlsMode.DISABLED);
+        if (url.encrypted() && !tls.isEnabled()) {
+            throw new OptionException(
+                    "tls.mode", "The url asks for TLS, but tls.mode turns it off.", "Change one of the two.");
+        }
+        login = new Login(options, "user", "password");
+        sentinelLogin = new Login(options, "sentinelUser", "sentinelPassword");
         timeoutMillis = number(options, "timeoutMs", DEFAULT_TIMEOUT_MILLIS);
         streamLength = number(options, "streamLength", 0);
     }
@@ -68,7 +79,8 @@ final class Settings {
             String value = requireNonNull(options.get(key));
             if (!KEYS.contains(key)) {
                 findings.add(
-                        Finding.error("A Redis middleware has no option '" + key + "'.", Spelling.suggest(key, KEYS)));
+                        Finding.error("A Redis middleware has no option '" + key + "'.", Spelling.suggest(key, KEYS))
+                                .about(key));
             } else if (!value.contains("${")) {
                 judged.put(key, value);
             } else {
@@ -77,8 +89,8 @@ final class Settings {
         }
         try {
             new Settings(Options.of(judged));
-        } catch (FatalException e) {
-            findings.add(Finding.error(e));
+        } catch (OptionException e) {
+            findings.add(e.toFinding(written));
         }
         return findings;
     }
@@ -95,7 +107,8 @@ final class Settings {
     private static int number(Options options, String key, int otherwise) {
         String text = options.get(key);
         if (text != null && !text.matches("[1-9]\\d{0,8}")) {
-            throw new FatalException("The Redis option " + key + " is not a count.", "Give a whole number above 0.");
+            throw new OptionException(
+                    key, "The Redis option " + key + " is not a count.", "Give a whole number above 0.");
         }
         return text == null ? otherwise : Integer.parseInt(text);
     }
@@ -104,7 +117,19 @@ final class Settings {
         return url;
     }
 
-    Tls tls() {
+    /** What {@code check} says of the links to these servers, if they are plain. */
+    Optional<Finding> tlsWarning(List<HostAndPort> servers) {
+        return tls.mode()
+                .warning(
+                        "Redis at "
+                                + servers.stream()
+                                        .distinct()
+                                        .map(HostAndPort::toString)
+                                        .collect(Collectors.joining(",")),
+                        servers.stream().map(HostAndPort::getHost).toList());
+    }
+
+    TlsSettings tls() {
         return tls;
     }
 

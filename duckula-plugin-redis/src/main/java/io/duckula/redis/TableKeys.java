@@ -62,12 +62,15 @@ final class TableKeys {
                         .toList();
         if (columns.isEmpty()) {
             throw new FatalException(
+                    Codes.NO_KEY,
                     table.qualifiedName() + " has no key, so its rows cannot be told apart in Redis.",
                     "Add a primary key, name unique columns with the rule item splitkey, or leave the table out.");
         }
         if (columns.contains(-1)) {
             throw new FatalException(
-                    table.qualifiedName() + " lacks a column of the splitkey '" + named + "'.", "Correct the rule.");
+                    Codes.NO_KEY,
+                    table.qualifiedName() + " lacks a column of the splitkey '" + named + "'.",
+                    "Correct the rule.");
         }
         return columns;
     }
@@ -120,6 +123,7 @@ final class TableKeys {
     private String part(Row row, int column) {
         if (!row.hasValue(column)) {
             throw new BadRowException(
+                    Codes.BAD_ROW,
                     "A row of " + table.qualifiedName() + " has no value in "
                             + table.columns().get(column).name() + ", which its Redis key needs.",
                     "Choose a splitkey that is never NULL, and let no filter remove it.");

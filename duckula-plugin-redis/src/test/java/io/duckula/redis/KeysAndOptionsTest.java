@@ -17,6 +17,7 @@ import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.HostAndPort;
 
@@ -97,5 +98,24 @@ class KeysAndOptionsTest {
         assertThat(locations)
                 .extracting(location -> location == null ? null : location.area() + location.key())
                 .containsExactly("the Redis keys d:t:%s[0]", "the Redis keys user:%s:x[1, 0]", null, null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"timeout_ms=x", "sentinelUser=me", "tls.mode=required", "tls.key=k", "pasword=x", "url=x"})
+    void aFindingIsAboutItsOptionAsWritten(String option) {
+        String[] pair = option.split("=");
+
+        assertThat(plugin.validate(Options.of(map("url", "redis://h", pair[0], pair[1]))))
+                .extracting(finding -> finding.place().member())
+                .containsExactly(pair[0]);
+    }
+
+    /** The address is a literal, and nothing connects to it. */
+    @ParameterizedTest
+    @CsvSource({"redis://192.0.2.1, true", "rediss://192.0.2.1, false", "redis://127.0.0.1, false"})
+    void warnsOfAPlainRemoteLink(String url, boolean warns) {
+        Settings settings = new Settings(Options.of(map("url", url)));
+
+        assertThat(settings.tlsWarning(settings.url().hosts()).isPresent()).isEqualTo(warns);
     }
 }

@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
@@ -132,17 +133,28 @@ class RedisReceiverIT {
     }
 
     @Test
-    void goesOnAfterABadRowAndStopsAtAFatalOne() throws Exception {
-        Map<Integer, DuckulaException> failures = send(new TestBatch()
-                .add(insert(table("splitkey", "name"), "1", null))
-                .add(insert(table(), "2", "a"))
-                .add(insert(table("type", "string"), "3", "a"))
-                .add(insert(table(), "4", "a")));
+    void writesNothingAfterABadRowOrAFatalOne() throws Exception {
+        Map<Integer, DuckulaException> bad =
+                send(oneRow().add(insert(table("splitkey", "name"), "2", null)).add(insert(table(), "3", "a")));
+        Map<Integer, DuckulaException> fatal =
+                send(oneRow().add(insert(table("type", "string"), "4", "a")).add(insert(table(), "5", "a")));
 
-        assertThat(failures).containsOnlyKeys(0, 2, 3);
-        assertThat(failures.get(0)).isInstanceOf(BadRowException.class);
-        assertThat(failures.get(2)).isInstanceOf(FatalException.class).hasMessageContaining("serializer");
-        assertThat(jedis.keys("*")).containsExactly("d:t:2");
+        assertThat(bad).containsOnlyKeys(1, 2);
+        assertThat(bad.get(1)).isInstanceOf(BadRowException.class);
+        assertThat(fatal).containsOnlyKeys(1, 2);
+        assertThat(fatal.get(1)).isInstanceOf(FatalException.class).hasMessageContaining("serializer");
+        assertThat(jedis.keys("*")).containsExactly("d:t:1");
+    }
+
+    @Test
+    void checkFindsAKeyInAStreamsWayIfItMayLook() {
+        jedis.set("d:t", "other");
+        List<Table> tables = List.of(table("type", "stream"));
+
+        assertThat(plugin.check(options(), tables)).extracting(Finding::code).contains(Codes.WRONG_TYPE);
+        assertThat(plugin.check(options("user", "writer", "password", "secret"), tables))
+                .extracting(Finding::severity)
+                .containsOnly(Finding.Severity.OK);
     }
 
     @Test
@@ -216,6 +228,10 @@ class RedisReceiverIT {
             assertThat(send(oneRow(), "url", "redis://" + replica.address()).get(0))
                     .isInstanceOf(RetriableException.class)
                     .hasMessageContaining("READONLY");
+            assertThat(plugin.check(options("url", "redis://" + replica.address()), List.of()))
+                    .filteredOn(finding -> finding.severity() == Finding.Severity.ERROR)
+                    .singleElement()
+                    .matches(Finding::isOutage);
 
             try (RedisServer sentinel = RedisServer.startSentinel("main", master);
                     Jedis arbiter = client(sentinel);

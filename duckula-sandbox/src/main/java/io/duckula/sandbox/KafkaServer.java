@@ -15,13 +15,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** One Kafka node that is both broker and controller. It creates topics on first use, with one partition. */
+/** One Kafka node, by default both broker and controller. It creates topics on first use, with one partition. */
 public final class KafkaServer extends Server {
     private static final String CLUSTER_ID = "ZHVja3VsYS1zYW5kYm94IQ";
     private static final String SETTINGS = """
-            process.roles=broker,controller
-            node.id=1
             log.dirs=data
             controller.listener.names=CONTROLLER
             inter.broker.listener.name=PLAINTEXT
@@ -43,6 +42,8 @@ public final class KafkaServer extends Server {
     private final Map<String, Integer> listeners;
     private final Map<String, String> settings;
     private final boolean optimized;
+    private final String controller;
+    private final int nodeId;
 
     private KafkaServer(Path jars, Builder builder) {
         super("kafka");
@@ -51,6 +52,8 @@ public final class KafkaServer extends Server {
         builder.protocols.forEach(protocol -> listeners.putIfAbsent(protocol, Ports.free()));
         this.settings = Map.copyOf(builder.settings);
         this.optimized = builder.optimized;
+        this.controller = builder.first == null ? Ports.HOST + ":" + Ports.free() : builder.first.controller;
+        this.nodeId = builder.nodeId;
     }
 
     /** Starts a broker with the default settings. */
@@ -76,14 +79,18 @@ public final class KafkaServer extends Server {
         String advertised = listeners.keySet().stream()
                 .map(protocol -> protocol + "://" + address(protocol))
                 .collect(Collectors.joining(","));
-        String controller = Ports.HOST + ":" + Ports.free();
+
         Properties properties = new Properties();
         properties.load(new StringReader(SETTINGS));
         properties.setProperty("controller.quorum.voters", "1@" + controller);
-        properties.setProperty("listeners", advertised + ",CONTROLLER://" + controller);
+        properties.setProperty("node.id", Integer.toString(nodeId));
+        properties.setProperty("process.roles", nodeId == 1 ? "broker,controller" : "broker");
+        properties.setProperty("listeners", nodeId == 1 ? advertised + ",CONTROLLER://" + controller : advertised);
         properties.setProperty("advertised.listeners", advertised);
         Path formatted = Cache.ofUser()
-                .get(jars.getFileName() + "-data", (folder, scratch) -> format(properties, folder, scratch));
+                .get(
+                        jars.getFileName() + "-data" + (nodeId == 1 ? "" : "-" + nodeId),
+                        (folder, scratch) -> format(properties, folder, scratch));
         Folders.copy(formatted.resolve("data"), workspace().resolve("data"));
         settings.forEach(properties::setProperty);
         store(properties, workspace());
@@ -135,8 +142,17 @@ public final class KafkaServer extends Server {
         private final List<String> protocols = new ArrayList<>();
         private final Map<String, String> settings = new HashMap<>();
         private boolean optimized;
+        private @Nullable KafkaServer first;
+        private int nodeId = 1;
 
         private Builder() {}
+
+        /** Makes this a further broker, with an id from 2 up, in the cluster that the first one controls. */
+        public Builder joining(KafkaServer firstBroker, int id) {
+            first = firstBroker;
+            nodeId = id;
+            return this;
+        }
 
         /** Turns on the JVM's optimising compiler, which a measurement needs and a test would only wait for. */
         public Builder optimized() {

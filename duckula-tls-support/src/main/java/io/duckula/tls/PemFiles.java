@@ -3,6 +3,7 @@ package io.duckula.tls;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -49,7 +50,10 @@ public record PemFiles(
     /** Takes the members of {@code tls}, and reads no file. */
     public static PemFiles of(Map<String, String> members) {
         if (members.containsKey("cert") != members.containsKey("key")) {
-            throw new FatalException("Only one of tls.cert and tls.key is set.", "Set both, or neither.");
+            throw new OptionException(
+                    members.containsKey("cert") ? "tls.cert" : "tls.key",
+                    "Only one of tls.cert and tls.key is set.",
+                    "Set both, or neither.");
         }
         return new PemFiles(members.get("ca"), members.get("cert"), members.get("key"));
     }
@@ -115,15 +119,16 @@ public record PemFiles(
                 return all;
             }
         } catch (CertificateException e) {
-            throw new FatalException(problem, "Give a PEM file of certificates alone.", e);
+            throw new FatalException(TlsCodes.FILES, problem, "Give a PEM file of certificates alone.", e);
         }
-        throw new FatalException(problem, "Give a PEM file.");
+        throw new FatalException(TlsCodes.FILES, problem, "Give a PEM file.");
     }
 
     private static PrivateKey privateKey(String path, Certificate owner) throws GeneralSecurityException {
-        Matcher pem = PRIVATE_KEY.matcher(new String(read("key", path), ISO_8859_1));
+        Matcher pem = PRIVATE_KEY.matcher(text("key", path));
         if (!pem.find()) {
             throw new FatalException(
+                    TlsCodes.FILES,
                     "The file of tls.key holds no unencrypted private key in a form that is read.",
                     "Convert it with: openssl pkcs8 -topk8 -nocrypt -in OLD -out NEW");
         }
@@ -145,14 +150,21 @@ public record PemFiles(
                 .array();
     }
 
+    /** The content of a member's file, for a client that takes PEM as text. */
+    public static String text(String member, String path) {
+        return new String(read(member, path), ISO_8859_1);
+    }
+
     private static byte[] read(String member, String path) {
         if (path.contains("-----BEGIN")) {
-            throw new FatalException("tls." + member + " holds PEM text.", "Give the path of a file instead.");
+            throw new FatalException(
+                    TlsCodes.FILES, "tls." + member + " holds PEM text.", "Give the path of a file instead.");
         }
         try {
             return Files.readAllBytes(Path.of(path));
         } catch (IOException | InvalidPathException quotesThePath) {
             throw new FatalException(
+                    TlsCodes.FILES,
                     "The file of tls." + member + (member.equals("key") ? "" : ", " + path + ",") + " cannot be read ("
                             + quotesThePath.getClass().getSimpleName() + ").",
                     "Give the path of a PEM file that duckula may read on the machine where it runs.");
@@ -161,6 +173,7 @@ public record PemFiles(
 
     private static FatalException unusable(Exception cause) {
         return new FatalException(
+                TlsCodes.FILES,
                 "The files of the member tls cannot be used (" + cause + ").",
                 "Give PEM certificates, and the key that belongs to tls.cert.",
                 cause);

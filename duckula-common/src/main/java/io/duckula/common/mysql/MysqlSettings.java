@@ -1,13 +1,15 @@
 package io.duckula.common.mysql;
 
-import io.duckula.common.text.Typed;
-import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Finding;
+import io.duckula.tls.TlsSettings;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,25 +32,13 @@ public record MysqlSettings(List<Address> hosts, String user, Supplier<String> p
         }
     }
 
-    /** The modes of MySQL's own {@code --ssl-mode}. */
+    /** The modes of {@link io.duckula.tls.TlsMode}, for the modules that do not see it. */
     public enum TlsMode {
         DISABLED,
         PREFERRED,
         REQUIRED,
         VERIFY_CA,
-        VERIFY_IDENTITY;
-
-        /** The mode of this name, in any spelling. Throws {@link InvalidInputException} if there is none. */
-        public static TlsMode parse(String text) {
-            List<String> names = Stream.of(values())
-                    .map(mode -> mode.name().toLowerCase(Locale.ROOT))
-                    .toList();
-            return Stream.of(values())
-                    .filter(mode -> Typed.fold(mode.name()).equals(Typed.fold(text)))
-                    .findFirst()
-                    .orElseThrow(() -> new InvalidInputException(
-                            "The TLS mode " + Typed.quote(text) + " is unknown.", Typed.suggest(text, names)));
-        }
+        VERIFY_IDENTITY
     }
 
     /** TLS with PEM files. Without {@code ca}, the verifying modes trust what the JVM trusts. */
@@ -58,5 +48,26 @@ public record MysqlSettings(List<Address> hosts, String user, Supplier<String> p
             @Nullable Path cert,
             @Nullable Path key) {
         public static final Tls DISABLED = new Tls(TlsMode.DISABLED, null, null, null);
+
+        /** Takes what the user wrote, or null. Throws {@link OptionException} if that cannot be used. */
+        public static Tls of(@Nullable String mode, @Nullable Path ca, @Nullable Path cert, @Nullable Path key) {
+            Map<String, String> members = new HashMap<>();
+            members.compute("mode", (name, none) -> mode);
+            members.compute("ca", (name, none) -> Objects.toString(ca, null));
+            members.compute("cert", (name, none) -> Objects.toString(cert, null));
+            members.compute("key", (name, none) -> Objects.toString(key, null));
+            return new Tls(
+                    TlsMode.valueOf(TlsSettings.of(members, io.duckula.tls.TlsMode.PREFERRED)
+                            .mode()
+                            .name()),
+                    ca,
+                    cert,
+                    key);
+        }
+
+        /** What {@code check} says of a link with these settings to this server, if it is plain or unverified. */
+        public Optional<Finding> warning(Address address) {
+            return io.duckula.tls.TlsMode.valueOf(mode.name()).warning("MySQL at " + address, List.of(address.host()));
+        }
     }
 }

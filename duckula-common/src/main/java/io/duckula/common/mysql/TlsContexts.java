@@ -4,6 +4,7 @@ import io.duckula.common.mysql.MysqlSettings.Tls;
 import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.plugin.FatalException;
 import io.duckula.tls.PemFiles;
+import io.duckula.tls.TlsCodes;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
@@ -44,6 +45,7 @@ public final class TlsContexts {
             HostnameVerifier.verify(host, (X509Certificate) session.getPeerCertificates()[0], -1);
         } catch (SSLException e) {
             throw new FatalException(
+                    TlsCodes.UNTRUSTED,
                     "The TLS certificate of MySQL at " + host + " was not issued for that name: "
                             + SourceFailures.sentence(e),
                     "Connect by a name that the certificate lists, or set the TLS mode to verify_ca.",

@@ -3,9 +3,10 @@ package io.duckula.common.spec;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.text.TimeZones;
+import io.duckula.plugin.OptionException;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -45,14 +46,17 @@ public record InstanceSpec(
     }
 
     private static Tls tls(Members members) {
-        if (members.has("cert") != members.has("key")) {
-            members.refuse("cert", "A client certificate needs both tls.cert and tls.key.", "Give both, or neither.");
+
+        String mode = members.optional("mode", text -> text);
+        Path ca = members.optional("ca", Values::path);
+        Path cert = members.optional("cert", Values::path);
+        Path key = members.optional("key", Values::path);
+        try {
+            return Tls.of(mode, ca, cert, key);
+        } catch (OptionException e) {
+            members.refuse(e.option().substring("tls.".length()), e.problem(), e.cure());
+            return Tls.DISABLED;
         }
-        return new Tls(
-                members.optional("mode", TlsMode::parse, TlsMode.PREFERRED),
-                members.optional("ca", Values::path),
-                members.optional("cert", Values::path),
-                members.optional("key", Values::path));
     }
 
     /** How to connect. The password is resolved each time that it is asked for. */

@@ -1,6 +1,7 @@
 package io.duckula.kafka.support;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.RetriableException;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -40,7 +41,8 @@ public final class Brokers {
             Matcher matcher = ADDRESS.matcher(address.strip());
             int port = matcher.matches() ? Integer.parseInt(matcher.group(2)) : 0;
             if (port < 1 || port > 65_535) {
-                throw new FatalException(
+                throw new OptionException(
+                        "url",
                         "The url of a Kafka middleware is " + (url == null ? "missing." : "not a list of HOST:PORT."),
                         "Write it without a scheme, as in kafka1:9092,kafka2:9092.");
             }
@@ -63,8 +65,13 @@ public final class Brokers {
             faults.add(fault);
         }
         throw new RetriableException(
+                KafkaCodes.UNAVAILABLE,
                 "Cannot reach Kafka at " + this + ": " + String.join("; ", faults) + ".",
                 "Start the broker, or correct the middleware's url.");
+    }
+
+    List<String> hosts() {
+        return addresses.stream().map(InetSocketAddress::getHostString).toList();
     }
 
     private @Nullable String fault(InetSocketAddress address, boolean encrypted) {
@@ -94,6 +101,7 @@ public final class Brokers {
         DataInputStream reply = new DataInputStream(socket.getInputStream());
         if (reply.readInt() >>> Short.SIZE == TLS_ALERT) {
             throw new FatalException(
+                    KafkaCodes.CONNECTION,
                     "Kafka at " + this + " expects TLS.",
                     "Add `tls: {mode: verify_identity, ca: FILE}` to the middleware.");
         }

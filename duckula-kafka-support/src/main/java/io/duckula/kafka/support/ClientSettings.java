@@ -3,8 +3,10 @@ package io.duckula.kafka.support;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.tls.TlsMode;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -40,7 +42,7 @@ public final class ClientSettings {
     public ClientSettings(Options options) {
         for (Finding finding : OptionCheck.findings(options)) {
             if (finding.severity() == Finding.Severity.ERROR) {
-                throw new FatalException(finding.message(), finding.cure());
+                throw finding.toException();
             }
         }
         brokers = Brokers.parse(options.get("url"));
@@ -58,6 +60,11 @@ public final class ClientSettings {
     /** Whether the user has chosen how long records wait for others. */
     public boolean setsLinger() {
         return given.containsKey(ProducerConfig.LINGER_MS_CONFIG);
+    }
+
+    /** What {@code check} says of the link, if it is plain. The client verifies every certificate. */
+    public Optional<Finding> tlsWarning() {
+        return isEncrypted() ? Optional.empty() : TlsMode.DISABLED.warning("Kafka at " + brokers, brokers.hosts());
     }
 
     boolean isEncrypted() {

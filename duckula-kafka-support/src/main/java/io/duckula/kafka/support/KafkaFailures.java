@@ -3,10 +3,12 @@ package io.duckula.kafka.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Table;
+import io.duckula.tls.TlsCodes;
 import java.util.Arrays;
 import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -44,10 +46,12 @@ public final class KafkaFailures {
                 .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"))) {
             // The parser quotes the text, password and all, so neither its message nor the cause may go on.
             return new FatalException(
+                    KafkaCodes.CONNECTION,
                     "The Kafka property sasl.jaas.config is malformed.",
                     "Write it as: LOGIN_MODULE required username=\"NAME\" password=\"PASSWORD\";");
         }
         return new FatalException(
+                KafkaCodes.CONNECTION,
                 "The client for " + kafka + " refuses its settings: " + reason(root),
                 "Correct the middleware's `tls` or `properties`.",
                 failure);
@@ -61,6 +65,7 @@ public final class KafkaFailures {
         byte[] key = record.key();
         long size = (long) key.length + (record.value() == null ? 0 : record.value().length);
         return new BadRowException(
+                KafkaCodes.RECORD_TOO_LARGE,
                 "The record of %s with the key '%s' has %s bytes, which is too large for the Kafka topic %s: %s"
                         .formatted(
                                 table.qualifiedName(),
@@ -81,16 +86,24 @@ public final class KafkaFailures {
             String problem = "Cannot " + action + " on " + kafka + ": " + reason(cause);
             String fatalCure = fatalCure(cause);
             if (fatalCure != null) {
-                return new FatalException(problem, fatalCure, failure);
+                return new FatalException(fatalCode(cause), problem, fatalCure, failure);
             }
             if (isPassing(cause)) {
-                return new RetriableException(problem, passingCure(cause), failure);
+                return passing(problem, cause, failure);
             }
         }
         return new FatalException(
+                KafkaCodes.REFUSED,
                 "Cannot " + action + " on " + kafka + ": " + reason(failure),
                 "Look in the broker's log for the cause, and check the topic's settings.",
                 failure);
+    }
+
+    private static Code fatalCode(Throwable cause) {
+        if (cause instanceof SslAuthenticationException) {
+            return TlsCodes.UNTRUSTED;
+        }
+        return cause instanceof AuthenticationException ? KafkaCodes.CONNECTION : KafkaCodes.REFUSED;
     }
 
     private static @Nullable String fatalCure(Throwable cause) {
@@ -123,12 +136,20 @@ public final class KafkaFailures {
                 || cause instanceof UnknownServerException;
     }
 
-    private static String passingCure(Throwable cause) {
+    private static RetriableException passing(String problem, Throwable cause, Throwable failure) {
         if (cause.getCause() instanceof UnknownTopicOrPartitionException) {
-            return "The topic does not exist. Create it, or give the rule the item partitions so that duckula does.";
+            return new RetriableException(
+                    KafkaCodes.TOPIC_MISSING,
+                    problem,
+                    "The topic does not exist. Create it, or give the rule the item partitions so that duckula does.",
+                    failure);
         }
-        return "Check that the brokers are up with enough replicas in sync, that this machine can reach their"
-                + " advertised.listeners, and that the middleware has the TLS and SASL settings that they expect.";
+        return new RetriableException(
+                KafkaCodes.UNAVAILABLE,
+                problem,
+                "Check that the brokers are up with enough replicas in sync, that this machine can reach their"
+                        + " advertised.listeners, and that the middleware has the TLS and SASL settings that they expect.",
+                failure);
     }
 
     private static String reason(Throwable failure) {

@@ -1,7 +1,8 @@
 package io.duckula.kafka.support;
 
-import io.duckula.plugin.FatalException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.OptionException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
 import java.util.ArrayList;
@@ -36,9 +37,9 @@ public final class OptionCheck {
         options.section("properties").forEach(check::checkProperty);
         String url = options.get("url");
         if (url == null || !isReference(url)) {
-            check.attempt(() -> Brokers.parse(url));
+            check.attempt(options, () -> Brokers.parse(url));
         }
-        check.attempt(() -> new Security(options));
+        check.attempt(options, () -> new Security(options));
         return List.copyOf(check.findings);
     }
 
@@ -47,11 +48,11 @@ public final class OptionCheck {
         return value.contains("${");
     }
 
-    private void attempt(Runnable parse) {
+    private void attempt(Options options, Runnable parse) {
         try {
             parse.run();
-        } catch (FatalException e) {
-            findings.add(Finding.error(e));
+        } catch (OptionException e) {
+            findings.add(e.toFinding(options));
         }
     }
 
@@ -64,7 +65,8 @@ public final class OptionCheck {
                 : Spelling.suggest(
                         key,
                         Stream.concat(KEYS.stream(), Stream.of("properties")).toList());
-        findings.add(Finding.error("A Kafka middleware has no option '" + key + "'.", cure));
+        findings.add(Finding.error("A Kafka middleware has no option '" + key + "'.", cure)
+                .about(key));
     }
 
     private void checkProperty(String name, String value) {
@@ -72,20 +74,25 @@ public final class OptionCheck {
         ConfigDef.ConfigKey definition = PRODUCER_KEYS.getOrDefault(name, CONSUMER_KEYS.get(name));
         if (ClientSettings.FIXED_FOR_CONSUMERS.containsKey(name) || name.equals(ConsumerConfig.GROUP_ID_CONFIG)) {
             findings.add(Finding.warning(
-                    subject + " is ignored, because a consumer sets it itself.",
-                    "Remove it. A consumer's spec names its `group`, and its start in `from`."));
+                            Code.INVALID_INPUT,
+                            subject + " is ignored, because a consumer sets it itself.",
+                            "Remove it. A consumer's spec names its `group`, and its start in `from`.")
+                    .about(PROPERTIES + name));
         } else if (definition == null) {
             String nearest = Spelling.nearest(name, new TreeSet<>(PRODUCER_KEYS.keySet()));
             findings.add(Finding.warning(
-                    subject + " is unknown to Kafka's clients.",
-                    (nearest == null ? "" : "Did you mean '" + nearest + "'? ")
-                            + "Remove it unless a class of yours reads it."));
+                            Code.INVALID_INPUT,
+                            subject + " is unknown to Kafka's clients.",
+                            (nearest == null ? "" : "Did you mean '" + nearest + "'? ")
+                                    + "Remove it unless a class of yours reads it.")
+                    .about(PROPERTIES + name));
         } else if (!isReference(value)) {
             String objection =
                     isValid(definition, value) ? objection(name, value.trim()) : "must be " + expected(definition);
             if (objection != null) {
                 findings.add(
-                        Finding.error(subject + " " + objection + ".", "Correct it, or remove it from `properties`."));
+                        Finding.error(subject + " " + objection + ".", "Correct it, or remove it from `properties`.")
+                                .about(PROPERTIES + name));
             }
         }
     }
