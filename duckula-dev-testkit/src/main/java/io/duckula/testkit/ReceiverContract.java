@@ -66,6 +66,23 @@ public abstract class ReceiverContract {
     }
 
     @Test
+    void locatesATableAlikeBeforeAndAfterItsFirstRow() throws Exception {
+        History history = newHistory();
+        List<String> before = locate(history.table());
+        history.put(1, "one", "a");
+        deliverAndCompare(history);
+
+        assertEquals(1, before.size());
+        assertEquals(before, locate(history.table()));
+    }
+
+    private List<String> locate(Table table) {
+        return plugin().locate(options(), List.of(table), unused -> null).stream()
+                .map(location -> location == null ? "" : location.area() + location.key())
+                .toList();
+    }
+
+    @Test
     void reportsEveryChangeAndEndsOnTheLastOfEachRow() throws Exception {
         History history = newHistory();
         history.addRandom(ROWS);

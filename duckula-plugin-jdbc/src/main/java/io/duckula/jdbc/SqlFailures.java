@@ -38,7 +38,7 @@ final class SqlFailures {
 
     /** The drivers tell these from an outage only by their text. */
     private static final Pattern UNTRUSTED = Pattern.compile(
-            "SSL hostname verification failed|The hostname \\S+ could not be verified|Could not open SSL root certificate");
+            "SSL hostname verification failed|Self signed certificates|The hostname \\S+ could not be verified|Could not open SSL root certificate");
 
     private SqlFailures() {}
 
@@ -57,7 +57,7 @@ final class SqlFailures {
                     problem,
                     "Set tls.ca to the server's authority, and connect by a name that it lists.");
         }
-        if (PreferredTls.isNotOffered(failure) || reason.startsWith("The server does not support SSL")) {
+        if (PreferredTls.isNotOffered(failure) || reason.contains("The server does not support SSL")) {
             return new FatalException(
                     Codes.LOGIN, problem, "Turn on TLS 1.2 or later in the server, or set tls.mode to preferred.");
         }
@@ -77,7 +77,7 @@ final class SqlFailures {
     private static boolean isUntrusted(SQLException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof CertificateException
-                    || UNTRUSTED.matcher(String.valueOf(cause.getMessage())).lookingAt()) {
+                    || UNTRUSTED.matcher(String.valueOf(cause.getMessage())).find()) {
                 return true;
             }
         }

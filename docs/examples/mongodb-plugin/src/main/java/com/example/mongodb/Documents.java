@@ -1,7 +1,9 @@
 package com.example.mongodb;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.List;
@@ -13,6 +15,16 @@ final class Documents {
 
     static String collection(Table table) {
         return table.rule().items().getOrDefault("table", table.name());
+    }
+
+    /** An {@code _id} holds the names of the key's columns too. Null for a table without a key, which is refused. */
+    static Location location(Table table) {
+        List<String> names = table.key().stream()
+                .map(column -> table.columns().get(column).name())
+                .toList();
+        return names.isEmpty()
+                ? null
+                : Location.of("the collection " + collection(table) + ", under ids of " + names, table.key());
     }
 
     /** The filter that finds a row's document, whose {@code _id} holds the columns of the key. */
@@ -41,6 +53,7 @@ final class Documents {
 
     static FatalException hasNoKey(Table table) {
         return new FatalException(
+                Code.of("mongodb-no-key"),
                 "The table " + table.qualifiedName() + " has no key to make an _id of.",
                 "Give it a primary key, or leave it out of the rules.");
     }

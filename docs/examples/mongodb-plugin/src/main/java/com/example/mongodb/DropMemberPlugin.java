@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
@@ -81,7 +82,8 @@ public final class DropMemberPlugin implements BusinessPlugin {
             try {
                 return json.readTree(text);
             } catch (JsonProcessingException e) {
-                throw new BadRowException("The column " + column + " holds no JSON.", "Correct the row.");
+                throw new BadRowException(
+                        Code.of("drop-member-no-json"), "The column " + column + " holds no JSON.", "Correct the row.");
             }
         }
     }

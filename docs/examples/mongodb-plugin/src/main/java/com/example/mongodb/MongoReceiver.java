@@ -17,6 +17,7 @@ import com.mongodb.client.model.ReplaceOneModel;
 import com.mongodb.client.model.ReplaceOptions;
 import com.mongodb.client.model.WriteModel;
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Options;
@@ -121,6 +122,7 @@ final class MongoReceiver implements Receiver {
             batch.failed(
                     index,
                     new BadRowException(
+                            Code.of("mongodb-bad-row"),
                             "MongoDB refuses the document: " + error.getMessage() + ".",
                             "Correct the row, or the collection's validator or indexes."));
         }
@@ -129,9 +131,13 @@ final class MongoReceiver implements Receiver {
     private static DuckulaException explain(MongoException failure) {
         if (failure instanceof MongoSecurityException
                 || (failure instanceof MongoCommandException && failure.getCode() == UNAUTHORIZED)) {
-            return new FatalException("MongoDB refuses the user.", "Check its password and its roles.", failure);
+            return new FatalException(
+                    Code.of("mongodb-login"), "MongoDB refuses the user.", "Check its password and its roles.", failure);
         }
         return new RetriableException(
-                "Cannot write to MongoDB: " + failure.getMessage() + ".", "Check that it runs.", failure);
+                Code.of("mongodb-unavailable"),
+                "Cannot write to MongoDB: " + failure.getMessage() + ".",
+                "Check that it runs.",
+                failure);
     }
 }
