@@ -50,7 +50,8 @@
     <protobuf.version>4.36.2</protobuf.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it returns.
          Autodetection turns on the sandbox's SkipWithoutServer. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Djunit.jupiter.extensions.autodetection.enabled=true</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Djunit.jupiter.extensions.autodetection.enabled=true ${quiet.options}</argLine>
+    <quiet.options/>
     <excludedGroups>long</excludedGroups>
   </properties>
 
@@ -421,6 +422,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Later JVMs print warnings about what protobuf and the compression libraries do. -->
+    <profile>
+      <id>java-24</id>
+      <activation>
+        <jdk>[24,)</jdk>
+      </activation>
+      <properties>
+        <quiet.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</quiet.options>
+      </properties>
     </profile>
     <!-- The linters and the type checker. -Dquick leaves them out. -->
     <profile>

@@ -3,7 +3,9 @@ package io.duckula.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.duckula.e2e.api.Client;
 import io.duckula.sandbox.testing.SharedServers;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -27,6 +29,10 @@ class DemoIT {
                             .matches("(?s).*Lisbon: ([1-9][0-9]*) in demo_join, \\1 in demo_join_kafka.*"));
             assertThat(demo.stdout())
                     .containsPattern("http://127.0.0.1:[0-9]+/ - log in as admin with the password \\S+");
+            Client browser =
+                    new Client(URI.create(demo.stdout().replaceFirst("(?s).*The console is at (\\S+).*", "$1")));
+            browser.logIn("admin", demo.stdout().replaceFirst("(?s).*with the password (\\S+).*", "$1"));
+            assertThat(browser.get("").body()).contains("direct");
             String zooKeeper = demo.stdout().replaceFirst("(?s).*status --zk (\\S+).*", "$1");
             assertThat(duckula.run("status", "--zk", zooKeeper).assertSuccess().stdout())
                     .contains("direct");

@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Fetches a search server, and finds a Java for it. */
 final class SearchInstall {
+    private static final int OLDEST_JAVA = 17;
+    private static final int LAST_JAVA_WITH_SECURITY_MANAGER = 23;
     private static final int JAVA_FOR_ELASTICSEARCH_9 = 21;
     private static final List<Path> JAVA_FOLDERS = List.of(Path.of("/usr/lib/jvm"), Path.of("/opt/java"));
     private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
@@ -58,19 +61,23 @@ final class SearchInstall {
                 module.resolve("plugin-descriptor.properties"), DESCRIPTOR.formatted(name, mainClass, version));
     }
 
-    /** This JVM's own Java, unless the server needs a later one. */
+    /** This JVM's own Java, unless the server cannot run on it. */
     static Path javaHome(SearchBuild build) {
-        if (build != SearchBuild.ELASTICSEARCH_9 || Runtime.version().feature() >= JAVA_FOR_ELASTICSEARCH_9) {
+        int first = build == SearchBuild.ELASTICSEARCH_9 ? JAVA_FOR_ELASTICSEARCH_9 : OLDEST_JAVA;
+        int last = build == SearchBuild.OPENSEARCH_2 ? LAST_JAVA_WITH_SECURITY_MANAGER : Integer.MAX_VALUE;
+        IntPredicate suits = version -> version >= first && version <= last;
+        if (suits.test(Runtime.version().feature())) {
             return Path.of(System.getProperty("java.home"));
         }
         return Stream.concat(
                         Stream.ofNullable(System.getenv("ES_JAVA_HOME")).map(Path::of),
                         JAVA_FOLDERS.stream().flatMap(SearchInstall::children))
-                .filter(home -> featureVersion(home) >= JAVA_FOR_ELASTICSEARCH_9)
+                .filter(home -> suits.test(featureVersion(home)))
                 .findFirst()
                 .orElseThrow(() -> new ServerUnavailableException(
-                        "Elasticsearch 9 needs Java 21 or later, and there is none in " + JAVA_FOLDERS + ".",
-                        "Install one, or point ES_JAVA_HOME at it."));
+                        build.product() + " " + build.version() + " runs neither on this Java nor on any in "
+                                + JAVA_FOLDERS + ".",
+                        "Install Java 21, or point ES_JAVA_HOME at it."));
     }
 
     private static Stream<Path> children(Path folder) {

@@ -1,8 +1,11 @@
 package io.duckula.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -158,6 +161,9 @@ public final class SearchServer extends Server {
         Path config = home.resolve("config");
         Files.writeString(config.resolve(build.product() + ".yml"), settings());
         Files.writeString(config.resolve("jvm.options.d/sandbox.options"), jvmOptions);
+        if (build == SearchBuild.ELASTICSEARCH_7) {
+            addMainClass(home.resolve("main"));
+        }
         Path options = config.resolve("jvm.options");
         Files.writeString(options, Files.readString(options).replaceAll("(?m)^.*-Xlog:gc.*$", ""));
         if (secured) {
@@ -174,6 +180,14 @@ public final class SearchServer extends Server {
         if (Nobody.NEEDED) {
             Files.setPosixFilePermissions(workspace().resolve("."), PosixFilePermissions.fromString("rwx--x--x"));
             workspace().run(List.of("chown", "-R", Nobody.ID + ":" + Nobody.ID, home.toString()));
+        }
+    }
+
+    private static void addMainClass(Path folder) throws IOException {
+        String name = ElasticsearchNode.class.getName().replace('.', '/') + ".class";
+        Files.createDirectories(folder.resolve(name).getParent());
+        try (InputStream in = requireNonNull(ElasticsearchNode.class.getResourceAsStream("/" + name))) {
+            Files.copy(in, folder.resolve(name));
         }
     }
 
@@ -201,8 +215,31 @@ public final class SearchServer extends Server {
                 "PATH=/usr/local/bin:/usr/bin:/bin",
                 "LC_ALL=C.UTF-8",
                 prefix + "JAVA_HOME=" + javaHome,
-                prefix + "TMPDIR=" + home.resolve("tmp"),
-                home.resolve("bin").resolve(build.product()).toString()));
+                prefix + "TMPDIR=" + home.resolve("tmp")));
+        command.addAll(
+                build == SearchBuild.ELASTICSEARCH_7
+                        ? withoutSecurityManager(home)
+                        : List.of(home.resolve("bin").resolve(build.product()).toString()));
+        return command;
+    }
+
+    private List<String> withoutSecurityManager(Path home) {
+        List<String> command =
+                new ArrayList<>(List.of(javaHome.resolve("bin/java").toString()));
+        command.addAll(jvmOptions.lines().toList());
+        command.addAll(List.of(
+                "-XX:+UseG1GC",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Dfile.encoding=UTF-8",
+                "-Djava.io.tmpdir=" + home.resolve("tmp"),
+                "-Dio.netty.noUnsafe=true",
+                "-Dlog4j2.disable.jmx=true",
+                "-Des.distribution.flavor=default",
+                "-Des.distribution.type=zip",
+                "-cp",
+                home.resolve("main") + File.pathSeparator + home.resolve("lib/*"),
+                ElasticsearchNode.class.getName(),
+                home.toString()));
         return command;
     }
 

@@ -54,7 +54,7 @@ public final class Client {
         }
     }
 
-    Client(URI console) {
+    public Client(URI console) {
         this(console, HttpClient.newBuilder());
     }
 

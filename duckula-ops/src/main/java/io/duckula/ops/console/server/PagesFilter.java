@@ -28,6 +28,7 @@ final class PagesFilter implements Filter {
 
     @Override
     public void init(FilterConfig config) throws ServletException {
+        ClassFileLimit.lift();
         tapestry.init(config);
     }
 
