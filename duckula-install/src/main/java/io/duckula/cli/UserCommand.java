@@ -49,7 +49,9 @@ final class UserCommand implements Runnable {
                 (users, password) -> users.create(name, parsed, password));
     }
 
-    @Command(name = "reset-password", description = "Gives a user a new password, and ends their logins.")
+    @Command(
+            name = "reset-password",
+            description = "Gives a user a new password, ends their logins and revokes their tokens.")
     void resetPassword(
             @Parameters(paramLabel = "NAME", description = NAME) String name,
             @Option(names = "--password-stdin", description = STDIN) boolean fromStdin) {

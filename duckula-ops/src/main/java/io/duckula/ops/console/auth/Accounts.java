@@ -92,6 +92,10 @@ record Accounts(Map<String, StoredUser> users, Map<String, StoredToken> tokens) 
         return user;
     }
 
+    void revokeTokensOf(String user) {
+        tokens.values().removeIf(token -> token.owner().equals(user));
+    }
+
     private static Accounts decode(byte @Nullable [] bytes) {
         return bytes == null || bytes.length == 0
                 ? new Accounts(Map.of(), Map.of())

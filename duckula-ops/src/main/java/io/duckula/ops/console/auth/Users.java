@@ -61,9 +61,14 @@ public final class Users {
         return user(key, stored);
     }
 
-    /** Sets a user's password, which ends their logins. Their API tokens stay valid. */
+    /** Resets a user's password, which ends their logins and revokes their API tokens. */
     public void setPassword(String name, String password) {
         change(name, null, password);
+    }
+
+    /** Sets the password of a user who has shown the current one. It ends their logins, and keeps their API tokens. */
+    public void changeOwnPassword(String name, String password) {
+        change(name, null, password, false);
     }
 
     /** Sets a user's role. A new one ends their logins, and limits their API tokens. */
@@ -71,12 +76,19 @@ public final class Users {
         change(name, role, null);
     }
 
-    /** Sets role and password, both or neither. Null leaves either as it is. */
+    /** Sets the role and resets the password, both or neither. Null leaves either as it is. */
     public void change(String name, @Nullable Role role, @Nullable String password) {
+        change(name, role, password, password != null);
+    }
+
+    private void change(String name, @Nullable Role role, @Nullable String password, boolean revokeTokens) {
         String key = Accounts.fold(name);
         PasswordHash hash = password == null ? null : PasswordHash.of(password);
         Accounts.update(session, accounts -> {
             StoredUser old = accounts.user(key);
+            if (revokeTokens) {
+                accounts.revokeTokensOf(key);
+            }
             Role newRole = role == null ? old.role() : role;
             if (hash != null || newRole != old.role()) {
                 accounts.users()
@@ -93,7 +105,7 @@ public final class Users {
         String key = Accounts.fold(name);
         Accounts.update(session, accounts -> {
             accounts.users().remove(key, accounts.user(key));
-            accounts.tokens().values().removeIf(token -> token.owner().equals(key));
+            accounts.revokeTokensOf(key);
         });
     }
 

@@ -136,7 +136,7 @@ final class Logins {
             return "wrong";
         }
         try {
-            services.users().setPassword(name, password);
+            services.users().changeOwnPassword(name, password);
         } catch (InvalidInputException tooShort) {
             return "weak";
         }

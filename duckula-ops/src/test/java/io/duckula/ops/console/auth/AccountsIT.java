@@ -62,6 +62,25 @@ class AccountsIT {
     }
 
     @Test
+    void aResetOrADeletionRevokesTheTokensOfThatUserOnly() {
+        Users users = new Users(session);
+        ApiTokens tokens = new ApiTokens(session);
+        List<String> secrets = Stream.of("ann", "bob", "eve")
+                .map(name -> users.create(name, Role.OPERATOR, "long enough").name())
+                .map(name -> tokens.create(name, name, Role.VIEWER, null).secret())
+                .toList();
+        String login = users.find("bob").stamp();
+
+        users.changeOwnPassword("ann", "another one");
+        users.setPassword("BOB", "another one");
+        users.delete("eve");
+        users.create("eve", Role.OPERATOR, "long enough");
+
+        assertThat(secrets).map(secret -> tokens.authenticate(secret) != null).containsExactly(true, false, false);
+        assertThat(users.find("bob").stamp()).isNotEqualTo(login);
+    }
+
+    @Test
     void theAuditLogKeepsItsLatestEntriesEachOnOneLine() {
         AuditLog audit = new AuditLog(session, 10);
 
