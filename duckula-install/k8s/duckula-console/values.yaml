@@ -12,6 +12,7 @@ env:
 
 # The name of an existing Secret whose entries become variables. It must have DUCKULA_SECRET_KEY, and should have
 # DUCKULA_CONSOLE_FIRST_PASSWORD. The chart makes no key, since a new one would lock away every stored password.
+# Jobs in this namespace take the key from it too.
 existingSecret: duckula
 
 # The data folder: an existing claim, a folder of the node, or with neither an empty folder for each pod.
@@ -23,9 +24,10 @@ service:
   type: ClusterIP
   port: 8080
 
-# Whether the console may run jobs in its own namespace. That lets it read every Secret there.
+# Whether the console may run jobs in its own namespace. That lets it read every Secret there, and is of use only
+# with an image that has helm and kubectl.
 rbac:
-  create: true
+  create: false
 
 resources:
   requests:

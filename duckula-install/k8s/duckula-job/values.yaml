@@ -23,6 +23,8 @@ env:
 secretEnv: {}
 # The names of existing Secrets whose entries become variables.
 existingSecrets: []
+# Single variables, each with the name of the existing Secret that has an entry for it: {DUCKULA_SECRET_KEY: duckula}.
+secretRefs: {}
 
 # The data folder: an existing claim, a folder of the node, or with neither an empty folder for each pod.
 storage:

@@ -1,4 +1,4 @@
-{{- $fixed := dict "DUCKULA_HOME" "/opt/duckula" "DUCKULA_DATA" "/data/duckula-data" "DUCKULA_CONSOLE_HOST" "0.0.0.0" }}
+{{- $fixed := dict "DUCKULA_HOME" "/opt/duckula" "DUCKULA_DATA" "/data/duckula-data" "DUCKULA_CONSOLE_HOST" "0.0.0.0" "DUCKULA_KEY_SECRET" .Values.existingSecret }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -88,6 +88,11 @@ env:
     {{- /* Kubernetes would expand $(NAME), and reads $$ as one dollar. */}}
     value: {{ $value | replace "$" "$$" | quote }}
   {{- end }}
+  {{- range $name, $secret := .Values.secretRefs }}
+  - name: {{ $name | quote }}
+    valueFrom:
+      secretKeyRef: {name: {{ $secret | quote }}, key: {{ $name | quote }}}
+  {{- end }}
 {{- if or .Values.existingSecrets .Values.secretEnv }}
 envFrom:
   {{- range .Values.existingSecrets }}

@@ -2,14 +2,16 @@
 # What run.sh, consumer.sh, dump.sh and their docker- forms share.
 # Usage: job.sh background|foreground KIND ID [JMX_PORT [DEBUG_PORT [START_ID [ROWS]]]]
 #
-#   JMX_PORT    on 127.0.0.1. If DUCKULA_JAVA_OPTS has any -Dcom.sun.management.jmxremote option, the JVM's own agent
-#               takes the port instead, and those options decide its address, passwords and TLS
+#   JMX_PORT    on 127.0.0.1, with the login in DUCKULA_DATA/jmx.password. If DUCKULA_JAVA_OPTS has any
+#               -Dcom.sun.management.jmxremote option, the JVM's own agent takes the port instead, and those options
+#               decide its address, passwords and TLS
 #   DEBUG_PORT  for a debugger, on DUCKULA_DEBUG_HOST (default: 127.0.0.1)
 #   START_ID    for a dump, the lowest key to read
 #   ROWS        for a dump, the most rows to read of each table; -1 for all
 #
 # An empty argument, "-" or "null" leaves one out. So does 0 as a port.
 set -eu
+umask 077
 
 refuse() {
   printf 'duckula: %s\n' "$1" >&2
@@ -77,15 +79,20 @@ if ! mkdir -p -- "$folder" || ! touch -- "$log"; then
 fi
 first_byte=$(($(wc -c <"$log") + 1))
 
+# The job deletes this file once it has found its spec and reached its lock.
+DUCKULA_STARTING_FILE=$(mktemp "$folder/starting.XXXXXX")
+export DUCKULA_STARTING_FILE
+trap 'rm -f -- "$DUCKULA_STARTING_FILE"' EXIT
+
 # A session of its own keeps the job from signals that are meant for this terminal.
 if command -v setsid >/dev/null; then set -- setsid "$@"; fi
 nohup "$@" </dev/null >>"$log" 2>&1 &
 pid=$!
 
-# Wait until the job has found its spec and asked for its lock, so that a slip shows here and not only in the log.
+# Wait for that, so that a slip shows here and not only in the log.
 tenths=0
-while [ "$tenths" -lt 300 ] && ! tail -c "+$first_byte" "$log" | grep -q -e ' is starting\.$' -e ' is standing by: '; do
-  if ! kill -0 "$pid" 2>/dev/null; then
+while [ "$tenths" -lt 300 ] && [ -e "$DUCKULA_STARTING_FILE" ]; do
+  if ! kill -0 "$pid" 2>/dev/null && [ -e "$DUCKULA_STARTING_FILE" ]; then
     tail -c "+$first_byte" "$log" >&2
     wait "$pid"
     exit

@@ -2,15 +2,19 @@ package io.duckula.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.DataFolder;
+import io.duckula.common.Installation;
 import io.duckula.common.text.Durations;
 import io.duckula.common.text.Typed;
+import io.duckula.logging.StandardStream;
+import io.duckula.logging.StderrLogging;
 import io.duckula.ops.launch.local.LogFile;
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -64,14 +68,36 @@ public final class Main {
 
     /** Exits with 0 when done, 1 after a failure while running, 2 for bad input, and 3 if a target differs. */
     public static void main(String[] arguments) {
-        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
-        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        StandardStream out = new StandardStream(FileDescriptor.out);
+        StandardStream err = new StandardStream(FileDescriptor.err);
+        System.setOut(out);
+        System.setErr(err);
+        DataFolder.protect(Installation.fromEnvironment());
         LogFile.boundOwn();
-        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+        StringWriter failure = new StringWriter();
+        int exitCode = run(
+                new PrintWriter(out, true, UTF_8),
+                new PrintWriter(err, true, UTF_8),
+                new PrintWriter(failure),
+                arguments);
+        if (!failure.toString().isEmpty()) {
+            if (StderrLogging.isReplaced()) {
+                LoggerFactory.getLogger(Main.class)
+                        .error("{}", failure.toString().strip());
+            }
+            // Both may go to one log, and threads that are still closing must not push the error from its end.
+            out.endWith("");
+            err.endWith(failure.toString());
+        }
+        System.exit(exitCode);
     }
 
     /** Runs one command line, and returns its exit code. */
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
+        return run(out, err, err, arguments);
+    }
+
+    private static int run(PrintWriter out, PrintWriter err, PrintWriter failures, String... arguments) {
         CommandLine commandLine = new CommandLine(new Main())
                 .setOut(out)
                 .setErr(err)
@@ -80,13 +106,13 @@ public final class Main {
                 .setSubcommandsCaseInsensitive(true)
                 .registerConverter(Duration.class, Durations::parse)
                 .setParameterExceptionHandler((failure, unused) -> Failures.reportUsage(failure))
-                .setExecutionExceptionHandler((failure, command, unused) -> Failures.report(failure, err));
+                .setExecutionExceptionHandler((failure, command, unused) -> Failures.report(failure, failures));
         int exitCode;
         try {
             // A script with Windows line ends leaves a carriage return on its last argument, and pasting leaves blanks.
             exitCode = commandLine.execute(Stream.of(arguments).map(Typed::trim).toArray(String[]::new));
         } catch (VirtualMachineError | LinkageError failure) {
-            exitCode = Failures.report(failure, err);
+            exitCode = Failures.report(failure, failures);
         }
         if (out.checkError() && exitCode == ExitCode.OK) {
             err.println("Cannot write all of the output.");

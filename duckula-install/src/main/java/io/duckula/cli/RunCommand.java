@@ -48,8 +48,11 @@ final class RunCommand implements Runnable {
             Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
             job.narrow(startId, maxRows);
             JmxPort.openIfAsked(System.getenv());
-            try (StopSignals unused = StopSignals.handle(job::stop)) {
+            // It is never closed: the scheduler sends SIGTERM as soon as it sees a failure, which is yet to be logged.
+            StopSignals.handle(job::stop);
+            try (StartingFile starting = StartingFile.watch(session, key)) {
                 job.runWithProbes(probes);
+                starting.delete();
             }
         }
     }

@@ -9,6 +9,7 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.MysqlServer;
@@ -30,6 +31,7 @@ import java.util.regex.Pattern;
 
 /** Runs both routes from MySQL into a join index on throwaway servers until it is stopped, and shows what arrives. */
 public final class Demo {
+    private static final Code SERVERS = Code.of("demo-servers");
     private static final String TOPIC = "demo";
     private static final List<String> INDEXES = List.of("demo_join", "demo_join_kafka");
     private static final List<SpecKey> JOBS = List.of(
@@ -89,6 +91,7 @@ public final class Demo {
             out.println("Stopped while starting.");
         } catch (SandboxException e) {
             throw new FatalException(
+                    SERVERS,
                     "The demo's servers cannot run: " + e.getMessage(),
                     "See docs/development.md for what they need.",
                     e);

@@ -1,6 +1,7 @@
 package io.duckula.demo;
 
 import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
 import io.duckula.ops.launch.local.LocalLauncher;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
@@ -43,7 +44,10 @@ public final class DemoFolder implements AutoCloseable {
                     .start();
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot make a folder in " + user.data() + " (" + e + ").", "Make DUCKULA_DATA writable.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot make a folder in " + user.data() + " (" + e + ").",
+                    "Make DUCKULA_DATA writable.",
+                    e);
         }
     }
 
@@ -69,7 +73,10 @@ public final class DemoFolder implements AutoCloseable {
             guard.getOutputStream().close();
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot remove " + installation.data() + " (" + e + ").", "Delete it yourself.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot remove " + installation.data() + " (" + e + ").",
+                    "Delete it yourself.",
+                    e);
         }
     }
 }

@@ -40,7 +40,7 @@ public final class StderrLogging extends ContextAwareBase implements Configurato
     public ExecutionStatus configure(LoggerContext context) {
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
-        if (System.getProperty(ClassicConstants.CONFIG_FILE_PROPERTY) != null) {
+        if (isReplaced()) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         String wanted = System.getenv().getOrDefault("DUCKULA_LOG", "").toLowerCase(Locale.ROOT);
@@ -60,6 +60,11 @@ public final class StderrLogging extends ContextAwareBase implements Configurato
             root.warn("DUCKULA_LOG is '{}', which is ignored. Use debug, info or warn.", wanted);
         }
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    /** Whether the user has configured Logback, so that logs may go elsewhere than to standard error. */
+    public static boolean isReplaced() {
+        return System.getProperty(ClassicConstants.CONFIG_FILE_PROPERTY) != null;
     }
 
     private static ConsoleAppender<ILoggingEvent> appender(LoggerContext context, LineLayout layout) {

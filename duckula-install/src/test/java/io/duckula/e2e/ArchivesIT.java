@@ -2,6 +2,7 @@ package io.duckula.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import javax.management.JMX;
 import javax.management.ObjectName;
 import javax.management.remote.JMXConnector;
@@ -97,7 +99,7 @@ class ArchivesIT {
                 await().atMost(TaskRig.PATIENCE)
                         .until(() ->
                                 read(process.path("http").asText() + "/metrics").contains("operation=\"insert\"} 2\n"));
-                stopOverJmx(jmxPort);
+                stopOverJmx(jmxPort, duckula.data().resolve("jmx.password"));
                 Path log = duckula.data().resolve("logs/task/t/job.log");
                 await().atMost(TaskRig.PATIENCE)
                         .until(() -> Files.readString(log).contains("task/t has stopped."));
@@ -138,9 +140,19 @@ class ArchivesIT {
                 .orElseThrow();
     }
 
-    private static void stopOverJmx(int port) throws Exception {
+    private static void stopOverJmx(int port, Path passwordFile) throws Exception {
         JMXServiceURL url = new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + Ports.HOST + ":" + port + "/jmxrmi");
-        JMXConnector connector = JMXConnectorFactory.connect(url);
+        assertThatThrownBy(() -> JMXConnectorFactory.connect(url)).isInstanceOf(SecurityException.class);
+        assertThatThrownBy(() -> JMXConnectorFactory.connect(
+                        url, Map.of(JMXConnector.CREDENTIALS, new String[] {"duckula", "wrong"})))
+                .isInstanceOf(SecurityException.class);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(passwordFile)))
+                .isEqualTo("rw-------");
+        JMXConnector connector = JMXConnectorFactory.connect(
+                url,
+                Map.of(
+                        JMXConnector.CREDENTIALS,
+                        Files.readString(passwordFile).strip().split(" ")));
         JobMXBean job = JMX.newMXBeanProxy(
                 connector.getMBeanServerConnection(),
                 new ObjectName("io.duckula:type=Job,kind=task,id=t"),

@@ -55,7 +55,9 @@ class DockerIT {
                 SshServer ssh = SshServer.start();
                 TaskRig rig = new TaskRig(folder, mysql);
                 ZooKeeperSession session = ZooKeeperSession.open(
-                        ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + root))) {
+                        ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + root)
+                                .withKey(new Secrets(Map.of(), rig.duckula.data())))) {
+            rig.duckula.defaultLogin();
             apply(rig, ssh.members() + ", engine: '" + podman.program() + "'");
             Path data = rig.duckula.data();
             Files.writeString(

@@ -270,7 +270,13 @@ class HelmLauncherIT {
 
     @Test
     void theConsolesAccountCanDoAllThatTheLauncherDoes() throws Exception {
-        cluster.helm("", "install", "console", chart("duckula-console"), "--namespace=" + rig.namespace);
+        cluster.helm(
+                "",
+                "install",
+                "console",
+                chart("duckula-console"),
+                "--namespace=" + rig.namespace,
+                "--set=rbac.create=true");
         assertThat(rig.kubectl(podOf(rig.workloads().get(0), "c").toString(), "create", "--dry-run=server", "-f", "-"))
                 .contains("created");
         useToken(rig.kubectl("", "create", "token", "console").strip());
@@ -315,13 +321,17 @@ class HelmLauncherIT {
                 Duckula duckula = new Duckula(folder)) {
             console.start().awaitStdout("The console is at");
             assertThat(console.probe("readinessProbe")).isEqualTo(200);
-            rig.environment.forEach(duckula::env);
+            rig.environment.forEach(duckula.defaultLogin()::env);
+            rig.secrets.forEach(duckula::env);
+            assertThat(rig.list("roles")).isEmpty();
 
             duckula.run("start", "task", "t").assertSuccess();
             await().atMost(TaskRig.PATIENCE).until(() -> rig.workloads().size() == 2);
             assertThat(rig.list("secrets").toString())
-                    .containsPattern(
-                            "(?s)(" + Base64.getEncoder().encodeToString(HelmRig.KEY.getBytes(UTF_8)) + ".*){2}");
+                    .containsOnlyOnce(Base64.getEncoder().encodeToString(HelmRig.KEY.getBytes(UTF_8)));
+            assertThat(rig.workloads())
+                    .allSatisfy(workload -> assertThat(workload.findValue("secretKeyRef"))
+                            .hasToString("{\"key\":\"DUCKULA_SECRET_KEY\",\"name\":\"duckula\"}"));
 
             duckula.run("stop", "task", "t").assertSuccess();
             await().atMost(TaskRig.PATIENCE).until(() -> rig.workloads().size() == 1);

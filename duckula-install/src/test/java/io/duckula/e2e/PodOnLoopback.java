@@ -35,7 +35,7 @@ final class PodOnLoopback implements AutoCloseable {
         this.cluster = cluster;
         this.namespace = namespace;
         this.container = pod.at("/containers/0");
-        this.duckula = new Duckula(folder);
+        this.duckula = new Duckula(folder).defaultLogin();
         for (JsonNode source : container.path("envFrom")) {
             fetch("secret", source.at("/secretRef/name"))
                     .path("data")
@@ -43,7 +43,13 @@ final class PodOnLoopback implements AutoCloseable {
                     .forEach(entry -> environment.put(entry.getKey(), new String(decode(entry.getValue()), UTF_8)));
         }
         for (JsonNode variable : container.path("env")) {
-            if (!variable.has("valueFrom")) {
+            JsonNode reference = variable.at("/valueFrom/secretKeyRef");
+            if (!reference.isMissingNode()) {
+                JsonNode entry = fetch("secret", reference.get("name"))
+                        .path("data")
+                        .path(reference.get("key").asText());
+                environment.put(variable.path("name").asText(), new String(decode(entry), UTF_8));
+            } else {
                 environment.put(
                         variable.path("name").asText(),
                         variable.path("value").asText().replace("$$", "$"));

@@ -45,7 +45,7 @@ public final class Assignments {
     public Set<String> inALaterFormat() {
         Set<String> names = new TreeSet<>();
         nodes().forEach((name, data) -> read(name, data, later -> {
-            LOG.warn("The scheduler leaves {} alone. {}", name, later.getMessage());
+            LOG.warn("The scheduler leaves {} alone. {}", name, later.describe());
             names.add(name);
             return Assignment.NONE;
         }));
@@ -67,8 +67,8 @@ public final class Assignments {
                 : read(
                         name,
                         data,
-                        later -> new Assignment(
-                                null, List.of(), null, null, 0, 0, false, later.getMessage(), null, null));
+                        later ->
+                                new Assignment(null, List.of(), null, null, 0, 0, false, later.describe(), null, null));
     }
 
     /**
@@ -108,7 +108,7 @@ public final class Assignments {
         } catch (LaterFormatException later) {
             return ifLater.apply(later);
         } catch (FatalException unreadable) {
-            LOG.warn("{}", unreadable.getMessage());
+            LOG.warn("{}", unreadable.describe());
             return Assignment.NONE;
         }
     }

@@ -6,6 +6,7 @@ import io.duckula.common.plugin.PluginScan.Found;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.text.Typed;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Plugin;
@@ -33,6 +34,7 @@ import java.util.stream.Collectors;
  * <p>A plugin that is broken, too new or installed twice fails only the look-ups that ask for it.
  */
 public final class Plugins {
+    private static final Code UNUSABLE = Code.of("plugin-unusable");
     /** One for the process, so that a console which asks on every request has one class loader for each plugin. */
     private static final ScanCache CACHE = new ScanCache();
 
@@ -114,7 +116,7 @@ public final class Plugins {
                     scan.found().stream().map(Found::name).distinct().toList();
             List<Finding> faults = new ArrayList<>();
             if (scan.fault() != null) {
-                faults.add(Finding.error(scan.fault(), cure(place)));
+                faults.add(Finding.error(UNUSABLE, scan.fault(), cure(place)));
             }
             for (PluginName name : names) {
                 try {

@@ -1,5 +1,6 @@
 package io.duckula.common.probe;
 
+import io.duckula.common.Installation;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.text.Typed;
 import io.duckula.plugin.FatalException;
@@ -8,9 +9,11 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.rmi.registry.LocateRegistry;
 import java.rmi.server.RMIServerSocketFactory;
 import java.util.Map;
+import javax.management.remote.JMXConnectorServer;
 import javax.management.remote.JMXConnectorServerFactory;
 import javax.management.remote.JMXServiceURL;
 import javax.management.remote.rmi.RMIConnectorServer;
@@ -18,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * JMX on one port of loopback. The JVM's own agent will not do for that: whatever address it is given, it opens a second
+ * JMX on one port of loopback, behind a password. The JVM's own agent will not do for that: whatever address it is given, it opens a second
  * port on all of them.
  */
 public final class JmxPort {
@@ -44,8 +47,9 @@ public final class JmxPort {
             throw new InvalidInputException(
                     VARIABLE + " is " + Typed.quote(text) + ".", "Write a port from 1 to 65535, or unset it.");
         }
+        Path passwordFile = Installation.fromEnvironment(environment).data().resolve("jmx.password");
         try {
-            open(Integer.parseInt(text));
+            open(Integer.parseInt(text), new JmxLogin(passwordFile));
         } catch (IOException e) {
             Throwable reason = e.getCause() == null ? e : e.getCause();
             throw new FatalException(
@@ -54,10 +58,10 @@ public final class JmxPort {
                     "Give each job a port of its own.",
                     e);
         }
-        LOG.info("JMX listens on {}:{}.", LOOPBACK, text);
+        LOG.info("JMX listens on {}:{}. Its user and password are in {}.", LOOPBACK, text, passwordFile);
     }
 
-    private static void open(int port) throws IOException {
+    private static void open(int port, JmxLogin login) throws IOException {
         // The registry hands clients this address for their second connection.
         System.setProperty("java.rmi.server.hostname", LOOPBACK);
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
@@ -67,7 +71,14 @@ public final class JmxPort {
         String address = LOOPBACK + ":" + port;
         JMXConnectorServerFactory.newJMXConnectorServer(
                         new JMXServiceURL("service:jmx:rmi://" + address + "/jndi/rmi://" + address + "/jmxrmi"),
-                        Map.of(RMIConnectorServer.RMI_SERVER_SOCKET_FACTORY_ATTRIBUTE, sockets),
+                        Map.of(
+                                RMIConnectorServer.RMI_SERVER_SOCKET_FACTORY_ATTRIBUTE,
+                                sockets,
+                                JMXConnectorServer.AUTHENTICATOR,
+                                login,
+                                // Nothing but text is deserialised for a client that has not logged in.
+                                RMIConnectorServer.CREDENTIALS_FILTER_PATTERN,
+                                "java.lang.String;!*"),
                         ManagementFactory.getPlatformMBeanServer())
                 .start();
     }

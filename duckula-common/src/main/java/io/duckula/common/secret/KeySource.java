@@ -1,15 +1,10 @@
 package io.duckula.common.secret;
 
-import io.duckula.common.MachineCodes;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.text.Typed;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
-import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Map;
@@ -66,15 +61,7 @@ final class KeySource {
         if (key != null) {
             return key;
         }
-        try {
-            createFile();
-        } catch (IOException e) {
-            throw new FatalException(
-                    MachineCodes.DATA_FOLDER,
-                    "Cannot create the key file " + file + " (" + e + ").",
-                    "Make DUCKULA_DATA writable, or set " + VARIABLE + ".",
-                    e);
-        }
+        SecretFile.createIfAbsent(file, randomMaterial(), "Make DUCKULA_DATA writable, or set " + VARIABLE + ".");
         return readFile();
     }
 
@@ -95,22 +82,5 @@ final class KeySource {
                     "Use a random key, such as the output of: openssl rand -base64 32");
         }
         return new SecretKey(material);
-    }
-
-    /** A link publishes the file whole and never replaces one, so processes that race end up with the same key. */
-    private void createFile() throws IOException {
-        // A temporary file is created with mode 0600.
-        Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "secret", ".tmp");
-        try {
-            Files.writeString(draft, randomMaterial() + "\n", StandardOpenOption.SYNC);
-            Files.createLink(file, draft);
-        } catch (IOException | UnsupportedOperationException e) {
-            if (!(e instanceof FileAlreadyExistsException)) {
-                // Some mounted volumes have no links.
-                Files.move(draft, file);
-            }
-        } finally {
-            Files.deleteIfExists(draft);
-        }
     }
 }

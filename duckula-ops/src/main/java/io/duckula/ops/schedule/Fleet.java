@@ -6,6 +6,9 @@ import io.duckula.common.fleet.Assignment;
 import io.duckula.common.fleet.Assignments;
 import io.duckula.common.job.Contender;
 import io.duckula.common.job.JobControl;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.StoredJob;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.ServerSpec;
@@ -16,6 +19,7 @@ import io.duckula.common.spec.SshAccess;
 import io.duckula.common.text.Typed;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Jobs;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.ops.launch.Launcher;
 import io.duckula.ops.launch.Work;
 import io.duckula.plugin.DuckulaException;
@@ -83,6 +87,7 @@ public final class Fleet {
                 .await(() -> anyProcess(job).isEmpty(), limit)) {
             anyProcess(job).ifPresent(left -> {
                 throw new RetriableException(
+                        LaunchCodes.PROCESS_STAYS,
                         job + " is asked to stop, but process " + left.pid() + " on " + left.host()
                                 + " is still there.",
                         "See `duckula status`, and end that process if it stays.");
@@ -173,8 +178,17 @@ public final class Fleet {
                     "Ask for it on that machine, with that DUCKULA_DATA.");
         }
         try (Launcher launcher = Launchers.open(server, installation, specs)) {
-            return launcher.log(work, lines);
+            String log = launcher.log(work, lines);
+            return launcher.supervises() && log.isEmpty() && work.action() == Work.Action.RUN
+                    ? failure(work.job())
+                    : log;
         }
+    }
+
+    /** A cluster's log goes with the release, which is removed when the job fails. Its error stays in its status. */
+    private String failure(SpecKey job) {
+        JobStatus status = new StoredJob(session, job.kind().label(), job.id()).status();
+        return status.state() == JobState.FAILED && status.error() != null ? status.error() + "\n" : "";
     }
 
     /** Makes a server able to run jobs, or upgrades it, which can take minutes. Returns a line for each step. */
@@ -202,6 +216,7 @@ public final class Fleet {
                             free >= Resources.DEFAULT.memoryMib()
                                     ? Finding.ok("It has " + free + " MiB of free memory.")
                                     : Finding.warning(
+                                            LaunchCodes.MEMORY,
                                             "It has only " + free + " MiB of free memory.",
                                             "A job takes up to " + Resources.DEFAULT.memoryMib()
                                                     + " MiB by default.")));
@@ -214,12 +229,15 @@ public final class Fleet {
                 && isLoopback(zooKeeper)
                 && (ssh == null || !isLoopback(ssh.login().host()))) {
             findings.add(Finding.warning(
+                    LaunchCodes.LOOPBACK_ZOOKEEPER,
                     "Its jobs would look for ZooKeeper at " + zooKeeper + ", which there means the server itself.",
                     "Give the console an address of ZooKeeper that the server can reach."));
         }
         if (serverNodes.drained().contains(server)) {
             findings.add(Finding.warning(
-                    "It is drained, and gets no jobs.", "Run `duckula server undrain " + server + "`."));
+                    LaunchCodes.DRAINED,
+                    "It is drained, and gets no jobs.",
+                    "Run `duckula server undrain " + server + "`."));
         }
         return findings;
     }

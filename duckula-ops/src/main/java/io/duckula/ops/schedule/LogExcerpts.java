@@ -6,14 +6,6 @@ final class LogExcerpts {
 
     private LogExcerpts() {}
 
-    /** Of a verify's last lines, the one that sums up or, after a failure, all. */
-    static String verdict(String log) {
-        return end(log.lines()
-                .filter(line -> line.startsWith("Compared "))
-                .reduce((earlier, later) -> later)
-                .orElse(log));
-    }
-
     static String end(String log) {
         return log.substring(Math.max(0, log.length() - LONGEST)).strip();
     }

@@ -75,7 +75,7 @@ public final class Scheduler implements AutoCloseable {
                 return;
             } catch (DuckulaException e) {
                 if (!Thread.currentThread().isInterrupted()) {
-                    LOG.warn("The scheduler starts over. {}", e.getMessage());
+                    LOG.warn("The scheduler starts over. {}", e.describe());
                 }
             } catch (RuntimeException e) {
                 LOG.error("The scheduler starts over after an unexpected failure.", e);

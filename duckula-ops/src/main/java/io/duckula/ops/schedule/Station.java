@@ -164,7 +164,7 @@ final class Station implements AutoCloseable {
                 scheduler.execute(() -> done.accept(result));
             } catch (RuntimeException | Error e) {
                 LOG.debug("A call to {} has failed.", spec.key(), e);
-                String text = e instanceof DuckulaException ? String.valueOf(e.getMessage()) : e.toString();
+                String text = e instanceof DuckulaException explained ? explained.describe() : e.toString();
                 scheduler.execute(() -> failed.accept(text));
             }
         });

@@ -126,7 +126,7 @@ final class Term implements AutoCloseable {
             }
             posting.settle();
         } catch (FatalException | InvalidInputException e) {
-            giveUp(posting, String.valueOf(e.getMessage()));
+            giveUp(posting, e.describe());
         }
     }
 
@@ -191,7 +191,7 @@ final class Term implements AutoCloseable {
             return document != null;
         } catch (FatalException | InvalidInputException e) {
             if (unreadable.add(key)) {
-                LOG.warn("The scheduler leaves {} alone. {}", key, e.getMessage());
+                LOG.warn("The scheduler leaves {} alone. {}", key, e.describe());
             }
             documents.putIfAbsent(key, new SpecDocument(key, Map.of()));
             return true;

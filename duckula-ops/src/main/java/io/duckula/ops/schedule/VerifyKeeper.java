@@ -3,18 +3,23 @@ package io.duckula.ops.schedule;
 import io.duckula.common.fleet.Assignment.Launched;
 import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.JobSpec;
+import io.duckula.ops.Verifications;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a dump's verify on its schedule. A verify takes no lock, so only its server tells when it has ended. */
 final class VerifyKeeper implements Keeper {
     private final Posting posting;
     private final Stations stations;
+    private final Verifications results;
 
-    VerifyKeeper(Posting posting, Stations stations) {
+    VerifyKeeper(Posting posting, Stations stations, Verifications results) {
+        this.results = results;
         this.posting = posting;
         this.stations = stations;
     }
@@ -79,17 +84,30 @@ final class VerifyKeeper implements Keeper {
         }
         String began = Instant.ofEpochMilli(process.since()).truncatedTo(ChronoUnit.SECONDS) + ": ";
         Station station = posting.station();
+        Optional<Verifications.Result> result = results.list().stream()
+                .filter(each -> !each.repair() && Instant.parse(each.at()).toEpochMilli() >= process.since())
+                .findFirst();
         posting.retire();
         posting.takeUp(null);
-        if (station == null || !station.isHealthy()) {
+        if (result.isPresent()) {
+            posting.showOutcome(began + describe(result.get()));
+        } else if (station == null || !station.isHealthy()) {
             posting.showOutcome(began + "Its server could no longer be reached.");
         } else {
             posting.readLog(
                     station,
                     2,
-                    log -> posting.showOutcome(began + LogExcerpts.verdict(log)),
+                    log -> posting.showOutcome(began + LogExcerpts.end(log)),
                     failure -> posting.showOutcome(began + failure));
         }
         return false;
+    }
+
+    private static String describe(Verifications.Result result) {
+        String counts = result.counts().entrySet().stream()
+                .filter(count -> count.getValue() > 0)
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", "));
+        return "Compared " + result.rows() + " rows: " + (counts.isEmpty() ? "no differences" : counts) + ".";
     }
 }

@@ -25,6 +25,7 @@ import io.duckula.sandbox.testing.SharedServers;
 import io.duckula.serializer.protobuf3.Protobuf3Plugin;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,8 @@ class SchedulerIT {
     @BeforeEach
     void open() {
         session = ZooKeeperSession.open(
-                ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("/fleet")));
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("/fleet"))
+                        .withKey(new Secrets(Map.of(), folder)));
         specs = new SpecStore(session, new Secrets(Map.of(), folder));
         installation = new Installation(folder, folder);
         fleet = new Fleet(specs, installation);
@@ -202,8 +204,17 @@ class SchedulerIT {
         lead();
         until(() -> a().launches.size() == 2);
         a().end(DUMP, "finished");
+        String result = """
+                {"format":1,"results":[{"at":"%s","repair":false,"rows":8,"counts":{"missing":2,"changed":0},
+                "remaining":2,"sample":[]}]}""".formatted(Instant.now().plusSeconds(3600));
+        session.call(
+                "store a result",
+                () -> session.client()
+                        .create()
+                        .creatingParentsIfNeeded()
+                        .forPath(session.layout().job("dump", "d") + "/verifications", result.getBytes(UTF_8)));
         a().kill(new Work(DUMP, Work.Action.VERIFY));
-        until(() -> String.valueOf(fleet.plan(DUMP).lastVerify()).endsWith("no differences."));
+        until(() -> String.valueOf(fleet.plan(DUMP).lastVerify()).endsWith("Compared 8 rows: 2 missing."));
 
         assertThat(fleet.plan(DUMP).nextRun()).endsWith("-02-29T00:00:00Z");
         assertThat(a().launches)

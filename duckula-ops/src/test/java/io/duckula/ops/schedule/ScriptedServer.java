@@ -115,7 +115,7 @@ final class ScriptedServer implements Launcher {
 
     @Override
     public String log(Work work, int lines) {
-        return work.action() == Work.Action.RUN ? "no Java here\n" : "Compared 1 rows and 1 entries: no differences.\n";
+        return work.action() == Work.Action.RUN ? "no Java here\n" : "a line that is not the result\n";
     }
 
     @Override

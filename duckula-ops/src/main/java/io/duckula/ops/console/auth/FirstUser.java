@@ -1,6 +1,7 @@
 package io.duckula.ops.console.auth;
 
 import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
@@ -55,6 +56,7 @@ public final class FirstUser {
             }
         } catch (IOException e) {
             throw new FatalException(
+                    MachineCodes.DATA_FOLDER,
                     "Cannot write the first password to " + file + " (" + e + ").",
                     "Make DUCKULA_DATA writable, or set DUCKULA_CONSOLE_FIRST_PASSWORD.",
                     e);

@@ -2,6 +2,7 @@ package io.duckula.ops.console.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import java.security.GeneralSecurityException;
@@ -12,6 +13,7 @@ import javax.crypto.spec.PBEKeySpec;
 
 /** What is stored of a password. It names its own algorithm and cost, so that both can be raised. */
 record PasswordHash(String algorithm, int iterations, String salt, String hash) {
+    private static final Code FAILURE = Code.of("console-password-hash");
     private static final String ALGORITHM = "PBKDF2WithHmacSHA512";
     private static final int ITERATIONS = 220_000;
     private static final int HASH_BITS = 256;
@@ -52,6 +54,7 @@ record PasswordHash(String algorithm, int iterations, String salt, String hash) 
                             .getEncoded());
         } catch (GeneralSecurityException e) {
             throw new FatalException(
+                    FAILURE,
                     "This Java cannot hash a password with " + algorithm + ".",
                     "Use a standard JDK, or set the password again with 'duckula user reset-password NAME'.",
                     e);

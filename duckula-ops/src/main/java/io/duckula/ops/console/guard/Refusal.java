@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.RetriableException;
@@ -24,10 +26,16 @@ public final class Refusal extends RuntimeException {
             """;
 
     private final int status;
+    private final Code code;
     private final String cure;
 
     public Refusal(int status, String problem, String cure) {
+        this(status, Code.UNSPECIFIED, problem, cure);
+    }
+
+    private Refusal(int status, Code code, String problem, String cure) {
         super(problem, null, false, false);
+        this.code = code;
         this.status = status;
         this.cure = cure;
     }
@@ -35,7 +43,7 @@ public final class Refusal extends RuntimeException {
     /** The answer for an operation's failure. */
     public static Refusal of(DuckulaException failure) {
         int status = failure instanceof InvalidInputException ? 400 : failure instanceof RetriableException ? 503 : 500;
-        return new Refusal(status, failure.problem(), failure.cure());
+        return new Refusal(status, failure.code(), failure.problem(), failure.cure());
     }
 
     public int status() {
@@ -63,14 +71,15 @@ public final class Refusal extends RuntimeException {
         String body;
         if (Paths.wantsJson(request)) {
             response.setContentType("application/json");
-            body = JsonNodeFactory.instance
-                            .objectNode()
-                            .put("problem", problem())
-                            .put("cure", cure) + "\n";
+            ObjectNode json = JsonNodeFactory.instance.objectNode();
+            if (!code.equals(Code.UNSPECIFIED)) {
+                json.put("code", code.toString());
+            }
+            body = json.put("problem", problem()).put("cure", cure) + "\n";
         } else {
             response.setContentType("text/html;charset=UTF-8");
             body = PAGE.formatted(
-                    html(problem()),
+                    html(code.label(problem())),
                     html(cure),
                     inChinese(),
                     html(request.getServletContext().getContextPath()));

@@ -1,6 +1,7 @@
 package io.duckula.ops.console.server;
 
 import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.secret.Secrets;
 import io.duckula.ops.api.ApiServlet;
 import io.duckula.ops.console.ConsoleServices;
@@ -73,7 +74,11 @@ final class ConsoleApplication {
         try {
             return Files.createDirectories(folder);
         } catch (IOException e) {
-            throw new FatalException("Cannot create " + folder + " (" + e + ").", "Make DUCKULA_DATA writable.", e);
+            throw new FatalException(
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot create " + folder + " (" + e + ").",
+                    "Make DUCKULA_DATA writable.",
+                    e);
         }
     }
 }

@@ -1,10 +1,12 @@
 package io.duckula.ops.console.server;
 
 import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.ConsoleSettings;
 import io.duckula.ops.console.guard.Guard;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
@@ -33,6 +35,7 @@ import org.slf4j.LoggerFactory;
 
 /** The console and its REST API on an embedded Jetty. */
 public final class ConsoleServer implements AutoCloseable {
+    private static final Code FAILURE = Code.of("console-start");
     private static final Logger LOG = LoggerFactory.getLogger(ConsoleServer.class);
     private static final int MOST_THREADS = 64;
     private static final int FEWEST_THREADS = 4;
@@ -73,7 +76,8 @@ public final class ConsoleServer implements AutoCloseable {
             stop(jetty, services);
             throw e instanceof DuckulaException explained
                     ? explained
-                    : new FatalException("The console cannot start (" + e + ").", "DUCKULA_LOG=debug shows more.", e);
+                    : new FatalException(
+                            FAILURE, "The console cannot start (" + e + ").", "DUCKULA_LOG=debug shows more.", e);
         }
     }
 
@@ -135,6 +139,7 @@ public final class ConsoleServer implements AutoCloseable {
             connector.open();
         } catch (IOException e) {
             throw new FatalException(
+                    MachineCodes.PORT,
                     "The console cannot listen on " + settings.host() + ":" + settings.port() + " ("
                             + Objects.requireNonNullElse(e.getCause(), e) + ").",
                     "End what uses the port, choose another with --port, or correct duckula.console.host.",

@@ -1,5 +1,6 @@
 package io.duckula.ops.console.server;
 
+import io.duckula.common.DataFolder;
 import io.duckula.common.Installation;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
@@ -32,6 +33,7 @@ public final class WarListener implements ServletContextListener {
                     "Unpack the distribution of this version, and set DUCKULA_HOME to its folder.");
         }
         Installation installation = Installation.fromEnvironment(environment);
+        DataFolder.protect(installation);
         ConsoleSettings settings = ConsoleSettings.resolve(environment, installation);
         session = ZooKeeperSession.open(ZooKeeperSettings.resolve(null, environment, installation.conf()));
         // If any of this fails, the container still calls contextDestroyed.

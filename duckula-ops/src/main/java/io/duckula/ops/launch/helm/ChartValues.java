@@ -26,17 +26,27 @@ final class ChartValues {
     private ChartValues() {}
 
     /**
-     * The values as JSON. They hold the launch's secrets.
+     * The values as JSON. They hold those of the launch's secrets that no existing Secret has.
      *
      * @param plugins the path of each jar under {@code plugins}, and its content in Base64
+     * @param references for each secret variable that an existing Secret has, the name of that Secret
      */
-    static String of(Launch launch, ClusterAccess cluster, Storage storage, String owner, Map<String, String> plugins) {
+    static String of(
+            Launch launch,
+            ClusterAccess cluster,
+            Storage storage,
+            String owner,
+            Map<String, String> plugins,
+            Map<String, String> references) {
         Map<String, Object> values = new HashMap<>();
         values.put("image", cluster.image());
         values.put("owner", owner);
         values.put("job", job(launch));
         values.put("env", environment(launch, cluster));
-        values.put("secretEnv", launch.secrets());
+        Map<String, String> copied = new HashMap<>(launch.secrets());
+        copied.keySet().removeAll(references.keySet());
+        values.put("secretEnv", copied);
+        values.put("secretRefs", references);
         values.put("existingSecrets", cluster.secrets());
         values.put(
                 "storage",

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.spec.ClusterAccess;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.io.IOException;
@@ -84,10 +86,15 @@ final class ClusterTools {
                 + error.substring(Math.max(0, error.length() - MAX_ERROR_CHARACTERS))
                         .replaceFirst("\\.?$", ".");
         if (OUTAGE.matcher(error).find()) {
-            throw new RetriableException(problem, "Check that the cluster is up, and that this machine reaches it.");
+            throw new RetriableException(
+                    LaunchCodes.CLUSTER_UNREACHABLE,
+                    problem,
+                    "Check that the cluster is up, and that this machine reaches it.");
         }
         throw new FatalException(
-                problem, "Correct the server's spec, its kubeconfig or its valuesFile, or grant what is missing.");
+                LaunchCodes.CLUSTER_SETUP,
+                problem,
+                "Correct the server's spec, its kubeconfig or its valuesFile, or grant what is missing.");
     }
 
     JsonNode parse(String output) {
@@ -95,6 +102,7 @@ final class ClusterTools {
             return JSON.readTree(output);
         } catch (JsonProcessingException e) {
             throw new FatalException(
+                    LaunchCodes.CLUSTER_SETUP,
                     "The helm or kubectl of server " + server + " does not answer in JSON.",
                     "Check that those members of its spec name the real programs.",
                     e);
@@ -105,6 +113,7 @@ final class ClusterTools {
         Path kubeconfig = cluster.kubeconfig();
         if (kubeconfig != null && !(Files.isRegularFile(kubeconfig) && Files.isReadable(kubeconfig))) {
             throw new FatalException(
+                    LaunchCodes.CLUSTER_SETUP,
                     "The kubeconfig " + kubeconfig + " of server " + server + " cannot be read.",
                     "Put it on the machine of every console, or correct the path.");
         }
@@ -138,12 +147,14 @@ final class ClusterTools {
                     await(process.onExit(), deadline).exitValue(), await(output, deadline), await(error, deadline));
         } catch (TimeoutException | ExecutionException e) {
             throw new RetriableException(
+                    LaunchCodes.CLUSTER_UNREACHABLE,
                     name + " gave no answer for server " + server + " within " + TIMEOUT.toSeconds() + " s.",
                     "Check that the cluster is up, and that this machine reaches it.",
                     e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new RetriableException("The wait for " + name + " was interrupted.", "Try again.", e);
+            throw new RetriableException(
+                    MachineCodes.INTERRUPTED, "The wait for " + name + " was interrupted.", "Try again.", e);
         } finally {
             if (process.isAlive()) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -164,6 +175,7 @@ final class ClusterTools {
             return builder.start();
         } catch (IOException e) {
             throw new FatalException(
+                    LaunchCodes.CLUSTER_SETUP,
                     "The program " + command.get(0) + " of server " + server + " cannot be run.",
                     "Install " + name + " on the console's machine, or give its path as the server's member " + name
                             + ".",

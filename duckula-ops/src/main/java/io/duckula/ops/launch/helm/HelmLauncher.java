@@ -1,5 +1,6 @@
 package io.duckula.ops.launch.helm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,7 +9,9 @@ import io.duckula.common.spec.ClusterAccess;
 import io.duckula.common.spec.ClusterAccess.Storage;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.text.PropertiesFile;
 import io.duckula.ops.launch.Launch;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.ops.launch.Launcher;
 import io.duckula.ops.launch.Work;
 import io.duckula.ops.launch.helm.ClusterTools.Outcome;
@@ -19,9 +22,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -31,6 +37,9 @@ import java.util.regex.Pattern;
 public final class HelmLauncher implements Launcher {
     private static final Pattern HELM_VERSION = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})\\S*");
     private static final String INSTANCE_LABEL = "app.kubernetes.io/instance=";
+
+    /** Names the Secret from which the console itself has its key. The chart duckula-console sets it. */
+    private static final String KEY_SECRET = "DUCKULA_KEY_SECRET";
 
     /** Longer than any call of ours is allowed to take. */
     private static final Duration ABANDONED_AFTER = Duration.ofMinutes(3);
@@ -86,7 +95,9 @@ public final class HelmLauncher implements Launcher {
         int major = parts.matches() ? Integer.parseInt(parts.group(1)) : 0;
         if (major < 3 || (major == 3 && Integer.parseInt(parts.group(2)) < 13)) {
             throw new FatalException(
-                    "The Helm of server " + server + " is version '" + version + "'.", "Install Helm 3.13 or later.");
+                    LaunchCodes.CLUSTER_SETUP,
+                    "The Helm of server " + server + " is version '" + version + "'.",
+                    "Install Helm 3.13 or later.");
         }
         return version;
     }
@@ -95,8 +106,9 @@ public final class HelmLauncher implements Launcher {
         Outcome answer = tools.tryKubectl("auth", "can-i", verb, resource);
         if (answer.output().startsWith("no")) {
             throw new FatalException(
+                    LaunchCodes.CLUSTER_SETUP,
                     "The account of server " + server + " may not " + verb + " " + resource + " in its namespace.",
-                    "Grant it the Role in the chart duckula-console.");
+                    "Grant it the Role that the chart duckula-console makes with rbac.create=true.");
         }
         tools.require("check the permissions", answer);
     }
@@ -123,13 +135,33 @@ public final class HelmLauncher implements Launcher {
     public void start(Launch launch) {
         Work work = launch.work();
         Map<String, String> plugins = cluster.sendPlugins() ? PluginJars.encode(server, installation, specs) : Map.of();
-        String values = ChartValues.of(launch, cluster, storage(), names.owner(), plugins);
+        String values = ChartValues.of(launch, cluster, storage(), names.owner(), plugins, references(launch));
         Outcome outcome = upgrade(work, values);
         if (outcome.exitCode() != 0 && outcome.error().contains("another operation")) {
             removeAbandoned(work);
             outcome = upgrade(work, values);
         }
         tools.require("start " + work.job(), outcome);
+    }
+
+    /** Only an entry with the very same value counts, since a Secret of that name in another namespace may be another's. */
+    private Map<String, String> references(Launch launch) {
+        List<String> candidates = new ArrayList<>(cluster.secrets());
+        Optional.ofNullable(PropertiesFile.setting(System.getenv(KEY_SECRET))).ifPresent(candidates::add);
+        Map<String, String> references = new HashMap<>();
+        for (String secret : candidates) {
+            JsonNode entries = tools.parse(tools.kubectl(
+                            "read a Secret", "get", "secret/" + secret, "--ignore-not-found", "--output=json"))
+                    .path("data");
+            launch.secrets().forEach((name, value) -> {
+                String stored =
+                        new String(Base64.getDecoder().decode(entries.path(name).asText()), UTF_8);
+                if (entries.has(name) && stored.strip().equals(value)) {
+                    references.put(name, secret);
+                }
+            });
+        }
+        return references;
     }
 
     private Outcome upgrade(Work work, String values) {
@@ -153,6 +185,7 @@ public final class HelmLauncher implements Launcher {
         OffsetDateTime began = OffsetDateTime.parse(last.path("updated").asText());
         if (began.plus(ABANDONED_AFTER).toInstant().isAfter(Instant.now())) {
             throw new RetriableException(
+                    LaunchCodes.CLUSTER_BUSY,
                     "The release " + names.of(work) + " on server " + server + " is being changed by another Helm.",
                     "Wait; after " + ABANDONED_AFTER.toMinutes() + " minutes it is installed afresh.");
         }

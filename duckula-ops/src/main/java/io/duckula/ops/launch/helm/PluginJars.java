@@ -4,6 +4,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.plugin.PluginPlace;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,6 +39,7 @@ final class PluginJars {
             return found.read(server);
         } catch (IOException e) {
             throw new FatalException(
+                    LaunchCodes.CLUSTER_PLUGINS,
                     "Cannot read the plugins to send to server " + server + " (" + e + ").",
                     "Make them readable on the console's machine, or set the server's sendPlugins to false.",
                     e);
@@ -62,6 +64,7 @@ final class PluginJars {
         }
         if (bytes > MAX_BYTES) {
             throw new FatalException(
+                    LaunchCodes.CLUSTER_PLUGINS,
                     "The plugins take " + bytes + " bytes, and a release on server " + server + " can carry "
                             + MAX_BYTES + ".",
                     "Put them in the image or in the folder plugins of its storage, and set its sendPlugins to false.");

@@ -3,8 +3,10 @@ package io.duckula.ops.launch.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.zk.LaterFormatException;
 import io.duckula.common.zk.StoredJson;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.io.File;
@@ -69,6 +71,7 @@ public final class DetachedProcess {
             }
         } catch (IOException e) {
             throw new FatalException(
+                    MachineCodes.DATA_FOLDER,
                     "Cannot start a process with the log " + log + " (" + e + ").",
                     "Make DUCKULA_DATA writable, and check that its disk has room.",
                     e);
@@ -87,7 +90,10 @@ public final class DetachedProcess {
             return Optional.empty();
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot read " + pidFile + " (" + e + ").", "Run this as the owner of DUCKULA_DATA.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot read " + pidFile + " (" + e + ").",
+                    "Run this as the owner of DUCKULA_DATA.",
+                    e);
         }
     }
 
@@ -101,7 +107,9 @@ public final class DetachedProcess {
         find().ifPresent(ProcessHandle::destroyForcibly);
         if (!awaitEnd(KILL_WAIT)) {
             throw new RetriableException(
-                    "The process of " + pidFile + " has outlived SIGKILL.", "Check this machine's disks.");
+                    LaunchCodes.PROCESS_STAYS,
+                    "The process of " + pidFile + " has outlived SIGKILL.",
+                    "Check this machine's disks.");
         }
     }
 

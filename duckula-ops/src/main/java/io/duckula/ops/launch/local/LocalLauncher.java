@@ -1,8 +1,10 @@
 package io.duckula.ops.launch.local;
 
 import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.ops.launch.Launch;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.ops.launch.Launcher;
 import io.duckula.ops.launch.Launcher.Survey;
 import io.duckula.ops.launch.Work;
@@ -48,6 +50,7 @@ public final class LocalLauncher implements Launcher {
     public Survey survey() {
         if (!Files.isExecutable(script(installation))) {
             throw new FatalException(
+                    LaunchCodes.DISTRIBUTION,
                     "Jobs cannot run on the console's machine: " + script(installation)
                             + " is missing or not executable.",
                     "Unpack duckula.tar there, and point DUCKULA_HOME at it.");
@@ -62,7 +65,10 @@ public final class LocalLauncher implements Launcher {
             }
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot use the folder " + pidFolder() + " (" + e + ").", "Make DUCKULA_DATA writable.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot use the folder " + pidFolder() + " (" + e + ").",
+                    "Make DUCKULA_DATA writable.",
+                    e);
         }
         return new Survey(alive, freeMemoryMib());
     }
@@ -107,7 +113,10 @@ public final class LocalLauncher implements Launcher {
                     .forEach(file -> new DetachedProcess(file).kill());
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot read " + folder + " (" + e + ").", "Run this as the owner of DUCKULA_DATA.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot read " + folder + " (" + e + ").",
+                    "Run this as the owner of DUCKULA_DATA.",
+                    e);
         }
     }
 

@@ -3,6 +3,7 @@ package io.duckula.ops.launch.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.MachineCodes;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -80,7 +81,10 @@ public record LogFile(Path path) {
             return "";
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot read " + file + " (" + e + ").", "Run this as the owner of DUCKULA_DATA.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot read " + file + " (" + e + ").",
+                    "Run this as the owner of DUCKULA_DATA.",
+                    e);
         }
     }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Backoff;
 import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
 import io.duckula.common.spec.Resources;
 import io.duckula.common.text.PropertiesFile;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.io.IOException;
@@ -73,6 +75,7 @@ public final class OwnZooKeeper {
         int port = storedPort();
         if (port != 0 && process.find().isEmpty()) {
             throw new RetriableException(
+                    LaunchCodes.OWN_ZOOKEEPER,
                     "This machine's own ZooKeeper, in " + folder + ", is not running.",
                     "Start it with `duckula console` or `duckula zookeeper start`.");
         }
@@ -93,7 +96,10 @@ public final class OwnZooKeeper {
             return requireNonNull(address());
         } catch (IOException e) {
             throw new FatalException(
-                    "Cannot keep ZooKeeper's files in " + folder + " (" + e + ").", "Make DUCKULA_DATA writable.", e);
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot keep ZooKeeper's files in " + folder + " (" + e + ").",
+                    "Make DUCKULA_DATA writable.",
+                    e);
         }
     }
 
@@ -115,6 +121,7 @@ public final class OwnZooKeeper {
         while (!answers(port)) {
             if (process.find().isEmpty() || System.nanoTime() - end > 0 || !pauses.pause()) {
                 throw new FatalException(
+                        LaunchCodes.OWN_ZOOKEEPER,
                         "This machine's own ZooKeeper does not come up. Its log ends:\n"
                                 + log.tail(LOG_LINES).strip(),
                         "See " + log.path() + "; with DUCKULA_LOG=debug it tells more.");

@@ -8,6 +8,7 @@ import com.jcraft.jsch.ChannelSftp;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.SftpException;
 import io.duckula.common.spec.SshAccess;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.io.ByteArrayOutputStream;
@@ -91,6 +92,7 @@ final class Connection implements AutoCloseable {
         int begin = output.indexOf(BEGIN);
         if (begin < 0) {
             throw new FatalException(
+                    LaunchCodes.LOGIN,
                     "The account " + access.login() + " of the server " + server + " does not run sh.",
                     "Give it a shell, and no forced command.");
         }
@@ -100,7 +102,7 @@ final class Connection implements AutoCloseable {
         List<String> lines = errors.lines().filter(line -> !line.isBlank()).toList();
         List<String> last = lines.subList(Math.max(0, lines.size() - 2), lines.size());
         if (status == REFUSED && last.size() == 2) {
-            throw new FatalException(last.get(0), last.get(1));
+            throw new FatalException(LaunchCodes.SETUP, last.get(0), last.get(1));
         }
         throw failure(purpose, last.isEmpty() ? "exit status " + status : String.join(" ", last), null);
     }
@@ -176,6 +178,7 @@ final class Connection implements AutoCloseable {
 
     private RetriableException failure(String purpose, String reason, @Nullable Exception cause) {
         return new RetriableException(
+                LaunchCodes.UNREACHABLE,
                 "Cannot " + purpose + " on the server " + server + ": " + reason.replaceFirst("\\.$", "") + ".",
                 "Check that machine, and try again.",
                 cause);

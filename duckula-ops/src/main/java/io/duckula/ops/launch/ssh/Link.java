@@ -13,6 +13,7 @@ import com.jcraft.jsch.SocketFactory;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.spec.SshAccess;
 import io.duckula.common.spec.SshLogin;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.io.IOException;
@@ -126,6 +127,7 @@ final class Link implements SocketFactory, AutoCloseable {
             return opened;
         } catch (JSchAlgoNegoFailException e) {
             throw new FatalException(
+                    LaunchCodes.LOGIN,
                     "No " + e.getAlgorithmName() + " algorithm of " + host + " is accepted here.",
                     "Upgrade its SSH server.",
                     e);
@@ -134,12 +136,16 @@ final class Link implements SocketFactory, AutoCloseable {
             // JSch has no type for a refused login.
             if (String.valueOf(e.getMessage()).startsWith("Auth ")) {
                 throw new FatalException(
+                        LaunchCodes.LOGIN,
                         "The login to " + host + " was refused.",
                         "Check the user, and that its authorized_keys has this key or the password is right.",
                         e);
             }
             throw new RetriableException(
-                    "Cannot reach " + host + ": " + explain(e) + ".", "Check the address, and that sshd runs.", e);
+                    LaunchCodes.UNREACHABLE,
+                    "Cannot reach " + host + ": " + explain(e) + ".",
+                    "Check the address, and that sshd runs.",
+                    e);
         }
     }
 
@@ -151,6 +157,7 @@ final class Link implements SocketFactory, AutoCloseable {
                     && (passphrase == null
                             || !identity.setPassphrase(passphrase.resolve().getBytes(UTF_8)))) {
                 throw new FatalException(
+                        LaunchCodes.LOGIN,
                         "The privateKey of " + role + " is encrypted, and its passphrase is "
                                 + (passphrase == null ? "missing." : "wrong."),
                         "Set passphrase in the spec.");
@@ -158,6 +165,7 @@ final class Link implements SocketFactory, AutoCloseable {
         } catch (JSchException | IndexOutOfBoundsException unreadable) {
             // Left out as a cause, because it may quote the key.
             throw new FatalException(
+                    LaunchCodes.LOGIN,
                     "The privateKey of " + role + " is not a private key in the format of OpenSSH, PEM or PuTTY.",
                     "Give its text with the line breaks, or name its file as ${file:PATH}; not the .pub file.");
         }

@@ -3,6 +3,7 @@ package io.duckula.ops.launch.ssh;
 import com.jcraft.jsch.HostKeyRepository;
 import com.jcraft.jsch.UserInfo;
 import io.duckula.common.spec.HostKey;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -48,6 +49,7 @@ final class PinnedKeys implements HostKeyRepository {
                         + pinned.stream().map(HostKey::fingerprint).collect(Collectors.joining(" or "))
                         + ". It was reinstalled, or another machine answers in its place.";
         throw new FatalException(
+                LaunchCodes.HOST_KEY,
                 problem,
                 "If 'ssh-keygen -lf' prints that for one of /etc/ssh/ssh_host_*.pub on the machine itself, put this in "
                         + place + ": hostKey: " + offered);

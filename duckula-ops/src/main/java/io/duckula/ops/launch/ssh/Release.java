@@ -6,6 +6,7 @@ import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.text.Sha256;
 import io.duckula.common.text.Typed;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +58,7 @@ final class Release {
         Path home = installation.home();
         if (!Files.isRegularFile(home.resolve("bin/duckula"))) {
             throw new FatalException(
+                    LaunchCodes.DISTRIBUTION,
                     "There is no distribution to upload in " + home + ".",
                     "Set DUCKULA_HOME to the folder that holds bin/duckula.");
         }
@@ -105,6 +107,7 @@ final class Release {
         // sha256sum would print such a name in an escaped form.
         if (path.chars().anyMatch(character -> character == '\\' || Character.isISOControl(character))) {
             throw new FatalException(
+                    LaunchCodes.DISTRIBUTION,
                     "The name of " + Typed.quote(file.toString()) + " has a backslash or a control character.",
                     "Rename the file.");
         }
@@ -119,6 +122,9 @@ final class Release {
 
     private static FatalException unreadable(Path path, Exception cause) {
         return new FatalException(
-                "Cannot read " + path + " for the upload: " + cause + ".", "Let this user read it.", cause);
+                LaunchCodes.DISTRIBUTION,
+                "Cannot read " + path + " for the upload: " + cause + ".",
+                "Let this user read it.",
+                cause);
     }
 }

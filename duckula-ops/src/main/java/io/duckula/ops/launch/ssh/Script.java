@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.text.Typed;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,6 +49,7 @@ final class Script {
         variables.forEach((name, value) -> {
             if (!VARIABLE.matcher(name).matches()) {
                 throw new FatalException(
+                        LaunchCodes.SETUP,
                         "A shell cannot pass on the variable " + Typed.quote(name) + ".",
                         "Use only letters, digits and '_' in its name.");
             }
@@ -67,7 +69,8 @@ final class Script {
 
     private static String quote(String word) {
         if (word.indexOf('\0') >= 0) {
-            throw new FatalException("A value for the server contains the character NUL.", "Remove it.");
+            throw new FatalException(
+                    LaunchCodes.SETUP, "A value for the server contains the character NUL.", "Remove it.");
         }
         return "'" + word.replace("'", "'\\''") + "'";
     }

@@ -6,6 +6,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.ops.launch.Launch;
+import io.duckula.ops.launch.LaunchCodes;
 import io.duckula.ops.launch.Launcher;
 import io.duckula.ops.launch.Work;
 import io.duckula.plugin.FatalException;
@@ -46,6 +47,7 @@ public final class SshLauncher implements Launcher {
         boolean known = version.find();
         if (!known || Integer.parseInt(version.group(2)) < OLDEST_JAVA) {
             throw new FatalException(
+                    LaunchCodes.SETUP,
                     "The server " + machine.id() + " has Java " + (known ? version.group(1) : "of no known version")
                             + ".",
                     "Install Java " + OLDEST_JAVA + " or later there, and set javaHome to it.");

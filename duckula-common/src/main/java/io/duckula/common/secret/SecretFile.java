@@ -1,0 +1,46 @@
+package io.duckula.common.secret;
+
+import io.duckula.common.MachineCodes;
+import io.duckula.plugin.FatalException;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** A file with a generated secret, which only its owner can read. */
+public final class SecretFile {
+    private SecretFile() {}
+
+    /**
+     * Writes the line unless the file exists. A link publishes the file whole and never replaces one, so processes that
+     * race end up with the same secret.
+     *
+     * @param cure what to do if the file cannot be written
+     */
+    public static void createIfAbsent(Path file, String line, String cure) {
+        try {
+            if (Files.notExists(file)) {
+                create(file, line);
+            }
+        } catch (IOException e) {
+            throw new FatalException(MachineCodes.DATA_FOLDER, "Cannot create " + file + " (" + e + ").", cure, e);
+        }
+    }
+
+    private static void create(Path file, String line) throws IOException {
+        // A temporary file is created with mode 0600.
+        Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "secret", ".tmp");
+        try {
+            Files.writeString(draft, line + "\n", StandardOpenOption.SYNC);
+            Files.createLink(file, draft);
+        } catch (IOException | UnsupportedOperationException e) {
+            if (!(e instanceof FileAlreadyExistsException)) {
+                // Some mounted volumes have no links.
+                Files.move(draft, file);
+            }
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+}

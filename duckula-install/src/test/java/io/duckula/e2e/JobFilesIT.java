@@ -1,0 +1,98 @@
+package io.duckula.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.duckula.common.Installation;
+import io.duckula.ops.launch.local.LocalLauncher;
+import io.duckula.sandbox.testing.SharedServers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a job in the background leaves in the data folder. Its password is in a variable that is not set, so it fails. */
+class JobFilesIT {
+    private static final String SPECS = """
+            {kind: instance, id: i, host: "127.0.0.1:1", user: me, password: "${env:NOT_SET}"}
+            ---
+            {kind: middleware, id: bus, type: kafka, url: "127.0.0.1:1"}
+            ---
+            {kind: task, id: t, instance: i, middleware: bus, rules: "db`t`{'topic':'t'}"}
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Duckula duckula;
+
+    @BeforeEach
+    void apply() throws IOException {
+        duckula = new Duckula(folder)
+                .defaultLogin()
+                .env("zk", SharedServers.zookeeper().address())
+                .env("rootpath", SharedServers.uniqueName("/files"))
+                .env("DUCKULA_LOG", "warn");
+        duckula.run(
+                        "apply",
+                        "-f",
+                        Files.writeString(folder.resolve("specs.yaml"), SPECS).toString())
+                .assertSuccess();
+    }
+
+    @AfterEach
+    void close() {
+        duckula.close();
+        LocalLauncher.killAll(new Installation(Duckula.HOME, duckula.data()));
+    }
+
+    @Test
+    void theLogOfALaunchedJobEndsWithItsError() throws IOException {
+        duckula.start("console", "--port", "0").awaitStdout("The console is at");
+        duckula.run("start", "task", "t").assertSuccess();
+
+        await().atMost(TaskRig.PATIENCE)
+                .until(() -> duckula.run("status").stdout().contains("failed"));
+        await().atMost(TaskRig.PATIENCE)
+                .until(() -> ProcessHandle.allProcesses().noneMatch(this::runsTheJob));
+
+        assertThat(duckula.run("logs", "task", "t", "-n", "2").assertSuccess().stdout())
+                .contains("the variable NOT_SET", "Set it in the environment");
+    }
+
+    @Test
+    void allFilesAreTheOwnersAloneWhateverTheUmask() throws IOException {
+        Path earlier = Files.createFile(
+                Files.createDirectories(duckula.data().resolve("replays/old")).resolve("binlog.000001"));
+        for (Path file = earlier; file.startsWith(duckula.data()); file = file.getParent()) {
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxrwxrwx"));
+        }
+
+        duckula.launcher(Path.of("sh"))
+                .run(
+                        "-c",
+                        "umask 0; exec \"$0\" t",
+                        Duckula.HOME.resolve("bin/run.sh").toString());
+        await().atMost(TaskRig.PATIENCE)
+                .until(() -> ProcessHandle.allProcesses().noneMatch(this::runsTheJob));
+
+        assertThat(Files.readString(duckula.data().resolve("logs/task/t/job.log")))
+                .endsWith("has the console's variables.\n");
+        try (Stream<Path> files = Files.walk(duckula.data())) {
+            assertThat(files)
+                    .allSatisfy(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                            .as(file.toString())
+                            .endsWith("------"));
+        }
+    }
+
+    private boolean runsTheJob(ProcessHandle process) {
+        String command = process.info().commandLine().orElse("");
+        return command.contains(duckula.data().toString()) && command.endsWith(" run task t");
+    }
+}
