@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>
+      <artifactId>duckula-format-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
       <artifactId>duckula-sandbox</artifactId>
       <scope>test</scope>
     </dependency>

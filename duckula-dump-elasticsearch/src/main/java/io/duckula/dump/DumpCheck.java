@@ -1,5 +1,6 @@
 package io.duckula.dump;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.text.Typed;
@@ -31,7 +32,8 @@ public record DumpCheck(List<Finding> findings, List<Table> tables) {
             check.findings.add(
                     matched > 0
                             ? Finding.ok("The tables of " + rule + " can be read: " + matched + ".")
-                            : Finding.warning("No table is read for " + rule + ".", "Check its patterns."));
+                            : Finding.warning(
+                                    MysqlCodes.NO_MATCH, "No table is read for " + rule + ".", "Check its patterns."));
         }
         return check;
     }
@@ -75,6 +77,7 @@ public record DumpCheck(List<Finding> findings, List<Table> tables) {
             tables.add(table);
             if (table.key().isEmpty()) {
                 findings.add(Finding.warning(
+                        MysqlCodes.NO_KEY,
                         selection.name() + " has no key, so it is read in one piece: DDL on it waits meanwhile, and"
                                 + " after an interruption all of it is sent again.",
                         "Add a primary key."));

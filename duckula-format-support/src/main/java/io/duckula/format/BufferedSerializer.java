@@ -32,7 +32,8 @@ public abstract class BufferedSerializer implements Serializer {
 
     /** The failure of a format that was given DDL although it carries none. */
     protected final BadRowException noFormForDdl() {
-        return new BadRowException("The format " + format + " has no form for DDL.", "Use the serializer json.");
+        return new BadRowException(
+                FormatCodes.NO_DDL, "The format " + format + " has no form for DDL.", "Use the serializer json.");
     }
 
     @Override
@@ -40,7 +41,11 @@ public abstract class BufferedSerializer implements Serializer {
         byte[] value;
         try {
             encode(change, buffer);
-            value = buffer.toByteArray();
+            value = buffer.size() <= LargeMessages.BYTES ? buffer.toByteArray() : LargeMessages.take(buffer);
+        } catch (OutOfMemoryError noRoom) {
+            // How much a row grows shows only as it is written. The buffer could not be enlarged, and nothing else is
+            // harmed.
+            throw LargeMessages.tooLarge(change, format, noRoom);
         } finally {
             // Before the message goes on, so that a huge row is not held twice while the output blocks.
             buffer.clear();

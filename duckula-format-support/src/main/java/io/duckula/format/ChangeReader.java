@@ -55,6 +55,7 @@ public final class ChangeReader {
             return events.read(message.key(), message.value());
         } catch (MalformedMessageException e) {
             throw new BadRowException(
+                    FormatCodes.UNREADABLE,
                     "A message cannot be read as " + format + ". " + e.getMessage(),
                     "Set `serializer` to the format that its writer uses.",
                     e);

@@ -46,7 +46,9 @@ public final class TypeCodes {
             case INSERT, READ -> OptType.insert_VALUE;
             case DELETE -> OptType.delete_VALUE;
             case UPDATE -> OptType.update_VALUE;
-            case DDL -> throw new BadRowException("This format has no form for DDL.", "Use the serializer json.");
+            case DDL ->
+                throw new BadRowException(
+                        FormatCodes.NO_DDL, "This format has no form for DDL.", "Use the serializer json.");
         };
     }
 

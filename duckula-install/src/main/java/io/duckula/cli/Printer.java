@@ -125,7 +125,10 @@ final class Printer implements Receiver {
     private void failed(IOException cause) {
         if (!String.valueOf(cause.getMessage()).contains("Broken pipe")) {
             throw new FatalException(
-                    "The output cannot be written (" + cause.getMessage() + ").", "Check the room on its disk.", cause);
+                    TailCodes.OUTPUT,
+                    "The output cannot be written (" + cause.getMessage() + ").",
+                    "Check the room on its disk.",
+                    cause);
         }
         onReaderGone.run();
     }

@@ -13,6 +13,7 @@ import io.duckula.common.text.TimeZones;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.plugin.serializer.SerializerPlugin;
 import io.duckula.task.binlog.Scratch;
@@ -25,6 +26,7 @@ import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,6 +40,8 @@ import picocli.CommandLine.Option;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class TailCommand implements Runnable {
     private static final String UNDO_FORMAT = "undo-sql";
+    private static final List<String> NARROWING_ITEMS =
+            List.of("filter", "wheresql", "needCols", "colName", "startId", "numDump");
 
     @Mixin
     private SourceOptions source;
@@ -106,6 +110,8 @@ final class TailCommand implements Runnable {
             throw new InvalidInputException(
                     "--rule is empty, so nothing would be printed.", "Name the tables, as in --rule 'shop`*`{}'.");
         }
+        refuseNarrowing(selection.rules());
+
         LocalJob job = new LocalJob("tail");
         Source<?> changes = open(selection, scratch, job.context());
         List<Message> preamble =
@@ -121,13 +127,31 @@ final class TailCommand implements Runnable {
         }
     }
 
+    /** These items hold rows or columns back elsewhere, so whoever wrote one must not be shown everything. */
+    private static void refuseNarrowing(Rules rules) {
+        for (Rule rule : rules.all()) {
+            for (String item : NARROWING_ITEMS) {
+                if (!rule.items()
+                        .getOrDefault(item.toLowerCase(Locale.ROOT), "")
+                        .isEmpty()) {
+                    throw new InvalidInputException(
+                            "tail prints every row and column of its tables, so it cannot apply the item " + item
+                                    + " of " + rule + ".",
+                            "Remove the item. To filter or mask changes, use a task with `filters`.");
+                }
+            }
+        }
+    }
+
     /** Half of an undo script would corrupt a table, so nothing is printed unless the whole window was read. */
     private static void printNewestFirst(
             LocalJob job, Source<?> changes, SerializerPlugin serializer, Printer printer, Scratch scratch) {
         try (MessageStack stack = new MessageStack(scratch)) {
             if (!job.run(changes, Destination.of(stack.receiver(), serializer))) {
                 throw new FatalException(
-                        "Stopped before the end of the window, so nothing was printed.", "Run it again, to its end.");
+                        TailCodes.INTERRUPTED,
+                        "Stopped before the end of the window, so nothing was printed.",
+                        "Run it again, to its end.");
             }
             printer.printAll(stack::popAll);
         }

@@ -17,12 +17,10 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code verify}, {@code reindex} and {@code resync} on a three-shard join index, judged by plain HTTP and JDBC. */
-@Tag("long")
 class RepairIT {
     private static final String DIRECT = """
             {kind: task, id: t, instance: i, middleware: es, rules: "TABLES{'index':'NAME'}"}

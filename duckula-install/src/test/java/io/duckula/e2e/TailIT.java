@@ -276,16 +276,47 @@ class TailIT {
     }
 
     @Test
-    void aRowAboveAFifthOfTheHeapIsRefused() {
+    void aRowMayTakeAFifthOfTheHeap() {
         sql(
                 "CREATE TABLE wide (id INT PRIMARY KEY, body LONGBLOB)",
-                "INSERT INTO wide VALUES (1, REPEAT('a', 5 << 20))",
+                "INSERT INTO wide VALUES (1, REPEAT('a', 12 << 20))",
                 "INSERT INTO wide VALUES (2, REPEAT('a', 13 << 20))");
         duckula.javaOption("-Xmx64m");
 
         assertThat(ids(live("--from", fileStart).assertFailure(1, "too large for this heap", "-Xmx")))
                 .containsExactly("1");
         sql("DROP TABLE wide");
+    }
+
+    @Test
+    void itemsThatWouldHoldSomethingBackAreRefused() {
+        insert(1);
+        Map.of(
+                        "filter",
+                        "[{'field':'kind','rule':'regular','ruleValue':'a'}]",
+                        "wheresql",
+                        "'where id > 1'",
+                        "needCols",
+                        "'id'",
+                        "colName",
+                        "'id'",
+                        "startId",
+                        "'2'",
+                        "numDump",
+                        "'1'")
+                .forEach((item, value) -> assertThat(duckula.run(
+                                        "tail",
+                                        "--source",
+                                        Tails.source(mysql),
+                                        "--rule",
+                                        database + "`t`{'" + item + "':" + value + "}",
+                                        "--from",
+                                        fileStart,
+                                        "--until",
+                                        "now")
+                                .assertFailure(2, "the item " + item, "use a task")
+                                .stdout())
+                        .isEmpty());
     }
 
     @Test

@@ -54,6 +54,7 @@ public final class ConsumerCheck {
             long next = committed.getOrDefault(partition, start == null ? first : start.offset(partition));
             if (next < first || next > end.getValue()) {
                 findings.add(Finding.error(
+                        ConsumerCodes.GAP,
                         GroupOffsets.gap(spec.topic(), partition, next, first, end.getValue()),
                         GroupOffsets.gapCure()));
             }

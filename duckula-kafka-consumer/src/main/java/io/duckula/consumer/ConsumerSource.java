@@ -156,7 +156,10 @@ public final class ConsumerSource implements Source<Mark> {
 
     private static FatalException stopAt(String position, BadRowException reason) {
         return new FatalException(
-                "Cannot read the record at " + position + ". " + reason.problem(), reason.cure(), reason);
+                reason.code(),
+                "Cannot read the record at " + position + ". " + reason.problem(),
+                reason.cure(),
+                reason);
     }
 
     /** A topic has DDL only if its writer's rule asks for it. */
@@ -183,6 +186,7 @@ public final class ConsumerSource implements Source<Mark> {
         ledger.acknowledge(acknowledged);
         if (!ledger.awaitCommitted(COMMIT_LIMIT)) {
             throw new RetriableException(
+                    ConsumerCodes.COMMIT,
                     "Cannot commit the offsets of the group " + spec.group() + " to Kafka at " + settings.brokers()
                             + ".",
                     "Check that the brokers are up.");

@@ -213,9 +213,10 @@ final class GroupMember implements AutoCloseable {
                             firsts.getOrDefault(wanted.getKey(), 0L),
                             ends.getOrDefault(wanted.getKey(), 0L)))
                     .collect(Collectors.joining(" "));
-            return new FatalException(problem, GroupOffsets.gapCure(), gap);
+            return new FatalException(ConsumerCodes.GAP, problem, GroupOffsets.gapCure(), gap);
         } catch (KafkaException unreachable) {
             return new FatalException(
+                    ConsumerCodes.GAP,
                     "Kafka no longer has the offsets " + gap.offsetOutOfRangePartitions() + ".",
                     GroupOffsets.gapCure(),
                     gap);

@@ -31,6 +31,7 @@ final class GroupOffsets {
         this.partitions = cluster
                 .describe(topic)
                 .orElseThrow(() -> new RetriableException(
+                        ConsumerCodes.NO_TOPIC,
                         "The Kafka topic " + topic + " does not exist.",
                         "Create it, run the task that writes it, or correct the consumer's topic."))
                 .partitions()
@@ -99,6 +100,7 @@ final class GroupOffsets {
             if (refused.getCause() instanceof UnknownMemberIdException
                     || refused.getCause() instanceof GroupNotEmptyException) {
                 throw new RetriableException(
+                        ConsumerCodes.GROUP_ACTIVE,
                         "The consumer's `from` cannot be applied while the group " + group + " has members.",
                         "Wait for them to leave, stop them, or give the consumer a group of its own.",
                         refused);

@@ -95,6 +95,7 @@ public final class RecordDecoder {
 
     private static BadRowException malformedVersion() {
         return new BadRowException(
+                ConsumerCodes.HEADER,
                 "Its header " + HeaderNames.VERSION + " is not a positive number.",
                 "Have the topic's writer leave that header out.");
     }

@@ -14,9 +14,10 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.wiring.JobSources;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Scratch;
-import io.duckula.task.capture.Capture;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.PositionHistory;
@@ -108,7 +109,9 @@ public final class TaskHistory {
 
     private static boolean failedAtTransaction(JobStatus status) {
         return status.state() == JobState.FAILED
-                && String.valueOf(status.error()).contains(Capture.SKIP_CURE);
+                && BinlogCodes.UNPASSABLE.stream()
+                        .map(Code::toString)
+                        .anyMatch(code -> code.equals(status.errorCode()));
     }
 
     /** Moves a stopped task to the end of the log, which leaves its failure behind. */

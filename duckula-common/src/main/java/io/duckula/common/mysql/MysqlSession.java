@@ -67,6 +67,7 @@ public final class MysqlSession implements AutoCloseable {
         } catch (SQLException e) {
             if (offersNoTls(e)) {
                 throw new FatalException(
+                        MysqlCodes.TLS_MODE,
                         "MySQL at " + address + " offers no TLS that can be used: " + SourceFailures.sentence(e),
                         "Turn on TLS 1.2 or later in the server, or set the TLS mode to preferred.",
                         e);

@@ -14,7 +14,8 @@ public final class ServerSettings {
     private static final String QUERY = """
             SHOW GLOBAL VARIABLES WHERE Variable_name IN ('version', 'server_id', 'server_uuid', 'log_bin', 'binlog_format',
               'binlog_row_image', 'binlog_row_metadata', 'binlog_order_commits', 'gtid_mode', 'log_slave_updates',
-              'log_replica_updates', 'binlog_expire_logs_seconds', 'expire_logs_days', 'time_zone', 'system_time_zone')""";
+              'log_replica_updates', 'binlog_expire_logs_seconds', 'expire_logs_days', 'time_zone', 'system_time_zone',
+              'lower_case_table_names')""";
 
     private final Map<String, String> variables = new HashMap<>();
     private final String server;
@@ -70,6 +71,7 @@ public final class ServerSettings {
     public void requireBinlog() {
         if (!get("log_bin").equals("ON")) {
             throw new FatalException(
+                    MysqlCodes.SETTING,
                     server + " writes no binlog: log_bin is OFF.",
                     "Set log_bin, server_id and binlog_format=ROW in its configuration, and restart it.");
         }
@@ -92,6 +94,7 @@ public final class ServerSettings {
             return Finding.ok(variable + " is " + value + ".");
         }
         return Finding.error(
+                MysqlCodes.SETTING,
                 server + " has " + variable + "=" + get(variable) + ", so " + otherwise + ".",
                 "Run SET GLOBAL " + variable + " = '" + value + "', put the same in its configuration,"
                         + " and reconnect the applications that write to it.");

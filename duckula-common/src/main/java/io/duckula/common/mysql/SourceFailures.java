@@ -38,6 +38,7 @@ public final class SourceFailures {
             }
             if (link instanceof CertificateException || link instanceof SSLPeerUnverifiedException) {
                 return new FatalException(
+                        MysqlCodes.CERTIFICATE,
                         "The TLS certificate of MySQL at " + address + " is not trusted: " + sentence(link),
                         "Set tls.ca to the authority that signed it; verify_identity also needs the host's name in it.",
                         cause);
@@ -46,27 +47,32 @@ public final class SourceFailures {
         return switch (code) {
             case ACCESS_DENIED, 1130, 1698, 1820, 1862, 3118, 3955, 4151 ->
                 new FatalException(
+                        MysqlCodes.LOGIN,
                         "MySQL at " + address + " refused the login of '" + user + "': " + said,
                         "Check the user and the password, that the account may connect from this machine,"
                                 + " and whether it demands TLS or a client certificate.",
                         cause);
             case PLUGIN_NOT_LOADED, PLUGIN_NOT_SUPPORTED ->
                 new FatalException(
+                        MysqlCodes.LOGIN,
                         "MySQL at " + address + " refused the login of '" + user + "': " + said,
                         "Check that the account exists. If it does, give it the server's default login plugin.",
                         cause);
             case TLS_REQUIRED ->
                 new FatalException(
+                        MysqlCodes.TLS_MODE,
                         "MySQL at " + address + " accepts only TLS connections.",
                         "Set the TLS mode to required.",
                         cause);
             case 1044, 1142, 1143, 1227 ->
                 new FatalException(
+                        MysqlCodes.PRIVILEGE,
                         "The account '" + user + "' lacks a privilege on MySQL at " + address + ": " + said,
                         "Run, with the account's own host: " + grantsFor(user),
                         cause);
             default ->
                 new RetriableException(
+                        MysqlCodes.UNREACHABLE,
                         "MySQL at " + address + " cannot be read: " + said,
                         "Check that the server is up, and that its host and port are right and reachable from here.",
                         cause);

@@ -23,7 +23,7 @@ final class Intake<M> implements ChangeSink<M> {
 
     @Override
     public void emit(Change change, int sizeBytes) {
-        if (sizeBytes > limits.backlogBytes()) {
+        if (sizeBytes > limits.aloneBytes()) {
             emitAlone(change, sizeBytes);
             return;
         }

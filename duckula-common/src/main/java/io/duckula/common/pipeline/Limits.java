@@ -7,9 +7,18 @@ package io.duckula.common.pipeline;
  * @param backlogBytes the source's changes, from emit to acknowledgement
  */
 record Limits(long backlogBytes) {
-    static final Limits STANDARD = new Limits(16 << 20);
-    static final int RING_SLOTS = 256;
+    static final Limits STANDARD =
+            new Limits(Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 15));
+
+    /** Each takes 16 KB even while it is empty, which a small heap needs for large rows. */
+    static final int RING_SLOTS = Runtime.getRuntime().maxMemory() < 100 << 20 ? 32 : 256;
+
     static final int BATCH_CHANGES = 4096;
+
+    /** A larger change travels alone, so that the heap need hold only one such with its messages. */
+    long aloneBytes() {
+        return backlogBytes / 2;
+    }
 
     long slotBytes() {
         return backlogBytes / 64;

@@ -2,6 +2,7 @@ package io.duckula.serializer.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.format.FormatCodes;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Column;
@@ -83,6 +84,7 @@ final class SqlColumn {
     private boolean hasValue(Row row) {
         if (!row.isPresent(index)) {
             throw new BadRowException(
+                    FormatCodes.INCOMPLETE_ROW,
                     "The row lacks the column " + column.name() + ", which its statement needs.",
                     "Read the changes from a binlog that was written with binlog_row_image=FULL.");
         }

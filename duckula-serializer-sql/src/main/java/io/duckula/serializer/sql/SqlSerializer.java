@@ -3,6 +3,9 @@ package io.duckula.serializer.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.client.EventReader;
+import io.duckula.format.BufferedSerializer;
+import io.duckula.format.FormatCodes;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.FatalException;
@@ -13,13 +16,11 @@ import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.serializer.Message;
-import io.duckula.plugin.serializer.Serializer;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Writes one statement per change, or a comment for DDL. */
-final class SqlSerializer implements Serializer {
+final class SqlSerializer extends BufferedSerializer {
     private static final List<String> SESSION = List.of(
             "SET NAMES utf8mb4;",
             // In any other zone, the hour that repeats in autumn cannot be written.
@@ -32,9 +33,9 @@ final class SqlSerializer implements Serializer {
 
     private final boolean undo;
     private final TableCache<Statements> tables = new TableCache<>(Statements::new);
-    private final ByteSink sink = new ByteSink();
 
     private SqlSerializer(boolean undo) {
+        super(undo ? "undo-sql" : "sql", SqlSerializer::noReader);
         this.undo = undo;
     }
 
@@ -54,30 +55,23 @@ final class SqlSerializer implements Serializer {
     }
 
     @Override
-    public void write(Change change, Consumer<Message> output) {
-        byte[] line;
-        try {
-            SchemaChange ddl = change.schemaChange();
-            if (ddl == null) {
-                writeStatement(change);
-            } else {
-                writeComment(change.table(), ddl);
-            }
-            line = sink.toByteArray();
-        } finally {
-            // Before the message goes on, so that a huge row is not held twice while the output blocks.
-            sink.clear();
+    protected void encode(Change change, ByteSink sink) {
+        SchemaChange ddl = change.schemaChange();
+        if (ddl == null) {
+            writeStatement(change, sink);
+        } else {
+            writeComment(change.table(), ddl, sink);
         }
-        output.accept(Message.of(line));
     }
 
-    private void writeStatement(Change change) {
+    private void writeStatement(Change change, ByteSink sink) {
         boolean lacksOldRow = change.operation() != Operation.INSERT && change.before() == null;
         if (lacksOldRow
                 && (undo
                         || (change.operation() == Operation.UPDATE
                                 && change.table().key().isEmpty()))) {
             throw new BadRowException(
+                    FormatCodes.INCOMPLETE_ROW,
                     "The change does not tell what the row held before, which its statement needs.",
                     "Read the changes from a binlog that was written with binlog_row_image=FULL.");
         }
@@ -94,7 +88,7 @@ final class SqlSerializer implements Serializer {
         sink.writeByte(';');
     }
 
-    private void writeComment(Table table, SchemaChange ddl) {
+    private void writeComment(Table table, SchemaChange ddl, ByteSink sink) {
         String subject = ddl.kind() + " of " + table.qualifiedName();
         String comment = undo
                 ? "WARNING: this " + subject + " cannot be undone, and the statements below may not fit the table: "
@@ -103,8 +97,10 @@ final class SqlSerializer implements Serializer {
                 "-- " + LINE_BREAKS_AND_CONTROLS.matcher(comment + ddl.sql()).replaceAll(" "));
     }
 
-    @Override
-    public void read(Message message, Consumer<Change> output) {
-        throw new FatalException("The formats sql and undo-sql can only be written.", "Choose json or protobuf3.");
+    private static EventReader noReader() {
+        throw new FatalException(
+                FormatCodes.WRITE_ONLY,
+                "The formats sql and undo-sql can only be written.",
+                "Choose json or protobuf3.");
     }
 }

@@ -16,6 +16,11 @@ public abstract sealed class Binlog implements Comparator<LogOffset> permits Ser
         this.scratch = scratch;
     }
 
+    /** Where readers of this log keep what does not fit in the heap. */
+    public final Scratch scratch() {
+        return scratch;
+    }
+
     /** Where each file ends at this moment, oldest first; there is at least one. */
     public abstract List<LogOffset> fileEnds();
 

@@ -1,6 +1,7 @@
 package io.duckula.task.binlog;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.position.LogOffset;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -78,7 +79,10 @@ public final class BinlogDownload {
             }
         } catch (IOException e) {
             throw new FatalException(
-                    target + " cannot be written (" + e + ").", "Choose a writable folder with enough room.", e);
+                    BinlogCodes.DISK,
+                    target + " cannot be written (" + e + ").",
+                    "Choose a writable folder with enough room.",
+                    e);
         }
     }
 

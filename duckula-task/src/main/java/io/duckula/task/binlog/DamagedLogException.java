@@ -1,6 +1,7 @@
 package io.duckula.task.binlog;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.position.LogOffset;
 
 /** Bytes that cannot be a binlog. The reader that knows where it is turns this into {@link #at}. */
@@ -18,6 +19,7 @@ final class DamagedLogException extends RuntimeException {
 
     FatalException at(LogOffset place) {
         return new FatalException(
+                BinlogCodes.DAMAGED,
                 "The binlog " + place.file() + " is damaged at offset " + place.offset() + ": " + getMessage() + ".",
                 "Nothing from the damaged transaction on was delivered. Read the rest from a sound copy of the file,"
                         + " or from a replica.",

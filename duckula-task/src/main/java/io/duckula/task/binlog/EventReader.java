@@ -1,5 +1,6 @@
 package io.duckula.task.binlog;
 
+import io.duckula.task.rows.RowTooLargeException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream of bytes into events, and verifies their checksums. */
 final class EventReader implements Closeable {
-    /** The largest event that is held in memory: its rows, their text and their messages must fit beside it. */
-    static final long MAX_EVENT_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 5, 1 << 30);
 
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int OVERSIZED_HEAD_BYTES = 8192;
@@ -59,7 +58,7 @@ final class EventReader implements Closeable {
             hold(buffer, position, (int) event.size);
             position += (int) event.size;
             verify();
-        } else if (event.size <= MAX_EVENT_BYTES) {
+        } else if (event.size <= RowTooLargeException.LIMIT_BYTES) {
             hold(readLarge((int) event.size), 0, (int) event.size);
             verify();
         } else {

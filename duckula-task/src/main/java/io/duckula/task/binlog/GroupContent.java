@@ -2,6 +2,7 @@ package io.duckula.task.binlog;
 
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.position.GtidSet;
+import java.util.function.Supplier;
 
 /** Takes what is inside a {@link Group} while it is read, before its outcome is known. */
 public interface GroupContent {
@@ -12,8 +13,8 @@ public interface GroupContent {
 
     default void rows(Event event) {}
 
-    /** Any statement but those that open and end the group. */
-    default void statement(Statement statement) {}
+    /** Any statement but those that open and end the group; {@code logged} gives its {@link LoggedStatement} during this call. */
+    default void statement(Statement statement, Supplier<byte[]> logged) {}
 
     /** Something that may have changed rows and cannot be read; {@code what} is a phrase such as "an incident". */
     default void unreadable(String what) {}

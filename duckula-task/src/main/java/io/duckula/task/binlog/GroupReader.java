@@ -227,7 +227,7 @@ public final class GroupReader implements AutoCloseable {
             }
         } else {
             if (statement != null) {
-                content.statement(statement);
+                content.statement(statement, () -> LoggedStatement.toBytes(event, version));
             }
             endUnlessAwaitingVerdict();
         }

@@ -2,6 +2,7 @@ package io.duckula.task.binlog;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.position.GtidSet;
 import io.duckula.task.position.LogOffset;
 import io.duckula.task.position.LogPosition;
@@ -75,6 +76,7 @@ public final class Locator {
     /** Says that a place of this log is purged. */
     public FatalException purged(LogOffset place) {
         return new FatalException(
+                BinlogCodes.PURGED,
                 "The binlog of " + log + " is purged up to " + oldestFile() + ", so the changes from " + place
                         + " to there are gone.",
                 GAP_CURE);
@@ -89,6 +91,7 @@ public final class Locator {
         LogPosition start = lastFileWhere(candidate -> passed.covers(candidate.logged()));
         if (!passed.covers(start.logged())) {
             throw new FatalException(
+                    BinlogCodes.PURGED,
                     "The transactions " + start.logged().minus(passed) + " come after the position, but " + log
                             + (log.isLive() ? " has purged them." : " begin later."),
                     GAP_CURE);
@@ -164,6 +167,7 @@ public final class Locator {
         }
         if (log.isLive() && start.fileStamp() * 1000 > millis && LogOffset.numberOf(oldestFile()) > 1) {
             throw new FatalException(
+                    BinlogCodes.PURGED,
                     "The binlog of " + log + " is purged up to " + Instant.ofEpochSecond(start.fileStamp())
                             + ", so the changes from " + time + " to then are gone.",
                     "Start from earliest to get all that is left, or replay archived binlog files.");

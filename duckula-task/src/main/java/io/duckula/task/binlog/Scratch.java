@@ -2,6 +2,7 @@ package io.duckula.task.binlog;
 
 import io.duckula.common.Installation;
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,6 +12,8 @@ import java.nio.file.StandardOpenOption;
 
 /** Room on disk for what does not fit in the heap. */
 public record Scratch(Path folder) {
+    private static final int PIECE_BYTES = 1 << 20;
+
     public static Scratch of(Installation installation) {
         return new Scratch(installation.data().resolve("tmp"));
     }
@@ -29,8 +32,10 @@ public record Scratch(Path folder) {
     /** Writes all of the bytes at the file's position. */
     public void write(FileChannel file, ByteBuffer bytes) {
         try {
+            // A channel takes native memory of the size of each write, and keeps it.
             while (bytes.hasRemaining()) {
-                file.write(bytes);
+                int count = file.write(bytes.slice(bytes.position(), Math.min(bytes.remaining(), PIECE_BYTES)));
+                bytes.position(bytes.position() + count);
             }
         } catch (IOException e) {
             throw failure(e);
@@ -40,6 +45,7 @@ public record Scratch(Path folder) {
     /** Explains a failure of one of these files. */
     public FatalException failure(IOException cause) {
         return new FatalException(
+                BinlogCodes.DISK,
                 "Data too large for memory cannot be kept in " + folder + " (" + cause + ").",
                 "Free disk space there and make the folder writable, or point DUCKULA_DATA elsewhere.",
                 cause);

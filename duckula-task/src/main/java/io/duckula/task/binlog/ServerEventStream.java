@@ -3,11 +3,13 @@ package io.duckula.task.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.network.ServerException;
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.SourceFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.position.LogOffset;
 import java.io.EOFException;
 import java.io.IOException;
@@ -91,6 +93,7 @@ final class ServerEventStream implements EventStream {
         String said = SourceFailures.sentence(failure);
         if (code == MARIA_SAME_SERVER_ID || (code == CANNOT_READ_LOG && said.contains("same server_uuid/server_id"))) {
             return new RetriableException(
+                    MysqlCodes.SERVER_ID,
                     "Another reader of MySQL at " + session.address() + " uses the server id " + serverId
                             + " too, so the server dropped this one.",
                     "Give each task and replica its own id, or leave serverId out of the task to get a random one.",
@@ -98,6 +101,7 @@ final class ServerEventStream implements EventStream {
         }
         if (code == CANNOT_READ_LOG) {
             return new FatalException(
+                    BinlogCodes.DAMAGED,
                     "MySQL at " + session.address() + " cannot send its binlog from " + file + ":" + offset + ": "
                             + said,
                     "If the file was purged or is damaged, read from a replica that has it. Otherwise run `duckula resync ID`,"

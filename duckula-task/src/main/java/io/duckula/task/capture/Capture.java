@@ -3,6 +3,7 @@ package io.duckula.task.capture;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.GroupReader;
@@ -10,9 +11,10 @@ import io.duckula.task.binlog.Scratch;
 import io.duckula.task.position.GtidSet;
 import io.duckula.task.position.LogPosition;
 import io.duckula.task.rows.MalformedEventException;
-import java.util.List;
+import io.duckula.task.rows.RowTooLargeException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * {@link #position}. One thread uses it.
  */
 public final class Capture implements AutoCloseable {
-    /** Ends the cure of a transaction that can never be delivered; the message names the place after it. */
-    /** Ends the message of every failure at a transaction that a task can never pass. */
-    public static final String SKIP_CURE =
+
+    /** Ends the message of each failure in {@link BinlogCodes#UNPASSABLE}. */
+    static final String SKIP_CURE =
             "To go on without this transaction, run `duckula resync ID`, or move the position to its end"
                     + " (`duckula position ID --set`, or tail's --from), and repair the rows that it changed.";
 
@@ -111,8 +113,9 @@ public final class Capture implements AutoCloseable {
                 case BOOKKEEPING -> reportGap(transaction.gap(), log);
                 case PASSED, IDLE -> {}
             }
-        } catch (UndeliverableException | MalformedEventException e) {
+        } catch (UndeliverableException | MalformedEventException | RowTooLargeException e) {
             throw new FatalException(
+                    e.code(),
                     e.problem() + " This is in the transaction from " + group.start() + " to " + group.end() + ".",
                     e.cure(),
                     e);
@@ -123,11 +126,11 @@ public final class Capture implements AutoCloseable {
         if (transaction.obstacle() != null) {
             throw transaction.obstacle();
         }
-        if (transaction.tables().isEmpty() && transaction.statements().isEmpty()) {
+        if (transaction.tables().isEmpty() && transaction.statements() == null) {
             return;
         }
         statementWrites.judge(transaction.statements());
-        List<Emission.TableDdl> ddl = schemas.apply(group, transaction.statements());
+        Stream<Emission.TableDdl> ddl = schemas.apply(group, transaction.statements());
         for (MappedTable table : transaction.tables()) {
             schemas.compile(table, group.end());
             if (transaction.usesDoubtfulLabel(table)) {
@@ -137,13 +140,14 @@ public final class Capture implements AutoCloseable {
         transaction.requireFullImages();
         Emission emission = new Emission(group, transaction.marker(), versions, sink);
         ddl.forEach(emission::accept);
-        transaction.forEachRow(table -> !table.isSequence(), emission);
+        transaction.forEachRow(table -> !table.isSequence(), emission::makeRoom, emission);
         emission.finish();
     }
 
     private void reportGap(@Nullable GtidSet missing, Binlog log) {
         if (missing != null && !log.isLive()) {
             throw new FatalException(
+                    BinlogCodes.FILES_MISSING,
                     "The transactions " + missing + " are missing before " + position
                             + ": the file before it is cut off," + " or another one lies between them.",
                     "Get complete copies of the files, or read each unbroken run of files by itself.");

@@ -1,25 +1,26 @@
 package io.duckula.task.capture;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.CatalogReader;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
+import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Binlog;
+import io.duckula.task.binlog.RecordSpool;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.position.LogOffset;
 import io.duckula.task.position.LogPosition;
+import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.Map;
+import java.util.Iterator;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -35,12 +36,11 @@ public final class CatalogRewinder {
 
     /** The tables of the chosen databases as of a place. */
     public static Catalog at(ServerBinlog server, LogPosition position, Predicate<String> databases) {
-        DdlScan scan = new DdlScan(server, position, NO_RULES, Until.NEVER);
-        Catalog catalog = snapshot(server, scan, databases);
-        for (int i = scan.steps().size() - 1; i >= 0; i--) {
-            scan.steps().get(i).statement().undoOn(catalog);
+        try (DdlScan scan = new DdlScan(server, position, NO_RULES, Until.NEVER)) {
+            Catalog catalog = snapshot(server, scan, databases);
+            scan.newestFirst().forEach(step -> undo(step, catalog));
+            return catalog;
         }
-        return catalog;
     }
 
     /**
@@ -55,43 +55,60 @@ public final class CatalogRewinder {
             Rules rules,
             Predicate<String> databases,
             Catalog alsoKnown) {
-        DdlScan scan = new DdlScan(server, position, rules, until);
-        Catalog catalog = snapshot(server, scan, databases);
-        List<DdlScan.Step> steps = scan.steps();
-        Deque<Map<TableName, String>> unknownBeforeStep = new ArrayDeque<>();
-        unknownBeforeStep.push(unknownAmong(scan.lastRows(), catalog));
-        for (int i = steps.size() - 1; i >= 0; i--) {
-            steps.get(i).statement().undoOn(catalog);
-            unknownBeforeStep.push(unknownAmong(steps.get(i).rowsBefore(), catalog));
+        try (DdlScan scan = new DdlScan(server, position, rules, until);
+                RecordSpool unknownGoingBack = new RecordSpool(server.scratch())) {
+            Catalog catalog = snapshot(server, scan, databases);
+            unknownGoingBack.add(unknownAmong(scan.lastRows(), catalog));
+            scan.newestFirst().forEach(step -> {
+                undo(step, catalog);
+                unknownGoingBack.add(unknownAmong(step.rowsBefore(), catalog));
+            });
+            catalog.adoptUnknown(alsoKnown);
+
+            // What going back could not tell, going forward may: a table that is created in the log defines itself.
+            Catalog forward = catalog.copy();
+            Iterator<RecordSpool.Entry> unknownBeforeStep =
+                    unknownGoingBack.newestFirst().iterator();
+            scan.from(0).forEach(step -> {
+                requireKnown(unknownBeforeStep.next(), forward, position);
+                apply(step, forward);
+            });
+            requireKnown(unknownBeforeStep.next(), forward, position);
+            return catalog;
         }
-        catalog.adoptUnknown(alsoKnown);
-        // What going back could not tell, going forward may: a table that is created in the log defines itself.
-        Catalog forward = catalog.copy();
-        for (DdlScan.Step step : steps) {
-            requireKnown(unknownBeforeStep.pop(), forward, position);
-            step.statement().applyTo(forward);
-        }
-        requireKnown(unknownBeforeStep.pop(), forward, position);
-        return catalog;
     }
 
     /** Applies the DDL between two places to the catalog as of the first. */
     public static void replay(Catalog catalog, Binlog log, LogPosition from, LogOffset to) {
-        DdlScan scan = new DdlScan(log, from, NO_RULES, Until.NEVER);
-        scan.advanceTo(to);
-        scan.steps().forEach(step -> step.statement().applyTo(catalog));
+        try (DdlScan scan = new DdlScan(log, from, NO_RULES, Until.NEVER)) {
+            scan.advanceTo(to);
+            scan.from(0).forEach(step -> apply(step, catalog));
+        }
     }
 
-    private static Map<TableName, String> unknownAmong(Set<TableName> tables, Catalog catalog) {
-        return tables.stream()
-                .filter(table -> catalog.find(table) == null)
-                .collect(Collectors.toMap(table -> table, catalog::whyUnknown));
+    /** The delta is taken, here and in {@link #undo}, so that the catalog does not collect the name of every table there ever was. */
+    private static void apply(DdlScan.Step step, Catalog catalog) {
+        step.statement().applyTo(catalog);
+        catalog.takeDelta();
     }
 
-    private static void requireKnown(Map<TableName, String> unknownGoingBack, Catalog forward, LogPosition start) {
-        unknownGoingBack.forEach((table, because) -> {
+    private static void undo(DdlScan.Step step, Catalog catalog) {
+        step.statement().undoOn(catalog);
+        catalog.takeDelta();
+    }
+
+    private static byte[] unknownAmong(Set<TableName> tables, Catalog catalog) {
+        ByteSink unknown = new ByteSink();
+        TableNotes.write(
+                tables.stream().filter(table -> catalog.find(table) == null).toList(), catalog::whyUnknown, unknown);
+        return unknown.toByteArray();
+    }
+
+    private static void requireKnown(RecordSpool.Entry unknownGoingBack, Catalog forward, LogPosition start) {
+        TableNotes.read(ByteBuffer.wrap(unknownGoingBack.bytes())).forEach((table, because) -> {
             if (forward.find(table) == null) {
                 throw new FatalException(
+                        BinlogCodes.UNKNOWN_COLUMNS,
                         "Cannot start from " + start + ". " + SchemaTracker.unknownColumns(table, because),
                         SchemaTracker.liveCure(table));
             }
@@ -102,14 +119,12 @@ public final class CatalogRewinder {
     private static Catalog snapshot(ServerBinlog server, DdlScan scan, Predicate<String> databases) {
         scan.advanceTo(server.end());
         for (int attempt = 1; ; attempt++) {
-            int settled = scan.steps().size();
+            long settled = scan.end();
             awaitVisible(server, scan.position());
             Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, databases));
             scan.advanceTo(server.end());
-            if (scan.steps().size() == settled || attempt == SNAPSHOT_ATTEMPTS) {
-                scan.steps()
-                        .subList(settled, scan.steps().size())
-                        .forEach(step -> forgetTablesOf(step.statement(), catalog));
+            if (scan.end() == settled || attempt == SNAPSHOT_ATTEMPTS) {
+                scan.from(settled).forEach(step -> forgetTablesOf(step.statement(), catalog));
                 return catalog;
             }
         }
@@ -144,6 +159,7 @@ public final class CatalogRewinder {
         });
         if (!visible) {
             throw new RetriableException(
+                    MysqlCodes.COMMITS_HELD,
                     server + " has logged transactions that it has not committed for " + VISIBILITY_WAIT_SECONDS
                             + " seconds.",
                     "Check whether it is waiting for a semi-synchronous replica.");

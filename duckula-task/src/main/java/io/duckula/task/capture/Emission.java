@@ -1,11 +1,11 @@
 package io.duckula.task.capture;
 
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.pipeline.TrackedDdl;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
-import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.rows.RowConsumer;
@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Emits the changes of one committed transaction. It holds each back until the next, to know which is the last. */
 final class Emission implements RowConsumer {
+    private static final int COLUMN_BYTES = 256;
+
     private final Group group;
     private final ChangeSink<?> sink;
     private final BinlogOrigin atStart;
@@ -28,7 +30,13 @@ final class Emission implements RowConsumer {
     private int sizeBytes;
 
     /** What a statement did to a captured table. */
-    record TableDdl(Table table, SchemaChange change) {}
+    record TableDdl(Table table, TrackedDdl change) {
+        int columns() {
+            return Math.max(
+                    table.columns().size(),
+                    change.before() == null ? 0 : change.before().columns().size());
+        }
+    }
 
     Emission(Group group, @Nullable String marker, @Nullable VersionScale versions, ChangeSink<?> sink) {
         this.group = group;
@@ -40,7 +48,12 @@ final class Emission implements RowConsumer {
     }
 
     void accept(TableDdl next) {
-        accept(Operation.DDL, null, null, next.change.sql().length() * Character.BYTES);
+        // The change holds the table's columns as they were and as they are.
+        accept(
+                Operation.DDL,
+                null,
+                null,
+                next.change.sql().length() * Character.BYTES + 2 * COLUMN_BYTES * next.columns());
         ddl = next;
     }
 
@@ -52,6 +65,14 @@ final class Emission implements RowConsumer {
         after = nextAfter;
         sizeBytes = nextSizeBytes;
         ddl = null;
+    }
+
+    /** Emits the held change now, because more follow and there may be no room for both. */
+    void makeRoom() {
+        emitHeld(atStart);
+        operation = null;
+        before = null;
+        after = null;
     }
 
     void finish() {

@@ -7,14 +7,16 @@ import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.rows.RowsDecoder;
 import io.duckula.task.rows.TableMap;
+import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One distinct table map, with what was worked out from it. */
+/** One distinct table map, with what was worked out from it. Maps of equal content are equal. */
 final class MappedTable {
     final TableName name;
+    final ByteBuffer content;
 
     /** Null if no rule captures the table; its map is then never parsed. */
     final @Nullable Captured captured;
@@ -25,7 +27,8 @@ final class MappedTable {
 
     record Captured(TableMap map, Rule rule) {}
 
-    MappedTable(TableName name, @Nullable Captured captured) {
+    MappedTable(TableName name, ByteBuffer content, @Nullable Captured captured) {
+        this.content = content;
         this.name = name;
         this.captured = captured;
     }
@@ -65,5 +68,15 @@ final class MappedTable {
 
     RowsDecoder decoder() {
         return requireNonNull(decoder);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof MappedTable that && content.equals(that.content));
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
     }
 }

@@ -1,6 +1,7 @@
 package io.duckula.task.capture;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.Group.Outcome;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * before this reader started, or that did not fit in memory, is read from the log again when it commits.
  */
 final class PreparedTransactions implements AutoCloseable {
-    private static final long MEMORY_BYTES = 16 << 20;
+    private static final long MEMORY_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 15);
     private static final int OVERHEAD_BYTES = 1024;
 
     private final Supplier<Transaction> newTransaction;
@@ -128,6 +130,7 @@ final class PreparedTransactions implements AutoCloseable {
 
     private static FatalException notFound(Group commit, Binlog log) {
         return new FatalException(
+                BinlogCodes.XA_LOST,
                 "The XA transaction " + commit.xid() + " commits, but its rows were logged when it was prepared, "
                         + (log.isLive() ? "in a binlog file that is purged." : "before the first of the given files."),
                 log.isLive() ? Capture.SKIP_CURE : "Add the earlier files, and start the window where it starts now.");

@@ -13,15 +13,14 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.ddl.Drift;
 import io.duckula.task.ddl.Effect;
-import io.duckula.task.ddl.Statement;
 import io.duckula.task.position.LogPosition;
 import io.duckula.task.rows.SchemaMismatchException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +28,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the catalog in step with the log, and gives each table map the definition of its time. */
@@ -114,27 +115,28 @@ public final class SchemaTracker {
     }
 
     /** Applies a group's statements, raises their warnings, and returns what they did to captured tables. */
-    List<Emission.TableDdl> apply(Group group, Collection<Statement> statements) {
-        if (statements.isEmpty()) {
-            return List.of();
+    Stream<Emission.TableDdl> apply(Group group, @Nullable Statements statements) {
+        if (statements == null) {
+            return Stream.empty();
         }
         Object id = group.gtid() != null ? group.gtid() : group.start().at();
         if (lastApplied == null || !lastApplied.group.equals(id)) {
             touched = true;
-            lastApplied = new Applied(id, new ArrayList<>(), new ArrayList<>());
-            for (Statement statement : statements) {
+            Applied fresh = new Applied(id, new ArrayList<>(), new ArrayList<>());
+            lastApplied = fresh;
+            statements.forEach(statement -> {
                 List<Effect> effects = statement.applyTo(catalog);
                 effects.forEach(this::doubtOtherSpelling);
-                lastApplied.effects.addAll(effects);
-                lastApplied.statements.addAll(Collections.nCopies(effects.size(), statement.text()));
-            }
+                fresh.effects.addAll(effects);
+                fresh.statements.addAll(Collections.nCopies(effects.size(), statement.text()));
+            });
         }
-        List<Emission.TableDdl> captured = new ArrayList<>();
-        for (int i = 0; i < lastApplied.effects.size(); i++) {
-            warnOf(lastApplied.effects.get(i));
-            describe(lastApplied.effects.get(i), lastApplied.statements.get(i)).ifPresent(captured::add);
-        }
-        return captured;
+        Applied applied = lastApplied;
+        applied.effects.forEach(this::warnOf);
+        // One statement can drop thousands of tables, so each is described only when its turn comes.
+        return IntStream.range(0, applied.effects.size())
+                .mapToObj(i -> describe(applied.effects.get(i), applied.statements.get(i)))
+                .flatMap(Optional::stream);
     }
 
     /**
@@ -219,6 +221,7 @@ public final class SchemaTracker {
             table.compile(schema, zone);
         } catch (SchemaMismatchException e) {
             throw new UndeliverableException(
+                    e.code(),
                     e.problem(),
                     policy == Unknown.STOP_LIVE
                             ? "The table was probably altered with sql_log_bin=0. `duckula schema ID --refresh` reads the"
@@ -249,14 +252,15 @@ public final class SchemaTracker {
         }
         if (policy == Unknown.STOP_LIVE) {
             String because = catalog.entry(name) != null ? catalog.whyUnknown(name) : found.whyUnknown(name);
-            throw new UndeliverableException(unknownColumns(name, because), liveCure(name));
+            throw new UndeliverableException(
+                    BinlogCodes.UNKNOWN_COLUMNS, unknownColumns(name, because), liveCure(name));
         }
         String problem = "The files hold rows of " + name + ", but neither the names of its columns nor its definition"
                 + (catalog.entry(name) == null ? "" : ", because " + catalog.whyUnknown(name));
         String cure =
                 "Give the output of `mysqldump --no-data` as of the start of the files: --schema for tail, `schema` in an offline job.";
         if (policy == Unknown.STOP_FILES) {
-            throw new UndeliverableException(problem + ".", cure);
+            throw new UndeliverableException(BinlogCodes.UNKNOWN_COLUMNS, problem + ".", cure);
         }
         numbered.add(name);
         context.warn(

@@ -3,8 +3,9 @@ package io.duckula.task.capture;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.PluginContext;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.ddl.Statement;
-import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /** Judges changes that were logged as SQL, whose rows can never be known. */
 final class StatementWrites {
@@ -19,15 +20,18 @@ final class StatementWrites {
     }
 
     /** Stops at a write that may have hit a captured table by name, and warns of one that may have through a trigger. */
-    void judge(Collection<Statement> statements) {
-        for (Statement statement : statements) {
+    void judge(@Nullable Statements statements) {
+        if (statements == null) {
+            return;
+        }
+        statements.forEach(statement -> {
             if (statement instanceof Statement.Write write && !isServersOwnReset(write)) {
                 if (write.tablesUnknown()) {
                     throw refusal("A statement that may change any table");
                 }
                 write.tables().forEach(this::judge);
             }
-        }
+        });
     }
 
     /** After a restart the server logs that its MEMORY tables are empty, which is delivered as a truncation. */
@@ -57,6 +61,7 @@ final class StatementWrites {
     /** The statement is not quoted, since it holds users' data. */
     private static UndeliverableException refusal(String subject) {
         return new UndeliverableException(
+                BinlogCodes.STATEMENT,
                 subject + " was logged as a statement and without its rows, because the session that made it had a"
                         + " binlog_format other than ROW.",
                 CURE + Capture.SKIP_CURE);

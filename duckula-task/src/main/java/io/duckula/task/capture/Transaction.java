@@ -1,7 +1,8 @@
 package io.duckula.task.capture;
 
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
+import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Event;
 import io.duckula.task.binlog.GroupContent;
 import io.duckula.task.binlog.Scratch;
@@ -9,38 +10,36 @@ import io.duckula.task.ddl.Statement;
 import io.duckula.task.position.GtidSet;
 import io.duckula.task.rows.MalformedEventException;
 import io.duckula.task.rows.RowConsumer;
-import java.text.Normalizer;
+import io.duckula.task.rows.RowTooLargeException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one group holds for captured tables, kept until its outcome is known. Collecting it changes nothing else. */
 final class Transaction implements GroupContent, AutoCloseable {
-    private static final RowSpool.Level EMPTY = new RowSpool.Level(0, 0);
 
     private final TableMaps maps;
     private final RowSpool rows;
     private final List<MappedTable> tables = new ArrayList<>(2);
     private final Map<MappedTable, Integer> tableIndexes = new HashMap<>(4);
-    private final Map<String, RowSpool.Level> savepoints = new HashMap<>();
+    private final Scratch scratch;
+    private @Nullable Savepoints savepoints;
+    private @Nullable Statements statements;
 
-    /** Writes are keyed by their tables, so that a long run of them takes no memory. */
-    private final Map<Object, Statement> statements = new LinkedHashMap<>();
-
-    private @Nullable UndeliverableException obstacle;
+    private @Nullable FatalException obstacle;
     private @Nullable GtidSet gap;
     private @Nullable String marker;
 
     Transaction(TableMaps maps, Scratch scratch) {
         this.maps = maps;
+        this.scratch = scratch;
         this.rows = new RowSpool(scratch);
         maps.forgetIds();
     }
@@ -59,25 +58,20 @@ final class Transaction implements GroupContent, AutoCloseable {
             marker = table.name.table();
         } else if (table.captured != null && obstacle == null) {
             if (event.isOversized()) {
-                obstacle = tooLarge(table.name, event.size() >> 20);
+                obstacle = new RowTooLargeException("A change of " + table.name, event.size());
             } else {
                 rows.add(indexOf(table), event);
             }
         }
     }
 
-    private static UndeliverableException tooLarge(TableName table, long megabytes) {
-        return new UndeliverableException(
-                "A change of " + table + " takes " + megabytes + " MB, which is too large for this heap.",
-                "Run with DUCKULA_JAVA_OPTS=-Xmx" + (megabytes + 1) * 6 + "m or more.");
-    }
-
     /** Call this once every one of {@link #tables} is compiled. */
     void requireFullImages() {
-        rows.forEach(event -> {
+        rows.forEach(index -> true, () -> {}, event -> {
             MappedTable table = tables.get(event.table());
             if (!table.decoder().hasFullImages(event.type(), event.data(), event.start(), event.end())) {
                 throw new UndeliverableException(
+                        BinlogCodes.PARTIAL_ROW,
                         "A change of " + table.name + " was logged without some of its columns, because the session"
                                 + " that made it had a binlog_row_image other than FULL.",
                         "Set binlog_row_image=FULL on the server and in every application. " + Capture.SKIP_CURE);
@@ -93,6 +87,7 @@ final class Transaction implements GroupContent, AutoCloseable {
         try {
             forEachRow(
                     table::equals,
+                    () -> {},
                     (operation, before, after, size) -> Stream.of(before, after)
                             .filter(Objects::nonNull)
                             .forEach(
@@ -103,18 +98,18 @@ final class Transaction implements GroupContent, AutoCloseable {
         }
     }
 
-    /** Decodes the rows of the chosen compiled tables, in order. */
-    void forEachRow(Predicate<MappedTable> chosen, RowConsumer out) {
-        rows.forEach(event -> {
-            MappedTable table = tables.get(event.table());
-            if (chosen.test(table)) {
-                table.decoder().decode(event.type(), event.data(), event.start(), event.end(), out);
-            }
-        });
+    /** Decodes the rows of the chosen compiled tables, in order; {@code beforeLarge} runs before a large event is loaded. */
+    void forEachRow(Predicate<MappedTable> chosen, Runnable beforeLarge, RowConsumer out) {
+        rows.forEach(
+                index -> chosen.test(tables.get(index)),
+                beforeLarge,
+                event -> tables.get(event.table())
+                        .decoder()
+                        .decode(event.type(), event.data(), event.start(), event.end(), out));
     }
 
     private int indexOf(MappedTable table) {
-        if (!tables.isEmpty() && tables.get(0) == table) {
+        if (!tables.isEmpty() && tables.get(0).equals(table)) {
             return 0;
         }
         return tableIndexes.computeIfAbsent(table, added -> {
@@ -124,33 +119,35 @@ final class Transaction implements GroupContent, AutoCloseable {
     }
 
     @Override
-    public void statement(Statement statement) {
+    public void statement(Statement statement, Supplier<byte[]> logged) {
         if (statement instanceof Statement.Savepoint savepoint) {
-            savepoints.put(savepointKey(savepoint.name()), rows.level());
+            setSavepoint(savepoint.name());
         } else if (statement instanceof Statement.RollbackTo rollback) {
-            // A savepoint that was set before the transaction's first logged change is not logged itself.
-            rows.cutBackTo(savepoints.getOrDefault(savepointKey(rollback.name()), EMPTY));
-        } else if (statement instanceof Statement.Write write) {
-            statements.putIfAbsent(List.of(write.form(), write.tables()), write);
+            rows.cutBackTo(savepoints == null ? RowSpool.Level.EMPTY : savepoints.rollBackTo(rollback.name()));
         } else if (!(statement instanceof Statement.Irrelevant)) {
-            statements.put(statement, statement);
+            if (statements == null) {
+                statements = new Statements(scratch);
+            }
+            statements.add(statement, logged);
         }
     }
 
-    /** The server compares savepoint names without letter case and accents. */
-    private static String savepointKey(String name) {
-        StringBuilder key = new StringBuilder();
-        Normalizer.normalize(name, Normalizer.Form.NFD)
-                .codePoints()
-                .filter(point -> Character.getType(point) != Character.NON_SPACING_MARK)
-                .forEach(point -> key.appendCodePoint(Character.toUpperCase(point)));
-        return key.toString();
+    /** A savepoint before the first captured row need not be kept: a rollback to an unknown one removes all rows. */
+    private void setSavepoint(String name) {
+        RowSpool.Level level = rows.level();
+        if (level.entries() > 0) {
+            if (savepoints == null) {
+                savepoints = new Savepoints(scratch);
+            }
+            savepoints.set(name, level);
+        }
     }
 
     @Override
     public void unreadable(String what) {
         if (obstacle == null) {
             obstacle = new UndeliverableException(
+                    BinlogCodes.UNKNOWN_EVENT,
                     "The binlog holds " + what + ".",
                     "If the server is newer than duckula, upgrade duckula. " + Capture.SKIP_CURE);
         }
@@ -163,16 +160,29 @@ final class Transaction implements GroupContent, AutoCloseable {
 
     @Override
     public void abandoned() {
-        rows.cutBackTo(EMPTY);
+        rows.cutBackTo(RowSpool.Level.EMPTY);
         tables.clear();
         tableIndexes.clear();
-        statements.clear();
+        forgetStatements();
         obstacle = null;
         marker = null;
     }
 
+    private void forgetStatements() {
+        if (statements != null) {
+            statements.close();
+            statements = null;
+        }
+        if (savepoints != null) {
+            savepoints.close();
+            savepoints = null;
+        }
+    }
+
     long memoryBytes() {
-        return rows.memoryBytes();
+        return rows.memoryBytes()
+                + (statements == null ? 0 : statements.memoryBytes())
+                + (savepoints == null ? 0 : savepoints.memoryBytes());
     }
 
     /** The captured tables with rows, at the indexes that the spool's entries name. */
@@ -180,13 +190,15 @@ final class Transaction implements GroupContent, AutoCloseable {
         return tables;
     }
 
-    Collection<Statement> statements() {
-        return statements.values();
+    /** Null if it has none that could matter. */
+    @Nullable
+    Statements statements() {
+        return statements;
     }
 
     /** Why this transaction cannot be delivered, or null. */
     @Nullable
-    UndeliverableException obstacle() {
+    FatalException obstacle() {
         return obstacle;
     }
 
@@ -204,5 +216,6 @@ final class Transaction implements GroupContent, AutoCloseable {
     @Override
     public void close() {
         rows.close();
+        forgetStatements();
     }
 }

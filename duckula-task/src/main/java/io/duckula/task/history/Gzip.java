@@ -1,6 +1,7 @@
 package io.duckula.task.history;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -28,10 +29,15 @@ final class Gzip {
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
             return in.readAllBytes();
         } catch (IOException e) {
-            throw new FatalException(
-                    "Cannot read " + what + ": it is damaged or incomplete (" + e + ").",
-                    "Restore ZooKeeper from a backup, or delete the task and create it again from its last position.",
-                    e);
+            throw damaged(what, e);
         }
+    }
+
+    static FatalException damaged(String what, IOException cause) {
+        return new FatalException(
+                BinlogCodes.HISTORY_DAMAGED,
+                "Cannot read " + what + ": it is damaged or incomplete (" + cause + ").",
+                "Restore ZooKeeper from a backup, or delete the task and create it again from its last position.",
+                cause);
     }
 }

@@ -1,13 +1,18 @@
 package io.duckula.task.history;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.mysql.schema.CatalogCodec;
-import io.duckula.common.mysql.schema.CatalogDelta;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.task.history.Checkpoint.Segment;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +20,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
 
 /**
  * Stores runs of schema versions. A segment never changes and counts only once a checkpoint names it, so it may take
@@ -25,6 +32,15 @@ final class SchemaSegments {
     private static final String WHAT = "a task's schema history";
     private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
     private static final int PART_BYTES = 512 * 1024;
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final TokenFilter DEFINITIONS = new JsonPointerBasedFilter("/deltas/" + CatalogCodec.SCHEMAS);
+    private static final TokenFilter WITHOUT_DEFINITIONS = new TokenFilter() {
+        @Override
+        public TokenFilter includeProperty(String name) {
+            return name.equals("deltas") ? new JsonPointerBasedFilter("/deltas") : INCLUDE_ALL;
+        }
+    };
 
     record Stored(List<Stamp> versions, JsonNode deltas) {}
 
@@ -36,12 +52,47 @@ final class SchemaSegments {
         this.store = store;
     }
 
-    Segment write(List<SchemaVersion> versions) {
-        byte[] packed = Gzip.pack(FORM.write(new Stored(
+    /** The stored form of some versions. */
+    static byte[] pack(List<SchemaVersion> versions) {
+        return Gzip.pack(FORM.write(new Stored(
                 versions.stream()
                         .map(version -> new Stamp(version.place(), version.recordedMillis()))
                         .toList(),
-                CatalogCodec.encode(versions.stream().map(SchemaVersion::delta).toList()))));
+                CatalogCodec.encodeForWriting(
+                        versions.stream().map(SchemaVersion::delta).toList()))));
+    }
+
+    /** Hands out the versions one at a time. It reads the bytes twice, so that it never holds all definitions at once. */
+    static void unpack(byte[] packed, Consumer<SchemaVersion> out) {
+        try (JsonParser outline = parser(packed, WITHOUT_DEFINITIONS, TokenFilter.Inclusion.INCLUDE_ALL_AND_PATH);
+                JsonParser definitions = parser(packed, DEFINITIONS, TokenFilter.Inclusion.ONLY_INCLUDE_ALL)) {
+            Stored stored = FORM.read(JSON.writeValueAsBytes(JSON.readTree(outline)), WHAT);
+            Iterator<Stamp> stamps = stored.versions.iterator();
+            CatalogCodec.decode(
+                    stored.deltas, JSON.readerFor(JsonNode.class).readValues(inArray(definitions)), delta -> {
+                        Stamp stamp = stamps.next();
+                        out.accept(new SchemaVersion(stamp.place, stamp.recordedMillis, delta));
+                    });
+        } catch (IOException e) {
+            throw Gzip.damaged(WHAT, e);
+        }
+    }
+
+    private static JsonParser parser(byte[] packed, TokenFilter filter, TokenFilter.Inclusion inclusion)
+            throws IOException {
+        return new FilteringParserDelegate(
+                JSON.createParser(new GZIPInputStream(new ByteArrayInputStream(packed))), filter, inclusion, true);
+    }
+
+    /** Moves to the first element of the array that comes next. */
+    private static JsonParser inArray(JsonParser parser) throws IOException {
+        parser.nextToken();
+        parser.clearCurrentToken();
+        return parser;
+    }
+
+    Segment write(List<SchemaVersion> versions) {
+        byte[] packed = pack(versions);
         Segment segment = new Segment(
                 Long.toHexString(ThreadLocalRandom.current().nextLong()), (packed.length - 1) / PART_BYTES + 1);
         int offset = 0;
@@ -53,17 +104,14 @@ final class SchemaSegments {
         return segment;
     }
 
-    List<SchemaVersion> read(List<Segment> segments) {
-        List<SchemaVersion> versions = new ArrayList<>();
+    SchemaHistory read(List<Segment> segments) {
+        SchemaHistory history = new SchemaHistory();
         for (Segment segment : segments) {
             ByteArrayOutputStream packed = new ByteArrayOutputStream();
             segment.entries().stream().map(store::read).filter(Objects::nonNull).forEach(packed::writeBytes);
-            Stored stored = FORM.read(Gzip.unpack(packed.toByteArray(), WHAT), WHAT);
-            Iterator<CatalogDelta> deltas = CatalogCodec.decode(stored.deltas).iterator();
-            stored.versions.forEach(
-                    stamp -> versions.add(new SchemaVersion(stamp.place, stamp.recordedMillis, deltas.next())));
+            unpack(packed.toByteArray(), history::add);
         }
-        return versions;
+        return history;
     }
 
     void deleteAllBut(List<Segment> kept) {

@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,7 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class TaskState {
     private static final int MAX_SEGMENTS = 32;
-    private static final int MAX_SCHEMA_VERSIONS = 10_000;
 
     /** How stale the stored time of an idle task's checkpoint may get; its lag while stopped is counted from that. */
     private static final Duration IDLE_REWRITE = Duration.ofMinutes(1);
@@ -32,6 +32,12 @@ public final class TaskState {
     private final Clock clock;
     private @Nullable Checkpoint checkpoint;
     private PositionHistory positions;
+
+    /** The weight of the versions that this process has stored since it last compacted the history. */
+    private long appendedWeight;
+
+    /** Whether the stored history was found to hold more than is kept. */
+    private boolean overgrown;
 
     public TaskState(JobStore store, Clock clock) {
         this.store = store;
@@ -48,12 +54,18 @@ public final class TaskState {
 
     /** The schema history, oldest first. */
     public List<SchemaVersion> schemaVersions() {
-        return checkpoint == null ? List.of() : segments.read(checkpoint.schema());
+        return history().versions();
+    }
+
+    private SchemaHistory history() {
+        SchemaHistory history = segments.read(checkpoint == null ? List.of() : checkpoint.schema());
+        overgrown = history.isShortened();
+        return history;
     }
 
     /** The tracked catalog as of the checkpoint. */
     public Catalog catalog() {
-        return SchemaVersion.fold(schemaVersions());
+        return history().latest();
     }
 
     /** The tracked catalog as of an earlier place, or null if the history does not cover it. */
@@ -66,29 +78,40 @@ public final class TaskState {
         if (checkpoint == null || !place.isAtOrBefore(checkpoint.place())) {
             return List.of();
         }
-        return versionsBefore(place);
-    }
 
-    private List<SchemaVersion> versionsBefore(Place place) {
         return schemaVersions().stream()
                 .takeWhile(version -> version.place().isAtOrBefore(place))
                 .toList();
     }
 
     /** Moves the checkpoint on, over the schema versions that arose since the last one. */
-    public void advance(Place place, String rules, List<SchemaVersion> added) {
+    public void advance(Place place, String rules, Stream<SchemaVersion> arisen) {
         Checkpoint last = requireNonNull(checkpoint);
-        if (added.isEmpty()
+        Iterator<SchemaVersion> rest = arisen.iterator();
+        List<SchemaVersion> added = new ArrayList<>();
+        long weight = appendedWeight;
+        while (rest.hasNext() && weight <= SchemaHistory.MOST_WEIGHT / 2) {
+            SchemaVersion version = rest.next();
+            added.add(version);
+            weight += SchemaHistory.weightOf(version);
+        }
+        boolean compacts = overgrown
+                || weight > SchemaHistory.MOST_WEIGHT / 2
+                || (!added.isEmpty() && last.schema().size() >= MAX_SEGMENTS);
+        if (!compacts
+                && added.isEmpty()
                 && place.isSameAs(last.place())
                 && rules.equals(last.rules())
                 && place.timeMillis() - last.place().timeMillis() < IDLE_REWRITE.toMillis()) {
             return;
         }
         List<Segment> schema = new ArrayList<>(last.schema());
-        boolean compacts = !added.isEmpty() && schema.size() >= MAX_SEGMENTS;
         if (compacts) {
-            schema = List.of(segments.write(pruned(
-                    Stream.concat(schemaVersions().stream(), added.stream()).toList())));
+            SchemaHistory history = history();
+            added.forEach(history::add);
+            added.clear();
+            rest.forEachRemaining(history::add);
+            schema = List.of(compact(history));
         } else if (!added.isEmpty()) {
             schema.add(segments.write(added));
         }
@@ -96,6 +119,7 @@ public final class TaskState {
         save(
                 new Checkpoint(place, rules, schema),
                 positions.isDue(now) ? positions.plus(new PositionHistory.Entry(now, place, "")) : null);
+        appendedWeight = weight;
         if (compacts) {
             tidy();
         }
@@ -109,41 +133,25 @@ public final class TaskState {
      */
     public void place(Place place, String rules, Catalog catalog, String note) {
         long now = clock.millis();
-        List<SchemaVersion> versions = new ArrayList<>(versionsBefore(place));
-        boolean skipsDdl = checkpoint != null && !place.isAtOrBefore(checkpoint.place());
-        if (skipsDdl) {
-            // What happened to the tables in the stretch that is skipped is not known, so no rewind may trust these.
-            versions.clear();
-        }
+        SchemaHistory versions = new SchemaHistory();
+        // What happened to the tables in a stretch that is skipped is not known, so no rewind may then trust the
+        // earlier versions.
+        versionsUpTo(place).forEach(versions::add);
         versions.add(new SchemaVersion(place, now, catalog.snapshot()));
         PositionHistory history = positions;
         if (checkpoint != null && !checkpoint.place().isSameAs(place)) {
             history = history.plus(new PositionHistory.Entry(now, checkpoint.place(), "before it was moved"));
         }
         save(
-                new Checkpoint(place, rules, List.of(segments.write(pruned(versions)))),
+                new Checkpoint(place, rules, List.of(compact(versions))),
                 history.plus(new PositionHistory.Entry(now, place, note)));
         tidy();
     }
 
-    /** Folds the versions that no entry of the position history can need into one. */
-    private List<SchemaVersion> pruned(List<SchemaVersion> versions) {
-        long oldest = clock.millis() - PositionHistory.SPAN.toMillis();
-        int expired = (int) versions.stream()
-                .takeWhile(version -> version.recordedMillis() < oldest)
-                .count();
-        int folded = Math.max(expired, versions.size() - MAX_SCHEMA_VERSIONS);
-        if (folded < 2) {
-            return versions;
-        }
-        SchemaVersion last = versions.get(folded - 1);
-        List<SchemaVersion> kept = new ArrayList<>();
-        kept.add(new SchemaVersion(
-                last.place(),
-                last.recordedMillis(),
-                SchemaVersion.fold(versions.subList(0, folded)).snapshot()));
-        kept.addAll(versions.subList(folded, versions.size()));
-        return kept;
+    /** Stores a history as one segment, without the versions that no entry of the position history can need. */
+    private Segment compact(SchemaHistory history) {
+        history.expire(clock.millis() - PositionHistory.SPAN.toMillis());
+        return segments.write(history.versions());
     }
 
     private void save(Checkpoint next, @Nullable PositionHistory changedHistory) {
@@ -157,8 +165,10 @@ public final class TaskState {
         positions = changedHistory == null ? positions : changedHistory;
     }
 
-    /** The checkpoint is stored by now, so a failure here must not look as if it were not. */
+    /** Follows a compaction. The checkpoint is stored by now, so a failure here must not look as if it were not. */
     private void tidy() {
+        appendedWeight = 0;
+        overgrown = false;
         try {
             segments.deleteAllBut(requireNonNull(checkpoint).schema());
         } catch (RetriableException e) {

@@ -1,5 +1,6 @@
 package io.duckula.task.history;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
@@ -144,11 +145,13 @@ public final class VersionBase {
                 : place.byGtid() && log.executedGtids().holds(place.position().passed());
         if (!held && Replication.of(log).catchingUp()) {
             throw new RetriableException(
+                    MysqlCodes.CATCHING_UP,
                     log + " does not yet hold all that the task '" + task + "' has delivered.",
                     "It is still replicating, so the job waits for it or for its primary.");
         }
         if (!held) {
             throw new FatalException(
+                    MysqlCodes.OTHER_SERVER,
                     "The instance '" + instance + "' now leads to another server or a reset binlog (" + log
                             + "), which does" + " not hold all that the task '" + task + "' has delivered, up to "
                             + place.at() + ".",

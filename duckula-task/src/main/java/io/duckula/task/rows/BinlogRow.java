@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A row image as a view of its event's bytes. A value is decoded each time it is read. Immutable. */
 final class BinlogRow implements Row {
+    private static final int LARGE_VALUE_BYTES = 1 << 19;
+    private static final int OTHER_TEXT_BYTES = 1 << 15;
+
     private final Table table;
     private final Codec[] codecs;
     private final byte[] bytes;
@@ -39,6 +42,12 @@ final class BinlogRow implements Row {
 
     @Override
     public void writeText(int column, ByteSink sink) {
+        if (length(column) > LARGE_VALUE_BYTES && sink.size() > 0) {
+            // A buffer that grows is held twice meanwhile. So a message gets room at once for the whole event as
+            // Base64, and
+            // no more: the sink adds a quarter to what it is asked for.
+            sink.reserve(Math.max(0, bytes.length / 15 * 16 + OTHER_TEXT_BYTES - sink.size()));
+        }
         try {
             codecs[column].writeText(bytes, start(column), length(column), sink);
         } catch (MalformedEventException e) {

@@ -1,6 +1,7 @@
 package io.duckula.task.rows;
 
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import org.jspecify.annotations.Nullable;
 
 /** An event's bytes cannot be read. The thrower does not know the event's position, so whoever does should add it. */
@@ -17,7 +18,7 @@ public final class MalformedEventException extends FatalException {
     }
 
     MalformedEventException(String problem, String cure, @Nullable Throwable cause) {
-        super(problem, cure, cause);
+        super(BinlogCodes.INVALID_EVENT, problem, cure, cause);
     }
 
     static MalformedEventException invalid(String what) {

@@ -2,6 +2,7 @@ package io.duckula.task.rows;
 
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 
 /** A table map cannot be decoded with the tracked definition of its table. */
 public final class SchemaMismatchException extends FatalException {
@@ -11,6 +12,9 @@ public final class SchemaMismatchException extends FatalException {
             + " `duckula schema ID --refresh`; with binlog_row_metadata=FULL on the server, later events describe themselves.";
 
     SchemaMismatchException(TableName table, String difference) {
-        super("The binlog's rows of " + table + " do not fit its tracked definition: " + difference + ".", CURE);
+        super(
+                BinlogCodes.SCHEMA_MISMATCH,
+                "The binlog's rows of " + table + " do not fit its tracked definition: " + difference + ".",
+                CURE);
     }
 }

@@ -107,6 +107,10 @@ public final class TableMap {
     }
 
     /** Every column of the rows, with those that the server hides from users. */
+    public int columnCount() {
+        return columns().size();
+    }
+
     List<MappedColumn> columns() {
         return columns;
     }

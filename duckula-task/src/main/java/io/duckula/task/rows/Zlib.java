@@ -45,6 +45,9 @@ public final class Zlib {
         int filled = 0;
         while (filled < size) {
             if (filled == data.length) {
+                if (size > RowTooLargeException.LIMIT_BYTES) {
+                    throw new RowTooLargeException("Compressed data in the binlog", size);
+                }
                 data = Arrays.copyOf(data, (int) Math.min(size, 4L * filled));
             }
             int count = inflater.inflate(data, filled, data.length - filled);

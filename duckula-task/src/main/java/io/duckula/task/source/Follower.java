@@ -36,9 +36,11 @@ final class Follower implements AutoCloseable {
     private final @Nullable VersionBase versions;
     private final Backoff backoff = new Backoff();
     private volatile @Nullable ServerBinlog server;
+    private volatile @Nullable CoverageWatch coverage;
     private volatile @Nullable VersionScale scale;
     private volatile boolean stopped;
     private volatile boolean movingOn;
+    private @Nullable CoverageWatch left;
     private String identity = "";
     private boolean inOutage;
 
@@ -71,6 +73,9 @@ final class Follower implements AutoCloseable {
     private LogPosition adopt(SourceConnector.Attachment attachment) {
         disconnect();
         server = attachment.server();
+        CoverageWatch watch = connector.watch(attachment.server());
+        endWatch();
+        coverage = watch;
         if (stopped) {
             disconnect();
         }
@@ -129,6 +134,22 @@ final class Follower implements AutoCloseable {
         return !stopped;
     }
 
+    /**
+     * Whether the server still logs all that is captured, so that what was read from it may count as complete. If not, the reader
+     * chooses its server afresh, and fails unless another is fit. For the thread that stores checkpoints.
+     */
+    boolean confirmCoverage() {
+        CoverageWatch watch = coverage;
+        if (watch == null || !watch.hasFault()) {
+            return true;
+        }
+        if (watch != left) {
+            left = watch;
+            moveOn();
+        }
+        return false;
+    }
+
     /** The scale in use, or null. Safe from any thread. */
     @Nullable
     VersionScale scale() {
@@ -158,6 +179,14 @@ final class Follower implements AutoCloseable {
     @Override
     public void close() {
         stop();
+        endWatch();
+    }
+
+    private void endWatch() {
+        CoverageWatch watch = coverage;
+        if (watch != null) {
+            watch.close();
+        }
     }
 
     /** How far a followed log is delivered. An idle server speaks only at each heartbeat, which is no lag. */

@@ -1,7 +1,6 @@
 package io.duckula.task.source;
 
-import static java.util.Objects.requireNonNull;
-
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.ServerSettings;
@@ -12,14 +11,13 @@ import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.common.rule.Rules;
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Finding.Severity;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
-import io.duckula.task.binlog.Replication;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;
@@ -33,7 +31,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -48,6 +46,7 @@ public final class SourceCheck {
     private final List<Finding> findings = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
 
+    private final IdentityHashMap<Finding, MysqlSettings.Address> hostOf = new IdentityHashMap<>();
     private Catalog catalog = Catalog.unknown();
 
     private SourceCheck() {}
@@ -66,7 +65,6 @@ public final class SourceCheck {
         }
         captured.forEach((name, schema) -> Drift.ofCascades(name, schema)
                 .ifPresent(drift -> context.warn(drift.key(), drift.message(), drift.cure())));
-        omissions(server, rules).forEach((key, omission) -> context.warn(key, omission.message(), omission.cure()));
     }
 
     /**
@@ -77,11 +75,17 @@ public final class SourceCheck {
      */
     public static SourceCheck run(
             MysqlSettings settings, @Nullable TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
-        return run(
+        if (task == null) {
+            SourceCheck check = new SourceCheck();
+            check.hosts(settings, null, scratch);
+            return check;
+        }
+        return ofTask(
                 settings,
-                task == null ? null : task.task().rules(),
+                task.task().rules(),
                 scratch,
-                (check, server) -> check.position(server, requireNonNull(task), checkpoint));
+                checkpoint == null ? null : checkpoint.place().server(),
+                (check, server) -> check.position(server, task, checkpoint));
     }
 
     /**
@@ -89,37 +93,65 @@ public final class SourceCheck {
      * which the job itself looks up before it delivers anything.
      */
     public static SourceCheck withoutPosition(MysqlSettings settings, Rules rules, Scratch scratch) {
-        return run(settings, rules, scratch, (check, server) -> {});
+        return ofTask(settings, rules, scratch, null, (check, server) -> {});
     }
 
-    private static SourceCheck run(
+    /** The faults of a server stop a task only if it has no other to read, or to wait for. */
+    private static SourceCheck ofTask(
             MysqlSettings settings,
-            @Nullable Rules rules,
+            Rules rules,
             Scratch scratch,
+            @Nullable String preferred,
             BiConsumer<SourceCheck, ServerBinlog> afterTables) {
         SourceCheck check = new SourceCheck();
-        boolean first = true;
-        List<DuckulaException> outages = new ArrayList<>();
-        for (MysqlSettings.Address address : settings.hosts()) {
-            try (ServerBinlog server = new ServerBinlog(MysqlSession.open(settings, address), scratch)) {
-                check.server(server);
-                if (rules != null && first) {
-                    first = false;
-                    check.captures(server, rules);
-                    afterTables.accept(check, server);
-                }
-            } catch (RetriableException e) {
-                outages.add(e);
-            } catch (DuckulaException e) {
+        LogCoverage coverage = new LogCoverage(rules);
+        check.hosts(settings, coverage, scratch);
+        try (ServerBinlog server = new SourceConnector(settings, scratch, true, coverage).open(preferred)) {
+            check.spareAllBut(server.session().address());
+            check.captures(server, rules);
+            afterTables.accept(check, server);
+        } catch (DuckulaException e) {
+            if (settings.hosts().size() > 1 && e instanceof RetriableException) {
+                check.spareAllBut(null);
+            }
+            if (check.findings.stream()
+                    .noneMatch(known ->
+                            known.severity() == Severity.ERROR && known.code().equals(e.code()))) {
                 check.findings.add(Finding.error(e));
             }
         }
-        boolean allDown = outages.size() == settings.hosts().size();
-        outages.forEach(outage ->
-                check.findings.add(allDown ? Finding.error(outage) : Finding.warning(outage.problem(), outage.cure())));
-        check.findings.add(Finding.ok("An account needs no more than: " + SourceFailures.grantsFor(settings.user())
-                + " SELECT may be narrowed to the captured databases."));
         return check;
+    }
+
+    private void hosts(MysqlSettings settings, @Nullable LogCoverage coverage, Scratch scratch) {
+        List<Finding> outages = new ArrayList<>();
+        for (MysqlSettings.Address address : settings.hosts()) {
+            int first = findings.size();
+            try (ServerBinlog server = new ServerBinlog(MysqlSession.open(settings, address), scratch)) {
+                server(server);
+                if (coverage != null) {
+                    coverage.faults(server).forEach(fault -> findings.add(Finding.error(fault)));
+                }
+            } catch (RetriableException e) {
+                outages.add(Finding.error(e));
+            } catch (DuckulaException e) {
+                findings.add(Finding.error(e));
+            }
+            findings.subList(first, findings.size()).forEach(finding -> hostOf.put(finding, address));
+        }
+        boolean allDown = outages.size() == settings.hosts().size();
+        outages.forEach(outage -> findings.add(allDown ? outage : outage.asWarning()));
+        findings.add(Finding.ok("An account needs no more than: " + SourceFailures.grantsFor(settings.user())
+                + " SELECT may be narrowed to the captured databases."));
+    }
+
+    /** Makes warnings of the errors of all other servers. */
+    private void spareAllBut(MysqlSettings.@Nullable Address chosen) {
+        findings.replaceAll(finding -> finding.severity() == Severity.ERROR
+                        && hostOf.containsKey(finding)
+                        && !hostOf.get(finding).equals(chosen)
+                ? finding.asWarning()
+                : finding);
     }
 
     public List<Finding> findings() {
@@ -150,12 +182,14 @@ public final class SourceCheck {
                 settings.hasGtids()
                         ? Finding.ok("GTIDs are on, so a task can follow a failover.")
                         : Finding.warning(
+                                MysqlCodes.NO_GTIDS,
                                 "GTIDs are off, so a task cannot follow a failover.",
                                 "Turn on gtid_mode and enforce_gtid_consistency."));
         Duration retention = settings.retention().orElse(null);
         findings.add(
                 retention != null && retention.compareTo(SHORT_RETENTION) < 0
                         ? Finding.warning(
+                                BinlogCodes.RETENTION,
                                 "Binlog files are kept for only " + spell(retention)
                                         + ", so a longer outage loses changes.",
                                 "Raise " + settings.retentionVariable() + ".")
@@ -164,11 +198,19 @@ public final class SourceCheck {
                                         ? "The server does not purge binlog files by age."
                                         : "Binlog files are kept for " + spell(retention) + "."));
         findings.add(timeZone(server));
+        if (LogCoverage.filtersDatabases(server)) {
+            findings.add(
+                    Finding.warning(
+                            BinlogCodes.FILTERED,
+                            server
+                                    + " has binlog-do-db or binlog-ignore-db, so it logs DDL only from sessions whose default database it logs.",
+                            "Run USE with the table's database before each ALTER, TRUNCATE and other DDL, or remove those options."));
+        }
     }
 
     private void captures(ServerBinlog server, Rules rules) {
         ZoneId zone = server.session().settings().zone();
-        findings.addAll(omissions(server, rules).values());
+
         catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
         Map<Rule, Integer> counts = new HashMap<>();
         catalog.tables().forEach((name, schema) -> {
@@ -179,9 +221,11 @@ public final class SourceCheck {
             counts.merge(rule, 1, Integer::sum);
             tables.add(schema.toTable(name, rule, zone));
             Drift.ofCascades(name, schema)
-                    .ifPresent(drift -> findings.add(Finding.warning(drift.message(), drift.cure())));
+                    .ifPresent(
+                            drift -> findings.add(Finding.warning(MysqlCodes.CASCADE, drift.message(), drift.cure())));
             if (schema.key().isEmpty()) {
                 findings.add(Finding.warning(
+                        MysqlCodes.NO_KEY,
                         name + " has neither a primary key nor a NOT NULL unique key, so a reader cannot"
                                 + " tell its rows apart, nor a repeated message from a new one.",
                         "Add a primary key."));
@@ -193,6 +237,7 @@ public final class SourceCheck {
                     matched > 0
                             ? Finding.ok(rule + " captures " + matched + (matched == 1 ? " table." : " tables."))
                             : Finding.warning(
+                                    MysqlCodes.NO_MATCH,
                                     rule + " captures no table that exists and that the account may see.",
                                     "Check its spelling and letter case, that no earlier rule takes its tables, and the SELECT grant."));
         }
@@ -222,42 +267,11 @@ public final class SourceCheck {
             return Finding.ok("The binlog holds the position " + position + ".");
         }
         return Finding.warning(
+                BinlogCodes.RETENTION,
                 "The position " + position + " dates from " + Instant.ofEpochMilli(written)
                         + ", and the binlog retention of " + server + " is " + spell(kept)
                         + ". Once its file is purged, changes are lost.",
                 "Raise " + server.settings().retentionVariable() + " now, and find out why the task is behind.");
-    }
-
-    /** What the server leaves out of its binlog altogether, by warning key. */
-    private static Map<String, Finding> omissions(ServerBinlog server, Rules rules) {
-        Map<String, Finding> omissions = new LinkedHashMap<>();
-        if (!server.settings().logsReplicatedChanges() && Replication.of(server).isReplica()) {
-            omissions.put(
-                    "replica-updates",
-                    Finding.warning(
-                            server
-                                    + " is a replica that keeps what it replicates out of its own binlog, so those changes are missed.",
-                            "Restart it with log_replica_updates (log_slave_updates) on, or read its primary."));
-        }
-        Map<String, String> status = server.status();
-        List<String> only = List.of(status.getOrDefault("binlog_do_db", "").split(",", -1));
-        List<String> ignored =
-                List.of(status.getOrDefault("binlog_ignore_db", "").split(",", -1));
-        for (String database : server.session().column("SHOW DATABASES")) {
-            boolean logged = only.equals(List.of("")) ? !ignored.contains(database) : only.contains(database);
-            if (!logged
-                    && !database.endsWith("_schema")
-                    && !database.equals("sys")
-                    && rules.mayMatchDatabase(database)) {
-                omissions.put(
-                        "unlogged:" + database,
-                        Finding.warning(
-                                server + " keeps the database " + database
-                                        + " out of its binlog, so its changes are missed.",
-                                "Change binlog-do-db or binlog-ignore-db in its configuration, and restart it."));
-            }
-        }
-        return omissions;
     }
 
     private static Finding selectGrant(ServerBinlog server) {
@@ -266,6 +280,7 @@ public final class SourceCheck {
                         .anyMatch(grant -> GRANTS_SELECT.matcher(grant).find())
                 ? Finding.ok("The account has a SELECT grant.")
                 : Finding.error(
+                        MysqlCodes.PRIVILEGE,
                         "The account '" + user + "' has no SELECT privilege on " + server
                                 + ", so it cannot see the tables' definitions.",
                         "Run, with the account's own host: " + SourceFailures.grantsFor(user));
@@ -281,6 +296,7 @@ public final class SourceCheck {
         return ours.equals(theirs)
                 ? Finding.ok("TIMESTAMP values are given in " + name + ", as the server's own time zone does now.")
                 : Finding.warning(
+                        MysqlCodes.TIME_ZONE,
                         "TIMESTAMP values are given in " + name + ", but the server's time zone is at " + theirs + ".",
                         "Set the instance's timeZone to the zone in which the applications read and write.");
     }
@@ -293,7 +309,7 @@ public final class SourceCheck {
 
     private static void throwIfError(Finding finding) {
         if (finding.severity() == Severity.ERROR) {
-            throw new FatalException(finding.message(), finding.cure());
+            throw finding.toException();
         }
     }
 

@@ -1,10 +1,15 @@
 package io.duckula.task.source;
 
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Locator;
 import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.Scratch;
@@ -14,7 +19,9 @@ import io.duckula.task.position.GtidSet;
 import io.duckula.task.position.LogPosition;
 import io.duckula.task.position.PositionSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +30,27 @@ final class SourceConnector {
     private final MysqlSettings settings;
     private final Scratch scratch;
     private final boolean versioned;
+    private final @Nullable LogCoverage coverage;
 
     /** An open server, and where to read on in its log. */
     record Attachment(ServerBinlog server, LogPosition position) {}
 
     /** {@code versioned} says whether the settings that versions depend on are required too. */
     SourceConnector(MysqlSettings settings, Scratch scratch, boolean versioned) {
+        this(settings, scratch, versioned, null);
+    }
+
+    /** With {@code coverage}, a server that keeps captured changes out of its binlog is refused. */
+    SourceConnector(MysqlSettings settings, Scratch scratch, boolean versioned, @Nullable LogCoverage coverage) {
+        this.coverage = coverage;
         this.settings = settings;
         this.scratch = scratch;
         this.versioned = versioned;
+    }
+
+    /** Watches a server that this connector chose. */
+    CoverageWatch watch(ServerBinlog server) {
+        return new CoverageWatch(requireNonNull(coverage), server);
     }
 
     /** Attaches where a user said, on the server with the {@code preferred} identity if that answers. */
@@ -59,6 +78,7 @@ final class SourceConnector {
         List<ServerBinlog> candidates = new ArrayList<>();
         try {
             openCandidates(preferred, candidates, failures);
+            dropUnfit(candidates, failures);
             for (ServerBinlog server : candidates) {
                 try {
                     SourceCheck.require(server, versioned);
@@ -76,10 +96,44 @@ final class SourceConnector {
         } finally {
             candidates.forEach(ServerBinlog::close);
         }
+        // A server that leaves changes out is no reason to give up on another that may come back.
+        boolean mayPass = failures.stream().anyMatch(RetriableException.class::isInstance);
+        failures.removeIf(failure -> mayPass && failure instanceof UnloggedException);
         throw failures.stream()
                 .filter(failure -> !(failure instanceof RetriableException))
                 .findFirst()
                 .orElse(failures.get(failures.size() - 1));
+    }
+
+    /** What a primary keeps out of its binlog never reaches its replicas, so they are no fitter than it is. */
+    private void dropUnfit(List<ServerBinlog> candidates, List<DuckulaException> failures) {
+        if (coverage == null) {
+            return;
+        }
+        Map<ServerBinlog, Replication> fit = new HashMap<>();
+        boolean primaryIsUnfit = false;
+        for (ServerBinlog server : candidates) {
+            try {
+                List<UnloggedException> faults = coverage.faults(server);
+                Replication role = Replication.of(server);
+                failures.addAll(faults);
+                if (faults.isEmpty()) {
+                    fit.put(server, role);
+                }
+                primaryIsUnfit |= faults.stream().anyMatch(fault -> fault.code().equals(BinlogCodes.DATABASE_EXCLUDED))
+                        && !role.catchingUp()
+                        && !role.readOnly();
+            } catch (DuckulaException e) {
+                failures.add(e);
+            }
+        }
+        for (ServerBinlog server : List.copyOf(candidates)) {
+            Replication role = fit.get(server);
+            if (role == null || (primaryIsUnfit && role.catchingUp())) {
+                candidates.remove(server);
+                server.close();
+            }
+        }
     }
 
     /** Puts the preferred server first and frozen ones last; the rest keep the order in which they are listed. */
@@ -107,6 +161,7 @@ final class SourceConnector {
         Locator locator = new Locator(server);
         if (!place.server().equals(server.settings().identity())) {
             requireHeld(place, server);
+            requireLogged(place, server);
             return locator.after(position.passed()).withTime(position.timeMillis());
         }
         if (locator.stillHas(position.at(), position.fileStamp())) {
@@ -114,6 +169,7 @@ final class SourceConnector {
         }
         if (!locator.isPurged(position.at())) {
             throw new FatalException(
+                    BinlogCodes.RESET,
                     "The binlog of " + server + " no longer has the position " + position
                             + ": the log was reset, or the"
                             + " server lost its end in a crash or was restored from a backup.",
@@ -129,6 +185,7 @@ final class SourceConnector {
     private static void requireHeld(Place place, ServerBinlog server) {
         if (!place.byGtid() || !server.settings().hasGtids()) {
             throw refusal(
+                    MysqlCodes.OTHER_SERVER,
                     server,
                     server + " is not the server on which the position " + place.at() + " was taken, and without GTIDs"
                             + " an offset from another server means nothing.",
@@ -139,6 +196,7 @@ final class SourceConnector {
         GtidSet lacking = place.position().passed().minus(server.executedGtids());
         if (!lacking.isEmpty()) {
             throw refusal(
+                    MysqlCodes.OTHER_SERVER,
                     server,
                     server + " lacks the transactions " + lacking + ", which were already delivered from the earlier"
                             + " server, so the target is ahead of this source.",
@@ -147,11 +205,32 @@ final class SourceConnector {
         }
     }
 
+    /** Without {@code log_replica_updates}, MySQL counts what it replicates as purged, though no file's header shows it. */
+    private static void requireLogged(Place place, ServerBinlog server) {
+        if (server.settings().logsReplicatedChanges()
+                || server.settings().version().mariaDb()) {
+            return;
+        }
+        GtidSet unlogged = GtidSet.parse(
+                        server.session().column("SELECT @@global.gtid_purged").get(0), false)
+                .minus(place.position().passed());
+        if (!unlogged.isEmpty()) {
+            throw refusal(
+                    BinlogCodes.PURGED,
+                    server,
+                    "The transactions " + unlogged + " come after the position, but " + server
+                            + " has purged them, or replicated them without log_replica_updates.",
+                    Locator.GAP_CURE);
+        }
+    }
+
     /** A server that is still a replica may catch up, or its primary may come back. */
-    private static DuckulaException refusal(ServerBinlog server, String problem, String cure) {
+    private static DuckulaException refusal(Code code, ServerBinlog server, String problem, String cure) {
         return Replication.of(server).catchingUp()
                 ? new RetriableException(
-                        problem, "It is still replicating, so the task waits for it or for its primary.")
-                : new FatalException(problem, cure);
+                        MysqlCodes.CATCHING_UP,
+                        problem,
+                        "It is still replicating, so the task waits for it or for its primary.")
+                : new FatalException(code, problem, cure);
     }
 }

@@ -34,7 +34,8 @@ public final class TailSource implements Source<Mark> {
         this.selection = selection;
         this.scratch = scratch;
         this.context = context;
-        this.follower = new Follower(new SourceConnector(settings, scratch, false), context, null, null);
+        this.follower = new Follower(
+                new SourceConnector(settings, scratch, false, new LogCoverage(selection.rules())), context, null, null);
     }
 
     @Override
@@ -56,7 +57,7 @@ public final class TailSource implements Source<Mark> {
             capture = new Capture(start, until, schemas, scratch, context);
             LoggerFactory.getLogger(TailSource.class).info("Reading {} from {}", follower.server(), start);
         } catch (RetriableException e) {
-            throw new FatalException(e.problem(), e.cure(), e);
+            throw new FatalException(e.code(), e.problem(), e.cure(), e);
         }
     }
 
@@ -71,7 +72,9 @@ public final class TailSource implements Source<Mark> {
     }
 
     @Override
-    public void checkpoint(Mark acknowledged) {}
+    public void checkpoint(Mark acknowledged) {
+        follower.confirmCoverage();
+    }
 
     @Override
     public Progress progress(@Nullable Mark acknowledged) {

@@ -13,6 +13,7 @@ import io.duckula.task.capture.CatalogRewinder;
 import io.duckula.task.capture.Until;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
+import io.duckula.task.history.SchemaHistory;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.position.PositionSpec;
 import java.time.Clock;
@@ -29,7 +30,7 @@ public final class TaskPositions {
     public TaskPositions(TaskSpec task, MysqlSettings settings, Scratch scratch, JobContext context) {
         this.task = task;
         this.settings = settings;
-        this.connector = new SourceConnector(settings, scratch, false);
+        this.connector = new SourceConnector(settings, scratch, false, new LogCoverage(task.rules()));
         this.context = context;
         this.state = new TaskState(context.store(), Clock.systemUTC());
     }
@@ -44,14 +45,10 @@ public final class TaskPositions {
         try (ServerBinlog server = target.server()) {
             Place place = Place.of(server.settings().identity(), target.position());
             Catalog catalog = state.catalogAt(place);
-            if (catalog == null) {
+            if (catalog == null || lacksCapturedTables(catalog)) {
+                Catalog known = catalog != null ? catalog : carriedForward(old, place, server);
                 catalog = CatalogRewinder.forFirstStart(
-                        server,
-                        target.position(),
-                        Until.NEVER,
-                        task.rules(),
-                        database -> true,
-                        old == null ? Catalog.unknown() : carriedForward(old.place(), place, server));
+                        server, target.position(), Until.NEVER, task.rules(), database -> true, known);
             }
             if (old == null) {
                 SourceCheck.announce(server, catalog, task.rules(), context);
@@ -66,6 +63,14 @@ public final class TaskPositions {
             state.place(place, old == null ? task.rules().text() : old.rules(), catalog, "set to " + typed.strip());
             return place;
         }
+    }
+
+    private boolean lacksCapturedTables(Catalog catalog) {
+        return catalog.entries().entrySet().stream()
+                .filter(table -> table.getValue().equals(SchemaHistory.NOT_KEPT))
+                .anyMatch(table -> task.rules()
+                                .match(table.getKey().database(), table.getKey().table())
+                        != null);
     }
 
     /** Whether no server of the source can be read on from the checkpoint, or there is none. It needs no lock. */
@@ -89,8 +94,10 @@ public final class TaskPositions {
     }
 
     /** The tracked catalog with the DDL up to a later place applied, if that stretch of the log can still be read. */
-    private Catalog carriedForward(Place from, Place to, ServerBinlog server) {
-        if (!from.server().equals(to.server())
+    private Catalog carriedForward(@Nullable Checkpoint old, Place to, ServerBinlog server) {
+        Place from = old == null ? null : old.place();
+        if (from == null
+                || !from.server().equals(to.server())
                 || !from.isAtOrBefore(to)
                 || !new Locator(server).stillHas(from.at(), from.fileStamp())) {
             return Catalog.unknown();

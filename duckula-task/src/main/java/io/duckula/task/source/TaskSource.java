@@ -21,12 +21,11 @@ import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.SchemaVersion;
 import io.duckula.task.history.TaskState;
+import io.duckula.task.history.UnsavedVersions;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.position.LogPosition;
 import java.time.Clock;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,10 +43,7 @@ public final class TaskSource implements Source<Mark> {
     private final Clock clock = Clock.systemUTC();
     private final Follower follower;
 
-    /** Schema versions that no checkpoint holds yet; the reader adds, and {@link #checkpoint} removes. */
-    private final Queue<SchemaVersion> unsaved = new ConcurrentLinkedQueue<>();
-
-    private long savedSchemaVersions;
+    private final UnsavedVersions unsaved;
     private @Nullable TaskState state;
     private @Nullable Capture capture;
     private @Nullable SourceWatch watch;
@@ -63,7 +59,12 @@ public final class TaskSource implements Source<Mark> {
         this.versions = versions;
         this.scratch = scratch;
         this.context = context;
-        this.follower = new Follower(new SourceConnector(settings, scratch, true), context, task.serverId(), versions);
+        this.unsaved = new UnsavedVersions(scratch);
+        this.follower = new Follower(
+                new SourceConnector(settings, scratch, true, new LogCoverage(task.rules())),
+                context,
+                task.serverId(),
+                versions);
     }
 
     @Override
@@ -81,7 +82,7 @@ public final class TaskSource implements Source<Mark> {
             stored.place(
                     Place.of(follower.server().settings().identity(), start), rules.text(), catalog, "first start");
         } else {
-            start = follower.resume(checkpoint.place());
+            start = resume(checkpoint);
             catalog = stored.catalog();
             if (!checkpoint.rules().equals(rules.text())) {
                 SourceCheck.announce(follower.server(), catalog, rules, context);
@@ -90,7 +91,7 @@ public final class TaskSource implements Source<Mark> {
                         "The rules were edited at " + start
                                 + ". Rows written before then were delivered, or left out, by the old rules.",
                         "If tables were added or sent elsewhere, run `duckula resync " + task.id() + "`.");
-                stored.advance(checkpoint.place(), rules.text(), List.of());
+                stored.advance(checkpoint.place(), rules.text(), Stream.empty());
             }
         }
         SchemaTracker schemas = new SchemaTracker(
@@ -110,10 +111,25 @@ public final class TaskSource implements Source<Mark> {
         LOG.info("Reading {} from {}", follower.server(), start);
     }
 
+    private LogPosition resume(Checkpoint checkpoint) {
+        try {
+            return follower.resume(checkpoint.place());
+        } catch (UnloggedException failure) {
+            throw announced(failure);
+        }
+    }
+
+    private UnloggedException announced(UnloggedException failure) {
+        context.warn(failure.warningKey(), failure.problem(), failure.cure());
+        return failure;
+    }
+
     @Override
     public void run(ChangeSink<Mark> sink) {
         try {
             follower.run(requireNonNull(capture), sink);
+        } catch (UnloggedException failure) {
+            throw announced(failure);
         } catch (FatalException failure) {
             if (checkpointHeldBack) {
                 // A later start resumes from before what was delivered, and so would not notice this again.
@@ -130,6 +146,9 @@ public final class TaskSource implements Source<Mark> {
 
     @Override
     public void checkpoint(Mark acknowledged) {
+        if (!follower.confirmCoverage()) {
+            return;
+        }
         boolean advanced = !acknowledged
                 .position()
                 .at()
@@ -138,16 +157,10 @@ public final class TaskSource implements Source<Mark> {
             repeatUnderNewBase();
             return;
         }
-        List<SchemaVersion> added = unsaved.stream()
-                .limit(acknowledged.schemaVersions() - savedSchemaVersions)
-                .toList();
-        requireNonNull(state)
-                .advance(
-                        Place.of(acknowledged.server(), acknowledged.position()),
-                        task.rules().text(),
-                        added);
-        added.forEach(saved -> unsaved.remove());
-        savedSchemaVersions = acknowledged.schemaVersions();
+        Place place = Place.of(acknowledged.server(), acknowledged.position());
+        unsaved.saveUpTo(
+                acknowledged.schemaVersions(),
+                added -> requireNonNull(state).advance(place, task.rules().text(), added));
         delivered = acknowledged;
     }
 
@@ -175,6 +188,7 @@ public final class TaskSource implements Source<Mark> {
             watch.close();
         }
         follower.close();
+        unsaved.close();
         if (capture != null) {
             capture.close();
         }

@@ -3,6 +3,7 @@ package io.duckula.task.source;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
 import io.duckula.common.mysql.ServerVersion;
@@ -159,6 +160,7 @@ public final class VersionedServer implements ReadServer {
 
     private RetriableException notVisible(String what) {
         return new RetriableException(
+                MysqlCodes.COMMITS_HELD,
                 log + " has logged " + what + ", but does not show them to queries yet.",
                 "Check whether it is waiting for a semi-synchronous replica.");
     }
@@ -174,6 +176,7 @@ public final class VersionedServer implements ReadServer {
                 || System.nanoTime() - renewedNanos > RENEWAL_PERIOD.toNanos();
         if (!versions.isSetTo(scale) || (due && !versions.scaleFor(log).equals(scale))) {
             throw new RetriableException(
+                    MysqlCodes.FAILED_OVER,
                     "The instance no longer counts its versions as it did on " + log
                             + ": it has failed over, or its binlog was reset.",
                     "The job connects afresh by itself.");

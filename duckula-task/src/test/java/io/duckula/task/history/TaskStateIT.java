@@ -117,7 +117,7 @@ class TaskStateIT {
             catalog.put(table, definitions.get(step));
             SchemaVersion version = new SchemaVersion(
                     place(100 + step * 10), START.plus(elapsed).toEpochMilli(), catalog.takeDelta());
-            stateAfter(elapsed).advance(place(105 + step * 10), "", List.of(version));
+            stateAfter(elapsed).advance(place(105 + step * 10), "", Stream.of(version));
         }
 
         TaskState state = stateAfter(Duration.ZERO);

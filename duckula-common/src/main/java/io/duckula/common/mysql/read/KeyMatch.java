@@ -1,5 +1,6 @@
 package io.duckula.common.mysql.read;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.plugin.BadRowException;
@@ -26,6 +27,7 @@ final class KeyMatch {
         Table keyed = given.key().isEmpty() ? source.table() : given;
         if (keyed.key().isEmpty()) {
             throw new BadRowException(
+                    MysqlCodes.LOOKUP,
                     "The table " + source.name() + " has no key, so its rows cannot be looked up.",
                     "Give it a primary key.");
         }
@@ -34,6 +36,7 @@ final class KeyMatch {
             int index = source.table().indexOf(name);
             if (index < 0) {
                 throw new BadRowException(
+                        MysqlCodes.LOOKUP,
                         "The table " + source.name() + " no longer has the key column " + name + ".",
                         "Load the target afresh with a dump.");
             }
@@ -86,6 +89,7 @@ final class KeyMatch {
         int index = row.table().indexOf(column.name());
         if (index < 0 || !row.isPresent(index)) {
             throw new BadRowException(
+                    MysqlCodes.LOOKUP,
                     "A row of " + source.name() + " cannot be looked up, because it lacks the key column "
                             + column.name() + ".",
                     "Have its sender include the whole key.");

@@ -1,5 +1,6 @@
 package io.duckula.common.mysql.read;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.plugin.BadRowException;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ public final class MissingTableException extends BadRowException {
 
     MissingTableException(TableName name, @Nullable Throwable cause) {
         super(
+                MysqlCodes.NO_TABLE,
                 "The source has no table " + name + ".",
                 "If it was dropped or renamed, take it out of the rules. Otherwise check the job's instance.",
                 cause);

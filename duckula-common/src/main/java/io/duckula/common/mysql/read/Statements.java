@@ -1,5 +1,6 @@
 package io.duckula.common.mysql.read;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.SourceFailures;
 import io.duckula.common.mysql.schema.TableName;
@@ -85,6 +86,7 @@ final class Statements {
         } catch (RetriableException outage) {
             if (outage.getCause() instanceof SQLException cause && isLasting(cause)) {
                 throw new FatalException(
+                        MysqlCodes.QUERY,
                         "MySQL at " + session.address() + " refused to read " + subject + ": "
                                 + SourceFailures.sentence(cause),
                         "If a rule or a filter of this job holds SQL, correct it.",

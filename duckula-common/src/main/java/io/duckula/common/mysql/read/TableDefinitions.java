@@ -1,5 +1,6 @@
 package io.duckula.common.mysql.read;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.SourceFailures;
 import io.duckula.common.mysql.schema.Catalog;
@@ -63,6 +64,7 @@ final class TableDefinitions {
             throw catalog.isAbsent(name)
                     ? new MissingTableException(name, null)
                     : new FatalException(
+                            MysqlCodes.PRIVILEGE,
                             "The table " + name + " cannot be read, because " + catalog.whyUnknown(name) + ".",
                             "Run, with the account's own host: "
                                     + SourceFailures.grantsFor(

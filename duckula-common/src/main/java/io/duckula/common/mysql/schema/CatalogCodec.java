@@ -1,16 +1,23 @@
 package io.duckula.common.mysql.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -18,15 +25,30 @@ import java.util.function.Function;
  * arrays. Whoever stores it adds the format version.
  */
 public final class CatalogCodec {
+    /** The member that holds the definitions, which are nearly all of the size. */
+    public static final String SCHEMAS = "schemas";
+
+    private static final int MOST_SHARED_COLUMNS = 16_384;
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
     private CatalogCodec() {}
 
     public static ObjectNode encode(List<CatalogDelta> deltas) {
+        return encode(deltas, CatalogCodec::encodeSchema);
+    }
+
+    /** The same JSON, but only fit to be written: each definition is held as text, which takes a tenth of the memory. */
+    public static ObjectNode encodeForWriting(List<CatalogDelta> deltas) {
+        return encode(
+                deltas,
+                schema -> JSON.rawValueNode(new RawValue(encodeSchema(schema).toString())));
+    }
+
+    private static ObjectNode encode(List<CatalogDelta> deltas, Function<TableSchema, JsonNode> schemaEncoder) {
         Map<TableSchema, Integer> numbers = new LinkedHashMap<>();
         ObjectNode root = JSON.objectNode();
         root.set("deltas", array(deltas, delta -> encodeDelta(delta, numbers)));
-        root.set("schemas", array(numbers.keySet(), CatalogCodec::encodeSchema));
+        root.set(SCHEMAS, array(numbers.keySet(), schemaEncoder));
         return root;
     }
 
@@ -36,8 +58,55 @@ public final class CatalogCodec {
      * @throws IllegalArgumentException if the JSON is not of that form
      */
     public static List<CatalogDelta> decode(JsonNode root) {
-        List<TableSchema> schemas = list(root.path("schemas"), CatalogCodec::decodeSchema);
-        return list(root.path("deltas"), delta -> decodeDelta(delta, schemas));
+        List<CatalogDelta> deltas = new ArrayList<>();
+        decode(root, list(root.path(SCHEMAS), schema -> schema).iterator(), deltas::add);
+        return deltas;
+    }
+
+    /**
+     * Decodes one delta at a time, and holds a definition only while a later delta needs it.
+     *
+     * @param schemas the elements of the member {@link #SCHEMAS}, which {@code root} need not have
+     * @throws IllegalArgumentException if the JSON is not of that form
+     */
+    public static void decode(JsonNode root, Iterator<JsonNode> schemas, Consumer<CatalogDelta> out) {
+        List<JsonNode> deltas = list(root.path("deltas"), delta -> delta);
+        Definitions definitions = new Definitions(schemas);
+        deltas.forEach(delta -> delta.path(4).forEach(database -> database.forEach(definitions::expect)));
+        deltas.forEach(delta -> out.accept(decodeDelta(delta, definitions)));
+        schemas.forEachRemaining(unused -> decodeSchema(unused, new HashMap<>()));
+    }
+
+    /** The definitions by number. They are stored in the order of their first use. */
+    private static final class Definitions {
+        private final Iterator<JsonNode> unread;
+        private final Map<Integer, Integer> usesLeft = new HashMap<>();
+        private final Map<Integer, TableSchema> held = new HashMap<>();
+        private final Map<ColumnSchema, ColumnSchema> sharedColumns = new HashMap<>();
+        private int read;
+
+        Definitions(Iterator<JsonNode> unread) {
+            this.unread = unread;
+        }
+
+        void expect(JsonNode state) {
+            if (state.isInt()) {
+                usesLeft.merge(state.intValue(), 1, Integer::sum);
+            }
+        }
+
+        TableSchema take(JsonNode state) {
+            int number = number(state);
+            while (read <= number && unread.hasNext()) {
+                if (sharedColumns.size() > MOST_SHARED_COLUMNS) {
+                    sharedColumns.clear();
+                }
+                held.put(read++, decodeSchema(unread.next(), sharedColumns));
+            }
+            index(state, read);
+            return requireNonNull(
+                    usesLeft.merge(number, -1, Integer::sum) == 0 ? held.remove(number) : held.get(number));
+        }
     }
 
     private static JsonNode encodeDelta(CatalogDelta delta, Map<TableSchema, Integer> numbers) {
@@ -69,7 +138,7 @@ public final class CatalogCodec {
         return node;
     }
 
-    private static CatalogDelta decodeDelta(JsonNode node, List<TableSchema> schemas) {
+    private static CatalogDelta decodeDelta(JsonNode node, Definitions schemas) {
         Map<String, Optional<DatabaseState>> databases = new LinkedHashMap<>();
         for (Map.Entry<String, JsonNode> database : members(node.path(3))) {
             JsonNode state = database.getValue();
@@ -91,14 +160,12 @@ public final class CatalogCodec {
         return new CatalogDelta(flag(node.path(0)), flag(node.path(1)), flag(node.path(2)), databases, tables);
     }
 
-    private static Optional<TableState> decodeState(JsonNode node, List<TableSchema> schemas) {
+    private static Optional<TableState> decodeState(JsonNode node, Definitions schemas) {
         if (node.isNull()) {
             return Optional.empty();
         }
         return Optional.of(
-                node.isTextual()
-                        ? new TableState.Unknown(text(node))
-                        : new TableState.Known(schemas.get(index(node, schemas.size()))));
+                node.isTextual() ? new TableState.Unknown(text(node)) : new TableState.Known(schemas.take(node)));
     }
 
     private static JsonNode encodeSchema(TableSchema schema) {
@@ -114,8 +181,9 @@ public final class CatalogCodec {
                 .add(schema.rowEnd());
     }
 
-    private static TableSchema decodeSchema(JsonNode node) {
-        List<ColumnSchema> columns = list(node.path(0), CatalogCodec::decodeColumn);
+    private static TableSchema decodeSchema(JsonNode node, Map<ColumnSchema, ColumnSchema> shared) {
+        List<ColumnSchema> columns =
+                list(node.path(0), column -> shared.computeIfAbsent(decodeColumn(column), same -> same));
         return new TableSchema(
                 columns,
                 list(node.path(1), position -> index(position, columns.size())),

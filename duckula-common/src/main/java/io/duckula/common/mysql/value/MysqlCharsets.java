@@ -1,5 +1,6 @@
 package io.duckula.common.mysql.value;
 
+import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.plugin.FatalException;
 import java.util.HashMap;
 import java.util.Locale;
@@ -114,6 +115,7 @@ public final class MysqlCharsets {
         Integer maxBytes = MAX_BYTES.get(normalize(charset));
         if (maxBytes == null) {
             throw new FatalException(
+                    MysqlCodes.CHARSET,
                     "The character set '" + charset + "' is not known to duckula.",
                     "Convert the columns that use it to utf8mb4, or leave their table out of the rules.");
         }
