@@ -84,7 +84,7 @@ public final class SchemaHistory {
     }
 
     private static long weightWithoutDefinitions(SchemaVersion version) {
-        return VERSION_WEIGHT
+        return (long) VERSION_WEIGHT
                 + version.place().gtids().length() / CHARACTERS_PER_WEIGHT
                 + version.delta().tables().size()
                 + version.delta().databases().size();
