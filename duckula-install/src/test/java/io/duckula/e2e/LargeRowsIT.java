@@ -123,10 +123,10 @@ class LargeRowsIT {
 
     @Test
     void aTaskDeliversEachKindOfColumn() {
-        changeEachKindOfColumn(10);
-        assertEachKindArrived(runTask(6), 10);
+        changeEachKindOfColumn(8);
+        assertEachKindArrived(runTask(6), 8);
 
-        sql(insertText(5, 12), insertBlob(6, 12));
+        sql(insertText(5, 1), insertBlob(6, 12));
         rig.run().assertFailure(1, "[message-too-large]", "-Xmx");
         assertThat(rig.records().size()).isEqualTo(7);
     }

@@ -68,6 +68,10 @@ final class Intake<M> implements ChangeSink<M> {
         slot().add(change, sizeBytes);
         flush();
         backlog.awaitRoom(0);
+        if (sizeBytes > Headroom.LARGE_BYTES) {
+            // The next change may be as large, and its message too.
+            Headroom.await(2L * sizeBytes);
+        }
     }
 
     private void flushIfFull(Slot<M> slot) {
