@@ -5,10 +5,15 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -67,6 +72,24 @@ class ArchitectureTest {
         assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
         assertUsesOnly(DUMP, COMMON, SPI);
         assertUsesOnly(OPS, DUMP, CONSUMER, TASK, COMMON, TLS_SUPPORT, SPI);
+    }
+
+    /** The constructors without a code are there for other people's plugins. */
+    @Test
+    void everyFailureHasACode() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(SANDBOX, "io.duckula.testkit..")
+                .should()
+                .callConstructorWhere(DescribedPredicate.describe(
+                        "a failure is given no code",
+                        call -> Stream.of(FatalException.class, RetriableException.class, BadRowException.class)
+                                        .anyMatch(call.getTargetOwner()::isEquivalentTo)
+                                && !call.getTarget()
+                                        .getRawParameterTypes()
+                                        .get(0)
+                                        .isEquivalentTo(Code.class)))
+                .check(SHIPPED);
     }
 
     @Test

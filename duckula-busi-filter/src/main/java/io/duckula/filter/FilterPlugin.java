@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * Applies filters to every table that it is given; the host picks the tables. The options are {@code N.kind},
  * {@code N.column} and {@code N.value} for each N from 1, and {@code routing}: the columns, besides the key, by which the
- * target places a row.
+ * target places a row. The mask {@code hash} needs {@code hashKey}, a secret.
  */
 public final class FilterPlugin implements BusinessPlugin {
     @Override
@@ -29,7 +29,8 @@ public final class FilterPlugin implements BusinessPlugin {
     @Override
     public List<Finding> validate(Options options) {
         try {
-            return new FilterSet(options).warnings();
+            new FilterSet(options);
+            return List.of();
         } catch (DuckulaException e) {
             return List.of(Finding.error(e));
         }
@@ -37,7 +38,7 @@ public final class FilterPlugin implements BusinessPlugin {
 
     @Override
     public Transformer create(Options options, PluginContext context) {
-        return new FilterTransformer(new FilterSet(options), context);
+        return new FilterTransformer(new FilterSet(options).requireKey(), context);
     }
 
     @Override

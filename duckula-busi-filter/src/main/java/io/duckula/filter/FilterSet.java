@@ -1,6 +1,5 @@
 package io.duckula.filter;
 
-import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
@@ -22,14 +21,16 @@ final class FilterSet {
     private final List<SqlCondition> queries = new ArrayList<>();
     private final List<List<String>> columnLists = new ArrayList<>();
     private final List<Mask> masks = new ArrayList<>();
-    private final List<Finding> warnings = new ArrayList<>();
+
     private final List<String> routing;
+    private final String hashKey;
 
     /** Throws {@link InvalidInputException} at the first fault. */
     FilterSet(Options options) {
         routing = names(text(options, "routing"));
+        hashKey = text(options, "hashKey");
         Set<String> unread = new HashSet<>(options.keys());
-        unread.remove("routing");
+        unread.removeAll(Set.of("routing", "hashKey"));
         for (int number = 1; unread.remove(number + ".kind"); number++) {
             unread.remove(number + ".column");
             unread.remove(number + ".value");
@@ -61,9 +62,11 @@ final class FilterSet {
             case "regular" -> expressions.add(new RegularCondition(required(column, kind, "column"), value));
             case "sql" -> queries.add(SqlCondition.parse(value));
             case "colname" -> columnLists.add(names(required(value, kind, "list of columns as its value")));
-            case "mask" -> masks.add(Mask.parse(required(column, kind, "column"), value));
+            case "mask" -> masks.add(Mask.parse(required(column, kind, "column"), value, hashKey));
             case "function" ->
-                warnings.add(Finding.warning("The kind function is reserved, and does nothing.", "Remove the filter."));
+                throw new InvalidInputException(
+                        "A filter of the kind function would hold nothing back.",
+                        "Remove it, or write a business plugin.");
             default ->
                 throw new InvalidInputException(
                         "The kind of filter '" + kind + "' is unknown.", Spelling.suggest(kind, KINDS));
@@ -120,7 +123,11 @@ final class FilterSet {
         return routing;
     }
 
-    List<Finding> warnings() {
-        return warnings;
+    /** Throws {@link InvalidInputException} if a mask needs a key that the options lack. */
+    FilterSet requireKey() {
+        if (hashKey.isEmpty() && masks.stream().anyMatch(mask -> mask.style() == Mask.Style.HASH)) {
+            throw new InvalidInputException("The mask hash has no key here.", "Write it in the job's member filters.");
+        }
+        return this;
     }
 }

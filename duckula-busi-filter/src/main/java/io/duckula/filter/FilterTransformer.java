@@ -78,6 +78,7 @@ final class FilterTransformer implements Transformer {
         }
         if (verdict == Verdict.UNKNOWN) {
             throw new BadRowException(
+                    FilterCodes.ROW_INCOMPLETE,
                     "A row of " + change.table().qualifiedName() + " lacks a column that a filter needs.",
                     "Have the source send whole rows, and keep that column in the filters of the job before this one.");
         }

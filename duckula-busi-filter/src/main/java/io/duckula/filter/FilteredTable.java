@@ -1,7 +1,6 @@
 package io.duckula.filter;
 
 import io.duckula.filter.ShownRow.Field;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
@@ -62,6 +61,7 @@ final class FilteredTable {
 
     private Finding unknown(String column, String kind) {
         return Finding.error(
+                FilterCodes.COLUMN,
                 "A " + kind + " filter names the column '" + column + "', which " + source.qualifiedName()
                         + " does not have.",
                 UNKNOWN_COLUMN);
@@ -72,18 +72,20 @@ final class FilteredTable {
         Map<Integer, Mask> masks = new HashMap<>();
         for (Mask mask : filters.masks()) {
             int column = find(mask.column(), "mask");
-            if (column < 0) {
+            if (column < 0 || mask.style() == Mask.Style.NONE) {
                 continue;
             }
             String subject = "The masked column " + source.qualifiedName() + "." + mask.column();
             if (placing.contains(column)) {
                 faults.add(Finding.error(
+                        FilterCodes.COLUMN,
                         subject + " says where its row is in the target.",
                         "Mask only columns that are in no key, splitkey or foreign key."));
             } else if (!mask.suits(source.columns().get(column))) {
-                faults.add(Finding.error(subject + " is not text.", "Use the mask clear, which suits every type."));
+                faults.add(Finding.error(
+                        FilterCodes.COLUMN, subject + " is not text.", "Use the mask clear, which suits every type."));
             } else if (!mask.equals(masks.computeIfAbsent(column, unused -> mask))) {
-                faults.add(Finding.error(subject + " has two masks.", "Remove one of them."));
+                faults.add(Finding.error(FilterCodes.COLUMN, subject + " has two masks.", "Remove one of them."));
             }
         }
         return masks;
@@ -109,7 +111,7 @@ final class FilteredTable {
                 .build();
     }
 
-    /** For a preflight. A listed column that is missing lets nothing out, so it does not stop a running job. */
+    /** For a job's start. A listed column that is missing lets nothing out, so it does not stop a running job. */
     List<Finding> findings() {
         return Stream.concat(
                         faults.stream(),
@@ -126,7 +128,7 @@ final class FilteredTable {
 
     void requireFit() {
         if (!fits()) {
-            throw new FatalException(faults.get(0).message(), faults.get(0).cure());
+            throw faults.get(0).toException();
         }
     }
 

@@ -67,6 +67,7 @@ final class RegularCondition {
             return run(value);
         } catch (TooCostly | StackOverflowError e) {
             throw new BadRowException(
+                    FilterCodes.COSTLY,
                     "The regular filter on " + table.qualifiedName() + "." + column
                             + " takes too many steps on a value of " + value.length() + " characters.",
                     SIMPLIFY);

@@ -93,6 +93,7 @@ record SqlCondition(String sql, List<String> columns) {
             return !context.query(sql, parameters, 1).isEmpty();
         } catch (FatalException refused) {
             throw new FatalException(
+                    refused.code(),
                     "The sql filter on " + table.qualifiedName() + " failed. " + refused.problem(),
                     refused.cure(),
                     refused);
@@ -107,6 +108,7 @@ record SqlCondition(String sql, List<String> columns) {
             return Finding.error(e);
         }
         return Finding.warning(
+                FilterCodes.QUERY_STALE,
                 "The sql filter on " + table.qualifiedName()
                         + " judges a row when that row changes. It is not re-judged when the other table changes.",
                 "After such a change, run `duckula verify DUMP_ID --repair` or `duckula resync TASK_ID`.");

@@ -36,7 +36,9 @@ class ColumnFiltersTest {
             stars:3,4 | 1234567     | *******
             stars:1,1 | 😀张😀三     | 😀**三
             stars     | abc         | ***
-            hash      | abc         | ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad
+            hash      | abc         | e84bac9c08d7281cb92acd265b68d214706a69e15ce1b61c623cf8108711fafa
+            none      | abc         | abc
+            sha256    | abc         | ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad
             clear     | abc         |
             hash      |             |
             """)

@@ -41,7 +41,7 @@ final class Filtering {
 
     /** Each filter is KIND COLUMN VALUE, with _ for no column. Rows are routed by their parent. */
     static Options options(String... filters) {
-        Map<String, String> options = new LinkedHashMap<>(Map.of("routing", "parent"));
+        Map<String, String> options = new LinkedHashMap<>(Map.of("routing", "parent", "hashKey", "a key"));
         for (int index = 0; index < filters.length; index++) {
             String[] parts = filters[index].split(" ", 3);
             options.put((index + 1) + ".kind", parts[0]);

@@ -67,7 +67,7 @@ final class DeadLettersCommand implements Runnable {
             } else {
                 stored.forEach(each -> out.println(
                         name(each.letter()) + ", parked " + each.letter().parkedAt() + ": "
-                                + StatusTable.oneLine(each.letter().reason())));
+                                + StatusTable.oneLine(each.letter().describeReason())));
             }
         }
     }

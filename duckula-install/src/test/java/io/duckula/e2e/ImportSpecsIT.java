@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.zookeeper.data.Stat;
@@ -289,7 +290,7 @@ class ImportSpecsIT {
     }
 
     private void apply(String yaml) {
-        new Apply(specs, PLUGINS).run(List.of(new SpecText("edit", yaml)), false);
+        new Apply(specs, PLUGINS).withoutPreflight().run(List.of(new SpecText("edit", yaml)), false);
     }
 
     private Map<String, String> members(Kind kind, String id) {

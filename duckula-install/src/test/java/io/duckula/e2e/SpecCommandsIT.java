@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SpecCommandsIT {
-    private static final String SOURCE = "kind: instance\r\nid: shop\r\nhost: db\r\nuser: 用户\r\npassword: hunter2\r\n";
+    private static final String SOURCE =
+            "kind: instance\r\nid: shop\r\nhost: 127.0.0.1:1\r\nuser: 用户\r\npassword: hunter2\r\n";
     private static final String JOB = """
             kind: middleware
             id: bus

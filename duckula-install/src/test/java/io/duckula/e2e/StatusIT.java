@@ -17,9 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** The commands {@code status} and {@code warnings}, on a job that is not running. */
 class StatusIT {
     private static final String SPECS = """
-            {kind: instance, id: shop, host: db, user: me}
+            {kind: instance, id: shop, host: "127.0.0.1:1", user: me}
             ---
-            {kind: middleware, id: bus, type: kafka, url: "127.0.0.1:9092"}
+            {kind: middleware, id: bus, type: kafka, url: "127.0.0.1:1"}
             ---
             {kind: task, id: users, instance: shop, middleware: bus, rules: "test`user_info`{'topic':'users'}"}
             """;

@@ -4,6 +4,7 @@ import static io.duckula.manual.Checkout.find;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.duckula.manual.Checkout.Text;
+import io.duckula.plugin.Code;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -53,9 +54,22 @@ class RunbookTest {
     }
 
     @Test
+    void listsEachCodeOnceAndInOrder() {
+        List<String> declared = SOURCES.stream()
+                .flatMap(source -> find("Code\\.of\\(\"([^\"]+)\"\\)", source.content()).stream())
+                .filter(code -> !List.of(Code.INVALID_INPUT.toString(), Code.UNSPECIFIED.toString())
+                        .contains(code))
+                .sorted()
+                .toList();
+
+        assertThat(declared).doesNotHaveDuplicates();
+        assertThat(entries("Code")).containsExactlyElementsOf(declared);
+    }
+
+    @Test
     void quotesOnlyWordsThatTheProductPrints() {
         String all = SOURCES.stream().map(Text::content).collect(Collectors.joining());
-        List<String> quoted = entries("Message|The message goes on|A server says")
+        List<String> quoted = entries("Message")
                 .flatMap(quote -> Stream.of(quote.split("…")))
                 .map(String::strip)
                 .toList();

@@ -244,7 +244,7 @@ class InstallationIT {
                 .get(0)
                 .letter()
                 .message()
-                .restore();
+                .restore(old.specs.secrets());
 
         assertThat(change.operation() + " " + change.row()).isEqualTo("INSERT released.people[9, Noah, old]");
         assertThat(List.of(message.key(), message.value(), message.headers().get("origin")))
@@ -347,6 +347,6 @@ class InstallationIT {
 
     private static void moveTo(RestoredInstallation old, SpecKey key, String address) {
         String yaml = old.specs.document(key).toYaml().replaceFirst("127\\.0\\.0\\.1:\\d+", address);
-        new Apply(old.specs, BuiltIn.PLUGINS).run(List.of(new SpecText("moved", yaml)), false);
+        new Apply(old.specs, BuiltIn.PLUGINS).withoutPreflight().run(List.of(new SpecText("moved", yaml)), false);
     }
 }

@@ -74,7 +74,8 @@ class RecordInstallationIT {
             ---
             {kind: middleware, id: cache, type: redis, url: 'redis://%s'}
             ---
-            {kind: dump, id: cached, instance: shop, middleware: cache, rules: "released`people`{}"}
+            {kind: dump, id: cached, instance: shop, middleware: cache, rules: "released`people`{}",
+             filters: [{table: released.people, kind: mask, column: name, value: hash}]}
             """;
 
     @TempDir

@@ -46,6 +46,7 @@ record StoredForm(String name, String type, String nodes) {
             new StoredForm("index-writer", "IndexStore$Writer", "indexes/[^/]+/writers/.+"),
             new StoredForm("assignment", "Assignment", "fleet/assignments/.+"),
             new StoredForm("server-health", "ServerNodes$Condition", "fleet/health/.+"),
+            new StoredForm("hash-key", "HashKey$Stored", "hash-key"),
             new StoredForm("accounts", "Accounts", "console/accounts"),
             new StoredForm("audit-entry", "AuditLog$Entry", "console/audit/.+"),
             new StoredForm("pid-file", "DetachedProcess$Identity", ""));

@@ -7,10 +7,12 @@ import io.duckula.common.spec.Draft;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.preflight.ServerTimeZone;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Place;
@@ -20,15 +22,26 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Checks specs and stores them, all or none. Only an index needs more than ZooKeeper: it is created first. */
+/** Checks specs and stores them, all or none. An index is created first, and a job that is new or changed goes through its preflight. */
 public final class Apply {
     private final SpecStore store;
     private final Plugins plugins;
+    private final boolean preflight;
 
     /** What was stored, or would be, in the order written. */
     public record Result(List<SpecChange> changes, List<Finding> warnings) {}
 
     public Apply(SpecStore store, Plugins plugins) {
+        this(store, plugins, true);
+    }
+
+    /** An apply that leaves the jobs' preflight to its caller, or to their start. */
+    public Apply withoutPreflight() {
+        return new Apply(store, plugins, false);
+    }
+
+    private Apply(SpecStore store, Plugins plugins, boolean preflight) {
+        this.preflight = preflight;
         this.store = store;
         this.plugins = plugins;
     }
@@ -59,29 +72,46 @@ public final class Apply {
             List<SpecChange> changes = new ArrayList<>();
             List<Draft> changed = new ArrayList<>();
             for (Draft draft : parsed.drafts()) {
-                SpecDocument document = draft.trialDocument();
+                SpecDocument document = keepingZone(draft.trialDocument(), stored);
                 SpecChange change = SpecChange.between(stored.documents().get(document.key()), document);
                 changes.add(change);
-                if (change.effect() != SpecChange.Effect.UNCHANGED) {
+                if (change.effect() != SpecChange.Effect.UNCHANGED || isMigratedJob(document.key())) {
                     changed.add(draft);
                 }
             }
-            List<SpecDocument> onTrial =
-                    changed.stream().map(Draft::trialDocument).toList();
+            List<SpecDocument> onTrial = changed.stream()
+                    .map(draft -> keepingZone(draft.trialDocument(), stored))
+                    .toList();
             warnings.addAll(checkKeys(stored, onTrial));
             store.checkSize(onTrial);
             IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), proposed);
             warnings.addAll(indexes.warnings());
+            if (preflight) {
+                warnings.addAll(new AppliedJobs(store, proposed, changed, onTrial).check());
+            }
             if (!dryRun) {
                 indexes.run();
             }
             // A save fails only because someone else's succeeded; the specs are then checked against that.
             if (dryRun
                     || changed.isEmpty()
-                    || store.save(stored, changed.stream().map(Draft::document).toList())) {
+                    || store.save(
+                            stored,
+                            changed.stream()
+                                    .map(draft -> keepingZone(draft.document(), stored))
+                                    .toList())) {
                 return new Result(List.copyOf(changes), List.copyOf(warnings));
             }
         }
+    }
+
+    private static SpecDocument keepingZone(SpecDocument applied, Snapshot stored) {
+        return ServerTimeZone.keep(applied, stored.documents().get(applied.key()));
+    }
+
+    /** Such a job has the mask that 4.0.0 called {@code hash}. Storing it again shows that its file has been brought up to date. */
+    private boolean isMigratedJob(SpecKey key) {
+        return key.kind().isJob() && store.isMigrated(key);
     }
 
     private static InvalidInputException noSpec(List<SpecText> texts) {
@@ -98,6 +128,15 @@ public final class Apply {
             if (draft.spec() instanceof PluginSpec plugin) {
                 PluginChecks.refuseChange(plugin.id(), plugins, proposed, proposal.all(Spec.class))
                         .forEach(fault -> errors.add(fault.at(draft.place("path"))));
+            }
+        }
+        for (Draft draft : parsed.drafts()) {
+            if (isMigratedJob(draft.spec().key()) && SpecStore.changesInMigration(draft.trialDocument())) {
+                errors.add(Finding.error(
+                                OperationCodes.HASH_RENAMED,
+                                "The mask hash now has a key, so it would give other values than those that 4.0.0 has sent for this job.",
+                                "Write sha256 to keep those values. To change to keyed ones, apply sha256 once and then hash.")
+                        .at(draft.place("filters")));
             }
         }
         for (Finding finding : new SpecChecks(proposal, proposed).run()) {

@@ -1,16 +1,16 @@
 package io.duckula.ops;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.Installation;
-import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.index.IndexStore;
-import io.duckula.common.index.JobIndexes;
+import io.duckula.common.job.JobStore;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.plugin.Plugins;
-import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.ConsumerSpec;
-import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
@@ -22,22 +22,26 @@ import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.consumer.ConsumerCheck;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.delivery.Delivery;
+import io.duckula.ops.preflight.Preflight;
+import io.duckula.ops.preflight.ServerTimeZone;
 import io.duckula.ops.wiring.Consumers;
-import io.duckula.ops.wiring.Delivery;
 import io.duckula.ops.wiring.Dumps;
 import io.duckula.ops.wiring.JobSources;
-import io.duckula.ops.wiring.TransformPreflight;
-import io.duckula.ops.wiring.Transforms;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.plugin.change.Table;
+import io.duckula.plugin.Place;
+import io.duckula.plugin.RetriableException;
 import io.duckula.task.binlog.FileBinlog;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.source.SourceCheck;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The preflight of a spec against the real source and target. It changes nothing. */
@@ -62,26 +66,103 @@ public final class Check {
      * @throws InvalidInputException if there is no such spec
      */
     public List<Finding> run(SpecKey key) {
+        return run(key, true);
+    }
+
+    /** As {@link #run(SpecKey)}; {@code indexesExist} is false for a job that is to be applied together with its indexes. */
+    public List<Finding> run(SpecKey key, boolean indexesExist) {
         Spec spec = specs.get(key);
+        List<Finding> findings = new ArrayList<>();
         if (spec instanceof InstanceSpec instance) {
-            return SourceCheck.run(instance.settings(), null, null, scratch).findings();
+            findings.addAll(SourceCheck.run(withZone(instance, findings).settings(), null, null, scratch)
+                    .findings());
+        } else if (spec instanceof PluginSpec) {
+            findings.addAll(PluginChecks.describe(key.id(), plugins));
+        } else if (spec instanceof MiddlewareSpec middleware) {
+            attempt(findings, () -> plugins.receiver(middleware.type()).check(middleware.options(), List.of()));
+        } else if (spec instanceof IndexSpec index) {
+            findings.addAll(index(index));
+        } else {
+            attempt(findings, () -> source((JobSpec) spec));
+            attempt(findings, () -> Preflight.of(key, specs, plugins).findings(indexesExist));
         }
-        if (spec instanceof PluginSpec) {
-            return PluginChecks.describe(key.id(), plugins);
+        Set<String> seen = new HashSet<>();
+        return findings.stream().filter(finding -> seen.add(finding.message())).toList();
+    }
+
+    /** For each job its errors, or else one line that says it would run; then what is left to do after an upgrade. */
+    public List<Finding> all() {
+        List<Finding> all = new ArrayList<>();
+        for (SpecKey key : Stream.of(Kind.values())
+                .filter(Kind::isJob)
+                .flatMap(kind -> specs.keys(kind).stream())
+                .toList()) {
+            List<Finding> findings = new ArrayList<>();
+            attempt(findings, () -> run(key));
+            findings.removeIf(finding -> !Preflight.isError(finding));
+            if (findings.isEmpty()) {
+                findings.add(Finding.ok("It would run."));
+            }
+            if (specs.isMigrated(key)) {
+                findings.add(Finding.warning(
+                        OperationCodes.HASH_RENAMED,
+                        "Its mask hash is now called sha256, and gives the same values as before.",
+                        "Once it runs on this release, write sha256 in its file too, and apply that."));
+            }
+            findings.forEach(finding -> all.add(
+                    finding.at(Place.of("", 0, key.toString(), finding.place().member()))));
         }
-        if (spec instanceof ConsumerSpec consumer) {
-            return consumer(consumer);
+        session.whyOpen().ifPresent(all::add);
+        return all;
+    }
+
+    private static void attempt(List<Finding> findings, Supplier<List<Finding>> check) {
+        try {
+            findings.addAll(check.get());
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
         }
-        if (spec instanceof DumpSpec) {
-            return dump(Delivery.of(key, specs.withReferences(key)));
+    }
+
+    /** A server that cannot be asked is reported by the check that follows. */
+    private InstanceSpec withZone(InstanceSpec instance, List<Finding> findings) {
+        try {
+            return ServerTimeZone.preview(instance.id(), specs);
+        } catch (RetriableException outage) {
+            return instance;
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
+            return instance;
         }
-        if (spec instanceof MiddlewareSpec middleware) {
-            return target(middleware.id());
+    }
+
+    /** What a job's source checks by itself when it starts, and what else an operator should know of it. */
+    private List<Finding> source(JobSpec job) {
+        List<Finding> findings = new ArrayList<>();
+        Delivery delivery = Delivery.of(job.key(), specs.withReferences(job.key()));
+        InstanceSpec given = delivery.instance();
+        InstanceSpec instance = given == null ? null : withZone(given, findings);
+        JobStore store = new StoredJob(session, job.kind().label(), job.id()).readOnlyStore();
+        if (job instanceof TaskSpec task) {
+            findings.addAll(SourceCheck.run(
+                            requireNonNull(instance).settings(), sources.start(task), Checkpoint.read(store), scratch)
+                    .findings());
+        } else if (job instanceof ConsumerSpec consumer) {
+            attempt(
+                    findings,
+                    () -> ConsumerCheck.run(
+                            consumer,
+                            specs.get(MiddlewareSpec.class, consumer.source()).options(),
+                            store));
+            findings.addAll(Consumers.checkInstance(consumer, instance, sources));
+        } else if (job instanceof OfflineSpec offline) {
+            FileBinlog files = new FileBinlog(offline.files(), scratch);
+            files.fileEnds().forEach(end -> files.startOf(end.file()));
+            findings.add(Finding.ok("Every binlog file can be opened on this machine."));
+        } else {
+            new Dumps(session, specs, sources, plugins).check(delivery, findings);
         }
-        if (spec instanceof IndexSpec index) {
-            return index(index);
-        }
-        return spec instanceof OfflineSpec offline ? offline(offline) : task((TaskSpec) spec);
+        return findings;
     }
 
     private List<Finding> index(IndexSpec index) {
@@ -101,79 +182,6 @@ public final class Check {
                         "Apply its spec again, and run a dump."));
             }
             return findings;
-        } catch (DuckulaException e) {
-            return List.of(Finding.error(e));
-        }
-    }
-
-    private List<Finding> task(TaskSpec task) {
-        Checkpoint checkpoint = Checkpoint.read(new StoredJob(session, Kind.TASK.label(), task.id()).readOnlyStore());
-        SourceCheck source = SourceCheck.run(
-                specs.get(InstanceSpec.class, task.instance()).settings(), sources.start(task), checkpoint, scratch);
-        return Stream.concat(
-                        source.findings().stream(),
-                        target(Delivery.of(task.key(), specs.withReferences(task.key())), source.tables()).stream())
-                .toList();
-    }
-
-    private List<Finding> consumer(ConsumerSpec consumer) {
-        List<Finding> findings = new ArrayList<>();
-        try {
-            findings.addAll(ConsumerCheck.run(
-                    consumer,
-                    specs.get(MiddlewareSpec.class, consumer.source()).options(),
-                    new StoredJob(session, Kind.CONSUMER.label(), consumer.id()).readOnlyStore()));
-        } catch (DuckulaException e) {
-            findings.add(Finding.error(e));
-        }
-        Delivery delivery = Delivery.of(consumer.key(), specs.withReferences(consumer.key()));
-        List<Table> tables = Consumers.checkInstance(consumer, delivery.instance(), sources, findings);
-        findings.addAll(target(delivery, tables));
-        return findings;
-    }
-
-    private List<Finding> dump(Delivery delivery) {
-        List<Finding> findings = new ArrayList<>();
-        List<Table> tables = new Dumps(session, specs, sources, plugins).check(delivery, findings);
-        findings.addAll(target(delivery, tables));
-        return findings;
-    }
-
-    private List<Finding> offline(OfflineSpec offline) {
-        List<Finding> findings = new ArrayList<>();
-        try {
-            FileBinlog files = new FileBinlog(offline.files(), scratch);
-            files.fileEnds().forEach(end -> files.startOf(end.file()));
-            findings.add(Finding.ok("Every binlog file can be opened on this machine."));
-        } catch (DuckulaException e) {
-            findings.add(Finding.error(e));
-        }
-        findings.addAll(target(specs.get(TaskSpec.class, offline.task()).middleware()));
-        return findings;
-    }
-
-    private List<Finding> target(String id) {
-        return target(id, Rules.parse(""), "", List.of());
-    }
-
-    private List<Finding> target(Delivery delivery, List<Table> tables) {
-        String id = delivery.middleware().id();
-        List<IndexSpec> indexes = new JobIndexes(specs, delivery.rules(), id)
-                .all().stream().map(DeclaredIndex::spec).toList();
-        TransformPreflight filtered =
-                TransformPreflight.run(new Transforms(delivery, indexes, plugins), tables, sources);
-        return Stream.concat(
-                        filtered.findings().stream(),
-                        target(id, delivery.rules(), delivery.instanceId(), filtered.tables()).stream())
-                .toList();
-    }
-
-    private List<Finding> target(String id, Rules rules, String instance, List<Table> tables) {
-        try {
-            MiddlewareSpec middleware = specs.get(MiddlewareSpec.class, id);
-            return new JobIndexes(specs, rules, id)
-                    .bind(plugins.receiver(middleware.type()), instance)
-                    .check(middleware.options(), tables);
         } catch (DuckulaException e) {
             return List.of(Finding.error(e));
         }

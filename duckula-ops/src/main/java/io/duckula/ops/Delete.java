@@ -8,6 +8,7 @@ import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.ops.delivery.Delivery;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -54,6 +55,16 @@ public final class Delete {
         }
     }
 
+    /** Without its spec the index would be sent every column, also those that the spec leaves out. */
+    private boolean writesTo(Spec spec, SpecKey index) {
+        if (index.kind() != Kind.INDEX || !spec.kind().isJob()) {
+            return false;
+        }
+        Delivery job = Delivery.of(spec.key(), store.withReferences(spec.key()));
+        return job.middleware().id().equals(store.document(index).members().get("middleware"))
+                && job.rules().all().stream().anyMatch(rule -> index.id().equals(rule.item("index")));
+    }
+
     private void refuseIfUsed(SpecKey key, Snapshot stored) {
         // Only a later kind can refer to this one, so a spec that cannot be read is in the way of no other deletion.
         List<Spec> later = stored.documents().values().stream()
@@ -63,7 +74,7 @@ public final class Delete {
         List<String> users = key.kind() == Kind.PLUGIN
                 ? pluginFiles.users(key, later)
                 : later.stream()
-                        .filter(spec -> spec.references().contains(key))
+                        .filter(spec -> spec.references().contains(key) || writesTo(spec, key))
                         .map(spec -> spec.key().toString())
                         .toList();
         if (!users.isEmpty()) {

@@ -9,10 +9,12 @@ import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.letter.ParkedChange;
 import io.duckula.common.letter.ParkedMessage;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.consumer.RecordDecoder;
+import io.duckula.ops.delivery.LetterMasks;
 import io.duckula.ops.wiring.JobSources;
 import io.duckula.ops.wiring.StoredDefinition;
 import io.duckula.plugin.BadRowException;
@@ -39,6 +41,7 @@ public final class LetterReplay {
 
     private final StoredDefinition job;
     private final Plugins plugins;
+    private final Secrets secrets;
     private final LocalJob run;
     private final Map<Table, Table> tables = new HashMap<>();
     private @Nullable RecordDecoder decoder;
@@ -53,12 +56,13 @@ public final class LetterReplay {
         Jobs.requireExisting(specs, key);
         this.job = new StoredDefinition(key, session, specs, new JobSources(session, specs, installation), plugins);
         this.plugins = plugins;
+        this.secrets = specs.secrets();
         this.run = new LocalJob(key.toString());
     }
 
     /** Replays the letters that are there now, oldest first. */
     public List<Outcome> run() {
-        DeadLetters letters = job.letters();
+        DeadLetters letters = job.letters(run.context());
         List<DeadLetters.Stored> stored = letters.list();
         if (stored.isEmpty()) {
             return List.of();
@@ -87,7 +91,9 @@ public final class LetterReplay {
                         "No rule of the job picks its table any more.",
                         "Add one, or discard the letter.");
             }
-            return List.of(change.restore(tables.computeIfAbsent(change.table(rule), table -> table)));
+            Change asParked = restore(change, LetterMasks.ruleFor(change, rule));
+            // A row that is read again has passed no filter, so it must come under the plain rule.
+            return List.of(outOfTurn(asParked).needsLookup() ? restore(LetterMasks.forLookup(change), rule) : asParked);
         }
         ParkedMessage message = letter.message();
         if (message == null) {
@@ -99,7 +105,11 @@ public final class LetterReplay {
         if (decoder == null) {
             decoder = job.decoder(run.context());
         }
-        return decoder.decode(message.restore(), letter.position());
+        return decoder.decode(message.restore(secrets), letter.position());
+    }
+
+    private Change restore(ParkedChange change, Rule rule) {
+        return change.restore(tables.computeIfAbsent(change.table(rule), table -> table));
     }
 
     /** A parked row is old by now. It goes to a keyed target as it is only if its version makes that safe. */

@@ -56,14 +56,14 @@ final class LetterSource implements Source<Integer>, BadRows {
             changes.forEach(change -> emitted.put(change, index));
             return changes;
         } catch (BadRowException reason) {
-            refusals.put(index, reason.getMessage());
+            refusals.put(index, reason.describe());
             return List.of();
         }
     }
 
     @Override
     public synchronized void park(Change change, BadRowException reason) {
-        refusals.put(requireNonNull(emitted.get(change)), reason.getMessage());
+        refusals.put(requireNonNull(emitted.get(change)), reason.describe());
     }
 
     @Override

@@ -94,7 +94,7 @@ final class PluginChecks {
         if (spec instanceof ConsumerSpec consumer) {
             return ofJob(consumer.plugins(), consumer.serializer(), consumer.targetSerializer());
         }
-        return spec instanceof DumpSpec dump ? ofJob(dump.pluginsGiven(null), dump.serializer()) : Stream.empty();
+        return spec instanceof DumpSpec dump ? ofJob(dump.plugins(), dump.serializer()) : Stream.empty();
     }
 
     private static Stream<PluginName> ofJob(List<PluginChoice> business, @Nullable SerializerChoice... formats) {

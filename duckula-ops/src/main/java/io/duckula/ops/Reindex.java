@@ -20,9 +20,11 @@ import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.dump.verify.Writers;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.delivery.Delivery;
 import io.duckula.ops.heal.Load;
 import io.duckula.ops.heal.TargetFeeds;
-import io.duckula.ops.wiring.Delivery;
+import io.duckula.ops.preflight.Preflight;
+import io.duckula.ops.preflight.ServerTimeZone;
 import io.duckula.ops.wiring.Dumps;
 import io.duckula.ops.wiring.JobSources;
 import io.duckula.plugin.DuckulaException;
@@ -34,6 +36,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,7 +82,12 @@ public final class Reindex {
 
     /** {@code wait} bounds each wait for the running writers to take up a change of the concrete indexes. */
     public Outcome run(Duration wait) {
-        feeds(List.of()).requireTrueValues();
+        spec.instances().forEach(id -> ServerTimeZone.adopt(id, specs));
+        TargetFeeds jobs = feeds(List.of());
+        jobs.requireTrueValues();
+        jobs.writers().stream()
+                .flatMap(job -> Stream.concat(Stream.of(job), job.upstream().stream()))
+                .forEach(job -> Preflight.of(job.key(), specs, plugins).requireSource());
         try (LockedJob lock = lock()) {
             List<InstanceSpec> instances = spec.instances().stream()
                     .map(id -> specs.get(InstanceSpec.class, id))

@@ -15,7 +15,6 @@ import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
-import io.duckula.common.text.Typed;
 import io.duckula.consumer.StartPosition;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.ops.code.OperationCodes;
@@ -32,13 +31,9 @@ import io.duckula.task.position.PositionSpec;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of an apply that need more than one spec's own form: references, plugins and positions. Run once. */
@@ -89,16 +84,8 @@ final class SpecChecks {
         }
         Rules rules = dump.rulesGiven(task);
         rules.all().forEach(rule -> attempt(draft, "rules", () -> TableSelection.maxRows(rule)));
-        if (task != null && TransformChecks.hasItems(task.rules()) && !TransformChecks.hasItems(rules)) {
-            add(
-                    draft,
-                    "rules",
-                    Finding.warning(
-                            "The rules of " + task.key() + " have filters, and these rules replace them with none.",
-                            "Copy the item filter, or move the task's filters to its member filters."));
-        }
         // What is wholly inherited was judged with the task.
-        checkTransforms(draft, rules, dump.filtersGiven(null), dump.pluginsGiven(null), true);
+        checkTransforms(draft, rules, dump.filters(), dump.plugins(), true);
         if (dump.middleware() != null || dump.rules() != null || dump.serializer() != null) {
             checkDelivery(
                     draft,
@@ -164,7 +151,7 @@ final class SpecChecks {
             Draft draft, Rules rules, List<Filter> filters, List<PluginChoice> choices, boolean hasInstance) {
         TransformChecks checks =
                 new TransformChecks(plugins, hasInstance, (member, found) -> add(draft, member, found));
-        checks.checkFilters(filters, rules);
+        checks.checkFilters(filters);
         checks.checkPlugins(choices);
         if (!(draft.spec() instanceof DumpSpec dump && dump.rules() == null)) {
             checks.checkItems(rules);
@@ -178,8 +165,8 @@ final class SpecChecks {
         }
         if (receiver.hasIndexes()) {
             Optional.ofNullable(attempt(draft, "id", () -> receiver.validateIndex(new DeclaredIndex(index, List.of()))))
-                    .ifPresent(found -> found.forEach(
-                            finding -> add(draft, subject(finding, Options.of(index.options())), finding)));
+                    .ifPresent(found ->
+                            found.forEach(finding -> add(draft, finding.place().member(), finding)));
         } else {
             add(
                     draft,
@@ -287,25 +274,13 @@ final class SpecChecks {
     private void checkOptions(Draft draft, String section, Plugin plugin, Supplier<Options> preview) {
         Options options = attempt(draft, section, preview);
         List<Finding> found = options == null ? null : attempt(draft, section, () -> plugin.validate(options));
-        if (options == null || found == null) {
+        if (found == null) {
             return;
         }
         for (Finding finding : found) {
-            String key = subject(finding, options);
+            String key = finding.place().member();
             add(draft, section.isEmpty() || key.isEmpty() ? section + key : section + "." + key, finding);
         }
-    }
-
-    /** The longest option that the finding names, whose line is then the one to show; or nothing. */
-    static String subject(Finding finding, Options options) {
-        Set<String> words = Stream.of(finding.message().split("\\.?([^\\p{L}\\p{N}_.-]|$)", -1))
-                .map(Typed::fold)
-                .collect(Collectors.toSet());
-        return options.keys().stream()
-                .filter(key -> words.contains(Typed.fold(key))
-                        || words.contains(Typed.fold(key.substring(key.indexOf('.') + 1))))
-                .max(Comparator.comparingInt(String::length))
-                .orElse("");
     }
 
     /** The step's result, or null once its failure is noted. */

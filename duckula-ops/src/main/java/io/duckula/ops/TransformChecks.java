@@ -5,8 +5,7 @@ import io.duckula.common.filter.RuleFilters;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.PluginChoice;
-import io.duckula.common.text.Typed;
-import io.duckula.ops.wiring.TableFilters;
+import io.duckula.ops.delivery.TableFilters;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
@@ -15,8 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What an apply can tell of one job's filters and business plugins.
@@ -24,21 +21,12 @@ import java.util.regex.Pattern;
  * @param report takes a finding and the member that it is about
  */
 record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, Finding> report) {
-    private static final Pattern ONE_TABLE = Pattern.compile("(\\w*[^\\W_])\\.(\\w*[^\\W_])");
-
-    static boolean hasItems(Rules rules) {
-        return rules.all().stream()
-                .anyMatch(rule -> !rule.items().getOrDefault("filter", "").matches("[\\s\\[\\]]*"));
-    }
-
-    /** {@code rules} are the job's own or inherited ones. */
-    void checkFilters(List<Filter> filters, Rules rules) {
+    void checkFilters(List<Filter> filters) {
         for (int index = 0; index < filters.size(); index++) {
             Filter filter = filters.get(index);
             String member = "filters." + (index + 1);
             String subject = "filter " + (index + 1) + " (" + filter.table() + "): ";
             run(member, subject, () -> judge(filter));
-            run(member, subject, () -> findTable(filter, rules));
         }
     }
 
@@ -60,7 +48,7 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
             try {
                 Options options = choice.previewOptions();
                 for (Finding finding : plugins.business(choice.name()).validate(options)) {
-                    String option = SpecChecks.subject(finding, options);
+                    String option = finding.place().member();
                     report.accept(option.isEmpty() ? member : member + "." + option, finding);
                 }
             } catch (DuckulaException e) {
@@ -72,20 +60,10 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
     private List<Finding> judge(Filter filter) {
         List<Finding> findings = new ArrayList<>(
                 plugins.business(TableFilters.PLUGIN).validate(Options.of(TableFilters.options(List.of(filter)))));
-        if (!hasInstance && Typed.fold(filter.kind()).equals("sql")) {
+        if (!hasInstance && filter.is("sql")) {
             findings.add(Finding.error("A sql filter needs an instance to ask.", "Add the member instance."));
         }
         return findings;
-    }
-
-    /** A misspelt name would leave the table that was meant unfiltered. */
-    private static List<Finding> findTable(Filter filter, Rules rules) {
-        Matcher name = ONE_TABLE.matcher(filter.table());
-        return name.matches() && rules.match(name.group(1), name.group(2)) == null
-                ? List.of(Finding.warning(
-                        "No rule picks this table, so the filter does nothing.",
-                        "Check its spelling and letter case, or remove the filter."))
-                : List.of();
     }
 
     private void run(String member, String subject, Supplier<List<Finding>> check) {

@@ -45,7 +45,7 @@ class FilteredJobsIT {
     }
 
     @Test
-    void aDumpInheritsFiltersAndThenRunsThePluginsInOrderUnlessItHasItsOwn() {
+    void aDumpInheritsFiltersAndThenRunsThePluginsInOrderAndCannotTakeThemAway() {
         sql("INSERT INTO orders VALUES (1, 'acme', 'abc', 1), (2, 'other', 'def', 2)");
         declare("""
                 filters: |
@@ -63,8 +63,9 @@ class FilteredJobsIT {
 
         rig.run(DUMP);
         assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "***onetwo!"));
+        rig.target.rows.clear();
         rig.run(new SpecKey(Kind.DUMP, "all"));
-        assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "abc", "2", "def"));
+        assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "***onetwo!"));
     }
 
     @Test
@@ -129,7 +130,7 @@ class FilteredJobsIT {
                         {kind: dump, id: e, task: t,
                          filters: "duckula.busi.filter.DB.orders._.opttype=upsert"}
                         ---
-                        {kind: middleware, id: bus, type: kafka, url: '127.0.0.1:9092'}
+                        {kind: middleware, id: bus, type: kafka, url: '127.0.0.1:1'}
                         ---
                         {kind: consumer, id: c, source: bus, topic: x, middleware: map, rules: 'a`b`{}',
                          filters: [{table: a.b, kind: sql, value: select 1}]}
@@ -146,7 +147,7 @@ class FilteredJobsIT {
 
     @Test
     void checkFindsWhatDoesNotFitTheTables() {
-        declare("""
+        rig.store(task("""
                 filters:
                   - {table: DB.orders, kind: regular, column: tenent, value: acme}
                   - {table: DB.orders, kind: colname, value: "note,nope"}
@@ -154,7 +155,7 @@ class FilteredJobsIT {
                   - {table: DB.orders, kind: sql, value: "select 1 from DB.gone where id=@{id}"}
                   - {table: DB.orders, kind: sql, value: "select 1 from DB.orders where id=@{owner}"}
                   - {table: DB.Orders, kind: colname, value: note}
-                """);
+                """));
 
         assertThat(rig.check(TASK))
                 .filteredOn(finding -> finding.severity() != Finding.Severity.OK)
@@ -164,14 +165,17 @@ class FilteredJobsIT {
                 .anyMatch(text -> text.startsWith("ERROR") && text.contains("owner is not text"))
                 .anyMatch(text -> text.startsWith("ERROR") && text.contains("gone' doesn't exist"))
                 .anyMatch(text -> text.startsWith("WARNING") && text.contains("not re-judged"))
-                .anyMatch(text -> text.startsWith("WARNING") && text.contains("Orders picks none"));
+                .anyMatch(text -> text.startsWith("ERROR: No rule picks " + database + ".Orders"));
+    }
+
+    private void declare(String more) {
+        rig.apply(task(more));
     }
 
     /** The task's own members take six lines. */
-    private void declare(String more) {
-        rig.apply(
-                ("kind: task\nid: t\ninstance: i\nmiddleware: map\nrules: DB`orders`{}\nfrom: '" + start + "'\n" + more)
-                        .replace("DB", database));
+    private String task(String more) {
+        return ("kind: task\nid: t\ninstance: i\nmiddleware: map\nrules: DB`orders`{}\nfrom: '" + start + "'\n" + more)
+                .replace("DB", database);
     }
 
     private void sql(String... statements) {

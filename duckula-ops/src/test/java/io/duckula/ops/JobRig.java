@@ -73,6 +73,11 @@ final class JobRig implements AutoCloseable {
         new Apply(specs, plugins(target)).run(List.of(new SpecText("in.yaml", yaml)), false);
     }
 
+    /** Stores specs that the preflight of an apply would refuse. */
+    void store(String yaml) {
+        new Apply(specs, plugins(target)).withoutPreflight().run(List.of(new SpecText("in.yaml", yaml)), false);
+    }
+
     void run(SpecKey key) {
         new Run(key, session, specs, installation, plugins(target)).run();
     }

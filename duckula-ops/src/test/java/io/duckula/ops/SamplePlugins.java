@@ -34,7 +34,8 @@ final class SamplePlugins {
         public List<Finding> validate(Options options) {
             return String.valueOf(options.get("url")).matches("queue://[^$]+")
                     ? List.of(Finding.ok("The url is fine."))
-                    : List.of(Finding.error("The url is malformed.", "Write queue://HOST."));
+                    : List.of(Finding.error("The url is malformed.", "Write queue://HOST.")
+                            .about("url"));
         }
 
         @Override

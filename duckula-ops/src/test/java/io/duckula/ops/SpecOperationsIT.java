@@ -87,7 +87,7 @@ class SpecOperationsIT {
         assertThat(store.withReferences(TASK).keySet())
                 .hasSize(3)
                 .allSatisfy(key -> assertThat(new String(session.read(store.path(key)), UTF_8))
-                        .startsWith("{\"format\":1,")
+                        .startsWith("{\"format\":2,")
                         .doesNotContain("hunter"));
         assertThat(store.get(InstanceSpec.class, "shop").settings().password().get())
                 .isEqualTo("hunter2");
@@ -121,8 +121,9 @@ class SpecOperationsIT {
         Map<SpecKey, Spec> watched = store.withReferences(TASK);
         String edited = "{kind: instance, id: shop, hosts: [a, b], user: me, password: other}";
 
-        Apply.Result dryRun =
-                new Apply(store, SamplePlugins.load()).run(List.of(new SpecText("in.yaml", edited)), true);
+        Apply.Result dryRun = new Apply(store, SamplePlugins.load())
+                .withoutPreflight()
+                .run(List.of(new SpecText("in.yaml", edited)), true);
 
         assertThat(dryRun.changes().get(0).differences())
                 .containsExactly(
@@ -225,7 +226,8 @@ class SpecOperationsIT {
         apply(SPECS);
         List<SpecText> task = List.of(new SpecText("in.yaml", SPECS.substring(0, SPECS.indexOf("---"))));
 
-        assertThatThrownBy(() -> new Apply(store, Plugins.of()).run(task, false))
+        assertThatThrownBy(
+                        () -> new Apply(store, Plugins.of()).withoutPreflight().run(task, false))
                 .hasMessageContaining("in.yaml:4: task/用户: There is no receiver named 'queue'");
     }
 
@@ -304,6 +306,8 @@ class SpecOperationsIT {
     }
 
     private Apply.Result apply(String yaml) {
-        return new Apply(store, SamplePlugins.load()).run(List.of(new SpecText("in.yaml", yaml)), false);
+        return new Apply(store, SamplePlugins.load())
+                .withoutPreflight()
+                .run(List.of(new SpecText("in.yaml", yaml)), false);
     }
 }

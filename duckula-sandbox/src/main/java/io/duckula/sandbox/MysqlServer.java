@@ -27,6 +27,7 @@ public final class MysqlServer extends Server {
     private final boolean gtid;
     private final int serverId;
     private final List<String> options;
+    private final String systemTimeZone;
 
     private MysqlServer(MysqlInstall install, Builder builder) {
         super("mysql");
@@ -34,6 +35,7 @@ public final class MysqlServer extends Server {
         this.gtid = builder.gtid;
         this.serverId = builder.serverId;
         this.options = List.copyOf(builder.options);
+        this.systemTimeZone = builder.systemTimeZone;
     }
 
     /** Starts the default build, as {@link #builder()} chooses it. */
@@ -236,6 +238,7 @@ public final class MysqlServer extends Server {
                             : List.of("--gtid-mode=ON", "--enforce-gtid-consistency=ON"));
         }
         command.addAll(options);
+        command.addAll(0, List.of("env", "TZ=" + systemTimeZone));
         return command;
     }
 
@@ -255,6 +258,7 @@ public final class MysqlServer extends Server {
         private final List<String> options = new ArrayList<>();
         private boolean gtid = true;
         private int serverId = 1;
+        private String systemTimeZone = "UTC0";
 
         private Builder(MysqlBuild build) {
             this.build = build;
@@ -269,6 +273,12 @@ public final class MysqlServer extends Server {
         /** 1 by default. */
         public Builder serverId(int id) {
             serverId = id;
+            return this;
+        }
+
+        /** The zone that the server takes for its machine's, as the variable TZ gives one; UTC by default. */
+        public Builder systemTimeZone(String zone) {
+            systemTimeZone = zone;
             return this;
         }
 

@@ -1,5 +1,6 @@
 package io.duckula.common.letter;
 
+import io.duckula.plugin.Code;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param parkedAt an ISO time
  * @param change null for a message
  * @param message null for a row, and for a message that was too large to keep
+ * @param code that of the reason; null in a letter as 4.0.0 stored it, whose reason may quote values
  */
 public record DeadLetter(
         String table,
@@ -18,4 +20,10 @@ public record DeadLetter(
         String reason,
         String parkedAt,
         @Nullable ParkedChange change,
-        @Nullable ParkedMessage message) {}
+        @Nullable ParkedMessage message,
+        @Nullable String code) {
+    /** The reason as people are shown it, with its code. */
+    public String describeReason() {
+        return code == null ? reason : Code.of(code).label(reason);
+    }
+}

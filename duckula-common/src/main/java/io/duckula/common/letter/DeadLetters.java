@@ -2,12 +2,18 @@ package io.duckula.common.letter;
 
 import io.duckula.common.JobCodes;
 import io.duckula.common.pipeline.BadRows;
+import io.duckula.common.pipeline.Failures;
+import io.duckula.common.pipeline.Redaction;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.serializer.Message;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.KeeperException;
@@ -36,9 +42,16 @@ public final class DeadLetters {
     private final String job;
     private final String command;
     private final String folder;
+    private final Concealment concealment;
 
     /** {@code kind} is the lower-case name, such as {@code task}. */
     public DeadLetters(ZooKeeperSession session, String kind, String id) {
+        this(session, kind, id, Concealment.NONE);
+    }
+
+    /** For whoever parks letters. */
+    public DeadLetters(ZooKeeperSession session, String kind, String id, Concealment concealment) {
+        this.concealment = concealment;
         this.session = session;
         this.job = kind + "/" + id;
         this.command = "duckula dead-letters " + kind + " " + id;
@@ -47,20 +60,22 @@ public final class DeadLetters {
 
     /** Does what {@link BadRows#park} describes. */
     public void park(Change change, BadRowException reason) {
+        Optional<Envelope> envelope = change.operation() == Operation.DDL
+                ? Optional.empty()
+                : Envelope.of(concealment.of(change), Failures.key(change.row()), reason);
         store(
-                Envelope.of(change, reason)
-                        .orElseThrow(() -> new BadRowException(
-                                JobCodes.DEAD_LETTER_NOT_STORED,
-                                reason.problem() + " It cannot be parked: a dead letter holds a row of up to "
-                                        + Envelope.MAX_BYTES + " bytes, or else the row's key.",
-                                reason.cure(),
-                                reason)),
+                envelope.orElseThrow(() -> new BadRowException(
+                        JobCodes.DEAD_LETTER_NOT_STORED,
+                        reason.problem() + " It cannot be parked: a dead letter holds a row of up to "
+                                + Envelope.MAX_BYTES + " bytes, or else the row's key.",
+                        reason.cure(),
+                        reason)),
                 reason);
     }
 
     /** Parks a message that cannot be read, and fails as {@link BadRows#park} does. */
     public void park(Message message, String position, BadRowException reason) {
-        store(Envelope.of(message, position, reason), reason);
+        store(Envelope.of(message, position, reason, concealment::of), reason);
     }
 
     private void store(Envelope envelope, BadRowException reason) {
@@ -90,7 +105,7 @@ public final class DeadLetters {
                 letter.table().isEmpty() ? "a record" : letter.table(),
                 letter.key(),
                 letter.position(),
-                reason.problem());
+                reason.code().label(reason.problem()));
     }
 
     /** Every letter, oldest first. */
@@ -113,6 +128,42 @@ public final class DeadLetters {
                 return Optional.empty();
             }
         });
+    }
+
+    /** Brings the letters that are stored under today's filters, which also migrates those of 4.0.0. */
+    public void concealStored() {
+        for (Stored stored : list()) {
+            DeadLetter concealed = conceal(stored.letter());
+            if (!concealed.equals(stored.letter())) {
+                session.call("mask a dead letter of " + job, () -> {
+                    try {
+                        session.client()
+                                .setData()
+                                .withVersion(stored.revision())
+                                .forPath(ZKPaths.makePath(folder, stored.name()), Envelope.STORED.write(concealed));
+                    } catch (KeeperException.BadVersionException | KeeperException.NoNodeException overtaken) {
+                        LOG.debug("The dead letter {} of {} was changed meanwhile.", stored.name(), job);
+                    }
+                    return stored;
+                });
+            }
+        }
+    }
+
+    private DeadLetter conceal(DeadLetter letter) {
+        ParkedChange change = letter.change();
+        ParkedMessage message = letter.message();
+        return new DeadLetter(
+                letter.table(),
+                letter.key(),
+                letter.position(),
+                letter.code() == null && change != null
+                        ? Redaction.of(letter.reason(), change.restore(change.table(Rule.of(Map.of()))))
+                        : letter.reason(),
+                letter.parkedAt(),
+                change == null ? null : concealment.of(change),
+                message == null ? null : concealment.of(message),
+                Objects.requireNonNullElse(letter.code(), JobCodes.BAD_ROW.toString()));
     }
 
     /** Removes a letter and returns true, unless the job has parked it again since it was read. */

@@ -6,14 +6,13 @@ import io.duckula.common.job.Texts;
 import io.duckula.common.pipeline.Failures;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.plugin.BadRowException;
-import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.serializer.Message;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,21 +22,18 @@ import org.jspecify.annotations.Nullable;
  */
 record Envelope(String name, DeadLetter letter) {
     static final int MAX_BYTES = 32 << 10;
-    static final StoredJson<DeadLetter> STORED = new StoredJson<>(DeadLetter.class, 1);
+    static final StoredJson<DeadLetter> STORED = new StoredJson<>(DeadLetter.class, 2);
 
     private static final int LONGEST_REASON = 2000;
     private static final int LONGEST_KEY = 200;
     private static final int LONGEST_POSITION = 2000;
 
-    /** Empty for DDL, and for a row that is too large to keep whole and has no key that fits. */
-    static Optional<Envelope> of(Change change, BadRowException reason) {
-        if (change.operation() == Operation.DDL) {
-            return Optional.empty();
-        }
-        Function<ParkedChange, DeadLetter> letter = kept ->
-                letter(change.table().qualifiedName(), Failures.key(change.row()), kept.position(), reason, kept, null);
+    /** Empty for a row that is too large to keep whole and has no key that fits. */
+    static Optional<Envelope> of(ParkedChange change, String key, BadRowException reason) {
+        Function<ParkedChange, DeadLetter> letter =
+                kept -> letter(kept.database() + "." + kept.table(), key, kept.position(), reason, kept, null);
         // Huge values go first, so that they are never copied. The name is taken before the reason's length has a say.
-        ParkedChange bounded = ParkedChange.of(change);
+        ParkedChange bounded = change;
         while (characters(bounded) > MAX_BYTES && bounded.smaller().isPresent()) {
             bounded = bounded.smaller().get();
         }
@@ -50,10 +46,10 @@ record Envelope(String name, DeadLetter letter) {
     }
 
     /** A message that is too large leaves only its key and position. */
-    static Envelope of(Message message, String position, BadRowException reason) {
+    static Envelope of(Message message, String position, BadRowException reason, UnaryOperator<ParkedMessage> conceal) {
         String key = message.key() == null ? "" : new String(message.key(), UTF_8);
         if (message.value() == null || message.value().length < MAX_BYTES) {
-            DeadLetter whole = letter("", key, position, reason, null, ParkedMessage.of(message));
+            DeadLetter whole = letter("", key, position, reason, null, conceal.apply(ParkedMessage.of(message)));
             if (fits(whole)) {
                 return new Envelope(name(position), whole);
             }
@@ -79,7 +75,8 @@ record Envelope(String name, DeadLetter letter) {
                 Texts.shorten(reason.problem() + " " + reason.cure(), LONGEST_REASON),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
                 change,
-                message);
+                message,
+                Failures.codeOf(reason).toString());
     }
 
     private static boolean fits(DeadLetter letter) {

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cells the columns in table order, without those that were too large or could not be read
  * @param whole false if a column is left out, so that the row must be read from the source again
+ * @param filtering null if the values are as the source gave them
  */
 public record ParkedChange(
         Operation operation,
@@ -38,7 +40,17 @@ public record ParkedChange(
         long version,
         long commitTimeMillis,
         String position,
-        String transactionId) {
+        String transactionId,
+        @Nullable Filtering filtering) {
+
+    /**
+     * What was done to the values before they were stored.
+     *
+     * @param filters a digest of each filter that they have passed, and must not pass again
+     * @param masked the columns whose stored values are not the source's
+     */
+    public record Filtering(List<String> filters, List<String> masked) {}
+
     /** One column's value in one image. */
     record Value(@Nullable String text) {}
 
@@ -70,7 +82,7 @@ public record ParkedChange(
         }
     }
 
-    static ParkedChange of(Change change) {
+    public static ParkedChange of(Change change, @Nullable Filtering filtering) {
         Table table = change.table();
         List<Cell> cells = IntStream.range(0, table.columns().size())
                 .mapToObj(column -> cell(change, column))
@@ -92,7 +104,8 @@ public record ParkedChange(
                 change.version(),
                 origin.commitTimeMillis(),
                 origin.position(),
-                origin.transactionId());
+                origin.transactionId(),
+                filtering);
     }
 
     private static Optional<Cell> cell(Change change, int index) {
@@ -127,22 +140,26 @@ public record ParkedChange(
         return cells.stream()
                 .filter(cell -> !key.contains(cell.name()))
                 .max(Comparator.comparingLong(Cell::characters))
-                .map(largest -> new ParkedChange(
-                        operation,
-                        database,
-                        table,
-                        zone,
-                        key,
-                        cells.stream()
-                                .filter(cell -> !cell.name().equals(largest.name()))
-                                .toList(),
-                        hasBefore,
-                        false,
-                        needsLookup,
-                        version,
-                        commitTimeMillis,
-                        position,
-                        transactionId));
+                .map(largest -> without(name -> name.equals(largest.name())));
+    }
+
+    /** This change without some columns, so that its row must be read from the source again. */
+    public ParkedChange without(Predicate<String> names) {
+        return new ParkedChange(
+                operation,
+                database,
+                table,
+                zone,
+                key,
+                cells.stream().filter(cell -> !names.test(cell.name())).toList(),
+                hasBefore,
+                false,
+                needsLookup,
+                version,
+                commitTimeMillis,
+                position,
+                transactionId,
+                filtering);
     }
 
     /** What is the same whenever this change is read again. A dumped row has another version in every dump. */

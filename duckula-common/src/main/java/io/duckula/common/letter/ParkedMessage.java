@@ -1,5 +1,7 @@
 package io.duckula.common.letter;
 
+import io.duckula.common.secret.Secret;
+import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.serializer.Message;
 import java.util.Base64;
 import java.util.HashMap;
@@ -7,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A message as it is stored, with all its bytes in Base64. */
+/** A message as it is stored, with all its bytes in Base64. The value may also be encrypted. */
 public record ParkedMessage(@Nullable String key, @Nullable String value, Map<String, String> headers) {
     static ParkedMessage of(Message message) {
         Map<String, String> headers = new TreeMap<>();
@@ -16,10 +18,24 @@ public record ParkedMessage(@Nullable String key, @Nullable String value, Map<St
         return new ParkedMessage(encode(message.key()), encode(message.value()), headers);
     }
 
-    public Message restore() {
+    /** This message with its value encrypted. */
+    public ParkedMessage sealed(Secrets secrets) {
+        return value == null || Secrets.isReference(value)
+                ? this
+                : new ParkedMessage(key, secret(value, secrets).sealed(), headers);
+    }
+
+    private static Secret secret(String text, Secrets secrets) {
+        return new Secret("secret record", text, "a dead letter", secrets);
+    }
+
+    public Message restore(Secrets secrets) {
         Map<String, byte[]> restored = new HashMap<>();
         headers.forEach((name, text) -> restored.put(name, Base64.getDecoder().decode(text)));
-        return Message.of(decode(key), decode(value), restored);
+        return Message.of(
+                decode(key),
+                decode(value == null ? null : secret(value, secrets).resolve()),
+                restored);
     }
 
     private static @Nullable String encode(byte @Nullable [] bytes) {

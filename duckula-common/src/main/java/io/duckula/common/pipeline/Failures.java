@@ -44,7 +44,10 @@ public final class Failures {
     /** The failure that stops the job at this change. Every bad row, whichever plugin refused it, comes through here. */
     static DuckulaException stopAt(Change change, DuckulaException failure) {
         if (!(failure instanceof BadRowException)) {
-            return failure;
+            String problem = Redaction.of(failure.problem(), change);
+            return problem.equals(failure.problem())
+                    ? failure
+                    : new FatalException(failure.code(), problem, failure.cure());
         }
         String position = change.origin().position();
         return new FatalException(
@@ -55,9 +58,14 @@ public final class Failures {
                                 change.table().qualifiedName(),
                                 key(change),
                                 position.isEmpty() ? "" : " at position " + position,
-                                failure.problem()),
+                                Redaction.of(failure.problem(), change)),
                 failure.cure(),
                 failure);
+    }
+
+    /** A bad row's failure, without the values of the change that its text may quote. */
+    static BadRowException withoutValues(DuckulaException badRow, Change change) {
+        return new BadRowException(codeOf(badRow), Redaction.of(badRow.problem(), change), badRow.cure());
     }
 
     /** The code of a bad row, for which its plugin need not have named one. */

@@ -9,6 +9,7 @@ import io.duckula.plugin.serializer.Message;
 import io.duckula.plugin.serializer.Serializer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ final class Preparer {
 
     /** Does the work for one change, and adds the result to what {@link #moveTo} hands over. */
     void prepare(Change change) throws InterruptedException {
+        judge(Admission::beforeTransform, change);
         transform(change, 0);
         for (int index = messages.size(); index < changes.size(); index++) {
             messages.add(serialize(changes.get(index)));
@@ -68,11 +70,23 @@ final class Preparer {
 
     private void transform(Change change, int stage) throws InterruptedException {
         if (stage == route.transformers().size()) {
+            judge(Admission::afterTransform, change);
             admit(change);
             return;
         }
         for (Change output : apply(route.transformers().get(stage), change)) {
             transform(output, stage + 1);
+        }
+    }
+
+    private void judge(BiConsumer<Admission, Change> check, Change change) throws InterruptedException {
+        while (true) {
+            try {
+                check.accept(route.admission(), change);
+                return;
+            } catch (RetriableException outage) {
+                retries.pause(outage);
+            }
         }
     }
 

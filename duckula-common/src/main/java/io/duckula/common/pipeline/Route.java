@@ -21,7 +21,8 @@ public record Route(
         boolean carriesDdl,
         Receiver receiver,
         @Nullable Rereader rereader,
-        @Nullable BadRows badRows) {
+        @Nullable BadRows badRows,
+        Admission admission) {
     public Route {
         transformers = List.copyOf(transformers);
     }
@@ -29,28 +30,33 @@ public record Route(
     /** A route without look-ups, on which a bad row stops the job. */
     public Route(
             List<Transformer> transformers, @Nullable Serializer serializer, boolean carriesDdl, Receiver receiver) {
-        this(transformers, serializer, carriesDdl, receiver, null, null);
+        this(transformers, serializer, carriesDdl, receiver, null, null, Admission.OPEN);
     }
 
     /** This route, with bad rows parked. */
     public Route parking(BadRows place) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rereader, place);
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, place, admission);
     }
 
     /** This route, with look-ups. */
     public Route rereading(Rereader rows) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows);
+        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows, admission);
     }
 
     /** This route, with one more transformer after those that it has. */
     public Route followedBy(Transformer last) {
         List<Transformer> all = new ArrayList<>(transformers);
         all.add(last);
-        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows);
+        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows, admission);
     }
 
     /** This route into another receiver. */
     public Route withReceiver(Receiver other) {
-        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows);
+        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows, admission);
+    }
+
+    /** This route, with each change judged on its way. */
+    public Route admitting(Admission checks) {
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, badRows, checks);
     }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Sender<M> {
     private final Receiver receiver;
     private final @Nullable BadRows badRows;
+    private final Admission admission;
     private final Window<M> window;
     private final Gate gate;
     private final OutageListener outage;
@@ -26,6 +27,7 @@ final class Sender<M> {
     private final int maxInFlight;
     private final Deque<Attempt<M>> unsent = new ArrayDeque<>();
     private boolean preparationIsRetrying;
+    private boolean afterOutage;
 
     Sender(
             Route route,
@@ -36,6 +38,7 @@ final class Sender<M> {
             Limits limits) {
         this.receiver = route.receiver();
         this.badRows = route.badRows();
+        this.admission = route.admission();
         this.window = window;
         this.gate = surroundings.gate();
         this.outage = surroundings.outage();
@@ -86,9 +89,10 @@ final class Sender<M> {
      * acknowledged.
      */
     void refuse(Change change, DuckulaException failure) throws InterruptedException {
-        if (badRows == null || !(failure instanceof BadRowException reason)) {
+        if (badRows == null || !(failure instanceof BadRowException badRow)) {
             throw Failures.stopAt(change, failure);
         }
+        BadRowException reason = Failures.withoutValues(badRow, change);
         while (true) {
             try {
                 badRows.park(change, reason);
@@ -115,7 +119,9 @@ final class Sender<M> {
     private boolean awaitBelow(int batches, long bytes) throws InterruptedException {
         Window.Obstacle<M> obstacle = window.awaitBelow(batches, bytes);
         while (obstacle instanceof Window.Refusal<M> refusal) {
-            refuse(refusal.attempt().cause(refusal.index()), refusal.attempt().failure(refusal.index()));
+            Attempt<M> attempt = refusal.attempt();
+            int index = refusal.index();
+            refuse(attempt.cause(index), Failures.withoutValues(attempt.failure(index), attempt.change(index)));
             window.parked(refusal);
             obstacle = window.awaitBelow(batches, bytes);
         }
@@ -129,6 +135,7 @@ final class Sender<M> {
             backoff.reset();
         }
         if (setback.needsPause()) {
+            afterOutage = true;
             pause();
         }
         return false;
@@ -146,8 +153,13 @@ final class Sender<M> {
             window.add(attempt);
             return;
         }
+        DuckulaException refusal = afterOutage ? judgeTarget() : null;
         gate.pass();
         window.add(attempt);
+        if (refusal != null) {
+            attempt.allFailed(refusal);
+            return;
+        }
         PluginCalls.enter(receiver);
         try {
             receiver.send(attempt);
@@ -156,6 +168,16 @@ final class Sender<M> {
                 throw new InterruptedException();
             }
             attempt.allFailed(Failures.explain(failure));
+        }
+    }
+
+    private @Nullable DuckulaException judgeTarget() {
+        try {
+            admission.beforeRetry();
+            afterOutage = false;
+            return null;
+        } catch (DuckulaException refusal) {
+            return refusal;
         }
     }
 }

@@ -1,8 +1,10 @@
 package io.duckula.common.rule;
 
 import io.duckula.plugin.InvalidInputException;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** A Java regular expression that gives up instead of backtracking for ever. Safe from any thread. */
 final class BoundedPattern {
@@ -11,7 +13,13 @@ final class BoundedPattern {
 
     private static final int PROBE_LENGTH = 32;
 
+    private static final Pattern PLAIN_NAME = Pattern.compile("\\^?(\\w+)\\$?");
+
     private final Pattern pattern;
+
+    /** The one name that it matches, if it is that simple; thousands of such rules are then compared in no time. */
+    private final @Nullable String only;
+
     private final String description;
 
     /**
@@ -23,6 +31,8 @@ final class BoundedPattern {
     BoundedPattern(String expression, String description) {
         this.pattern = Pattern.compile(NEVER + expression, Pattern.DOTALL);
         this.description = description;
+        Matcher plain = PLAIN_NAME.matcher(expression);
+        this.only = plain.matches() ? plain.group(1) : null;
     }
 
     /** Tries the pattern on the repetitive names that make a careless one explode. */
@@ -37,6 +47,9 @@ final class BoundedPattern {
 
     /** Whether the whole name matches. */
     boolean matches(String name, Steps steps) {
+        if (only != null) {
+            return only.equals(name);
+        }
         MeteredName metered =
                 new MeteredName(name, steps.allowance(pattern.pattern().length()));
         try {

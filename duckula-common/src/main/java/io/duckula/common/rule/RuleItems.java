@@ -38,6 +38,7 @@ final class RuleItems {
             "startId",
             "numDump",
             "needCols",
+            "keysAreUnique",
             "filter");
 
     private RuleItems() {}
@@ -57,7 +58,7 @@ final class RuleItems {
             items.put(
                     name,
                     switch (name) {
-                        case "ddl" -> isOn(name, value, rule) ? "true" : "false";
+                        case "ddl", "keysareunique" -> isOn(name, value, rule) ? "true" : "false";
                         case "versioning" -> isOn(name, value, rule) ? "on" : "off";
                         case "key", "splitkey", "needcols", "colname", "primaryslogic" ->
                             Typed.trim(value).replace('，', ',');

@@ -64,6 +64,26 @@ public final class Rules {
         return null;
     }
 
+    /**
+     * A later rule that is meant for this table too, but never gets it; or null. A later rule that also picks tables of
+     * similar names, as {@code *} does, is only meant for the rest. One that says no more than the first loses nothing.
+     *
+     * @param first what {@link #match} gives for the table
+     */
+    public @Nullable Rule shadowedBy(Rule first, String database, String table) {
+        Steps steps = Steps.forOneTable();
+        int index = rules.indexOf(first);
+        for (TableRule later : rules.subList(index + 1, rules.size())) {
+            if (later.matchesDatabase(database, steps)
+                    && later.matchesTable(table, steps)
+                    && !first.items().entrySet().containsAll(later.items().entrySet())
+                    && !later.isBroaderThan(rules.get(index), database, table)) {
+                return later;
+            }
+        }
+        return null;
+    }
+
     /** False if no table of this database can be captured, whatever its name. */
     public boolean mayMatchDatabase(String database) {
         Steps steps = Steps.forOneTable();

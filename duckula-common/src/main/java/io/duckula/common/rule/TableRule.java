@@ -3,6 +3,8 @@ package io.duckula.common.rule;
 import io.duckula.plugin.change.Rule;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One rule. It is equal only to itself, so it can key a cache. */
 final class TableRule implements Rule {
@@ -50,6 +52,20 @@ final class TableRule implements Rule {
 
     boolean matchesTable(String tableName, Steps steps) {
         return table.matches(tableName, steps);
+    }
+
+    /** Whether this picks a name close to the given one, which both pick, that the other does not. */
+    boolean isBroaderThan(TableRule other, String databaseName, String tableName) {
+        Steps steps = Steps.forOneTable();
+        return variants(databaseName)
+                        .anyMatch(name -> matchesDatabase(name, steps) && !other.matchesDatabase(name, steps))
+                || variants(tableName).anyMatch(name -> matchesTable(name, steps) && !other.matchesTable(name, steps));
+    }
+
+    private static Stream<String> variants(String name) {
+        Stream<String> renumbered = IntStream.range(0, 10)
+                .mapToObj(digit -> name.replaceFirst("[0-9](?=[^0-9]*$)", Integer.toString(digit)));
+        return Stream.concat(Stream.of(name + "x", name + "0", name + "_0", "x" + name, "xq"), renumbered);
     }
 
     @Override

@@ -32,6 +32,7 @@ public record ConsumerSpec(
         List<Filter> filters,
         List<PluginChoice> plugins,
         boolean legacyValues,
+        boolean keysAreUnique,
         @Nullable OnBadRow onBadRow,
         Placement placement,
         @Nullable String remark)
@@ -51,6 +52,7 @@ public record ConsumerSpec(
                 FilterMembers.read(members),
                 PluginChoice.read(members),
                 members.optional("legacyValues", Values::flag, false),
+                members.optional("keysAreUnique", Values::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),
                 members.optional("remark", text -> text));

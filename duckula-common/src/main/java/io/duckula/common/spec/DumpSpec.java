@@ -7,6 +7,7 @@ import io.duckula.common.rule.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +28,10 @@ public record DumpSpec(
         int readers,
         int chunkRows,
         @Nullable Long rowsPerSecond,
-        @Nullable List<Filter> filters,
-        @Nullable List<PluginChoice> plugins,
+        List<Filter> filters,
+        List<PluginChoice> plugins,
         @Nullable Boolean legacyValues,
+        boolean keysAreUnique,
         @Nullable OnBadRow onBadRow,
         Placement placement,
         Schedules schedules,
@@ -61,9 +63,10 @@ public record DumpSpec(
                         text -> (int) Values.number(text, "chunk size", MAX_CHUNK_ROWS),
                         DEFAULT_CHUNK_ROWS),
                 members.optional("rowsPerSecond", text -> Values.number(text, "rate", Integer.MAX_VALUE)),
-                members.has("filters") ? FilterMembers.read(members) : null,
-                members.has("plugins") ? PluginChoice.read(members) : null,
+                FilterMembers.read(members),
+                PluginChoice.read(members),
                 members.optional("legacyValues", Values::flag),
+                members.optional("keysAreUnique", Values::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),
                 Schedules.read(members),
@@ -96,12 +99,23 @@ public record DumpSpec(
         return serializer != null || base == null ? serializer : base.serializer();
     }
 
+    /** A dump cannot take a filter of its task away, or it would send what the task holds back. */
     public List<Filter> filtersGiven(@Nullable TaskSpec base) {
-        return filters != null ? filters : base == null ? List.of() : base.filters();
+        return base == null
+                ? filters
+                : Stream.concat(base.filters().stream(), filters.stream())
+                        .distinct()
+                        .toList();
     }
 
+    /** The task's plugins come first, except those that the dump names too. */
     public List<PluginChoice> pluginsGiven(@Nullable TaskSpec base) {
-        return plugins != null ? plugins : base == null ? List.of() : base.plugins();
+        Stream<PluginChoice> inherited = base == null ? Stream.empty() : base.plugins().stream();
+        return Stream.concat(
+                        inherited.filter(other ->
+                                plugins.stream().noneMatch(own -> own.name().equals(other.name()))),
+                        plugins.stream())
+                .toList();
     }
 
     public boolean legacyValuesGiven(@Nullable TaskSpec base) {

@@ -22,7 +22,8 @@ final class FilterMembers {
                 item.required("table", FilterMembers::pattern, "*.*"),
                 item.required("kind"),
                 item.optional("column", text -> text, ""),
-                item.required("value"));
+                item.required("value"),
+                item.optional("optional", Values::flag, false));
     }
 
     private static String pattern(String text) {

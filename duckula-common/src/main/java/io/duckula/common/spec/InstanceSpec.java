@@ -21,6 +21,9 @@ public record InstanceSpec(
         @Nullable Secret password,
         ZoneId timeZone,
         Tls tls) implements Spec {
+    /** Without this member an instance is read as in UTC, until its first use stores the zone of its server. */
+    public static final String TIME_ZONE = "timeZone";
+
     private static final int DEFAULT_PORT = 3306;
 
     static InstanceSpec read(String id, Members members) {
@@ -29,7 +32,7 @@ public record InstanceSpec(
                 hosts(members),
                 members.required("user"),
                 members.secret("password"),
-                members.optional("timeZone", TimeZones::parse, ZoneOffset.UTC),
+                members.optional(TIME_ZONE, TimeZones::parse, ZoneOffset.UTC),
                 tls(members.mapping("tls")));
     }
 

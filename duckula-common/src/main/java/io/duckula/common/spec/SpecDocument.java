@@ -17,6 +17,13 @@ public record SpecDocument(SpecKey key, Map<String, Object> members) {
         members = Collections.unmodifiableMap(new LinkedHashMap<>(members));
     }
 
+    /** This document with a member set. */
+    public SpecDocument with(String member, Object value) {
+        Map<String, Object> changed = new LinkedHashMap<>(members);
+        changed.put(member, value);
+        return new SpecDocument(key, changed);
+    }
+
     /** Each value on one level, under its dotted name. */
     public Map<String, String> flatten() {
         Map<String, String> flat = new LinkedHashMap<>();

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.curator.framework.api.transaction.CuratorOp;
 import org.apache.curator.framework.api.transaction.TransactionOp;
 import org.apache.zookeeper.KeeperException;
@@ -41,7 +42,7 @@ public final class SpecStore {
 
     private static final Logger LOG = LoggerFactory.getLogger(SpecStore.class);
     private static final int BYTES_PER_OPERATION = 64;
-    private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
+    private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 2);
 
     private final ZooKeeperSession session;
     private final Layout layout;
@@ -68,7 +69,7 @@ public final class SpecStore {
         this.secrets = secrets;
     }
 
-    /** A view for reading only, in which looking up one of these specs finds it as given. They are not listed. */
+    /** A view for reading only, in which looking up one of these specs finds it as given. */
     public SpecStore assuming(Collection<SpecDocument> documents) {
         Map<SpecKey, SpecDocument> byKey = new LinkedHashMap<>();
         documents.forEach(document -> byKey.put(document.key(), document));
@@ -90,8 +91,11 @@ public final class SpecStore {
 
     /** The specs of one kind, sorted by id. */
     public List<SpecKey> keys(Kind kind) {
-        return session.children(layout.specs(kind.label())).stream()
-                .map(id -> new SpecKey(kind, id))
+        return Stream.concat(
+                        session.children(layout.specs(kind.label())).stream().map(id -> new SpecKey(kind, id)),
+                        assumed.keySet().stream().filter(key -> key.kind() == kind))
+                .distinct()
+                .sorted()
                 .toList();
     }
 
@@ -101,9 +105,31 @@ public final class SpecStore {
             return assumed.get(key);
         }
         byte[] bytes = session.read(path(key));
-        return bytes == null
-                ? null
-                : new SpecDocument(key, FORM.read(bytes, "the spec " + key).members());
+        if (bytes == null) {
+            return null;
+        }
+        SpecDocument document = decode(key, bytes);
+        return isFormat1(bytes) ? SpecMigration.fromFormat1(document) : document;
+    }
+
+    /** Whether the spec reads otherwise than 4.0.0 stored it, and has not been stored since. */
+    public boolean isMigrated(SpecKey key) {
+        byte[] bytes = session.read(path(key));
+        return bytes != null && isFormat1(bytes) && changesInMigration(decode(key, bytes));
+    }
+
+    /** Whether this would have meant something else to 4.0.0. */
+    public static boolean changesInMigration(SpecDocument document) {
+        return !SpecMigration.fromFormat1(document).equals(document);
+    }
+
+    private static SpecDocument decode(SpecKey key, byte[] bytes) {
+        return new SpecDocument(key, FORM.read(bytes, "the spec " + key).members());
+    }
+
+    /** The format is the first member of every stored form. */
+    private static boolean isFormat1(byte[] bytes) {
+        return new String(bytes, UTF_8).startsWith("{\"format\":1,");
     }
 
     /**

@@ -23,6 +23,7 @@ public record TaskSpec(
         List<Filter> filters,
         List<PluginChoice> plugins,
         boolean legacyValues,
+        boolean keysAreUnique,
         @Nullable OnBadRow onBadRow,
         Placement placement,
         @Nullable String remark)
@@ -39,6 +40,7 @@ public record TaskSpec(
                 FilterMembers.read(members),
                 PluginChoice.read(members),
                 members.optional("legacyValues", Values::flag, false),
+                members.optional("keysAreUnique", Values::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),
                 members.optional("remark", text -> text));

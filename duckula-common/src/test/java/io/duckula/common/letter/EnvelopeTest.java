@@ -2,6 +2,8 @@ package io.duckula.common.letter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.duckula.common.pipeline.Failures;
+import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
@@ -11,10 +13,12 @@ import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.serializer.Message;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -23,6 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class EnvelopeTest {
     private static final BadRowException REASON = new BadRowException("It does not fit.", "Change it.");
+    private static final Secrets SECRETS = new Secrets(Map.of("DUCKULA_SECRET_KEY", "k".repeat(32)), Path.of("unused"));
     private static final Table TABLE = Table.builder("shop", "lines")
             .columns(List.of(
                     Column.builder("id", ColumnType.BIGINT)
@@ -71,27 +76,34 @@ class EnvelopeTest {
 
     @Test
     void aLargeRowWithoutAKeyCannotBeParked() {
-        assertThat(Envelope.of(insert(TABLE.toBuilder().key(List.of()).build(), "x".repeat(50_000), 1), REASON))
+        assertThat(envelope(insert(TABLE.toBuilder().key(List.of()).build(), "x".repeat(50_000), 1)))
                 .isEmpty();
     }
 
     @Test
     void theNameFollowsTheChangeAndNotTheReason() {
-        String name = Envelope.of(insert(TABLE, "a", 1), REASON).orElseThrow().name();
+        String name = envelope(insert(TABLE, "a", 1)).orElseThrow().name();
 
-        assertThat(Envelope.of(insert(TABLE, "a", 1), new BadRowException("Other.", "Cure."))
+        assertThat(Envelope.of(
+                                ParkedChange.of(insert(TABLE, "a", 1), null),
+                                "id=1",
+                                new BadRowException("Other.", "Cure."))
                         .orElseThrow()
                         .name())
                 .isEqualTo(name);
-        assertThat(Envelope.of(insert(TABLE, "a", 3), REASON).orElseThrow().name())
-                .isNotEqualTo(name);
+        assertThat(envelope(insert(TABLE, "a", 3)).orElseThrow().name()).isNotEqualTo(name);
     }
 
     @Property(seed = "4", tries = 100)
-    void aMessageComesBackAsItWas(@ForAll @WithNull(0.2) byte[] key, @ForAll byte[] value, @ForAll byte[] header) {
-        Message restored = stored(Envelope.of(Message.of(key, value, Map.of("h", header)), "t/0:1", REASON))
+    void aMessageComesBackAsItWas(
+            @ForAll @WithNull(0.2) byte[] key, @ForAll byte[] value, @ForAll byte[] header, @ForAll boolean sealed) {
+        Message restored = stored(Envelope.of(
+                        Message.of(key, value, Map.of("h", header)),
+                        "t/0:1",
+                        REASON,
+                        parked -> sealed ? parked.sealed(SECRETS) : parked))
                 .message()
-                .restore();
+                .restore(SECRETS);
 
         assertThat(new Object[] {
                     restored.key(), restored.value(), restored.headers().get("h")
@@ -104,7 +116,7 @@ class EnvelopeTest {
     }
 
     private static Change storeAndRestore(Change change) {
-        ParkedChange parked = stored(Envelope.of(change, REASON).orElseThrow()).change();
+        ParkedChange parked = stored(envelope(change).orElseThrow()).change();
         return parked.restore(parked.table(TABLE.rule()));
     }
 
@@ -112,5 +124,9 @@ class EnvelopeTest {
         byte[] bytes = Envelope.STORED.write(envelope.letter());
         assertThat(bytes.length).isLessThanOrEqualTo(Envelope.MAX_BYTES);
         return Envelope.STORED.read(bytes, "a letter");
+    }
+
+    private static Optional<Envelope> envelope(Change change) {
+        return Envelope.of(ParkedChange.of(change, null), Failures.key(change.row()), REASON);
     }
 }

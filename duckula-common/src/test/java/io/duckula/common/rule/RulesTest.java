@@ -261,4 +261,31 @@ class RulesTest {
             return false;
         }
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            shop`orders; shop`orders; true
+            shop`*; shop`orders; true
+            shop`orders|items; shop`orders|users; true
+            *`*; shop`*; true
+            shop`orders; shop`*; false
+            shop`orders; *`orders; false
+            shop`orders; shop`ord.*; false
+            shop`items; shop`users; false
+            """)
+    void aLaterRuleIsShadowedUnlessItIsMeantForTheRest(String first, String second, boolean shadowed) {
+        Rules rules = Rules.parse(first + "`{'topic':'a'} & " + second + "`{'topic':'b'}");
+
+        assertThat(rules.shadowedBy(rules.all().get(0), "shop", "orders") != null)
+                .isEqualTo(shadowed);
+    }
+
+    @Test
+    void oneShardOrOneKeyMayBeSetApart() {
+        Rules shards = Rules.parse("shop`o_01`{'topic':'a'} & shop`o_[0-9]{2}`{'topic':'b'}");
+        Rules keys = Rules.parse("shop`a`{'topic':'t','splitkey':'k'} & shop`a|b`{'topic':'t'}");
+
+        assertThat(shards.shadowedBy(shards.all().get(0), "shop", "o_01")).isNull();
+        assertThat(keys.shadowedBy(keys.all().get(0), "shop", "a")).isNull();
+    }
 }

@@ -134,6 +134,7 @@ class SpecParserTest {
                         List.of(),
                         List.of(),
                         false,
+                        false,
                         null,
                         Placement.ANYWHERE,
                         null));

@@ -10,10 +10,14 @@ import java.util.function.Function;
  * @param <T> what is derived
  */
 public final class TableCache<T> {
-    private static final int LIMIT = 16_384;
+    /** Counted in columns, since each DDL makes a new instance of a table that may be very wide. */
+    private static final long MOST_COLUMNS = Runtime.getRuntime().maxMemory() / 1024;
+
+    private static final int COLUMNS_FOR_THE_TABLE_ITSELF = 8;
 
     private final IdentityHashMap<Table, T> derived = new IdentityHashMap<>();
     private final Function<Table, T> derive;
+    private long columns;
 
     /** A cache that calls {@code derive} for each table it does not hold. */
     public TableCache(Function<Table, T> derive) {
@@ -24,11 +28,13 @@ public final class TableCache<T> {
     public T get(Table table) {
         T value = derived.get(table);
         if (value == null) {
-            if (derived.size() == LIMIT) {
+            if (columns > MOST_COLUMNS) {
                 derived.clear();
+                columns = 0;
             }
             value = derive.apply(table);
             derived.put(table, value);
+            columns += COLUMNS_FOR_THE_TABLE_ITSELF + table.columns().size();
         }
         return value;
     }

@@ -25,7 +25,8 @@ public interface SerializerPlugin extends Plugin {
 
     /**
      * What the keys of this table's messages are made of, if the format sets {@link Message#key} itself; otherwise null. The
-     * area is all that a key holds besides the row's values, and is empty if that is the same for every table.
+     * area is all that a key holds besides the row's values, and is empty if that is the same for every table. An index of -1 in the key stands
+     * for a value that is made anew for each message, so that no two share a key.
      */
     default @Nullable Location recordKey(Options options, Table table) {
         return null;

@@ -155,7 +155,7 @@ class AccessIT {
     @Test
     void aStartAPageWithChartsAndAWrongAddressLogNoWarning() {
         rig.apply("""
-                {kind: instance, id: i, host: 127.0.0.1, user: u}
+                {kind: instance, id: i, host: 127.0.0.1, port: 1, user: u}
                 ---
                 {kind: middleware, id: m, type: kafka, url: '127.0.0.1:1'}
                 ---

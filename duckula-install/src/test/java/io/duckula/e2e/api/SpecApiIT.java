@@ -128,9 +128,9 @@ class SpecApiIT {
     @Test
     void appliesAllOrNothingAndKeepsWhatIsInUse() {
         String specs = """
-                {kind: instance, id: used, host: 127.0.0.1, user: cdc}
+                {kind: instance, id: used, host: 127.0.0.1, port: 1, user: cdc}
                 ---
-                {kind: middleware, id: bus, type: kafka, url: '127.0.0.1:9092'}
+                {kind: middleware, id: bus, type: kafka, url: '127.0.0.1:1'}
                 ---
                 {kind: task, id: orders, instance: used, middleware: bus, rules: "shop`orders`{'topic':'t'}"}
                 """;

@@ -8,15 +8,23 @@ import io.duckula.common.spec.Kind;
 import io.duckula.ops.api.RouteDraft.Group;
 import io.duckula.ops.console.guard.Refusal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The warnings and the dead letters of a job. */
 final class JobRoutes {
     private final Kind kind;
 
     /** A dead letter without its row, whose values viewers are not meant to see. */
-    record Letter(String table, String key, String position, String reason, String parkedAt) {
+    record Letter(
+            String table,
+            String key,
+            String position,
+            @Nullable String code,
+            String reason,
+            String parkedAt) {
         static Letter of(DeadLetter letter) {
-            return new Letter(letter.table(), letter.key(), letter.position(), letter.reason(), letter.parkedAt());
+            return new Letter(
+                    letter.table(), letter.key(), letter.position(), letter.code(), letter.reason(), letter.parkedAt());
         }
     }
 

@@ -5,13 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Finding} as the API gives it.
+ * A {@link Finding} as the API and {@code --json} give it.
  *
  * @param code null if all is well
  * @param cure empty if all is well
  * @param spec with {@code member} and {@code line}, where it belongs; each is null if it is not known
  */
-record Remark(
+public record Remark(
         Finding.Severity severity,
         @Nullable String code,
         String message,
@@ -19,6 +19,11 @@ record Remark(
         @Nullable String spec,
         @Nullable String member,
         @Nullable Integer line) {
+    /** The findings as a JSON array. */
+    public static String toJson(List<Finding> findings) {
+        return Json.MAPPER.valueToTree(of(findings)).toString();
+    }
+
     static List<Remark> of(List<Finding> findings) {
         return findings.stream()
                 .map(each -> new Remark(

@@ -19,6 +19,7 @@ public final class Routes {
         List<Route> routes = new ArrayList<>();
         ConsoleRoutes.declare(new Group(routes::add, "", "console"));
         SpecRoutes.declareApply(new Group(routes::add, Route.V1, "specs"));
+        SpecRoutes.declareCheck(new Group(routes::add, Route.V1, "specs"));
         FleetRoutes.declareOverview(new Group(routes::add, Route.V1, "overview"));
         RunRoutes.declareOverview(new Group(routes::add, Route.V1, "runs"));
         for (Kind kind : Kind.values()) {

@@ -64,6 +64,12 @@ final class SpecRoutes {
                 });
     }
 
+    static void declareCheck(Group api) {
+        api.post("/check", "Checks every job against the real servers, and lists the errors of those that would stop.")
+                .gives(Checked.class)
+                .by(call -> checked(call.services().check().all()));
+    }
+
     static void declareUpload(Group plugin) {
         plugin.put(Paths.UPLOAD, "Uploads a jar, tar or tar.gz, and registers it as this plugin.")
                 .takes(new Body("application/octet-stream", InputStream.class, false))
@@ -172,9 +178,13 @@ final class SpecRoutes {
 
     private Checked check(Call call) {
         SpecKey key = call.existing(kind);
-        List<Finding> findings = kind == Kind.SERVER
-                ? call.fleet().check(key.id())
-                : call.services().check().run(key);
+        return checked(
+                kind == Kind.SERVER
+                        ? call.fleet().check(key.id())
+                        : call.services().check().run(key));
+    }
+
+    private static Checked checked(List<Finding> findings) {
         return new Checked(
                 findings.stream().noneMatch(each -> each.severity() == Finding.Severity.ERROR), Remark.of(findings));
     }

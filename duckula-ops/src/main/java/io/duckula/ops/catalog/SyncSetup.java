@@ -3,20 +3,20 @@ package io.duckula.ops.catalog;
 import io.duckula.common.Installation;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.IndexSpec;
-import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
-import io.duckula.common.spec.TaskSpec;
 import io.duckula.dump.DumpProgress;
 import io.duckula.ops.Apply;
+import io.duckula.ops.Check;
 import io.duckula.ops.Jobs;
 import io.duckula.ops.RefusedException;
 import io.duckula.ops.TaskHistory;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.preflight.ServerTimeZone;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -24,9 +24,6 @@ import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.receiver.IndexAdmin;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.source.SourceCheck;
-import io.duckula.task.source.TaskStart;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,22 +68,18 @@ public final class SyncSetup {
         List<Finding> findings = new ArrayList<>();
         List<IndexMapping> mappings = new ArrayList<>();
         try {
-            findings.addAll(apply(plan, true).warnings());
+            findings.addAll(new Apply(specs, plugins)
+                    .withoutPreflight()
+                    .run(List.of(plan.text()), true, stored -> requireNew(plan, stored))
+                    .warnings());
             SpecStore assumed = specs.assuming(plan.documents());
             MiddlewareSpec middleware = specs.get(MiddlewareSpec.class, plan.middleware());
-            SourceCheck source = SourceCheck.run(
-                    specs.get(InstanceSpec.class, plan.instance()).settings(),
-                    new TaskStart(assumed.get(TaskSpec.class, plan.name()), List::of),
-                    null,
-                    Scratch.of(installation));
-            findings.addAll(source.findings());
-            // The dry run has judged the indexes, which do not exist yet.
-            findings.addAll(receiver(plan.middleware())
-                    .check(middleware.options(), plan.shape() == SyncPlan.Shape.INDEXES ? List.of() : source.tables()));
+            findings.addAll(new Check(specs.session(), assumed, plugins, installation)
+                    .run(plan.task(), plan.shape() != SyncPlan.Shape.INDEXES));
             for (SpecKey key :
                     keys(plan).filter(key -> key.kind() == Kind.INDEX).toList()) {
                 mappings.add(IndexMapping.generate(assumed.get(IndexSpec.class, key.id()), specs, plugins));
-                warnIfAdopted(key.id(), middleware, findings);
+                refuseIfTaken(key.id(), middleware, findings);
             }
         } catch (RefusedException e) {
             findings.addAll(e.errors());
@@ -100,12 +93,13 @@ public final class SyncSetup {
                 mappings);
     }
 
-    private void warnIfAdopted(String index, MiddlewareSpec middleware, List<Finding> findings) {
+    private void refuseIfTaken(String index, MiddlewareSpec middleware, List<Finding> findings) {
         try (IndexAdmin admin = receiver(middleware.id()).administer(middleware.options())) {
             if (admin.resolve(index) != null) {
-                findings.add(Finding.warning(
-                        "The target already has an index " + index + ", and the sync will write into it.",
-                        "Choose another name unless that is what you want."));
+                findings.add(Finding.error(
+                        OperationCodes.INDEX_TAKEN,
+                        "The target already has an index " + index + ", whose documents the sync would overwrite.",
+                        "Choose another name. To write into that index on purpose, declare it under Indexes."));
             }
         }
     }
@@ -116,7 +110,7 @@ public final class SyncSetup {
      * @throws InvalidInputException if one of them exists
      */
     public void create(SyncPlan plan) {
-        apply(plan, false);
+        new Apply(specs, plugins).run(List.of(plan.text()), false, stored -> requireNew(plan, stored));
     }
 
     /**
@@ -127,6 +121,7 @@ public final class SyncSetup {
      * @param starter has one job started
      */
     public void start(SyncPlan plan, Consumer<SpecKey> starter) {
+        ServerTimeZone.adopt(plan.instance(), specs);
         new TaskHistory(plan.name(), specs.session(), specs, installation).move("now");
         starter.accept(plan.dump());
         if (receiver(plan.middleware()).targetKind() == TargetKind.KEYED) {
@@ -155,10 +150,6 @@ public final class SyncSetup {
                         OperationCodes.DUMP_NOT_BEGUN, "The console was stopped before it started the task.", cure, e);
             }
         }
-    }
-
-    private Apply.Result apply(SyncPlan plan, boolean dryRun) {
-        return new Apply(specs, plugins).run(List.of(plan.text()), dryRun, stored -> requireNew(plan, stored));
     }
 
     private static void requireNew(SyncPlan plan, Snapshot stored) {

@@ -34,8 +34,10 @@ public final class Trial {
      * @throws io.duckula.ops.RefusedException if it could not be applied
      */
     public List<Finding> run(SpecText text) {
-        List<Finding> findings = new ArrayList<>(
-                new Apply(specs, plugins).run(List.of(text), true).warnings());
+        List<Finding> findings = new ArrayList<>(new Apply(specs, plugins)
+                .withoutPreflight()
+                .run(List.of(text), true)
+                .warnings());
         List<Draft> drafts =
                 new SpecParser(specs.secrets()).read(text.name(), text.yaml()).drafts();
         SpecStore assumed = specs.assuming(drafts.stream().map(Draft::document).toList());
@@ -52,7 +54,9 @@ public final class Trial {
             }
             try {
                 findings.addAll(new Check(specs.session(), assumed, plugins, installation)
-                        .run(draft.spec().key()));
+                        .run(
+                                draft.spec().key(),
+                                drafts.stream().noneMatch(each -> each.spec().kind() == Kind.INDEX)));
             } catch (DuckulaException e) {
                 findings.add(Finding.error(e));
             }

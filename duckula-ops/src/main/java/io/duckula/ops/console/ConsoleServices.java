@@ -6,6 +6,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperCodes;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.Apply;
 import io.duckula.ops.BinlogFiles;
@@ -13,6 +14,7 @@ import io.duckula.ops.Check;
 import io.duckula.ops.Delete;
 import io.duckula.ops.Get;
 import io.duckula.ops.Jobs;
+import io.duckula.ops.LetterMasking;
 import io.duckula.ops.TaskHistory;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
@@ -28,6 +30,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** What the pages and the REST API of one console share. Safe from any thread. */
 public final class ConsoleServices implements AutoCloseable {
@@ -81,7 +84,9 @@ public final class ConsoleServices implements AutoCloseable {
     public void requireZooKeeper() {
         if (!isZooKeeperUp()) {
             throw new RetriableException(
-                    "ZooKeeper does not answer.", "Check that it runs. The console reconnects by itself.");
+                    ZooKeeperCodes.UNREACHABLE,
+                    "ZooKeeper does not answer.",
+                    "Check that it runs. The console reconnects by itself.");
         }
     }
 
@@ -153,9 +158,21 @@ public final class ConsoleServices implements AutoCloseable {
         return runs;
     }
 
-    /** Has this console take part in scheduling until it is closed. */
+    /** Has this console take part in scheduling until it is closed, and look after the letters of jobs that do not run. */
     public void startScheduler() {
         scheduler = Scheduler.start(specs, installation);
+        Thread masking = new Thread(this::maskLetters, "dead-letter masking");
+        masking.setDaemon(true);
+        masking.start();
+    }
+
+    private void maskLetters() {
+        try {
+            LetterMasking.run(specs, installation, plugins());
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(ConsoleServices.class)
+                    .warn("The dead letters could not be masked: {}", e.getMessage());
+        }
     }
 
     /** Ends whatever the services run in the background. */

@@ -51,6 +51,8 @@ public final class Fields {
             choice("onBadRow", "", "stop", "deadLetter").in(ADVANCED);
     private static final Field LEGACY_VALUES =
             choice("legacyValues", "", "false", "true").in(ADVANCED);
+    private static final Field KEYS_ARE_UNIQUE =
+            choice("keysAreUnique", "", "false", "true").in(ADVANCED);
     private static final Field RULES = rows(
             "rules",
             Control.RULES,
@@ -63,7 +65,8 @@ public final class Fields {
                     text("table", "shop.orders"),
                     text("kind", "regular").offering(List.of("regular", "sql", "optType", "colname", "mask")),
                     text("column", "status"),
-                    text("value", "paid|shipped"))
+                    text("value", "paid|shipped"),
+                    choice("optional", "", "false", "true"))
             .in(Section.FILTERS);
 
     private static final Field PLUGINS =
@@ -89,7 +92,7 @@ public final class Fields {
         Stream<Field> own = switch (kind) {
             case SERVER -> server();
             case PLUGIN -> Stream.of(text("path", "/opt/plugins/audit.jar").demanded(), REMARK);
-            case INSTANCE -> Stream.concat(instance(), tls("preferred", "preferred"));
+            case INSTANCE -> Stream.concat(instance(), tls("", "preferred"));
             case MIDDLEWARE -> Stream.concat(middleware(), tls(""));
             case INDEX -> index();
             case TASK -> task();
@@ -106,7 +109,7 @@ public final class Fields {
                 text("port", "3306"),
                 text("user", "duckula").demanded(),
                 PASSWORD,
-                text("timeZone", "UTC").offering(List.of("UTC", "Asia/Shanghai", "Europe/Berlin", "America/New_York")),
+                text("timeZone", "").offering(List.of("UTC", "Asia/Shanghai", "Europe/Berlin", "America/New_York")),
                 Field.of("hosts", Control.LINES, "").in(ADVANCED));
     }
 
@@ -204,7 +207,8 @@ public final class Fields {
                 SERIALIZER.in(ADVANCED),
                 ON_BAD_ROW,
                 text("serverId", "").in(ADVANCED),
-                LEGACY_VALUES);
+                LEGACY_VALUES,
+                KEYS_ARE_UNIQUE);
     }
 
     private static Stream<Field> consumer() {
@@ -222,7 +226,8 @@ public final class Fields {
                 text("from", "").offering(List.of("earliest", "latest")).in(ADVANCED),
                 text("targetSerializer.name", "protobuf3").offering(FORMATS).in(ADVANCED),
                 ON_BAD_ROW,
-                LEGACY_VALUES);
+                LEGACY_VALUES,
+                KEYS_ARE_UNIQUE);
     }
 
     private static Stream<Field> dump() {
@@ -241,7 +246,8 @@ public final class Fields {
                 text("rowsPerSecond", "").in(ADVANCED),
                 SERIALIZER.in(ADVANCED),
                 ON_BAD_ROW,
-                LEGACY_VALUES);
+                LEGACY_VALUES,
+                KEYS_ARE_UNIQUE);
     }
 
     private static Stream<Field> offline() {

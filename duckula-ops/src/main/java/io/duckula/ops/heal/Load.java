@@ -17,7 +17,7 @@ import io.duckula.dump.verify.Feed;
 import io.duckula.dump.verify.Verdict;
 import io.duckula.dump.verify.Verification;
 import io.duckula.dump.verify.Writers;
-import io.duckula.ops.wiring.LookupContext;
+import io.duckula.ops.delivery.LookupContext;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;

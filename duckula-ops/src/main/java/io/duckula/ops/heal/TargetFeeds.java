@@ -17,9 +17,10 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.dump.verify.Feed;
 import io.duckula.ops.code.OperationCodes;
-import io.duckula.ops.wiring.Delivery;
+import io.duckula.ops.delivery.Delivery;
+import io.duckula.ops.delivery.HashKey;
+import io.duckula.ops.delivery.Transforms;
 import io.duckula.ops.wiring.JobSources;
-import io.duckula.ops.wiring.Transforms;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.PluginContext;
@@ -126,12 +127,7 @@ public final class TargetFeeds {
             return List.of();
         }
         MiddlewareSpec kafka = specs.get(MiddlewareSpec.class, consumer.source());
-        return jobs.stream()
-                .filter(job -> job.delivery.middleware().isSameTarget(kafka))
-                .filter(job -> job.delivery.rules().all().stream()
-                        .map(rule -> rule.item("topic"))
-                        .anyMatch(topic -> topic == null || topic.contains("{") || topic.equals(consumer.topic())))
-                .toList();
+        return jobs.stream().filter(job -> job.delivery.feeds(consumer, kafka)).toList();
     }
 
     public List<Writer> writers() {
@@ -238,7 +234,7 @@ public final class TargetFeeds {
 
     private Transforms transforms(Writer job) {
         return new Transforms(
-                job.delivery, indexes.stream().map(DeclaredIndex::spec).toList(), plugins);
+                job.delivery, indexes.stream().map(DeclaredIndex::spec).toList(), plugins, new HashKey(specs));
     }
 
     /** Each table of an instance that is written there, once for each place. Only dumps narrow what is read of it. */

@@ -2,9 +2,9 @@ package io.duckula.ops.heal;
 
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.delivery.LookupContext;
+import io.duckula.ops.delivery.Transforms;
 import io.duckula.ops.wiring.JobSources;
-import io.duckula.ops.wiring.LookupContext;
-import io.duckula.ops.wiring.Transforms;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.Transformer;

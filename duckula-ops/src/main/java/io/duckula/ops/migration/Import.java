@@ -75,7 +75,7 @@ public final class Import {
                         "The old installation still runs " + String.join(", ", locked) + ", so nothing was imported.",
                         "Stop those jobs and the old console, and wait for their locks to go. --dry-run works meanwhile.");
             }
-            Adoption adoption = new Adoption(plan, new Apply(store, plugins));
+            Adoption adoption = new Adoption(plan, new Apply(store, plugins).withoutPreflight());
             adoption.run(store, dryRun);
             List<Remark> notes = new ArrayList<>(adoption.notes());
             locked.forEach(job -> notes.add(new Remark(job, "It still runs, so only a dry run is possible.")));

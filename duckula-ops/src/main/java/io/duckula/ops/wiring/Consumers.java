@@ -2,7 +2,6 @@ package io.duckula.ops.wiring;
 
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.read.SourceReader;
-import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.CatalogReader;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
@@ -15,10 +14,8 @@ import io.duckula.ops.code.OperationCodes;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.PluginContext;
-import io.duckula.plugin.change.Table;
 import io.duckula.plugin.serializer.SerializerPlugin;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,35 +42,29 @@ public final class Consumers {
         }
     }
 
-    /** Adds the findings on the instance in which a consumer looks rows up, and returns the tables there that its rules pick. */
-    public static List<Table> checkInstance(
-            ConsumerSpec spec, @Nullable InstanceSpec instance, JobSources sources, List<Finding> findings) {
+    /** The findings on the instance in which a consumer looks rows up. */
+    public static List<Finding> checkInstance(ConsumerSpec spec, @Nullable InstanceSpec instance, JobSources sources) {
         if (instance == null) {
-            if (spec.serializer().name().equals("json")) {
-                findings.add(Finding.warning(
-                        OperationCodes.TYPES_UNKNOWN,
-                        "The format json tells neither column types nor the time zone, so dates and times are read as UTC.",
-                        "Give the consumer the member instance."));
-            }
-            return List.of();
+            return spec.serializer().name().equals("json")
+                    ? List.of(Finding.warning(
+                            OperationCodes.TYPES_UNKNOWN,
+                            "The format json tells neither column types nor the time zone, so dates and times are read as UTC.",
+                            "Give the consumer the member instance."))
+                    : List.of();
         }
         try (SourceReader reader = new SourceReader(sources.reads(instance))) {
-            Catalog catalog = reader.catalog(spec.rules()::mayMatchDatabase);
-            List<Table> tables = new ArrayList<>();
-            catalog.tables()
-                    .forEach((name, schema) -> Optional.ofNullable(spec.rules().match(name.database(), name.table()))
-                            .ifPresent(rule -> tables.add(schema.toTable(name, rule, instance.timeZone()))));
-            findings.add(
-                    tables.isEmpty()
+            long tables = reader.catalog(spec.rules()::mayMatchDatabase).tables().keySet().stream()
+                    .filter(name -> spec.rules().match(name.database(), name.table()) != null)
+                    .count();
+            return List.of(
+                    tables == 0
                             ? Finding.warning(
+                                    OperationCodes.LOOKUP_NO_TABLE,
                                     "The rules pick no table of " + instance.key() + ".",
                                     "Check the rules, and the account's grants.")
-                            : Finding.ok(
-                                    "Rows can be looked up in " + instance.key() + "; tables: " + tables.size() + "."));
-            return tables;
+                            : Finding.ok("Rows can be looked up in " + instance.key() + "; tables: " + tables + "."));
         } catch (DuckulaException e) {
-            findings.add(Finding.error(e));
-            return List.of();
+            return List.of(Finding.error(e));
         }
     }
 }

@@ -21,10 +21,10 @@ import io.duckula.dump.DumpCheck;
 import io.duckula.dump.DumpSource;
 import io.duckula.dump.chunk.ScanLimits;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.delivery.Delivery;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
-import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import io.duckula.task.source.DumpStart;
@@ -87,8 +87,8 @@ public final class Dumps {
         return new TaskHandover(command, null, delivery);
     }
 
-    /** Adds what can be told of the dump's source and of the jobs in its way, and returns the tables that it reads. */
-    public List<Table> check(Delivery delivery, List<Finding> findings) {
+    /** Adds what can be told of the dump's source and of the jobs in its way. */
+    public void check(Delivery delivery, List<Finding> findings) {
         DumpCheck check;
         try (SourceReader reader = new SourceReader(sources.reads(requireNonNull(delivery.instance())))) {
             check = DumpCheck.run(delivery.rules(), reader);
@@ -105,7 +105,6 @@ public final class Dumps {
                         "Stop that " + rival.kind() + " for the time of the dump."));
             }
         }
-        return check.tables();
     }
 
     /** The tasks and consumers that must not write while the dump does: a dumped row could overwrite their later change. */

@@ -2,11 +2,14 @@ package io.duckula.ops.wiring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.StoredJson;
+import io.duckula.ops.delivery.Delivery;
+import io.duckula.ops.delivery.Transforms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +32,7 @@ final class FilterEdits {
         List<String> parts = new ArrayList<>();
         Transforms.allFilters(delivery)
                 .forEach(filter ->
-                        parts.addAll(List.of(filter.table(), filter.kind(), filter.column(), filter.value())));
+                        parts.addAll(List.of(filter.table(), filter.kind(), filter.column(), stableValue(filter))));
         for (PluginChoice plugin : delivery.plugins()) {
             parts.add(plugin.name());
             new TreeMap<>(plugin.settings()).forEach((name, value) -> parts.add(name + "=" + value.sealed()));
@@ -38,6 +41,14 @@ final class FilterEdits {
                 ? ""
                 : UUID.nameUUIDFromBytes(String.join("\0", parts).getBytes(UTF_8))
                         .toString();
+    }
+
+    /** Stored fingerprints know the unkeyed hash by its name in 4.0.0. */
+    private static String stableValue(Filter filter) {
+        if (filter.isMask("hash")) {
+            return "keyed hash";
+        }
+        return filter.isMask("sha256") ? "hash" : filter.value();
     }
 
     /** The warning is stored first, so a crash in between only repeats it. */

@@ -10,6 +10,7 @@ import io.duckula.common.reread.CurrentRows;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.code.OperationCodes;
+import io.duckula.ops.delivery.Delivery;
 import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;

@@ -256,6 +256,7 @@ class SchedulerIT {
 
     private void apply(String yaml) {
         new Apply(specs, Plugins.of(new KafkaPlugin(), new Protobuf3Plugin()))
+                .withoutPreflight()
                 .run(List.of(new SpecText("test", yaml)), false);
     }
 

@@ -125,6 +125,7 @@ class SchemaHistoryIT {
                 List.of(),
                 List.of(),
                 false,
+                false,
                 null,
                 Placement.ANYWHERE,
                 null);

@@ -13,6 +13,7 @@ import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.editing.SpecRow;
 import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.Part;
@@ -152,6 +153,29 @@ public class Specs extends Editing {
             case UNHEALTHY -> "bad";
             case UNKNOWN -> "";
         };
+    }
+
+    public boolean isCheckable() {
+        return kind.isJob() && isOperator();
+    }
+
+    Object onCheckAll() {
+        leaveNoAuditEntry();
+        try {
+            List<Finding> findings = services().check().all();
+            findings.stream()
+                    .filter(found -> found.severity() != Finding.Severity.OK)
+                    .forEach(found -> tell(Notice.of(found)));
+            tell(Notice.ok(messages()
+                    .format(
+                            "would-run",
+                            findings.stream()
+                                    .filter(found -> found.severity() == Finding.Severity.OK)
+                                    .count())));
+            return again();
+        } catch (DuckulaException e) {
+            return refused(e);
+        }
     }
 
     Object onInitialise() {

@@ -1,4 +1,4 @@
-package io.duckula.ops.wiring;
+package io.duckula.ops.delivery;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner the job that keeps the target up to date: this one, or the task that it is based on
  * @param instance null for a consumer that has none
+ * @param baseRules for a dump with rules of its own, its task's, whose item {@code filter} still applies; otherwise none
  * @param serializer for the target; null if none is named
  */
 public record Delivery(
@@ -35,11 +36,15 @@ public record Delivery(
         @Nullable InstanceSpec instance,
         MiddlewareSpec middleware,
         Rules rules,
+        Rules baseRules,
         @Nullable SerializerChoice serializer,
         List<Filter> filters,
         List<PluginChoice> plugins,
         boolean legacyValues,
+        boolean keysAreUnique,
         boolean parksBadRows) {
+    private static final Rules NO_RULES = Rules.parse("");
+
     /** {@code used} holds the job's spec and all that it refers to. */
     public static Delivery of(SpecKey key, Map<SpecKey, Spec> used) {
         JobSpec job = (JobSpec) requireNonNull(used.get(key));
@@ -49,10 +54,12 @@ public record Delivery(
                     consumer.instance() == null ? null : find(used, InstanceSpec.class, consumer.instance()),
                     find(used, MiddlewareSpec.class, consumer.middleware()),
                     consumer.rules(),
+                    NO_RULES,
                     consumer.targetSerializer(),
                     consumer.filters(),
                     consumer.plugins(),
                     consumer.legacyValues(),
+                    consumer.keysAreUnique(),
                     job.onBadRow() == OnBadRow.DEAD_LETTER);
         }
         if (job instanceof DumpSpec dump) {
@@ -64,10 +71,12 @@ public record Delivery(
                 find(used, InstanceSpec.class, task.instance()),
                 find(used, MiddlewareSpec.class, task.middleware()),
                 task.rules(),
+                NO_RULES,
                 task.serializer(),
                 task.filters(),
                 task.plugins(),
                 task.legacyValues(),
+                task.keysAreUnique(),
                 (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
     }
 
@@ -79,28 +88,32 @@ public record Delivery(
                 find(used, InstanceSpec.class, dump.instanceGiven(task)),
                 find(used, MiddlewareSpec.class, middleware),
                 dump.rulesGiven(task),
+                task == null || dump.rules() == null ? NO_RULES : task.rules(),
                 dump.serializerGiven(task),
                 dump.filtersGiven(task),
                 dump.pluginsGiven(task),
                 dump.legacyValuesGiven(task),
+                dump.keysAreUnique() || (task != null && task.keysAreUnique()),
                 onBadRow == OnBadRow.DEAD_LETTER);
     }
 
     /** This delivery with items set in each rule. */
-    Delivery withItems(Map<String, String> items) {
+    public Delivery withItems(Map<String, String> items) {
         return new Delivery(
                 owner,
                 instance,
                 middleware,
                 rules.withItems(items),
+                baseRules,
                 serializer,
                 filters,
                 plugins,
                 legacyValues,
+                keysAreUnique,
                 parksBadRows);
     }
 
-    static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {
+    public static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {
         return type.cast(requireNonNull(used.get(new SpecKey(Kind.of(type), id))));
     }
 
@@ -114,5 +127,13 @@ public record Delivery(
         TargetKind kind = installed.receiver(middleware.type()).targetKind();
         boolean unversioned = rules.all().stream().anyMatch(rule -> "off".equals(rule.item("versioning")));
         return kind == TargetKind.VERSIONED && unversioned ? TargetKind.KEYED : kind;
+    }
+
+    /** Whether this job may write the topic that a consumer reads from the given cluster. */
+    public boolean feeds(ConsumerSpec consumer, MiddlewareSpec kafka) {
+        return middleware.isSameTarget(kafka)
+                && rules.all().stream()
+                        .map(rule -> rule.item("topic"))
+                        .anyMatch(topic -> topic == null || topic.contains("{") || topic.equals(consumer.topic()));
     }
 }

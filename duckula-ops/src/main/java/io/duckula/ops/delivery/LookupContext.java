@@ -1,4 +1,4 @@
-package io.duckula.ops.wiring;
+package io.duckula.ops.delivery;
 
 import io.duckula.common.mysql.read.ReadServer;
 import io.duckula.common.mysql.read.SourceQueries;

@@ -1,4 +1,4 @@
-package io.duckula.ops.wiring;
+package io.duckula.ops.delivery;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.filter.RuleFilters;
@@ -8,7 +8,6 @@ import io.duckula.common.pipeline.Route;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.PluginChoice;
-import io.duckula.common.text.Typed;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.BusinessPlugin;
 import io.duckula.plugin.business.Transformer;
@@ -16,21 +15,24 @@ import io.duckula.plugin.change.Change;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Opens what a job does to its changes: first its filters, then the user's plugins in the order written. */
-public record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins) {
+public record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plugins, Supplier<String> hashKey) {
     /** The filters of the job's spec and of all its rules. */
     public static Stream<Filter> allFilters(Delivery delivery) {
         return Stream.concat(
                 delivery.filters().stream(),
-                delivery.rules().all().stream().flatMap(rule -> RuleFilters.of(rule).stream()));
+                Stream.of(delivery.baseRules(), delivery.rules())
+                        .flatMap(rules -> rules.all().stream())
+                        .flatMap(rule -> RuleFilters.of(rule).stream()));
     }
 
     /** Whether a filter holds back some operation, so that the target is not meant to equal the source. */
     public static boolean omitsOperations(Delivery delivery) {
         return allFilters(delivery)
-                .filter(filter -> Typed.fold(filter.kind()).equals("opttype"))
+                .filter(filter -> filter.is("opttype"))
                 .map(filter -> filter.value().toLowerCase(Locale.ROOT))
                 .anyMatch(kept -> !Stream.of("insert", "update", "delete").allMatch(kept::contains));
     }
@@ -40,7 +42,7 @@ public record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plu
         List<Transformer> opened = new ArrayList<>();
         try {
             if (allFilters(delivery).findAny().isPresent()) {
-                opened.add(new FilterDispatch(filters(), plugins.business(TableFilters.PLUGIN), context));
+                opened.add(openFilters(context));
             }
             for (PluginChoice choice : delivery.plugins()) {
                 BusinessPlugin plugin = plugins.business(choice.name());
@@ -53,12 +55,18 @@ public record Transforms(Delivery delivery, List<IndexSpec> indexes, Plugins plu
         }
     }
 
+    /** The filters alone, which the caller closes. */
+    public Transformer openFilters(PluginContext context) {
+        String key = allFilters(delivery).anyMatch(filter -> filter.isMask("hash")) ? hashKey.get() : "";
+        return new FilterDispatch(filters(), key, plugins.business(TableFilters.PLUGIN), context);
+    }
+
     public TableFilters filters() {
-        return new TableFilters(delivery.filters(), delivery.rules(), indexes);
+        return new TableFilters(delivery, indexes);
     }
 
     /** A target that has no transformers yet, with these. */
-    Destination before(Destination target) {
+    public Destination before(Destination target) {
         return context -> {
             List<Transformer> opened = open(context);
             try {

@@ -1,17 +1,20 @@
-package io.duckula.ops.wiring;
+package io.duckula.ops.delivery;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.filter.RuleFilters;
-import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks each table's filters, so that a filter's pattern means just what a rule's does, and words them as the options of the
@@ -19,17 +22,41 @@ import java.util.stream.Stream;
  *
  * @param indexes the declared indexes that the job writes to
  */
-public record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> indexes) {
+public record TableFilters(Delivery delivery, List<IndexSpec> indexes) {
     public static final String PLUGIN = "filter";
 
     private static final List<String> ROUTING_ITEMS = List.of("key", "splitkey", "primaryslogic");
 
+    /** The copies that gh-ost, pt-online-schema-change and Spirit fill or leave behind, such as {@code _orders_gho}. */
+    private static final Pattern SHADOW = Pattern.compile("(_+)(.+?)_(?:gho|new|(?:[0-9]{14}_)?del|old(?:_[0-9_]+)?)");
+
+    /** The filters of one table. The shadow of an online migration also has those of the table whose rows it holds. */
+    public List<Filter> of(Table table) {
+        List<Filter> filters = new ArrayList<>(named(table.database(), table.name(), ruleOf(table)));
+        Matcher shadow = SHADOW.matcher(table.name());
+        for (int kept = 0; shadow.matches() && kept < shadow.group(1).length(); kept++) {
+            String origin = "_".repeat(kept) + shadow.group(2);
+            filters.addAll(named(table.database(), origin, delivery.rules().match(table.database(), origin)));
+        }
+        if (table.rule() instanceof LetterMasks.Filtered letter) {
+            filters.removeIf(filter -> letter.passed().contains(LetterMasks.digest(filter)));
+        }
+        return filters.stream().distinct().toList();
+    }
+
+    private List<Filter> named(String database, String table, @Nullable Rule rule) {
+        return Stream.concat(
+                        delivery.filters().stream()
+                                .filter(filter -> filter.pattern().matches(database, table)),
+                        Stream.of(delivery.baseRules().match(database, table), rule)
+                                .filter(Objects::nonNull)
+                                .flatMap(each -> RuleFilters.of(each).stream()))
+                .toList();
+    }
+
     /** The options for one table; empty if it has no filter. */
     public Map<String, String> optionsFor(Table table) {
-        Map<String, String> options = options(Stream.concat(
-                        filters.stream().filter(filter -> filter.pattern().matches(table.database(), table.name())),
-                        RuleFilters.of(ruleOf(table)).stream())
-                .toList());
+        Map<String, String> options = options(of(table));
         if (!options.isEmpty()) {
             options.put("routing", String.join(",", routing(table)));
         }
@@ -67,7 +94,7 @@ public record TableFilters(List<Filter> filters, Rules rules, List<IndexSpec> in
 
     /** A comparison reads a table under the rule of just one of the jobs that write it. */
     private Rule ruleOf(Table table) {
-        return Objects.requireNonNullElse(rules.match(table.database(), table.name()), table.rule());
+        return Objects.requireNonNullElse(delivery.rules().match(table.database(), table.name()), table.rule());
     }
 
     /** From {@code col} or {@code child:col|child:col}, where a child may be named without its shard's number. */

@@ -1,4 +1,4 @@
-package io.duckula.ops.wiring;
+package io.duckula.ops.delivery;
 
 import io.duckula.common.pipeline.PluginCalls;
 import io.duckula.plugin.Options;
@@ -9,6 +9,7 @@ import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -18,12 +19,14 @@ final class FilterDispatch implements Transformer {
     private static final Transformer UNFILTERED = (change, output) -> output.accept(change);
 
     private final TableFilters filters;
+    private final String hashKey;
     private final BusinessPlugin plugin;
     private final PluginContext context;
     private final Map<Map<String, String>, Transformer> opened = new HashMap<>();
     private final TableCache<Transformer> byTable = new TableCache<>(this::open);
 
-    FilterDispatch(TableFilters filters, BusinessPlugin plugin, PluginContext context) {
+    FilterDispatch(TableFilters filters, String hashKey, BusinessPlugin plugin, PluginContext context) {
+        this.hashKey = hashKey;
         this.filters = filters;
         this.plugin = plugin;
         this.context = context;
@@ -36,10 +39,13 @@ final class FilterDispatch implements Transformer {
 
     private Transformer open(Table table) {
         Map<String, String> options = filters.optionsFor(table);
-        return options.isEmpty()
-                ? UNFILTERED
-                : opened.computeIfAbsent(
-                        options, unused -> PluginCalls.call(plugin, () -> plugin.create(Options.of(options), context)));
+        return options.isEmpty() ? UNFILTERED : opened.computeIfAbsent(options, this::create);
+    }
+
+    private Transformer create(Map<String, String> options) {
+        Map<String, String> keyed = new LinkedHashMap<>(options);
+        keyed.put("hashKey", hashKey);
+        return PluginCalls.call(plugin, () -> plugin.create(Options.of(keyed), context));
     }
 
     @Override

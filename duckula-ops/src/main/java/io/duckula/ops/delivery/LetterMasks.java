@@ -1,0 +1,108 @@
+package io.duckula.ops.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.common.filter.Filter;
+import io.duckula.common.letter.Concealment;
+import io.duckula.common.letter.ParkedChange;
+import io.duckula.common.letter.ParkedMessage;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.text.Typed;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores a parked row as the job's filters leave it, if they hide any of its columns. The letter lists the filters that it
+ * has passed, so that a replay applies only those that were added since. Safe from any thread.
+ */
+public record LetterMasks(Transforms job, Secrets secrets, PluginContext context) implements Concealment {
+    /** The rule of a parked row, which tells {@link TableFilters} the filters that the row has passed. */
+    record Filtered(Rule rule, List<String> passed) implements Rule {
+        @Override
+        public Map<String, String> items() {
+            return rule.items();
+        }
+    }
+
+    /** The rule under which to restore a parked row that is sent as it is. */
+    public static Rule ruleFor(ParkedChange change, Rule rule) {
+        ParkedChange.Filtering filtering = change.filtering();
+        return filtering == null ? rule : new Filtered(rule, filtering.filters());
+    }
+
+    /** What is left of a parked row that is read from the source again: only values that the source once had. */
+    public static ParkedChange forLookup(ParkedChange change) {
+        ParkedChange.Filtering filtering = change.filtering();
+        return filtering == null
+                ? change
+                : change.without(column -> filtering.masked().stream().anyMatch(column::equalsIgnoreCase));
+    }
+
+    static String digest(Filter filter) {
+        String text = String.join("\0", Typed.fold(filter.kind()), filter.column(), filter.value());
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+    }
+
+    @Override
+    public ParkedChange of(Change change) {
+        return hidesColumns(change.table()) ? filter(change, null) : ParkedChange.of(change, null);
+    }
+
+    @Override
+    public ParkedChange of(ParkedChange parked) {
+        Rule rule = job.delivery().rules().match(parked.database(), parked.table());
+        Table table = parked.table(ruleFor(parked, rule == null ? Rule.of(Map.of()) : rule));
+        return hidesColumns(table) ? filter(parked.restore(table), parked.filtering()) : parked;
+    }
+
+    @Override
+    public ParkedMessage of(ParkedMessage message) {
+        return Transforms.allFilters(job.delivery()).anyMatch(Filter::hidesColumns) ? message.sealed(secrets) : message;
+    }
+
+    private boolean hidesColumns(Table table) {
+        return job.filters().of(table).stream().anyMatch(Filter::hidesColumns);
+    }
+
+    /** A row that the filters do not turn into exactly one keeps only the columns that place it. */
+    private ParkedChange filter(Change change, ParkedChange.@Nullable Filtering earlier) {
+        List<Filter> filters = job.filters().of(change.table());
+        ParkedChange.Filtering filtering = new ParkedChange.Filtering(
+                join(
+                        earlier == null ? List.of() : earlier.filters(),
+                        filters.stream().map(LetterMasks::digest)),
+                join(
+                        earlier == null ? List.of() : earlier.masked(),
+                        filters.stream()
+                                .filter(filter -> filter.is("mask") && filter.hidesColumns())
+                                .map(Filter::column)));
+        List<Change> results;
+        try (Transformer stage = job.openFilters(context)) {
+            try {
+                results = Transforms.pass(change, List.of(stage));
+            } catch (BadRowException | FatalException refused) {
+                results = List.of();
+            }
+        }
+        if (results.size() == 1) {
+            return ParkedChange.of(results.get(0), filtering);
+        }
+        ParkedChange all = ParkedChange.of(change, filtering);
+        List<String> placing = join(all.key(), job.filters().routing(change.table()).stream());
+        return all.without(column -> placing.stream().noneMatch(column::equalsIgnoreCase));
+    }
+
+    private static List<String> join(List<String> first, Stream<String> more) {
+        return Stream.concat(first.stream(), more).distinct().toList();
+    }
+}

@@ -1,0 +1,118 @@
+package io.duckula.ops.preflight;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.pipeline.Admission;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.TargetKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Judges each table that a running job meets in a new form before its first row, and the target again after an outage. */
+final class RunningPreflight implements Admission {
+
+    private final JobView job;
+    private final SourceChecks source;
+    private final TargetChecks target;
+
+    private final Map<TableName, Shape> read = new HashMap<>();
+    private final Map<TableName, Shape> sent = new HashMap<>();
+    private final TableCache<Boolean> passedSource = new TableCache<>(this::judgeRead);
+    private final TableCache<Boolean> passedTarget = new TableCache<>(this::judgeSent);
+
+    /** Digests of what the checks depend on, which take less room than thousands of tables do. */
+    private record Shape(UUID columns, List<String> key) {
+        static Shape of(Table table) {
+            StringBuilder columns = new StringBuilder();
+            table.columns()
+                    .forEach(column -> columns.append(column.name())
+                            .append('\0')
+                            .append(column.declaredType())
+                            .append(column.generated())
+                            .append('\0'));
+            return new Shape(
+                    UUID.nameUUIDFromBytes(columns.toString().getBytes(UTF_8)),
+                    table.key().stream()
+                            .map(column -> table.columns().get(column).name())
+                            .toList());
+        }
+    }
+
+    /** The lists hold the tables that have passed already: as the source gives them, and as the receiver gets them. */
+    RunningPreflight(
+            JobView job, SourceChecks source, TargetChecks target, List<Table> readTables, List<Table> sentTables) {
+        this.job = job;
+        this.source = source;
+        this.target = target;
+        readTables.forEach(table -> read.put(JobView.nameOf(table), Shape.of(table)));
+        sentTables.forEach(table -> sent.put(JobView.nameOf(table), Shape.of(table)));
+    }
+
+    @Override
+    public void beforeTransform(Change change) {
+        if (change.operation() == Operation.DDL) {
+            Preflight.require(source.ofDdl(change));
+        } else {
+            passedSource.get(change.table());
+        }
+    }
+
+    private boolean judgeRead(Table table) {
+        Shape shape = Shape.of(table);
+        if (!shape.equals(read.get(JobView.nameOf(table)))) {
+            try (Instances instances = new Instances()) {
+                Preflight.require(source.ofRow(table, instances));
+            }
+            read.put(JobView.nameOf(table), shape);
+        }
+        return true;
+    }
+
+    @Override
+    public void afterTransform(Change change) {
+        if (change.operation() == Operation.DDL) {
+            return;
+        }
+        passedTarget.get(change.table());
+        if (target.awaitsFirstRows() && target.wasEmpty(JobView.nameOf(change.table()))) {
+            try (Instances instances = new Instances()) {
+                Preflight.require(target.ofFirstRow(JobView.nameOf(change.table()), instances));
+            }
+            target.forget(JobView.nameOf(change.table()));
+        }
+    }
+
+    /** A log takes any columns, so only a new table or key is worth a connection to it. */
+    private boolean judgeSent(Table table) {
+        Shape shape = Shape.of(table);
+        Shape earlier = sent.get(JobView.nameOf(table));
+        boolean passed = shape.equals(earlier)
+                || (earlier != null
+                        && earlier.key.equals(shape.key)
+                        && job.delivery().targetKind(job.plugins()) == TargetKind.LOG);
+        if (!passed) {
+            try (Instances instances = new Instances()) {
+                InstanceSpec instance = job.delivery().instance();
+                Preflight.require(job.checkTarget(List.of(table)));
+                Preflight.require(target.ofRows(
+                        List.of(table), name -> instance == null ? null : instances.table(instance, name), instances));
+            }
+            sent.put(JobView.nameOf(table), shape);
+        }
+        return true;
+    }
+
+    @Override
+    public void beforeRetry() {
+        try (Instances instances = new Instances()) {
+            Preflight.require(target.ofServer(instances));
+        }
+    }
+}
