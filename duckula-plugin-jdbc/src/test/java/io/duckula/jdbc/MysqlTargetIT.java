@@ -18,6 +18,7 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.Ports;
 import io.duckula.testkit.TestBatch;
 import io.duckula.tls.TlsCodes;
 import java.nio.file.Path;
@@ -198,5 +199,14 @@ class MysqlTargetIT extends JdbcContract {
                     .extracting(Finding::severity)
                     .containsOnly(Finding.Severity.OK);
         }
+    }
+
+    @Test
+    void aUrlsNextHostStandsInForOneThatIsDown() throws Exception {
+        String url = "jdbc:mysql:sequential://" + Ports.HOST + ":" + Ports.free() + "," + mysql.address();
+
+        assertThat(send(target.options("url", url, "createTables", "true"), insert(table("id int"), "1")))
+                .isEmpty();
+        assertThat(target.lines("SELECT id FROM ~.t")).containsExactly("1");
     }
 }

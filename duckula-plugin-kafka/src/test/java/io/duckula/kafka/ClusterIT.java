@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Receiver;
@@ -22,7 +23,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.junit.jupiter.api.Test;
 
-/** Three brokers whose default is one replica, and compaction. */
+/** New topics, on brokers with defaults of their own. */
 class ClusterIT {
     private static KafkaServer.Builder broker() {
         return KafkaServer.builder().setting("num.partitions", "4").setting("log.cleanup.policy", "compact");
@@ -69,6 +70,21 @@ class ClusterIT {
                                             topic.partitions().get(0).replicas().size())
                             .containsExactlyInAnyOrder(
                                     tuple("plain", 4, 3), tuple("split", 2, 3), tuple("single", 4, 1)));
+        }
+    }
+
+    @Test
+    void aTopicThatCannotBeCreatedIsLeftToTheBroker() throws Exception {
+        try (KafkaServer kafka = KafkaServer.builder()
+                        .setting("default.replication.factor", "2")
+                        .start();
+                Receiver receiver = new KafkaPlugin()
+                        .open(options("url", kafka.address(), "properties.max.block.ms", "1000"), new TestContext())) {
+            TestBatch batch = new TestBatch().add(insert(table("topic", "plain"), 1, 1), text("v"));
+
+            assertThat(batch.sendTo(receiver).failures().get(0))
+                    .isInstanceOf(RetriableException.class)
+                    .hasMessageContaining("find the topic plain");
         }
     }
 }
