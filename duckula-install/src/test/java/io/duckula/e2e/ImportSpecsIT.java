@@ -3,18 +3,21 @@ package io.duckula.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.ops.Apply;
 import io.duckula.ops.SpecChange;
 import io.duckula.ops.SpecText;
 import io.duckula.ops.migration.Import;
+import io.duckula.ops.preflight.Preflight;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
@@ -299,5 +302,24 @@ class ImportSpecsIT {
 
     private static Map<String, String> leftOut(Import.Result result) {
         return result.leftOut().stream().collect(Collectors.toMap(Import.Remark::subject, Import.Remark::text));
+    }
+
+    @Test
+    void theSharedFileOfFiltersMayNameOtherTasksTablesAndFunctions() throws IOException {
+        old.file(
+                "plugin/duckula-busi-filter.properties",
+                "duckula.busi.filter.shop.orders.buyer.regular=a.*",
+                "duckula.busi.filter.crm.leads.tenant.regular=acme",
+                "duckula.busi.filter.shop.orders._.function=f");
+        task("t", "kafka", "shop`orders`{'topic':'a'}", "busiEnum", "filter");
+
+        assertThat(run(false).leftOut()).isEmpty();
+
+        assertThat(specs.get(TaskSpec.class, "t").filters())
+                .containsExactly(
+                        Filter.of("shop.orders", "regular", "buyer", "a.*", true),
+                        Filter.of("crm.leads", "regular", "tenant", "acme", true));
+        assertThat(Preflight.of(new SpecKey(Kind.TASK, "t"), specs, PLUGINS).ofSpec())
+                .isEmpty();
     }
 }

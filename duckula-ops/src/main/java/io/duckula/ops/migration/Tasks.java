@@ -1,11 +1,14 @@
 package io.duckula.ops.migration;
 
+import io.duckula.common.filter.Filter;
+import io.duckula.common.filter.FilterProperties;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.text.TextFiles;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,7 +57,7 @@ final class Tasks {
         if (position == null) {
             task.note("It has no stored position, so it begins wherever the log is at its first start.");
         }
-        return task.set("from", position).set("filters", filters(id, old)).set("remark", old.text("remark"));
+        return task.set("from", position).set("filters", filters(id, old, task)).set("remark", old.text("remark"));
     }
 
     /** Where the task stopped; null if it never ran. */
@@ -109,7 +112,7 @@ final class Tasks {
     }
 
     /** A task is left out rather than carried over without its filter, which would let hidden rows through. */
-    private @Nullable String filters(String id, OldNode old) {
+    private @Nullable Object filters(String id, OldNode old, Candidate task) {
         String kind = old.choice("busiEnum");
         if (kind == null) {
             return null;
@@ -124,6 +127,32 @@ final class Tasks {
                     "It is filtered, but has no node filter/" + id + ", and " + file + " is missing.",
                     "Copy that file from the machine that ran it.");
         }
-        return stored != null ? stored : TextFiles.readLeniently(file);
+        String text = stored != null ? stored : TextFiles.readLeniently(file);
+        List<Filter> filters = FilterProperties.parse(text);
+        if (stored != null && filters.stream().noneMatch(filter -> filter.is("function"))) {
+            return text;
+        }
+        if (filters.stream().anyMatch(filter -> filter.is("function"))) {
+            task.note("Its filters of the kind function are left out, since they never did anything.");
+        }
+        // The file served every task of its machine, so it may name tables that this one does not capture.
+        return filters.stream()
+                .filter(filter -> !filter.is("function"))
+                .map(filter -> members(filter, stored == null))
+                .toList();
+    }
+
+    private static Map<String, Object> members(Filter filter, boolean optional) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        members.put("table", filter.table());
+        members.put("kind", filter.kind());
+        if (!filter.column().isEmpty()) {
+            members.put("column", filter.column());
+        }
+        members.put("value", filter.value());
+        if (optional) {
+            members.put("optional", "true");
+        }
+        return members;
     }
 }
