@@ -1,7 +1,7 @@
 package io.duckula.common.mysql;
 
 import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
+import io.duckula.tls.TlsMode;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Properties;

@@ -6,7 +6,7 @@ import io.duckula.plugin.Code;
 public final class MysqlCodes {
     public static final Code CASCADE = Code.of("mysql-cascade");
     public static final Code CATCHING_UP = Code.of("mysql-catching-up");
-    public static final Code CERTIFICATE = Code.of("mysql-certificate");
+
     public static final Code CHARSET = Code.of("mysql-charset");
     public static final Code COMMITS_HELD = Code.of("mysql-commits-held");
     public static final Code FAILED_OVER = Code.of("mysql-failed-over");

@@ -2,11 +2,10 @@ package io.duckula.common.mysql;
 
 import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import io.duckula.tls.PreferredTls;
+import io.duckula.tls.TlsMode;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -20,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import javax.net.ssl.SSLException;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.HostAddress;
@@ -62,10 +60,12 @@ public final class MysqlSession implements AutoCloseable {
     public static MysqlSession open(MysqlSettings settings, Address address) {
         try {
             return settings.tls().mode() == TlsMode.PREFERRED
-                    ? openPreferringTls(settings, address)
+                    ? PreferredTls.connect(
+                            TlsMode.isLoopback(address.host()),
+                            encrypted -> new MysqlSession(settings, address, encrypted ? settings.tls() : Tls.DISABLED))
                     : new MysqlSession(settings, address, settings.tls());
         } catch (SQLException e) {
-            if (offersNoTls(e)) {
+            if (PreferredTls.isNotOffered(e)) {
                 throw new FatalException(
                         MysqlCodes.TLS_MODE,
                         "MySQL at " + address + " offers no TLS that can be used: " + SourceFailures.sentence(e),
@@ -88,43 +88,6 @@ public final class MysqlSession implements AutoCloseable {
                 }
             }
         }
-    }
-
-    /** Traffic that never leaves the machine is encrypted only if the server or the account demands it. */
-    private static MysqlSession openPreferringTls(MysqlSettings settings, Address address) throws SQLException {
-        if (isLoopback(address)) {
-            try {
-                return new MysqlSession(settings, address, Tls.DISABLED);
-            } catch (SQLException e) {
-                if (e.getErrorCode() != SourceFailures.ACCESS_DENIED
-                        && e.getErrorCode() != SourceFailures.TLS_REQUIRED) {
-                    throw e;
-                }
-            }
-        }
-        try {
-            return new MysqlSession(settings, address, settings.tls());
-        } catch (SQLException e) {
-            if (!offersNoTls(e)) {
-                throw e;
-            }
-            return new MysqlSession(settings, address, Tls.DISABLED);
-        }
-    }
-
-    private static boolean isLoopback(Address address) {
-        try {
-            return InetAddress.getByName(address.host()).isLoopbackAddress();
-        } catch (UnknownHostException reportedWhenConnecting) {
-            return false;
-        }
-    }
-
-    /** The driver tells these cases from an outage only by its text. */
-    private static boolean offersNoTls(SQLException failure) {
-        String message = String.valueOf(failure.getMessage());
-        return message.contains("ssl not enabled in the server")
-                || (failure.getCause() instanceof SSLException && message.contains("protocol"));
     }
 
     public MysqlSettings settings() {

@@ -1,6 +1,7 @@
 package io.duckula.common.mysql;
 
 import io.duckula.plugin.Finding;
+import io.duckula.tls.TlsMode;
 import io.duckula.tls.TlsSettings;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -32,15 +33,6 @@ public record MysqlSettings(List<Address> hosts, String user, Supplier<String> p
         }
     }
 
-    /** The modes of {@link io.duckula.tls.TlsMode}, for the modules that do not see it. */
-    public enum TlsMode {
-        DISABLED,
-        PREFERRED,
-        REQUIRED,
-        VERIFY_CA,
-        VERIFY_IDENTITY
-    }
-
     /** TLS with PEM files. Without {@code ca}, the verifying modes trust what the JVM trusts. */
     public record Tls(
             TlsMode mode,
@@ -56,18 +48,16 @@ public record MysqlSettings(List<Address> hosts, String user, Supplier<String> p
             members.compute("ca", (name, none) -> Objects.toString(ca, null));
             members.compute("cert", (name, none) -> Objects.toString(cert, null));
             members.compute("key", (name, none) -> Objects.toString(key, null));
-            return new Tls(
-                    TlsMode.valueOf(TlsSettings.of(members, io.duckula.tls.TlsMode.PREFERRED)
-                            .mode()
-                            .name()),
-                    ca,
-                    cert,
-                    key);
+            return new Tls(TlsSettings.of(members, TlsMode.PREFERRED).mode(), ca, cert, key);
+        }
+
+        public boolean isEncrypted() {
+            return mode != TlsMode.DISABLED;
         }
 
         /** What {@code check} says of a link with these settings to this server, if it is plain or unverified. */
         public Optional<Finding> warning(Address address) {
-            return io.duckula.tls.TlsMode.valueOf(mode.name()).warning("MySQL at " + address, List.of(address.host()));
+            return mode.warning("MySQL at " + address, List.of(address.host()));
         }
     }
 }

@@ -4,14 +4,15 @@ import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.tls.TlsCodes;
 import java.security.cert.CertificateException;
 import java.util.Objects;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** Decides, in one place, whether a failure of a MySQL source can pass, and what cures it. */
 public final class SourceFailures {
-    static final int ACCESS_DENIED = 1045;
-    static final int TLS_REQUIRED = 3159;
+    private static final int ACCESS_DENIED = 1045;
+    private static final int TLS_REQUIRED = 3159;
 
     // MySQL hides that an account is unknown by giving it a random login plugin, which either side may lack.
     private static final int PLUGIN_NOT_LOADED = 1524;
@@ -38,7 +39,7 @@ public final class SourceFailures {
             }
             if (link instanceof CertificateException || link instanceof SSLPeerUnverifiedException) {
                 return new FatalException(
-                        MysqlCodes.CERTIFICATE,
+                        TlsCodes.UNTRUSTED,
                         "The TLS certificate of MySQL at " + address + " is not trusted: " + sentence(link),
                         "Set tls.ca to the authority that signed it; verify_identity also needs the host's name in it.",
                         cause);

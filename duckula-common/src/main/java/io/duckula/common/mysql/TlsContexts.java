@@ -1,10 +1,10 @@
 package io.duckula.common.mysql;
 
 import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.plugin.FatalException;
 import io.duckula.tls.PemFiles;
 import io.duckula.tls.TlsCodes;
+import io.duckula.tls.TlsMode;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;

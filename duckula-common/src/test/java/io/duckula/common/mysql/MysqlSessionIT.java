@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.common.mysql.MysqlSettings.Address;
 import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.plugin.FatalException;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.tls.TlsMode;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.Finding;
+import io.duckula.tls.TlsMode;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

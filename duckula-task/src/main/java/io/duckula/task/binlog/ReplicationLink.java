@@ -9,7 +9,6 @@ import com.github.shyiko.mysql.binlog.network.protocol.command.DumpBinaryLogComm
 import com.github.shyiko.mysql.binlog.network.protocol.command.QueryCommand;
 import com.github.shyiko.mysql.binlog.network.protocol.command.SSLRequestCommand;
 import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings.TlsMode;
 import io.duckula.common.mysql.TlsContexts;
 import io.duckula.task.position.LogOffset;
 import java.io.EOFException;
@@ -61,7 +60,7 @@ final class ReplicationLink extends InputStream {
         in = socket.getInputStream();
         PacketChannel channel = new PacketChannel(socket);
         GreetingPacket greeting = new GreetingPacket(checked(channel.read()));
-        if (session.tls().mode() != TlsMode.DISABLED) {
+        if (session.tls().isEncrypted()) {
             SSLRequestCommand request = new SSLRequestCommand();
             request.setCollation(greeting.getServerCollation());
             channel.write(request);

@@ -16,7 +16,6 @@ import io.duckula.plugin.Finding.Severity;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
-import io.duckula.plugin.change.Table;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
@@ -34,7 +33,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +42,8 @@ public final class SourceCheck {
     private static final Duration SHORT_RETENTION = Duration.ofDays(1);
 
     private final List<Finding> findings = new ArrayList<>();
-    private final List<Table> tables = new ArrayList<>();
 
     private final IdentityHashMap<Finding, MysqlSettings.Address> hostOf = new IdentityHashMap<>();
-    private Catalog catalog = Catalog.unknown();
 
     private SourceCheck() {}
 
@@ -80,36 +76,21 @@ public final class SourceCheck {
             check.hosts(settings, null, scratch);
             return check;
         }
-        return ofTask(
-                settings,
-                task.task().rules(),
-                scratch,
-                checkpoint == null ? null : checkpoint.place().server(),
-                (check, server) -> check.position(server, task, checkpoint));
-    }
-
-    /**
-     * As {@link #run}, for a job that is about to read. It leaves out the position, which can take a pass over the log, and
-     * which the job itself looks up before it delivers anything.
-     */
-    public static SourceCheck withoutPosition(MysqlSettings settings, Rules rules, Scratch scratch) {
-        return ofTask(settings, rules, scratch, null, (check, server) -> {});
+        return ofTask(settings, task, checkpoint, scratch);
     }
 
     /** The faults of a server stop a task only if it has no other to read, or to wait for. */
     private static SourceCheck ofTask(
-            MysqlSettings settings,
-            Rules rules,
-            Scratch scratch,
-            @Nullable String preferred,
-            BiConsumer<SourceCheck, ServerBinlog> afterTables) {
+            MysqlSettings settings, TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+        Rules rules = task.task().rules();
+        String preferred = checkpoint == null ? null : checkpoint.place().server();
         SourceCheck check = new SourceCheck();
         LogCoverage coverage = new LogCoverage(rules);
         check.hosts(settings, coverage, scratch);
         try (ServerBinlog server = new SourceConnector(settings, scratch, true, coverage).open(preferred)) {
             check.spareAllBut(server.session().address());
             check.captures(server, rules);
-            afterTables.accept(check, server);
+            check.position(server, task, checkpoint);
         } catch (DuckulaException e) {
             if (settings.hosts().size() > 1 && e instanceof RetriableException) {
                 check.spareAllBut(null);
@@ -158,21 +139,12 @@ public final class SourceCheck {
         return findings;
     }
 
-    /** The tables that the task's rules capture today. */
-    public List<Table> tables() {
-        return tables;
-    }
-
-    /** Today's definitions of all tables in the databases that the rules may capture from; unknown if no server told them. */
-    public Catalog catalog() {
-        return catalog;
-    }
-
     private void server(ServerBinlog server) {
         ServerSettings settings = server.settings();
-        boolean tls = server.session().tls().mode() != MysqlSettings.TlsMode.DISABLED;
+        boolean tls = server.session().tls().isEncrypted();
         findings.add(Finding.ok(
                 server + " answers: version " + settings.get("version") + (tls ? ", with TLS." : ", without TLS.")));
+        server.session().tls().warning(server.session().address()).ifPresent(findings::add);
         settings.requireBinlog();
         findings.addAll(settings.findings(true));
         server.startOf(server.end().file());
@@ -209,9 +181,7 @@ public final class SourceCheck {
     }
 
     private void captures(ServerBinlog server, Rules rules) {
-        ZoneId zone = server.session().settings().zone();
-
-        catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
+        Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
         Map<Rule, Integer> counts = new HashMap<>();
         catalog.tables().forEach((name, schema) -> {
             Rule rule = rules.match(name.database(), name.table());
@@ -219,7 +189,7 @@ public final class SourceCheck {
                 return;
             }
             counts.merge(rule, 1, Integer::sum);
-            tables.add(schema.toTable(name, rule, zone));
+
             Drift.ofCascades(name, schema)
                     .ifPresent(
                             drift -> findings.add(Finding.warning(MysqlCodes.CASCADE, drift.message(), drift.cure())));
