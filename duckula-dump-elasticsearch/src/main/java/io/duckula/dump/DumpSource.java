@@ -3,6 +3,7 @@ package io.duckula.dump;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.job.Completion;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.job.PluginNotes;
@@ -121,8 +122,14 @@ public final class DumpSource implements Source<Long> {
     @Override
     public Progress progress(@Nullable Long acknowledged) {
         Prepared ready = prepared;
+        if (ready == null) {
+            return new Progress(null, null);
+        }
+        DumpProgress done = requireNonNull(stored);
         return new Progress(
-                ready == null ? null : ready.estimate.describe(requireNonNull(stored), clock.instant()), null);
+                ready.estimate.describe(done, clock.instant()),
+                null,
+                new Completion(done.rows(), ready.estimate.totalRows()));
     }
 
     @Override

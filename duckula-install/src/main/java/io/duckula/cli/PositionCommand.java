@@ -1,8 +1,11 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.TaskHistory;
+import io.duckula.ops.preflight.ServerTimeZone;
 import io.duckula.task.history.Place;
 import io.duckula.task.history.PositionHistory;
 import java.io.PrintWriter;
@@ -41,8 +44,11 @@ final class PositionCommand implements Runnable {
     public void run() {
         PrintWriter out = command.commandLine().getOut();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            TaskHistory task =
-                    new TaskHistory(id, session, ZooKeeperOption.specs(session), Installation.fromEnvironment());
+            SpecStore specs = ZooKeeperOption.specs(session);
+            if (target != null) {
+                ServerTimeZone.adopt(specs.get(TaskSpec.class, id).instance(), specs);
+            }
+            TaskHistory task = new TaskHistory(id, session, specs, Installation.fromEnvironment());
             Place place = target == null ? task.position() : task.move(target);
             if (place == null) {
                 out.println("position  none; the first start reads from "

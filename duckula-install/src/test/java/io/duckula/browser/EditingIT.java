@@ -301,4 +301,15 @@ class EditingIT {
             assertThat(page.locator("main")).containsText("Your password is changed.");
         }
     }
+
+    @Test
+    void checkingAllJobsListsThoseThatWouldStop() {
+        try (Tab tab = Chromium.operator(rig, ENGLISH)) {
+            tab.open("specs/task").button("Check all jobs").click();
+
+            assertThat(tab.page().locator(".notices .error").first()).containsText("task/users");
+            assertThat(tab.page().locator(".notices .error").first()).containsText("is not among the tables of");
+            tab.settled().screenshot("check-all");
+        }
+    }
 }

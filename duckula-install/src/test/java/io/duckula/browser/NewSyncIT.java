@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Page;
+import io.duckula.common.spec.Kind;
 import io.duckula.e2e.Duckula;
 import io.duckula.e2e.api.ConsoleRig;
 import io.duckula.sandbox.MysqlServer;
@@ -55,6 +56,7 @@ class NewSyncIT {
             assertThat(page.locator("tr:has-text('tams_relations')")).containsText("join");
             assertThat(page.locator("#passed")).containsText("captures 2 tables");
             assertThat(search.request("GET", "/_cat/indices", "")).doesNotContain(name);
+            aStrangersIndexIsNotWrittenTo(tab);
             tab.settled().screenshot("sync-4").button("Start the sync").click();
 
             assertThat(page.locator("#step-5")).isVisible();
@@ -78,6 +80,19 @@ class NewSyncIT {
         if (rig != null) {
             rig.empty();
         }
+    }
+
+    /** The name is changed after the review, so only the start can notice. */
+    private void aStrangersIndexIsNotWrittenTo(Tab tab) {
+        String taken = name + "-taken";
+        search.request("PUT", "/" + taken + "/_doc/1?refresh", "{\"owner\": \"a stranger\"}");
+
+        tab.settled().page().fill("#name", taken);
+        tab.button("Start the sync").click();
+
+        assertThat(tab.page().locator(".notices .error")).containsText("[index-taken]");
+        assertThat(rig.services().specs().keys(Kind.TASK)).isEmpty();
+        tab.settled().screenshot("sync-taken").page().fill("#name", name);
     }
 
     private void addTheSource(Tab tab) {

@@ -190,6 +190,7 @@ class FilterLeaksIT {
         rig.duckula.run("run", "dump", "d").assertSuccess();
         rig.duckula.run("run", "dump", "cards").assertSuccess();
 
+        assertThat(rig.status("dump", "d").completion().rows()).isEqualTo(3);
         assertThat(rig.records())
                 .hasSize(3)
                 .allMatch(record -> record.contains("****"))

@@ -23,10 +23,11 @@ class RunbookTest {
 
     /** Where a key is made that reaches {@code warn} through a variable. */
     private static final String MADE =
-            "(?:Drift\\.of\\(|new Drift\\(\\s*table,|omissions\\.put\\(|OVERFLOW_KEY =|doubtKey =)\\s*\"([a-z-]+)";
+            "(?:Drift\\.of\\(|new Drift\\(\\s*table,|new UnloggedException\\(\\s*[\\w.]+,|OVERFLOW_KEY =|doubtKey =)\\s*\"([a-z-]+)";
 
     /** Arguments that pass on such a key. A consumer's kinds, truncate and drop, are those of a task. */
-    private static final List<String> PASSED_ON = List.of("key", "drift.key()", "doubtKey", "kind");
+    private static final List<String> PASSED_ON =
+            List.of("key", "drift.key()", "doubtKey", "kind", "failure.warningKey()");
 
     @Test
     void hasAnEntryForEachKindOfWarningAndForNoOther() {

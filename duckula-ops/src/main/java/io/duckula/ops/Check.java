@@ -99,8 +99,8 @@ public final class Check {
                 .toList()) {
             List<Finding> findings = new ArrayList<>();
             attempt(findings, () -> run(key));
-            findings.removeIf(finding -> !Preflight.isError(finding));
-            if (findings.isEmpty()) {
+            findings.removeIf(finding -> !Preflight.isError(finding) && !Preflight.mayLeak(finding));
+            if (findings.stream().noneMatch(Preflight::isError)) {
                 findings.add(Finding.ok("It would run."));
             }
             if (specs.isMigrated(key)) {

@@ -75,6 +75,7 @@ public final class Resync {
         String unlike = load.feeds().incomparable();
         boolean comparable = load.canCompare(target.options()) && unlike == null;
         String obstacle = unlike == null ? "from a target of the type " + target.type() : "while " + unlike;
+        job.requireSource();
         String movedTo = recoverPosition(!tables.isEmpty());
         DriftWarnings warnings = healings.warnings(load);
         List<TableRequest> dumped;

@@ -49,6 +49,11 @@ public record Layout(String root) {
         return ZKPaths.makePath(job(kind, id), "dead-letters");
     }
 
+    /** The key of the mask {@code hash}. */
+    public String hashKey() {
+        return ZKPaths.makePath(root, "hash-key");
+    }
+
     /** The console's users and API tokens. */
     public String accounts() {
         return ZKPaths.makePath(root, "console", "accounts");

@@ -13,8 +13,8 @@ import org.apache.zookeeper.ZooDefs;
 /** The nodes of one installation. Those of other programs and installations are never touched, wherever they lie. */
 final class OwnNodes {
     /** All that {@link Layout} puts directly under the root. */
-    private static final Set<String> TOP =
-            Set.of("access", "console", "fleet", "indexes", "instances", "jobs", "specs", "webhook-election");
+    private static final Set<String> TOP = Set.of(
+            "access", "console", "fleet", "hash-key", "indexes", "instances", "jobs", "specs", "webhook-election");
 
     /** What lies directly under a root of the original duckula. */
     private static final Set<String> ORIGINAL = Set.of("tasks", "dbinsts");

@@ -86,7 +86,9 @@ final class AccountRoutes {
                     return Account.of(user);
                 });
         users.get("/{name}", "Gives one user.").gives(Account.class).by(call -> Account.of(user(call)));
-        users.put("/{name}", "Sets a user's role, password or both, which ends their logins.")
+        users.put(
+                        "/{name}",
+                        "Sets a user's role, password or both, which ends their logins. A password also revokes their API tokens.")
                 .takes(AccountChange.class)
                 .gives(Account.class)
                 .by(AccountRoutes::changeUser);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner the job that keeps the target up to date: this one, or the task that it is based on
  * @param instance null for a consumer that has none
- * @param baseRules for a dump with rules of its own, its task's, whose item {@code filter} still applies; otherwise none
+ * @param baseRules for a dump with rules of its own, its task's, whose filter items still apply; otherwise none
  * @param serializer for the target; null if none is named
  */
 public record Delivery(

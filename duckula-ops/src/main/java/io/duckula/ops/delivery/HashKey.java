@@ -5,7 +5,6 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.util.function.Supplier;
-import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.KeeperException;
 
 /**
@@ -21,7 +20,7 @@ public record HashKey(SpecStore specs) implements Supplier<String> {
     @Override
     public String get() {
         ZooKeeperSession session = specs.session();
-        String path = ZKPaths.makePath(session.layout().root(), "hash-key");
+        String path = session.layout().hashKey();
         byte[] stored = session.read(path);
         if (stored != null) {
             return secret(FORM.read(stored, "the key of the mask hash").key()).resolve();

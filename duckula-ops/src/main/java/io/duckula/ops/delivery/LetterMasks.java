@@ -62,7 +62,13 @@ public record LetterMasks(Transforms job, Secrets secrets, PluginContext context
     public ParkedChange of(ParkedChange parked) {
         Rule rule = job.delivery().rules().match(parked.database(), parked.table());
         Table table = parked.table(ruleFor(parked, rule == null ? Rule.of(Map.of()) : rule));
-        return hidesColumns(table) ? filter(parked.restore(table), parked.filtering()) : parked;
+        if (!hidesColumns(table)) {
+            return parked;
+        }
+        ParkedChange masked = filter(parked.restore(table), parked.filtering());
+        // The letter may be all that is left of its row, and a filter that does not fit must not destroy it.
+        boolean canBeReadAgain = !parked.key().isEmpty() && job.delivery().instance() != null;
+        return masked.whole() || !parked.whole() || canBeReadAgain ? masked : parked;
     }
 
     @Override

@@ -60,6 +60,11 @@ public final class Preflight {
         return finding.severity() == Finding.Severity.ERROR;
     }
 
+    /** Whether a finding says that filtered values may be sent under another name. */
+    public static boolean mayLeak(Finding finding) {
+        return finding.code().equals(PreflightCodes.FILTER_ESCAPED);
+    }
+
     /** Whether an error lies in the specs, so that nothing short of another spec mends it. */
     public static boolean liesInSpecs(Finding finding) {
         return isError(finding) && PreflightCodes.OF_SPECS.contains(finding.code());

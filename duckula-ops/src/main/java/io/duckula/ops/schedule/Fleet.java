@@ -188,7 +188,7 @@ public final class Fleet {
     /** A cluster's log goes with the release, which is removed when the job fails. Its error stays in its status. */
     private String failure(SpecKey job) {
         JobStatus status = new StoredJob(session, job.kind().label(), job.id()).status();
-        return status.state() == JobState.FAILED && status.error() != null ? status.error() + "\n" : "";
+        return status.state() == JobState.FAILED && status.error() != null ? status.describeError() + "\n" : "";
     }
 
     /** Makes a server able to run jobs, or upgrades it, which can take minutes. Returns a line for each step. */

@@ -170,6 +170,11 @@ public final class StoredDefinition implements JobDefinition {
         return true;
     }
 
+    /** For a command that changes the job's state before it opens the target. */
+    public void requireSource() {
+        preflight.requireSource();
+    }
+
     public Delivery delivery() {
         return delivery;
     }

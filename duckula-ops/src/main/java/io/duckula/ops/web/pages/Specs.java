@@ -166,12 +166,12 @@ public class Specs extends Editing {
             findings.stream()
                     .filter(found -> found.severity() != Finding.Severity.OK)
                     .forEach(found -> tell(Notice.of(found)));
-            tell(Notice.ok(messages()
-                    .format(
-                            "would-run",
-                            findings.stream()
-                                    .filter(found -> found.severity() == Finding.Severity.OK)
-                                    .count())));
+            long passed = findings.stream()
+                    .filter(found -> found.severity() == Finding.Severity.OK)
+                    .count();
+            if (passed > 0 || findings.isEmpty()) {
+                tell(Notice.ok(messages().format("would-run", passed)));
+            }
             return again();
         } catch (DuckulaException e) {
             return refused(e);
