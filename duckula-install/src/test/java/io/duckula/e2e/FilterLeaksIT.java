@@ -134,7 +134,9 @@ class FilterLeaksIT {
 
     @Test
     void theShadowsOfAnOnlineMigrationKeepTheMask() {
-        rig.sql(PEOPLE, insert("people", 1)).apply(task(ALL_TABLES, MASK)).assertSuccess();
+        rig.sql(PEOPLE, insert("people", 1), PEOPLE.replace("people", "offices"))
+                .apply(task(ALL_TABLES, MASK))
+                .assertSuccess();
         Duckula.Running task = rig.start("task", "t");
 
         rig.sql(
@@ -144,6 +146,11 @@ class FilterLeaksIT {
                 "RENAME TABLE DB.people TO DB._people_del, DB._people_gho TO DB.people",
                 "DELETE FROM DB._people_del",
                 insert("people", 2),
+                "DROP TABLE DB._people_del",
+                "CREATE TABLE DB._offices_gho LIKE DB.offices",
+                "CREATE DATABASE DB_work",
+                "CREATE TABLE DB_work.codes (code INT PRIMARY KEY)",
+                "RENAME TABLE DB.offices TO DB._offices_del, DB._offices_gho TO DB.offices, DB_work.codes TO DB.codes",
                 "CREATE TABLE DB.shops (id INT PRIMARY KEY, phone VARCHAR(20))",
                 "INSERT INTO DB.shops VALUES (1, '0755')");
 

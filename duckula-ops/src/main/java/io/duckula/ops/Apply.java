@@ -87,22 +87,23 @@ public final class Apply {
             IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, new IndexStore(store), proposed);
             warnings.addAll(indexes.warnings());
             if (preflight) {
-                warnings.addAll(new AppliedJobs(store, proposed, changed, onTrial).check());
+                warnings.addAll(
+                        new AppliedJobs(store, proposed, changed, dryRun ? onTrial : toStore(changed, stored)).check());
             }
             if (!dryRun) {
                 indexes.run();
             }
             // A save fails only because someone else's succeeded; the specs are then checked against that.
-            if (dryRun
-                    || changed.isEmpty()
-                    || store.save(
-                            stored,
-                            changed.stream()
-                                    .map(draft -> keepingZone(draft.document(), stored))
-                                    .toList())) {
+            if (dryRun || changed.isEmpty() || store.save(stored, toStore(changed, stored))) {
                 return new Result(List.copyOf(changes), List.copyOf(warnings));
             }
         }
+    }
+
+    private static List<SpecDocument> toStore(List<Draft> drafts, Snapshot stored) {
+        return drafts.stream()
+                .map(draft -> keepingZone(draft.document(), stored))
+                .toList();
     }
 
     private static SpecDocument keepingZone(SpecDocument applied, Snapshot stored) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +34,23 @@ public record TableFilters(Delivery delivery, List<IndexSpec> indexes) {
     /** The filters of one table. The shadow of an online migration also has those of the table whose rows it holds. */
     public List<Filter> of(Table table) {
         List<Filter> filters = new ArrayList<>(named(table.database(), table.name(), ruleOf(table)));
-        Matcher shadow = SHADOW.matcher(table.name());
-        for (int kept = 0; shadow.matches() && kept < shadow.group(1).length(); kept++) {
-            String origin = "_".repeat(kept) + shadow.group(2);
+        for (String origin : shadowedNames(table)) {
             filters.addAll(named(table.database(), origin, delivery.rules().match(table.database(), origin)));
         }
         if (table.rule() instanceof LetterMasks.Filtered letter) {
             filters.removeIf(filter -> letter.passed().contains(LetterMasks.digest(filter)));
         }
         return filters.stream().distinct().toList();
+    }
+
+    /** The names of the tables that this one would be the shadow of, going by its name; usually none. */
+    public static List<String> shadowedNames(Table table) {
+        Matcher shadow = SHADOW.matcher(table.name());
+        return shadow.matches()
+                ? IntStream.range(0, shadow.group(1).length())
+                        .mapToObj(kept -> "_".repeat(kept) + shadow.group(2))
+                        .toList()
+                : List.of();
     }
 
     private List<Filter> named(String database, String table, @Nullable Rule rule) {

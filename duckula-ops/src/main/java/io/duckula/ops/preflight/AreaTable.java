@@ -3,6 +3,7 @@ package io.duckula.ops.preflight;
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.read.SelectedRow;
 import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.mysql.value.TextLiterals;
 import io.duckula.dump.chunk.TableSelection;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Change;
@@ -11,12 +12,13 @@ import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import java.sql.ResultSet;
-import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +51,12 @@ record AreaTable(JobInput input, TableName name, Rule rule, List<Column> key, Li
         return List.of(input.instance().id(), name);
     }
 
-    /** For each table of one instance in turn, the keys of its first rows; none if the source has no such table or column. */
-    static List<List<List<String>>> firstKeys(List<AreaTable> tables, int rows, MysqlSession session) {
+    /** For each table of one instance in turn, the keys of some rows; none if the source refuses, as for a table that has gone.
+     *
+     * @param rows gives the SQL that picks them, {@link #first} or {@link #among}
+     */
+    static List<List<List<String>>> readKeys(
+            List<AreaTable> tables, Function<AreaTable, String> rows, MysqlSession session) {
         List<List<List<String>>> keys = new ArrayList<>();
         tables.forEach(table -> keys.add(new ArrayList<>()));
         for (int from = 0; from < tables.size(); from += TABLES_IN_ONE_QUERY) {
@@ -64,10 +70,14 @@ record AreaTable(JobInput input, TableName name, Rule rule, List<Column> key, Li
         return keys;
     }
 
-    private static boolean read(List<AreaTable> tables, int rows, MysqlSession session, List<List<List<String>>> keys) {
+    private static boolean read(
+            List<AreaTable> tables,
+            Function<AreaTable, String> rows,
+            MysqlSession session,
+            List<List<List<String>>> keys) {
         int width = tables.stream().mapToInt(table -> table.key.size()).max().orElse(0);
         String sql = IntStream.range(0, tables.size())
-                .mapToObj(index -> tables.get(index).select(index, width, rows))
+                .mapToObj(index -> tables.get(index).select(index, width, rows.apply(tables.get(index))))
                 .collect(Collectors.joining(" UNION ALL "));
         return session.call(connection -> {
             try (Statement statement = connection.createStatement();
@@ -82,22 +92,46 @@ record AreaTable(JobInput input, TableName name, Rule rule, List<Column> key, Li
                     keys.get(result.getInt(1)).add(key);
                 }
                 return true;
-            } catch (SQLSyntaxErrorException missing) {
+            } catch (SQLException refused) {
+                if (!connection.isValid(0)) {
+                    throw refused;
+                }
                 return false;
             }
         });
     }
 
-    private String select(int number, int width, int rows) {
+    private String select(int number, int width, String rows) {
         StringBuilder sql = new StringBuilder("(SELECT " + number);
         for (int column = 0; column < width; column++) {
             sql.append(", ").append(column < key.size() ? asText(key.get(column)) : "NULL");
         }
-        sql.append(" FROM ").append(name.quoted());
-        if (!order.isEmpty()) {
-            sql.append(order.stream().map(TableName::quote).collect(Collectors.joining(", ", " ORDER BY ", "")));
+        return sql + " FROM " + name.quoted() + rows + ")";
+    }
+
+    String first(int rows) {
+        return (order.isEmpty()
+                        ? ""
+                        : order.stream().map(TableName::quote).collect(Collectors.joining(", ", " ORDER BY ", "")))
+                + " LIMIT " + rows;
+    }
+
+    String among(List<List<String>> keys) {
+        return " WHERE "
+                + key.stream().map(column -> TableName.quote(column.name())).collect(Collectors.joining(", ", "(", ")"))
+                + keys.stream()
+                        .map(values -> IntStream.range(0, key.size())
+                                .mapToObj(column -> literal(key.get(column), values.get(column)))
+                                .collect(Collectors.joining(", ", "(", ")")))
+                        .collect(Collectors.joining(", ", " IN (", ")"));
+    }
+
+    /** MySQL would compare a number with text as two doubles, and could then use no index. */
+    private static String literal(Column column, String text) {
+        if (column.type().isBinary()) {
+            return "FROM_BASE64(" + TextLiterals.of(text) + ")";
         }
-        return sql.append(" LIMIT ").append(rows).append(')').toString();
+        return column.type().isIntegral() && text.matches("-?[0-9]+") ? text : TextLiterals.of(text);
     }
 
     /** As {@link Row#text} gives it, and in one collation, which a UNION needs. */

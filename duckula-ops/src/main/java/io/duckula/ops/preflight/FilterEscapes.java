@@ -3,6 +3,7 @@ package io.duckula.ops.preflight;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.filter.Filter;
+import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.pipeline.TrackedDdl;
 import io.duckula.ops.delivery.TableFilters;
 import io.duckula.plugin.Finding;
@@ -10,6 +11,7 @@ import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +31,8 @@ final class FilterEscapes {
     /** By their columns' names, one table for each set of filters. */
     private final Map<List<String>, Map<List<Filter>, Table>> filteredTables = new HashMap<>();
 
+    private final Set<TableName> noted = new HashSet<>();
+
     FilterEscapes(JobView job) {
         this.job = job;
         this.filters = job.transforms().filters();
@@ -36,6 +40,11 @@ final class FilterEscapes {
 
     /** Notes a table of the job, whose copies are then known by their columns. */
     void note(Table table) {
+        if (table.columns().isEmpty()) {
+            noted.remove(JobView.nameOf(table));
+            return;
+        }
+        noted.add(JobView.nameOf(table));
         List<Filter> own = withholding(table);
         if (!own.isEmpty()) {
             filteredTables
@@ -46,6 +55,11 @@ final class FilterEscapes {
 
     /** A table with the very columns of a filtered one is taken for its copy, since the log does not show where rows come from. */
     Optional<Finding> ofCopy(Table table) {
+        // The shadow of an online migration holds the rows of its own table, and has that one's filters.
+        if (TableFilters.shadowedNames(table).stream()
+                .anyMatch(name -> noted.contains(new TableName(table.database(), name)))) {
+            return Optional.empty();
+        }
         return fromAny(filteredTables.getOrDefault(columnsOf(table), Map.of()).values().stream(), table);
     }
 
@@ -56,7 +70,10 @@ final class FilterEscapes {
         Optional<Finding> found = Optional.empty();
         if (renamed != null && isCaptured(renamed)) {
             found = escape(table, renamed, "is the new name of")
-                    .or(() -> isCaptured(table) ? Optional.empty() : ofArrival(renamed));
+                    .or(() -> isCaptured(table)
+                                    || TableFilters.shadowedNames(table).contains(renamed.name())
+                            ? Optional.empty()
+                            : ofArrival(renamed));
         } else if (change.kind() == SchemaChange.Kind.CREATE) {
             found = ofCopy(table);
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.mysql.MysqlSession;
 import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.ServerSettings;
 import io.duckula.common.mysql.ServerVersion;
 import io.duckula.common.mysql.read.ReadPoint;
 import io.duckula.common.mysql.read.ReadServer;
@@ -22,21 +21,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The connections of one round of checks, one to each instance that is asked. They take no versions, so they store nothing.
- * An instance that has failed is not tried again in that round. One thread uses it.
+ * An instance that has failed is not tried again in that round, and another job's not in later rounds either, since each attempt
+ * at a server behind a firewall takes seconds. One thread uses it.
  */
 final class Instances implements AutoCloseable {
-    private static final List<String> IDENTITY =
-            List.of("server_uuid", "server_uid", "server_id", "hostname", "port", "datadir");
-
     private final Map<String, MysqlSession> sessions = new HashMap<>();
     private final Map<String, DuckulaException> failures = new HashMap<>();
+    private final String own;
+    private final Map<String, DuckulaException> outOfReach;
     private final Map<String, SourceReader> readers = new HashMap<>();
-    private final Map<String, List<Predicate<String>>> identities = new HashMap<>();
+    private final Map<String, List<ServerIdentity>> identities = new HashMap<>();
 
     private record Unversioned(MysqlSession session, ServerVersion version) implements ReadServer {
         @Override
@@ -55,15 +54,27 @@ final class Instances implements AutoCloseable {
         }
     }
 
+    /** {@code outOfReach} outlasts the round, and collects the failures of all instances but the job's own. */
+    Instances(String own, Map<String, DuckulaException> outOfReach) {
+        this.own = own;
+        this.outOfReach = outOfReach;
+    }
+
+    /** Whether the job waits for this instance during an outage, in place of passing it over. */
+    boolean isOwn(InstanceSpec instance) {
+        return instance.id().equals(own);
+    }
+
     MysqlSession session(InstanceSpec instance) {
-        DuckulaException earlier = failures.get(instance.id());
+        Map<String, DuckulaException> failed = isOwn(instance) ? failures : outOfReach;
+        DuckulaException earlier = failed.get(instance.id());
         if (earlier != null) {
             throw earlier;
         }
         try {
             return sessions.computeIfAbsent(instance.id(), id -> open(instance));
         } catch (DuckulaException e) {
-            failures.put(instance.id(), e);
+            failed.put(instance.id(), e);
             throw e;
         }
     }
@@ -120,56 +131,22 @@ final class Instances implements AutoCloseable {
      */
     boolean logsWritesTo(InstanceSpec instance, String server) {
         return identities.computeIfAbsent(instance.id(), id -> identify(instance)).stream()
-                .anyMatch(known -> known.test(server));
+                .anyMatch(known -> known.logsWritesTo(server));
     }
 
-    private List<Predicate<String>> identify(InstanceSpec instance) {
-        List<Predicate<String>> known = new ArrayList<>();
-        MysqlSettings settings = instance.settings();
-        DuckulaException failure = null;
-        for (MysqlSettings.Address address : settings.hosts()) {
-            try (MysqlSession session = MysqlSession.open(settings, address)) {
-                ServerSettings server = new ServerSettings(session);
-                Map<String, String> variables = new HashMap<>();
-                session.query("SHOW GLOBAL VARIABLES WHERE Variable_name IN ('" + String.join("', '", IDENTITY) + "')")
-                        .forEach(row -> variables.put(row.get("variable_name"), row.get("value")));
-                known.add(IDENTITY.stream()
-                        .map(name -> variables.getOrDefault(name, ""))
-                        .collect(Collectors.joining("|"))::equals);
-                known.addAll(primaries(session, server.version()));
-            } catch (DuckulaException e) {
-                failure = e;
+    private List<ServerIdentity> identify(InstanceSpec instance) {
+        MysqlSession first = session(instance);
+        List<ServerIdentity> known = new ArrayList<>(List.of(ServerIdentity.of(first)));
+        for (MysqlSettings.Address address : first.settings().hosts()) {
+            if (!address.equals(first.address())) {
+                try (MysqlSession other = MysqlSession.open(first.settings(), address)) {
+                    known.add(ServerIdentity.of(other));
+                } catch (DuckulaException e) {
+                    LoggerFactory.getLogger(Instances.class).debug("Passing over {}.", address, e);
+                }
             }
-        }
-        if (known.isEmpty()) {
-            throw requireNonNull(failure);
         }
         return known;
-    }
-
-    /** A server that was promoted keeps its former primary's name, so only a channel that is at work counts. */
-    private static List<Predicate<String>> primaries(MysqlSession session, ServerVersion version) {
-        String statement = version.mariaDb()
-                ? "SHOW ALL SLAVES STATUS"
-                : version.isMysqlSince(80022) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
-        List<Predicate<String>> primaries = new ArrayList<>();
-        for (Map<String, String> row : session.query(statement)) {
-            Map<String, String> channel = new HashMap<>();
-            row.forEach((name, value) ->
-                    channel.put(name.replace("master", "source").replace("slave", "replica"), value));
-            if (!"No".equals(channel.get("replica_io_running"))) {
-                primaries.add(server -> {
-                    List<String> parts = List.of(server.split("\\|", IDENTITY.size()));
-                    return parts.size() == IDENTITY.size()
-                            && parts.get(IDENTITY.indexOf("server_uuid"))
-                                    .equals(channel.getOrDefault("source_uuid", ""))
-                            && parts.get(IDENTITY.indexOf("server_id")).equals(channel.get("source_server_id"))
-                            && (!version.mariaDb()
-                                    || parts.get(IDENTITY.indexOf("port")).equals(channel.get("source_port")));
-                });
-            }
-        }
-        return primaries;
     }
 
     @Override

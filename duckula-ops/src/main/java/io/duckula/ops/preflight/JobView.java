@@ -18,6 +18,7 @@ import io.duckula.dump.chunk.TableSelection;
 import io.duckula.ops.delivery.Delivery;
 import io.duckula.ops.delivery.LookupContext;
 import io.duckula.ops.delivery.Transforms;
+import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.business.Transformer;
@@ -31,23 +32,22 @@ import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.serializer.SerializerPlugin;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One job as the preflight sees it: what it makes of a table, and where its target keeps the result. */
 final class JobView {
-    /** No row that the preflight masks is sent, and it must store nothing, so it does without the real key. */
-    private static final Supplier<String> STAND_IN_KEY = () -> "preflight";
-
     private final JobSpec spec;
     private final Delivery delivery;
     private final SpecStore specs;
     private final Plugins plugins;
+    private final Map<String, DuckulaException> outOfReach = new HashMap<>();
     private @Nullable JobIndexes indexes;
 
     JobView(JobSpec spec, Delivery delivery, SpecStore specs, Plugins plugins) {
@@ -94,13 +94,19 @@ final class JobView {
         return indexes;
     }
 
+    /** No row that the preflight masks is sent, and it must store nothing, so it does without the real key of the mask hash. */
     Transforms transforms() {
         return new Transforms(
-                delivery, indexes().all().stream().map(DeclaredIndex::spec).toList(), plugins, STAND_IN_KEY);
+                delivery, indexes().all().stream().map(DeclaredIndex::spec).toList(), plugins, () -> "stand-in");
     }
 
     boolean hasFilters() {
         return Transforms.allFilters(delivery).findAny().isPresent();
+    }
+
+    /** Begins a round of checks, which the caller closes. An offline job reads files, and so waits for no instance. */
+    Instances instances() {
+        return new Instances(is(Kind.OFFLINE) ? "" : delivery.instanceId(), outOfReach);
     }
 
     /** A context for the job's plugins, whose counters and warnings reach nobody. The caller closes it. */

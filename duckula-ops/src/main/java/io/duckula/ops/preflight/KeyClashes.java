@@ -39,7 +39,7 @@ final class KeyClashes {
     private static final int LARGEST_SAMPLE = 100;
     private static final int SMALLEST_SAMPLE = 4;
     private static final int MOST_PROBED_TABLES = 200;
-    private static final int MOST_PROBES = 500;
+    private static final int MOST_PROBES = 200;
     private static final int MOST_CONFIRMED = 20;
 
     private final Map<String, Area> areas = new HashMap<>();
@@ -69,10 +69,10 @@ final class KeyClashes {
     /**
      * Judges the areas of some tables that were added, and reads the first keys of these tables anew.
      *
-     * @param own the instance whose outage is waited for; those of other jobs are passed over with a warning
+     *
      * @param empty is told each of these tables that has no row yet, and so could not be judged
      */
-    List<Finding> judge(List<Located> tables, String own, Instances instances, Consumer<TableName> empty) {
+    List<Finding> judge(List<Located> tables, Instances instances, Consumer<TableName> empty) {
         Map<Area, Set<TableName>> shared = new LinkedHashMap<>();
         for (Located table : tables) {
             Area area = areaOf(table.location());
@@ -87,7 +87,6 @@ final class KeyClashes {
         sample(
                 shared.keySet(),
                 Math.max(SMALLEST_SAMPLE, Math.min(LARGEST_SAMPLE, MOST_SAMPLED_KEYS / Math.max(1, count))),
-                own,
                 instances,
                 findings);
         shared.forEach((area, names) -> {
@@ -106,7 +105,7 @@ final class KeyClashes {
         return findings;
     }
 
-    private static void sample(Set<Area> areas, int rows, String own, Instances instances, List<Finding> findings) {
+    private static void sample(Set<Area> areas, int rows, Instances instances, List<Finding> findings) {
         Map<InstanceSpec, List<Map.Entry<Area, AreaTable>>> byInstance = new LinkedHashMap<>();
         areas.forEach(area -> area.tables.forEach((identity, table) -> {
             if (!area.samples.containsKey(identity)) {
@@ -117,8 +116,10 @@ final class KeyClashes {
         }));
         byInstance.forEach((instance, tables) -> {
             try {
-                List<List<List<String>>> keys = AreaTable.firstKeys(
-                        tables.stream().map(Map.Entry::getValue).toList(), rows, instances.session(instance));
+                List<List<List<String>>> keys = AreaTable.readKeys(
+                        tables.stream().map(Map.Entry::getValue).toList(),
+                        table -> table.first(rows),
+                        instances.session(instance));
                 for (int index = 0; index < tables.size(); index++) {
                     tables.get(index)
                             .getKey()
@@ -126,7 +127,7 @@ final class KeyClashes {
                             .put(tables.get(index).getValue().identity(), keys.get(index));
                 }
             } catch (DuckulaException e) {
-                if (instance.id().equals(own)) {
+                if (instances.isOwn(instance)) {
                     throw e;
                 }
                 tables.forEach(
@@ -155,22 +156,46 @@ final class KeyClashes {
                 suspect.accept(new Suspects(owners.computeIfAbsent(key, unused -> table), table), key);
             }
         }
-        for (AreaTable table : probe && suspects.isEmpty() ? tables : List.<AreaTable>of()) {
-            List<List<String>> keys = tables.stream()
+        if (probe && suspects.isEmpty()) {
+            probe(area, names, instances)
+                    .forEach((table, keys) -> keys.stream()
+                            .filter(owners::containsKey)
+                            .forEach(key -> suspect.accept(new Suspects(requireNonNull(owners.get(key)), table), key)));
+        }
+        return suspects;
+    }
+
+    /** For each table that can be searched by its key, those first keys of the other tables that it has too. */
+    private static Map<AreaTable, List<List<String>>> probe(Area area, Set<TableName> names, Instances instances) {
+        Map<AreaTable, String> conditions = new LinkedHashMap<>();
+        for (AreaTable table : area.tables.values()) {
+            List<List<String>> keys = area.tables.values().stream()
                     .filter(other -> !other.identity().equals(table.identity())
                             && other.key().size() == table.key().size())
                     .filter(other -> names.contains(other.name()) || names.contains(table.name()))
-                    .flatMap(other -> sampleOf(area, other).stream().limit(Math.max(1, MOST_PROBES / tables.size())))
+                    .flatMap(other ->
+                            sampleOf(area, other).stream().limit(Math.max(1, MOST_PROBES / area.tables.size())))
                     .toList();
             if (table.indexed() && !keys.isEmpty()) {
-                List<@Nullable SelectedRow> rows = table.find(keys, instances);
-                IntStream.range(0, keys.size())
-                        .filter(index -> rows.get(index) != null)
-                        .mapToObj(keys::get)
-                        .forEach(key -> suspect.accept(new Suspects(requireNonNull(owners.get(key)), table), key));
+                conditions.put(table, table.among(keys));
             }
         }
-        return suspects;
+        Map<AreaTable, List<List<String>>> found = new LinkedHashMap<>();
+        conditions.keySet().stream()
+                .collect(Collectors.groupingBy(table -> table.input().instance()))
+                .forEach((instance, tables) -> {
+                    try {
+                        List<List<List<String>>> keys = AreaTable.readKeys(
+                                tables, table -> requireNonNull(conditions.get(table)), instances.session(instance));
+                        IntStream.range(0, tables.size())
+                                .forEach(index -> found.put(tables.get(index), keys.get(index)));
+                    } catch (DuckulaException e) {
+                        if (instances.isOwn(instance)) {
+                            throw e;
+                        }
+                    }
+                });
+        return found;
     }
 
     private static List<List<String>> sampleOf(Area area, AreaTable table) {

@@ -83,7 +83,7 @@ public final class Preflight {
     public List<Finding> findings(boolean askTarget) {
         List<Finding> findings = new ArrayList<>(source.ofSpec());
         boolean wellFormed = findings.stream().noneMatch(found -> isError(found) && !liesInSpecs(found));
-        try (Instances instances = new Instances()) {
+        try (Instances instances = job.instances()) {
             Catalog catalog = Catalog.unknown();
             List<Table> tables = List.of();
             try {
@@ -155,7 +155,7 @@ public final class Preflight {
             return;
         }
         require(source.ofSpec());
-        try (Instances instances = new Instances()) {
+        try (Instances instances = job.instances()) {
             Catalog today = today(instances);
             Catalog catalog = today == null ? Catalog.unknown() : today;
             List<Table> tables = tablesIn(catalog);
@@ -170,7 +170,7 @@ public final class Preflight {
         requireSource();
         Start judged = requireNonNull(start);
         AtomicReference<TargetChecks> target = new AtomicReference<>();
-        try (Instances instances = new Instances()) {
+        try (Instances instances = job.instances()) {
             List<Table> passed = passing(judged.tables, judged.catalog, some -> {
                 TargetChecks checks = new TargetChecks(job, jobs);
                 target.set(checks);

@@ -67,7 +67,7 @@ final class RunningPreflight implements Admission {
     private boolean judgeRead(Table table) {
         Shape shape = Shape.of(table);
         if (!shape.equals(read.get(JobView.nameOf(table)))) {
-            try (Instances instances = new Instances()) {
+            try (Instances instances = job.instances()) {
                 Preflight.require(source.ofRow(table, instances));
             }
             read.put(JobView.nameOf(table), shape);
@@ -82,7 +82,7 @@ final class RunningPreflight implements Admission {
         }
         passedTarget.get(change.table());
         if (target.awaitsFirstRows() && target.wasEmpty(JobView.nameOf(change.table()))) {
-            try (Instances instances = new Instances()) {
+            try (Instances instances = job.instances()) {
                 Preflight.require(target.ofFirstRow(JobView.nameOf(change.table()), instances));
             }
             target.forget(JobView.nameOf(change.table()));
@@ -98,7 +98,7 @@ final class RunningPreflight implements Admission {
                         && earlier.key.equals(shape.key)
                         && job.delivery().targetKind(job.plugins()) == TargetKind.LOG);
         if (!passed) {
-            try (Instances instances = new Instances()) {
+            try (Instances instances = job.instances()) {
                 InstanceSpec instance = job.delivery().instance();
                 Preflight.require(job.checkTarget(List.of(table)));
                 Preflight.require(target.ofRows(
@@ -111,7 +111,7 @@ final class RunningPreflight implements Admission {
 
     @Override
     public void beforeRetry() {
-        try (Instances instances = new Instances()) {
+        try (Instances instances = job.instances()) {
             Preflight.require(target.ofServer(instances));
         }
     }

@@ -13,6 +13,7 @@ import io.duckula.common.text.TimeZones;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,7 +71,7 @@ public final class ServerTimeZone {
     /** A server that follows its system knows only an abbreviation, and CST stands for China, Chicago and Cuba. */
     private static SpecDocument withZone(SpecDocument instance, SpecStore specs) {
         Map<String, String> server;
-        try (Instances instances = new Instances()) {
+        try (Instances instances = new Instances(instance.key().id(), new HashMap<>())) {
             MysqlSession session = instances.session(
                     (InstanceSpec) instance.read(specs.secrets()).spec());
             server = session.query("SELECT @@global.time_zone AS zone, @@system_time_zone AS abbreviation,"

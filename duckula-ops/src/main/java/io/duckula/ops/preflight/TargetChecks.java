@@ -3,7 +3,6 @@ package io.duckula.ops.preflight;
 import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
@@ -90,7 +89,7 @@ final class TargetChecks {
     private List<Finding> ofClashes(List<Located> tables, Instances instances, boolean watchEmpty) {
         Map<TableName, Located> byName = new HashMap<>();
         tables.forEach(table -> byName.put(table.name(), table));
-        return clashes.judge(tables, job.is(Kind.OFFLINE) ? "" : job.delivery().instanceId(), instances, name -> {
+        return clashes.judge(tables, instances, name -> {
             if (watchEmpty) {
                 empty.put(name, byName.get(name));
             }

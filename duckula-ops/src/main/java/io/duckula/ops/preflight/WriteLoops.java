@@ -101,8 +101,7 @@ final class WriteLoops {
                                 && instances.logsWritesTo(input.instance(), write.location.server()))
                         .forEach(captured::add);
             } catch (DuckulaException e) {
-                if (!job.is(Kind.OFFLINE)
-                        && input.instance().id().equals(job.delivery().instanceId())) {
+                if (instances.isOwn(input.instance())) {
                     throw e;
                 }
                 findings.put(

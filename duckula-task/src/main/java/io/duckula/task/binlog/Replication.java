@@ -32,7 +32,7 @@ public record Replication(boolean applying, boolean catchingUp, String applied, 
     }
 
     /** Without ALL, MariaDB shows only its unnamed channel. */
-    private static String statusQuery(ServerVersion version) {
+    public static String statusQuery(ServerVersion version) {
         if (version.mariaDb()) {
             return "SHOW ALL SLAVES STATUS";
         }
