@@ -2,12 +2,12 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.pipeline.CopylessReceiver;
 import io.duckula.common.pipeline.Failures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Batch;
-import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prints messages: text a line each, and any other after its length as a varint, as protobuf's streams have it. */
-final class Printer implements Receiver {
+final class Printer implements CopylessReceiver {
     private static final int WORTH_A_HANDOVER = 64;
 
     private final ExecutorService background = Executors.newSingleThreadExecutor(work -> {

@@ -65,7 +65,8 @@ class RecoveringIT {
         assertThat(tab.open("").page().locator("#flows .trouble")).containsText("Dead letters: 1");
         tab.screenshot("overview-drift").open("job/task/stock?tab=letters");
         assertThat(page.locator("#troubles")).containsText("Dead letters: 1");
-        assertThat(page.locator("#letters tbody")).containsText("<b>many</b>");
+        assertThat(page.locator("#letters tbody")).containsText("For input string: \"***\"");
+        assertThat(page.content()).doesNotContain("many");
         tab.button("Replay").click();
         assertThat(page.locator(".run").first()).containsText("could not be delivered");
         cureUnseen(1);

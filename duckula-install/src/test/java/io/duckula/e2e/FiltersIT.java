@@ -179,10 +179,11 @@ class FiltersIT {
     @Test
     void aFailingSqlFilterLetsNothingThroughAndLosesNothing() {
         String asksAnother = FILTERS.replace("from NAME.users", "from NAME.tenants");
+        sql("CREATE VIEW tenants AS SELECT * FROM users");
         apply(task("t", TO_INDEX + asksAnother) + task("r", TO_REDIS + asksAnother));
         List<Running> tasks = List.of(start(Kind.TASK, "t"), start(Kind.TASK, "r"));
 
-        sql("INSERT INTO addr_1 VALUES (3, 1, 'Bern', 'secret'), (4, 2, 'Riga', 'secret')");
+        sql("DROP VIEW tenants", "INSERT INTO addr_1 VALUES (3, 1, 'Bern', 'secret'), (4, 2, 'Riga', 'secret')");
 
         assertThat(tasks)
                 .allSatisfy(task -> assertThat(task.end)
@@ -260,7 +261,7 @@ class FiltersIT {
         String copy = Tails.newDatabase(mysql);
         apply("{kind: middleware, id: db, type: jdbc, url: 'jdbc:mysql://%s/%s', user: root, createTables: true}\n"
                         .formatted(mysql.address(), copy)
-                + task("t", "middleware: db\nrules: NAME`users|addr_`{}\n" + FILTERS.replace("stars:1,1", "hash"))
+                + task("t", "middleware: db\nrules: NAME`users|addr_`{}\n" + FILTERS.replace("stars:1,1", "sha256"))
                 + DUMP);
         run(Kind.DUMP, "d").run();
         sql("UPDATE users SET tenant = IF(id = 1, 'other', 'acme')");

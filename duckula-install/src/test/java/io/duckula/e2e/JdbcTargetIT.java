@@ -36,6 +36,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tasks from one MySQL into another. */
 class JdbcTargetIT {
+    /** It would also pick the markers, but not the tables that other tests leave on one of the servers. */
+    private static final String PAIR = "pair|duckula.*`*`{}";
+
     private static final Pattern CASES = Pattern.compile("(0[1-9]|1[0-4]|35|36)-.*");
     private static final String ROWS = "(id INT PRIMARY KEY, code INT UNIQUE, n INT, f FLOAT, note VARCHAR(9))";
     private static final String SPECS = """
@@ -144,8 +147,8 @@ class JdbcTargetIT {
                     "CREATE TABLE pair.counter (id INT PRIMARY KEY, n INT)",
                     "INSERT INTO pair.counter VALUES (1, 0)");
         }
-        Duckula.Running down = start("down", left, right, "activeActive: follower", "*`*`{}");
-        Duckula.Running up = start("up", right, left, "activeActive: leader", "*`*`{}");
+        Duckula.Running down = start("down", left, right, "activeActive: follower", PAIR);
+        Duckula.Running up = start("up", right, left, "activeActive: leader", PAIR);
 
         writeToBoth(1);
         awaitRest(down, up);

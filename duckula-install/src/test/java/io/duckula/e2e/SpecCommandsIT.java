@@ -63,7 +63,13 @@ class SpecCommandsIT {
         duckula.env("zk", zk);
 
         assertThat(applied.lines()).contains("task/orders created", "  + user: 用户", "  + password: (secret)");
-        assertThat(applied.stderr()).isEmpty();
+        assertThat(applied.stderr().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .startsWith(
+                                        "Warning: [mysql-unreachable] job.yaml:10: task/orders: It could not be checked"),
+                        line -> assertThat(line)
+                                .startsWith("Warning: [secret-missing] job.yaml:10: task/orders: It would not start"));
         assertThat(applied.stdout() + printed.stdout()).doesNotContain("hunter");
         assertThat(duckula.run("apply", "-f", "printed.yaml").lines()).containsExactly("instance/shop unchanged");
         duckula.run("delete", "instance", "shop").assertFailure(2, "it is used by task/orders");

@@ -51,10 +51,10 @@ class StatusIT {
                             duckula.run("status", "--json").assertSuccess().stdout()))
                     .isEqualTo(json.readTree("""
                             [{"kind":"task","id":"users","state":"stopped","host":null,"pid":null,"position":null,
-                              "lagMs":null,"counts":{},"error":null,"standbys":[],"processes":[],
+                              "lagMs":null,"completion":null,"counts":{},"error":null,"errorCode":null,"standbys":[],"processes":[],
                               "plan":{"started":false,"server":null,"problem":null,"nextRun":null,"nextVerify":null,
                                       "lastVerify":null},
-                              "warnings":[{"key":"b","message":"Second.","cure":"Cure.","since":"%s"}]}]
+                              "warnings":[{"key":"b","code":"b","message":"Second.","cure":"Cure.","since":"%s"}]}]
                             """.formatted(job.warnings().get(0).since())));
         }
     }

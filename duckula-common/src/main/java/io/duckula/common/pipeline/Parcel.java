@@ -27,9 +27,7 @@ final class Parcel<M> {
 
     /** Adds a change, with the source's change that it was made from and what it costs beyond that one's bytes. */
     void add(Change change, Change cause, List<Message> serialized, long bytes) {
-        if (bytes > Headroom.LARGE_BYTES) {
-            Headroom.require(change, serialized);
-        }
+
         changes.add(change);
         causes.add(cause);
         messages.add(serialized);

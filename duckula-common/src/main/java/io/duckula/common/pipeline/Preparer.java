@@ -29,6 +29,7 @@ final class Preparer {
     private static final int HEADER_OVERHEAD_BYTES = 48;
 
     private final Route route;
+    private final boolean receiverCopies;
     private final Retries retries;
     private final List<Change> changes = new ArrayList<>();
     private final List<List<Message>> messages = new ArrayList<>();
@@ -37,6 +38,7 @@ final class Preparer {
 
     Preparer(Route route, Retries retries) {
         this.route = route;
+        this.receiverCopies = !(route.receiver() instanceof CopylessReceiver);
         this.retries = retries;
     }
 
@@ -45,7 +47,11 @@ final class Preparer {
         judge(Admission::beforeTransform, change);
         transform(change, 0);
         for (int index = messages.size(); index < changes.size(); index++) {
-            messages.add(serialize(changes.get(index)));
+            List<Message> serialized = serialize(changes.get(index));
+            if (receiverCopies && bytes(serialized) > Headroom.LARGE_BYTES) {
+                Headroom.require(changes.get(index), serialized);
+            }
+            messages.add(serialized);
         }
     }
 

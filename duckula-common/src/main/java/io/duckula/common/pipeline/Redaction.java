@@ -82,7 +82,8 @@ public final class Redaction {
         try {
             String value = Objects.requireNonNullElse(image.textOrNull(column), "");
             return value.substring(0, Math.min(value.length(), LONGEST_SEARCHED));
-        } catch (DuckulaException unreadable) {
+        } catch (DuckulaException | OutOfMemoryError unreadable) {
+            // The value may be the very one that cannot be read, or that is too large to copy.
             return "";
         }
     }
