@@ -65,7 +65,7 @@ class TlsAndOutageIT {
             assertThat(stranger.logIn("admin", PASSWORD))
                     .satisfies(answer -> assertThat(answer.status() + answer.body())
                             .startsWith("503")
-                            .contains(">ZooKeeper does not answer."));
+                            .contains(">[zookeeper-unreachable] ZooKeeper does not answer."));
             assertThat(browser.get("").body()).contains("ZooKeeper");
             assertThat(stranger.get("health/live").status()).isEqualTo(200);
 
