@@ -83,10 +83,11 @@ class SpecCommandsIT {
         duckula.run("apply", "-f", "job.yaml")
                 .assertFailure(2, "job.yaml:12: task/orders: There is no instance 'shop'");
 
-        assertThat(duckula.run("apply", "-f", "job.yaml", "source.yaml", "--dry-run")
-                        .assertSuccess()
-                        .lines())
-                .contains("  + password: (secret)");
+        Result tried = duckula.run("apply", "-f", "job.yaml", "source.yaml", "--dry-run")
+                .assertSuccess();
+        assertThat(tried.lines()).contains("  + password: (secret)");
+        // The preflight got as far as the source, though this machine has no key yet.
+        assertThat(tried.stderr()).contains("[mysql-unreachable]").doesNotContain("[secret-key]");
         assertThat(duckula.run("get", "middleware").assertSuccess().stdout()).isEmpty();
         assertThat(duckula.data().resolve("secret.key")).doesNotExist();
     }

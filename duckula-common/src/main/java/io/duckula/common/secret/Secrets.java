@@ -142,12 +142,13 @@ public final class Secrets {
     }
 
     private SecretKey key(String id, String what) {
-        SecretKey key = keys.find();
-        if (key == null || !key.id().equals(id)) {
+        // The preflight of a dry run reads what this process has encrypted with its stand-in.
+        SecretKey key = keys.findOrStandIn();
+        if (!key.id().equals(id)) {
             throw new FatalException(
                     SecretCodes.WRONG_KEY,
                     "The " + what + " was encrypted with the key " + id + ", but this machine has "
-                            + (key == null ? "no key." : "another key, " + key.id() + "."),
+                            + (keys.find() == null ? "no key." : "another key, " + key.id() + "."),
                     "Copy secret.key from the machine that applied the spec to " + keys.file() + ", or put its text in "
                             + KeySource.VARIABLE + ", or apply the spec again with ${env:NAME} or ${file:PATH}.");
         }
