@@ -152,7 +152,16 @@ class LargeRowsIT {
             tail("--format", format).assertFailure(1, "[format-too-large]", "-Xmx123m");
             rig.duckula.javaOption("-Xmx123m");
         }
-        assertThat(tail("--format", format).assertSuccess().stdout().length()).isGreaterThan(48 * MEGABYTE);
+        String printed = tail("--format", format).assertSuccess().stdout();
+        if (format.equals("undo-sql")) {
+            // An insert is undone by its key, so only the deleted and the overwritten blob are printed.
+            assertThat(printed.contains("'" + "616263".repeat(4 * MEGABYTE) + "'"))
+                    .isTrue();
+            assertThat(printed.contains("'" + "616263".repeat(2 * MEGABYTE) + "'"))
+                    .isTrue();
+        } else {
+            assertThat(printed.length()).isGreaterThan(48 * MEGABYTE);
+        }
     }
 
     @Test

@@ -27,7 +27,6 @@ final class Parcel<M> {
 
     /** Adds a change, with the source's change that it was made from and what it costs beyond that one's bytes. */
     void add(Change change, Change cause, List<Message> serialized, long bytes) {
-
         changes.add(change);
         causes.add(cause);
         messages.add(serialized);
