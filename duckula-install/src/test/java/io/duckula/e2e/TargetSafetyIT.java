@@ -116,13 +116,19 @@ class TargetSafetyIT {
     }
 
     @Test
-    void aTargetTriesTlsAndASourcesAuthorityCountsWithoutAMode() throws IOException {
+    void aTargetTriesTls() throws IOException {
         assumeTrue(mysql.build().isMysql8OrLater(), "Only MySQL 8 makes certificates of its own");
         mysql.execute("CREATE USER " + copy + " REQUIRE SSL", "GRANT ALL ON " + copy + ".* TO " + copy);
-        Path stranger = Path.of(mysql.queryString("SELECT @@datadir"), "client-cert.pem");
 
         apply("", jdbc + copy, "stop", "").assertSuccess();
         duckula.run("check", "task", "t").assertSuccess();
+    }
+
+    @Test
+    void aSourcesAuthorityCountsWithoutAMode() throws IOException {
+        assumeTrue(mysql.build().isMysql8OrLater(), "Only MySQL 8 makes certificates of its own");
+        mysql.execute("CREATE USER " + copy, "GRANT ALL ON " + copy + ".* TO " + copy);
+        Path stranger = Path.of(mysql.queryString("SELECT @@datadir"), "client-cert.pem");
 
         Duckula.Result applied = apply(", tls: {ca: '" + stranger + "'}", jdbc + copy, "stop", "");
         // Whichever of the two meets the server first must refuse it.

@@ -3,9 +3,7 @@ package io.duckula.common.pipeline;
 import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.serializer.Message;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** Keeps rows that take a large part of the heap from exhausting it. */
@@ -21,11 +19,7 @@ final class Headroom {
     private Headroom() {}
 
     /** Refuses messages that the heap could not hold once more, since a target's client copies what it sends. */
-    static void require(Change change, List<Message> messages) {
-        long bytes = messages.stream()
-                .map(Message::value)
-                .mapToLong(value -> value == null ? 0 : value.length)
-                .sum();
+    static void require(Change change, long bytes) {
         if (bytes > LARGE_BYTES && !await(bytes)) {
             throw new FatalException(
                     NO_ROOM,

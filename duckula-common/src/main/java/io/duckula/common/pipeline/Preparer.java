@@ -48,8 +48,8 @@ final class Preparer {
         transform(change, 0);
         for (int index = messages.size(); index < changes.size(); index++) {
             List<Message> serialized = serialize(changes.get(index));
-            if (receiverCopies && bytes(serialized) > Headroom.LARGE_BYTES) {
-                Headroom.require(changes.get(index), serialized);
+            if (receiverCopies) {
+                Headroom.require(changes.get(index), bytes(serialized));
             }
             messages.add(serialized);
         }

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,7 +20,6 @@ import java.util.stream.Stream;
  */
 public final class Redaction {
     private static final String BLANK = "***";
-    private static final int LONGEST_SEARCHED = 1 << 16;
 
     /** Shorter values occur in any sentence by chance, so they count only between quotes or brackets. */
     private static final int SHORTEST_UNQUOTED = 4;
@@ -39,17 +39,24 @@ public final class Redaction {
 
     private Redaction() {}
 
-    /** The text with three stars for each value of the change, whole or cut short, that is not part of its key. */
+    /** The text with three stars for each value of the change, whole or cut short, that is not part of its key. If a value cannot be read, every quotation but that of a name is taken for it. */
     public static String of(String text, Change change) {
         Set<String> names =
                 new HashSet<>(List.of(change.table().database(), change.table().name()));
         change.table().columns().forEach(column -> names.add(column.name()));
         List<String> values = new ArrayList<>();
+        boolean someUnread = false;
         for (Row image : Stream.of(change.before(), change.after())
                 .filter(Objects::nonNull)
                 .toList()) {
             for (int column = 0; column < image.table().columns().size(); column++) {
-                (image.table().key().contains(column) ? names : values).add(start(image, column));
+                try {
+                    (image.table().key().contains(column) ? names : values)
+                            .add(Objects.requireNonNullElse(image.textOrNull(column), ""));
+                } catch (DuckulaException | OutOfMemoryError unreadable) {
+                    // The value may be the very one that cannot be read, or that is too large to copy.
+                    someUnread = true;
+                }
             }
         }
         values.removeIf(value -> value.isBlank() || names.contains(value));
@@ -60,10 +67,11 @@ public final class Redaction {
                 redacted = redacted.replaceAll(NO_WORD_BEFORE + Pattern.quote(value) + NO_WORD_AFTER, BLANK);
             }
         }
+        Predicate<String> isValue = someUnread ? quoted -> true : quoted -> quotesAny(quoted, values);
         for (Pattern quotation : QUOTATIONS) {
             redacted = quotation.matcher(redacted).replaceAll(found -> {
                 String all = found.group();
-                boolean secret = !names.contains(found.group(1)) && quotesAny(found.group(1), values);
+                boolean secret = !names.contains(found.group(1)) && isValue.test(found.group(1));
                 return Matcher.quoteReplacement(secret ? all.charAt(0) + BLANK + all.charAt(all.length() - 1) : all);
             });
         }
@@ -72,19 +80,9 @@ public final class Redaction {
 
     /** Servers cut long values short, and MySQL joins those of a unique key with hyphens. */
     private static boolean quotesAny(String quoted, List<String> values) {
-        String whole = quoted.replaceFirst("\\.{3}$", "");
+        String whole = quoted.replaceAll("^\\.{3}|\\.{3}$", "");
         return values.stream().anyMatch(value -> whole.length() >= SHORTEST_PART && value.contains(whole))
                 || Stream.concat(Stream.of(whole), Stream.of(whole.split("-|, ", -1)))
                         .anyMatch(values::contains);
-    }
-
-    private static String start(Row image, int column) {
-        try {
-            String value = Objects.requireNonNullElse(image.textOrNull(column), "");
-            return value.substring(0, Math.min(value.length(), LONGEST_SEARCHED));
-        } catch (DuckulaException | OutOfMemoryError unreadable) {
-            // The value may be the very one that cannot be read, or that is too large to copy.
-            return "";
-        }
     }
 }

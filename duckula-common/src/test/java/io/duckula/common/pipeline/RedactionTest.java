@@ -50,6 +50,15 @@ class RedactionTest {
                 .isEqualTo("Value [***] is out of range");
     }
 
+    @Test
+    void anyPartOfALongValueGoes() {
+        String note = "x".repeat(100_000) + " the secret end";
+
+        assertThat(redact("Token \"secret\" is invalid", "", note)).isEqualTo("Token \"***\" is invalid");
+        assertThat(redact("Bad value near '...secret end'", "", note)).isEqualTo("Bad value near '***'");
+        assertThat(redact("Too long: " + note + ".", "", note)).isEqualTo("Too long: ***.");
+    }
+
     @Property(seed = "14", tries = 300)
     void noQuotedValueIsLeftWholeOrCutShort(
             @ForAll @AlphaChars @Chars({' ', '.', '$', '\\', '订', '(', '*'}) @StringLength(min = 12, max = 200)
