@@ -38,6 +38,8 @@
     <module>duckula-plugin-kafka</module>
     <module>duckula-plugin-elasticsearch</module>
     <module>duckula-kafka-consumer</module>
+    <module>duckula-engine</module>
+    <module>duckula-scheduler</module>
     <module>duckula-ops</module>
     <module>duckula-install</module>
     <module>duckula-bench</module>
@@ -99,6 +101,16 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-task</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-scheduler</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

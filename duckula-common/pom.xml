@@ -50,10 +50,6 @@
       <artifactId>snakeyaml</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-sandbox</artifactId>
       <scope>test</scope>

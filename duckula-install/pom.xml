@@ -28,6 +28,12 @@
       <groupId>io.duckula</groupId>
       <artifactId>duckula-ops</artifactId>
     </dependency>
+    <!-- The sources, which are found at run time. -->
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-task</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.duckula</groupId>
       <artifactId>duckula-sandbox</artifactId>

@@ -10,39 +10,12 @@
   </parent>
 
   <artifactId>duckula-ops</artifactId>
-  <description>The operations, and the console and REST API that call them. Internal.</description>
-
-  <properties>
-    <!-- No other module is built beside this one, so its tests may take both of the build's threads. -->
-    <forkCount>2</forkCount>
-  </properties>
+  <description>The console, the REST API and the importer. Internal.</description>
 
   <dependencies>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.mwiede</groupId>
-      <artifactId>jsch</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.duckula</groupId>
-      <artifactId>duckula-task</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.duckula</groupId>
-      <artifactId>duckula-dump-elasticsearch</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.duckula</groupId>
-      <artifactId>duckula-kafka-consumer</artifactId>
+      <artifactId>duckula-scheduler</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.tapestry</groupId>
@@ -68,6 +41,11 @@
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
       <version>1.6.30</version>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-task</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>

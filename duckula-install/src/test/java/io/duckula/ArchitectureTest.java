@@ -14,6 +14,9 @@ import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.Code;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -22,16 +25,29 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String SPI = "io.duckula.plugin..";
     private static final String CLIENT = "io.duckula.client..";
+    private static final String TESTKIT = "io.duckula.testkit..";
     private static final String COMMON = "io.duckula.common..";
     private static final String TASK = "io.duckula.task..";
     private static final String CONSUMER = "io.duckula.consumer..";
     private static final String KAFKA_SUPPORT = "io.duckula.kafka.support..";
     private static final String TLS_SUPPORT = "io.duckula.tls..";
     private static final String DUMP = "io.duckula.dump..";
+    private static final String ENGINE = "io.duckula.engine..";
+    private static final String SCHEDULER = "io.duckula.scheduler..";
     private static final String OPS = "io.duckula.ops..";
     private static final String SANDBOX = "io.duckula.sandbox..";
     private static final String[] HOST = {
-        COMMON, TASK, CONSUMER, DUMP, OPS, SANDBOX, "io.duckula.cli..", "io.duckula.demo..", "io.duckula.logging.."
+        COMMON,
+        TASK,
+        CONSUMER,
+        DUMP,
+        ENGINE,
+        SCHEDULER,
+        OPS,
+        SANDBOX,
+        "io.duckula.cli..",
+        "io.duckula.demo..",
+        "io.duckula.logging.."
     };
 
     private static final JavaClasses SHIPPED = new ClassFileImporter()
@@ -71,7 +87,53 @@ class ArchitectureTest {
         assertUsesOnly(KAFKA_SUPPORT, TLS_SUPPORT, SPI);
         assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
         assertUsesOnly(DUMP, COMMON, SPI);
-        assertUsesOnly(OPS, DUMP, CONSUMER, TASK, COMMON, TLS_SUPPORT, SPI);
+        assertUsesOnly(ENGINE, DUMP, CONSUMER, COMMON, SPI);
+        assertUsesOnly(SCHEDULER, ENGINE, COMMON, SPI);
+        assertUsesOnly(OPS, SCHEDULER, ENGINE, DUMP, COMMON, TLS_SUPPORT, SPI);
+    }
+
+    /** The demo is left out, since it writes its sample rows into MySQL. */
+    @Test
+    void noSharedModuleUsesASourceOrADatabaseDriver() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(COMMON, DUMP, CONSUMER, ENGINE, SCHEDULER, OPS, "io.duckula.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        TASK,
+                        "java.sql..",
+                        "javax.sql..",
+                        "org.mariadb..",
+                        "com.mysql..",
+                        "com.github.shyiko..",
+                        "org.postgresql..")
+                .check(SHIPPED);
+    }
+
+    @Test
+    void theDataPathUsesNoWebOrSshLibrary() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(COMMON, TASK, DUMP, CONSUMER, ENGINE)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.tapestry5..", "org.eclipse.jetty..", "jakarta.servlet..", "com.jcraft.jsch..")
+                .check(SHIPPED);
+    }
+
+    /** A class may share its name with one of the public API, whose names are fixed. */
+    @Test
+    void noTwoClassesHaveTheSameName() {
+        Map<String, List<String>> byName =
+                SHIPPED.that(JavaClass.Predicates.resideOutsideOfPackages(SPI, CLIENT, TESTKIT, SANDBOX)).stream()
+                        .filter(each ->
+                                each.isTopLevelClass() && !each.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(
+                                JavaClass::getSimpleName, Collectors.mapping(JavaClass::getName, Collectors.toList())));
+
+        assertThat(byName.values()).filteredOn(names -> names.size() > 1).isEmpty();
     }
 
     /** The constructors without a code are there for other people's plugins. */
@@ -79,7 +141,7 @@ class ArchitectureTest {
     void everyFailureHasACode() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(SANDBOX, "io.duckula.testkit..")
+                .resideOutsideOfPackages(SANDBOX, TESTKIT)
                 .should()
                 .callConstructorWhere(DescribedPredicate.describe(
                         "a failure is given no code",

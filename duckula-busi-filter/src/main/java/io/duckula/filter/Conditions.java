@@ -33,29 +33,29 @@ final class Conditions {
     }
 
     /** NULL matches no expression. */
-    Verdict byExpressions(Row row, FilteredTable table) {
-        Verdict verdict = Verdict.IN;
+    FilterResult byExpressions(Row row, FilteredTable table) {
+        FilterResult verdict = FilterResult.IN;
         for (int index = 0; index < table.matched().size(); index++) {
             int column = table.matched().get(index);
             if (column < 0 || !row.isPresent(column)) {
-                verdict = Verdict.UNKNOWN;
+                verdict = FilterResult.UNKNOWN;
             } else if (!row.hasValue(column)
                     || !filters.expressions().get(index).matches(row.text(column), row.table())) {
-                return Verdict.OUT;
+                return FilterResult.OUT;
             }
         }
         return verdict;
     }
 
     /** What the source says now, which need not be what it said when the image was current. */
-    Verdict byQueries(Row row, FilteredTable table, Origin origin) {
-        Verdict verdict = Verdict.IN;
+    FilterResult byQueries(Row row, FilteredTable table, Origin origin) {
+        FilterResult verdict = FilterResult.IN;
         for (int index = 0; index < table.bound().size(); index++) {
             List<Integer> columns = table.bound().get(index);
             if (!columns.stream().allMatch(column -> column >= 0 && row.isPresent(column))) {
-                verdict = Verdict.UNKNOWN;
+                verdict = FilterResult.UNKNOWN;
             } else if (!holds(filters.queries().get(index), row, columns, origin)) {
-                return Verdict.OUT;
+                return FilterResult.OUT;
             }
         }
         return verdict;

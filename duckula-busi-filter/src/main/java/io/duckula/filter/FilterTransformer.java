@@ -72,17 +72,17 @@ final class FilterTransformer implements Transformer {
     }
 
     private boolean passes(Change change, FilteredTable table) {
-        Verdict verdict = conditions.byExpressions(change.row(), table);
-        if (verdict == Verdict.IN) {
+        FilterResult verdict = conditions.byExpressions(change.row(), table);
+        if (verdict == FilterResult.IN) {
             verdict = conditions.byQueries(change.row(), table, change.origin());
         }
-        if (verdict == Verdict.UNKNOWN) {
+        if (verdict == FilterResult.UNKNOWN) {
             throw new BadRowException(
                     FilterCodes.ROW_INCOMPLETE,
                     "A row of " + change.table().qualifiedName() + " lacks a column that a filter needs.",
                     "Have the source send whole rows, and keep that column in the filters of the job before this one.");
         }
-        return verdict == Verdict.IN;
+        return verdict == FilterResult.IN;
     }
 
     private static Change shown(Change change, FilteredTable table) {
@@ -108,15 +108,15 @@ final class FilterTransformer implements Transformer {
     /** Takes the old image out of the target, if it can be there. */
     private List<Change> removal(Change change, FilteredTable table, long version) {
         Row before = change.before();
-        Verdict verdict = before == null ? Verdict.UNKNOWN : byExpressions(before, table);
+        FilterResult verdict = before == null ? FilterResult.UNKNOWN : byExpressions(before, table);
         boolean keyless = table.placing().isEmpty();
-        if (keyless && verdict == Verdict.IN) {
+        if (keyless && verdict == FilterResult.IN) {
             verdict = conditions.byQueries(requireNonNull(before), table, change.origin());
         }
-        if (verdict == Verdict.OUT || (keyless && verdict != Verdict.IN)) {
+        if (verdict == FilterResult.OUT || (keyless && verdict != FilterResult.IN)) {
             return List.of();
         }
-        boolean known = verdict == Verdict.IN
+        boolean known = verdict == FilterResult.IN
                 && table.fits()
                 && (keyless || filters.queries().isEmpty());
         Row image = known ? table.show(requireNonNull(before)) : table.bare(placed(change, table));
@@ -125,13 +125,13 @@ final class FilterTransformer implements Transformer {
     }
 
     /** Some formats give NULL for what an earlier job's filter left out of an old image. */
-    private Verdict byExpressions(Row old, FilteredTable table) {
-        Verdict verdict = conditions.byExpressions(old, table);
-        boolean mayBeBare = verdict == Verdict.OUT
+    private FilterResult byExpressions(Row old, FilteredTable table) {
+        FilterResult verdict = conditions.byExpressions(old, table);
+        boolean mayBeBare = verdict == FilterResult.OUT
                 && table.matched().stream().anyMatch(column -> column >= 0 && !old.hasValue(column))
                 && IntStream.range(0, old.table().columns().size())
                         .allMatch(column -> table.placing().contains(column) || !old.hasValue(column));
-        return mayBeBare ? Verdict.UNKNOWN : verdict;
+        return mayBeBare ? FilterResult.UNKNOWN : verdict;
     }
 
     /** The old image, unless it does not say where the row was and the new one stands for the same row. */
@@ -156,13 +156,14 @@ final class FilterTransformer implements Transformer {
         if (before == null) {
             return List.of(shown(update, table));
         }
-        Verdict matched = byExpressions(before, table);
-        Verdict verdict = matched == Verdict.IN ? conditions.byQueries(before, table, update.origin()) : matched;
-        if (verdict == Verdict.IN) {
+        FilterResult matched = byExpressions(before, table);
+        FilterResult verdict =
+                matched == FilterResult.IN ? conditions.byQueries(before, table, update.origin()) : matched;
+        if (verdict == FilterResult.IN) {
             return List.of(shown(update, table));
         }
         Row after = table.show(update.row());
-        if (verdict == Verdict.UNKNOWN) {
+        if (verdict == FilterResult.UNKNOWN) {
             return List.of(update.with(Operation.UPDATE, table.bare(before), after));
         }
         Change insert = update.with(Operation.INSERT, null, after);

@@ -1,6 +1,6 @@
 package io.duckula.filter;
 
-import io.duckula.filter.ShownRow.Field;
+import io.duckula.filter.FilteredRow.Field;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
@@ -158,11 +158,11 @@ final class FilteredTable {
     }
 
     Row show(Row row) {
-        return whole ? row : new ShownRow(shown, fields, row, false);
+        return whole ? row : new FilteredRow(shown, fields, row, false);
     }
 
     /** Only the key and the routing. */
     Row bare(Row row) {
-        return new ShownRow(shown, fields, row, true);
+        return new FilteredRow(shown, fields, row, true);
     }
 }

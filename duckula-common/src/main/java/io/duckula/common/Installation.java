@@ -1,6 +1,6 @@
 package io.duckula.common;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ public record Installation(Path home, Path data, @Nullable String profile) {
     public static Installation fromEnvironment(Map<String, String> environment) {
         // HOME comes first because the JVM knows no home for a user without a passwd entry, as in many containers.
         Path userHome = path(environment, "HOME").orElseGet(() -> Path.of(System.getProperty("user.home")));
-        String profile = Typed.trim(environment.getOrDefault("DUCKULA_ENV", ""));
+        String profile = UserInput.trim(environment.getOrDefault("DUCKULA_ENV", ""));
         return new Installation(
                 path(environment, "DUCKULA_HOME").orElse(Path.of("")),
                 path(environment, "DUCKULA_DATA").orElse(userHome.resolve(".duckula")),
@@ -59,7 +59,7 @@ public record Installation(Path home, Path data, @Nullable String profile) {
         }
         if (!profile.matches("\\w[\\w.-]*") || !Files.isDirectory(conf.resolve(profile))) {
             throw new InvalidInputException(
-                    "DUCKULA_ENV is " + Typed.quote(profile) + ", but " + conf + " has no folder of that name.",
+                    "DUCKULA_ENV is " + UserInput.quote(profile) + ", but " + conf + " has no folder of that name.",
                     "Make that folder in " + own + " and put the environment's settings in it, or unset DUCKULA_ENV.");
         }
         return conf.resolve(profile);

@@ -1,9 +1,9 @@
 package io.duckula.dump;
 
-import io.duckula.common.mysql.read.SourceReader;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.read.SnapshotReader;
+import io.duckula.common.source.read.TableSelection;
 import io.duckula.dump.chunk.ScanLimits;
-import io.duckula.dump.chunk.TableSelection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param tombstoneLifetime how long a versioned target remembers a delete; null for any other target
  */
 public record Dump(
-        Function<SourceReader, List<TableSelection>> tables,
+        Function<SnapshotReader, List<TableSelection>> tables,
         ScanLimits limits,
         String purpose,
         @Nullable Duration tombstoneLifetime) {

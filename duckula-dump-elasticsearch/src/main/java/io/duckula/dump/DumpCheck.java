@@ -1,10 +1,10 @@
 package io.duckula.dump;
 
-import io.duckula.common.mysql.MysqlCodes;
-import io.duckula.common.mysql.read.SourceReader;
+import io.duckula.common.SourceCodes;
 import io.duckula.common.rule.Rules;
-import io.duckula.common.text.Typed;
-import io.duckula.dump.chunk.TableSelection;
+import io.duckula.common.source.read.SnapshotReader;
+import io.duckula.common.source.read.TableSelection;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -17,7 +17,7 @@ import java.util.List;
 /** What can be told of a dump's tables before it runs. It changes nothing, and reads no row. */
 public record DumpCheck(List<Finding> findings, List<Table> tables) {
     /** Has the server judge each table's selection. */
-    public static DumpCheck run(Rules rules, SourceReader reader) {
+    public static DumpCheck run(Rules rules, SnapshotReader reader) {
         DumpCheck check = new DumpCheck(new ArrayList<>(), new ArrayList<>());
         try {
             select(rules, reader).forEach(table -> check.table(table, reader));
@@ -33,7 +33,7 @@ public record DumpCheck(List<Finding> findings, List<Table> tables) {
                     matched > 0
                             ? Finding.ok("The tables of " + rule + " can be read: " + matched + ".")
                             : Finding.warning(
-                                    MysqlCodes.NO_MATCH, "No table is read for " + rule + ".", "Check its patterns."));
+                                    SourceCodes.NO_MATCH, "No table is read for " + rule + ".", "Check its patterns."));
         }
         return check;
     }
@@ -43,7 +43,7 @@ public record DumpCheck(List<Finding> findings, List<Table> tables) {
      *
      * @throws InvalidInputException if there is none, or a rule asks for a column that none of its tables has
      */
-    public static List<TableSelection> select(Rules rules, SourceReader reader) {
+    public static List<TableSelection> select(Rules rules, SnapshotReader reader) {
         List<TableSelection> tables = TableSelection.matching(rules, reader);
         if (tables.isEmpty()) {
             throw new InvalidInputException(
@@ -54,30 +54,29 @@ public record DumpCheck(List<Finding> findings, List<Table> tables) {
         return tables;
     }
 
-    private static void requireColumns(Rule rule, List<TableSelection> all, SourceReader reader) {
+    private static void requireColumns(Rule rule, List<TableSelection> all, SnapshotReader reader) {
         List<TableSelection> tables = all.stream()
                 .filter(table -> table.request().rule().equals(rule))
                 .toList();
         for (String column : TableSelection.neededColumns(rule)) {
             if (!tables.isEmpty()
                     && tables.stream()
-                            .allMatch(table ->
-                                    reader.describe(table.request()).table().indexOf(column) < 0)) {
+                            .allMatch(table -> reader.describe(table.request()).indexOf(column) < 0)) {
                 throw new InvalidInputException(
-                        "The item needCols of " + rule + " names " + Typed.quote(column)
+                        "The item needCols of " + rule + " names " + UserInput.quote(column)
                                 + ", which none of its tables has.",
                         "List column names with commas between them.");
             }
         }
     }
 
-    private void table(TableSelection selection, SourceReader reader) {
+    private void table(TableSelection selection, SnapshotReader reader) {
         try {
-            Table table = selection.tryOut(reader).table();
+            Table table = reader.validate(selection);
             tables.add(table);
             if (table.key().isEmpty()) {
                 findings.add(Finding.warning(
-                        MysqlCodes.NO_KEY,
+                        SourceCodes.NO_KEY,
                         selection.name() + " has no key, so it is read in one piece: DDL on it waits meanwhile, and"
                                 + " after an interruption all of it is sent again.",
                         "Add a primary key."));

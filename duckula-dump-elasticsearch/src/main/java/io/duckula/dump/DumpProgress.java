@@ -1,18 +1,20 @@
 package io.duckula.dump;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.duckula.common.job.JobStore;
+import io.duckula.common.source.read.ScanPosition;
 import io.duckula.common.zk.StoredJson;
-import io.duckula.dump.chunk.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How far a dump is delivered, in its stored form.
  *
  * @param purpose a digest of what is dumped where; progress towards anything else is void
- * @param cursor null until the first chunk is delivered
+ * @param position null until the first chunk is delivered
  * @param rows how many rows were delivered up to there
  */
-public record DumpProgress(String purpose, @Nullable Cursor cursor, long rows, boolean finished) {
+public record DumpProgress(
+        String purpose, @JsonProperty("cursor") @Nullable ScanPosition position, long rows, boolean finished) {
     static final String ENTRY = "progress";
     static final StoredJson<DumpProgress> FORM = new StoredJson<>(DumpProgress.class, 1);
 

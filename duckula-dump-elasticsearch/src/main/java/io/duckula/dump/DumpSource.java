@@ -8,17 +8,17 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.job.PluginNotes;
 import io.duckula.common.job.Source;
-import io.duckula.common.mysql.read.ReadServer;
-import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.source.read.SnapshotReader;
+import io.duckula.common.source.read.TableSelection;
 import io.duckula.dump.chunk.TableScan;
-import io.duckula.dump.chunk.TableSelection;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,12 +30,13 @@ import org.slf4j.LoggerFactory;
 public final class DumpSource implements Source<Long> {
     private static final Logger LOG = LoggerFactory.getLogger(DumpSource.class);
 
-    private record Prepared(List<TableSelection> tables, DumpProgress start, Ledger ledger, Estimate estimate) {}
+    private record Prepared(
+            List<TableSelection> tables, DumpProgress start, ChunkAckTracker acks, ProgressEstimate estimate) {}
 
     private final Dump dump;
     private final Dump.Handover handover;
     private final JobContext context;
-    private final SourceReader reader;
+    private final SnapshotReader reader;
     private final TableScan scan;
     private final Clock clock = Clock.systemUTC();
     private volatile @Nullable Prepared prepared;
@@ -47,11 +48,11 @@ public final class DumpSource implements Source<Long> {
     private boolean doubtAnnounced;
 
     /** Takes over the handover, and closes it after the last checkpoint. */
-    public DumpSource(Dump dump, ReadServer.Connector source, Dump.Handover handover, JobContext context) {
+    public DumpSource(Dump dump, Supplier<SnapshotReader> source, Dump.Handover handover, JobContext context) {
         this.dump = dump;
         this.handover = handover;
         this.context = context;
-        this.reader = new SourceReader(source);
+        this.reader = source.get();
         this.scan = new TableScan(reader, dump.limits(), context);
     }
 
@@ -72,20 +73,20 @@ public final class DumpSource implements Source<Long> {
         } else {
             LOG.info("{} resumes after {} rows.", context.jobName(), start.rows());
         }
-        Estimate estimate = Estimate.of(tables, reader, start.rows(), clock.instant());
+        ProgressEstimate estimate = ProgressEstimate.of(tables, reader, start.rows(), clock.instant());
         LOG.info("{} reads {} tables with about {} rows.", context.jobName(), tables.size(), estimate.totalRows());
         stored = start;
-        Ledger ledger = new Ledger(start, dump.tombstoneLifetime(), context::lastFailedDelivery, clock);
-        prepared = new Prepared(tables, start, ledger, estimate);
+        ChunkAckTracker acks = new ChunkAckTracker(start, dump.tombstoneLifetime(), context::lastFailedDelivery, clock);
+        prepared = new Prepared(tables, start, acks, estimate);
     }
 
     /** Throws {@link CancellationException} once it is stopped. */
     @Override
     public void run(ChangeSink<Long> sink) {
         Prepared ready = requireNonNull(prepared);
-        Emitter emitter = new Emitter(ready.start, sink, ready.ledger, reader, context);
-        scan.run(ready.tables, ready.start.cursor(), emitter);
-        emitter.finish(scan.pacer());
+        DumpEmitter emitter = new DumpEmitter(ready.start, sink, ready.acks, reader, context);
+        scan.run(ready.tables, ready.start.position(), emitter);
+        emitter.finish(scan.throttle());
     }
 
     @Override
@@ -96,10 +97,10 @@ public final class DumpSource implements Source<Long> {
 
     @Override
     public void checkpoint(Long acknowledged) {
-        Ledger ledger = requireNonNull(prepared).ledger;
-        ledger.acknowledged(acknowledged);
-        announceDoubt(ledger.isInDoubt());
-        DumpProgress safe = ledger.safe();
+        ChunkAckTracker acks = requireNonNull(prepared).acks;
+        acks.acknowledged(acknowledged);
+        announceDoubt(acks.isInDoubt());
+        DumpProgress safe = acks.safe();
         if (!safe.equals(stored)) {
             context.store().write(Map.of(DumpProgress.ENTRY, DumpProgress.FORM.write(safe)), List.of());
             stored = safe;

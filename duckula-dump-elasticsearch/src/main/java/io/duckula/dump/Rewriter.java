@@ -1,11 +1,10 @@
 package io.duckula.dump;
 
 import io.duckula.common.job.JobContext;
-import io.duckula.common.mysql.read.ReadPoint;
-import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.pipeline.ChangeSink;
-import io.duckula.dump.chunk.Pacer;
-import io.duckula.dump.chunk.Piece;
+import io.duckula.common.source.read.SnapshotReader;
+import io.duckula.dump.chunk.RowBatch;
+import io.duckula.dump.chunk.Throttle;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Objects;
@@ -13,21 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes chosen rows as a dump does, with the same care for those that arrive late. The scan's thread uses it. */
 public final class Rewriter {
-    private final Emitter emitter;
-    private final Pacer pacer;
+    private final DumpEmitter emitter;
+    private final Throttle throttle;
     private final Duration tombstoneLifetime;
 
     /** {@code tombstoneLifetime} is null unless the target is versioned. */
     public Rewriter(
             ChangeSink<Long> sink,
             @Nullable Duration tombstoneLifetime,
-            SourceReader reader,
-            Pacer pacer,
+            SnapshotReader reader,
+            Throttle throttle,
             JobContext context) {
         DumpProgress start = new DumpProgress("", null, 0, false);
-        Ledger ledger = new Ledger(start, tombstoneLifetime, context::lastFailedDelivery, Clock.systemUTC());
-        this.emitter = new Emitter(start, sink, ledger, reader, context);
-        this.pacer = pacer;
+        ChunkAckTracker acks =
+                new ChunkAckTracker(start, tombstoneLifetime, context::lastFailedDelivery, Clock.systemUTC());
+        this.emitter = new DumpEmitter(start, sink, acks, reader, context);
+        this.throttle = throttle;
         this.tombstoneLifetime = Objects.requireNonNullElse(tombstoneLifetime, Duration.ZERO);
     }
 
@@ -35,20 +35,15 @@ public final class Rewriter {
      * Sends rows under a version that is at least that of their read. A higher one could override a change made since, so
      * such rows count as late, and are read again once they have arrived.
      */
-    public void write(Piece piece, long version) {
-        ReadPoint read = piece.point();
-        Piece sent = version <= read.version()
-                ? piece
-                : new Piece(
-                        piece.request(),
-                        new ReadPoint(version, read.server(), read.offset(), read.visible()),
-                        piece.readAt().minus(tombstoneLifetime),
-                        piece.rows());
-        pacer.persist(() -> emitter.rows(sent));
+    public void write(RowBatch batch, long version) {
+        RowBatch sent = version <= batch.version()
+                ? batch
+                : new RowBatch(batch.request(), version, batch.readAt().minus(tombstoneLifetime), batch.rows());
+        throttle.retry(() -> emitter.rows(sent));
     }
 
     /** Waits until the target has acknowledged all that was written. */
     public void settle() {
-        emitter.finish(pacer);
+        emitter.finish(throttle);
     }
 }

@@ -1,10 +1,9 @@
 package io.duckula.cli;
 
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Apply;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.Apply;
+import io.duckula.engine.SpecText;
 import io.duckula.plugin.Finding;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,8 +37,7 @@ final class ApplyCommand implements Runnable {
     public void run() {
         List<SpecText> texts = files.stream().distinct().map(ApplyCommand::read).toList();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            Plugins plugins = ZooKeeperOption.plugins(session);
-            Apply.Result result = new Apply(ZooKeeperOption.specs(session), plugins).run(texts, dryRun);
+            Apply.Result result = ZooKeeperOption.engine(session).apply().run(texts, dryRun);
             result.changes()
                     .forEach(change -> ChangeText.print(
                             change, dryRun, command.commandLine().getOut()));

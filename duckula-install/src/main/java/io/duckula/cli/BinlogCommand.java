@@ -1,17 +1,11 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.net.Address;
+import io.duckula.common.source.LogFiles;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.task.binlog.BinlogDownload;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.binlog.ServerBinlog;
-import io.duckula.task.position.LogOffset;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,25 +34,17 @@ final class BinlogCommand {
         @Option(names = "--instance", paramLabel = "ID", description = "A stored instance, in place of --source.")
         private @Nullable String instance;
 
-        ServerBinlog open() {
+        LogFiles.Server open() {
             if (source.isGiven() == (instance != null)) {
                 throw new InvalidInputException(
                         "Exactly one server must be named.", "Give --source mysql://USER@HOST:PORT, or --instance ID.");
             }
-            ServerBinlog server =
-                    new ServerBinlog(MysqlSession.open(settings()), Scratch.of(Installation.fromEnvironment()));
-            server.settings().requireBinlog();
-            return server;
-        }
-
-        private MysqlSettings settings() {
+            Installation installation = Installation.fromEnvironment();
             if (instance == null) {
-                return source.settings(ZoneOffset.UTC);
+                return source.connector().requireLogFiles(installation).connect(source.settings(ZoneOffset.UTC));
             }
             try (ZooKeeperSession session = zooKeeper.connect()) {
-                return ZooKeeperOption.specs(session)
-                        .get(InstanceSpec.class, instance)
-                        .settings();
+                return ZooKeeperOption.engine(session).binlogs(instance).connect();
             }
         }
     }
@@ -74,12 +60,10 @@ final class BinlogCommand {
 
         @Override
         public void run() {
-            try (ServerBinlog log = server.open()) {
-                for (LogOffset end : log.fileEnds()) {
-                    Instant begun =
-                            Instant.ofEpochSecond(log.startOf(end.file()).fileStamp());
-                    command.commandLine().getOut().println(end.file() + "  " + begun + "  " + end.offset());
-                }
+            try (LogFiles.Server log = server.open()) {
+                log.sizes()
+                        .forEach((name, bytes) ->
+                                command.commandLine().getOut().println(name + "  " + log.begun(name) + "  " + bytes));
             }
         }
     }
@@ -104,15 +88,15 @@ final class BinlogCommand {
 
         @Override
         public void run() {
-            try (ServerBinlog log = server.open()) {
-                MysqlSettings.Address address = log.session().address();
+            try (LogFiles.Server log = server.open()) {
+                Address address = log.address();
                 Path target = folder != null
                         ? folder
                         : Installation.fromEnvironment()
                                 .data()
                                 .resolve("binlog")
                                 .resolve(address.host() + "-" + address.port());
-                BinlogDownload.copy(log, names, target, command.commandLine().getOut()::println);
+                log.copy(names, target, command.commandLine().getOut()::println);
             }
         }
     }

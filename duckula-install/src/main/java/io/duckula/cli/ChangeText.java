@@ -1,6 +1,6 @@
 package io.duckula.cli;
 
-import io.duckula.ops.SpecChange;
+import io.duckula.engine.SpecChange;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

@@ -2,13 +2,11 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.Installation;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Check;
+import io.duckula.engine.preflight.Preflight;
 import io.duckula.ops.api.Remark;
-import io.duckula.ops.preflight.Preflight;
 import io.duckula.plugin.Finding;
 import java.io.PrintWriter;
 import java.util.List;
@@ -56,7 +54,7 @@ final class CheckCommand implements Callable<Integer> {
         List<Finding> findings;
         try (ZooKeeperSession session = zooKeeper.connect()) {
             findings = all
-                    ? check(session).all()
+                    ? ZooKeeperOption.engine(session).check().all()
                     : checkOne(session, new SpecKey(Kind.parse(requireNonNull(kindName)), requireNonNull(id)));
         }
         PrintWriter out = command.commandLine().getOut();
@@ -79,14 +77,6 @@ final class CheckCommand implements Callable<Integer> {
     private static List<Finding> checkOne(ZooKeeperSession session, SpecKey key) {
         return key.kind() == Kind.SERVER
                 ? ZooKeeperOption.fleet(session).check(key.id())
-                : check(session).run(key);
-    }
-
-    private static Check check(ZooKeeperSession session) {
-        return new Check(
-                session,
-                ZooKeeperOption.specs(session),
-                ZooKeeperOption.plugins(session),
-                Installation.fromEnvironment());
+                : ZooKeeperOption.engine(session).check().run(key);
     }
 }

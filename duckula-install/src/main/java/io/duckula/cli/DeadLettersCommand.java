@@ -1,16 +1,14 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
 import io.duckula.common.JobCodes;
+import io.duckula.common.deadletter.DeadLetter;
+import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.StopSignals;
-import io.duckula.common.letter.DeadLetter;
-import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Jobs;
-import io.duckula.ops.LetterReplay;
+import io.duckula.engine.DeadLetterReplay;
+import io.duckula.engine.Engine;
 import io.duckula.plugin.FatalException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -53,13 +51,13 @@ final class DeadLettersCommand implements Runnable {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
         PrintWriter out = command.commandLine().getOut();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            SpecStore specs = ZooKeeperOption.specs(session);
-            DeadLetters letters = new Jobs(session, specs).deadLetters(key);
+            Engine engine = ZooKeeperOption.engine(session);
+            DeadLetters letters = engine.deadLetters(key);
             List<DeadLetters.Stored> stored = letters.list();
             if (stored.isEmpty()) {
                 out.println(key + " has no dead letters.");
             } else if (action.replay) {
-                replay(key, session, specs, out);
+                replay(key, engine, out);
             } else if (action.discard) {
                 stored.stream()
                         .filter(letters::remove)
@@ -72,15 +70,14 @@ final class DeadLettersCommand implements Runnable {
         }
     }
 
-    private static void replay(SpecKey key, ZooKeeperSession session, SpecStore specs, PrintWriter out) {
-        Installation installation = Installation.fromEnvironment();
-        LetterReplay replay = new LetterReplay(key, session, specs, installation, ZooKeeperOption.plugins(session));
-        List<LetterReplay.Outcome> outcomes;
+    private static void replay(SpecKey key, Engine engine, PrintWriter out) {
+        DeadLetterReplay replay = engine.replayDeadLetters(key);
+        List<DeadLetterReplay.Outcome> outcomes;
         try (StopSignals unused = StopSignals.handle(replay::stop)) {
             outcomes = replay.run();
         }
         long kept = 0;
-        for (LetterReplay.Outcome outcome : outcomes) {
+        for (DeadLetterReplay.Outcome outcome : outcomes) {
             String refusal = outcome.refusal();
             kept += refusal == null ? 0 : 1;
             out.println(

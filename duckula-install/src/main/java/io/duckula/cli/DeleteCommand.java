@@ -3,7 +3,6 @@ package io.duckula.cli;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Delete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,7 +30,7 @@ final class DeleteCommand implements Runnable {
     public void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            new Delete(ZooKeeperOption.specs(session)).run(key);
+            ZooKeeperOption.engine(session).delete(key);
         }
         command.commandLine().getOut().println(key + " deleted");
     }

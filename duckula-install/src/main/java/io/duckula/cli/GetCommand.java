@@ -4,7 +4,7 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Get;
+import io.duckula.engine.Engine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,8 +33,8 @@ final class GetCommand implements Runnable {
         Kind kind = Kind.parse(kindName);
         SpecKey key = id == null ? null : new SpecKey(kind, id);
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            Get get = new Get(ZooKeeperOption.specs(session));
-            List<SpecDocument> documents = key == null ? get.all(kind) : List.of(get.one(key));
+            Engine engine = ZooKeeperOption.engine(session);
+            List<SpecDocument> documents = key == null ? engine.list(kind) : List.of(engine.get(key));
             // Each starts with a separator, so that the output of several commands can go into one file.
             documents.forEach(document -> command.commandLine().getOut().print("---\n" + document.toYaml()));
         }

@@ -66,8 +66,7 @@ final class ImportCommand implements Runnable {
         }
         Import.Original original = new Import.Original(conf, oldZooKeeper, oldRoot, TimeZones.parse(timeZone), image);
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            Import.Result result =
-                    new Import(ZooKeeperOption.specs(session), ZooKeeperOption.plugins(session)).run(original, dryRun);
+            Import.Result result = new Import(ZooKeeperOption.engine(session)).run(original, dryRun);
             PrintWriter out = command.commandLine().getOut();
             result.changes().forEach(change -> ChangeText.print(change, dryRun, out));
             print("Not carried over:", result.leftOut(), out);

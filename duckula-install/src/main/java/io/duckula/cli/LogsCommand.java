@@ -3,8 +3,8 @@ package io.duckula.cli;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.launch.Work;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.scheduler.launch.Workload;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -41,7 +41,7 @@ final class LogsCommand implements Runnable {
         String log;
         try (ZooKeeperSession session = zooKeeper.connect()) {
             log = ZooKeeperOption.fleet(session)
-                    .log(new Work(key, verify ? Work.Action.VERIFY : Work.Action.RUN), lines);
+                    .log(new Workload(key, verify ? Workload.Action.VERIFY : Workload.Action.RUN), lines);
         }
         if (log.isEmpty()) {
             command.commandLine()

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.common.DataFolder;
 import io.duckula.common.Installation;
 import io.duckula.common.text.Durations;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.logging.StandardStream;
 import io.duckula.logging.StderrLogging;
-import io.duckula.ops.launch.local.LogFile;
+import io.duckula.scheduler.launch.local.LogFile;
 import java.io.FileDescriptor;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -105,14 +105,15 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setSubcommandsCaseInsensitive(true)
                 .registerConverter(Duration.class, Durations::parse)
-                .setParameterExceptionHandler((failure, unused) -> Failures.reportUsage(failure))
-                .setExecutionExceptionHandler((failure, command, unused) -> Failures.report(failure, failures));
+                .setParameterExceptionHandler((failure, unused) -> ErrorPrinter.reportUsage(failure))
+                .setExecutionExceptionHandler((failure, command, unused) -> ErrorPrinter.report(failure, failures));
         int exitCode;
         try {
             // A script with Windows line ends leaves a carriage return on its last argument, and pasting leaves blanks.
-            exitCode = commandLine.execute(Stream.of(arguments).map(Typed::trim).toArray(String[]::new));
+            exitCode = commandLine.execute(
+                    Stream.of(arguments).map(UserInput::trim).toArray(String[]::new));
         } catch (VirtualMachineError | LinkageError failure) {
-            exitCode = Failures.report(failure, failures);
+            exitCode = ErrorPrinter.report(failure, failures);
         }
         if (out.checkError() && exitCode == ExitCode.OK) {
             err.println("Cannot write all of the output.");

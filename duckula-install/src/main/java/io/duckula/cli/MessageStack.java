@@ -2,12 +2,12 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.spool.RecordSpool;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Batch;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
-import io.duckula.task.binlog.RecordSpool;
-import io.duckula.task.binlog.Scratch;
 import java.util.function.Consumer;
 
 /** Keeps any number of messages on disk, to give them back newest first. */

@@ -1,17 +1,16 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
-import io.duckula.common.spec.SpecStore;
+import io.duckula.common.source.Position;
+import io.duckula.common.source.TaskStream;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.TaskHistory;
-import io.duckula.ops.preflight.ServerTimeZone;
-import io.duckula.task.history.Place;
-import io.duckula.task.history.PositionHistory;
+import io.duckula.engine.Engine;
+import io.duckula.engine.TaskHistory;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,42 +43,41 @@ final class PositionCommand implements Runnable {
     public void run() {
         PrintWriter out = command.commandLine().getOut();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            SpecStore specs = ZooKeeperOption.specs(session);
+            Engine engine = ZooKeeperOption.engine(session);
             if (target != null) {
-                ServerTimeZone.adopt(specs.get(TaskSpec.class, id).instance(), specs);
+                engine.adoptTimeZone(engine.specs().get(TaskSpec.class, id).instance());
             }
-            TaskHistory task = new TaskHistory(id, session, specs, Installation.fromEnvironment());
-            Place place = target == null ? task.position() : task.move(target);
-            if (place == null) {
+            TaskHistory task = engine.history(id);
+            Position position = target == null ? task.position() : task.move(target);
+            if (position == null) {
                 out.println("position  none; the first start reads from "
                         + task.task().from());
                 return;
             }
-            out.println("position  " + place.at());
-            if (!gtids(place).isEmpty()) {
-                out.println("gtids     " + gtids(place));
+            out.println("position  " + position.text());
+            if (!gtids(position).isEmpty()) {
+                out.println("gtids     " + gtids(position));
             }
-            out.println("server    " + place.server());
+            out.println("server    " + position.server());
             if (target == null) {
                 printHistory(task.positions(), out);
             }
         }
     }
 
-    private static void printHistory(List<PositionHistory.Entry> history, PrintWriter out) {
+    private static void printHistory(List<TaskStream.PastPosition> history, PrintWriter out) {
         out.println();
         out.println("History, newest first:");
         for (int i = history.size() - 1; i >= 0; i--) {
-            PositionHistory.Entry entry = history.get(i);
+            TaskStream.PastPosition entry = history.get(i);
             Instant recorded = Instant.ofEpochMilli(entry.recordedMillis()).truncatedTo(ChronoUnit.SECONDS);
-            out.println(
-                    Stream.of(recorded.toString(), entry.place().at().toString(), gtids(entry.place()), entry.note())
-                            .filter(cell -> !cell.isEmpty())
-                            .collect(Collectors.joining("  ")));
+            out.println(Stream.of(recorded.toString(), entry.position().text(), gtids(entry.position()), entry.note())
+                    .filter(cell -> !cell.isEmpty())
+                    .collect(Collectors.joining("  ")));
         }
     }
 
-    private static String gtids(Place place) {
-        return place.byGtid() ? place.position().passed().toString() : "";
+    private static String gtids(Position position) {
+        return Objects.requireNonNullElse(position.transactionIds(), "");
     }
 }

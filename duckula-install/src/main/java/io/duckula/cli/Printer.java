@@ -3,7 +3,7 @@ package io.duckula.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.pipeline.CopylessReceiver;
-import io.duckula.common.pipeline.Failures;
+import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
@@ -75,7 +75,7 @@ final class Printer implements CopylessReceiver {
             }
         } catch (RuntimeException | Error e) {
             // The batch must get an answer, or `tail` would wait for it forever.
-            failure = Failures.explain(e);
+            failure = PipelineFailures.explain(e);
         }
         DuckulaException outcome = failure;
         unprinted.decrementAndGet();

@@ -1,8 +1,7 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Reindex;
+import io.duckula.engine.Reindex;
 import java.io.PrintWriter;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -31,12 +30,10 @@ final class ReindexCommand implements Runnable {
     @Override
     public void run() {
         Duration limit = wait.limit();
-        Installation installation = Installation.fromEnvironment();
         PrintWriter out = command.commandLine().getOut();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            Reindex.Outcome outcome = new Reindex(
-                            id, session, ZooKeeperOption.specs(session), installation, ZooKeeperOption.plugins(session))
-                    .run(limit);
+            Reindex.Outcome outcome =
+                    ZooKeeperOption.engine(session).reindex(id).run(limit);
             out.println(id + " now stands for " + outcome.index() + ", built from " + outcome.rows()
                     + " rows and verified.");
             if (outcome.kept() != null) {

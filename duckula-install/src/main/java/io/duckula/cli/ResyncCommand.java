@@ -1,9 +1,8 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.dump.verify.Verdict;
-import io.duckula.ops.Resync;
+import io.duckula.dump.verify.VerifyResult;
+import io.duckula.engine.Resync;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,12 +43,9 @@ final class ResyncCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Duration limit = wait.limit();
-        Installation installation = Installation.fromEnvironment();
         Resync.Outcome outcome;
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            outcome = new Resync(
-                            id, session, ZooKeeperOption.specs(session), installation, ZooKeeperOption.plugins(session))
-                    .run(tables, limit);
+            outcome = ZooKeeperOption.engine(session).resync(id).run(tables, limit);
         }
         PrintWriter out = command.commandLine().getOut();
         out.println(
@@ -57,12 +53,12 @@ final class ResyncCommand implements Callable<Integer> {
                         ? "task/" + id + " keeps its position."
                         : "task/" + id + " carries on from " + outcome.movedTo() + ".");
         out.println("Dumped " + outcome.rows() + " rows.");
-        HealingText.print(outcome.healing(), true, out);
+        RepairText.print(outcome.result(), true, out);
         if (!outcome.running()) {
             out.println("The task is not running. Start it with `duckula start task " + id + "`, or `duckula run task "
                     + id + "`.");
         }
-        Verdict verdict = outcome.healing().verdict();
-        return verdict == null || verdict.remaining() == 0 ? ExitCode.OK : HealingText.DIFFERENCES;
+        VerifyResult verdict = outcome.result().verdict();
+        return verdict == null || verdict.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

@@ -1,14 +1,12 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
 import io.duckula.common.job.StopSignals;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.probe.JmxPort;
 import io.duckula.common.probe.ProbeAddress;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Run;
+import io.duckula.engine.Run;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,12 +38,10 @@ final class RunCommand implements Runnable {
     @Override
     public void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
-        Installation installation = Installation.fromEnvironment();
         ProbeAddress probes = ProbeAddress.from(System.getenv()).orElse(null);
         try (ZooKeeperSession session = zooKeeper.connect()) {
             session.warnIfOpen();
-            Plugins plugins = ZooKeeperOption.plugins(session);
-            Run job = new Run(key, session, ZooKeeperOption.specs(session), installation, plugins);
+            Run job = ZooKeeperOption.engine(session).run(key);
             job.narrow(startId, maxRows);
             JmxPort.openIfAsked(System.getenv());
             // It is never closed: the scheduler sends SIGTERM as soon as it sees a failure, which is yet to be logged.

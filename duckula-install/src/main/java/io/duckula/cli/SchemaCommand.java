@@ -1,14 +1,9 @@
 package io.duckula.cli;
 
-import io.duckula.common.Installation;
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableState;
+import io.duckula.common.source.catalog.TrackedTable;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.TaskHistory;
+import io.duckula.engine.TaskHistory;
 import java.io.PrintWriter;
-import java.util.List;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,33 +32,29 @@ final class SchemaCommand implements Runnable {
     public void run() {
         PrintWriter out = command.commandLine().getOut();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            TaskHistory task =
-                    new TaskHistory(id, session, ZooKeeperOption.specs(session), Installation.fromEnvironment());
+            TaskHistory task = ZooKeeperOption.engine(session).history(id);
             if (refresh) {
                 out.println("Schema refreshed; the position stays at "
-                        + task.refreshSchema().at() + ".");
+                        + task.refreshSchema().text() + ".");
             } else if (task.position() == null) {
                 out.println("The task has never run, so it tracks no schema.");
             } else {
-                task.tables().forEach((name, state) -> print(name, state, out));
+                task.tables().forEach(table -> print(table, out));
             }
         }
     }
 
-    private static void print(TableName name, TableState state, PrintWriter out) {
-        if (state instanceof TableState.Unknown unknown) {
-            out.println(name + " is not known, because " + unknown.reason());
-        } else if (state instanceof TableState.Known known) {
-            List<ColumnSchema> columns = known.schema().columns();
-            String key = known.schema().key().stream()
-                    .map(index -> columns.get(index).name())
-                    .collect(Collectors.joining(", "));
-            out.println(name + (key.isEmpty() ? ", no key" : ", key (" + key + ")"));
-            for (ColumnSchema column : columns) {
-                out.println("  " + column.name() + " " + column.declaredType()
-                        + (column.charset().isEmpty() ? "" : " " + column.charset())
-                        + (column.nullable() ? "" : " not null"));
-            }
+    private static void print(TrackedTable table, PrintWriter out) {
+        if (table.unknownBecause() != null) {
+            out.println(table.name() + " is not known, because " + table.unknownBecause());
+            return;
+        }
+        out.println(
+                table.name() + (table.key().isEmpty() ? ", no key" : ", key (" + String.join(", ", table.key()) + ")"));
+        for (TrackedTable.TrackedColumn column : table.columns()) {
+            out.println("  " + column.name() + " " + column.type()
+                    + (column.charset().isEmpty() ? "" : " " + column.charset())
+                    + (column.nullable() ? "" : " not null"));
         }
     }
 }

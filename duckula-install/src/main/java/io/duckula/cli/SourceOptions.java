@@ -1,9 +1,11 @@
 package io.duckula.cli;
 
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.MysqlSettings.Address;
-import io.duckula.common.mysql.MysqlSettings.Tls;
-import io.duckula.common.text.Typed;
+import io.duckula.common.net.Address;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.net.ConnectionSettings.Tls;
+import io.duckula.common.source.SourceConnector;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.OptionException;
 import java.nio.file.Path;
@@ -45,21 +47,25 @@ final class SourceOptions {
     @Option(names = "--tls-key", paramLabel = "FILE", description = "The client's private key, as PEM.")
     private @Nullable Path key;
 
+    SourceConnector connector() {
+        return SourceConnector.of(InstanceSpec.DEFAULT_TYPE);
+    }
+
     boolean isGiven() {
         return source != null;
     }
 
-    MysqlSettings settings(ZoneId zone) {
+    ConnectionSettings settings(ZoneId zone) {
         if (source == null) {
             throw new InvalidInputException("No server is named.", "Add --source mysql://USER@HOST:PORT.");
         }
         // The text is never repeated in a message, since it may hold a password.
-        if (WITH_PASSWORD.matcher(Typed.ascii(source)).matches()) {
+        if (WITH_PASSWORD.matcher(UserInput.ascii(source)).matches()) {
             throw new InvalidInputException(
                     "--source holds a password, where other users of this machine can see it.",
                     "Leave it out, and put it in the variable MYSQL_PWD or type it at the prompt.");
         }
-        Matcher parts = ADDRESS.matcher(Typed.ascii(Typed.unquote(source)));
+        Matcher parts = ADDRESS.matcher(UserInput.ascii(UserInput.unquote(source)));
         int port = !parts.matches()
                 ? 0
                 : parts.group("port") == null ? DEFAULT_PORT : Integer.parseInt(parts.group("port"));
@@ -72,7 +78,7 @@ final class SourceOptions {
         Address address = new Address(Objects.requireNonNullElse(parts.group("ipv6"), parts.group("host")), port);
         String user = parts.group("user").replace("%40", "@");
         String password = password(user, address);
-        return new MysqlSettings(List.of(address), user, () -> password, tls, zone);
+        return new ConnectionSettings(List.of(address), user, () -> password, tls, zone);
     }
 
     private Tls tls() {

@@ -7,8 +7,7 @@ import io.duckula.common.job.JobStatus;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Jobs;
-import io.duckula.ops.schedule.JobPlan;
+import io.duckula.scheduler.JobPlan;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ final class StatusCommand implements Runnable {
         List<JobStatus> jobs;
         Map<SpecKey, JobPlan> plans;
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            jobs = new Jobs(session, ZooKeeperOption.specs(session)).status();
+            jobs = ZooKeeperOption.engine(session).status();
             plans = ZooKeeperOption.fleet(session).plans();
         }
         Function<JobStatus, JobPlan> planOf =

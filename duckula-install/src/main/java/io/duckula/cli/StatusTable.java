@@ -2,8 +2,8 @@ package io.duckula.cli;
 
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
-import io.duckula.ops.schedule.JobPlan;
 import io.duckula.plugin.change.Operation;
+import io.duckula.scheduler.JobPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -6,9 +6,11 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.job.Source;
 import io.duckula.common.job.StopSignals;
-import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.ReadRange;
+import io.duckula.common.spool.Scratch;
 import io.duckula.common.text.TimeZones;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
@@ -16,11 +18,6 @@ import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.serializer.Message;
 import io.duckula.plugin.serializer.SerializerPlugin;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.source.FileSchemas;
-import io.duckula.task.source.FileSource;
-import io.duckula.task.source.Selection;
-import io.duckula.task.source.TailSource;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
@@ -28,6 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -101,19 +100,22 @@ final class TailCommand implements Runnable {
                     "undo-sql needs to know where the mistake began.",
                     "Add --from with a position or a time before it.");
         }
-        Selection selection = Selection.parse(
+        ReadRange range = new ReadRange(
                 Rules.parse(String.join(" & ", rules)),
                 TimeZones.parse(timeZone),
                 from,
                 newestFirst && until == null ? "now" : until);
-        if (selection.rules().all().isEmpty()) {
+        Stream.of(from, until)
+                .filter(Objects::nonNull)
+                .forEach(position -> source.connector().checkPosition(position, range.zone()));
+        if (range.rules().all().isEmpty()) {
             throw new InvalidInputException(
                     "--rule is empty, so nothing would be printed.", "Name the tables, as in --rule 'shop`*`{}'.");
         }
-        refuseNarrowing(selection.rules());
+        refuseNarrowing(range.rules());
 
         LocalJob job = new LocalJob("tail");
-        Source<?> changes = open(selection, scratch, job.context());
+        Source<?> changes = open(range, installation, job.context());
         List<Message> preamble =
                 serializer.create(Options.of(Map.of()), job.context()).preamble();
         Printer printer =
@@ -157,11 +159,10 @@ final class TailCommand implements Runnable {
         }
     }
 
-    private Source<?> open(Selection selection, Scratch scratch, JobContext context) {
+    private Source<?> open(ReadRange range, Installation installation, JobContext context) {
         if (!files.isEmpty()) {
-            MysqlSettings server = source.isGiven() ? source.settings(selection.zone()) : null;
-            return new FileSource(
-                    files, selection, new FileSchemas(schema, null, server, scratch), false, scratch, context);
+            ConnectionSettings server = source.isGiven() ? source.settings(range.zone()) : null;
+            return source.connector().requireLogFiles(installation).read(files, range, schema, server, context);
         }
         if (!source.isGiven()) {
             throw new InvalidInputException(
@@ -171,6 +172,6 @@ final class TailCommand implements Runnable {
             throw new InvalidInputException(
                     "--schema describes the tables in binlog files.", "Add --files, or leave it out.");
         }
-        return new TailSource(source.settings(selection.zone()), selection, scratch, context);
+        return source.connector().tail(source.settings(range.zone()), range, installation, context);
     }
 }

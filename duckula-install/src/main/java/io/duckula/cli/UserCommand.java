@@ -5,7 +5,7 @@ import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Role;
-import io.duckula.ops.console.auth.Users;
+import io.duckula.ops.console.auth.UserStore;
 import java.util.function.BiConsumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +30,7 @@ final class UserCommand implements Runnable {
     @Override
     public void run() {
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            new Users(session)
+            new UserStore(session)
                     .list()
                     .forEach(user -> print("%-8s  %s".formatted(user.role().label(), user.name())));
         }
@@ -79,12 +79,12 @@ final class UserCommand implements Runnable {
         }
     }
 
-    private void withPassword(String action, boolean fromStdin, BiConsumer<Users, String> change) {
+    private void withPassword(String action, boolean fromStdin, BiConsumer<UserStore, String> change) {
         String password = fromStdin
                 ? TextFiles.read(System.in, "stdin").lines().findFirst().orElse("")
-                : Users.generatePassword();
+                : UserStore.generatePassword();
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            change.accept(new Users(session), password);
+            change.accept(new UserStore(session), password);
             audit(session, action);
         }
         if (!fromStdin) {

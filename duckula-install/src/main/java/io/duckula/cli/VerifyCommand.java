@@ -2,13 +2,12 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.Installation;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Difference;
-import io.duckula.dump.verify.Verdict;
-import io.duckula.ops.Verify;
-import io.duckula.ops.code.OperationCodes;
-import io.duckula.ops.heal.Healing;
+import io.duckula.dump.verify.VerifyResult;
+import io.duckula.engine.Verify;
+import io.duckula.engine.code.OperationCodes;
+import io.duckula.engine.repair.RepairResult;
 import io.duckula.plugin.FatalException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -41,21 +40,19 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Duration limit = wait.limit();
-        Installation installation = Installation.fromEnvironment();
-        Healing healing;
+        RepairResult result;
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            Verify verify = new Verify(
-                    id, session, ZooKeeperOption.specs(session), installation, ZooKeeperOption.plugins(session));
-            healing = repair ? verify.repair(limit) : verify.compare(limit);
+            Verify verify = ZooKeeperOption.engine(session).verify(id);
+            result = repair ? verify.repair(limit) : verify.compare(limit);
         }
-        HealingText.print(healing, repair, command.commandLine().getOut());
-        Verdict verdict = requireNonNull(healing.verdict());
+        RepairText.print(result, repair, command.commandLine().getOut());
+        VerifyResult verdict = requireNonNull(result.verdict());
         if (!repair && verdict.found() > 0 && verdict.found() == verdict.count(Difference.Kind.UNDECIDED)) {
             throw new FatalException(
                     OperationCodes.WRITER_BEHIND,
                     "No difference is certain, but " + verdict.found() + " entries stay undecided.",
                     "If the jobs are behind, verify again once they have caught up, or raise --wait.");
         }
-        return verdict.remaining() == 0 ? ExitCode.OK : HealingText.DIFFERENCES;
+        return verdict.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

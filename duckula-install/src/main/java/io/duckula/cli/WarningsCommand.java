@@ -4,9 +4,8 @@ import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Jobs;
 import io.duckula.plugin.InvalidInputException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -44,7 +43,7 @@ final class WarningsCommand implements Runnable {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
         List<Warning> warnings;
         try (ZooKeeperSession session = zooKeeper.connect()) {
-            StoredJob job = new Jobs(session, ZooKeeperOption.specs(session)).get(key);
+            StoredJob job = ZooKeeperOption.engine(session).job(key);
             warnings = clear
                     ? job.clearWarnings(warningKey)
                     : job.warnings().stream()
@@ -54,7 +53,7 @@ final class WarningsCommand implements Runnable {
         }
         if (warnings.isEmpty() && warningKey != null) {
             throw new InvalidInputException(
-                    key + " has no warning " + Typed.quote(warningKey) + ".",
+                    key + " has no warning " + UserInput.quote(warningKey) + ".",
                     "'duckula warnings " + key.kind() + " " + key.id() + "' shows each key in brackets.");
         }
         PrintWriter out = command.commandLine().getOut();

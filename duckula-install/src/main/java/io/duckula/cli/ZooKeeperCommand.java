@@ -1,8 +1,8 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
-import io.duckula.ops.launch.local.OwnZooKeeper;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.scheduler.launch.local.OwnZooKeeper;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,13 +1,11 @@
 package io.duckula.cli;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
-import io.duckula.common.secret.Secrets;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.launch.local.OwnZooKeeper;
-import io.duckula.ops.schedule.Fleet;
+import io.duckula.engine.Engine;
+import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.launch.local.OwnZooKeeper;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,19 +53,12 @@ final class ZooKeeperOption {
         return ZooKeeperSession.open(settings());
     }
 
-    /** This machine's plugins, with those that the session's specs register. */
-    static Plugins plugins(ZooKeeperSession session) {
-        return Plugins.load(Installation.fromEnvironment(), specs(session));
-    }
-
-    /** The specs in a session, with this machine's secrets. */
-    static SpecStore specs(ZooKeeperSession session) {
-        return new SpecStore(
-                session,
-                new Secrets(System.getenv(), Installation.fromEnvironment().data()));
+    /** This machine's engine in a session. */
+    static Engine engine(ZooKeeperSession session) {
+        return Engine.open(session, Installation.fromEnvironment(), System.getenv());
     }
 
     static Fleet fleet(ZooKeeperSession session) {
-        return new Fleet(specs(session), Installation.fromEnvironment());
+        return new Fleet(engine(session).specs(), Installation.fromEnvironment());
     }
 }

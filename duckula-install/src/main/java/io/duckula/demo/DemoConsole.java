@@ -3,13 +3,13 @@ package io.duckula.demo;
 import io.duckula.common.Installation;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.SpecText;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.ConsoleSettings;
 import io.duckula.ops.console.auth.FirstUser;
-import io.duckula.ops.console.auth.Users;
+import io.duckula.ops.console.auth.UserStore;
 import io.duckula.ops.console.server.ConsoleServer;
-import io.duckula.ops.schedule.Fleet;
+import io.duckula.scheduler.Fleet;
 import java.util.List;
 import java.util.Map;
 
@@ -17,7 +17,7 @@ import java.util.Map;
 final class DemoConsole implements AutoCloseable {
     private final Installation installation;
     private final ConsoleServer server;
-    private final String password = Users.generatePassword();
+    private final String password = UserStore.generatePassword();
 
     DemoConsole(ZooKeeperSession session, Installation installation, Map<String, String> key) {
         this.installation = installation;
@@ -30,7 +30,7 @@ final class DemoConsole implements AutoCloseable {
     /** Applies the specs, and starts these jobs. */
     void start(String yaml, List<SpecKey> jobs) {
         ConsoleServices services = server.services();
-        services.apply().run(List.of(new SpecText("demo", yaml)), false);
+        services.engine().apply().run(List.of(new SpecText("demo", yaml)), false);
         jobs.forEach(new Fleet(services.specs(), installation)::start);
     }
 

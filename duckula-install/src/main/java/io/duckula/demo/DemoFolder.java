@@ -2,8 +2,8 @@ package io.duckula.demo;
 
 import io.duckula.common.Installation;
 import io.duckula.common.MachineCodes;
-import io.duckula.ops.launch.local.LocalLauncher;
 import io.duckula.plugin.FatalException;
+import io.duckula.scheduler.launch.local.LocalLauncher;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;

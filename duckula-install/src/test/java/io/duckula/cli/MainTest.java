@@ -49,7 +49,7 @@ class MainTest {
 
     @Test
     void reportsAnUnexpectedFailureInPlainLines() {
-        assertThat(Failures.report(new IllegalStateException("No such thing\n at [hunter2]"), new PrintWriter(err)))
+        assertThat(ErrorPrinter.report(new IllegalStateException("No such thing\n at [hunter2]"), new PrintWriter(err)))
                 .isEqualTo(1);
         assertThat(err.toString())
                 .hasLineCount(2)

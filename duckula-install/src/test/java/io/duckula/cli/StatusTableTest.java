@@ -7,7 +7,7 @@ import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
-import io.duckula.ops.schedule.JobPlan;
+import io.duckula.scheduler.JobPlan;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

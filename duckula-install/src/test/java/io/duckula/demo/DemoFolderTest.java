@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.duckula.common.Installation;
-import io.duckula.ops.launch.local.DetachedProcess;
+import io.duckula.scheduler.launch.local.DetachedProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -13,16 +13,16 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.launch.Launch;
-import io.duckula.ops.launch.Launcher;
-import io.duckula.ops.launch.Work;
-import io.duckula.ops.launch.ssh.DockerLauncher;
 import io.duckula.plugin.FatalException;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.Podman;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.SshServer;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.scheduler.launch.Launch;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Workload;
+import io.duckula.scheduler.launch.ssh.DockerLauncher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("long")
 class DockerIT {
     private static final String IMAGE = "localhost/duckula:test";
-    private static final Work TASK = Work.run(new SpecKey(Kind.TASK, "t"));
+    private static final Workload TASK = Workload.run(new SpecKey(Kind.TASK, "t"));
 
     @TempDir
     Path folder;

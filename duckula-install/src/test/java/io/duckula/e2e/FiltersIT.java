@@ -15,14 +15,11 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.Apply;
-import io.duckula.ops.Jobs;
-import io.duckula.ops.Reindex;
-import io.duckula.ops.Resync;
-import io.duckula.ops.Run;
-import io.duckula.ops.SpecText;
-import io.duckula.ops.Verify;
-import io.duckula.ops.heal.Healing;
+import io.duckula.engine.Engine;
+import io.duckula.engine.Run;
+import io.duckula.engine.SpecText;
+import io.duckula.engine.Verify;
+import io.duckula.engine.repair.RepairResult;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.BusinessPlugin;
@@ -208,9 +205,9 @@ class FiltersIT {
         await().atMost(TaskRig.PATIENCE).until(() -> warnings().contains("filters"));
         assertThat(differences(verify("d").compare(TaskRig.PATIENCE)))
                 .containsExactlyInAnyOrder("CHANGED phone", "CHANGED street", "ORPHAN ", "ORPHAN ");
-        StoredJob dump = new Jobs(session, specs).get(new SpecKey(Kind.DUMP, "d"));
+        StoredJob dump = engine().job(new SpecKey(Kind.DUMP, "d"));
         assertThat(dump.warnings()).singleElement().asString().contains("last verify: 4", "verify d --repair");
-        new Resync("t", session, specs, installation, plugins).run(List.of(), TaskRig.PATIENCE);
+        engine().resync("t").run(List.of(), TaskRig.PATIENCE);
         assertThat(documents()).containsExactlyInAnyOrder("users 1 1**1", "addr 1 Oslo");
         assertThat(warnings()).doesNotContain("filters");
         assertThat(dump.warnings()).isEmpty();
@@ -238,7 +235,7 @@ class FiltersIT {
         task.stop();
         consumer.stop();
 
-        new Reindex(name, session, specs, installation, plugins).run(TaskRig.PATIENCE);
+        engine().reindex(name).run(TaskRig.PATIENCE);
 
         assertThat(documents()).containsExactlyInAnyOrder("users 1 1**1", "addr 1 Oslo", "addr 4 Riga");
     }
@@ -250,7 +247,7 @@ class FiltersIT {
         run(Kind.DUMP, "d").run();
         sql("UPDATE users SET tenant = IF(id = 1, 'other', 'acme')");
 
-        Healing repair = verify("d").repair(TaskRig.PATIENCE);
+        RepairResult repair = verify("d").repair(TaskRig.PATIENCE);
 
         assertThat(differences(repair)).containsExactlyInAnyOrder("MISSING ", "MISSING ", "ORPHAN ", "ORPHAN ");
         assertThat(hashes()).containsExactlyInAnyOrder("users 2 2**2", "addr 2 Rome");
@@ -266,7 +263,7 @@ class FiltersIT {
         run(Kind.DUMP, "d").run();
         sql("UPDATE users SET tenant = IF(id = 1, 'other', 'acme')");
 
-        Healing repair = verify("d").repair(TaskRig.PATIENCE);
+        RepairResult repair = verify("d").repair(TaskRig.PATIENCE);
 
         assertThat(differences(repair)).containsExactlyInAnyOrder("MISSING ", "MISSING ", "ORPHAN ", "ORPHAN ");
         assertThat(mysql.query("SELECT id, phone = SHA2('2002', 256) FROM " + copy + ".users"))
@@ -305,7 +302,7 @@ class FiltersIT {
     }
 
     private void apply(String yaml) {
-        new Apply(specs, plugins).run(List.of(new SpecText("in.yaml", yaml.replace("NAME", name))), false);
+        engine().apply().run(List.of(new SpecText("in.yaml", yaml.replace("NAME", name))), false);
     }
 
     private void sql(String... statements) {
@@ -314,7 +311,7 @@ class FiltersIT {
     }
 
     private Run run(Kind kind, String id) {
-        return new Run(new SpecKey(kind, id), session, specs, installation, plugins);
+        return engine().run(new SpecKey(kind, id));
     }
 
     /** Returns once a task has its position. */
@@ -324,27 +321,26 @@ class FiltersIT {
         started.add(running);
         await().atMost(TaskRig.PATIENCE)
                 .until(
-                        new Jobs(session, specs).get(new SpecKey(kind, id))::status,
+                        engine().job(new SpecKey(kind, id))::status,
                         status ->
                                 kind != Kind.TASK || (status.state() == JobState.RUNNING && status.position() != null));
         return running;
     }
 
     private Verify verify(String dump) {
-        return new Verify(dump, session, specs, installation, plugins);
+        return engine().verify(dump);
     }
 
-    private static List<String> differences(Healing healing) {
-        return healing.verdict().sample().stream()
+    private static List<String> differences(RepairResult result) {
+        return result.verdict().sample().stream()
                 .map(difference -> difference.kind() + " " + difference.detail())
                 .toList();
     }
 
     private List<String> warnings() {
-        return new Jobs(session, specs)
-                .get(new SpecKey(Kind.TASK, "t")).status().warnings().stream()
-                        .map(Warning::key)
-                        .toList();
+        return engine().job(new SpecKey(Kind.TASK, "t")).status().warnings().stream()
+                .map(Warning::key)
+                .toList();
     }
 
     private void awaitBoth(String... entries) {
@@ -382,5 +378,9 @@ class FiltersIT {
 
     private static String entry(String id, String phone, String city, String street) {
         return phone != null ? "users " + id + " " + phone : "addr " + id + " " + city + (street == null ? "" : street);
+    }
+
+    private Engine engine() {
+        return new Engine(specs, plugins, installation);
     }
 }

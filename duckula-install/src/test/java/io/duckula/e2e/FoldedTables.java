@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.task.value.SqlNames;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
@@ -101,7 +102,7 @@ public final class FoldedTables {
     private static List<String> storedRows(MysqlServer mysql, TableName table, Map<String, String> types) {
         String selected = types.entrySet().stream()
                 .map(column -> {
-                    String value = TableName.quote(column.getKey())
+                    String value = SqlNames.quote(column.getKey())
                             + Map.of("bit", " + 0", "float", " + 0e0").getOrDefault(column.getValue(), "");
                     return "HEX("
                             + (BYTES.matcher(column.getValue()).matches()
@@ -111,7 +112,7 @@ public final class FoldedTables {
                 })
                 .collect(Collectors.joining(", "));
         List<String> rows = new ArrayList<>();
-        for (List<String> cells : mysql.query("SELECT " + selected + " FROM " + table.quoted())) {
+        for (List<String> cells : mysql.query("SELECT " + selected + " FROM " + SqlNames.quote(table))) {
             Iterator<String> cell = cells.iterator();
             rows.add(types.values().stream()
                     .map(type -> spell(type, unhex(type, cell.next())))

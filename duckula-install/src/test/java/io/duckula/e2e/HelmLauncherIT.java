@@ -9,14 +9,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.launch.Launcher;
-import io.duckula.ops.launch.Work;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.sandbox.KubernetesServer;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Workload;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -46,7 +46,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @SuppressWarnings("NullAway.Init") // JUnit sets the fields.
 @Tag("long")
 class HelmLauncherIT {
-    private static final Work TASK = Work.run(new SpecKey(Kind.TASK, "t"));
+    private static final Workload TASK = Workload.run(new SpecKey(Kind.TASK, "t"));
     private static final SpecKey DUMP = new SpecKey(Kind.DUMP, "d");
     private static final int PLUGIN_LIMIT = 320 << 10;
 
@@ -90,8 +90,8 @@ class HelmLauncherIT {
         "OFFLINE, a123456789b123456789c123456789d123456789e123456789f123456789g123, RUN, , Job"
     })
     void installsUpgradesAndRemoves(
-            Kind kind, String id, Work.Action action, @Nullable String schedule, String becomes) {
-        Work work = new Work(new SpecKey(kind, id), action);
+            Kind kind, String id, Workload.Action action, @Nullable String schedule, String becomes) {
+        Workload work = new Workload(new SpecKey(kind, id), action);
         Launcher launcher = rig.launcher();
 
         launcher.start(rig.launch(work, schedule));
@@ -153,8 +153,8 @@ class HelmLauncherIT {
         }
         launcher.stop(TASK);
 
-        for (Work work : List.of(Work.run(DUMP), new Work(DUMP, Work.Action.VERIFY))) {
-            launcher.start(rig.launch(work, work.action() == Work.Action.RUN ? null : "0 3 * * *"));
+        for (Workload work : List.of(Workload.run(DUMP), new Workload(DUMP, Workload.Action.VERIFY))) {
+            launcher.start(rig.launch(work, work.action() == Workload.Action.RUN ? null : "0 3 * * *"));
             try (PodOnLoopback pod = rig.pod()) {
                 pod.start().awaitExit().assertSuccess();
             }
@@ -192,20 +192,20 @@ class HelmLauncherIT {
     @Test
     void aJobIsReplacedOnlyByAChange() {
         Launcher launcher = rig.launcher();
-        launcher.start(rig.launch(Work.run(DUMP), null));
+        launcher.start(rig.launch(Workload.run(DUMP), null));
         JsonNode first = rig.workloads().get(0).at("/metadata/uid");
 
-        launcher.start(rig.launch(Work.run(DUMP), null));
+        launcher.start(rig.launch(Workload.run(DUMP), null));
         assertThat(rig.workloads()).map(job -> job.at("/metadata/uid")).containsExactly(first);
 
         rig.secrets.put("TOKEN", "new");
-        launcher.start(rig.launch(Work.run(DUMP), null));
+        launcher.start(rig.launch(Workload.run(DUMP), null));
         assertThat(rig.workloads())
                 .map(job -> job.at("/metadata/uid"))
                 .hasSize(1)
                 .doesNotContain(first);
 
-        launcher.start(rig.launch(Work.run(DUMP), "7 7 7 7 7,4-7"));
+        launcher.start(rig.launch(Workload.run(DUMP), "7 7 7 7 7,4-7"));
         assertThat(rig.workloads())
                 .map(job -> job.at("/spec/schedule").asText())
                 .containsExactly("7 7 7 7 0,4-6,0");

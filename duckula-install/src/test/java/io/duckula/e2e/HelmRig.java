@@ -12,14 +12,14 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.Apply;
-import io.duckula.ops.SpecText;
-import io.duckula.ops.launch.Launch;
-import io.duckula.ops.launch.Launcher;
-import io.duckula.ops.launch.Work;
-import io.duckula.ops.launch.helm.HelmLauncher;
+import io.duckula.engine.Engine;
+import io.duckula.engine.SpecText;
 import io.duckula.sandbox.KubernetesServer;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.scheduler.launch.Launch;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Workload;
+import io.duckula.scheduler.launch.helm.HelmLauncher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ final class HelmRig implements AutoCloseable {
     }
 
     void apply(String yaml) {
-        new Apply(specs, plugins).run(List.of(new SpecText("specs", yaml)), false);
+        new Engine(specs, plugins, installation).apply().run(List.of(new SpecText("specs", yaml)), false);
     }
 
     /** Registers a plugin without loading it. */
@@ -86,7 +86,7 @@ final class HelmRig implements AutoCloseable {
         return new HelmLauncher(specs.get(ServerSpec.class, "k"), installation, specs);
     }
 
-    Launch launch(Work work, @Nullable String schedule) {
+    Launch launch(Workload work, @Nullable String schedule) {
         return new Launch(work, new Resources(1024, 500), Map.copyOf(environment), Map.copyOf(secrets), schedule);
     }
 

@@ -3,6 +3,7 @@ package io.duckula.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.duckula.common.Installation;
 import io.duckula.common.filter.Filter;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
@@ -13,11 +14,12 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.Apply;
-import io.duckula.ops.SpecChange;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.Engine;
+import io.duckula.engine.SpecChange;
+import io.duckula.engine.SpecText;
+import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.preflight.Preflight;
 import io.duckula.ops.migration.Import;
-import io.duckula.ops.preflight.Preflight;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
@@ -288,12 +290,12 @@ class ImportSpecsIT {
     }
 
     private Import.Result run(@Nullable String image, boolean dryRun) {
-        return new Import(specs, PLUGINS)
+        return new Import(engine())
                 .run(new Import.Original(old.conf, null, null, ZoneOffset.ofHours(8), image), dryRun);
     }
 
     private void apply(String yaml) {
-        new Apply(specs, PLUGINS).withoutPreflight().run(List.of(new SpecText("edit", yaml)), false);
+        engine().apply().withoutPreflight().run(List.of(new SpecText("edit", yaml)), false);
     }
 
     private Map<String, String> members(Kind kind, String id) {
@@ -319,7 +321,14 @@ class ImportSpecsIT {
                 .containsExactly(
                         Filter.of("shop.orders", "regular", "buyer", "a.*", true),
                         Filter.of("crm.leads", "regular", "tenant", "acme", true));
-        assertThat(Preflight.of(new SpecKey(Kind.TASK, "t"), specs, PLUGINS).ofSpec())
+        assertThat(Preflight.of(
+                                new SpecKey(Kind.TASK, "t"),
+                                new EngineContext(specs, PLUGINS, new Installation(folder, folder)))
+                        .ofSpec())
                 .isEmpty();
+    }
+
+    private Engine engine() {
+        return new Engine(specs, PLUGINS, new Installation(folder, folder));
     }
 }

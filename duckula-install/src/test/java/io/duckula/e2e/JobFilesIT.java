@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.duckula.common.Installation;
-import io.duckula.ops.launch.local.LocalLauncher;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.scheduler.launch.local.LocalLauncher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -82,7 +82,7 @@ final class SafetyRig implements AutoCloseable {
         assertThat(parser.faults()).isEmpty();
         assertThat(store.save(
                         store.snapshot(),
-                        parser.drafts().stream().map(Draft::document).toList()))
+                        parser.drafts().stream().map(ParsedSpec::document).toList()))
                 .isTrue();
     }
 

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.duckula.client.VersionHeader;
+import io.duckula.common.deadletter.DeadLetters;
+import io.duckula.common.deadletter.ParkedChange;
 import io.duckula.common.fleet.Assignments;
 import io.duckula.common.index.IndexState;
 import io.duckula.common.index.IndexStore;
@@ -14,33 +16,23 @@ import io.duckula.common.job.JobControl;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
-import io.duckula.common.letter.DeadLetters;
-import io.duckula.common.letter.ParkedChange;
-import io.duckula.common.mysql.schema.CatalogCodec;
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.ForeignKey;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.spec.Draft;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.dump.DumpProgress;
-import io.duckula.ops.Apply;
-import io.duckula.ops.Run;
-import io.duckula.ops.SpecText;
-import io.duckula.ops.Verifications;
+import io.duckula.engine.Engine;
+import io.duckula.engine.Run;
+import io.duckula.engine.SpecText;
+import io.duckula.engine.VerifyHistory;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.FirstUser;
 import io.duckula.ops.console.auth.Role;
-import io.duckula.ops.console.auth.Users;
-import io.duckula.ops.launch.local.OwnZooKeeper;
-import io.duckula.ops.schedule.Fleet;
-import io.duckula.ops.schedule.ServerStatus;
+import io.duckula.ops.console.auth.UserStore;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Rule;
@@ -48,10 +40,18 @@ import io.duckula.plugin.serializer.Message;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.ServerStatus;
+import io.duckula.scheduler.launch.local.OwnZooKeeper;
 import io.duckula.task.history.Checkpoint;
 import io.duckula.task.history.PositionHistory;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.position.GtidSet;
+import io.duckula.task.schema.CatalogCodec;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.ForeignKey;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
 import io.duckula.task.source.DumpStart;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -149,7 +149,7 @@ class InstallationIT {
         SpecParser parser = new SpecParser(old.specs.secrets())
                 .read("every-member.yaml", Files.readString(Release.FOLDER.resolve("every-member.yaml")));
         assertThat(parser.faults()).isEmpty();
-        for (Draft typedAgain : parser.drafts()) {
+        for (ParsedSpec typedAgain : parser.drafts()) {
             if (old.specs.find(typedAgain.spec().key()) != null) {
                 assertThat(typedAgain.document())
                         .isEqualTo(old.specs.document(typedAgain.spec().key()));
@@ -177,12 +177,12 @@ class InstallationIT {
 
         assertThat(status.state()).isEqualTo(JobState.RUNNING);
         assertThat(status.pid()).isPositive();
-        assertThat(status.position()).isEqualTo(checkpoint.place().position().toString());
+        assertThat(status.position()).isEqualTo(checkpoint.position().inLog().toString());
         assertThat(status.warnings()).extracting(Warning::key).contains("truncate:released.old_lines");
         assertThat(checkpoint.rules()).startsWith("released`*`");
         assertThat(PositionHistory.read(old.state("task", "all")).entries())
                 .isNotEmpty()
-                .allMatch(entry -> entry.place().isAtOrBefore(checkpoint.place()));
+                .allMatch(entry -> entry.position().isAtOrBefore(checkpoint.position()));
         assertThat(new JobControl(old.session, "task", "all").look().order()).isNotNull();
         assertThat(old.job("consumer", "copy").status().processes()).hasSize(1);
     }
@@ -225,7 +225,7 @@ class InstallationIT {
         assertThat(task.catalog().find(new TableName("released", "addresses")).foreignKeys())
                 .containsExactly(new ForeignKey("home", true));
         assertThat(task.catalog().isAbsent(lines)).isTrue();
-        assertThat(task.catalogAt(task.schemaVersions().get(1).place())
+        assertThat(task.catalogAt(task.schemaVersions().get(1).position())
                         .find(lines)
                         .columns())
                 .extracting(ColumnSchema::name)
@@ -259,7 +259,7 @@ class InstallationIT {
         assertThat(DumpStart.read(old.state("dump", "full")))
                 .extracting(DumpStart::instance, DumpStart::middleware, DumpStart::task)
                 .containsExactly("shop", "search", "people");
-        assertThat(new Verifications(old.session, "full").list())
+        assertThat(new VerifyHistory(old.session, "full").list())
                 .singleElement()
                 .satisfies(result -> assertThat(result.counts()).containsEntry("missing", 1L));
         assertThat(new IndexStore(old.specs).state("recorded")).isEqualTo(new IndexState("recorded-000001", null));
@@ -271,7 +271,7 @@ class InstallationIT {
         String password =
                 Files.readString(FirstUser.passwordFile(old.installation)).strip();
 
-        assertThat(new Users(old.session).authenticate("admin", password).role())
+        assertThat(new UserStore(old.session).authenticate("admin", password).role())
                 .isEqualTo(Role.OPERATOR);
         assertThat(new ApiTokens(old.session)
                         .authenticate(release.text("api-token").strip()))
@@ -300,7 +300,9 @@ class InstallationIT {
             mysql.execute(
                     "RESET BINARY LOGS AND GTIDS",
                     "SET GLOBAL gtid_purged = '"
-                            + Checkpoint.read(old.state("task", "all")).place().gtids() + "'",
+                            + Checkpoint.read(old.state("task", "all"))
+                                    .position()
+                                    .gtids() + "'",
                     "INSERT INTO released.people VALUES (1, 'Eve', '3')",
                     "ALTER TABLE released.people DROP age");
             SpecKey task = new SpecKey(Kind.TASK, "all");
@@ -317,13 +319,13 @@ class InstallationIT {
                     .change()
                     .version();
 
-            Run run = new Run(task, old.session, old.specs, old.installation, BuiltIn.PLUGINS);
+            Run run = new Engine(old.specs, BuiltIn.PLUGINS, old.installation).run(task);
             CompletableFuture<Void> running = CompletableFuture.runAsync(run::run, work -> new Thread(work).start());
             await().atMost(Duration.ofMinutes(2))
                     .until(() -> running.isDone()
                             || Checkpoint.read(old.state("task", "all"))
-                                    .place()
                                     .position()
+                                    .inLog()
                                     .passed()
                                     .covers(GtidSet.parse(mysql.gtidSet(), false)));
             run.stop();
@@ -347,6 +349,9 @@ class InstallationIT {
 
     private static void moveTo(RestoredInstallation old, SpecKey key, String address) {
         String yaml = old.specs.document(key).toYaml().replaceFirst("127\\.0\\.0\\.1:\\d+", address);
-        new Apply(old.specs, BuiltIn.PLUGINS).withoutPreflight().run(List.of(new SpecText("moved", yaml)), false);
+        new Engine(old.specs, BuiltIn.PLUGINS, old.installation)
+                .apply()
+                .withoutPreflight()
+                .run(List.of(new SpecText("moved", yaml)), false);
     }
 }

@@ -6,12 +6,12 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
-import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -192,13 +192,13 @@ class RecordInstallationIT {
         assertThat(parser.faults()).isEmpty();
         assertThat(store.save(
                         store.snapshot(),
-                        parser.drafts().stream().map(Draft::document).toList()))
+                        parser.drafts().stream().map(ParsedSpec::document).toList()))
                 .isTrue();
     }
 
     private boolean hasCaughtUp(String task, MysqlServer mysql) {
         Checkpoint checkpoint = Checkpoint.read(new StoredJob(session, "task", task).readOnlyStore());
-        return checkpoint != null && checkpoint.place().gtids().equals(mysql.gtidSet());
+        return checkpoint != null && checkpoint.position().gtids().equals(mysql.gtidSet());
     }
 
     private JobStatus status(String kind, String id) {

@@ -3,10 +3,10 @@ package io.duckula.released;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.capture.Mark;
+import io.duckula.task.capture.CapturePosition;
 import io.duckula.task.source.FileSchemas;
 import io.duckula.task.source.FileSource;
 import io.duckula.task.source.Selection;
@@ -41,13 +41,13 @@ final class SourceLog {
                 }
 
                 @Override
-                public void mark(Mark mark) {}
+                public void reached(CapturePosition mark) {}
 
                 @Override
                 public void flush() {}
 
                 @Override
-                public Mark acknowledged() {
+                public CapturePosition acknowledged() {
                     return null;
                 }
             });

@@ -187,7 +187,7 @@ class UpgradeIT {
                             Descriptions.bytes(node.getValue().asText().replace("SOURCE", mysql.address())));
         }
         String delivered = Checkpoint.read(new StoredJob(session, "task", "people").readOnlyStore())
-                .place()
+                .position()
                 .gtids();
         mysql.execute(
                 ROWS,

@@ -3,7 +3,7 @@ package io.duckula.consumer;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.kafka.support.ClientSettings;
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
@@ -21,12 +21,12 @@ public final class ConsumerCheck {
         List<Finding> findings = new ArrayList<>();
         try {
             ClientSettings settings = new ClientSettings(kafka);
-            try (Cluster cluster = Cluster.connect(settings)) {
+            try (KafkaAdmin cluster = KafkaAdmin.connect(settings)) {
                 findings.add(Finding.ok("Kafka at " + settings.brokers() + " answers."));
                 checkOffsets(
                         spec,
                         new GroupOffsets(cluster, spec.topic(), spec.group()),
-                        Start.stored(spec, store),
+                        StoredStart.stored(spec, store),
                         findings);
             }
         } catch (DuckulaException e) {
@@ -36,7 +36,7 @@ public final class ConsumerCheck {
     }
 
     private static void checkOffsets(
-            ConsumerSpec spec, GroupOffsets group, @Nullable Start start, List<Finding> findings) {
+            ConsumerSpec spec, GroupOffsets group, @Nullable StoredStart start, List<Finding> findings) {
         Map<Integer, Long> committed = group.committed();
         Map<Integer, Long> firsts = group.resolve(StartPosition.Edge.EARLIEST);
         Map<Integer, Long> ends = group.resolve(StartPosition.Edge.LATEST);

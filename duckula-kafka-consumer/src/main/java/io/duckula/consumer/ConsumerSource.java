@@ -3,13 +3,13 @@ package io.duckula.consumer;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
-import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.kafka.support.ClientSettings;
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Options;
@@ -29,7 +29,7 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Reads this process's share of a topic. Its checkpoint is the group's offsets, which Kafka keeps. */
-public final class ConsumerSource implements Source<Mark> {
+public final class ConsumerSource implements Source<FetchPosition> {
     private static final Duration IDLE_WAIT = Duration.ofSeconds(1);
     private static final Duration COMMIT_LIMIT = Duration.ofSeconds(5);
 
@@ -41,9 +41,9 @@ public final class ConsumerSource implements Source<Mark> {
     private final RecordDecoder decoder;
     private final @Nullable DeadLetters letters;
     private final JobContext context;
-    private final Ledger ledger = new Ledger();
+    private final OffsetTracker tracker = new OffsetTracker();
     private final Backoff backoff = new Backoff();
-    private @Nullable Start start;
+    private @Nullable StoredStart start;
     private volatile @Nullable GroupMember member;
 
     /**
@@ -67,22 +67,23 @@ public final class ConsumerSource implements Source<Mark> {
 
     @Override
     public void prepare() {
-        try (Cluster cluster = Cluster.connect(settings)) {
-            start = Start.fix(spec, decoder.zone(), new GroupOffsets(cluster, spec.topic(), spec.group()), context);
+        try (KafkaAdmin cluster = KafkaAdmin.connect(settings)) {
+            start = StoredStart.fix(
+                    spec, decoder.zone(), new GroupOffsets(cluster, spec.topic(), spec.group()), context);
         }
     }
 
     /** It joins the group only now that the target has answered, so a process that cannot deliver takes no partition. */
     @Override
-    public void run(ChangeSink<Mark> sink) {
-        GroupMember joining = new GroupMember(settings, requireNonNull(start), ledger, context);
+    public void run(ChangeSink<FetchPosition> sink) {
+        GroupMember joining = new GroupMember(settings, requireNonNull(start), tracker, context);
         member = joining;
         joining.join();
-        while (!ledger.isStopped()) {
-            Ledger.Fetched next = ledger.take(Duration.ZERO);
+        while (!tracker.isStopped()) {
+            OffsetTracker.Fetched next = tracker.take(Duration.ZERO);
             if (next == null) {
                 sink.flush();
-                next = ledger.take(IDLE_WAIT);
+                next = tracker.take(IDLE_WAIT);
             }
             if (next != null) {
                 emit(next, sink);
@@ -90,25 +91,25 @@ public final class ConsumerSource implements Source<Mark> {
         }
     }
 
-    private void emit(Ledger.Fetched fetched, ChangeSink<Mark> sink) {
-        Ledger.Stretch stretch = fetched.stretch();
+    private void emit(OffsetTracker.Fetched fetched, ChangeSink<FetchPosition> sink) {
+        OffsetTracker.Stretch stretch = fetched.stretch();
         for (ConsumerRecord<byte[], byte[]> record : fetched.records()) {
             List<Change> changes = readPatiently(record, sink);
-            long bytes = (long) Ledger.bytes(record) * DECODED_BYTES_PER_BYTE / Math.max(1, changes.size());
+            long bytes = (long) OffsetTracker.bytes(record) * DECODED_BYTES_PER_BYTE / Math.max(1, changes.size());
             for (Change change : changes) {
                 announceDrift(change);
                 sink.emit(change, (int) Math.min(bytes, Integer.MAX_VALUE));
             }
-            sink.mark(new Mark(stretch.number(), record.offset() + 1, record.timestamp()));
+            sink.reached(new FetchPosition(stretch.number(), record.offset() + 1, record.timestamp()));
         }
         if (fetched.records().isEmpty()
                 || fetched.records().get(fetched.records().size() - 1).offset() + 1 < stretch.end()) {
-            sink.mark(new Mark(stretch.number(), stretch.end(), stretch.timestamp()));
+            sink.reached(new FetchPosition(stretch.number(), stretch.end(), stretch.timestamp()));
         }
     }
 
     /** Rides out an outage of the instance that tables are looked up at, or of the place for dead letters. */
-    private List<Change> readPatiently(ConsumerRecord<byte[], byte[]> record, ChangeSink<Mark> sink) {
+    private List<Change> readPatiently(ConsumerRecord<byte[], byte[]> record, ChangeSink<FetchPosition> sink) {
         for (boolean retrying = false; ; retrying = true) {
             try {
                 List<Change> changes = read(record);
@@ -177,14 +178,14 @@ public final class ConsumerSource implements Source<Mark> {
 
     @Override
     public void stop() {
-        ledger.stop();
+        tracker.stop();
         backoff.stop();
     }
 
     @Override
-    public void checkpoint(Mark acknowledged) {
-        ledger.acknowledge(acknowledged);
-        if (!ledger.awaitCommitted(COMMIT_LIMIT)) {
+    public void checkpoint(FetchPosition acknowledged) {
+        tracker.acknowledge(acknowledged);
+        if (!tracker.awaitCommitted(COMMIT_LIMIT)) {
             throw new RetriableException(
                     ConsumerCodes.COMMIT,
                     "Cannot commit the offsets of the group " + spec.group() + " to Kafka at " + settings.brokers()
@@ -194,15 +195,15 @@ public final class ConsumerSource implements Source<Mark> {
     }
 
     @Override
-    public Progress progress(@Nullable Mark acknowledged) {
-        String position = ledger.position().entrySet().stream()
+    public Progress progress(@Nullable FetchPosition acknowledged) {
+        String position = tracker.position().entrySet().stream()
                 .map(offset -> offset.getKey() + ":" + offset.getValue())
                 .collect(Collectors.joining(","));
         if (position.isEmpty()) {
             return new Progress(null, null);
         }
         GroupMember joined = member;
-        return new Progress(position, joined == null || joined.isRetrying() ? null : ledger.lagMillis(acknowledged));
+        return new Progress(position, joined == null || joined.isRetrying() ? null : tracker.lagMillis(acknowledged));
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.duckula.consumer;
 
 import io.duckula.common.Backoff;
 import io.duckula.common.job.JobContext;
-import io.duckula.common.pipeline.Failures;
+import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
@@ -54,8 +54,8 @@ final class GroupMember implements AutoCloseable {
     private static final Duration LEAVING_LIMIT = Duration.ofSeconds(3);
     private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(30);
 
-    private final Start start;
-    private final Ledger ledger;
+    private final StoredStart start;
+    private final OffsetTracker tracker;
     private final JobContext context;
     private final KafkaFailures failures;
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -67,9 +67,9 @@ final class GroupMember implements AutoCloseable {
     private long shownLag;
     private long measureAtNanos = System.nanoTime();
 
-    GroupMember(ClientSettings settings, Start start, Ledger ledger, JobContext context) {
+    GroupMember(ClientSettings settings, StoredStart start, OffsetTracker tracker, JobContext context) {
         this.start = start;
-        this.ledger = ledger;
+        this.tracker = tracker;
         this.context = context;
         this.failures = new KafkaFailures(settings.brokers());
         this.lagRecords = context.counter("lagRecords");
@@ -101,11 +101,11 @@ final class GroupMember implements AutoCloseable {
     private void run() {
         try {
             consumer.subscribe(List.of(start.topic()), new Handover());
-            while (!ledger.isClosed()) {
+            while (!tracker.isClosed()) {
                 step();
             }
         } catch (RuntimeException | Error thrown) {
-            ledger.fail(Failures.explain(thrown));
+            tracker.fail(PipelineFailures.explain(thrown));
             // Leaving now would hand on partitions whose changes the pipeline may still send.
             idleUntilClosed();
         } finally {
@@ -116,9 +116,9 @@ final class GroupMember implements AutoCloseable {
 
     /** Commits nothing more, and keeps the last checkpoint from waiting for that. */
     private void idleUntilClosed() {
-        while (!ledger.isClosed()) {
-            ledger.forgetUncommitted();
-            ledger.awaitClosed(TICK);
+        while (!tracker.isClosed()) {
+            tracker.forgetUncommitted();
+            tracker.awaitClosed(TICK);
         }
     }
 
@@ -130,8 +130,8 @@ final class GroupMember implements AutoCloseable {
         } catch (NoOffsetForPartitionException none) {
             none.partitions().forEach(partition -> consumer.seek(partition, start.offset(partition.partition())));
         } catch (OffsetOutOfRangeException gap) {
-            ledger.fail(describe(gap));
-            ledger.awaitClosed(TICK);
+            tracker.fail(describe(gap));
+            tracker.awaitClosed(TICK);
         } catch (WakeupException closing) {
             LOG.debug("{} is leaving its group.", context.jobName());
         } catch (KafkaException e) {
@@ -141,27 +141,27 @@ final class GroupMember implements AutoCloseable {
             }
             context.retrying(outage);
             retrying = true;
-            ledger.awaitClosed(backoff.advance());
+            tracker.awaitClosed(backoff.advance());
         }
     }
 
     private void fetch() {
-        boolean room = ledger.awaitRoom(TICK);
+        boolean room = tracker.awaitRoom(TICK);
         if (room) {
             consumer.resume(consumer.paused());
         } else {
             consumer.pause(consumer.assignment());
         }
-        Duration patience = ledger.isSettled() ? IDLE_POLL : TICK;
+        Duration patience = tracker.isSettled() ? IDLE_POLL : TICK;
         ConsumerRecords<byte[], byte[]> records = consumer.poll(room ? patience : Duration.ZERO);
         records.nextOffsets()
                 .forEach((partition, next) ->
-                        ledger.add(partition.partition(), records.records(partition), next.offset()));
+                        tracker.add(partition.partition(), records.records(partition), next.offset()));
     }
 
     /** The broker checks the group's generation, so a commit of a member that it has dropped changes nothing. */
     private void commit() {
-        Map<Integer, Long> offsets = ledger.uncommitted();
+        Map<Integer, Long> offsets = tracker.uncommitted();
         if (offsets.isEmpty()) {
             return;
         }
@@ -170,11 +170,11 @@ final class GroupMember implements AutoCloseable {
                 commits.put(new TopicPartition(start.topic(), partition), new OffsetAndMetadata(offset)));
         try {
             consumer.commitSync(commits, REQUEST_LIMIT);
-            ledger.committed(offsets);
+            tracker.committed(offsets);
         } catch (RebalanceInProgressException | CommitFailedException unsettled) {
             // The next poll tells whether the partitions are still ours.
             LOG.debug("{} could not commit during a rebalance.", context.jobName(), unsettled);
-            ledger.awaitClosed(TICK);
+            tracker.awaitClosed(TICK);
         }
     }
 
@@ -186,8 +186,8 @@ final class GroupMember implements AutoCloseable {
         Set<TopicPartition> owned = consumer.assignment();
         Map<TopicPartition, Long> ends = consumer.endOffsets(
                 owned.isEmpty() ? Set.of(new TopicPartition(start.topic(), 0)) : owned, REQUEST_LIMIT);
-        owned.forEach(partition -> ledger.began(partition.partition(), consumer.position(partition, REQUEST_LIMIT)));
-        long lag = ledger.position().entrySet().stream()
+        owned.forEach(partition -> tracker.began(partition.partition(), consumer.position(partition, REQUEST_LIMIT)));
+        long lag = tracker.position().entrySet().stream()
                 .mapToLong(at -> Math.max(
                         0, ends.getOrDefault(new TopicPartition(start.topic(), at.getKey()), 0L) - at.getValue()))
                 .sum();
@@ -226,7 +226,7 @@ final class GroupMember implements AutoCloseable {
     /** Leaves the group. The pipeline must be closed by now. */
     @Override
     public void close() {
-        ledger.close();
+        tracker.close();
         consumer.wakeup();
         try {
             thread.join(LEAVING_LIMIT.plusSeconds(1).toMillis());
@@ -251,8 +251,8 @@ final class GroupMember implements AutoCloseable {
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             long deadline = System.nanoTime() + handoverLimit.toNanos();
             boolean delivered = false;
-            while (!delivered && !ledger.isClosed() && System.nanoTime() - deadline < 0) {
-                delivered = ledger.awaitDelivered(TICK);
+            while (!delivered && !tracker.isClosed() && System.nanoTime() - deadline < 0) {
+                delivered = tracker.awaitDelivered(TICK);
                 tryToCommit();
             }
             onPartitionsLost(partitions);
@@ -260,11 +260,11 @@ final class GroupMember implements AutoCloseable {
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
-            if (ledger.isClosed()) {
+            if (tracker.isClosed()) {
                 return;
             }
-            boolean delivered = ledger.awaitDelivered(Duration.ZERO);
-            ledger.release(numbers(partitions));
+            boolean delivered = tracker.awaitDelivered(Duration.ZERO);
+            tracker.release(numbers(partitions));
             if (!delivered) {
                 context.startOver();
                 idleUntilClosed();
@@ -277,7 +277,7 @@ final class GroupMember implements AutoCloseable {
                 commit();
             } catch (KafkaException failure) {
                 LOG.debug("{} could not commit before a rebalance.", context.jobName(), failure);
-                ledger.awaitClosed(TICK);
+                tracker.awaitClosed(TICK);
             }
         }
 

@@ -1,6 +1,6 @@
 package io.duckula.consumer;
 
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.util.HashMap;
@@ -18,13 +18,13 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 
 /** The offsets of one topic and one group, by partition, as seen from outside the group. */
 final class GroupOffsets {
-    private final Cluster cluster;
+    private final KafkaAdmin cluster;
     private final String topic;
     private final String group;
     private final List<TopicPartition> partitions;
 
     /** Throws {@link RetriableException} if the topic does not exist. */
-    GroupOffsets(Cluster cluster, String topic, String group) {
+    GroupOffsets(KafkaAdmin cluster, String topic, String group) {
         this.cluster = cluster;
         this.topic = topic;
         this.group = group;
@@ -48,12 +48,12 @@ final class GroupOffsets {
 
     /** Words the problem that a partition, which holds {@code first} up to {@code end}, lacks the offset to be read next. */
     static String gap(String topic, int partition, long wanted, long first, long end) {
-        String place = "partition " + partition + " of the topic " + topic;
+        String where = "partition " + partition + " of the topic " + topic;
         return wanted < first
                 ? "The records at offsets %s to %s of %s were deleted before this consumer had delivered them."
-                        .formatted(wanted, first - 1, place)
+                        .formatted(wanted, first - 1, where)
                 : "This consumer is at offset %s of %s, which ends at %s: the topic was truncated or created anew."
-                        .formatted(wanted, place, end);
+                        .formatted(wanted, where, end);
     }
 
     Map<Integer, Long> resolve(StartPosition position) {

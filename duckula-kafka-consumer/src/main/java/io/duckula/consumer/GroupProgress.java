@@ -3,7 +3,7 @@ package io.duckula.consumer;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.kafka.support.ClientSettings;
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.plugin.Options;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -11,12 +11,12 @@ import java.util.function.BooleanSupplier;
 /** Tells from outside how far a consumer has delivered its topic. It does not join the group. One thread uses it. */
 public final class GroupProgress implements AutoCloseable {
     private final ConsumerSpec spec;
-    private final Cluster cluster;
+    private final KafkaAdmin cluster;
 
     /** Connects to Kafka. */
     public GroupProgress(ConsumerSpec spec, Options kafka) {
         this.spec = spec;
-        this.cluster = Cluster.connect(new ClientSettings(kafka));
+        this.cluster = KafkaAdmin.connect(new ClientSettings(kafka));
     }
 
     /** A test of whether every record that the topic holds at this call has been delivered. */
@@ -25,7 +25,7 @@ public final class GroupProgress implements AutoCloseable {
         Map<Integer, Long> firsts = group.resolve(StartPosition.Edge.EARLIEST);
         Map<Integer, Long> ends = group.resolve(StartPosition.Edge.LATEST);
         return () -> {
-            Start start = Start.stored(spec, store);
+            StoredStart start = StoredStart.stored(spec, store);
             Map<Integer, Long> committed = group.committed();
             return ends.entrySet().stream().allMatch(end -> {
                 int partition = end.getKey();

@@ -1,7 +1,7 @@
 package io.duckula.consumer;
 
 import io.duckula.common.text.Times;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,7 +28,7 @@ public sealed interface StartPosition {
      * @throws InvalidInputException if the text is none, or is ambiguous
      */
     static StartPosition parse(String written, ZoneId zone) {
-        String text = Typed.ascii(Typed.unquote(written));
+        String text = UserInput.ascii(UserInput.unquote(written));
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "earliest", "0" -> Edge.EARLIEST;
             case "latest", "now", "-1" -> Edge.LATEST;
@@ -50,7 +50,7 @@ public sealed interface StartPosition {
         Instant time = Times.parse(text, zone);
         if (time == null) {
             throw new InvalidInputException(
-                    "The start position " + Typed.quote(text) + " is not understood.",
+                    "The start position " + UserInput.quote(text) + " is not understood.",
                     "Write earliest, latest, an offset, or a time such as 2026-01-31T08:00:00Z.");
         }
         // Kafka gives negative times a meaning of their own.

@@ -1,8 +1,8 @@
 package io.duckula.consumer;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableDefinition;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Rule;
@@ -18,7 +18,7 @@ import java.util.function.Function;
 public final class TableBinder {
     private final Rules rules;
     private final ZoneId zone;
-    private final Function<TableName, Optional<TableSchema>> definitions;
+    private final Function<TableName, Optional<TableDefinition>> definitions;
     private final TableCache<Optional<Table>> tables = new TableCache<>(this::bind);
 
     /**
@@ -27,7 +27,7 @@ public final class TableBinder {
      * @param zone for messages that name no zone but UTC
      * @param definitions gives a table as the instance has it now, and may throw {@link RetriableException}
      */
-    public TableBinder(Rules rules, ZoneId zone, Function<TableName, Optional<TableSchema>> definitions) {
+    public TableBinder(Rules rules, ZoneId zone, Function<TableName, Optional<TableDefinition>> definitions) {
         this.rules = rules;
         this.zone = zone;
         this.definitions = definitions;
@@ -47,16 +47,21 @@ public final class TableBinder {
         if (rule == null) {
             return Optional.empty();
         }
-        Optional<TableSchema> known = definitions.apply(new TableName(read.database(), read.name()));
+        TableName name = TableName.of(read);
+        Optional<Table> known = definitions.apply(name).map(definition -> definition.toTable(name, rule, zone));
         // A message that does not tell its key passes for one whose key is the first column, so it comes last.
         List<Integer> key = Optional.ofNullable(rule.item("key"))
                 .flatMap(names -> positions(read, List.of(names.split(",", -1))))
-                .or(() -> known.flatMap(schema -> positions(read, schema.keyNames())))
+                .or(() -> known.flatMap(source -> positions(
+                        read,
+                        source.key().stream()
+                                .map(column -> source.columns().get(column).name())
+                                .toList())))
                 .orElse(read.key());
         return Optional.of(read.toBuilder()
                 .columns(read.columns().stream()
                         .map(column ->
-                                known.map(schema -> typed(column, schema)).orElse(column))
+                                known.map(source -> typed(column, source)).orElse(column))
                         .toList())
                 .key(key)
                 .zone(read.zone().normalized().equals(ZoneOffset.UTC) ? zone : read.zone())
@@ -72,10 +77,10 @@ public final class TableBinder {
     }
 
     /** A type that the message names is the one of the change's own time, so it stays. */
-    private static Column typed(Column column, TableSchema schema) {
-        int position = TableSchema.positionOf(schema.columns(), column.name());
+    private static Column typed(Column column, Table source) {
+        int position = source.indexOf(column.name());
         return column.nativeType() >= 0 || position < 0
                 ? column
-                : schema.columns().get(position).toColumn(-1);
+                : source.columns().get(position);
     }
 }

@@ -26,7 +26,7 @@ final class AutoCreation {
      *
      * @throws FatalException if nothing asks for its creation
      */
-    static Blueprint of(RuleItems rule, Settings settings) {
+    static IndexDefinition of(SearchRule rule, SearchSettings settings) {
         for (Map.Entry<String, String> property : settings.properties().entrySet()) {
             Matcher name = PROPERTY.matcher(property.getKey());
             if (name.matches() && name.group(1).equals(rule.index())) {
@@ -35,18 +35,18 @@ final class AutoCreation {
         }
         if (rule.shards() == null || rule.replicas() == null || rule.relakey() != null) {
             throw new FatalException(
-                    Codes.INDEX_MISSING,
+                    SearchCodes.INDEX_MISSING,
                     "The index " + rule.index() + " does not exist.",
                     "Apply a spec of the kind index for it"
                             + (rule.relakey() == null
                                     ? ", or give the rule the items partitions and copynum."
                                     : ", with its children."));
         }
-        return Blueprint.undeclared(rule.index(), rule.shards(), rule.replicas(), null, List.of());
+        return IndexDefinition.undeclared(rule.index(), rule.shards(), rule.replicas(), null, List.of());
     }
 
     /** Reads {@code tb:user_info|tb1:user_addr|rela1:user_id|shardsNum:12}, or the same as a JSON object. */
-    static Blueprint ofProperty(String property, String value) {
+    static IndexDefinition ofProperty(String property, String value) {
         Map<String, String> members = members(property, value.strip());
         List<String> children = new ArrayList<>();
         for (int number = 1; members.containsKey("tb" + number); number++) {
@@ -56,7 +56,7 @@ final class AutoCreation {
             }
             children.add(members.get("tb" + number) + ":" + foreignKey);
         }
-        return Blueprint.undeclared(
+        return IndexDefinition.undeclared(
                 IndexNames.check(PROPERTY.matcher(property).replaceFirst("$1")),
                 Numbers.optional(
                         1, members.get("shardsNum"), "properties." + property, "shardsNum in the property " + property),
@@ -69,7 +69,7 @@ final class AutoCreation {
         Map<String, String> members = new HashMap<>();
         if (value.startsWith("{")) {
             try {
-                members.putAll(Json.flatten(Json.MAPPER.readTree(value.replace('\'', '"'))));
+                members.putAll(SearchJson.flatten(SearchJson.MAPPER.readTree(value.replace('\'', '"'))));
             } catch (JsonProcessingException e) {
                 throw malformed(property);
             }

@@ -20,12 +20,12 @@ final class Bulk {
     private static final byte[] ROUTING = ",\"routing\":".getBytes(UTF_8);
     private static final byte[] VERSION = ",\"version_type\":\"external_gte\",\"version\":".getBytes(UTF_8);
     private static final byte[] END = "}}\n".getBytes(UTF_8);
-    private static final Reply DONE = new Reply(200, Json.object());
+    private static final Reply DONE = new Reply(200, SearchJson.object());
 
     private final long startNanos = System.nanoTime();
     private final ByteSink lines;
     private final List<Action> actions = new ArrayList<>();
-    private final Stamps stamps = new Stamps();
+    private final BulkVersions stamps = new BulkVersions();
     private boolean versioned = true;
     private String lastName = "";
     private byte[] quotedName = {'"', '"'};
@@ -48,30 +48,30 @@ final class Bulk {
     }
 
     /** Adds a document, and returns how many of its values were left out. */
-    int index(int change, Layout layout, Address address, long version, Row row) {
+    int index(int change, DocumentLayout layout, DocumentAddress address, long version, Row row) {
         begin(INDEX, new Action(change, layout.index(), address.id()), layout.writeName(), address, version);
         int leftOut = layout.documents().write(row, address, lines);
         lines.writeByte('\n');
         return leftOut;
     }
 
-    void delete(int change, String index, String writeName, Address address, long version) {
+    void delete(int change, String index, String writeName, DocumentAddress address, long version) {
         begin(DELETE, new Action(change, index, address.id()), writeName, address, version);
     }
 
-    private void begin(byte[] verb, Action action, String writeName, Address address, long version) {
+    private void begin(byte[] verb, Action action, String writeName, DocumentAddress address, long version) {
         actions.add(action);
         lines.write(verb);
         if (!writeName.equals(lastName)) {
             lastName = writeName;
-            quotedName = Json.quote(writeName).getBytes(UTF_8);
+            quotedName = SearchJson.quote(writeName).getBytes(UTF_8);
         }
         lines.write(quotedName);
         lines.write(ID);
-        Json.writeString(address.id(), lines);
+        SearchJson.writeString(address.id(), lines);
         if (address.routing() != null) {
             lines.write(ROUTING);
-            Json.writeString(address.routing(), lines);
+            SearchJson.writeString(address.routing(), lines);
         }
         if (version == Change.NO_VERSION) {
             versioned = false;
@@ -117,7 +117,7 @@ final class Bulk {
         }
         if (answer.path("items").size() != actions.size()) {
             throw new RetriableException(
-                    Codes.UNAVAILABLE,
+                    SearchCodes.UNAVAILABLE,
                     "Elasticsearch did not answer every item of a bulk.",
                     "Check the proxies in front of it.");
         }

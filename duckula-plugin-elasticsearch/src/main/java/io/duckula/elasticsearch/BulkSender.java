@@ -19,8 +19,8 @@ final class BulkSender implements AutoCloseable {
     static final int MAX_IN_FLIGHT = 4;
     private static final int MAX_BYTES = 4 << 20;
 
-    private final Cluster cluster;
-    private final Verdicts verdicts;
+    private final SearchCluster cluster;
+    private final BulkResults verdicts;
     private final ExecutorService threads;
     /** Guarded by this, as are {@link #spareBuffers} and {@link #closed}. */
     private final List<Bulk> inFlight = new ArrayList<>();
@@ -31,11 +31,11 @@ final class BulkSender implements AutoCloseable {
     private boolean closed;
     private volatile int fullBytes = MAX_BYTES;
 
-    BulkSender(Cluster cluster, PluginContext context) {
+    BulkSender(SearchCluster cluster, PluginContext context) {
         this.cluster = cluster;
-        this.verdicts = new Verdicts(context, cluster.settings().tombstoneLifetime());
-        this.threads =
-                Executors.newFixedThreadPool(MAX_IN_FLIGHT, work -> Cluster.daemon(work, context.jobName() + " bulks"));
+        this.verdicts = new BulkResults(context, cluster.settings().tombstoneLifetime());
+        this.threads = Executors.newFixedThreadPool(
+                MAX_IN_FLIGHT, work -> SearchCluster.daemon(work, context.jobName() + " bulks"));
     }
 
     /** An empty bulk, which must be given to {@link #send} and not be used after that. */
@@ -76,7 +76,8 @@ final class BulkSender implements AutoCloseable {
     }
 
     private static RetriableException stopping() {
-        return new RetriableException(Codes.UNAVAILABLE, "The job is stopping.", "Its next run sends these changes.");
+        return new RetriableException(
+                SearchCodes.UNAVAILABLE, "The job is stopping.", "Its next run sends these changes.");
     }
 
     private void deliver(Batch batch, Bulk bulk) {
@@ -93,7 +94,7 @@ final class BulkSender implements AutoCloseable {
             DuckulaException failure = e instanceof DuckulaException explained
                     ? explained
                     : new FatalException(
-                            Codes.REFUSED,
+                            SearchCodes.REFUSED,
                             "Writing to Elasticsearch failed: " + e + ".",
                             "Report this, with the job's log.",
                             e);
@@ -110,10 +111,10 @@ final class BulkSender implements AutoCloseable {
         String problem = "Elasticsearch takes no request of " + bytes + " bytes.";
         String cure = "Raise its http.max_content_length, or the limit of the proxy in front of it.";
         if (actions.get(0).change() == actions.get(actions.size() - 1).change()) {
-            return new BadRowException(Codes.BAD_ROW, problem, cure);
+            return new BadRowException(SearchCodes.BAD_ROW, problem, cure);
         }
         fullBytes = Math.min(fullBytes, bytes / 2);
-        return new RetriableException(Codes.UNAVAILABLE, problem, "Smaller ones are tried.");
+        return new RetriableException(SearchCodes.UNAVAILABLE, problem, "Smaller ones are tried.");
     }
 
     /** Unless the server has taken the whole bulk, the client may still be reading its buffer. */

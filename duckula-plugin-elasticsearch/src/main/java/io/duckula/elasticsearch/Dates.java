@@ -42,11 +42,11 @@ final class Dates {
         return MYSQL_FORM.matcher(text).matches();
     }
 
-    static ValueWriter epochMillis(ColumnType type) {
+    static FieldWriter epochMillis(ColumnType type) {
         return converting(type, (instant, row, column, sink) -> sink.writeDecimal(instant.toEpochMilli()));
     }
 
-    static ValueWriter writer(ColumnType type, JsonNode field) {
+    static FieldWriter writer(ColumnType type, JsonNode field) {
         String format = field.path("format").asText("strict_date_optional_time||epoch_millis");
         boolean takesIso = format.matches(".*\\b(strict_)?date_(optional_)?time(_nanos)?\\b.*");
         boolean nanos = Mappings.typeOf(field).equals("date_nanos");
@@ -54,11 +54,11 @@ final class Dates {
             return takesIso ? converting(type, millisUnlessMisread(format)) : epochMillis(type);
         }
         if (takesIso) {
-            return converting(type, (instant, row, column, sink) -> Json.writeString(instant.toString(), sink));
+            return converting(type, (instant, row, column, sink) -> SearchJson.writeString(instant.toString(), sink));
         }
         return format.contains("epoch_second")
                 ? converting(type, (instant, row, column, sink) -> sink.writeDecimal(instant.getEpochSecond()))
-                : converting(type, (instant, row, column, sink) -> Values.string(row, column, sink));
+                : converting(type, (instant, row, column, sink) -> FieldConverters.string(row, column, sink));
     }
 
     /**
@@ -71,7 +71,7 @@ final class Dates {
             long millis = instant.toEpochMilli();
             boolean likeAYear = millis > -10_000_000_000L && millis < 10_000 && millis != 0;
             if ((millis < 0 && millis % 1000 != 0) || (yearsFirst && likeAYear)) {
-                Json.writeString(Instant.ofEpochMilli(millis).toString(), sink);
+                SearchJson.writeString(Instant.ofEpochMilli(millis).toString(), sink);
             } else {
                 sink.writeDecimal(millis);
             }
@@ -79,7 +79,7 @@ final class Dates {
     }
 
     /** A message may not tell a column's type, so text in MySQL's form counts as a date too. */
-    private static ValueWriter converting(ColumnType type, Form form) {
+    private static FieldWriter converting(ColumnType type, Form form) {
         if (type == ColumnType.YEAR) {
             return (row, column, sink) -> write(
                     row.longValue(column) == 0 ? null : parse(row.text(column) + "-01-01", row),
@@ -93,7 +93,7 @@ final class Dates {
         }
         return (row, column, sink) -> isMysqlForm(row.text(column))
                 ? write(parse(row.text(column), row), form, row, column, sink)
-                : Values.number(row, column, sink);
+                : FieldConverters.number(row, column, sink);
     }
 
     private static boolean write(@Nullable Instant instant, Form form, Row row, int column, ByteSink sink) {

@@ -17,14 +17,14 @@ final class Differences {
     private static final Pattern FIXED_SETTING = Pattern.compile(
             "index\\.(number_of_shards|number_of_routing_shards|routing_partition_size|codec|mode|knn|(analysis|similarity|sort|store|soft_deletes)\\..*)");
 
-    private final Blueprint blueprint;
-    private final LiveIndex live;
+    private final IndexDefinition blueprint;
+    private final ConcreteIndex live;
     private final Map<String, ObjectNode> newFields = new LinkedHashMap<>();
     private final Map<String, ObjectNode> widerJoin = new LinkedHashMap<>();
     private final Map<String, JsonNode> newSettings = new LinkedHashMap<>();
     private final List<String> needingRebuild = new ArrayList<>();
 
-    Differences(Blueprint blueprint, List<Table> tables, LiveIndex live) {
+    Differences(IndexDefinition blueprint, List<Table> tables, ConcreteIndex live) {
         this.blueprint = blueprint;
         this.live = live;
         compareSettings();
@@ -37,7 +37,7 @@ final class Differences {
     }
 
     private void compareSettings() {
-        Json.flatten(Json.object().setAll(blueprint.settings())).forEach((name, wanted) -> {
+        SearchJson.flatten(SearchJson.object().setAll(blueprint.settings())).forEach((name, wanted) -> {
             String actual = live.settings().get(name);
             if (wanted.equals(actual)) {
                 return;
@@ -54,7 +54,7 @@ final class Differences {
         ObjectNode override = blueprint.override(name);
         JsonNode actual = existing.get(FieldNames.among(existing.keySet(), name));
         if (actual == null) {
-            if (override != null || blueprint.onNewColumn() != Blueprint.OnNewColumn.IGNORE) {
+            if (override != null || blueprint.onNewColumn() != IndexDefinition.OnNewColumn.IGNORE) {
                 newFields.put(name, wanted);
             }
             return;
@@ -66,7 +66,7 @@ final class Differences {
         if (!sameType && (override != null || live.isGenerated())) {
             needingRebuild.add("the field " + name + " is " + type + ", not " + wantedType);
         } else if (override != null) {
-            compareParameters(name, Json.flatten(override), Json.flatten(actual));
+            compareParameters(name, SearchJson.flatten(override), SearchJson.flatten(actual));
         }
     }
 
@@ -117,14 +117,14 @@ final class Differences {
         List<Finding> findings = new ArrayList<>();
         if (!needingRebuild.isEmpty()) {
             findings.add(Finding.warning(
-                    Codes.NEEDS_REINDEX,
+                    SearchCodes.NEEDS_REINDEX,
                     "The index " + live.name() + " needs a reindex to match its spec: "
                             + String.join("; ", needingRebuild) + ".",
                     "Run: duckula reindex " + blueprint.name()));
         }
         if (!newFields.isEmpty()) {
             findings.add(Finding.warning(
-                    Codes.FIELDS_MISSING,
+                    SearchCodes.FIELDS_MISSING,
                     "The index " + live.name() + " has no fields " + String.join(", ", newFields.keySet())
                             + " so far; applying its spec adds them.",
                     "Run a dump afterwards if existing rows have values there."));
@@ -133,7 +133,7 @@ final class Differences {
     }
 
     /** Makes the changes that need no rebuild. */
-    void applyInPlace(IndexEditor editor) {
+    void applyInPlace(IndexManager editor) {
         editor.putSettings(live, newSettings);
         editor.addFields(live, newFields);
         if (!widerJoin.isEmpty()) {

@@ -20,16 +20,16 @@ final class DocumentWriter {
     private final byte[] join;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared; the bytes are copied into every document.
-    private record Field(int column, byte[] label, ValueWriter writer) {}
+    private record Field(int column, byte[] label, FieldWriter writer) {}
 
     DocumentWriter(Table table, Map<String, JsonNode> mappings, @Nullable Relation relation) {
-        List<String> wanted = Layout.fieldNames(table, relation == null ? null : relation.field());
+        List<String> wanted = DocumentLayout.fieldNames(table, relation == null ? null : relation.field());
         for (int column = 0; column < wanted.size(); column++) {
             String name = FieldNames.among(mappings.keySet(), wanted.get(column));
             if (name != null) {
-                ValueWriter writer =
-                        Values.writer(table.columns().get(column).type(), requireNonNull(mappings.get(name)));
-                fields.add(new Field(column, (Json.quote(name) + ":").getBytes(UTF_8), writer));
+                FieldWriter writer =
+                        FieldConverters.writer(table.columns().get(column).type(), requireNonNull(mappings.get(name)));
+                fields.add(new Field(column, (SearchJson.quote(name) + ":").getBytes(UTF_8), writer));
                 names.put(column, name);
             }
         }
@@ -37,8 +37,9 @@ final class DocumentWriter {
     }
 
     private static String joinStart(Relation relation) {
-        String name = Json.quote(relation.name());
-        return Json.quote(relation.field()) + ":" + (relation.isChild() ? "{\"name\":" + name + ",\"parent\":" : name);
+        String name = SearchJson.quote(relation.name());
+        return SearchJson.quote(relation.field()) + ":"
+                + (relation.isChild() ? "{\"name\":" + name + ",\"parent\":" : name);
     }
 
     /** The field of a column, or null if it has none. */
@@ -48,13 +49,13 @@ final class DocumentWriter {
     }
 
     /** Appends the document on one line, and returns how many values were left out because their field cannot hold them. */
-    int write(Row row, Address address, ByteSink sink) {
+    int write(Row row, DocumentAddress address, ByteSink sink) {
         int leftOut = 0;
         sink.writeByte('{');
         int first = sink.size();
         sink.write(join);
         if (address.routing() != null) {
-            Json.writeString(address.routing(), sink);
+            SearchJson.writeString(address.routing(), sink);
             sink.writeByte('}');
         }
         for (Field field : fields) {

@@ -14,6 +14,7 @@ import io.duckula.plugin.receiver.IndexAdmin;
 import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
 import io.duckula.plugin.receiver.TargetKind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Registers the receiver {@code elasticsearch}, which also serves OpenSearch. */
 public final class ElasticsearchPlugin implements ReceiverPlugin {
-    private final Job job;
+    private final SearchJob job;
 
     public ElasticsearchPlugin() {
-        this(new Job(List.of(), ""));
+        this(new SearchJob(List.of(), ""));
     }
 
-    private ElasticsearchPlugin(Job job) {
+    private ElasticsearchPlugin(SearchJob job) {
         this.job = job;
     }
 
@@ -57,22 +58,22 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     @Override
     public Duration tombstoneLifetime(Options options) {
-        return new Settings(options).tombstoneLifetime();
+        return new SearchSettings(options).tombstoneLifetime();
     }
 
     @Override
     public ReceiverPlugin forJob(List<Index> indexes, String instance) {
-        return new ElasticsearchPlugin(new Job(List.copyOf(indexes), instance));
+        return new ElasticsearchPlugin(new SearchJob(List.copyOf(indexes), instance));
     }
 
     @Override
     public List<Finding> validate(Options options) {
-        return new Settings(options).findings();
+        return new SearchSettings(options).findings();
     }
 
     @Override
     public List<Finding> validateRule(Rule rule) {
-        return faultOf(() -> RuleItems.of(rule));
+        return faultOf(() -> SearchRule.of(rule));
     }
 
     @Override
@@ -82,17 +83,17 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validateIndex(Index index) {
-        return faultOf(index.options(), () -> Blueprint.of(index));
+        return faultOf(index.options(), () -> IndexDefinition.of(index));
     }
 
     @Override
     public Map<String, String> indexFields(Options options, Index index, List<Table> tables) {
-        Blueprint blueprint = Blueprint.of(index);
+        IndexDefinition blueprint = IndexDefinition.of(index);
         Map<String, String> fields = new LinkedHashMap<>();
         Mappings.fields(tables, blueprint).forEach((name, field) -> fields.put(name, field.toString()));
         if (blueprint.parent() != null) {
             fields.put(
-                    new Settings(options).joinField(),
+                    new SearchSettings(options).joinField(),
                     Mappings.join(blueprint.parent(), blueprint.children()).toString());
         }
         return fields;
@@ -102,9 +103,9 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
     public List<Finding> check(Options options, List<Table> tables) {
         List<Finding> findings = new ArrayList<>();
         try {
-            new Settings(options).tlsWarning().ifPresent(findings::add);
-            try (Cluster cluster = connect(options)) {
-                findings.addAll(new Preflight(cluster, job).findings(tables));
+            new SearchSettings(options).tlsWarning().ifPresent(findings::add);
+            try (SearchCluster cluster = connect(options)) {
+                findings.addAll(new SearchPreflight(cluster, job).findings(tables));
             }
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
@@ -115,8 +116,8 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
     @Override
     public List<@Nullable Location> locate(
             Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
-        try (Cluster cluster = connect(options)) {
-            return new Preflight(cluster, job).locations(tables);
+        try (SearchCluster cluster = connect(options)) {
+            return new SearchPreflight(cluster, job).locations(tables);
         }
     }
 
@@ -135,8 +136,8 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
         return new SearchAdmin(connect(options));
     }
 
-    private static Cluster connect(Options options) {
-        return Cluster.connect(new Settings(options));
+    private static SearchCluster connect(Options options) {
+        return SearchCluster.connect(new SearchSettings(options));
     }
 
     /** What the step refuses, at the option that is at fault. */

@@ -48,7 +48,7 @@ record IdTemplate(String text) {
     private static String fill(String part, Table table, String instance) {
         if (instance.isEmpty() && part.contains("{instance}")) {
             throw new FatalException(
-                    Codes.COLUMNS,
+                    SearchCodes.COLUMNS,
                     "The ids of " + table.qualifiedName() + " hold its instance, and this job names none.",
                     "Give the job the member instance.");
         }

@@ -26,7 +26,7 @@ final class Mappings {
     private Mappings() {}
 
     /** A field for each column of the tables, and for each override. Columns of one name share a field that holds both. */
-    static Map<String, ObjectNode> fields(List<Table> tables, Blueprint blueprint) {
+    static Map<String, ObjectNode> fields(List<Table> tables, IndexDefinition blueprint) {
         Map<String, String> types = new LinkedHashMap<>();
         Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Table table : tables) {
@@ -72,7 +72,7 @@ final class Mappings {
         String type = override == null
                 ? generatedType
                 : override.path("type").asText(override.has("properties") ? "object" : generatedType);
-        ObjectNode field = Json.object().put("type", type);
+        ObjectNode field = SearchJson.object().put("type", type);
         switch (type) {
             case "keyword" -> field.put("ignore_above", LONGEST_KEYWORD);
             case "date" -> field.put("format", DATE_FORMAT);
@@ -105,7 +105,7 @@ final class Mappings {
     }
 
     static ObjectNode join(String parent, Collection<String> children) {
-        ObjectNode field = Json.object().put("type", "join").put("eager_global_ordinals", true);
+        ObjectNode field = SearchJson.object().put("type", "join").put("eager_global_ordinals", true);
         children.forEach(field.putObject("relations").putArray(parent)::add);
         return field;
     }

@@ -23,7 +23,7 @@ record Relation(String field, String name, List<String> foreignKey, List<String>
      * @param part its part of the declared index, if there is one
      */
     static @Nullable Relation find(
-            LiveIndex index, String field, Table table, Index.@Nullable Part part, RuleItems rule) {
+            ConcreteIndex index, String field, Table table, Index.@Nullable Part part, SearchRule rule) {
         Map<String, List<String>> relations = index.relations();
         List<String> children =
                 relations.values().stream().flatMap(List::stream).toList();
@@ -38,7 +38,7 @@ record Relation(String field, String name, List<String> foreignKey, List<String>
         if (relations.entrySet().stream()
                 .anyMatch(parent -> parent.getValue().contains(name) && children.contains(parent.getKey()))) {
             throw new FatalException(
-                    Codes.JOIN,
+                    SearchCodes.JOIN,
                     table.qualifiedName() + " is a grandchild in the index " + index.name()
                             + ", and its rows do not say where their root is.",
                     "Use a join of two levels.");
@@ -48,12 +48,12 @@ record Relation(String field, String name, List<String> foreignKey, List<String>
                 : part == null ? rule.foreignKeyOf(name) : part.foreignKey();
         if (foreignKey == null) {
             throw new FatalException(
-                    Codes.JOIN,
+                    SearchCodes.JOIN,
                     "Nothing names the foreign key of " + table.qualifiedName() + ", a child in the index "
                             + index.name() + ".",
                     "Give the rule the item relakey.");
         }
-        return new Relation(field, name, RuleItems.columns(foreignKey), prefixes);
+        return new Relation(field, name, SearchRule.columns(foreignKey), prefixes);
     }
 
     /** The relation with the table's name, else the one of which it is a shard, ignoring case; else null. */

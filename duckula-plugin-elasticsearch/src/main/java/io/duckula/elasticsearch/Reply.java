@@ -68,7 +68,7 @@ record Reply(int status, JsonNode body) {
     DuckulaException failure(String purpose) {
         if (isRetriable()) {
             return new RetriableException(
-                    Codes.UNAVAILABLE,
+                    SearchCodes.UNAVAILABLE,
                     "Elasticsearch cannot " + purpose + " now: " + reason(),
                     "If this lasts, check the cluster's health, load and disks.");
         }
@@ -78,6 +78,6 @@ record Reply(int status, JsonNode body) {
             case 400 -> "Correct the index's spec or its mapping.";
             default -> "Check the middleware's url, and that the index exists.";
         };
-        return new FatalException(Codes.REFUSED, "Elasticsearch refused to " + purpose + ": " + reason(), cure);
+        return new FatalException(SearchCodes.REFUSED, "Elasticsearch refused to " + purpose + ": " + reason(), cure);
     }
 }

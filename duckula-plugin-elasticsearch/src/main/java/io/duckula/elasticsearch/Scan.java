@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lists the documents of one relation, or of a whole index, with a scroll: the one way that all servers share. */
-record Scan(Cluster cluster, Layout layout) {
+record Scan(SearchCluster cluster, DocumentLayout layout) {
     private static final Logger LOG = LoggerFactory.getLogger(Scan.class);
     private static final int PAGE_SIZE = 1000;
     private static final Time KEEP_ALIVE = Time.of(time -> time.time("10m"));
@@ -58,7 +58,7 @@ record Scan(Cluster cluster, Layout layout) {
         if (page.timedOut()
                 || page.shards().successful().intValue() < page.shards().total().intValue()) {
             throw new RetriableException(
-                    Codes.UNAVAILABLE,
+                    SearchCodes.UNAVAILABLE,
                     "Not every shard of the index " + layout.index() + " answered a scan.",
                     "Check the cluster's health.");
         }
@@ -66,7 +66,7 @@ record Scan(Cluster cluster, Layout layout) {
                 .<Inspector.Entry>map(hit -> new StoredDocument(
                         layout.index(),
                         layout.writeName(),
-                        new Address(requireNonNull(hit.id()), hit.routing()),
+                        new DocumentAddress(requireNonNull(hit.id()), hit.routing()),
                         requireNonNull(hit.version())))
                 .toList();
     }

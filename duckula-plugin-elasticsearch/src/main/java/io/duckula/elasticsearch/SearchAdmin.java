@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class SearchAdmin implements IndexAdmin {
     private static final String WRITE_BLOCK = "index.blocks.write";
 
-    private final Cluster cluster;
-    private final IndexEditor editor;
+    private final SearchCluster cluster;
+    private final IndexManager editor;
 
-    SearchAdmin(Cluster cluster) {
+    SearchAdmin(SearchCluster cluster) {
         this.cluster = cluster;
-        this.editor = new IndexEditor(cluster);
+        this.editor = new IndexManager(cluster);
     }
 
     @Override
     public List<Finding> check(Index index, List<Table> tables) {
-        Blueprint blueprint = Blueprint.of(index);
+        IndexDefinition blueprint = IndexDefinition.of(index);
         List<Finding> findings = new ArrayList<>(List.of(Finding.ok(cluster + " answers.")));
         findings.addAll(new TableFit(index, blueprint, cluster.settings().joinField()).findings(tables));
         // An account that may not simulate learns of a refusal when the index is created.
@@ -36,7 +36,7 @@ final class SearchAdmin implements IndexAdmin {
         if (simulated.status() == 400) {
             findings.add(Finding.error(simulated.failure("take the index " + index.name())));
         }
-        LiveIndex live = LiveIndex.read(cluster, index.name());
+        ConcreteIndex live = ConcreteIndex.read(cluster, index.name());
         if (live != null) {
             findings.add(Finding.ok("The name " + index.name() + " stands for the index " + live.name() + "."));
             findings.addAll(new Differences(blueprint, tables, live).findings());
@@ -46,14 +46,14 @@ final class SearchAdmin implements IndexAdmin {
 
     @Override
     public @Nullable String resolve(String name) {
-        LiveIndex live = LiveIndex.read(cluster, name);
+        ConcreteIndex live = ConcreteIndex.read(cluster, name);
         return live == null ? null : live.name();
     }
 
     @Override
     public String create(Index index, List<Table> tables) {
-        Blueprint blueprint = Blueprint.of(index);
-        LiveIndex live = LiveIndex.read(cluster, index.name());
+        IndexDefinition blueprint = IndexDefinition.of(index);
+        ConcreteIndex live = ConcreteIndex.read(cluster, index.name());
         if (live == null) {
             return editor.create(blueprint, tables).name();
         }
@@ -64,17 +64,18 @@ final class SearchAdmin implements IndexAdmin {
     @Override
     public String createShadow(Index index, List<Table> tables) {
         String current = resolve(index.name());
-        return editor.createShadow(Blueprint.of(index), tables, current == null ? 1 : IndexNames.number(current) + 1);
+        return editor.createShadow(
+                IndexDefinition.of(index), tables, current == null ? 1 : IndexNames.number(current) + 1);
     }
 
     @Override
     public @Nullable String swap(String name, String shadow) {
-        LiveIndex old = LiveIndex.read(cluster, name);
+        ConcreteIndex old = ConcreteIndex.read(cluster, name);
         if (old != null && old.name().equals(shadow)) {
             return null;
         }
         cluster.call("refresh " + shadow, client -> client.indices().refresh(refresh -> refresh.index(shadow)));
-        ArrayNode actions = Json.MAPPER.createArrayNode();
+        ArrayNode actions = SearchJson.MAPPER.createArrayNode();
         actions.addObject()
                 .putObject("add")
                 .put("index", shadow)
@@ -100,16 +101,16 @@ final class SearchAdmin implements IndexAdmin {
      * An index must go before an alias can have its name, so it is kept as a clone. Writers wait while it is blocked for
      * cloning, and then reach the clone through the same aliases.
      */
-    private String replaceWithAlias(LiveIndex old, String shadow, ArrayNode actions) {
+    private String replaceWithAlias(ConcreteIndex old, String shadow, ArrayNode actions) {
         String kept = IndexNames.concrete(old.name(), 0);
         cluster.send("PUT", old.path("_block/write"), null).orThrow("pause writes to " + old.name());
         try {
-            ObjectNode clone = Json.object();
+            ObjectNode clone = SearchJson.object();
             clone.putObject("settings").putNull(WRITE_BLOCK);
-            Reply cloned = cluster.send("POST", old.path("_clone/" + Cluster.encode(kept)), clone);
-            if (IndexEditor.isTaken(cloned)) {
+            Reply cloned = cluster.send("POST", old.path("_clone/" + SearchCluster.encode(kept)), clone);
+            if (IndexManager.isTaken(cloned)) {
                 throw new FatalException(
-                        Codes.COPY_EXISTS,
+                        SearchCodes.COPY_EXISTS,
                         "The index " + old.name() + " cannot be kept as " + kept + ", which exists.",
                         "Delete " + kept + " if an interrupted reindex left it, and try again.");
             }
@@ -118,7 +119,7 @@ final class SearchAdmin implements IndexAdmin {
                     .asBoolean()) {
                 drop(kept);
                 throw new RetriableException(
-                        Codes.UNAVAILABLE,
+                        SearchCodes.UNAVAILABLE,
                         "The copy of " + old.name() + " did not start in time.",
                         "Check the cluster's health and disks.");
             }
@@ -135,19 +136,19 @@ final class SearchAdmin implements IndexAdmin {
             changeAliases(old.name(), actions);
             return kept;
         } catch (DuckulaException e) {
-            editor.putSettings(old, Map.of(WRITE_BLOCK, Json.MAPPER.nullNode()));
+            editor.putSettings(old, Map.of(WRITE_BLOCK, SearchJson.MAPPER.nullNode()));
             throw e;
         }
     }
 
     @Override
     public List<String> aliases(String name) {
-        LiveIndex live = LiveIndex.read(cluster, name);
+        ConcreteIndex live = ConcreteIndex.read(cluster, name);
         return live == null ? List.of() : furtherAliases(live, name);
     }
 
     /** Hidden aliases, such as the one for writing, belong to their concrete index. */
-    private static List<String> furtherAliases(LiveIndex index, String name) {
+    private static List<String> furtherAliases(ConcreteIndex index, String name) {
         return index.aliases()
                 .propertyStream()
                 .filter(alias -> !alias.getValue().path("is_hidden").asBoolean())
@@ -159,9 +160,9 @@ final class SearchAdmin implements IndexAdmin {
 
     @Override
     public void addAlias(String name, String alias) {
-        String concrete = LiveIndex.require(cluster, name).name();
-        Reply holders = cluster.send("GET", "/_alias/" + Cluster.encode(IndexNames.check(alias)), null);
-        ArrayNode actions = Json.MAPPER.createArrayNode();
+        String concrete = ConcreteIndex.require(cluster, name).name();
+        Reply holders = cluster.send("GET", "/_alias/" + SearchCluster.encode(IndexNames.check(alias)), null);
+        ArrayNode actions = SearchJson.MAPPER.createArrayNode();
         if (holders.status() != 404) {
             holders.orThrow("look up the alias " + alias)
                     .propertyStream()
@@ -178,16 +179,17 @@ final class SearchAdmin implements IndexAdmin {
 
     @Override
     public void removeAlias(String name, String alias) {
-        LiveIndex live = LiveIndex.require(cluster, name);
+        ConcreteIndex live = ConcreteIndex.require(cluster, name);
         if (furtherAliases(live, name).contains(alias)) {
-            ArrayNode actions = Json.MAPPER.createArrayNode();
+            ArrayNode actions = SearchJson.MAPPER.createArrayNode();
             actions.addObject().putObject("remove").put("index", live.name()).put("alias", alias);
             changeAliases(alias, actions);
         }
     }
 
     private void changeAliases(String name, ArrayNode actions) {
-        cluster.send("POST", "/_aliases", Json.object().set("actions", actions)).orThrow("move the alias " + name);
+        cluster.send("POST", "/_aliases", SearchJson.object().set("actions", actions))
+                .orThrow("move the alias " + name);
     }
 
     @Override

@@ -31,17 +31,17 @@ final class SearchInspector implements Inspector {
             ? one.decimalValue().compareTo(other.decimalValue())
             : one.equals(other) ? 0 : 1;
 
-    private final Cluster cluster;
-    private final Layouts layouts;
+    private final SearchCluster cluster;
+    private final DocumentLayouts layouts;
 
-    private record Expected(int position, Layout layout, Address address, JsonNode document) {}
+    private record Expected(int position, DocumentLayout layout, DocumentAddress address, JsonNode document) {}
 
-    SearchInspector(Cluster cluster, Job job) {
+    SearchInspector(SearchCluster cluster, SearchJob job) {
         this.cluster = cluster;
-        this.layouts = Layouts.forReading(cluster, job);
+        this.layouts = DocumentLayouts.forReading(cluster, job);
     }
 
-    private Layout layout(Table table) {
+    private DocumentLayout layout(Table table) {
         return layouts.of(table).get(0);
     }
 
@@ -54,12 +54,12 @@ final class SearchInspector implements Inspector {
         long bytes = 0;
         for (int i = 0; i < reads.size(); i++) {
             Row row = reads.get(i).row();
-            Layout layout = layout(row.table());
-            Address address = layout.address(row);
+            DocumentLayout layout = layout(row.table());
+            DocumentAddress address = layout.address(row);
             if (address != null) {
                 sink.clear();
                 layout.documents().write(row, address, sink);
-                pending.add(new Expected(i, layout, address, Json.read(sink)));
+                pending.add(new Expected(i, layout, address, SearchJson.read(sink)));
                 bytes += sink.size();
             }
             if (!pending.isEmpty() && (bytes >= GET_BYTES || i == reads.size() - 1)) {
@@ -72,7 +72,7 @@ final class SearchInspector implements Inspector {
     }
 
     private void compare(List<Expected> expected, List<Comparison> results) {
-        ArrayNode wanted = Json.MAPPER.createArrayNode();
+        ArrayNode wanted = SearchJson.MAPPER.createArrayNode();
         expected.forEach(each -> wanted.add(request(each.layout().index(), each.address())));
         JsonNode stored = get(wanted);
         for (int i = 0; i < expected.size(); i++) {
@@ -90,7 +90,7 @@ final class SearchInspector implements Inspector {
     private static List<String> differences(Expected expected, JsonNode found) {
         if (!found.has("_source")) {
             throw new FatalException(
-                    Codes.NO_SOURCE,
+                    SearchCodes.NO_SOURCE,
                     "The index " + expected.layout().index()
                             + " does not keep its documents' source, so they cannot be compared.",
                     "Reindex it.");
@@ -104,13 +104,13 @@ final class SearchInspector implements Inspector {
                 .toList();
     }
 
-    private static ObjectNode request(String index, Address address) {
-        ObjectNode request = Json.object().put("_index", index).put("_id", address.id());
+    private static ObjectNode request(String index, DocumentAddress address) {
+        ObjectNode request = SearchJson.object().put("_index", index).put("_id", address.id());
         return address.routing() == null ? request : request.put("routing", address.routing());
     }
 
     private JsonNode get(ArrayNode wanted) {
-        JsonNode documents = cluster.send("POST", "/_mget", Json.object().set("docs", wanted))
+        JsonNode documents = cluster.send("POST", "/_mget", SearchJson.object().set("docs", wanted))
                 .orThrow("read documents")
                 .path("docs");
         for (JsonNode document : documents) {
@@ -119,7 +119,7 @@ final class SearchInspector implements Inspector {
                 Reply failure = new Reply(503, document);
                 String index = document.path("_index").asText();
                 throw switch (failure.type()) {
-                    case "index_not_found_exception" -> LiveIndex.gone(index);
+                    case "index_not_found_exception" -> ConcreteIndex.gone(index);
                     case "security_exception" -> new Reply(403, document).failure("read the index " + index);
                     default -> failure.failure("read the index " + index);
                 };
@@ -130,7 +130,7 @@ final class SearchInspector implements Inspector {
 
     @Override
     public String area(Table table) {
-        Layout layout = layout(table);
+        DocumentLayout layout = layout(table);
         Relation relation = layout.relation();
         return layout.index() + (relation == null ? "" : "/" + relation.name());
     }
@@ -143,7 +143,7 @@ final class SearchInspector implements Inspector {
     @Override
     public @Nullable Row keyOf(Entry entry, Table table) {
         StoredDocument document = (StoredDocument) entry;
-        Layout layout = layout(table);
+        DocumentLayout layout = layout(table);
         if (layout.ids().isHashed(document.address().id())) {
             return keyFromSource(document, layout, table);
         }
@@ -160,8 +160,8 @@ final class SearchInspector implements Inspector {
     }
 
     /** A field that keeps its column's text gives the key back. Otherwise the hash does not match, and the key stays unknown. */
-    private Row keyFromSource(StoredDocument document, Layout layout, Table table) {
-        JsonNode source = get(Json.MAPPER.createArrayNode().add(request(document.index(), document.address())))
+    private Row keyFromSource(StoredDocument document, DocumentLayout layout, Table table) {
+        JsonNode source = get(SearchJson.MAPPER.createArrayNode().add(request(document.index(), document.address())))
                 .path(0)
                 .path("_source");
         List<String> key = layout.key().stream()
@@ -188,8 +188,8 @@ final class SearchInspector implements Inspector {
     /** Routing by a document's own id is the same as none. */
     @Override
     public boolean isEntryOf(Entry entry, Row row) {
-        Address stored = ((StoredDocument) entry).address();
-        Address right = layout(row.table()).address(row);
+        DocumentAddress stored = ((StoredDocument) entry).address();
+        DocumentAddress right = layout(row.table()).address(row);
         return right != null
                 && right.id().equals(stored.id())
                 && Objects.requireNonNullElse(right.routing(), right.id())
@@ -203,7 +203,7 @@ final class SearchInspector implements Inspector {
             List<StoredDocument> asked = entries.subList(from, Math.min(entries.size(), from + GET_ENTRIES)).stream()
                     .map(StoredDocument.class::cast)
                     .toList();
-            ArrayNode wanted = Json.MAPPER.createArrayNode();
+            ArrayNode wanted = SearchJson.MAPPER.createArrayNode();
             // Some servers leave the routing out if no source is asked for, so a field that no document has is.
             for (StoredDocument each : asked) {
                 ObjectNode request = request(each.index(), each.address());
@@ -243,7 +243,7 @@ final class SearchInspector implements Inspector {
         String purpose = "delete orphans";
         List<Reply> items = bulk.items(cluster.sendBulk(bulk.lines()).orThrow(purpose));
         for (Reply item : items) {
-            if (!Verdicts.succeeded(item) && !Verdicts.isConflict(item)) {
+            if (!BulkResults.succeeded(item) && !BulkResults.isConflict(item)) {
                 throw item.failure(purpose);
             }
         }

@@ -16,16 +16,16 @@ import java.util.stream.IntStream;
 
 /** Turns changes into bulks. An insert or update replaces the whole document. */
 final class SearchReceiver implements Receiver {
-    private final Cluster cluster;
-    private final Layouts layouts;
+    private final SearchCluster cluster;
+    private final DocumentLayouts layouts;
     private final ShardRoutings routings;
     private final BulkSender sender;
     private final LongConsumer valuesLeftOut;
     private final LongConsumer childrenWithoutParent;
 
-    SearchReceiver(Cluster cluster, Job job, PluginContext context) {
+    SearchReceiver(SearchCluster cluster, SearchJob job, PluginContext context) {
         this.cluster = cluster;
-        this.layouts = Layouts.forWriting(cluster, job, context);
+        this.layouts = DocumentLayouts.forWriting(cluster, job, context);
         this.routings = new ShardRoutings(cluster);
         this.sender = new BulkSender(cluster, context);
         this.valuesLeftOut = context.counter("valuesLeftOut");
@@ -49,7 +49,7 @@ final class SearchReceiver implements Receiver {
     @Override
     public boolean moves(Change update) {
         Row before = requireNonNull(update.before());
-        for (Layout layout : layouts.of(update.table())) {
+        for (DocumentLayout layout : layouts.of(update.table())) {
             if (layout.moves(before, update.row())) {
                 return true;
             }
@@ -97,7 +97,7 @@ final class SearchReceiver implements Receiver {
     /** Returns how many values were left out. */
     private int add(Bulk bulk, int position, Change change) {
         int leftOut = 0;
-        for (Layout layout : layouts.of(change.table())) {
+        for (DocumentLayout layout : layouts.of(change.table())) {
             if (change.operation() == Operation.DELETE) {
                 delete(bulk, position, layout, change);
             } else if (change.operation() != Operation.DDL) {
@@ -107,28 +107,28 @@ final class SearchReceiver implements Receiver {
         return leftOut;
     }
 
-    private void delete(Bulk bulk, int position, Layout layout, Change change) {
+    private void delete(Bulk bulk, int position, DocumentLayout layout, Change change) {
         long version = layout.version(change.version());
         if (layout.hidesParent(change.row())) {
             deleteOnEveryShard(bulk, position, layout, change.row(), version);
             return;
         }
-        Address address = layout.address(change.row());
+        DocumentAddress address = layout.address(change.row());
         if (address != null) {
             bulk.delete(position, layout.index(), layout.writeName(), address, version);
         }
     }
 
-    private int write(Bulk bulk, int position, Layout layout, Change change) {
+    private int write(Bulk bulk, int position, DocumentLayout layout, Change change) {
         Row row = change.row();
         if (change.needsLookup()
                 && !IntStream.range(0, row.table().columns().size()).allMatch(row::isPresent)) {
             throw new BadRowException(
-                    Codes.BAD_ROW,
+                    SearchCodes.BAD_ROW,
                     "The row is incomplete, and would replace a whole document.",
                     "Give the job an instance to look it up in.");
         }
-        Address address = layout.address(row);
+        DocumentAddress address = layout.address(row);
         if (change.operation() == Operation.UPDATE
                 && layout.hidesParent(change.before())
                 && (address == null || layout.shards() > 1)) {
@@ -139,7 +139,7 @@ final class SearchReceiver implements Receiver {
         }
         if (layout.id(row) == null) {
             throw new BadRowException(
-                    Codes.BAD_ROW,
+                    SearchCodes.BAD_ROW,
                     "The row has NULL in a column of its id.",
                     "Name NOT NULL columns in the rule's item key.");
         }
@@ -148,11 +148,11 @@ final class SearchReceiver implements Receiver {
     }
 
     /** Unlike a search for the old copy, this cannot miss one that is not yet visible, or that a late dump is about to write. */
-    private void deleteOnEveryShard(Bulk bulk, int position, Layout layout, Row row, long version) {
+    private void deleteOnEveryShard(Bulk bulk, int position, DocumentLayout layout, Row row, long version) {
         String id = layout.id(row);
         if (id != null) {
             for (String routing : routings.of(layout)) {
-                bulk.delete(position, layout.index(), layout.writeName(), new Address(id, routing), version);
+                bulk.delete(position, layout.index(), layout.writeName(), new DocumentAddress(id, routing), version);
             }
         }
     }

@@ -9,14 +9,14 @@ import java.util.TreeMap;
 
 /** Finds a routing value for each shard of an index, for deleting a child whose parent is not known. Not thread-safe. */
 final class ShardRoutings {
-    private final Cluster cluster;
+    private final SearchCluster cluster;
     private final Map<String, List<String>> byIndex = new HashMap<>();
 
-    ShardRoutings(Cluster cluster) {
+    ShardRoutings(SearchCluster cluster) {
         this.cluster = cluster;
     }
 
-    List<String> of(Layout layout) {
+    List<String> of(DocumentLayout layout) {
         return byIndex.computeIfAbsent(layout.index(), index -> probe(index, layout.shards()));
     }
 
@@ -26,13 +26,14 @@ final class ShardRoutings {
         for (int routing = 0; routings.size() < shards; routing++) {
             JsonNode groups = cluster.send(
                             "GET",
-                            "/" + Cluster.encode(index) + "/_search_shards?filter_path=shards.shard&routing=" + routing,
+                            "/" + SearchCluster.encode(index) + "/_search_shards?filter_path=shards.shard&routing="
+                                    + routing,
                             null)
                     .orThrow("list the shards of " + index)
                     .path("shards");
             if (groups.size() != 1) {
                 throw new FatalException(
-                        Codes.JOIN,
+                        SearchCodes.JOIN,
                         "The index " + index + " does not keep each routing value on one shard.",
                         "Remove its routing_partition_size, and reindex.");
             }

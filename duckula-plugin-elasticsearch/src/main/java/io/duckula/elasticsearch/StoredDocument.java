@@ -3,7 +3,8 @@ package io.duckula.elasticsearch;
 import io.duckula.plugin.receiver.Inspector;
 
 /** A document that a scan found. */
-record StoredDocument(String index, String writeName, Address address, long version) implements Inspector.Entry {
+record StoredDocument(String index, String writeName, DocumentAddress address, long version)
+        implements Inspector.Entry {
     @Override
     public String label() {
         return index + "/" + address.id() + (address.routing() == null ? "" : " under " + address.routing());

@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.Set;
 
 /** Judges whether tables suit the index that is declared for them, whether or not it exists. */
-record TableFit(Index index, Blueprint blueprint, String joinField) {
+record TableFit(Index index, IndexDefinition blueprint, String joinField) {
     List<Finding> findings(List<Table> tables) {
         List<Finding> findings = new ArrayList<>();
         Set<String> fields = new HashSet<>();
         for (Table table : tables) {
             findings.addAll(ElasticsearchPlugin.faultOf(() -> {
-                fields.addAll(Layout.fieldNames(table, blueprint.parent() == null ? null : joinField));
+                fields.addAll(DocumentLayout.fieldNames(table, blueprint.parent() == null ? null : joinField));
                 checkForeignKey(table);
             }));
             if (table.key().isEmpty()) {
                 findings.add(Finding.warning(
-                        Codes.COLUMNS,
+                        SearchCodes.COLUMNS,
                         table.qualifiedName()
                                 + " has no primary key, so a job refuses it unless its rule has the item key.",
                         "Add a primary key."));
@@ -29,7 +29,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
         blueprint.fields().keySet().stream()
                 .filter(name -> FieldNames.among(fields, name) == null)
                 .forEach(name -> findings.add(Finding.warning(
-                        Codes.FIELDS_MISSING,
+                        SearchCodes.FIELDS_MISSING,
                         "No table has a column for the field " + name + ".",
                         "Check its spelling, unless the column is yet to come.")));
         if (blueprint.documentId().equals(IdTemplate.PLAIN)) {
@@ -41,7 +41,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
     private void checkForeignKey(Table table) {
         Index.Part part = index.partOf(table);
         if (part != null && part.foreignKey() != null) {
-            Layout.columns(table, RuleItems.columns(part.foreignKey()), "foreign key");
+            DocumentLayout.columns(table, SearchRule.columns(part.foreignKey()), "foreign key");
         }
     }
 
@@ -53,7 +53,7 @@ record TableFit(Index index, Blueprint blueprint, String joinField) {
                 .toList();
         if (Set.copyOf(names).size() < names.size()) {
             findings.add(Finding.warning(
-                    Codes.SHARED_IDS,
+                    SearchCodes.SHARED_IDS,
                     "The tables of '" + part.name()
                             + "' on several instances share their ids, so rows with equal keys overwrite each other.",
                     "If keys are not unique across them, set documentId, such as '{instance}:{db}:{shard}:{key}'."));

@@ -70,10 +70,11 @@ class EncodingTest {
         for (String type : List.of("keyword", "long", "boolean", "date", "object", "geo_point", "binary")) {
             ByteSink sink = new ByteSink();
             sink.writeByte('[');
-            if (Values.writer(ColumnType.TEXT, Json.object().put("type", type)).write(Row.of(TABLE, text), 0, sink)) {
+            if (FieldConverters.writer(ColumnType.TEXT, SearchJson.object().put("type", type))
+                    .write(Row.of(TABLE, text), 0, sink)) {
                 sink.writeByte(']');
                 assertThat(sink.toString()).doesNotContain("\n");
-                assertThat(Json.read(sink))
+                assertThat(SearchJson.read(sink))
                         .hasSize(1)
                         .matches(list -> !type.equals("keyword")
                                 || list.iterator().next().asText().equals(text));
@@ -106,7 +107,7 @@ class EncodingTest {
     @Property(seed = "4", tries = 5000)
     void textIsKeptAsJsonExactlyIfJacksonReadsIt(@ForAll("nearlyJson") String text) {
         boolean valid;
-        try (JsonParser parser = Json.MAPPER.createParser(text)) {
+        try (JsonParser parser = SearchJson.MAPPER.createParser(text)) {
             valid = parser.nextToken() != null && parser.skipChildren().nextToken() == null;
         } catch (IOException malformed) {
             valid = false;
@@ -114,7 +115,7 @@ class EncodingTest {
         ByteSink sink = new ByteSink();
         sink.writeUtf8(text);
 
-        assertThat(Json.keepAsValue(0, sink)).isEqualTo(valid);
+        assertThat(SearchJson.keepAsValue(0, sink)).isEqualTo(valid);
         assertThat(!valid || sink.toString().equals(text.replaceAll("[\r\n]", " ")))
                 .isTrue();
     }
@@ -124,7 +125,7 @@ class EncodingTest {
         ByteSink sink = new ByteSink();
         sink.writeUtf8("[".repeat(100_000) + "]".repeat(100_000));
 
-        assertThat(Json.keepAsValue(0, sink)).isFalse();
+        assertThat(SearchJson.keepAsValue(0, sink)).isFalse();
     }
 
     @Property(seed = "5", tries = 500)
@@ -136,7 +137,7 @@ class EncodingTest {
 
     private static Bulk deletes(List<Integer> stamps) {
         Bulk bulk = new Bulk();
-        stamps.forEach(stamp -> bulk.delete(0, "i", "i", new Address("id" + stamp % 10, null), 1 + stamp / 10));
+        stamps.forEach(stamp -> bulk.delete(0, "i", "i", new DocumentAddress("id" + stamp % 10, null), 1 + stamp / 10));
         return bulk;
     }
 

@@ -118,12 +118,12 @@ class ReceiverIT extends SearchCase {
     void aLateAcknowledgementRaisesDrift() {
         rig.create(users);
         Bulk bulk = new Bulk();
-        bulk.delete(0, rig.name, rig.name, new Address("1", null), 3);
+        bulk.delete(0, rig.name, rig.name, new DocumentAddress("1", null), 3);
         Reports batch = new Reports(List.of(insert(3, users, "1", "a")));
 
-        new Verdicts(rig, Duration.ofDays(1)).report(batch, bulk, List.of(new Reply(200, Json.object())));
+        new BulkResults(rig, Duration.ofDays(1)).report(batch, bulk, List.of(new Reply(200, SearchJson.object())));
         assertThat(rig.warnings).isEmpty();
-        new Verdicts(rig, Duration.ZERO).report(batch, bulk, List.of(new Reply(200, Json.object())));
+        new BulkResults(rig, Duration.ZERO).report(batch, bulk, List.of(new Reply(200, SearchJson.object())));
         assertThat(rig.warnings).containsOnlyKeys("late:shop.users");
     }
 

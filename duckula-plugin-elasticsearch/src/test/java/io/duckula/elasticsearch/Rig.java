@@ -173,7 +173,7 @@ final class Rig implements PluginContext, AutoCloseable {
     JsonNode request(String method, String path, String json) {
         ByteSink answer = new ByteSink();
         answer.writeUtf8(server.request(method, path, json.replace('\'', '"')));
-        return Json.read(answer);
+        return SearchJson.read(answer);
     }
 
     JsonNode mapping() {

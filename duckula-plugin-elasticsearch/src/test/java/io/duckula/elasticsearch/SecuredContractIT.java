@@ -70,7 +70,7 @@ class SecuredContractIT extends ReceiverContract {
 
     @Override
     protected Collection<Map<String, String>> stored(Table table) {
-        return rig.documents().values().stream().map(Json::flatten).toList();
+        return rig.documents().values().stream().map(SearchJson::flatten).toList();
     }
 
     @Override

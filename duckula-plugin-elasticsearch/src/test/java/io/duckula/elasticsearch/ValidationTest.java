@@ -67,14 +67,16 @@ class ValidationTest {
         "'https://127.0.0.1,http://192.0.2.1', true"
     })
     void warnsOfAPlainRemoteLink(String url, boolean warns) {
-        assertThat(new Settings(Options.of(Map.of("url", url))).tlsWarning().isPresent())
+        assertThat(new SearchSettings(Options.of(Map.of("url", url)))
+                        .tlsWarning()
+                        .isPresent())
                 .isEqualTo(warns);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"id:secret", "aWQ6c2VjcmV0\n"})
     void anApiKeyMayBeGivenInEitherForm(String apiKey) {
-        assertThat(new Settings(Options.of(Map.of("apiKey", apiKey))).authorization())
+        assertThat(new SearchSettings(Options.of(Map.of("apiKey", apiKey))).authorization())
                 .isEqualTo("ApiKey aWQ6c2VjcmV0");
     }
 
@@ -97,10 +99,10 @@ class ValidationTest {
 
     @Test
     void readsTheJsonFormOfTheCreationProperty() {
-        Blueprint blueprint = AutoCreation.ofProperty(
+        IndexDefinition blueprint = AutoCreation.ofProperty(
                 "common.es.auto.create.index.a", "{'tb':'p','tb1':'c','rela1':'p_id','shardsNum':4}");
 
         assertThat(blueprint.children()).containsExactly("c:p_id");
-        assertThat(blueprint.settings().get(Blueprint.SHARDS).asInt()).isEqualTo(4);
+        assertThat(blueprint.settings().get(IndexDefinition.SHARDS).asInt()).isEqualTo(4);
     }
 }

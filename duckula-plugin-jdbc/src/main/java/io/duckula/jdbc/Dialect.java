@@ -48,16 +48,16 @@ interface Dialect {
     String quote(String identifier);
 
     /** Writes the type of a new column. */
-    void type(Sql sql, Column column, boolean inKey, Session session);
+    void type(Sql sql, Column column, boolean inKey, JdbcSession session);
 
     /** A column within the primary key of a new table. */
     String keyPart(Column column, int keyColumns);
 
     /** Writes a value that is not NULL. */
-    void literal(Sql sql, Field field, Row row);
+    void literal(Sql sql, ColumnMapping field, Row row);
 
     /** Writes a condition that holds if the column has exactly this value, which is not NULL. */
-    void identical(Sql sql, Field field, Row row);
+    void identical(Sql sql, ColumnMapping field, Row row);
 
     /** An expression that gives a column as text. */
     String asText(String quotedColumn);
@@ -66,9 +66,9 @@ interface Dialect {
      * Adds statements that leave these rows in the table, as if they were written in order, and remove any other row that
      * is in their way. The rows carry the same columns, and have different keys.
      */
-    void upsert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows);
+    void upsert(Sql sql, TableMapping mapping, List<ColumnMapping> fields, List<Row> rows);
 
-    default void value(Sql sql, Field field, Row row) {
+    default void value(Sql sql, ColumnMapping field, Row row) {
         if (row.hasValue(field.index())) {
             literal(sql, field, row);
         } else {
@@ -77,14 +77,14 @@ interface Dialect {
     }
 
     /** Writes a condition that the target judges by its own collations, and so by its indexes. */
-    default void match(Sql sql, List<Field> fields, Row row) {
+    default void match(Sql sql, List<ColumnMapping> fields, Row row) {
         sql.append("(")
                 .join(fields, " AND ", field -> value(sql.append(field.quoted()).append("="), field, row))
                 .append(")");
     }
 
     /** Writes the list of columns, the given words, and the rows. */
-    default void rows(Sql sql, List<Field> fields, String words, List<Row> rows) {
+    default void rows(Sql sql, List<ColumnMapping> fields, String words, List<Row> rows) {
         sql.append(" (")
                 .join(fields, ",", field -> sql.append(field.quoted()))
                 .append(") " + words + " ")
@@ -96,7 +96,7 @@ interface Dialect {
                                 .append(")"));
     }
 
-    default void delete(Sql sql, Mapping mapping, List<Row> rows) {
+    default void delete(Sql sql, TableMapping mapping, List<Row> rows) {
         sql.next("DELETE FROM " + mapping.quoted() + " WHERE ")
                 .join(rows, " OR ", row -> match(sql, mapping.key(), row));
     }

@@ -57,9 +57,9 @@ final class DriftWatch {
     }
 
     /** Throws {@link FatalException} if the target would take keys for one that the source keeps apart by their case. */
-    void judge(Table source, Mapping mapping) {
+    void judge(Table source, TableMapping mapping) {
         TargetName target = mapping.target().name();
-        for (Field field : mapping.key()) {
+        for (ColumnMapping field : mapping.key()) {
             String collation = field.target().collation().replace("utf8mb3", "utf8");
             String sources =
                     collation.isEmpty() || collation.endsWith("_bin") ? null : collationAtSource(source, field);
@@ -71,13 +71,13 @@ final class DriftWatch {
                     + ", unlike the source's. Rows whose keys only it holds equal overwrite each other.";
             String cure = "Give it the source's collation or a binary one, and run `duckula verify DUMP_ID --repair`.";
             if (collation.endsWith("_ci") && !sources.endsWith("_ci")) {
-                throw new FatalException(Codes.COLLATION, problem, cure);
+                throw new FatalException(JdbcCodes.COLLATION, problem, cure);
             }
             context.warn("jdbc-collation:" + target, problem, cure);
         }
     }
 
-    private @Nullable String collationAtSource(Table source, Field field) {
+    private @Nullable String collationAtSource(Table source, ColumnMapping field) {
         try {
             List<List<@Nullable String>> rows = context.query(
                     "SELECT REPLACE(COLLATION_NAME, 'utf8mb3', 'utf8') FROM information_schema.COLUMNS"

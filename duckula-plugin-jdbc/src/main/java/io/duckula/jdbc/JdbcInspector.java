@@ -26,10 +26,10 @@ final class JdbcInspector implements Inspector {
     private static final Set<ColumnType> UNRECOVERABLE =
             Set.of(ColumnType.FLOAT, ColumnType.DOUBLE, ColumnType.BIT, ColumnType.TIME, ColumnType.TIMESTAMP);
 
-    private final Settings settings;
-    private final Session session;
+    private final JdbcSettings settings;
+    private final JdbcSession session;
     private final TargetSchema schema;
-    private final TableCache<Mapping> mappings;
+    private final TableCache<TableMapping> mappings;
 
     /** A row of the target, known by the text of its key's columns. */
     private record Key(Table scanned, String area, List<String> values) implements Entry {
@@ -44,9 +44,9 @@ final class JdbcInspector implements Inspector {
         }
     }
 
-    JdbcInspector(Settings settings) {
+    JdbcInspector(JdbcSettings settings) {
         this.settings = settings;
-        this.session = new Session(settings);
+        this.session = new JdbcSession(settings);
         this.schema = new TargetSchema(session, settings);
         this.mappings = new TableCache<>(schema::map);
     }
@@ -74,7 +74,7 @@ final class JdbcInspector implements Inspector {
 
     @Override
     public void scan(Table table, Consumer<List<Entry>> pages) {
-        Mapping mapping = mappings.get(table);
+        TableMapping mapping = mappings.get(table);
         String area = area(table);
         Sql sql = Sql.of("SELECT ");
         sql.join(
@@ -87,7 +87,7 @@ final class JdbcInspector implements Inspector {
                 .append(" FROM " + mapping.quoted());
         List<Entry> page = new ArrayList<>();
         // A session of its own, since the pages' consumer uses this inspector while the result streams.
-        try (Session scanning = new Session(settings)) {
+        try (JdbcSession scanning = new JdbcSession(settings)) {
             scanning.query(sql, row -> {
                 page.add(new Key(table, area, keyValues(mapping, row)));
                 if (page.size() == PAGE_SIZE) {
@@ -102,7 +102,7 @@ final class JdbcInspector implements Inspector {
     }
 
     /** Fewer values than the key has columns if one of them is NULL. */
-    private static List<String> keyValues(Mapping mapping, ResultSet row) throws SQLException {
+    private static List<String> keyValues(TableMapping mapping, ResultSet row) throws SQLException {
         List<String> values = new ArrayList<>();
         for (int column = 1; column <= mapping.key().size() && row.getObject(column) != null; column++) {
             boolean binary = mapping.key().get(column - 1).source().type().isBinary();
@@ -114,7 +114,7 @@ final class JdbcInspector implements Inspector {
     @Override
     public Row keyOf(Entry entry, Table table) {
         List<String> stored = ((Key) entry).values();
-        List<Field> key = mappings.get(table).key();
+        List<ColumnMapping> key = mappings.get(table).key();
         String[] values = new String[table.columns().size()];
         BitSet absent = new BitSet();
         absent.set(0, values.length);
@@ -145,7 +145,7 @@ final class JdbcInspector implements Inspector {
     @Override
     public int remove(List<Entry> entries, long version) {
         Side side = settings.side();
-        Pairing pairing = side == null ? null : new Pairing(session, settings, side, "repair");
+        ActiveActive pairing = side == null ? null : new ActiveActive(session, settings, side, "repair");
         if (pairing != null) {
             pairing.prepare();
         }

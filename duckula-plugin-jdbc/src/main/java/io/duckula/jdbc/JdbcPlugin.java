@@ -11,6 +11,7 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class JdbcPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validate(Options options) {
-        return Settings.findings(options);
+        return JdbcSettings.findings(options);
     }
 
     @Override
@@ -63,11 +64,11 @@ public final class JdbcPlugin implements ReceiverPlugin {
     public List<Finding> check(Options options, List<Table> tables) {
         List<Finding> findings = new ArrayList<>();
         try {
-            Settings settings = new Settings(options);
+            JdbcSettings settings = new JdbcSettings(options);
             settings.tlsWarning().ifPresent(findings::add);
-            try (Session session = new Session(settings)) {
+            try (JdbcSession session = new JdbcSession(settings)) {
                 findings.add(Finding.ok(settings + " answers."));
-                findings.addAll(new Preflight(session, settings).findings(tables));
+                findings.addAll(new JdbcPreflight(session, settings).findings(tables));
             }
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
@@ -78,19 +79,19 @@ public final class JdbcPlugin implements ReceiverPlugin {
     @Override
     public List<@Nullable Location> locate(
             Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
-        Settings settings = new Settings(options);
-        try (Session session = new Session(settings)) {
-            return new Preflight(session, settings).locations(tables);
+        JdbcSettings settings = new JdbcSettings(options);
+        try (JdbcSession session = new JdbcSession(settings)) {
+            return new JdbcPreflight(session, settings).locations(tables);
         }
     }
 
     @Override
     public Receiver open(Options options, PluginContext context) {
-        return new JdbcReceiver(new Settings(options), context);
+        return new JdbcReceiver(new JdbcSettings(options), context);
     }
 
     @Override
     public Inspector inspect(Options options) {
-        return new JdbcInspector(new Settings(options));
+        return new JdbcInspector(new JdbcSettings(options));
     }
 }

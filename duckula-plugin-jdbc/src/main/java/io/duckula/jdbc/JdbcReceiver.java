@@ -24,28 +24,28 @@ import org.jspecify.annotations.Nullable;
  * stands alone, and nothing after it is written. The source's transactions play no part.
  */
 final class JdbcReceiver implements Receiver {
-    private final Settings settings;
-    private final Session session;
+    private final JdbcSettings settings;
+    private final JdbcSession session;
     private final TargetSchema schema;
     private final DriftWatch drift;
-    private final @Nullable Pairing pairing;
-    private final TableCache<List<Integer>> keys = new TableCache<>(Mapping::keyOf);
-    private TableCache<Mapping> mappings = new TableCache<>(this::prepare);
+    private final @Nullable ActiveActive pairing;
+    private final TableCache<List<Integer>> keys = new TableCache<>(TableMapping::keyOf);
+    private TableCache<TableMapping> mappings = new TableCache<>(this::prepare);
 
-    JdbcReceiver(Settings settings, PluginContext context) {
+    JdbcReceiver(JdbcSettings settings, PluginContext context) {
         this.settings = settings;
-        this.session = new Session(settings);
+        this.session = new JdbcSession(settings);
         this.schema = new TargetSchema(session, settings);
         this.drift = new DriftWatch(context);
         Side side = settings.side();
-        this.pairing = side == null ? null : new Pairing(session, settings, side, context.jobName());
+        this.pairing = side == null ? null : new ActiveActive(session, settings, side, context.jobName());
     }
 
-    private Mapping prepare(Table table) {
+    private TableMapping prepare(Table table) {
         if (pairing != null) {
             pairing.prepare();
         }
-        Mapping mapping = schema.prepare(table);
+        TableMapping mapping = schema.prepare(table);
         drift.judge(table, mapping);
         drift.note(table);
         return mapping;
@@ -88,7 +88,7 @@ final class JdbcReceiver implements Receiver {
             batch.durable(start);
             return start + 1;
         }
-        List<Mapping> resolved = new ArrayList<>();
+        List<TableMapping> resolved = new ArrayList<>();
         for (int index = start; index < batch.size() && batch.change(index).schemaChange() == null; index++) {
             try {
                 resolved.add(mappings.get(batch.change(index).table()));
@@ -119,7 +119,7 @@ final class JdbcReceiver implements Receiver {
 
     private void followAlter(Table table, SchemaChange ddl) {
         TargetTable target = schema.find(table);
-        boolean adds = settings.onNewColumn() == Settings.NewColumn.ADD;
+        boolean adds = settings.onNewColumn() == JdbcSettings.NewColumn.ADD;
         boolean mayFollow =
                 target == null ? adds && settings.createTables() : adds || drift.addsNothingTo(target, table);
         if (!mayFollow || drift.doesMoreThanAdd(table, ddl.sql(), target)) {
@@ -133,7 +133,7 @@ final class JdbcReceiver implements Receiver {
      * Writes one change for each of the mappings, up to the first bad row. Its exception then fails the rest of the batch too,
      * and a host that parks bad rows sends those changes again.
      */
-    private void writeOrHalve(Batch batch, int start, List<Mapping> resolved) {
+    private void writeOrHalve(Batch batch, int start, List<TableMapping> resolved) {
         int count = resolved.size();
         try {
             write(batch, start, resolved);
@@ -151,12 +151,12 @@ final class JdbcReceiver implements Receiver {
         }
     }
 
-    private void write(Batch batch, int start, List<Mapping> resolved) {
-        Script script = new Script(session, settings.dialect());
+    private void write(Batch batch, int start, List<TableMapping> resolved) {
+        BatchWriter script = new BatchWriter(session, settings.dialect());
         boolean wrote = false;
         for (int offset = 0; offset < resolved.size(); offset++) {
             Change change = batch.change(start + offset);
-            Mapping mapping = resolved.get(offset);
+            TableMapping mapping = resolved.get(offset);
             if (pairing != null && !pairing.admits(change, mapping, script)) {
                 continue;
             }

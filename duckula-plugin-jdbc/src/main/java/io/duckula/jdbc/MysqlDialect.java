@@ -160,7 +160,7 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
-    public void type(Sql sql, Column column, boolean inKey, Session session) {
+    public void type(Sql sql, Column column, boolean inKey, JdbcSession session) {
         MysqlTypes.write(sql, column, inKey, session);
     }
 
@@ -172,12 +172,12 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
-    public void literal(Sql sql, Field field, Row row) {
+    public void literal(Sql sql, ColumnMapping field, Row row) {
         MysqlValues.write(sql, field, row);
     }
 
     @Override
-    public void identical(Sql sql, Field field, Row row) {
+    public void identical(Sql sql, ColumnMapping field, Row row) {
         MysqlValues.writeIdentical(sql, field, row);
     }
 
@@ -187,8 +187,8 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
-    public void upsert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
-        List<Field> enums = fields.stream()
+    public void upsert(Sql sql, TableMapping mapping, List<ColumnMapping> fields, List<Row> rows) {
+        List<ColumnMapping> enums = fields.stream()
                 .filter(field -> field.source().type() == ColumnType.ENUM)
                 .toList();
         int start = 0;
@@ -205,7 +205,7 @@ final class MysqlDialect implements Dialect {
     }
 
     /** ON DUPLICATE KEY would update whichever row it meets first, so it serves only where there is one key. */
-    private void insert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+    private void insert(Sql sql, TableMapping mapping, List<ColumnMapping> fields, List<Row> rows) {
         if (rows.isEmpty()) {
             return;
         }

@@ -18,7 +18,7 @@ final class MysqlTypes {
 
     private MysqlTypes() {}
 
-    static void write(Sql sql, Column column, boolean inKey, Session session) {
+    static void write(Sql sql, Column column, boolean inKey, JdbcSession session) {
         boolean labelled = !column.labels().isEmpty();
         if (labelled) {
             sql.append(column.type() + "(")
@@ -57,7 +57,7 @@ final class MysqlTypes {
     }
 
     /** Whatever the source's collation, values that it tells apart stay apart; trailing blanks too, if the server can. */
-    private static String exactCollation(String charset, Session session) {
+    private static String exactCollation(String charset, JdbcSession session) {
         List<String> unpadded = new ArrayList<>();
         session.query(
                 Sql.of(

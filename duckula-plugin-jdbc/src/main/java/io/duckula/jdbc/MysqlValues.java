@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class MysqlValues {
     private MysqlValues() {}
 
-    static void write(Sql sql, Field field, Row row) {
+    static void write(Sql sql, ColumnMapping field, Row row) {
         int index = field.index();
         ColumnType type = field.source().type();
         String exact = exactLiteral(field, row);
@@ -33,7 +33,7 @@ final class MysqlValues {
     }
 
     /** As a string, a number would be compared as a double, and taken for bytes by a BIT. */
-    private static void writeNumber(Sql sql, Field field, String text) {
+    private static void writeNumber(Sql sql, ColumnMapping field, String text) {
         try {
             BigDecimal number = new BigDecimal(text);
             switch (field.target().family()) {
@@ -44,7 +44,7 @@ final class MysqlValues {
             }
         } catch (NumberFormatException e) {
             throw new BadRowException(
-                    Codes.BAD_ROW,
+                    JdbcCodes.BAD_ROW,
                     "The value of " + field.source().name() + " is not a number that its column can hold.",
                     "Check the plugins that change it, and the type of the target's column.");
         }
@@ -60,7 +60,7 @@ final class MysqlValues {
     }
 
     /** The source's literal holds only for a column that is declared alike. */
-    private static @Nullable String exactLiteral(Field field, Row row) {
+    private static @Nullable String exactLiteral(ColumnMapping field, Row row) {
         Column source = field.source();
         TargetColumn target = field.target();
         return switch (source.type()) {
@@ -84,14 +84,14 @@ final class MysqlValues {
     }
 
     /** Whether an ENUM holds what a lax session stores for an unknown label, and a strict one cannot write. */
-    static boolean isErrorValue(Field field, Row row) {
+    static boolean isErrorValue(ColumnMapping field, Row row) {
         return field.source().type() == ColumnType.ENUM
                 && field.target().family().equals("enum")
                 && "".equals(row.textOrNull(field.index()))
                 && (!field.source().labels().contains("") || "0".equals(row.exactLiteral(field.index())));
     }
 
-    static void writeIdentical(Sql sql, Field field, Row row) {
+    static void writeIdentical(Sql sql, ColumnMapping field, Row row) {
         TargetColumn target = field.target();
         ColumnType type = field.source().type();
         // The rounding of DOUBLE(M,D) may store a neighbour of the number that it prints.

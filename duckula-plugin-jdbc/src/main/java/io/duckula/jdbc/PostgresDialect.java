@@ -161,7 +161,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void type(Sql sql, Column column, boolean inKey, Session session) {
+    public void type(Sql sql, Column column, boolean inKey, JdbcSession session) {
         sql.append(typeOf(column));
     }
 
@@ -194,7 +194,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void literal(Sql sql, Field field, Row row) {
+    public void literal(Sql sql, ColumnMapping field, Row row) {
         ColumnType type = field.source().type();
         if (type.isBinary()) {
             sql.bind(row.bytes(field.index()));
@@ -207,7 +207,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void identical(Sql sql, Field field, Row row) {
+    public void identical(Sql sql, ColumnMapping field, Row row) {
         // The type json has no equality.
         boolean json = field.target().family().equals("json");
         literal(sql.append((json ? asText(field.quoted()) : field.quoted()) + "="), field, row);
@@ -219,7 +219,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void upsert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+    public void upsert(Sql sql, TableMapping mapping, List<ColumnMapping> fields, List<Row> rows) {
         if (mapping.otherKeys().isEmpty()) {
             insert(sql, mapping, fields, rows);
             return;
@@ -230,8 +230,8 @@ final class PostgresDialect implements Dialect {
         }
     }
 
-    private void removeRival(Sql sql, Mapping mapping, Set<String> otherKey, Row row) {
-        List<Field> fields = mapping.fields().stream()
+    private void removeRival(Sql sql, TableMapping mapping, Set<String> otherKey, Row row) {
+        List<ColumnMapping> fields = mapping.fields().stream()
                 .filter(field -> otherKey.contains(field.target().name()) && row.hasValue(field.index()))
                 .toList();
         if (fields.size() == otherKey.size()) {
@@ -240,9 +240,9 @@ final class PostgresDialect implements Dialect {
         }
     }
 
-    private void insert(Sql sql, Mapping mapping, List<Field> fields, List<Row> rows) {
+    private void insert(Sql sql, TableMapping mapping, List<ColumnMapping> fields, List<Row> rows) {
         rows(sql.next("INSERT INTO " + mapping.quoted()), fields, "OVERRIDING SYSTEM VALUE VALUES", rows);
-        List<Field> others =
+        List<ColumnMapping> others =
                 fields.stream().filter(field -> !mapping.key().contains(field)).toList();
         sql.append(" ON CONFLICT (")
                 .join(mapping.key(), ",", field -> sql.append(field.quoted()))

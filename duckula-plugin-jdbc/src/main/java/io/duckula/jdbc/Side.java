@@ -2,7 +2,7 @@ package io.duckula.jdbc;
 
 import java.util.Locale;
 
-/** The part that a server plays when two feed each other. See {@link Pairing}. */
+/** The part that a server plays when two feed each other. See {@link ActiveActive}. */
 enum Side {
     LEADER,
     FOLLOWER;

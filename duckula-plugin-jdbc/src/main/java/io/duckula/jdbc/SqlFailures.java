@@ -43,13 +43,13 @@ final class SqlFailures {
     private SqlFailures() {}
 
     /** The driver's exception is not kept as the cause, since it may quote the url. */
-    static DuckulaException of(Settings target, SQLException failure) {
+    static DuckulaException of(JdbcSettings target, SQLException failure) {
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
         String reason = target.censor(target.dialect().reason(failure));
         String problem = target + " failed: " + reason + (reason.endsWith(".") ? "" : ".");
         if (isIn(state, BAD_ROW_STATES) || BAD_ROW_CODES.contains(failure.getErrorCode())) {
             return new BadRowException(
-                    Codes.BAD_ROW, problem, "Change the target's table so that it can hold the row.");
+                    JdbcCodes.BAD_ROW, problem, "Change the target's table so that it can hold the row.");
         }
         if (isUntrusted(failure)) {
             return new FatalException(
@@ -59,19 +59,20 @@ final class SqlFailures {
         }
         if (PreferredTls.isNotOffered(failure) || reason.contains("The server does not support SSL")) {
             return new FatalException(
-                    Codes.LOGIN, problem, "Turn on TLS 1.2 or later in the server, or set tls.mode to preferred.");
+                    JdbcCodes.LOGIN, problem, "Turn on TLS 1.2 or later in the server, or set tls.mode to preferred.");
         }
         if (state.startsWith("28") || LOGIN_PLUGIN_CODES.contains(failure.getErrorCode())) {
-            return new FatalException(Codes.LOGIN, problem, "Correct the middleware's user and password.");
+            return new FatalException(JdbcCodes.LOGIN, problem, "Correct the middleware's user and password.");
         }
         if (isIn(state, PASSING_STATES) || PASSING_CODES.contains(failure.getErrorCode())) {
             return new RetriableException(
-                    Codes.UNAVAILABLE, problem, "The job waits until the server takes writes again.");
+                    JdbcCodes.UNAVAILABLE, problem, "The job waits until the server takes writes again.");
         }
         if (isIn(state, STALE_STATES)) {
-            return new RetriableException(Codes.UNAVAILABLE, problem, "The job reads the target's tables again.");
+            return new RetriableException(JdbcCodes.UNAVAILABLE, problem, "The job reads the target's tables again.");
         }
-        return new FatalException(Codes.REFUSED, problem, "Check the url, the user's grants and the target's table.");
+        return new FatalException(
+                JdbcCodes.REFUSED, problem, "Check the url, the user's grants and the target's table.");
     }
 
     private static boolean isUntrusted(SQLException failure) {

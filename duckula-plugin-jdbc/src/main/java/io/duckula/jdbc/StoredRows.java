@@ -12,7 +12,8 @@ final class StoredRows {
     private StoredRows() {}
 
     /** A result for each row, in order. */
-    static List<Comparison> compare(Session session, Dialect dialect, Mapping mapping, List<Row> rows, boolean lock) {
+    static List<Comparison> compare(
+            JdbcSession session, Dialect dialect, TableMapping mapping, List<Row> rows, boolean lock) {
         Sql sql = new Sql();
         for (int index = 0; index < rows.size(); index++) {
             Row row = rows.get(index);
@@ -34,7 +35,7 @@ final class StoredRows {
         return results;
     }
 
-    private static void condition(Sql sql, Dialect dialect, Field field, Row row) {
+    private static void condition(Sql sql, Dialect dialect, ColumnMapping field, Row row) {
         if (row.hasValue(field.index())) {
             dialect.identical(sql, field, row);
         } else {

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and extends the target's tables. MySQL commits on DDL, so call it only between transactions. */
 final class TargetSchema {
-    private final Session session;
-    private final Settings settings;
+    private final JdbcSession session;
+    private final JdbcSettings settings;
     private final Dialect dialect;
 
-    TargetSchema(Session session, Settings settings) {
+    TargetSchema(JdbcSession session, JdbcSettings settings) {
         this.session = session;
         this.settings = settings;
         this.dialect = settings.dialect();
@@ -27,17 +27,17 @@ final class TargetSchema {
 
     @Nullable
     TargetTable find(Table source) {
-        return new Catalog(session, dialect).table(nameOf(source));
+        return new TargetCatalog(session, dialect).table(nameOf(source));
     }
 
     /** Whether the target's table, which may be missing, can take this one. It asks nothing. */
     Finding check(Table source, @Nullable TargetTable target) {
         try {
-            Mapping.keyOf(source);
+            TableMapping.keyOf(source);
             if (target == null && settings.createTables()) {
                 return Finding.ok("The table " + nameOf(source) + " will be created.");
             }
-            Mapping mapping = Mapping.of(source, require(source, target), dialect);
+            TableMapping mapping = TableMapping.of(source, require(source, target), dialect);
             columnsToAdd(source, mapping.target());
             refuseRounding(mapping);
             return Finding.ok(source.qualifiedName() + " goes to " + nameOf(source) + ".");
@@ -47,19 +47,19 @@ final class TargetSchema {
     }
 
     /** The table as it is now. */
-    Mapping map(Table source) {
-        return Mapping.of(source, require(source, find(source)), dialect);
+    TableMapping map(Table source) {
+        return TableMapping.of(source, require(source, find(source)), dialect);
     }
 
     /** Creates what the options allow, and throws {@link FatalException} if the target cannot take the table then. */
-    Mapping prepare(Table source) {
-        Mapping.keyOf(source);
+    TableMapping prepare(Table source) {
+        TableMapping.keyOf(source);
         TargetTable target = find(source);
         if (target == null && settings.createTables()) {
             create(source, nameOf(source));
             target = find(source);
         }
-        Mapping mapping = Mapping.of(source, require(source, target), dialect);
+        TableMapping mapping = TableMapping.of(source, require(source, target), dialect);
         refuseRounding(mapping);
         List<Column> missing = columnsToAdd(source, mapping.target());
         if (missing.isEmpty()) {
@@ -73,7 +73,7 @@ final class TargetSchema {
     private TargetTable require(Table source, @Nullable TargetTable target) {
         if (target == null) {
             throw new FatalException(
-                    Codes.TABLE,
+                    JdbcCodes.TABLE,
                     "The target has no table " + nameOf(source) + " for " + source.qualifiedName()
                             + ", or its user cannot see it.",
                     "Create it, set `createTables: true` on the middleware, or name another with the rule item dbtb.");
@@ -86,20 +86,20 @@ final class TargetSchema {
                 .filter(column ->
                         !column.generated() && target.column(column.name()).isEmpty())
                 .toList();
-        if (!missing.isEmpty() && settings.onNewColumn() == Settings.NewColumn.STOP) {
+        if (!missing.isEmpty() && settings.onNewColumn() == JdbcSettings.NewColumn.STOP) {
             throw new FatalException(
-                    Codes.TABLE,
+                    JdbcCodes.TABLE,
                     "The target's table " + target.name() + " lacks the columns "
                             + missing.stream().map(Column::name).toList() + " of " + source.qualifiedName() + ".",
                     "Add them, or set the middleware's onNewColumn to add or ignore.");
         }
-        return settings.onNewColumn() == Settings.NewColumn.ADD ? missing : List.of();
+        return settings.onNewColumn() == JdbcSettings.NewColumn.ADD ? missing : List.of();
     }
 
     /** Creates a table with the source's columns and key, and nothing else. */
     void create(Table source, TargetName name) {
         List<Column> key =
-                Mapping.keyOf(source).stream().map(source.columns()::get).toList();
+                TableMapping.keyOf(source).stream().map(source.columns()::get).toList();
         List<Column> columns = source.columns().stream()
                 .filter(column -> !column.generated() || key.contains(column))
                 .toList();
@@ -129,21 +129,21 @@ final class TargetSchema {
             session.commit();
         } catch (BadRowException | FatalException e) {
             throw new FatalException(
-                    Codes.TABLE,
+                    JdbcCodes.TABLE,
                     "Could not run [" + ddl.text() + "]. " + e.problem(),
                     "Grant the right, or make the change in the target yourself.");
         }
     }
 
     /** Servers round fractions, and drop the time of a date, without an error even in strict mode. */
-    private static void refuseRounding(Mapping mapping) {
+    private static void refuseRounding(TableMapping mapping) {
         List<String> rounded = mapping.fields().stream()
                 .filter(TargetSchema::isRounded)
                 .map(field -> field.target().name())
                 .toList();
         if (!rounded.isEmpty()) {
             throw new FatalException(
-                    Codes.ROUNDING,
+                    JdbcCodes.ROUNDING,
                     "The columns " + rounded + " of the target's table "
                             + mapping.target().name()
                             + " keep fewer fraction digits than the source's, or no time of day.",
@@ -151,7 +151,7 @@ final class TargetSchema {
         }
     }
 
-    private static boolean isRounded(Field field) {
+    private static boolean isRounded(ColumnMapping field) {
         TargetColumn target = field.target();
         boolean lessPrecise =
                 target.scale() >= 0 && target.scale() < field.source().scale();

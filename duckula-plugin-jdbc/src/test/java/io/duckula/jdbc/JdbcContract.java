@@ -232,7 +232,7 @@ abstract class JdbcContract extends ReceiverContract {
         assertThat(send(options(), insert(table, "1", "2024-01-01 00:00:00.500"))
                         .get(0)
                         .code())
-                .isEqualTo(Codes.ROUNDING);
+                .isEqualTo(JdbcCodes.ROUNDING);
         assertThat(target.lines("SELECT id FROM ~.t")).isEmpty();
     }
 

@@ -138,11 +138,11 @@ class MysqlTargetIT extends JdbcContract {
                             .failures()
                             .get(0)
                             .code())
-                    .isEqualTo(Codes.UNAVAILABLE);
+                    .isEqualTo(JdbcCodes.UNAVAILABLE);
             assertThat(new TestBatch().add(row).sendTo(receiver).failures().get(0))
                     .isInstanceOfSatisfying(
                             RetriableException.class,
-                            failure -> assertThat(failure.code()).isEqualTo(Codes.SERVER_CHANGED));
+                            failure -> assertThat(failure.code()).isEqualTo(JdbcCodes.SERVER_CHANGED));
             assertThat(target.lines("SELECT id FROM ~.t")).isEmpty();
             assertThat(new TestBatch().add(row).sendTo(receiver).failures()).isEmpty();
         } finally {

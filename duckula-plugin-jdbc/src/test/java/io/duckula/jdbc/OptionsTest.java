@@ -103,7 +103,7 @@ class OptionsTest {
     void warnsOfARemoteLinkThatIsNotVerified(String url, String mode, boolean warns) {
         Options options = Options.of(mode == null ? Map.of("url", url) : Map.of("url", url, "tls.mode", mode));
 
-        assertThat(new Settings(options).tlsWarning().isPresent()).isEqualTo(warns);
+        assertThat(new JdbcSettings(options).tlsWarning().isPresent()).isEqualTo(warns);
     }
 
     @ParameterizedTest

@@ -1,6 +1,6 @@
 package io.duckula.kafka;
 
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Table;
@@ -20,9 +20,9 @@ final class Compaction {
 
     private Compaction() {}
 
-    /** A topic whose settings this user may not read counts as not compacted, and {@link Preflight} warns of it. */
+    /** A topic whose settings this user may not read counts as not compacted, and {@link KafkaPreflight} warns of it. */
     static List<@Nullable Location> locate(
-            Cluster cluster, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
+            KafkaAdmin cluster, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
         Set<String> compacted = compacted(
                 cluster,
                 tables.stream().flatMap(table -> topicOf(table).stream()).collect(Collectors.toSet()));
@@ -38,14 +38,14 @@ final class Compaction {
 
     private static Optional<String> topicOf(Table table) {
         try {
-            return Optional.of(Destination.of(table.rule()).topic());
+            return Optional.of(TopicSpec.of(table.rule()).topic());
         } catch (FatalException refusedByCheck) {
             return Optional.empty();
         }
     }
 
     /** Those of the topics that are compacted, or will be once they are created. */
-    static Set<String> compacted(Cluster cluster, Set<String> topics) {
+    static Set<String> compacted(KafkaAdmin cluster, Set<String> topics) {
         Function<String, Optional<Map<String, String>>> settings = cluster.topicSettings(topics);
         boolean byDefault = TopicDefaults.of(cluster).compacts();
         return topics.stream()

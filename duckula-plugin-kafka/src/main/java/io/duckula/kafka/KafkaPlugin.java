@@ -1,7 +1,7 @@
 package io.duckula.kafka;
 
 import io.duckula.kafka.support.ClientSettings;
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.kafka.support.OptionCheck;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
@@ -12,6 +12,7 @@ import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class KafkaPlugin implements ReceiverPlugin {
     @Override
     public List<Finding> validateRule(Rule rule) {
         try {
-            Destination.of(rule);
+            TopicSpec.of(rule);
             return List.of();
         } catch (FatalException e) {
             return List.of(Finding.error(e));
@@ -50,13 +51,13 @@ public final class KafkaPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> check(Options options, List<Table> tables) {
-        return Preflight.findings(options, tables);
+        return KafkaPreflight.findings(options, tables);
     }
 
     @Override
     public List<@Nullable Location> locate(
             Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
-        try (Cluster cluster = Cluster.connect(new ClientSettings(options))) {
+        try (KafkaAdmin cluster = KafkaAdmin.connect(new ClientSettings(options))) {
             return Compaction.locate(cluster, tables, recordKeys);
         }
     }
@@ -64,7 +65,7 @@ public final class KafkaPlugin implements ReceiverPlugin {
     @Override
     public Receiver open(Options options, PluginContext context) {
         ClientSettings settings = new ClientSettings(options);
-        Cluster cluster = Cluster.connect(settings);
+        KafkaAdmin cluster = KafkaAdmin.connect(settings);
         try {
             return new KafkaReceiver(settings, cluster, context);
         } catch (RuntimeException e) {

@@ -3,8 +3,8 @@ package io.duckula.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.kafka.support.ClientSettings;
-import io.duckula.kafka.support.Cluster;
 import io.duckula.kafka.support.HeaderNames;
+import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
@@ -51,7 +51,7 @@ final class KafkaReceiver implements Receiver {
     private static final int BACKLOG_CHANGES = 256;
 
     private final ClientSettings settings;
-    private final Cluster cluster;
+    private final KafkaAdmin cluster;
     private final PluginContext context;
     private final KafkaFailures failures;
     private final Producer<byte[], byte[]> producer;
@@ -68,7 +68,7 @@ final class KafkaReceiver implements Receiver {
     private volatile @Nullable RetriableException holdBack;
 
     /** Takes over the connection to the cluster. */
-    KafkaReceiver(ClientSettings settings, Cluster cluster, PluginContext context) {
+    KafkaReceiver(ClientSettings settings, KafkaAdmin cluster, PluginContext context) {
         this.cluster = cluster;
         this.settings = settings;
         this.context = context;
@@ -154,7 +154,7 @@ final class KafkaReceiver implements Receiver {
     }
 
     private Topic topic(Table table) {
-        Destination destination = Destination.of(table.rule());
+        TopicSpec destination = TopicSpec.of(table.rule());
         Topic topic = topics.computeIfAbsent(destination.topic(), Topic::new);
         // It looks first, so that a user who may not create topics can still use one that exists.
         if (topic.partitionCount == 0 && cluster.describe(topic.name).isEmpty()) {
@@ -164,7 +164,7 @@ final class KafkaReceiver implements Receiver {
     }
 
     /** A topic that the broker would create by itself often gets one replica, so duckula comes before it. */
-    private void create(Destination destination) {
+    private void create(TopicSpec destination) {
         TopicDefaults defaults = TopicDefaults.of(cluster);
         if (destination.creates()) {
             cluster.create(defaults.newTopic(destination));

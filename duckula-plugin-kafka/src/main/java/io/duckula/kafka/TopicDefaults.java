@@ -1,6 +1,6 @@
 package io.duckula.kafka;
 
-import io.duckula.kafka.support.Cluster;
+import io.duckula.kafka.support.KafkaAdmin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,7 @@ record TopicDefaults(int brokers, Map<String, String> settings) {
     private static final int REPLICAS = 3;
     private static final String AUTO_CREATE = "auto.create.topics.enable";
 
-    static TopicDefaults of(Cluster cluster) {
+    static TopicDefaults of(KafkaAdmin cluster) {
         List<Node> nodes = cluster.nodes();
         return new TopicDefaults(nodes.size(), cluster.brokerSettings(nodes.get(0)));
     }
@@ -45,7 +45,7 @@ record TopicDefaults(int brokers, Map<String, String> settings) {
     }
 
     /** The topic as its rule asks for it. Without a copynum it gets enough replicas to outlive a broker, if there are several. */
-    NewTopic newTopic(Destination destination) {
+    NewTopic newTopic(TopicSpec destination) {
         int replicas = Math.max(
                 Math.min(REPLICAS, brokers),
                 number("default.replication.factor").orElse(1));

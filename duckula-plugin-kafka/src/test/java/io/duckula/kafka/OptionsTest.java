@@ -110,7 +110,7 @@ class OptionsTest {
         Table table = copynum == null ? table("topic", "t") : table("topic", "t", "copynum", copynum);
 
         assertThat(new TopicDefaults(brokers, Map.of("default.replication.factor", byDefault))
-                        .newTopic(Destination.of(table.rule()))
+                        .newTopic(TopicSpec.of(table.rule()))
                         .replicationFactor())
                 .isEqualTo((short) expected);
     }

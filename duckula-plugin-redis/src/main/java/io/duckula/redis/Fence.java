@@ -34,10 +34,10 @@ final class Fence {
      * Other processes lose their connections only the first time. Otherwise those of one consumer, which work side by
      * side, would drop each other for ever.
      */
-    void raise(Link link) {
+    void raise(RedisConnection link) {
         String outdated = hasTakenOver ? ownName : jobPrefix;
         try {
-            Matcher client = CLIENT.matcher(Link.text(link.call(client("LIST"))));
+            Matcher client = CLIENT.matcher(RedisConnection.text(link.call(client("LIST"))));
             while (client.find()) {
                 if (client.group(2).startsWith(outdated)) {
                     link.call(client("KILL").add("ID").add(client.group(1)));

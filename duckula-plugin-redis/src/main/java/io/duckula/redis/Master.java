@@ -20,17 +20,17 @@ final class Master implements AutoCloseable {
 
     private static final String SERVER_NOTE = "redis-server";
 
-    private final Settings settings;
+    private final RedisSettings settings;
     private final PluginContext context;
     private final Fence fence;
-    private volatile @Nullable Link link;
+    private volatile @Nullable RedisConnection link;
     private volatile boolean closed;
     private @Nullable String lastServer;
-    private @Nullable Link fenced;
+    private @Nullable RedisConnection fenced;
     private long askedSentinelsAt;
 
     /** Returns once the server has answered. */
-    Master(Settings settings, PluginContext context) {
+    Master(RedisSettings settings, PluginContext context) {
         this.settings = settings;
         this.context = context;
         this.fence = new Fence(context.jobName());
@@ -38,7 +38,7 @@ final class Master implements AutoCloseable {
     }
 
     void pipeline(List<CommandArguments> commands) {
-        Link current = link;
+        RedisConnection current = link;
         if (current == null || isDeposed(current)) {
             disconnect();
             current = connect();
@@ -55,12 +55,12 @@ final class Master implements AutoCloseable {
         }
     }
 
-    private boolean isDeposed(Link current) {
+    private boolean isDeposed(RedisConnection current) {
         if (settings.url().master() == null || System.nanoTime() - askedSentinelsAt < SENTINEL_INTERVAL_NANOS) {
             return false;
         }
         try {
-            HostAndPort master = Link.findMaster(settings);
+            HostAndPort master = RedisConnection.findMaster(settings);
             return !master.equals(current.address());
         } catch (RetriableException e) {
             LOG.debug("No Sentinel answers, so writes go on to {}", current, e);
@@ -70,14 +70,14 @@ final class Master implements AutoCloseable {
         }
     }
 
-    private Link connect() {
-        Link opened = Link.toMaster(settings);
+    private RedisConnection connect() {
+        RedisConnection opened = RedisConnection.toMaster(settings);
         askedSentinelsAt = System.nanoTime();
         link = opened;
         try {
             if (closed) {
                 throw new RetriableException(
-                        Codes.UNAVAILABLE, "The connection to " + opened + " was closed.", "Start the job again.");
+                        RedisCodes.UNAVAILABLE, "The connection to " + opened + " was closed.", "Start the job again.");
             }
             noteServer(ServerInfo.of(opened));
             return opened;
@@ -103,7 +103,7 @@ final class Master implements AutoCloseable {
     }
 
     private void disconnect() {
-        Link current = link;
+        RedisConnection current = link;
         link = null;
         if (current != null) {
             current.close();

@@ -30,7 +30,7 @@ final class RedisFailures {
             }
         }
         return new RetriableException(
-                Codes.UNAVAILABLE,
+                RedisCodes.UNAVAILABLE,
                 server + " cannot be reached: " + failure.getMessage() + ".",
                 "Check that it runs, the url, and that both sides agree on TLS.",
                 failure);
@@ -42,28 +42,32 @@ final class RedisFailures {
                 + reply.replaceFirst("(?s)the '.*' key", "a key").replaceFirst("(?s)[.,]?( with args .*)?$", "") + ".";
         return switch (reply.split(" ", 2)[0]) {
             case "OOM" ->
-                new RetriableException(Codes.UNAVAILABLE, problem, "Free some memory, or raise maxmemory. " + WAIT);
+                new RetriableException(
+                        RedisCodes.UNAVAILABLE, problem, "Free some memory, or raise maxmemory. " + WAIT);
             case "READONLY" ->
                 new RetriableException(
-                        Codes.UNAVAILABLE, problem, "Name the master in the url, or its Sentinels. " + WAIT);
+                        RedisCodes.UNAVAILABLE, problem, "Name the master in the url, or its Sentinels. " + WAIT);
             case "MISCONF" ->
-                new RetriableException(Codes.UNAVAILABLE, problem, "Let it write to its disk again. " + WAIT);
+                new RetriableException(RedisCodes.UNAVAILABLE, problem, "Let it write to its disk again. " + WAIT);
             case "LOADING", "BUSY", "MASTERDOWN", "NOREPLICAS", "TRYAGAIN" ->
-                new RetriableException(Codes.UNAVAILABLE, problem, WAIT);
+                new RetriableException(RedisCodes.UNAVAILABLE, problem, WAIT);
             case "NOAUTH", "WRONGPASS" ->
-                new FatalException(Codes.LOGIN, problem, "Correct the middleware's user and password.");
-            case "NOPERM" -> new FatalException(Codes.LOGIN, problem, "Grant the user that command, key or channel.");
+                new FatalException(RedisCodes.LOGIN, problem, "Correct the middleware's user and password.");
+            case "NOPERM" ->
+                new FatalException(RedisCodes.LOGIN, problem, "Grant the user that command, key or channel.");
             case "WRONGTYPE" ->
                 new FatalException(
-                        Codes.WRONG_TYPE, problem, "Remove the key that is in the way, or use another name.");
+                        RedisCodes.WRONG_TYPE, problem, "Remove the key that is in the way, or use another name.");
             case "MOVED", "ASK", "CROSSSLOT", "CLUSTERDOWN" ->
                 new FatalException(
-                        Codes.TOPOLOGY, problem, "Redis Cluster is not supported. Use one server, or Sentinel.");
+                        RedisCodes.TOPOLOGY, problem, "Redis Cluster is not supported. Use one server, or Sentinel.");
             default ->
                 reply.startsWith("ERR max number of clients")
-                        ? new RetriableException(Codes.UNAVAILABLE, problem, "Raise maxclients. " + WAIT)
+                        ? new RetriableException(RedisCodes.UNAVAILABLE, problem, "Raise maxclients. " + WAIT)
                         : new FatalException(
-                                Codes.REFUSED, problem, "Check the middleware's options and the server's settings.");
+                                RedisCodes.REFUSED,
+                                problem,
+                                "Check the middleware's options and the server's settings.");
         };
     }
 }

@@ -26,9 +26,9 @@ import redis.clients.jedis.Protocol.Command;
 final class RedisInspector implements Inspector {
     private static final int PAGE_SIZE = 1_000;
 
-    private final Settings settings;
+    private final RedisSettings settings;
     private final TableCache<TableKeys> tables = new TableCache<>(RedisInspector::keyed);
-    private @Nullable Link link;
+    private @Nullable RedisConnection link;
 
     private record Key(String label) implements Entry {
         @Override
@@ -37,7 +37,7 @@ final class RedisInspector implements Inspector {
         }
     }
 
-    RedisInspector(Settings settings) {
+    RedisInspector(RedisSettings settings) {
         this.settings = settings;
         pipeline(List.of(new CommandArguments(Command.PING)));
     }
@@ -46,7 +46,7 @@ final class RedisInspector implements Inspector {
         TableKeys keys = new TableKeys(table);
         if (!keys.type().isKeyed()) {
             throw new FatalException(
-                    Codes.NOT_COMPARABLE,
+                    RedisCodes.NOT_COMPARABLE,
                     table.qualifiedName() + " goes to a channel or a stream, which holds no rows to compare.",
                     "Leave the table out.");
         }
@@ -59,7 +59,7 @@ final class RedisInspector implements Inspector {
                 .map(read -> tables.get(read.table()).keyOf(read.row()))
                 .toList();
         List<String> types =
-                forEach(Command.TYPE, keys).stream().map(Link::text).toList();
+                forEach(Command.TYPE, keys).stream().map(RedisConnection::text).toList();
         List<String> hashKeys = IntStream.range(0, keys.size())
                 .filter(index -> types.get(index).equals("hash"))
                 .mapToObj(keys::get)
@@ -68,7 +68,7 @@ final class RedisInspector implements Inspector {
         List<Comparison> results = new ArrayList<>();
         for (int index = 0; index < reads.size(); index++) {
             Row row = reads.get(index).row();
-            boolean mayBeString = tables.get(row.table()).type() != Layout.Type.HASH;
+            boolean mayBeString = tables.get(row.table()).type() != KeyLayout.Type.HASH;
             results.add(
                     switch (types.get(index)) {
                         case "hash" -> Comparison.found(differences(row, (List<?>) hashes.next()), Change.NO_VERSION);
@@ -83,7 +83,7 @@ final class RedisInspector implements Inspector {
     private static List<String> differences(Row row, List<?> namesAndValues) {
         Map<String, String> stored = new TreeMap<>();
         for (int at = 0; at < namesAndValues.size(); at += 2) {
-            stored.put(Link.text(namesAndValues.get(at)), Link.text(namesAndValues.get(at + 1)));
+            stored.put(RedisConnection.text(namesAndValues.get(at)), RedisConnection.text(namesAndValues.get(at + 1)));
         }
         List<String> differing = new ArrayList<>();
         for (int column = 0; column < row.table().columns().size(); column++) {
@@ -111,7 +111,7 @@ final class RedisInspector implements Inspector {
         TableKeys keys = tables.get(table);
         if (keys.prefix().isEmpty() && keys.suffix().isEmpty()) {
             throw new FatalException(
-                    Codes.NOT_COMPARABLE,
+                    RedisCodes.NOT_COMPARABLE,
                     "The keys of " + table.qualifiedName() + " cannot be told from the other keys in Redis.",
                     "Give the rule's key template a prefix.");
         }
@@ -120,9 +120,11 @@ final class RedisInspector implements Inspector {
             CommandArguments scan =
                     new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", area(table), "COUNT", PAGE_SIZE);
             List<?> reply = (List<?>) pipeline(List.of(scan)).get(0);
-            cursor = Link.text(reply.get(0));
+            cursor = RedisConnection.text(reply.get(0));
             List<Entry> page = ((List<?>) reply.get(1))
-                    .stream().<Entry>map(key -> new Key(Link.text(key))).toList();
+                    .stream()
+                            .<Entry>map(key -> new Key(RedisConnection.text(key)))
+                            .toList();
             if (!page.isEmpty()) {
                 pages.accept(page);
             }
@@ -170,7 +172,7 @@ final class RedisInspector implements Inspector {
 
     private List<Object> pipeline(List<CommandArguments> commands) {
         if (link == null) {
-            link = Link.toMaster(settings);
+            link = RedisConnection.toMaster(settings);
         }
         try {
             return link.pipeline(commands);

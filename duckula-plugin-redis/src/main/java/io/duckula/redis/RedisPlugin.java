@@ -11,6 +11,7 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -47,13 +48,13 @@ public final class RedisPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validate(Options options) {
-        return Settings.findings(options);
+        return RedisSettings.findings(options);
     }
 
     @Override
     public List<Finding> validateRule(Rule rule) {
         try {
-            Layout.of(rule);
+            KeyLayout.of(rule);
             return List.of();
         } catch (FatalException e) {
             return List.of(Finding.error(e));
@@ -67,7 +68,7 @@ public final class RedisPlugin implements ReceiverPlugin {
         for (Table table : tables) {
             try {
                 TableKeys keys = new TableKeys(table);
-                if (keys.type() == Layout.Type.STREAM) {
+                if (keys.type() == KeyLayout.Type.STREAM) {
                     streams.add(keys.prefix());
                 }
             } catch (FatalException e) {
@@ -75,27 +76,27 @@ public final class RedisPlugin implements ReceiverPlugin {
             }
         }
         try {
-            checkServer(new Settings(options), List.copyOf(streams), findings);
+            checkServer(new RedisSettings(options), List.copyOf(streams), findings);
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
         }
         return findings;
     }
 
-    private static void checkServer(Settings settings, List<String> streams, List<Finding> findings) {
-        HostAndPort master = Link.findMaster(settings);
+    private static void checkServer(RedisSettings settings, List<String> streams, List<Finding> findings) {
+        HostAndPort master = RedisConnection.findMaster(settings);
         settings.tlsWarning(Stream.concat(settings.url().hosts().stream(), Stream.of(master))
                         .toList())
                 .ifPresent(findings::add);
-        try (Link link = Link.to(settings, master)) {
+        try (RedisConnection link = RedisConnection.to(settings, master)) {
             findings.add(Finding.ok(link + " answers."));
             findings.addAll(ServerInfo.of(link).findings());
             List<Object> types = typesOf(streams, link);
             for (int index = 0; index < types.size(); index++) {
                 // Redis would find this out in mid-transaction, and still run the commands after it.
-                if (!List.of("none", "stream").contains(Link.text(types.get(index)))) {
+                if (!List.of("none", "stream").contains(RedisConnection.text(types.get(index)))) {
                     findings.add(Finding.error(
-                            Codes.WRONG_TYPE,
+                            RedisCodes.WRONG_TYPE,
                             "The Redis key " + streams.get(index) + " is not a stream.",
                             "Remove the key that is in the way, or use another name."));
                 }
@@ -103,7 +104,7 @@ public final class RedisPlugin implements ReceiverPlugin {
         }
     }
 
-    private static List<Object> typesOf(List<String> keys, Link link) {
+    private static List<Object> typesOf(List<String> keys, RedisConnection link) {
         try {
             return link.pipeline(keys.stream()
                     .map(key -> new CommandArguments(Command.TYPE).add(key))
@@ -129,12 +130,12 @@ public final class RedisPlugin implements ReceiverPlugin {
 
     @Override
     public Receiver open(Options options, PluginContext context) {
-        Settings settings = new Settings(options);
+        RedisSettings settings = new RedisSettings(options);
         return new RedisReceiver(new Master(settings, context), settings.streamLength());
     }
 
     @Override
     public Inspector inspect(Options options) {
-        return new RedisInspector(new Settings(options));
+        return new RedisInspector(new RedisSettings(options));
     }
 }

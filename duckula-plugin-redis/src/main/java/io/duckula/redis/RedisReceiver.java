@@ -41,7 +41,8 @@ final class RedisReceiver implements Receiver {
     @Override
     public boolean wantsDdl(Change ddl) {
         Rule rule = ddl.table().rule();
-        return Boolean.parseBoolean(rule.item("ddl")) && !Layout.of(rule).type().isKeyed();
+        return Boolean.parseBoolean(rule.item("ddl"))
+                && !KeyLayout.of(rule).type().isKeyed();
     }
 
     @Override
@@ -81,10 +82,10 @@ final class RedisReceiver implements Receiver {
 
     private void addCommands(Change change, List<Message> messages, List<CommandArguments> commands) {
         TableKeys keys = tables.get(change.table());
-        Layout.Type type = keys.type();
-        if (messages.isEmpty() && type != Layout.Type.HASH && type != Layout.Type.HASH_OR_STRING) {
+        KeyLayout.Type type = keys.type();
+        if (messages.isEmpty() && type != KeyLayout.Type.HASH && type != KeyLayout.Type.HASH_OR_STRING) {
             throw new FatalException(
-                    Codes.NO_SERIALIZER,
+                    RedisCodes.NO_SERIALIZER,
                     "The rule for " + change.table().qualifiedName() + " asks for a Redis "
                             + type.name().toLowerCase(Locale.ROOT) + ", but the job makes no messages.",
                     "Give the job a serializer, such as json.");
@@ -97,7 +98,7 @@ final class RedisReceiver implements Receiver {
         }
         String key = keys.keyOf(change.row());
         Row after = change.after();
-        boolean hash = type == Layout.Type.HASH || messages.isEmpty();
+        boolean hash = type == KeyLayout.Type.HASH || messages.isEmpty();
         byte[] body = hash ? null : messages.get(messages.size() - 1).value();
         if (after != null && body != null) {
             commands.add(new CommandArguments(Command.SET).add(key).add(body));
@@ -128,7 +129,7 @@ final class RedisReceiver implements Receiver {
         if (body == null) {
             return;
         }
-        if (keys.type() == Layout.Type.CHANNEL) {
+        if (keys.type() == KeyLayout.Type.CHANNEL) {
             commands.add(
                     new CommandArguments(Command.PUBLISH).add(keys.prefix()).add(body));
             return;

@@ -12,11 +12,11 @@ import redis.clients.jedis.Protocol.Command;
 
 /** What a server says about itself; nothing if the user may not ask. */
 record ServerInfo(String address, Map<String, String> facts) {
-    static ServerInfo of(Link link) {
+    static ServerInfo of(RedisConnection link) {
         link.call(new CommandArguments(Command.PING));
         String text;
         try {
-            text = Link.text(link.call(new CommandArguments(Command.INFO)));
+            text = RedisConnection.text(link.call(new CommandArguments(Command.INFO)));
         } catch (FatalException notAllowed) {
             text = "";
         }
@@ -54,23 +54,23 @@ record ServerInfo(String address, Map<String, String> facts) {
         List<Finding> findings = new ArrayList<>();
         if (is("role", "slave")) {
             findings.add(Finding.error(new RetriableException(
-                    Codes.UNAVAILABLE,
+                    RedisCodes.UNAVAILABLE,
                     "This Redis is a replica.",
                     "Unless a failover is under way, name the master in the url, or its Sentinels.")));
         }
         if (is("cluster_enabled", "1")) {
-            findings.add(
-                    Finding.error(Codes.TOPOLOGY, "This Redis is part of a cluster.", "Use one server, or Sentinel."));
+            findings.add(Finding.error(
+                    RedisCodes.TOPOLOGY, "This Redis is part of a cluster.", "Use one server, or Sentinel."));
         }
         if (is("aof_enabled", "0")) {
             findings.add(Finding.warning(
-                    Codes.DURABILITY,
+                    RedisCodes.DURABILITY,
                     "This Redis keeps no append-only file, so a restart loses rows.",
                     "Set appendonly yes."));
         }
         if (fact("maxmemory_policy").startsWith("allkeys") && !is("maxmemory", "0")) {
             findings.add(Finding.warning(
-                    Codes.DURABILITY,
+                    RedisCodes.DURABILITY,
                     "This Redis evicts rows when its memory is full.",
                     "Set maxmemory-policy noeviction."));
         }

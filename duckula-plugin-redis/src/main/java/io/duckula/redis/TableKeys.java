@@ -26,7 +26,7 @@ final class TableKeys {
     private static final Pattern NAME_PLACEHOLDER = Pattern.compile("\\{(db|table)}");
 
     private final Table table;
-    private final Layout.Type type;
+    private final KeyLayout.Type type;
     private final String prefix;
     private final String suffix;
     private final List<Integer> columns;
@@ -34,10 +34,10 @@ final class TableKeys {
 
     /** Throws {@link FatalException} if the table does not fit its rule. */
     TableKeys(Table table) {
-        Layout layout = Layout.of(table.rule());
+        KeyLayout layout = KeyLayout.of(table.rule());
         this.table = table;
         this.type = layout.type();
-        String[] parts = layout.name().split(Layout.SPLIT_VALUE, type.isKeyed() ? 2 : 1);
+        String[] parts = layout.name().split(KeyLayout.SPLIT_VALUE, type.isKeyed() ? 2 : 1);
         this.prefix = withNames(parts[0]);
         this.suffix = type.isKeyed() ? withNames(parts[1]) : "";
         this.columns = type.isKeyed() ? keyColumns(table) : List.of();
@@ -62,20 +62,20 @@ final class TableKeys {
                         .toList();
         if (columns.isEmpty()) {
             throw new FatalException(
-                    Codes.NO_KEY,
+                    RedisCodes.NO_KEY,
                     table.qualifiedName() + " has no key, so its rows cannot be told apart in Redis.",
                     "Add a primary key, name unique columns with the rule item splitkey, or leave the table out.");
         }
         if (columns.contains(-1)) {
             throw new FatalException(
-                    Codes.NO_KEY,
+                    RedisCodes.NO_KEY,
                     table.qualifiedName() + " lacks a column of the splitkey '" + named + "'.",
                     "Correct the rule.");
         }
         return columns;
     }
 
-    Layout.Type type() {
+    KeyLayout.Type type() {
         return type;
     }
 
@@ -91,7 +91,9 @@ final class TableKeys {
     /** Null for a channel or a stream. */
     @Nullable
     Location location() {
-        return type.isKeyed() ? Location.of("the Redis keys " + prefix + Layout.SPLIT_VALUE + suffix, columns) : null;
+        return type.isKeyed()
+                ? Location.of("the Redis keys " + prefix + KeyLayout.SPLIT_VALUE + suffix, columns)
+                : null;
     }
 
     byte[] field(int column) {
@@ -123,7 +125,7 @@ final class TableKeys {
     private String part(Row row, int column) {
         if (!row.hasValue(column)) {
             throw new BadRowException(
-                    Codes.BAD_ROW,
+                    RedisCodes.BAD_ROW,
                     "A row of " + table.qualifiedName() + " has no value in "
                             + table.columns().get(column).name() + ", which its Redis key needs.",
                     "Choose a splitkey that is never NULL, and let no filter remove it.");

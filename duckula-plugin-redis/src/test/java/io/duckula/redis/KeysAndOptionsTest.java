@@ -114,7 +114,7 @@ class KeysAndOptionsTest {
     @ParameterizedTest
     @CsvSource({"redis://192.0.2.1, true", "rediss://192.0.2.1, false", "redis://127.0.0.1, false"})
     void warnsOfAPlainRemoteLink(String url, boolean warns) {
-        Settings settings = new Settings(Options.of(map("url", url)));
+        RedisSettings settings = new RedisSettings(Options.of(map("url", url)));
 
         assertThat(settings.tlsWarning(settings.url().hosts()).isPresent()).isEqualTo(warns);
     }

@@ -128,7 +128,8 @@ class RedisReceiverIT {
             assertThat(jedis.get("7")).isEqualTo("body");
             assertThat(jedis.xrange("d:t", "-", "+").get(0).getFields())
                     .isEqualTo(map("value", "body", "duckula.version", "7"));
-            assertThat(Link.text(subscriber.getObjectMultiBulkReply().get(2))).isEqualTo("body");
+            assertThat(RedisConnection.text(subscriber.getObjectMultiBulkReply().get(2)))
+                    .isEqualTo("body");
         }
     }
 
@@ -151,7 +152,7 @@ class RedisReceiverIT {
         jedis.set("d:t", "other");
         List<Table> tables = List.of(table("type", "stream"));
 
-        assertThat(plugin.check(options(), tables)).extracting(Finding::code).contains(Codes.WRONG_TYPE);
+        assertThat(plugin.check(options(), tables)).extracting(Finding::code).contains(RedisCodes.WRONG_TYPE);
         assertThat(plugin.check(options("user", "writer", "password", "secret"), tables))
                 .extracting(Finding::severity)
                 .containsOnly(Finding.Severity.OK);

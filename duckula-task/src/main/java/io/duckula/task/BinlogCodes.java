@@ -7,7 +7,6 @@ import java.util.Set;
 public final class BinlogCodes {
     public static final Code DAMAGED = Code.of("binlog-damaged");
     public static final Code DATABASE_EXCLUDED = Code.of("binlog-database-excluded");
-    public static final Code DISK = Code.of("binlog-disk");
     public static final Code FILES_MISSING = Code.of("binlog-files-missing");
     public static final Code FILTERED = Code.of("binlog-filtered");
     public static final Code HISTORY_DAMAGED = Code.of("binlog-history-damaged");

@@ -1,7 +1,7 @@
 package io.duckula.common.filter;
 
 import io.duckula.common.rule.TablePattern;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import java.text.Normalizer;
 
 /**
@@ -22,7 +22,7 @@ public record Filter(String table, TablePattern pattern, String kind, String col
     }
 
     public boolean is(String otherKind) {
-        return Typed.fold(kind).equals(otherKind);
+        return UserInput.fold(kind).equals(otherKind);
     }
 
     /** Whether this is a mask of the given style, such as {@code hash}, in any spelling that the plugin takes. */

@@ -1,6 +1,6 @@
 package io.duckula.common.filter;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
 import java.io.StringReader;
@@ -30,7 +30,7 @@ public final class FilterProperties {
     public static List<Filter> parse(String text) {
         Collector lines = new Collector();
         try {
-            lines.load(new StringReader(Typed.trim(text)));
+            lines.load(new StringReader(UserInput.trim(text)));
         } catch (IOException | IllegalArgumentException e) {
             throw new InvalidInputException(
                     "The filters have a backslash and u without four hexadecimal digits after them.",
@@ -52,7 +52,7 @@ public final class FilterProperties {
         Matcher third = THIRD.matcher(key);
         if (!third.matches()) {
             throw new InvalidInputException(
-                    Typed.quote(key) + " is not the key of a filter.",
+                    UserInput.quote(key) + " is not the key of a filter.",
                     "Write duckula.busi.filter.DATABASE.TABLE.COLUMN.KIND=VALUE on each line, with _ for no column; or"
                             + " a list of {table, kind, column, value}.");
         }
@@ -85,7 +85,7 @@ public final class FilterProperties {
 
         @Override
         public synchronized Object put(Object key, Object value) {
-            filters.add(filter(Typed.trim(key.toString()), Typed.trim(value.toString())));
+            filters.add(filter(UserInput.trim(key.toString()), UserInput.trim(value.toString())));
             return value;
         }
     }

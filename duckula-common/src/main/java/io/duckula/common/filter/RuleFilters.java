@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Rule;
@@ -38,7 +38,7 @@ public final class RuleFilters {
      * @throws InvalidInputException if the item is malformed
      */
     public static List<Filter> of(Rule rule) {
-        String text = Typed.trim(rule.items().getOrDefault("filter", ""));
+        String text = UserInput.trim(rule.items().getOrDefault("filter", ""));
         if (text.isEmpty()) {
             return List.of();
         }
@@ -58,13 +58,13 @@ public final class RuleFilters {
 
     private static Filter filter(JsonNode element) {
         Map<String, String> written = new LinkedHashMap<>();
-        element.forEachEntry((name, value) -> written.put(name, Typed.trim(value.asText(""))));
+        element.forEachEntry((name, value) -> written.put(name, UserInput.trim(value.asText(""))));
         Options members = Options.of(written).spelledAs(MEMBERS);
         for (String name : members.keys()) {
             if (!MEMBERS.contains(name)) {
                 throw new InvalidInputException(
-                        "The item filter has the unknown member " + Typed.quote(name) + ".",
-                        Typed.suggest(name, MEMBERS));
+                        "The item filter has the unknown member " + UserInput.quote(name) + ".",
+                        UserInput.suggest(name, MEMBERS));
             }
         }
         String kind = text(members, "rule");

@@ -4,8 +4,8 @@ import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecStore;
-import io.duckula.common.zk.Layout;
 import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperPaths;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.util.List;
 import java.util.Objects;
@@ -46,7 +46,7 @@ public final class IndexStore {
 
     /** Stores a state. It counts as a change of the specs, so the jobs that write to the index restart with it. */
     public void save(String id, IndexState state) {
-        Layout layout = session.layout();
+        ZooKeeperPaths layout = session.layout();
         session.ensure(layout.index(id));
         session.ensure(layout.specs());
         session.call("store the state of index/" + id, () -> {

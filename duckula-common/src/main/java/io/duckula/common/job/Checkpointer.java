@@ -4,14 +4,14 @@ import io.duckula.common.pipeline.Pipeline;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Has a source store its acknowledged mark, one call at a time, and knows how far that has come. */
-final class Checkpointer<M> {
-    private final Source<M> source;
-    private final Pipeline<M> pipeline;
-    private volatile @Nullable M stored;
+/** Has a source store its acknowledged position, one call at a time, and knows how far that has come. */
+final class Checkpointer<P> {
+    private final Source<P> source;
+    private final Pipeline<P> pipeline;
+    private volatile @Nullable P stored;
     private boolean ended;
 
-    Checkpointer(Source<M> source, Pipeline<M> pipeline) {
+    Checkpointer(Source<P> source, Pipeline<P> pipeline) {
         this.source = source;
         this.pipeline = pipeline;
     }
@@ -22,17 +22,17 @@ final class Checkpointer<M> {
         }
     }
 
-    /** Stores the mark once more, and ends the periodic checkpoints, so that none meets a closed source. */
+    /** Stores the position once more, and ends the periodic checkpoints, so that none meets a closed source. */
     synchronized void storeLast() {
         ended = true;
         store();
     }
 
     private void store() {
-        M mark = pipeline.acknowledged();
-        if (mark != null) {
-            source.checkpoint(mark);
-            stored = mark;
+        P reached = pipeline.acknowledged();
+        if (reached != null) {
+            source.checkpoint(reached);
+            stored = reached;
         }
     }
 

@@ -57,7 +57,7 @@ public record Contender(
     }
 
     byte[] toBytes() {
-        return Member.of(this, null).toBytes();
+        return LockNodeData.of(this, null).toBytes();
     }
 
     /** The name under which this machine appears in a job's status. */

@@ -36,7 +36,7 @@ final class FencedJobStore implements JobStore {
         String path = nodes.entry(name);
         return lock.call(
                         "read the state of " + nodes.name(),
-                        zooKeeper -> Optional.ofNullable(Nodes.read(zooKeeper, path, new Stat())))
+                        zooKeeper -> Optional.ofNullable(NodeOperations.read(zooKeeper, path, new Stat())))
                 .orElse(null);
     }
 
@@ -75,10 +75,10 @@ final class FencedJobStore implements JobStore {
             throws KeeperException, InterruptedException {
         List<Op> operations = new ArrayList<>();
         if (zooKeeper.exists(nodes.state(), false) == null) {
-            operations.add(Nodes.create(nodes.state(), new byte[0]));
+            operations.add(NodeOperations.create(nodes.state(), new byte[0]));
         }
         for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
-            operations.add(Nodes.put(zooKeeper, nodes.entry(entry.getKey()), entry.getValue()));
+            operations.add(NodeOperations.put(zooKeeper, nodes.entry(entry.getKey()), entry.getValue()));
         }
         for (String name : deleted) {
             if (zooKeeper.exists(nodes.entry(name), false) != null) {

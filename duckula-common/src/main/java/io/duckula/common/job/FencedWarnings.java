@@ -53,7 +53,7 @@ final class FencedWarnings implements Warnings {
         AtomicReference<WarningList> found = new AtomicReference<>();
         lock.write("store the warnings of " + nodes.name(), zooKeeper -> {
             Stat stat = new Stat();
-            byte[] data = Nodes.read(zooKeeper, nodes.warnings(), stat);
+            byte[] data = NodeOperations.read(zooKeeper, nodes.warnings(), stat);
             WarningList before = WarningList.read(data, nodes);
             found.set(before);
             WarningList after = edit.apply(before);
@@ -62,7 +62,7 @@ final class FencedWarnings implements Warnings {
             }
             return List.of(
                     data == null
-                            ? Nodes.create(nodes.warnings(), after.toBytes())
+                            ? NodeOperations.create(nodes.warnings(), after.toBytes())
                             : Op.setData(nodes.warnings(), after.toBytes(), stat.getVersion()));
         });
         return requireNonNull(found.get());

@@ -2,7 +2,7 @@ package io.duckula.common.job;
 
 import com.codahale.metrics.MetricRegistry;
 import io.duckula.common.Backoff;
-import io.duckula.common.pipeline.Failures;
+import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
@@ -35,7 +35,7 @@ final class HostedRun {
     private final JobLock lock;
     private final Supplier<@Nullable JobDefinition> definitions;
     private final RunContext context;
-    private final Reporter reporter;
+    private final StatusReporter reporter;
     private final Outage zooKeeperOutage;
     private final Cancellation starting = new Cancellation();
     private final Cancellation supervising = new Cancellation();
@@ -52,7 +52,7 @@ final class HostedRun {
         this.lock = lock;
         this.definitions = definitions;
         this.context = RunContext.under(lock, metrics);
-        this.reporter = new Reporter(lock, metrics);
+        this.reporter = new StatusReporter(lock, metrics);
         this.zooKeeperOutage = new Outage(context.jobName(), "ZooKeeper");
     }
 
@@ -66,7 +66,7 @@ final class HostedRun {
         try {
             ending = runSupervised();
         } catch (RuntimeException | Error thrown) {
-            DuckulaException failure = Failures.explain(thrown);
+            DuckulaException failure = PipelineFailures.explain(thrown);
             reportLast(JobState.FAILED, JobError.of(failure));
             throw failure;
         }
@@ -147,7 +147,7 @@ final class HostedRun {
         if (current == null) {
             return null;
         }
-        context.lookUpIn(current.lookups());
+        context.lookUpIn(current.openQueries());
         Destination destination = current.destination();
         JobRun<?> built = new JobRun<>(current.source(context), destination, context, lock.gate());
         definition = current;
@@ -185,7 +185,7 @@ final class HostedRun {
         } catch (CancellationException ended) {
             return;
         } catch (RuntimeException | Error thrown) {
-            supervisorFailure = Failures.explain(thrown);
+            supervisorFailure = PipelineFailures.explain(thrown);
             endIfAsked();
         }
     }
@@ -225,11 +225,11 @@ final class HostedRun {
     }
 
     /** Safe from any thread. */
-    Vitals.Phase phase() {
+    LocalStatus.Phase phase() {
         if (context.outages() != null) {
-            return Vitals.Phase.RETRYING;
+            return LocalStatus.Phase.RETRYING;
         }
-        return hasStarted() ? Vitals.Phase.RUNNING : Vitals.Phase.STARTING;
+        return hasStarted() ? LocalStatus.Phase.RUNNING : LocalStatus.Phase.STARTING;
     }
 
     /** Safe from any thread. */

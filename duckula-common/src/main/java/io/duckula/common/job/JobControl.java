@@ -38,7 +38,7 @@ public final class JobControl {
      */
     record Order(String id, String after) {
         @Nullable
-        JobState endedAs(Report last) {
+        JobState endedAs(StoredStatus last) {
             return hasEnded(last) && !last.lockNode().equals(after) ? last.state() : null;
         }
     }
@@ -90,7 +90,7 @@ public final class JobControl {
 
     private boolean hasFinished(byte[] order, byte @Nullable [] report) {
         try {
-            return order(order).endedAs(Report.read(report, nodes)) == JobState.FINISHED;
+            return order(order).endedAs(StoredStatus.read(report, nodes)) == JobState.FINISHED;
         } catch (FatalException damaged) {
             return false;
         }
@@ -98,7 +98,7 @@ public final class JobControl {
 
     /** Has the job run from now on, whatever became of it before. Does nothing if its spec is gone. */
     public void start() {
-        Report last = Report.read(session.read(nodes.status()), nodes);
+        StoredStatus last = StoredStatus.read(session.read(nodes.status()), nodes);
         byte[] order = STORED.write(new Order(UUID.randomUUID().toString(), hasEnded(last) ? last.lockNode() : ""));
         String spec = session.layout().spec(nodes.kind(), nodes.id());
         session.call("start " + nodes.name(), () -> {
@@ -167,7 +167,7 @@ public final class JobControl {
         for (String name : session.children(nodes.lock())) {
             byte[] data = session.read(ZKPaths.makePath(nodes.lock(), name));
             if (data != null) {
-                Member member = Member.read(data, nodes);
+                LockNodeData member = LockNodeData.read(data, nodes);
                 processes.add(new Presence(
                         new Contender(member.host(), member.pid(), member.command(), member.http()), member.launch()));
             }
@@ -199,14 +199,15 @@ public final class JobControl {
             return new Sighting(null, null, processes);
         }
         Order order = order(stored);
-        return new Sighting(order.id(), order.endedAs(Report.read(session.read(nodes.status()), nodes)), processes);
+        return new Sighting(
+                order.id(), order.endedAs(StoredStatus.read(session.read(nodes.status()), nodes)), processes);
     }
 
     private Order order(byte[] data) {
         return STORED.read(data, "the order to run " + nodes.name());
     }
 
-    private static boolean hasEnded(Report report) {
+    private static boolean hasEnded(StoredStatus report) {
         return report.state() == JobState.FAILED || report.state() == JobState.FINISHED;
     }
 }

@@ -1,6 +1,6 @@
 package io.duckula.common.job;
 
-import io.duckula.common.mysql.read.ReadServer;
+import io.duckula.common.source.read.SqlQueries;
 import io.duckula.plugin.RetriableException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +15,8 @@ public interface JobDefinition {
 
     Destination destination();
 
-    /** The source in which the job's plugins look things up, or null if the job has no instance. */
-    default ReadServer.@Nullable Connector lookups() {
+    /** New queries in the job's source for its plugins, which the caller closes; null if it has no source that takes them. */
+    default @Nullable SqlQueries openQueries() {
         return null;
     }
 

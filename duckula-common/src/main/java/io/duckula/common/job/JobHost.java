@@ -98,23 +98,23 @@ public final class JobHost {
     }
 
     /** What this process is doing now. Safe from any thread, and waits for nothing. */
-    public Vitals vitals() {
+    public LocalStatus vitals() {
         HostedRun current = run;
         Source.Progress progress = current == null ? new Source.Progress(null, null) : current.progress();
-        return new Vitals(phase(current), progress.position(), progress.lagMs(), Vitals.countsOf(metrics));
+        return new LocalStatus(phase(current), progress.position(), progress.lagMs(), LocalStatus.countsOf(metrics));
     }
 
-    private Vitals.Phase phase(@Nullable HostedRun current) {
+    private LocalStatus.Phase phase(@Nullable HostedRun current) {
         if (stopped) {
-            return Vitals.Phase.STOPPING;
+            return LocalStatus.Phase.STOPPING;
         }
         if (!session.client().getZookeeperClient().isConnected()) {
-            return Vitals.Phase.RETRYING;
+            return LocalStatus.Phase.RETRYING;
         }
         if (current != null) {
             return current.phase();
         }
-        return standingBy ? Vitals.Phase.STANDBY : Vitals.Phase.STARTING;
+        return standingBy ? LocalStatus.Phase.STANDBY : LocalStatus.Phase.STARTING;
     }
 
     private JobLock acquire(Contender contender) {

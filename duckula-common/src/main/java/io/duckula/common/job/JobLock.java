@@ -2,7 +2,7 @@ package io.duckula.common.job;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.pipeline.Gate;
+import io.duckula.common.pipeline.SendPermit;
 import io.duckula.common.zk.ZooKeeperCodes;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.RetriableException;
@@ -48,7 +48,7 @@ final class JobLock implements AutoCloseable {
     private final Contender contender;
     private final String path;
     private final ZooKeeper zooKeeper;
-    private final Gate gate = Gate.closed();
+    private final SendPermit gate = SendPermit.closed();
     private final ConnectionStateListener listener = (client, state) -> connectionChanged(state);
     private volatile Runnable onChange = () -> {};
     private volatile boolean lost;
@@ -119,7 +119,7 @@ final class JobLock implements AutoCloseable {
         return contender;
     }
 
-    Gate gate() {
+    SendPermit gate() {
         return gate;
     }
 
@@ -193,7 +193,7 @@ final class JobLock implements AutoCloseable {
             return true;
         }
         List<Op> fenced = new ArrayList<>(List.of(Op.check(path, -1)));
-        operations.forEach(step -> fenced.add(Nodes.withAcl(step, session)));
+        operations.forEach(step -> fenced.add(NodeOperations.withAcl(step, session)));
         try {
             zooKeeper.multi(fenced);
             return true;

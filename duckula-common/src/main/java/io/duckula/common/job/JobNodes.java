@@ -1,11 +1,11 @@
 package io.duckula.common.job;
 
-import io.duckula.common.zk.Layout;
+import io.duckula.common.zk.ZooKeeperPaths;
 import java.util.regex.Pattern;
 import org.apache.curator.utils.ZKPaths;
 
 /** Where one job keeps what in ZooKeeper. */
-record JobNodes(Layout layout, String kind, String id) {
+record JobNodes(ZooKeeperPaths layout, String kind, String id) {
     private static final Pattern ENTRY_NAME = Pattern.compile("(?!\\.{1,2}$)[A-Za-z0-9.-]+");
 
     /** The job's name in logs and messages. */

@@ -2,10 +2,10 @@ package io.duckula.common.job;
 
 import io.duckula.common.Backoff;
 import io.duckula.common.pipeline.ChangeSink;
-import io.duckula.common.pipeline.Failures;
-import io.duckula.common.pipeline.Gate;
 import io.duckula.common.pipeline.Pipeline;
+import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.common.pipeline.Route;
+import io.duckula.common.pipeline.SendPermit;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
@@ -23,23 +23,23 @@ import org.slf4j.LoggerFactory;
  * One run of one source into one destination: prepare, open, stream, drain, last checkpoint, close. The source runs on
  * the thread that calls {@link #run}; the other methods are safe from any thread.
  */
-final class JobRun<M> {
+final class JobRun<P> {
     private static final Logger LOG = LoggerFactory.getLogger(JobRun.class);
     private static final Duration CHECKPOINT_PERIOD = Duration.ofSeconds(1);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
-    private final Source<M> source;
+    private final Source<P> source;
     private final Destination destination;
     private final RunContext context;
-    private final Gate gate;
+    private final SendPermit gate;
     private final Cancellation cancellation = new Cancellation();
     private final Backoff lastCheckpointBackoff = new Backoff();
     private final AtomicReference<@Nullable DuckulaException> failure = new AtomicReference<>();
     private volatile boolean stopped;
-    private volatile @Nullable Pipeline<M> pipeline;
+    private volatile @Nullable Pipeline<P> pipeline;
     private volatile Supplier<Source.Progress> progress = () -> new Source.Progress(null, null);
 
-    JobRun(Source<M> source, Destination destination, RunContext context, Gate gate) {
+    JobRun(Source<P> source, Destination destination, RunContext context, SendPermit gate) {
         this.source = source;
         this.destination = destination;
         this.context = context;
@@ -108,13 +108,13 @@ final class JobRun<M> {
 
     private void abandon() {
         cancellation.cancel();
-        Pipeline<M> started = pipeline;
+        Pipeline<P> started = pipeline;
         if (started != null) {
             started.abandon();
         }
     }
 
-    private Pipeline<M> start() {
+    private Pipeline<P> start() {
         cancellation.retry(context.sourceOutage(), () -> {
             source.prepare();
             return source;
@@ -127,8 +127,8 @@ final class JobRun<M> {
                         context.jobName(), context.metrics(), gate, context.targetOutage(), this::fail));
     }
 
-    private void stream(Pipeline<M> started) {
-        Checkpointer<M> checkpointer = new Checkpointer<>(source, started);
+    private void stream(Pipeline<P> started) {
+        Checkpointer<P> checkpointer = new Checkpointer<>(source, started);
         progress = checkpointer::progress;
         pipeline = started;
         Backoff ticks = new Backoff(CHECKPOINT_PERIOD, CHECKPOINT_PERIOD);
@@ -145,7 +145,7 @@ final class JobRun<M> {
         checkpointLast(checkpointer);
     }
 
-    private void read(ChangeSink<M> sink) {
+    private void read(ChangeSink<P> sink) {
         try {
             source.run(sink);
         } finally {
@@ -154,7 +154,7 @@ final class JobRun<M> {
         }
     }
 
-    private void checkpointUntilStopped(Checkpointer<M> checkpointer, Backoff ticks) {
+    private void checkpointUntilStopped(Checkpointer<P> checkpointer, Backoff ticks) {
         while (ticks.pause()) {
             try {
                 checkpointer.storeIfAdvanced();
@@ -162,13 +162,13 @@ final class JobRun<M> {
             } catch (RetriableException outage) {
                 context.checkpointOutage().retrying(outage);
             } catch (RuntimeException | Error thrown) {
-                fail(Failures.explain(thrown));
+                fail(PipelineFailures.explain(thrown));
                 return;
             }
         }
     }
 
-    private void checkpointLast(Checkpointer<M> checkpointer) {
+    private void checkpointLast(Checkpointer<P> checkpointer) {
         do {
             try {
                 checkpointer.storeLast();
@@ -199,7 +199,7 @@ final class JobRun<M> {
     }
 
     private void record(Throwable thrown) {
-        DuckulaException explained = Failures.explain(thrown);
+        DuckulaException explained = PipelineFailures.explain(thrown);
         DuckulaException first = failure.compareAndExchange(null, explained);
         if (first != null && !Objects.equals(first.getMessage(), explained.getMessage())) {
             LOG.warn("{} met a further failure while stopping. {}", context.jobName(), explained.describe());

@@ -1,8 +1,8 @@
 package io.duckula.common.job;
 
 import com.codahale.metrics.MetricRegistry;
-import io.duckula.common.mysql.read.ReadServer;
-import io.duckula.common.pipeline.Gate;
+import io.duckula.common.pipeline.SendPermit;
+import io.duckula.common.source.read.SqlQueries;
 import io.duckula.plugin.DuckulaException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,7 +41,7 @@ public final class LocalJob {
      * @throws DuckulaException the first failure, once everything before its cause is delivered
      */
     public boolean run(Source<?> source, Destination destination) {
-        JobRun<?> started = new JobRun<>(source, destination, context, Gate.open());
+        JobRun<?> started = new JobRun<>(source, destination, context, SendPermit.open());
         context.onStartOver(started::abort);
         synchronized (this) {
             run = started;
@@ -52,8 +52,8 @@ public final class LocalJob {
         return started.run();
     }
 
-    /** As {@link #run(Source, Destination)}, with a source in which plugins may look things up. */
-    public boolean run(Source<?> source, Destination destination, ReadServer.@Nullable Connector lookups) {
+    /** As {@link #run(Source, Destination)}, with queries for its plugins, which it closes. */
+    public boolean run(Source<?> source, Destination destination, @Nullable SqlQueries lookups) {
         context.lookUpIn(lookups);
         try {
             return run(source, destination);

@@ -19,13 +19,13 @@ public final class LockedJob implements AutoCloseable {
 
     /** Has {@code status} show the checkpoint that the command stored. */
     public void showPosition(String position) {
-        Report last = Report.read(lock);
+        StoredStatus last = StoredStatus.read(lock);
         last.atRest(last.state(), position, last.error(), last.errorCode()).write(lock);
     }
 
     /** As {@link #showPosition}, for a position that leaves the job's last failure behind. */
     public void showRecovered(String position) {
-        Report.read(lock).atRest(JobState.STOPPED, position, null, null).write(lock);
+        StoredStatus.read(lock).atRest(JobState.STOPPED, position, null, null).write(lock);
     }
 
     /** Throws unless ZooKeeper confirms that the lock is still held. */

@@ -2,8 +2,7 @@ package io.duckula.common.job;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
-import io.duckula.common.mysql.read.ReadServer;
-import io.duckula.common.mysql.read.SourceQueries;
+import io.duckula.common.source.read.SqlQueries;
 import io.duckula.plugin.RetriableException;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +25,7 @@ final class RunContext implements JobContext {
     private final Outage sourceOutage;
     private final Outage targetOutage;
     private final Outage checkpointOutage;
-    private volatile @Nullable SourceQueries lookups;
+    private volatile @Nullable SqlQueries lookups;
     private volatile Runnable startOver = () -> {};
 
     RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics) {
@@ -100,22 +99,22 @@ final class RunContext implements JobContext {
 
     @Override
     public long sourceVersion() {
-        SourceQueries source = lookups;
+        SqlQueries source = lookups;
         return source == null ? JobContext.super.sourceVersion() : source.version();
     }
 
     @Override
     public List<List<@Nullable String>> query(String sql, List<? extends @Nullable Object> parameters, int maxRows) {
-        SourceQueries source = lookups;
+        SqlQueries source = lookups;
         return source == null
                 ? JobContext.super.query(sql, parameters, maxRows)
                 : source.query(sql, parameters, maxRows);
     }
 
     /** Lets plugins look things up in this source, or in none. The connection to the one before is closed. */
-    void lookUpIn(ReadServer.@Nullable Connector source) {
-        SourceQueries previous = lookups;
-        lookups = source == null ? null : new SourceQueries(source);
+    void lookUpIn(@Nullable SqlQueries source) {
+        SqlQueries previous = lookups;
+        lookups = source;
         if (previous != null) {
             previous.close();
         }

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a job that produces changes. The host calls {@link #prepare}, then {@link #run}, on one thread.
  *
- * @param <M> its token for a place from which it can resume
+ * @param <P> its token for a place from which it can resume
  */
-public interface Source<M> extends AutoCloseable {
+public interface Source<P> extends AutoCloseable {
     /**
      * Fixes the starting point, storing it if the job has none. It runs before the receiver opens, so that what is
      * written during an outage of the target is not lost.
@@ -19,19 +19,19 @@ public interface Source<M> extends AutoCloseable {
     void prepare();
 
     /** Emits changes until the end or until {@link #stop}. It rides out outages of the source by itself. */
-    void run(ChangeSink<M> sink);
+    void run(ChangeSink<P> sink);
 
     /** Makes {@link #run} return soon. Safe from any thread and at any time. */
     void stop();
 
     /**
-     * Stores the latest acknowledged mark. The host calls it from one thread at a time, beside {@link #run}: about once
-     * a second while marks advance, and once more at the end, even after a failure.
+     * Stores the latest acknowledged position. The host calls it from one thread at a time, beside {@link #run}: about once
+     * a second while positions advance, and once more at the end, even after a failure.
      */
-    void checkpoint(M acknowledged);
+    void checkpoint(P acknowledged);
 
-    /** How far delivery has come, given the latest acknowledged mark, if there is one. Safe from any thread. */
-    Progress progress(@Nullable M acknowledged);
+    /** How far delivery has come, given the latest acknowledged position, if there is one. Safe from any thread. */
+    Progress progress(@Nullable P acknowledged);
 
     @Override
     void close();

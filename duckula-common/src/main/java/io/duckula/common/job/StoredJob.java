@@ -40,19 +40,19 @@ public final class StoredJob {
     public JobStatus status(NodeReader reader) {
         // A job reports before it lets go of the lock, so in this order a clean end never looks like a death.
         Map<String, Contender> queue = Contender.queue(reader, nodes);
-        Report report = Report.read(reader.read(nodes.status()), nodes);
+        StoredStatus report = StoredStatus.read(reader.read(nodes.status()), nodes);
         if (report.state().isLive() && !queue.containsKey(report.lockNode())) {
             queue = Contender.queue(reader, nodes);
         }
         List<Contender> standbys = new ArrayList<>();
         List<JobProcess> processes = new ArrayList<>();
-        List<Report> reports = new ArrayList<>();
+        List<StoredStatus> reports = new ArrayList<>();
         boolean first = true;
         boolean heldAlone = false;
         for (Map.Entry<String, Contender> node : queue.entrySet()) {
             Contender process = node.getValue();
             boolean shares = SharedLockDriver.isShared(node.getKey());
-            Report own = shares ? ownReport(reader, node.getKey()) : report;
+            StoredStatus own = shares ? ownReport(reader, node.getKey()) : report;
             if (own.state().isLive() && own.lockNode().equals(node.getKey())) {
                 reports.add(own);
                 processes.add(new JobProcess(
@@ -63,23 +63,24 @@ public final class StoredJob {
             first = false;
             heldAlone |= !shares;
         }
-        return status(reader, reports.isEmpty() ? atRest(report) : Report.sum(reports), processes, standbys);
+        return status(reader, reports.isEmpty() ? atRest(report) : StoredStatus.sum(reports), processes, standbys);
     }
 
-    private Report ownReport(NodeReader reader, String lockNode) {
+    private StoredStatus ownReport(NodeReader reader, String lockNode) {
         byte[] data = reader.read(lockNode);
         return data == null
-                ? Report.NONE
-                : Objects.requireNonNullElse(Member.read(data, nodes).report(), Report.NONE);
+                ? StoredStatus.NONE
+                : Objects.requireNonNullElse(LockNodeData.read(data, nodes).report(), StoredStatus.NONE);
     }
 
-    private static Report atRest(Report last) {
+    private static StoredStatus atRest(StoredStatus last) {
         return last.state().isLive()
                 ? last.atRest(JobState.STOPPED, last.position(), DIED, JobCodes.PROCESS_DIED.toString())
                 : last.atRest(last.state(), last.position(), last.error(), last.errorCode());
     }
 
-    private JobStatus status(NodeReader reader, Report report, List<JobProcess> processes, List<Contender> standbys) {
+    private JobStatus status(
+            NodeReader reader, StoredStatus report, List<JobProcess> processes, List<Contender> standbys) {
         Map<String, Long> counts = new TreeMap<>(report.counts());
         long letters = reader.children(session.layout().deadLetters(nodes.kind(), nodes.id()))
                 .size();

@@ -50,7 +50,11 @@ record WarningList(List<Warning> warnings, Map<String, String> lastRaised) {
                     "Read the log, and treat every table of the job as affected.",
                     now);
         }
-        return put(shortKey(key), Texts.shorten(message, LONGEST_TEXT), Texts.shorten(cure, LONGEST_TEXT), now);
+        return put(
+                shortKey(key),
+                MessageLimits.shorten(message, LONGEST_TEXT),
+                MessageLimits.shorten(cure, LONGEST_TEXT),
+                now);
     }
 
     WarningList without(String key) {
@@ -89,6 +93,6 @@ record WarningList(List<Warning> warnings, Map<String, String> lastRaised) {
             return key;
         }
         String digest = UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString();
-        return Texts.shorten(key, LONGEST_KEY - digest.length()) + digest;
+        return MessageLimits.shorten(key, LONGEST_KEY - digest.length()) + digest;
     }
 }

@@ -20,9 +20,9 @@ import org.slf4j.LoggerFactory;
  * sends them. The receiver reports from any thread, and {@link #acknowledged} follows the unbroken run of delivered
  * changes. Nothing runs on a timer and nothing spins.
  *
- * @param <M> the source's token for a place from which it can resume
+ * @param <P> the source's token for a place from which it can resume
  */
-public final class Pipeline<M> implements AutoCloseable {
+public final class Pipeline<P> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
     private static final Duration THREAD_EXIT_LIMIT = Duration.ofSeconds(1);
 
@@ -35,24 +35,24 @@ public final class Pipeline<M> implements AutoCloseable {
     public record Surroundings(
             String jobName,
             MetricRegistry metrics,
-            Gate gate,
+            SendPermit gate,
             OutageListener outage,
             Consumer<DuckulaException> onFailure) {}
 
     private final Route route;
-    private final Backlog backlog;
-    private final Intake<M> intake;
-    private final Window<M> window;
+    private final InFlightBytes backlog;
+    private final RingPublisher<P> intake;
+    private final InFlightWindow<P> window;
     private final Backoff backoff;
     private final Thread thread;
 
     /** Starts a pipeline, which from now on owns the route's plugins. */
-    public static <M> Pipeline<M> start(Route route, Surroundings surroundings) {
+    public static <P> Pipeline<P> start(Route route, Surroundings surroundings) {
         return start(route, surroundings, Limits.STANDARD, new Backoff());
     }
 
-    static <M> Pipeline<M> start(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
-        Pipeline<M> pipeline = new Pipeline<>(route, surroundings, limits, backoff);
+    static <P> Pipeline<P> start(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
+        Pipeline<P> pipeline = new Pipeline<>(route, surroundings, limits, backoff);
         pipeline.thread.start();
         return pipeline;
     }
@@ -60,27 +60,27 @@ public final class Pipeline<M> implements AutoCloseable {
     private Pipeline(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
         this.route = route;
         this.backoff = backoff;
-        RingBuffer<Slot<M>> ring =
-                RingBuffer.createSingleProducer(Slot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
+        RingBuffer<RingSlot<P>> ring =
+                RingBuffer.createSingleProducer(RingSlot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
         SequenceBarrier barrier = ring.newBarrier();
-        backlog = new Backlog(ring, limits);
-        intake = new Intake<>(ring, backlog, limits, this::acknowledged);
+        backlog = new InFlightBytes(ring, limits);
+        intake = new RingPublisher<>(ring, backlog, limits, this::acknowledged);
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
-        window = new Window<>(backlog, metrics, surroundings.outage(), route.badRows() != null, barrier::alert);
-        Sender<M> sender = new Sender<>(route, window, surroundings, backoff, metrics, limits);
-        Pump<M> pump = new Pump<>(ring, barrier, backlog, route, sender, limits);
+        window = new InFlightWindow<>(backlog, metrics, surroundings.outage(), route.badRows() != null, barrier::alert);
+        Sender<P> sender = new Sender<>(route, window, surroundings, backoff, metrics, limits);
+        RingConsumer<P> pump = new RingConsumer<>(ring, barrier, backlog, route, sender, limits);
         thread = new Thread(() -> run(pump, surroundings.onFailure()), surroundings.jobName() + " pipeline");
         // A plugin that is stuck for good must not keep the process alive.
         thread.setDaemon(true);
     }
 
     /** Where the source puts its changes. Once the pipeline is abandoned, it throws {@link CancellationException}. */
-    public ChangeSink<M> sink() {
+    public ChangeSink<P> sink() {
         return intake;
     }
 
-    /** The latest mark before which everything is delivered, or null. Safe from any thread. */
-    public @Nullable M acknowledged() {
+    /** The latest position before which everything is delivered, or null. Safe from any thread. */
+    public @Nullable P acknowledged() {
         return window.acknowledged();
     }
 
@@ -123,12 +123,12 @@ public final class Pipeline<M> implements AutoCloseable {
         });
     }
 
-    private void run(Pump<M> pump, Consumer<DuckulaException> onFailure) {
+    private void run(RingConsumer<P> pump, Consumer<DuckulaException> onFailure) {
         try {
             pump.run();
         } catch (Throwable thrown) {
             if (!backlog.hasFailed()) {
-                DuckulaException failure = Failures.explain(thrown);
+                DuckulaException failure = PipelineFailures.explain(thrown);
                 if (backlog.fail(failure)) {
                     onFailure.accept(failure);
                 }

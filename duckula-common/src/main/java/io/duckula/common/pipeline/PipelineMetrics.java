@@ -19,7 +19,7 @@ final class PipelineMetrics {
     private final Counter parked;
     private final TableCounts tables;
 
-    PipelineMetrics(MetricRegistry registry, Backlog backlog) {
+    PipelineMetrics(MetricRegistry registry, InFlightBytes backlog) {
         rowsByOperation = Arrays.stream(Operation.values())
                 .map(operation -> registry.counter(operation.name().toLowerCase(Locale.ROOT)))
                 .toList();
@@ -32,7 +32,7 @@ final class PipelineMetrics {
     }
 
     /** Counts the first {@code count} changes of an attempt, which will not be sent again. */
-    void delivered(Attempt<?> attempt, int count) {
+    void delivered(SendAttempt<?> attempt, int count) {
         int[] rows = new int[rowsByOperation.size()];
         for (int index = 0; index < count; index++) {
             @SuppressWarnings("EnumOrdinal") // It only indexes a list made from values().
@@ -50,7 +50,7 @@ final class PipelineMetrics {
 
     /** Rows of one table mostly come in runs, and each run costs one look-up. */
     @SuppressWarnings("ReferenceEquality") // Equal tables in separate objects only end a run early.
-    private void countByTable(Attempt<?> attempt, int count) {
+    private void countByTable(SendAttempt<?> attempt, int count) {
         int index = 0;
         while (index < count) {
             Table table = attempt.change(index).table();

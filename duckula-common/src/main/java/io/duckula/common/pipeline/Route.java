@@ -22,7 +22,7 @@ public record Route(
         Receiver receiver,
         @Nullable Rereader rereader,
         @Nullable BadRows badRows,
-        Admission admission) {
+        TableValidator admission) {
     public Route {
         transformers = List.copyOf(transformers);
     }
@@ -30,12 +30,12 @@ public record Route(
     /** A route without look-ups, on which a bad row stops the job. */
     public Route(
             List<Transformer> transformers, @Nullable Serializer serializer, boolean carriesDdl, Receiver receiver) {
-        this(transformers, serializer, carriesDdl, receiver, null, null, Admission.OPEN);
+        this(transformers, serializer, carriesDdl, receiver, null, null, TableValidator.OPEN);
     }
 
     /** This route, with bad rows parked. */
-    public Route parking(BadRows place) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rereader, place, admission);
+    public Route parking(BadRows deadLetters) {
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, deadLetters, admission);
     }
 
     /** This route, with look-ups. */
@@ -56,7 +56,7 @@ public record Route(
     }
 
     /** This route, with each change judged on its way. */
-    public Route admitting(Admission checks) {
+    public Route admitting(TableValidator checks) {
         return new Route(transformers, serializer, carriesDdl, receiver, rereader, badRows, checks);
     }
 }

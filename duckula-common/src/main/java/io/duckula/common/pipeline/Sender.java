@@ -11,27 +11,27 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands parcels to the receiver and owns the retries: after a retriable failure it lets every batch in flight end, pauses,
+ * Hands batches to the receiver and owns the retries: after a retriable failure it lets every batch in flight end, pauses,
  * and sends the failed change and all later ones again. Only the pipeline's thread uses it.
  */
-final class Sender<M> {
+final class Sender<P> {
     private final Receiver receiver;
     private final @Nullable BadRows badRows;
-    private final Admission admission;
-    private final Window<M> window;
-    private final Gate gate;
+    private final TableValidator admission;
+    private final InFlightWindow<P> window;
+    private final SendPermit gate;
     private final OutageListener outage;
     private final Backoff backoff;
     private final PipelineMetrics metrics;
     private final long windowBytes;
     private final int maxInFlight;
-    private final Deque<Attempt<M>> unsent = new ArrayDeque<>();
+    private final Deque<SendAttempt<P>> unsent = new ArrayDeque<>();
     private boolean preparationIsRetrying;
     private boolean afterOutage;
 
     Sender(
             Route route,
-            Window<M> window,
+            InFlightWindow<P> window,
             Pipeline.Surroundings surroundings,
             Backoff backoff,
             PipelineMetrics metrics,
@@ -48,9 +48,9 @@ final class Sender<M> {
         this.maxInFlight = Math.max(1, PluginCalls.call(receiver, receiver::maxBatchesInFlight));
     }
 
-    /** Sends a parcel once it is its turn, and returns without waiting for the reports. */
-    void send(Parcel<M> parcel) throws InterruptedException {
-        unsent.add(new Attempt<>(parcel, 0, parcel.size(), window));
+    /** Sends a batch once it is its turn, and returns without waiting for the reports. */
+    void send(PreparedBatch<P> prepared) throws InterruptedException {
+        unsent.add(new SendAttempt<>(prepared, 0, prepared.size(), window));
         sendUnsent();
     }
 
@@ -90,9 +90,9 @@ final class Sender<M> {
      */
     void refuse(Change change, DuckulaException failure) throws InterruptedException {
         if (badRows == null || !(failure instanceof BadRowException badRow)) {
-            throw Failures.stopAt(change, failure);
+            throw PipelineFailures.stopAt(change, failure);
         }
-        BadRowException reason = Failures.withoutValues(badRow, change);
+        BadRowException reason = PipelineFailures.withoutValues(badRow, change);
         while (true) {
             try {
                 badRows.park(change, reason);
@@ -102,7 +102,7 @@ final class Sender<M> {
             } catch (RetriableException unreachable) {
                 preparationFailed(unreachable);
             } catch (BadRowException notKept) {
-                throw Failures.stopAt(change, notKept);
+                throw PipelineFailures.stopAt(change, notKept);
             }
         }
     }
@@ -115,26 +115,26 @@ final class Sender<M> {
         }
     }
 
-    /** Returns false after a setback and its pause, with the changes to repeat at the front of {@link #unsent}. */
+    /** Returns false after a retry and its pause, with the changes to repeat at the front of {@link #unsent}. */
     private boolean awaitBelow(int batches, long bytes) throws InterruptedException {
-        Window.Obstacle<M> obstacle = window.awaitBelow(batches, bytes);
-        while (obstacle instanceof Window.Refusal<M> refusal) {
-            Attempt<M> attempt = refusal.attempt();
-            int index = refusal.index();
-            refuse(attempt.cause(index), Failures.withoutValues(attempt.failure(index), attempt.change(index)));
-            window.parked(refusal);
-            obstacle = window.awaitBelow(batches, bytes);
+        InFlightWindow.PendingFailure<P> pending = window.awaitBelow(batches, bytes);
+        while (pending instanceof InFlightWindow.RejectedRow<P> rejected) {
+            SendAttempt<P> attempt = rejected.attempt();
+            int index = rejected.index();
+            refuse(attempt.cause(index), PipelineFailures.withoutValues(attempt.failure(index), attempt.change(index)));
+            window.parked(rejected);
+            pending = window.awaitBelow(batches, bytes);
         }
-        if (!(obstacle instanceof Window.Setback<M> setback)) {
+        if (!(pending instanceof InFlightWindow.Retry<P> retry)) {
             return true;
         }
-        for (int index = setback.again().size() - 1; index >= 0; index--) {
-            unsent.addFirst(setback.again().get(index));
+        for (int index = retry.again().size() - 1; index >= 0; index--) {
+            unsent.addFirst(retry.again().get(index));
         }
-        if (setback.progressed()) {
+        if (retry.progressed()) {
             backoff.reset();
         }
-        if (setback.needsPause()) {
+        if (retry.needsPause()) {
             afterOutage = true;
             pause();
         }
@@ -148,16 +148,16 @@ final class Sender<M> {
         }
     }
 
-    private void dispatch(Attempt<M> attempt) throws InterruptedException {
+    private void dispatch(SendAttempt<P> attempt) throws InterruptedException {
         if (attempt.size() == 0) {
             window.add(attempt);
             return;
         }
-        DuckulaException refusal = afterOutage ? judgeTarget() : null;
+        DuckulaException rejected = afterOutage ? judgeTarget() : null;
         gate.pass();
         window.add(attempt);
-        if (refusal != null) {
-            attempt.allFailed(refusal);
+        if (rejected != null) {
+            attempt.allFailed(rejected);
             return;
         }
         PluginCalls.enter(receiver);
@@ -167,7 +167,7 @@ final class Sender<M> {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            attempt.allFailed(Failures.explain(failure));
+            attempt.allFailed(PipelineFailures.explain(failure));
         }
     }
 
@@ -176,8 +176,8 @@ final class Sender<M> {
             admission.beforeRetry();
             afterOutage = false;
             return null;
-        } catch (DuckulaException refusal) {
-            return refusal;
+        } catch (DuckulaException rejected) {
+            return rejected;
         }
     }
 }

@@ -9,4 +9,4 @@ import java.util.List;
  * @param provides those that could be loaded, usable or not
  * @param faults an error for each reason why it, or one of them, cannot be used
  */
-public record InstalledPlugin(PluginPlace place, List<PluginName> provides, List<Finding> faults) {}
+public record InstalledPlugin(PluginLocation place, List<PluginName> provides, List<Finding> faults) {}

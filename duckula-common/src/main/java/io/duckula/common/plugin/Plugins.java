@@ -5,7 +5,7 @@ import io.duckula.common.plugin.PluginName.Role;
 import io.duckula.common.plugin.PluginScan.Found;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.SpecStore;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.Code;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -38,11 +38,12 @@ public final class Plugins {
     /** One for the process, so that a console which asks on every request has one class loader for each plugin. */
     private static final ScanCache CACHE = new ScanCache();
 
-    private final Function<List<PluginSpec>, Map<PluginPlace, PluginScan>> scanner;
+    private final Function<List<PluginSpec>, Map<PluginLocation, PluginScan>> scanner;
     private final Supplier<List<PluginSpec>> registered;
 
     private Plugins(
-            Function<List<PluginSpec>, Map<PluginPlace, PluginScan>> scanner, Supplier<List<PluginSpec>> registered) {
+            Function<List<PluginSpec>, Map<PluginLocation, PluginScan>> scanner,
+            Supplier<List<PluginSpec>> registered) {
         this.scanner = scanner;
         this.registered = registered;
     }
@@ -59,8 +60,8 @@ public final class Plugins {
     public static Plugins load(List<Path> folders) {
         return new Plugins(
                 specs -> {
-                    Map<PluginPlace, PluginScan> scans = new LinkedHashMap<>();
-                    PluginPlace.all(folders, specs).forEach(place -> scans.put(place, CACHE.scan(place)));
+                    Map<PluginLocation, PluginScan> scans = new LinkedHashMap<>();
+                    PluginLocation.all(folders, specs).forEach(place -> scans.put(place, CACHE.scan(place)));
                     return scans;
                 },
                 List::of);
@@ -71,7 +72,7 @@ public final class Plugins {
         List<Found> found = Arrays.stream(plugins)
                 .flatMap(plugin -> Found.of(plugin, plugin.getClass().getName()).stream())
                 .toList();
-        PluginPlace place = new PluginPlace("class path", Path.of(""), PluginPlace.Source.BUILT_IN);
+        PluginLocation place = new PluginLocation("class path", Path.of(""), PluginLocation.Source.BUILT_IN);
         return new Plugins(specs -> Map.of(place, new PluginScan(found, null)), List::of);
     }
 
@@ -109,7 +110,7 @@ public final class Plugins {
 
     /** Every jar and folder, with what it provides and what is wrong with it. */
     public List<InstalledPlugin> installed() {
-        Map<PluginPlace, PluginScan> scans = scan();
+        Map<PluginLocation, PluginScan> scans = scan();
         List<InstalledPlugin> installed = new ArrayList<>();
         scans.forEach((place, scan) -> {
             List<PluginName> names =
@@ -130,11 +131,11 @@ public final class Plugins {
         return List.copyOf(installed);
     }
 
-    private Map<PluginPlace, PluginScan> scan() {
+    private Map<PluginLocation, PluginScan> scan() {
         return scanner.apply(registered.get());
     }
 
-    private static String cure(PluginPlace place) {
+    private static String cure(PluginLocation place) {
         return Files.exists(place.path())
                 ? "Replace it with a working build, with its libraries beside it or in lib."
                 : "Put its jar or folder there, or correct the path. A relative path starts in DUCKULA_DATA.";
@@ -182,7 +183,7 @@ public final class Plugins {
                 .distinct()
                 .sorted()
                 .toList();
-        String nearest = Typed.nearest(name.name(), names);
+        String nearest = UserInput.nearest(name.name(), names);
         return new InvalidInputException(
                 problem.toString(),
                 (nearest == null ? "" : "Did you mean '" + nearest + "'? ")

@@ -23,7 +23,7 @@ final class ScanCache {
 
     private record Loaded(List<String> stamps, PluginScan scan) {}
 
-    synchronized PluginScan scan(PluginPlace place) {
+    synchronized PluginScan scan(PluginLocation place) {
         Path path = place.path();
         if (!Files.exists(path)) {
             return new PluginScan(
@@ -37,7 +37,7 @@ final class ScanCache {
             loaded.keySet().removeIf(Files::notExists);
             known = new Loaded(stamps, PluginScan.of(path));
             loaded.put(path, known);
-            if (known.scan().fault() != null && place.source() != PluginPlace.Source.REGISTERED) {
+            if (known.scan().fault() != null && place.source() != PluginLocation.Source.REGISTERED) {
                 LOG.warn(
                         "{} Repair or remove it; other plugins are not affected.",
                         known.scan().fault());

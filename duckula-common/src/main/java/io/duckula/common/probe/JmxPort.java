@@ -2,7 +2,7 @@ package io.duckula.common.probe;
 
 import io.duckula.common.Installation;
 import io.duckula.common.MachineCodes;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
@@ -39,13 +39,13 @@ public final class JmxPort {
      * @throws FatalException if the port is taken
      */
     public static void openIfAsked(Map<String, String> environment) {
-        String text = Typed.trim(environment.getOrDefault(VARIABLE, ""));
+        String text = UserInput.trim(environment.getOrDefault(VARIABLE, ""));
         if (text.isEmpty()) {
             return;
         }
         if (!text.matches("[1-9][0-9]{0,4}") || Integer.parseInt(text) > HIGHEST_PORT) {
             throw new InvalidInputException(
-                    VARIABLE + " is " + Typed.quote(text) + ".", "Write a port from 1 to 65535, or unset it.");
+                    VARIABLE + " is " + UserInput.quote(text) + ".", "Write a port from 1 to 65535, or unset it.");
         }
         Path passwordFile = Installation.fromEnvironment(environment).data().resolve("jmx.password");
         try {

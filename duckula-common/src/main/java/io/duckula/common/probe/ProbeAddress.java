@@ -1,6 +1,6 @@
 package io.duckula.common.probe;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +27,7 @@ public record ProbeAddress(String host, int port) {
      * @throws InvalidInputException if it is none of these
      */
     public static Optional<ProbeAddress> from(Map<String, String> environment) {
-        String text = Typed.trim(environment.getOrDefault(VARIABLE, ""));
+        String text = UserInput.trim(environment.getOrDefault(VARIABLE, ""));
         if (text.equalsIgnoreCase("off")) {
             return Optional.empty();
         }

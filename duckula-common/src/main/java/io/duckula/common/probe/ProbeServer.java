@@ -10,7 +10,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.job.Contender;
-import io.duckula.common.job.Vitals;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -70,7 +70,7 @@ final class ProbeServer implements AutoCloseable {
                 send(exchange, HTTP_BAD_METHOD, PLAIN, "Use GET.\n");
                 return;
             }
-            Vitals vitals = job.vitals();
+            LocalStatus vitals = job.vitals();
             String phase = vitals.phase().label() + "\n";
             switch (exchange.getRequestURI().getPath()) {
                 case "/live" -> send(exchange, HTTP_OK, PLAIN, phase);

@@ -1,6 +1,6 @@
 package io.duckula.common.probe;
 
-import io.duckula.common.job.Vitals;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.plugin.change.Operation;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -23,7 +23,8 @@ final class PrometheusText {
         jobLabels = label("kind", kind) + "," + label("id", id);
     }
 
-    static String of(String kind, String id, Vitals vitals, @Nullable Integer deadLetters, @Nullable Integer warnings) {
+    static String of(
+            String kind, String id, LocalStatus vitals, @Nullable Integer deadLetters, @Nullable Integer warnings) {
         Map<String, Long> rest = new TreeMap<>(vitals.counts());
         Map<String, Long> rows = new LinkedHashMap<>();
         for (Operation operation : Operation.values()) {
@@ -31,7 +32,7 @@ final class PrometheusText {
             rows.put(name, take(rest, name));
         }
         Map<String, Long> phases = new LinkedHashMap<>();
-        for (Vitals.Phase phase : Vitals.Phase.values()) {
+        for (LocalStatus.Phase phase : LocalStatus.Phase.values()) {
             phases.put(phase.label(), phase == vitals.phase() ? 1L : 0L);
         }
         Long lagMs = vitals.lagMs();

@@ -1,8 +1,8 @@
 package io.duckula.common.probe;
 
 import io.duckula.common.job.JobHost;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.common.job.StoredJob;
-import io.duckula.common.job.Vitals;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.DuckulaException;
 import java.util.function.Supplier;
@@ -30,7 +30,7 @@ final class WatchedJob {
         return id;
     }
 
-    Vitals vitals() {
+    LocalStatus vitals() {
         return host.vitals();
     }
 

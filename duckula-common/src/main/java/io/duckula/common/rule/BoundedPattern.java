@@ -36,7 +36,7 @@ final class BoundedPattern {
     }
 
     /** Tries the pattern on the repetitive names that make a careless one explode. */
-    void probe(Steps steps) {
+    void probe(MatchBudget steps) {
         (pattern.pattern() + "a0")
                 .chars()
                 .filter(c -> c == '_' || Character.isLetterOrDigit(c))
@@ -46,7 +46,7 @@ final class BoundedPattern {
     }
 
     /** Whether the whole name matches. */
-    boolean matches(String name, Steps steps) {
+    boolean matches(String name, MatchBudget steps) {
         if (only != null) {
             return only.equals(name);
         }

@@ -1,6 +1,6 @@
 package io.duckula.common.rule;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 
 /** How a DRDS cluster names the physical databases and tables behind a logical one. */
@@ -22,13 +22,14 @@ enum Drds {
     }
 
     static Drds parse(String written, int ruleNumber) {
-        return switch (Typed.fold(written)) {
+        return switch (UserInput.fold(written)) {
             case "dbtb" -> DBTB;
             case "db" -> DB;
             case "no" -> NO;
             default ->
                 throw new InvalidInputException(
-                        "Rule " + ruleNumber + " has the unknown DRDS part " + Typed.quote(Typed.trim(written)) + ".",
+                        "Rule " + ruleNumber + " has the unknown DRDS part " + UserInput.quote(UserInput.trim(written))
+                                + ".",
                         "Write dbtb, db or no, or leave the part out: database`table`{}.");
         };
     }

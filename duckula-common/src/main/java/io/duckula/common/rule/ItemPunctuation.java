@@ -1,6 +1,6 @@
 package io.duckula.common.rule;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 
 /** Puts ASCII in place of the punctuation that a Chinese input method or a word processor gives a rule's items. */
 final class ItemPunctuation {
@@ -15,7 +15,7 @@ final class ItemPunctuation {
         int index = start;
         do {
             char typed = text[index];
-            text[index] = Typed.isBlank(typed) ? ' ' : ascii(typed);
+            text[index] = UserInput.isBlank(typed) ? ' ' : ascii(typed);
             switch (text[index]) {
                 case '{' -> depth++;
                 case '}' -> depth--;

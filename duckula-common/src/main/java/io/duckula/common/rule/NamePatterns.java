@@ -1,6 +1,6 @@
 package io.duckula.common.rule;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class NamePatterns {
 
     /** The pattern without the quotes, invisible characters and full-width bars that typing or pasting has added. */
     static String clean(String typed) {
-        return Typed.unquote(typed.replaceAll("\\p{Cf}", "").replace('｜', '|'));
+        return UserInput.unquote(typed.replaceAll("\\p{Cf}", "").replace('｜', '|'));
     }
 
     /**
@@ -42,7 +42,7 @@ final class NamePatterns {
                     Pattern.compile(BoundedPattern.NEVER + written).pattern().substring(BoundedPattern.NEVER.length());
             return new BoundedPattern(
                     alternatives(valid, description).stream()
-                            .map(alternative -> expand(Typed.trim(alternative), drdsSuffix))
+                            .map(alternative -> expand(UserInput.trim(alternative), drdsSuffix))
                             .collect(Collectors.joining("|")),
                     description);
         } catch (PatternSyntaxException e) {

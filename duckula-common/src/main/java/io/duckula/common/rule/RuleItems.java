@@ -1,6 +1,6 @@
 package io.duckula.common.rule;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -53,7 +53,8 @@ final class RuleItems {
         written.forEach((name, value) -> {
             if (NAMES.stream().noneMatch(name::equalsIgnoreCase)) {
                 throw new InvalidInputException(
-                        "The item " + Typed.quote(name) + " of " + rule + " is unknown.", Typed.suggest(name, NAMES));
+                        "The item " + UserInput.quote(name) + " of " + rule + " is unknown.",
+                        UserInput.suggest(name, NAMES));
             }
             items.put(
                     name,
@@ -61,20 +62,20 @@ final class RuleItems {
                         case "ddl", "keysareunique" -> isOn(name, value, rule) ? "true" : "false";
                         case "versioning" -> isOn(name, value, rule) ? "on" : "off";
                         case "key", "splitkey", "needcols", "colname", "primaryslogic" ->
-                            Typed.trim(value).replace('，', ',');
-                        default -> Typed.trim(value);
+                            UserInput.trim(value).replace('，', ',');
+                        default -> UserInput.trim(value);
                     });
         });
         return Collections.unmodifiableMap(items);
     }
 
     private static boolean isOn(String name, String value, String rule) {
-        return switch (Typed.trim(value).toLowerCase(Locale.ROOT)) {
+        return switch (UserInput.trim(value).toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;
             case "false", "no", "off", "0" -> false;
             default ->
                 throw new InvalidInputException(
-                        "The item '" + name + "' of " + rule + " is " + Typed.quote(value) + ".",
+                        "The item '" + name + "' of " + rule + " is " + UserInput.quote(value) + ".",
                         "Write true or false (or on or off).");
         };
     }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.duckula.common.text.TextFault;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ final class RuleParser {
     private final String text;
     private final char[] characters;
     private final List<TableRule> rules = new ArrayList<>();
-    private final Steps probes = Steps.forAllProbes();
+    private final MatchBudget probes = MatchBudget.forAllProbes();
     private int position;
     private int ruleStart;
 
@@ -131,7 +131,7 @@ final class RuleParser {
         while (position < characters.length && (BACKTICKS + AMPERSANDS).indexOf(characters[position]) < 0) {
             position++;
         }
-        String part = Typed.trim(text.substring(start, position));
+        String part = UserInput.trim(text.substring(start, position));
         if (STRAY_LINE.matcher(part).find()) {
             position = start;
             throw malformed(fault, FORM);
@@ -151,10 +151,10 @@ final class RuleParser {
             json.nextToken();
             while (json.nextToken() == JsonToken.FIELD_NAME) {
                 position = start + (int) json.currentTokenLocation().getCharOffset();
-                String name = Typed.fold(json.currentName());
+                String name = UserInput.fold(json.currentName());
                 if (json.nextToken() != JsonToken.VALUE_NULL
                         && members.put(name, readValue(name, json, start)) != null) {
-                    throw malformed("has the item " + Typed.quote(name) + " twice", "Remove one of them.");
+                    throw malformed("has the item " + UserInput.quote(name) + " twice", "Remove one of them.");
                 }
             }
             position = start + (int) json.currentLocation().getCharOffset();
@@ -176,7 +176,8 @@ final class RuleParser {
         }
         if (!name.equals("filter") || json.currentToken() != JsonToken.START_ARRAY) {
             throw malformed(
-                    "has a list or an object as its item " + Typed.quote(name), "Write one text, such as 'id,name'.");
+                    "has a list or an object as its item " + UserInput.quote(name),
+                    "Write one text, such as 'id,name'.");
         }
         int from = (int) json.currentTokenLocation().getCharOffset();
         json.skipChildren();
@@ -187,7 +188,7 @@ final class RuleParser {
     /** Skips comments too, and returns whether anything is left. */
     private boolean skipBlanks() {
         while (position < characters.length) {
-            if (Typed.isBlank(characters[position])) {
+            if (UserInput.isBlank(characters[position])) {
                 position++;
             } else if (characters[position] == '#' && (position == 0 || !isBacktick(characters[position - 1]))) {
                 skipComment();

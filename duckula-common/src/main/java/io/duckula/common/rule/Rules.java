@@ -3,7 +3,7 @@ package io.duckula.common.rule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
 import java.util.Collections;
@@ -43,7 +43,7 @@ public final class Rules {
                     "The rules are longer than " + MAX_CHARACTERS + " characters.",
                     "Use patterns instead of listing every table, or split the job.");
         }
-        return new Rules(Typed.trim(text));
+        return new Rules(UserInput.trim(text));
     }
 
     /**
@@ -55,7 +55,7 @@ public final class Rules {
         if (SYSTEM_DATABASES.contains(database) || table.equals(DRDS_LEADERSHIP_TABLE)) {
             return null;
         }
-        Steps steps = Steps.forOneTable();
+        MatchBudget steps = MatchBudget.forOneTable();
         for (TableRule rule : rules) {
             if (rule.matchesDatabase(database, steps) && rule.matchesTable(table, steps)) {
                 return rule;
@@ -71,7 +71,7 @@ public final class Rules {
      * @param first what {@link #match} gives for the table
      */
     public @Nullable Rule shadowedBy(Rule first, String database, String table) {
-        Steps steps = Steps.forOneTable();
+        MatchBudget steps = MatchBudget.forOneTable();
         int index = rules.indexOf(first);
         for (TableRule later : rules.subList(index + 1, rules.size())) {
             if (later.matchesDatabase(database, steps)
@@ -86,7 +86,7 @@ public final class Rules {
 
     /** False if no table of this database can be captured, whatever its name. */
     public boolean mayMatchDatabase(String database) {
-        Steps steps = Steps.forOneTable();
+        MatchBudget steps = MatchBudget.forOneTable();
         return !SYSTEM_DATABASES.contains(database)
                 && rules.stream().anyMatch(rule -> rule.matchesDatabase(database, steps));
     }

@@ -1,6 +1,6 @@
 package io.duckula.common.rule;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -26,7 +26,7 @@ public record TablePattern(Rules rules, String logicalName) {
                 || text.contains("&")
                 || List.of(parts).contains("")) {
             throw new InvalidInputException(
-                    "The table " + Typed.quote(text) + " is malformed.",
+                    "The table " + UserInput.quote(text) + " is malformed.",
                     "Write DATABASE.TABLE, each a name or a pattern as in a rule, such as shop_.order_.");
         }
         return new TablePattern(

@@ -41,22 +41,22 @@ final class TableRule implements Rule {
         return pattern.length() <= LONGEST_SHOWN ? pattern : pattern.substring(0, LONGEST_SHOWN) + "...";
     }
 
-    void probe(Steps steps) {
+    void probe(MatchBudget steps) {
         database.probe(steps);
         table.probe(steps);
     }
 
-    boolean matchesDatabase(String databaseName, Steps steps) {
+    boolean matchesDatabase(String databaseName, MatchBudget steps) {
         return database.matches(databaseName, steps);
     }
 
-    boolean matchesTable(String tableName, Steps steps) {
+    boolean matchesTable(String tableName, MatchBudget steps) {
         return table.matches(tableName, steps);
     }
 
     /** Whether this picks a name close to the given one, which both pick, that the other does not. */
     boolean isBroaderThan(TableRule other, String databaseName, String tableName) {
-        Steps steps = Steps.forOneTable();
+        MatchBudget steps = MatchBudget.forOneTable();
         return variants(databaseName)
                         .anyMatch(name -> matchesDatabase(name, steps) && !other.matchesDatabase(name, steps))
                 || variants(tableName).anyMatch(name -> matchesTable(name, steps) && !other.matchesTable(name, steps));

@@ -1,7 +1,7 @@
 package io.duckula.common.secret;
 
 import io.duckula.common.text.TextFiles;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ final class KeySource {
     private final Path file;
 
     KeySource(Map<String, String> environment, Path data) {
-        this.variable = Typed.trim(environment.getOrDefault(VARIABLE, ""));
+        this.variable = UserInput.trim(environment.getOrDefault(VARIABLE, ""));
         this.file = data.toAbsolutePath().resolve("secret.key");
     }
 
@@ -68,11 +68,11 @@ final class KeySource {
     /** The text from which the key is made. */
     String material() {
         findOrCreate();
-        return variable.isEmpty() ? Typed.trim(TextFiles.read(file)) : variable;
+        return variable.isEmpty() ? UserInput.trim(TextFiles.read(file)) : variable;
     }
 
     private SecretKey readFile() {
-        return key(Typed.trim(TextFiles.read(file)), "The key file " + file);
+        return key(UserInput.trim(TextFiles.read(file)), "The key file " + file);
     }
 
     private static SecretKey key(String material, String origin) {

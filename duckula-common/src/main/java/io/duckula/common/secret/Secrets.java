@@ -1,7 +1,7 @@
 package io.duckula.common.secret;
 
 import io.duckula.common.text.TextFiles;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.InvalidPathException;
@@ -38,7 +38,7 @@ public final class Secrets {
 
     /** Whether the text was meant to hold a reference, but would be taken literally. */
     public static boolean hasMistypedReference(String text) {
-        return MISTYPED.matcher(Typed.ascii(LOOK_UP.matcher(text).replaceAll("x")))
+        return MISTYPED.matcher(UserInput.ascii(LOOK_UP.matcher(text).replaceAll("x")))
                 .find();
     }
 
@@ -117,7 +117,7 @@ public final class Secrets {
     /** Replaces each reference to a variable or a file by its content, which is not searched for further ones. */
     String lookUp(String text, String what) {
         return LOOK_UP.matcher(text).replaceAll(found -> {
-            String name = Typed.unquote(found.group(2));
+            String name = UserInput.unquote(found.group(2));
             return Matcher.quoteReplacement(
                     found.group(1).equalsIgnoreCase("env") ? variable(name, what) : file(name, what));
         });

@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Path;
@@ -49,13 +49,13 @@ public record ClusterAccess(
 
         /** A folder of the node: its path, {@code true} for the usual one, or {@code false} for none. */
         public static Storage standalone(String text) {
-            return switch (Typed.fold(text)) {
+            return switch (UserInput.fold(text)) {
                 case "true", "yes" -> new Storage(null, "/data/duckula-data");
                 case "false", "no" -> EMPTY;
                 default -> {
                     if (!text.matches("/\\P{Cntrl}+") || (text + "/").contains("/../")) {
                         throw new InvalidInputException(
-                                "The standalone folder " + Typed.quote(text) + " is not allowed.",
+                                "The standalone folder " + UserInput.quote(text) + " is not allowed.",
                                 "Write true, false, or an absolute path without '..'.");
                     }
                     yield new Storage(null, text);
@@ -64,22 +64,22 @@ public record ClusterAccess(
         }
     }
 
-    static ClusterAccess read(Members server) {
+    static ClusterAccess read(FieldReader server) {
         return new ClusterAccess(
                 server.required("image", ClusterAccess::image, ""),
                 server.optional("namespace", text -> name(text, NAMESPACE, "namespace")),
-                server.optional("kubeconfig", Values::path),
+                server.optional("kubeconfig", FieldValues::path),
                 server.optional("context", text -> text),
                 server.optional("zk", text -> ZooKeeperSettings.of(text, "/").address()),
                 storage(server),
                 server.list("secrets", text -> name(text, OBJECT, "Secret")),
-                server.optional("sendPlugins", Values::flag, true),
-                server.optional("valuesFile", Values::path),
+                server.optional("sendPlugins", FieldValues::flag, true),
+                server.optional("valuesFile", FieldValues::path),
                 server.optional("helm", ClusterAccess::program, "helm"),
                 server.optional("kubectl", ClusterAccess::program, "kubectl"));
     }
 
-    private static @Nullable Storage storage(Members server) {
+    private static @Nullable Storage storage(FieldReader server) {
         Storage claim = server.optional("claimname", Storage::claimname);
         Storage standalone = server.optional("standalone", Storage::standalone);
         if (claim != null && standalone != null && standalone.hostPath() != null) {
@@ -89,13 +89,13 @@ public record ClusterAccess(
     }
 
     private static String program(String text) {
-        return Values.path(text).toString();
+        return FieldValues.path(text).toString();
     }
 
     private static String image(String text) {
         if (!IMAGE.matcher(text).matches()) {
             throw new InvalidInputException(
-                    "The image " + Typed.quote(text) + " is malformed.", "Write a name such as duckula:4.1.0.");
+                    "The image " + UserInput.quote(text) + " is malformed.", "Write a name such as duckula:4.1.0.");
         }
         return text;
     }
@@ -103,7 +103,7 @@ public record ClusterAccess(
     private static String name(String text, Pattern form, String what) {
         if (!form.matcher(text).matches()) {
             throw new InvalidInputException(
-                    "The " + what + " " + Typed.quote(text) + " is not a name that Kubernetes allows.",
+                    "The " + what + " " + UserInput.quote(text) + " is not a name that Kubernetes allows.",
                     "Use up to 63 lower-case letters, digits and '-', with no '-' first or last.");
         }
         return text;

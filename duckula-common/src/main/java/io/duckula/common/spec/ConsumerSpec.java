@@ -2,7 +2,7 @@ package io.duckula.common.spec;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.rule.Rules;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.Objects;
@@ -37,22 +37,22 @@ public record ConsumerSpec(
         Placement placement,
         @Nullable String remark)
         implements JobSpec {
-    static ConsumerSpec read(String id, Members members) {
+    static ConsumerSpec read(String id, FieldReader members) {
         return new ConsumerSpec(
                 id,
                 members.required("source", SpecKey::checkId, ""),
                 members.required("topic", ConsumerSpec::topic, ""),
                 members.optional("group", text -> text, "duckula-" + id),
                 Objects.requireNonNullElse(SerializerChoice.read(members), SerializerChoice.DEFAULT),
-                members.joined("rules", " & ").required("rules", Values::rules, Rules.parse("")),
+                members.joined("rules", " & ").required("rules", FieldValues::rules, Rules.parse("")),
                 members.required("middleware", SpecKey::checkId, ""),
                 SerializerChoice.read(members, "targetSerializer"),
                 members.optional("instance", SpecKey::checkId),
                 members.optional("from", text -> text),
-                FilterMembers.read(members),
+                FilterFields.read(members),
                 PluginChoice.read(members),
-                members.optional("legacyValues", Values::flag, false),
-                members.optional("keysAreUnique", Values::flag, false),
+                members.optional("legacyValues", FieldValues::flag, false),
+                members.optional("keysAreUnique", FieldValues::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),
                 members.optional("remark", text -> text));
@@ -61,7 +61,7 @@ public record ConsumerSpec(
     private static String topic(String name) {
         if (!name.matches("(?!\\.{1,2}$)[a-zA-Z0-9._-]{1,249}")) {
             throw new InvalidInputException(
-                    "Kafka does not allow the topic name " + Typed.quote(name) + ".",
+                    "Kafka does not allow the topic name " + UserInput.quote(name) + ".",
                     "Name one topic, in 1 to 249 ASCII letters, digits, dots, dashes and underscores.");
         }
         return name;

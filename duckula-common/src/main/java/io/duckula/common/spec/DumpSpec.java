@@ -42,7 +42,7 @@ public record DumpSpec(
     public static final int DEFAULT_CHUNK_ROWS = 10_000;
     private static final int MAX_CHUNK_ROWS = 1_000_000;
 
-    static DumpSpec read(String id, Members members) {
+    static DumpSpec read(String id, FieldReader members) {
         String task = members.optional("task", SpecKey::checkId);
         if (!members.has("task")) {
             members.demand("instance").demand("middleware").demand("rules");
@@ -52,21 +52,21 @@ public record DumpSpec(
                 task,
                 members.optional("instance", SpecKey::checkId),
                 members.optional("middleware", SpecKey::checkId),
-                members.joined("rules", " & ").optional("rules", Values::rules),
+                members.joined("rules", " & ").optional("rules", FieldValues::rules),
                 SerializerChoice.read(members),
                 members.optional(
                         "readers",
-                        text -> (int) Values.number(text, "number of readers", MAX_READERS),
+                        text -> (int) FieldValues.number(text, "number of readers", MAX_READERS),
                         DEFAULT_READERS),
                 members.optional(
                         "chunkRows",
-                        text -> (int) Values.number(text, "chunk size", MAX_CHUNK_ROWS),
+                        text -> (int) FieldValues.number(text, "chunk size", MAX_CHUNK_ROWS),
                         DEFAULT_CHUNK_ROWS),
-                members.optional("rowsPerSecond", text -> Values.number(text, "rate", Integer.MAX_VALUE)),
-                FilterMembers.read(members),
+                members.optional("rowsPerSecond", text -> FieldValues.number(text, "rate", Integer.MAX_VALUE)),
+                FilterFields.read(members),
                 PluginChoice.read(members),
-                members.optional("legacyValues", Values::flag),
-                members.optional("keysAreUnique", Values::flag, false),
+                members.optional("legacyValues", FieldValues::flag),
+                members.optional("keysAreUnique", FieldValues::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),
                 Schedules.read(members),

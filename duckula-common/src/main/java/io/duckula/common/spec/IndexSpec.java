@@ -38,12 +38,12 @@ public record IndexSpec(
         }
     }
 
-    static IndexSpec read(String id, Members members) {
+    static IndexSpec read(String id, FieldReader members) {
         String middleware = members.required("middleware", SpecKey::checkId, "");
         List<String> instances = members.demand("instance").list("instance", SpecKey::checkId);
         List<Part> parts = new ArrayList<>();
         parts.add(part(members, null));
-        for (Members child : members.mappings("children")) {
+        for (FieldReader child : members.mappings("children")) {
             parts.add(part(child, child.required("foreignKey")));
         }
         Map<String, String> options = new LinkedHashMap<>();
@@ -62,7 +62,7 @@ public record IndexSpec(
         return spec;
     }
 
-    private static Part part(Members members, @Nullable String foreignKey) {
+    private static Part part(FieldReader members, @Nullable String foreignKey) {
         TablePattern table = members.required("table", TablePattern::parse, TablePattern.parse("*.*"));
         return new Part(members.optional("name", text -> text, table.logicalName()), table, foreignKey);
     }

@@ -1,10 +1,11 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.MysqlSettings.Address;
-import io.duckula.common.mysql.MysqlSettings.Tls;
+import io.duckula.common.net.Address;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.net.ConnectionSettings.Tls;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.text.TimeZones;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.OptionException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -13,9 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A MySQL source. */
+/** A source database. */
 public record InstanceSpec(
         String id,
+        String type,
         List<Address> hosts,
         String user,
         @Nullable Secret password,
@@ -24,11 +26,14 @@ public record InstanceSpec(
     /** Without this member an instance is read as in UTC, until its first use stores the zone of its server. */
     public static final String TIME_ZONE = "timeZone";
 
+    public static final String DEFAULT_TYPE = "mysql";
+
     private static final int DEFAULT_PORT = 3306;
 
-    static InstanceSpec read(String id, Members members) {
+    static InstanceSpec read(String id, FieldReader members) {
         return new InstanceSpec(
                 id,
+                members.optional("type", UserInput::fold, DEFAULT_TYPE),
                 hosts(members),
                 members.required("user"),
                 members.secret("password"),
@@ -36,24 +41,24 @@ public record InstanceSpec(
                 tls(members.mapping("tls")));
     }
 
-    private static List<Address> hosts(Members members) {
+    private static List<Address> hosts(FieldReader members) {
         if (members.has("host") && members.has("hosts")) {
             members.refuse("hosts", "Both host and hosts are given.", "Keep one of them.");
         } else if (!members.has("hosts")) {
             members.demand("host");
         }
-        List<String> written = new ArrayList<>(members.list("host", Values::host));
-        written.addAll(members.list("hosts", Values::host));
-        int port = members.optional("port", Values::port, DEFAULT_PORT);
-        return written.stream().map(host -> Values.address(host, port)).toList();
+        List<String> written = new ArrayList<>(members.list("host", FieldValues::host));
+        written.addAll(members.list("hosts", FieldValues::host));
+        int port = members.optional("port", FieldValues::port, DEFAULT_PORT);
+        return written.stream().map(host -> FieldValues.address(host, port)).toList();
     }
 
-    private static Tls tls(Members members) {
+    private static Tls tls(FieldReader members) {
 
         String mode = members.optional("mode", text -> text);
-        Path ca = members.optional("ca", Values::path);
-        Path cert = members.optional("cert", Values::path);
-        Path key = members.optional("key", Values::path);
+        Path ca = members.optional("ca", FieldValues::path);
+        Path cert = members.optional("cert", FieldValues::path);
+        Path key = members.optional("key", FieldValues::path);
         try {
             return Tls.of(mode, ca, cert, key);
         } catch (OptionException e) {
@@ -63,7 +68,7 @@ public record InstanceSpec(
     }
 
     /** How to connect. The password is resolved each time that it is asked for. */
-    public MysqlSettings settings() {
-        return new MysqlSettings(hosts, user, () -> password == null ? "" : password.resolve(), tls, timeZone);
+    public ConnectionSettings settings() {
+        return new ConnectionSettings(hosts, user, () -> password == null ? "" : password.resolve(), tls, timeZone);
     }
 }

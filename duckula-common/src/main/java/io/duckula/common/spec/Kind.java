@@ -1,14 +1,15 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
  * The kinds of spec, each after those that it may refer to. A kind's {@code read} method is its whole declaration: what
- * it asks of {@link Members} is what gets accepted, checked, stored and printed.
+ * it asks of {@link FieldReader} is what gets accepted, checked, stored and printed.
  */
 public enum Kind {
     SERVER(ServerSpec.class, ServerSpec::read),
@@ -24,9 +25,9 @@ public enum Kind {
     private final Class<? extends Spec> type;
 
     @SuppressWarnings("ImmutableEnumChecker") // References to static methods have no state.
-    private final BiFunction<String, Members, Spec> reader;
+    private final BiFunction<String, FieldReader, Spec> reader;
 
-    Kind(Class<? extends Spec> type, BiFunction<String, Members, Spec> reader) {
+    Kind(Class<? extends Spec> type, BiFunction<String, FieldReader, Spec> reader) {
         this.type = type;
         this.reader = reader;
     }
@@ -37,15 +38,15 @@ public enum Kind {
      * @throws InvalidInputException if there is none
      */
     public static Kind parse(String name) {
-        String folded = Typed.fold(name);
+        String folded = UserInput.fold(name);
         for (Kind kind : values()) {
             if (folded.equals(kind.label()) || folded.equals(kind.label() + (kind == INDEX ? "es" : "s"))) {
                 return kind;
             }
         }
         throw new InvalidInputException(
-                "The kind " + Typed.quote(name) + " is unknown.",
-                Typed.suggest(name, Stream.of(values()).map(Kind::label).toList()));
+                "The kind " + UserInput.quote(name) + " is unknown.",
+                UserInput.suggest(name, Stream.of(values()).map(Kind::label).toList()));
     }
 
     /** The kind whose specs have this type. */
@@ -67,12 +68,17 @@ public enum Kind {
         return wanted.isAssignableFrom(type);
     }
 
-    Spec read(String id, Members members) {
+    Spec read(String id, FieldReader members) {
         return reader.apply(id, members);
     }
 
     @Override
     public String toString() {
         return label();
+    }
+
+    /** The kinds that can be run. */
+    public static List<Kind> jobs() {
+        return Stream.of(values()).filter(Kind::isJob).toList();
     }
 }

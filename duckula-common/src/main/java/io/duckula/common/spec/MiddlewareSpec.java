@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings every member but kind, id and type, with nested names joined by dots
  */
 public record MiddlewareSpec(String id, String type, Map<String, Secret> settings) implements Spec {
-    static MiddlewareSpec read(String id, Members members) {
+    static MiddlewareSpec read(String id, FieldReader members) {
         String type = members.required("type").toLowerCase(Locale.ROOT);
         List<String> usual =
                 List.of("url", "user", "password", "tls.mode", "tls.ca", "tls.cert", "tls.key", "properties");
@@ -29,7 +29,7 @@ public record MiddlewareSpec(String id, String type, Map<String, Secret> setting
      * @throws FatalException if this machine lacks a variable, a file or the key
      */
     public Options options() {
-        return Values.options(settings, Secret::resolve);
+        return FieldValues.options(settings, Secret::resolve);
     }
 
     /** Whether both name one target. It resolves no secret but the urls, since the other's may be on another machine. */
@@ -44,6 +44,6 @@ public record MiddlewareSpec(String id, String type, Map<String, Secret> setting
 
     /** The options for validation on any machine: references that only the job can resolve stay as written. */
     public Options previewOptions() {
-        return Values.options(settings, Secret::preview);
+        return FieldValues.options(settings, Secret::preview);
     }
 }

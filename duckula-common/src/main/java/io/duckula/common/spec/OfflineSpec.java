@@ -21,14 +21,14 @@ public record OfflineSpec(
         @Nullable OnBadRow onBadRow,
         Placement placement)
         implements JobSpec {
-    static OfflineSpec read(String id, Members members) {
+    static OfflineSpec read(String id, FieldReader members) {
         return new OfflineSpec(
                 id,
                 members.required("task", SpecKey::checkId, ""),
-                members.demand("files").list("files", Values::path),
+                members.demand("files").list("files", FieldValues::path),
                 members.optional("from", text -> text),
                 members.optional("until", text -> text),
-                members.optional("schema", Values::path),
+                members.optional("schema", FieldValues::path),
                 OnBadRow.read(members),
                 Placement.read(members));
     }

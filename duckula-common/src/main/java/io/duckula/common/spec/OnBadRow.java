@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +11,14 @@ public enum OnBadRow {
     DEAD_LETTER;
 
     /** Reads the member {@code onBadRow}; null if it is absent. */
-    static @Nullable OnBadRow read(Members job) {
-        return job.optional("onBadRow", text -> switch (Typed.fold(text)) {
+    static @Nullable OnBadRow read(FieldReader job) {
+        return job.optional("onBadRow", text -> switch (UserInput.fold(text)) {
             case "stop" -> STOP;
             case "deadletter" -> DEAD_LETTER;
             default ->
                 throw new InvalidInputException(
-                        "The onBadRow " + Typed.quote(text) + " is unknown.",
-                        Typed.suggest(text, List.of("stop", "deadLetter")));
+                        "The onBadRow " + UserInput.quote(text) + " is unknown.",
+                        UserInput.suggest(text, List.of("stop", "deadLetter")));
         });
     }
 }

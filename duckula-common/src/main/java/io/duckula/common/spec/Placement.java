@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 public record Placement(List<String> runOn, Resources resources) {
     public static final Placement ANYWHERE = new Placement(List.of(), Resources.DEFAULT);
 
-    static Placement read(Members job) {
+    static Placement read(FieldReader job) {
         return new Placement(job.list("runOn", SpecKey::checkId), Resources.read(job));
     }
 

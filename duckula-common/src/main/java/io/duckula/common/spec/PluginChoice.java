@@ -9,7 +9,7 @@ import java.util.Map;
 /** A business plugin that a job runs: its name, and the settings that it judges. */
 public record PluginChoice(String name, Map<String, Secret> settings) {
     /** Reads the member {@code plugins}: a list of names, or of mappings of {@code name} and options. */
-    static List<PluginChoice> read(Members job) {
+    static List<PluginChoice> read(FieldReader job) {
         return job.numbered("plugins", "name").stream()
                 .map(item -> new PluginChoice(item.required("name").toLowerCase(Locale.ROOT), item.rest(List.of())))
                 .toList();
@@ -17,11 +17,11 @@ public record PluginChoice(String name, Map<String, Secret> settings) {
 
     /** The plugin's options, with secrets resolved now. */
     public Options options() {
-        return Values.options(settings, Secret::resolve);
+        return FieldValues.options(settings, Secret::resolve);
     }
 
     /** As {@link MiddlewareSpec#previewOptions}. */
     public Options previewOptions() {
-        return Values.options(settings, Secret::preview);
+        return FieldValues.options(settings, Secret::preview);
     }
 }

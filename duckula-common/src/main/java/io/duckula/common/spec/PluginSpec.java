@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param path a jar, or a folder of jars; if relative, from the data directory
  */
 public record PluginSpec(String id, Path path, @Nullable String remark) implements Spec {
-    static PluginSpec read(String id, Members members) {
+    static PluginSpec read(String id, FieldReader members) {
         return new PluginSpec(
-                id, members.required("path", Values::path, Path.of("")), members.optional("remark", text -> text));
+                id, members.required("path", FieldValues::path, Path.of("")), members.optional("remark", text -> text));
     }
 }

@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -23,8 +23,8 @@ public record Resources(int memoryMib, @Nullable Integer millicores) {
     private static final Pattern MEMORY = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?(?:([mg])i?b?)?");
     private static final Pattern CPU = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?(m)?");
 
-    static Resources read(Members job) {
-        Members members = job.mapping("resources");
+    static Resources read(FieldReader job) {
+        FieldReader members = job.mapping("resources");
         return new Resources(
                 members.optional("memory", Resources::memory, DEFAULT.memoryMib),
                 members.optional("cpu", Resources::cpu));
@@ -36,22 +36,22 @@ public record Resources(int memoryMib, @Nullable Integer millicores) {
     }
 
     private static int memory(String text) {
-        Matcher parts = MEMORY.matcher(Typed.ascii(text).toLowerCase(Locale.ROOT));
+        Matcher parts = MEMORY.matcher(UserInput.ascii(text).toLowerCase(Locale.ROOT));
         long mib = parts.matches() ? scaled(parts.group(1), "g".equals(parts.group(2)) ? 1024 : 1) : 0;
         if (mib < MIN_MEMORY_MIB || mib > MAX_MEMORY_MIB) {
             throw new InvalidInputException(
-                    "The memory " + Typed.quote(text) + " is not allowed.",
+                    "The memory " + UserInput.quote(text) + " is not allowed.",
                     "Write a size from 256Mi to 1024Gi, such as 512Mi or 2Gi.");
         }
         return (int) mib;
     }
 
     private static int cpu(String text) {
-        Matcher parts = CPU.matcher(Typed.ascii(text).toLowerCase(Locale.ROOT));
+        Matcher parts = CPU.matcher(UserInput.ascii(text).toLowerCase(Locale.ROOT));
         long millicores = parts.matches() ? scaled(parts.group(1), parts.group(2) == null ? 1000 : 1) : 0;
         if (millicores < 1 || millicores > MAX_MILLICORES) {
             throw new InvalidInputException(
-                    "The cpu " + Typed.quote(text) + " is not allowed.",
+                    "The cpu " + UserInput.quote(text) + " is not allowed.",
                     "Write cores or thousandths of a core, such as 2, 0.5 or 500m.");
         }
         return (int) millicores;

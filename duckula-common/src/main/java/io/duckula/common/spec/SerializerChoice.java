@@ -23,14 +23,14 @@ public record SerializerChoice(String name, Map<String, Secret> settings) {
     }
 
     /** Reads the member {@code serializer}: a name, or a mapping of {@code name} and options. */
-    static @Nullable SerializerChoice read(Members job) {
+    static @Nullable SerializerChoice read(FieldReader job) {
         return read(job, "serializer");
     }
 
     /** Reads a member that has the form of {@code serializer}. */
-    static @Nullable SerializerChoice read(Members job, String member) {
+    static @Nullable SerializerChoice read(FieldReader job, String member) {
         if (job.isMapping(member)) {
-            Members members = job.mapping(member);
+            FieldReader members = job.mapping(member);
             return new SerializerChoice(pluginName(members.required("name")), members.rest(List.of()));
         }
         return job.optional(member, name -> new SerializerChoice(pluginName(name), Map.of()));
@@ -44,11 +44,11 @@ public record SerializerChoice(String name, Map<String, Secret> settings) {
 
     /** The plugin's options, with secrets resolved now. */
     public Options options() {
-        return Values.options(settings, Secret::resolve);
+        return FieldValues.options(settings, Secret::resolve);
     }
 
     /** As {@link MiddlewareSpec#previewOptions}. */
     public Options previewOptions() {
-        return Values.options(settings, Secret::preview);
+        return FieldValues.options(settings, Secret::preview);
     }
 }

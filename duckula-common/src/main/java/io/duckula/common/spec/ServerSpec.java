@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public record ServerSpec(
         HELM
     }
 
-    static ServerSpec read(String id, Members members) {
+    static ServerSpec read(String id, FieldReader members) {
         Type type = members.optional("type", ServerSpec::type, Type.SSH);
         return new ServerSpec(
                 id,
@@ -40,15 +40,15 @@ public record ServerSpec(
     }
 
     private static Type type(String text) {
-        return switch (Typed.fold(text)) {
+        return switch (UserInput.fold(text)) {
             case "local" -> Type.LOCAL;
             case "ssh" -> Type.SSH;
             case "docker" -> Type.DOCKER;
             case "helm" -> Type.HELM;
             default ->
                 throw new InvalidInputException(
-                        "The server type " + Typed.quote(text) + " is unknown.",
-                        Typed.suggest(text, List.of("local", "ssh", "docker", "helm")));
+                        "The server type " + UserInput.quote(text) + " is unknown.",
+                        UserInput.suggest(text, List.of("local", "ssh", "docker", "helm")));
         };
     }
 }

@@ -55,11 +55,11 @@ public record SpecDocument(SpecKey key, Map<String, Object> members) {
      *
      * @throws FatalException if this release cannot use it
      */
-    public Draft read(Secrets secrets) {
-        Reading reading = new Reading("", 0, secrets);
+    public ParsedSpec read(Secrets secrets) {
+        ParseContext reading = new ParseContext("", 0, secrets);
         reading.identify(key);
-        Draft draft =
-                Draft.read(key.kind(), key.id(), new Members((Node.Mapping) Node.of(members), "", reading), reading);
+        ParsedSpec draft = ParsedSpec.read(
+                key.kind(), key.id(), new FieldReader((YamlNode.Mapping) YamlNode.of(members), "", reading), reading);
         if (draft == null) {
             throw new FatalException(
                     JobCodes.SPEC_UNUSABLE,

@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.Comparator;
 import java.util.regex.Pattern;
@@ -26,7 +26,7 @@ public record SpecKey(Kind kind, String id) implements Comparable<SpecKey> {
     static String checkId(String id) {
         if (!ID.matcher(id).matches()) {
             throw new InvalidInputException(
-                    "The id " + Typed.quote(id) + " is not allowed.",
+                    "The id " + UserInput.quote(id) + " is not allowed.",
                     "Use 1 to 64 letters, digits, '_', '-' and '.', with no '-' or '.' first and no '.' last.");
         }
         return id;

@@ -1,7 +1,7 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.filter.Filter;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class SpecMigration {
     /** There an instance without a zone was in UTC, the mask {@code hash} had no key, and {@code tls} read otherwise. */
     static SpecDocument fromFormat1(SpecDocument old) {
         Map<String, Object> members = new LinkedHashMap<>(old.members());
-        String type = Typed.fold(String.valueOf(members.get("type")));
+        String type = UserInput.fold(String.valueOf(members.get("type")));
         migrateTls(members, "tls.", type);
         if (members.get("tls") instanceof Map<?, ?> nested) {
             Map<String, Object> tls = new LinkedHashMap<>();
@@ -48,7 +48,7 @@ final class SpecMigration {
 
     /** Three receivers took {@code required} for {@code verify_ca}, and an authority beside {@code disabled} was ignored. */
     private static void migrateTls(Map<String, Object> members, String prefix, String type) {
-        String mode = Typed.fold(String.valueOf(members.get(prefix + "mode")));
+        String mode = UserInput.fold(String.valueOf(members.get(prefix + "mode")));
         if (mode.equals("required")
                 && List.of("redis", "kafka", "elasticsearch").contains(type)) {
             members.put(prefix + "mode", "verify_ca");

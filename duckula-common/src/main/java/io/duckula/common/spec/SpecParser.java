@@ -1,7 +1,7 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.Optional;
 /** Reads YAML texts one after another, and gathers their specs and all their faults. For one thread. */
 public final class SpecParser {
     private final Secrets secrets;
-    private final List<Draft> drafts = new ArrayList<>();
+    private final List<ParsedSpec> drafts = new ArrayList<>();
     private final List<Finding> faults = new ArrayList<>();
     private final Map<SpecKey, String> declared = new HashMap<>();
     private boolean complete = true;
@@ -26,8 +26,8 @@ public final class SpecParser {
     public SpecParser read(String file, String text) {
         YamlReader yaml = new YamlReader(file, text);
         try {
-            for (Node document = yaml.next(); document != null; document = yaml.next()) {
-                for (Node spec : document instanceof Node.Sequence list ? list.items() : List.of(document)) {
+            for (YamlNode document = yaml.next(); document != null; document = yaml.next()) {
+                for (YamlNode spec : document instanceof YamlNode.Sequence list ? list.items() : List.of(document)) {
                     readSpec(file, spec);
                 }
             }
@@ -39,7 +39,7 @@ public final class SpecParser {
     }
 
     /** The well-formed specs, in the order written. */
-    public List<Draft> drafts() {
+    public List<ParsedSpec> drafts() {
         return List.copyOf(drafts);
     }
 
@@ -53,12 +53,12 @@ public final class SpecParser {
         return !complete || declared.containsKey(key);
     }
 
-    private void readSpec(String file, Node document) {
-        Reading reading = new Reading(file, document.line(), secrets);
-        if (document instanceof Node.Mapping mapping) {
-            readMembers(new Members(mapping, "", reading), reading, file + ":" + document.line());
-        } else if (!(document instanceof Node.Scalar scalar
-                && (scalar.isNull() || Typed.trim(scalar.text()).isEmpty()))) {
+    private void readSpec(String file, YamlNode document) {
+        ParseContext reading = new ParseContext(file, document.line(), secrets);
+        if (document instanceof YamlNode.Mapping mapping) {
+            readMembers(new FieldReader(mapping, "", reading), reading, file + ":" + document.line());
+        } else if (!(document instanceof YamlNode.Scalar scalar
+                && (scalar.isNull() || UserInput.trim(scalar.text()).isEmpty()))) {
             reading.refuse(
                     document.line(),
                     "This is not a spec.",
@@ -67,7 +67,7 @@ public final class SpecParser {
         faults.addAll(reading.faults());
     }
 
-    private void readMembers(Members members, Reading reading, String place) {
+    private void readMembers(FieldReader members, ParseContext reading, String place) {
         Kind kind = members.demand("kind").optional("kind", Kind::parse);
         String id = members.demand("id").optional("id", SpecKey::checkId);
         complete &= kind != null && id != null;
@@ -83,7 +83,7 @@ public final class SpecParser {
                 members.refuse("id", "It was already declared at " + earlier + ".", "Remove or rename one of them.");
             }
         }
-        Optional.ofNullable(Draft.read(kind, id == null ? "" : id, members, reading))
+        Optional.ofNullable(ParsedSpec.read(kind, id == null ? "" : id, members, reading))
                 .ifPresent(drafts::add);
     }
 }

@@ -3,9 +3,9 @@ package io.duckula.common.spec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.text.Typed;
-import io.duckula.common.zk.Layout;
+import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperPaths;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.curator.framework.api.transaction.CuratorOp;
 import org.apache.curator.framework.api.transaction.TransactionOp;
@@ -45,7 +46,7 @@ public final class SpecStore {
     private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 2);
 
     private final ZooKeeperSession session;
-    private final Layout layout;
+    private final ZooKeeperPaths layout;
     private final Secrets secrets;
     private final Map<SpecKey, SpecDocument> assumed;
 
@@ -140,7 +141,7 @@ public final class SpecStore {
     public SpecDocument document(SpecKey key) {
         SpecDocument document = find(key);
         if (document == null) {
-            String nearest = Typed.nearest(
+            String nearest = UserInput.nearest(
                     key.id(), keys(key.kind()).stream().map(SpecKey::id).toList());
             throw new InvalidInputException(
                     "There is no " + key.kind() + " '" + key.id() + "'.",
@@ -330,5 +331,20 @@ public final class SpecStore {
 
     private static int cost(String path) {
         return path.getBytes(UTF_8).length + BYTES_PER_OPERATION;
+    }
+
+    /**
+     * Checks a key that a user gave.
+     *
+     * @throws InvalidInputException if there is no such job
+     */
+    public void requireJob(SpecKey key) {
+        if (!key.kind().isJob()) {
+            throw new InvalidInputException(
+                    key + " is not a job.",
+                    "The kinds of job are: "
+                            + Kind.jobs().stream().map(Kind::label).collect(Collectors.joining(", ")) + ".");
+        }
+        document(key);
     }
 }

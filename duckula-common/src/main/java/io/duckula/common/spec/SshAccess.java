@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -33,8 +33,8 @@ public record SshAccess(
      */
     public record Containers(String image, String engine, String network, List<String> runOptions) {}
 
-    static SshAccess read(Members server) {
-        boolean docker = "docker".equals(server.optional("type", Typed::fold));
+    static SshAccess read(FieldReader server) {
+        boolean docker = "docker".equals(server.optional("type", UserInput::fold));
         return new SshAccess(
                 SshLogin.read(server),
                 server.has("jump") ? SshLogin.read(server.mapping("jump")) : null,
@@ -43,7 +43,7 @@ public record SshAccess(
                 docker ? containers(server) : null);
     }
 
-    private static Containers containers(Members server) {
+    private static Containers containers(FieldReader server) {
         return new Containers(
                 server.required("image", text -> name(text, "image", "duckula:4.1.0"), ""),
                 server.optional("engine", SshAccess::path, "docker"),
@@ -55,7 +55,7 @@ public record SshAccess(
         String path = text.replaceFirst("^~/+", "");
         if (!PATH.matcher(path).matches()) {
             throw new InvalidInputException(
-                    "The path " + Typed.quote(text) + " is not allowed.",
+                    "The path " + UserInput.quote(text) + " is not allowed.",
                     "Write an absolute path, or one relative to the user's home, without ':' or '\\'.");
         }
         return path;
@@ -64,7 +64,7 @@ public record SshAccess(
     private static String name(String text, String what, String example) {
         if (!NAME.matcher(text).matches()) {
             throw new InvalidInputException(
-                    "The " + what + " " + Typed.quote(text) + " is malformed.",
+                    "The " + what + " " + UserInput.quote(text) + " is malformed.",
                     "Write a name such as " + example + ".");
         }
         return text;
@@ -73,7 +73,7 @@ public record SshAccess(
     private static String runOption(String text) {
         if (!text.matches("--[a-z][a-z-]*(=\\P{Cntrl}*)?")) {
             throw new InvalidInputException(
-                    "The run option " + Typed.quote(text) + " is malformed.",
+                    "The run option " + UserInput.quote(text) + " is malformed.",
                     "Write each as --NAME or --NAME=VALUE, such as --volume=/etc/certs:/etc/certs:ro.");
         }
         return text;

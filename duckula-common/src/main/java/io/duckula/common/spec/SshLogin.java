@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.mysql.MysqlSettings.Address;
+import io.duckula.common.net.Address;
 import io.duckula.common.secret.Secret;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +21,9 @@ public record SshLogin(
         List<HostKey> hostKeys) {
     private static final int DEFAULT_PORT = 22;
 
-    static SshLogin read(Members members) {
-        String host = members.required("host", Values::host, "localhost");
-        Address address = Values.address(host, members.optional("port", Values::port, DEFAULT_PORT));
+    static SshLogin read(FieldReader members) {
+        String host = members.required("host", FieldValues::host, "localhost");
+        Address address = FieldValues.address(host, members.optional("port", FieldValues::port, DEFAULT_PORT));
         SshLogin login = new SshLogin(
                 address.host(),
                 address.port(),

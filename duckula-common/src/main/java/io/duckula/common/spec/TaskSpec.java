@@ -28,19 +28,19 @@ public record TaskSpec(
         Placement placement,
         @Nullable String remark)
         implements JobSpec {
-    static TaskSpec read(String id, Members members) {
+    static TaskSpec read(String id, FieldReader members) {
         return new TaskSpec(
                 id,
                 members.required("instance", SpecKey::checkId, ""),
                 members.required("middleware", SpecKey::checkId, ""),
-                members.joined("rules", " & ").required("rules", Values::rules, Rules.parse("")),
+                members.joined("rules", " & ").required("rules", FieldValues::rules, Rules.parse("")),
                 members.optional("from", text -> text, "now"),
                 SerializerChoice.read(members),
-                members.optional("serverId", Values::serverId),
-                FilterMembers.read(members),
+                members.optional("serverId", FieldValues::serverId),
+                FilterFields.read(members),
                 PluginChoice.read(members),
-                members.optional("legacyValues", Values::flag, false),
-                members.optional("keysAreUnique", Values::flag, false),
+                members.optional("legacyValues", FieldValues::flag, false),
+                members.optional("keysAreUnique", FieldValues::flag, false),
                 OnBadRow.read(members),
                 Placement.read(members),
                 members.optional("remark", text -> text));

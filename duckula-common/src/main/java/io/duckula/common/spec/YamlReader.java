@@ -3,7 +3,7 @@ package io.duckula.common.spec;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.text.TextFiles;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
- * Reads the documents of one YAML text as {@link Node}s. SnakeYAML's messages quote the text, which may be a secret, so
+ * Reads the documents of one YAML text as {@link YamlNode}s. SnakeYAML's messages quote the text, which may be a secret, so
  * neither they nor its exceptions are passed on.
  */
 final class YamlReader {
@@ -66,7 +66,7 @@ final class YamlReader {
      * @throws InvalidInputException if it is malformed, after which nothing more can be read
      */
     @Nullable
-    Node next() {
+    YamlNode next() {
         try {
             return composer.checkNode() ? convert(composer.getNode(), 0) : null;
         } catch (MarkedYAMLException e) {
@@ -82,7 +82,7 @@ final class YamlReader {
         }
     }
 
-    private Node convert(org.yaml.snakeyaml.nodes.Node node, int depth) {
+    private YamlNode convert(org.yaml.snakeyaml.nodes.Node node, int depth) {
         int line = node.getStartMark().getLine() + 1;
         weight += 1 + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
         if (depth > MAX_DEPTH || weight > MAX_WEIGHT) {
@@ -92,7 +92,7 @@ final class YamlReader {
             return convertMapping(mapping, depth, line);
         }
         if (node instanceof SequenceNode sequence) {
-            return new Node.Sequence(
+            return new YamlNode.Sequence(
                     sequence.getValue().stream()
                             .map(item -> convert(item, depth + 1))
                             .toList(),
@@ -104,15 +104,15 @@ final class YamlReader {
             throw fault(line, "A value starts with ! or &, which have a meaning in YAML.", QUOTE);
         }
         if (!scalar.isPlain()) {
-            return new Node.Scalar(scalar.getValue(), false, line, linesOfBlock(scalar, line));
+            return new YamlNode.Scalar(scalar.getValue(), false, line, linesOfBlock(scalar, line));
         }
-        return new Node.Scalar(Typed.unquote(scalar.getValue()), !hasCurlyQuotes(scalar), line);
+        return new YamlNode.Scalar(UserInput.unquote(scalar.getValue()), !hasCurlyQuotes(scalar), line);
     }
 
     private static boolean hasCurlyQuotes(org.yaml.snakeyaml.nodes.Node node) {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
-                && !Typed.unquote(scalar.getValue()).equals(Typed.trim(scalar.getValue()));
+                && !UserInput.unquote(scalar.getValue()).equals(UserInput.trim(scalar.getValue()));
     }
 
     /** Where each line of a text under {@code |} or {@code >} went in its trimmed value. */
@@ -121,10 +121,10 @@ final class YamlReader {
         if (scalar.getScalarStyle() != ScalarStyle.LITERAL && scalar.getScalarStyle() != ScalarStyle.FOLDED) {
             return starts;
         }
-        String value = Typed.trim(scalar.getValue());
+        String value = UserInput.trim(scalar.getValue());
         int offset = 0;
         for (int index = header; index < lines.size() && offset < value.length(); index++) {
-            String content = Typed.trim(lines.get(index));
+            String content = UserInput.trim(lines.get(index));
             offset = value.indexOf(content, offset);
             if (offset < 0) {
                 break;
@@ -135,34 +135,34 @@ final class YamlReader {
         return starts;
     }
 
-    private Node convertMapping(MappingNode mapping, int depth, int line) {
-        List<Node.Entry> entries = new ArrayList<>();
-        List<Node.Entry> merged = new ArrayList<>();
+    private YamlNode convertMapping(MappingNode mapping, int depth, int line) {
+        List<YamlNode.Entry> entries = new ArrayList<>();
+        List<YamlNode.Entry> merged = new ArrayList<>();
         for (NodeTuple tuple : mapping.getValue()) {
-            Node value = convert(tuple.getValueNode(), depth + 1);
-            if (!(convert(tuple.getKeyNode(), depth + 1) instanceof Node.Scalar name)) {
+            YamlNode value = convert(tuple.getValueNode(), depth + 1);
+            if (!(convert(tuple.getKeyNode(), depth + 1) instanceof YamlNode.Scalar name)) {
                 throw fault(value.line(), "A list or a mapping stands where a name belongs.", QUOTE);
             }
             if (hasCurlyQuotes(tuple.getValueNode())
                     && Secret.isSecretName(name.text())
-                    && !Secrets.isReference(((Node.Scalar) value).text())) {
+                    && !Secrets.isReference(((YamlNode.Scalar) value).text())) {
                 throw fault(
                         value.line(),
                         "A secret stands in curly quotes, which may or may not be part of it.",
                         "Put the secret itself in straight single quotes.");
             }
-            List<Node> defaults = value instanceof Node.Sequence list ? list.items() : List.of(value);
+            List<YamlNode> defaults = value instanceof YamlNode.Sequence list ? list.items() : List.of(value);
             if (tuple.getKeyNode().getTag().equals(Tag.MERGE)
-                    && defaults.stream().allMatch(Node.Mapping.class::isInstance)) {
-                defaults.forEach(each -> merged.addAll(((Node.Mapping) each).entries()));
+                    && defaults.stream().allMatch(YamlNode.Mapping.class::isInstance)) {
+                defaults.forEach(each -> merged.addAll(((YamlNode.Mapping) each).entries()));
             } else {
-                entries.add(new Node.Entry(Typed.trim(name.text()), value, name.line()));
+                entries.add(new YamlNode.Entry(UserInput.trim(name.text()), value, name.line()));
             }
         }
         Set<String> given = new HashSet<>();
-        entries.forEach(entry -> given.add(Typed.fold(entry.name())));
-        merged.stream().filter(entry -> given.add(Typed.fold(entry.name()))).forEach(entries::add);
-        return new Node.Mapping(entries, line);
+        entries.forEach(entry -> given.add(UserInput.fold(entry.name())));
+        merged.stream().filter(entry -> given.add(UserInput.fold(entry.name()))).forEach(entries::add);
+        return new YamlNode.Mapping(entries, line);
     }
 
     private InvalidInputException explain(MarkedYAMLException failure) {

@@ -1,6 +1,6 @@
 package io.duckula.common.spec;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +33,8 @@ final class YamlSlips {
     static List<String> mend(String text) {
         YamlSlips slips = new YamlSlips();
         // JSON is YAML too, and may be indented with tabs.
-        boolean json = Typed.trim(text).startsWith("{") || Typed.trim(text).startsWith("[");
+        boolean json =
+                UserInput.trim(text).startsWith("{") || UserInput.trim(text).startsWith("[");
         return text.lines()
                 .map(line -> slips.mendLine(json && line.startsWith("\t") ? " " + line.stripLeading() : line))
                 .toList();
@@ -41,7 +42,7 @@ final class YamlSlips {
 
     private String mendLine(String line) {
         Matcher parts = LINE.matcher(line);
-        String content = Typed.trim(line);
+        String content = UserInput.trim(line);
         if (content.isEmpty() || !parts.matches()) {
             return content;
         }
@@ -62,7 +63,7 @@ final class YamlSlips {
         } else {
             owner = name != null ? start.length() : start.lastIndexOf('-');
         }
-        inRules = name == null ? inRules : Typed.fold(name).equals("rules");
+        inRules = name == null ? inRules : UserInput.fold(name).equals("rules");
         return start + (name == null ? "" : name + ": ") + value;
     }
 
@@ -72,7 +73,7 @@ final class YamlSlips {
 
     private static String mendValue(String written) {
         // A tab that indents is left for the parser to refuse, because its width is anyone's guess.
-        String value = written.startsWith("\t") ? written : Typed.trim(written);
+        String value = written.startsWith("\t") ? written : UserInput.trim(written);
         if (value.isEmpty() || "{['\"".indexOf(value.charAt(0)) < 0) {
             return BEFORE_COMMENT.matcher(value).replaceFirst(" #");
         }

@@ -21,11 +21,11 @@ public final class YamlTree {
      */
     public static Map<String, Object> read(String name, String text) {
         YamlReader yaml = new YamlReader(name, text);
-        Node document = nextWithContent(yaml);
+        YamlNode document = nextWithContent(yaml);
         if (document == null) {
             return new LinkedHashMap<>();
         }
-        if (!(document instanceof Node.Mapping mapping) || nextWithContent(yaml) != null) {
+        if (!(document instanceof YamlNode.Mapping mapping) || nextWithContent(yaml) != null) {
             throw new InvalidInputException(
                     name + ": This is not a set of members.",
                     "Write one NAME: VALUE a line, with an ASCII colon and a space after it.");
@@ -33,23 +33,23 @@ public final class YamlTree {
         return members(name, mapping);
     }
 
-    private static @Nullable Node nextWithContent(YamlReader yaml) {
-        Node document = yaml.next();
-        while (document instanceof Node.Scalar scalar && scalar.isNull()) {
+    private static @Nullable YamlNode nextWithContent(YamlReader yaml) {
+        YamlNode document = yaml.next();
+        while (document instanceof YamlNode.Scalar scalar && scalar.isNull()) {
             document = yaml.next();
         }
         return document;
     }
 
-    private static Map<String, Object> members(String name, Node.Mapping mapping) {
+    private static Map<String, Object> members(String name, YamlNode.Mapping mapping) {
         Map<String, Object> members = new LinkedHashMap<>();
-        for (Node.Entry entry : mapping.entries()) {
+        for (YamlNode.Entry entry : mapping.entries()) {
             // The member is not named, because it may be the second half of a password with a comma in it.
             String place = name + ":" + entry.line() + ": ";
-            if (entry.value() instanceof Node.Scalar scalar && scalar.isEmpty()) {
+            if (entry.value() instanceof YamlNode.Scalar scalar && scalar.isEmpty()) {
                 throw new InvalidInputException(place + "A member has no value.", "Give it one, or remove it.");
             }
-            boolean unset = entry.value() instanceof Node.Scalar scalar
+            boolean unset = entry.value() instanceof YamlNode.Scalar scalar
                     && scalar.isNull()
                     && !Secret.isSecretName(entry.name());
             if (!unset && members.put(entry.name(), value(name, entry.value())) != null) {
@@ -59,13 +59,13 @@ public final class YamlTree {
         return members;
     }
 
-    private static Object value(String name, Node node) {
-        if (node instanceof Node.Mapping mapping) {
+    private static Object value(String name, YamlNode node) {
+        if (node instanceof YamlNode.Mapping mapping) {
             return members(name, mapping);
         }
-        return node instanceof Node.Sequence list
+        return node instanceof YamlNode.Sequence list
                 ? list.items().stream().map(item -> value(name, item)).toList()
-                : ((Node.Scalar) node).text();
+                : ((YamlNode.Scalar) node).text();
     }
 
     /** Text that {@link #read} turns into the same members. */
@@ -76,19 +76,19 @@ public final class YamlTree {
     /** The innermost member that begins on each line of a well-formed text, such as {@code children.0.table}. */
     public static NavigableMap<Integer, String> membersByLine(String text) {
         NavigableMap<Integer, String> members = new TreeMap<>();
-        if (new YamlReader("", text).next() instanceof Node.Mapping mapping) {
+        if (new YamlReader("", text).next() instanceof YamlNode.Mapping mapping) {
             collect("", mapping, members);
         }
         return members;
     }
 
-    private static void collect(String prefix, Node node, Map<Integer, String> members) {
-        if (node instanceof Node.Mapping mapping) {
-            for (Node.Entry entry : mapping.entries()) {
+    private static void collect(String prefix, YamlNode node, Map<Integer, String> members) {
+        if (node instanceof YamlNode.Mapping mapping) {
+            for (YamlNode.Entry entry : mapping.entries()) {
                 members.put(entry.line(), prefix + entry.name());
                 collect(prefix + entry.name() + ".", entry.value(), members);
             }
-        } else if (node instanceof Node.Sequence list) {
+        } else if (node instanceof YamlNode.Sequence list) {
             for (int index = 0; index < list.items().size(); index++) {
                 collect(prefix + index + ".", list.items().get(index), members);
             }

@@ -29,7 +29,7 @@ public final class Cron {
      * @throws InvalidInputException if it is malformed, or never fires
      */
     public static String check(String text) {
-        String fields = Typed.ascii(Typed.unquote(text)).replaceAll("[\\s\\h]+", " ");
+        String fields = UserInput.ascii(UserInput.unquote(text)).replaceAll("[\\s\\h]+", " ");
         String expression = WORDS.getOrDefault(fields.toLowerCase(Locale.ROOT), fields);
         next(expression, Instant.EPOCH);
         return expression;

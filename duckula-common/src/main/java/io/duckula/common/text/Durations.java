@@ -18,10 +18,10 @@ public final class Durations {
      * @throws InvalidInputException for anything else
      */
     public static Duration parse(String text) {
-        Matcher parts = DURATION.matcher(Typed.ascii(text));
+        Matcher parts = DURATION.matcher(UserInput.ascii(text));
         if (!parts.matches()) {
             throw new InvalidInputException(
-                    Typed.quote(text) + " is not a length of time.",
+                    UserInput.quote(text) + " is not a length of time.",
                     "Write a whole number of seconds from 0 up, or one with a unit, such as 90s, 5m or 2h.");
         }
         long unit = parts.group("hours") != null ? 3600 : parts.group("minutes") != null ? 60 : 1;

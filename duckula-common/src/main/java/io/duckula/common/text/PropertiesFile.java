@@ -39,12 +39,13 @@ public final class PropertiesFile {
                 .toList();
         Map<String, PropertyLine> seen = new HashMap<>();
         for (PropertyLine line : lines) {
-            PropertyLine earlier = seen.put(Typed.fold(line.key()), line);
+            PropertyLine earlier = seen.put(UserInput.fold(line.key()), line);
             if (earlier != null
                     && setting(earlier.value()) != null
                     && !Objects.equals(setting(earlier.value()), setting(line.value()))) {
                 throw line.refuse(
-                        "The key " + Typed.quote(line.key()) + " has another value on line " + earlier.number() + ".",
+                        "The key " + UserInput.quote(line.key()) + " has another value on line " + earlier.number()
+                                + ".",
                         "Remove one of them.");
             }
         }
@@ -79,19 +80,20 @@ public final class PropertiesFile {
      * @throws InvalidInputException with the line of the first other key, and the nearest known one
      */
     public PropertiesFile only(Collection<String> known, Pattern retired) {
-        List<String> folded = known.stream().map(Typed::fold).toList();
+        List<String> folded = known.stream().map(UserInput::fold).toList();
         for (PropertyLine line : lines) {
-            String key = Typed.fold(line.key());
+            String key = UserInput.fold(line.key());
             if (!folded.contains(key) && !retired.matcher(line.key()).matches()) {
                 String nearest = known.stream()
-                        .filter(name -> Typed.fold(name).endsWith("." + key))
+                        .filter(name -> UserInput.fold(name).endsWith("." + key))
                         .findFirst()
-                        .orElseGet(() -> Typed.nearest(key, known));
+                        .orElseGet(() -> UserInput.nearest(key, known));
                 // A word alone on its line may be a password that was wrapped.
-                String name = nearest == null && line.value().isEmpty() ? "without a value" : Typed.quote(line.key());
+                String name =
+                        nearest == null && line.value().isEmpty() ? "without a value" : UserInput.quote(line.key());
                 throw line.refuse(
                         "The key " + name + " is unknown.",
-                        nearest == null ? Typed.suggest(key, known) : "Did you mean '" + nearest + "'?");
+                        nearest == null ? UserInput.suggest(key, known) : "Did you mean '" + nearest + "'?");
             }
         }
         return this;
@@ -99,10 +101,10 @@ public final class PropertiesFile {
 
     /** The value of a key, or null if it is unset. Its exact spelling wins over others. */
     public @Nullable String get(String key) {
-        String folded = Typed.fold(key);
+        String folded = UserInput.fold(key);
         PropertyLine found = null;
         for (PropertyLine line : lines) {
-            boolean other = Typed.fold(line.key()).equals(folded)
+            boolean other = UserInput.fold(line.key()).equals(folded)
                     && (found == null
                             || setting(found.value()) == null
                             || !found.key().equals(key));
@@ -132,7 +134,7 @@ public final class PropertiesFile {
 
     /** A value from a file or a variable without surrounding blanks and quotes, or null if it means unset. */
     public static @Nullable String setting(@Nullable String written) {
-        String value = written == null ? "" : Typed.unquote(written);
+        String value = written == null ? "" : UserInput.unquote(written);
         return value.isEmpty() || value.equalsIgnoreCase("null") ? null : value;
     }
 }

@@ -34,8 +34,8 @@ record PropertyLine(Path file, int number, String key, String value) {
                 whole.append('\n').append(lines.get(next++));
             }
             load(whole.toString(), file, number)
-                    .forEach((key, value) -> read.add(
-                            new PropertyLine(file, number, Typed.trim(key.toString()), Typed.trim(value.toString()))));
+                    .forEach((key, value) -> read.add(new PropertyLine(
+                            file, number, UserInput.trim(key.toString()), UserInput.trim(value.toString()))));
         }
         return read;
     }

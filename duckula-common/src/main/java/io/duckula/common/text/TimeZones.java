@@ -16,7 +16,7 @@ public final class TimeZones {
      * @throws InvalidInputException for anything else, abbreviations such as {@code CST} included
      */
     public static ZoneId parse(String text) {
-        String name = Typed.ascii(Typed.unquote(text));
+        String name = UserInput.ascii(UserInput.unquote(text));
         String id = ZoneId.getAvailableZoneIds().stream()
                 .filter(name::equalsIgnoreCase)
                 .findFirst()
@@ -25,9 +25,9 @@ public final class TimeZones {
             return ZoneId.of(id);
         } catch (DateTimeException e) {
             String nearest =
-                    name.contains("/") ? Typed.nearest(name, new TreeSet<>(ZoneId.getAvailableZoneIds())) : null;
+                    name.contains("/") ? UserInput.nearest(name, new TreeSet<>(ZoneId.getAvailableZoneIds())) : null;
             throw new InvalidInputException(
-                    "The time zone " + Typed.quote(name) + " is unknown or ambiguous.",
+                    "The time zone " + UserInput.quote(name) + " is unknown or ambiguous.",
                     nearest != null
                             ? "Did you mean '" + nearest + "'?"
                             : "Name a region such as Asia/Shanghai, or an offset such as +08:00.",

@@ -57,7 +57,7 @@ public final class Times {
      * @throws InvalidInputException if it is impossible or ambiguous
      */
     public static @Nullable Instant parse(String text, ZoneId zone) {
-        String shown = Typed.ascii(Typed.unquote(text)).replaceAll("\\s+", " ");
+        String shown = UserInput.ascii(UserInput.unquote(text)).replaceAll("\\s+", " ");
         if (shown.length() > LONGEST) {
             return null;
         }

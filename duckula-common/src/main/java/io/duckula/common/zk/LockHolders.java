@@ -46,7 +46,7 @@ public final class LockHolders {
     }
 
     static List<Holder> all(ZooKeeperSession session) {
-        Layout layout = session.layout();
+        ZooKeeperPaths layout = session.layout();
         Map<String, String> names = new TreeMap<>();
         String election = layout.fleet("leader");
         session.children(election).forEach(node -> names.put(election + "/" + node, "a console"));

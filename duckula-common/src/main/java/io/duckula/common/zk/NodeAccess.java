@@ -1,7 +1,7 @@
 package io.duckula.common.zk;
 
 import io.duckula.common.Backoff;
-import io.duckula.common.zk.Obstacles.Obstacle;
+import io.duckula.common.zk.LockoutChecks.Obstacle;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import java.time.Duration;
@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * Restricts the root and all under it to the session's login. Nodes above the root are left to others.
  *
  * <p>An open root stays open, with all that is added to it, while restricting it would lock somebody out; every session
- * watches for the end of that. The node {@link Layout#access} is created first, which decides between rival logins, and
+ * watches for the end of that. The node {@link ZooKeeperPaths#access} is created first, which decides between rival logins, and
  * is written to last. So whoever finds it unwritten finishes the work, and whoever finds it written has nothing to do.
  */
 final class NodeAccess implements ACLProvider {
@@ -41,9 +41,9 @@ final class NodeAccess implements ACLProvider {
     }
 
     private final ZooKeeperSession session;
-    private final Login login;
+    private final SessionLogin login;
     private final OwnNodes nodes;
-    private final Obstacles obstacles;
+    private final LockoutChecks obstacles;
     private final String marker;
     private final Thread watcher = new Thread(this::watch, "ZooKeeper access");
     private final AtomicBoolean createdOpenNodes = new AtomicBoolean();
@@ -52,11 +52,11 @@ final class NodeAccess implements ACLProvider {
     private volatile boolean finished;
     private boolean hadLogin;
 
-    NodeAccess(ZooKeeperSession session, Login login) {
+    NodeAccess(ZooKeeperSession session, SessionLogin login) {
         this.session = session;
         this.login = login;
         this.nodes = new OwnNodes(session);
-        this.obstacles = new Obstacles(session, login);
+        this.obstacles = new LockoutChecks(session, login);
         this.marker = session.layout().access();
         this.finished = session.settings().hasNoLogin();
     }

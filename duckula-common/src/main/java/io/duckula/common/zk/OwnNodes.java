@@ -12,7 +12,7 @@ import org.apache.zookeeper.ZooDefs;
 
 /** The nodes of one installation. Those of other programs and installations are never touched, wherever they lie. */
 final class OwnNodes {
-    /** All that {@link Layout} puts directly under the root. */
+    /** All that {@link ZooKeeperPaths} puts directly under the root. */
     private static final Set<String> TOP = Set.of(
             "access", "console", "fleet", "hash-key", "indexes", "instances", "jobs", "specs", "webhook-election");
 
@@ -32,7 +32,7 @@ final class OwnNodes {
     }
 
     /** Restricts each to the login, parents first, so that no stranger adds a child that is then overlooked. */
-    void restrict(Login login) {
+    void restrict(SessionLogin login) {
         boolean shared = root.equals("/") || !Collections.disjoint(session.children(root), ORIGINAL);
         if (!shared) {
             restrict(List.of(root), login);
@@ -57,7 +57,7 @@ final class OwnNodes {
     }
 
     /** Returns those that have children. */
-    private List<String> restrict(List<String> paths, Login login) {
+    private List<String> restrict(List<String> paths, SessionLogin login) {
         CuratorFramework client = session.client();
         Map<String, CuratorEvent> nodes = BulkRead.acls(session, paths);
         List<String> open = nodes.values().stream()

@@ -29,14 +29,14 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
 
     private final ZooKeeperSettings settings;
     private final CuratorFramework client;
-    private final Layout layout;
-    private final Login login;
+    private final ZooKeeperPaths layout;
+    private final SessionLogin login;
     private final NodeAccess access;
 
     private ZooKeeperSession(ZooKeeperSettings settings) {
         this.settings = settings;
-        this.layout = new Layout(settings.root());
-        this.login = new Login(settings);
+        this.layout = new ZooKeeperPaths(settings.root());
+        this.login = new SessionLogin(settings);
         this.access = new NodeAccess(this, login);
         this.client = CuratorFrameworkFactory.builder()
                 .zookeeperFactory(login)
@@ -95,7 +95,7 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
         return client;
     }
 
-    public Layout layout() {
+    public ZooKeeperPaths layout() {
         return layout;
     }
 

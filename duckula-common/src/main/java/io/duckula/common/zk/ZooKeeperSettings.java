@@ -3,7 +3,7 @@ package io.duckula.common.zk;
 import io.duckula.common.Installation;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.text.PropertiesFile;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -146,14 +146,14 @@ public record ZooKeeperSettings(
         String millis = file.get(key);
         if (millis != null && !millis.matches("[1-9][0-9]{0,8}")) {
             throw new InvalidInputException(
-                    key + " in " + path + " is " + Typed.quote(millis) + ".",
+                    key + " in " + path + " is " + UserInput.quote(millis) + ".",
                     "Write a number of milliseconds, such as 9000.");
         }
         return millis == null ? DEFAULT_TIMEOUT : Duration.ofMillis(Long.parseLong(millis));
     }
 
     private static String checkAddress(String written) {
-        String address = Typed.ascii(written).replaceAll("\\s*,\\s*", ",");
+        String address = UserInput.ascii(written).replaceAll("\\s*,\\s*", ",");
         String problem =
                 "The ZooKeeper address " + (address.contains("@") ? "" : "'" + address + "' ") + "is malformed.";
         String cure = "Write HOST:PORT, or several with commas between them.";

@@ -8,8 +8,8 @@ import io.duckula.common.job.Destination;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.spec.Draft;
 import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -66,7 +66,7 @@ class JobIndexesIT {
         }
     }
 
-    private Draft parse(String yaml) {
+    private ParsedSpec parse(String yaml) {
         SpecParser parser = new SpecParser(specs.secrets());
         parser.read("in.yaml", yaml);
         assertThat(parser.faults()).isEmpty();

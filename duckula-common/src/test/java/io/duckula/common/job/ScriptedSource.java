@@ -13,7 +13,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Does what a test tells it to, and is idle in between. Its mark is a row's id, stored as the entry {@code checkpoint}. */
+/** Does what a test tells it to, and is idle in between. Its position is a row's id, stored as the entry {@code checkpoint}. */
 class ScriptedSource implements Source<Integer> {
     private static final Consumer<ChangeSink<Integer>> END = sink -> {};
 
@@ -35,7 +35,7 @@ class ScriptedSource implements Source<Integer> {
     void insert(int... ids) {
         script.add(sink -> Arrays.stream(ids).forEach(id -> {
             sink.emit(Orders.insert(id), 100);
-            sink.mark(id);
+            sink.reached(id);
         }));
     }
 

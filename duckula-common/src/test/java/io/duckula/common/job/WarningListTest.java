@@ -2,7 +2,7 @@ package io.duckula.common.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.zk.Layout;
+import io.duckula.common.zk.ZooKeeperPaths;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,8 @@ class WarningListTest {
     void aLongKeyIsClearedByItsFullOrItsShownForm() {
         String key = "\ud83e\udd86".repeat(300);
         WarningList list = WarningList.read(
-                NONE.with(key, "Text.", "Cure.", Instant.EPOCH).toBytes(), new JobNodes(new Layout("/"), "task", "a"));
+                NONE.with(key, "Text.", "Cure.", Instant.EPOCH).toBytes(),
+                new JobNodes(new ZooKeeperPaths("/"), "task", "a"));
 
         assertThat(list.without(key).warnings()).isEmpty();
         assertThat(list.without(list.warnings().get(0).key()).warnings()).isEmpty();

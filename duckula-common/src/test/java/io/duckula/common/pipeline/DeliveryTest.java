@@ -63,7 +63,7 @@ class DeliveryTest {
     void marksWithoutChangesAdvanceEvenIfTheSourceNeverFlushes() {
         ManualReceiver receiver = new ManualReceiver(1);
         try (Rig rig = new Rig(receiver)) {
-            IntStream.rangeClosed(1, 5000).forEach(rig.sink::mark);
+            IntStream.rangeClosed(1, 5000).forEach(rig.sink::reached);
 
             await().until(() -> rig.pipeline.acknowledged() != null);
             rig.pipeline.finish();

@@ -52,7 +52,7 @@ class PreparationTest {
             try (Rig rig = new Rig(new Route(List.of(), null, carriesDdl, receiver))) {
                 rig.sink.emit(Orders.ddl(SchemaChange.Kind.TRUNCATE), 10);
                 rig.sink.emit(Orders.ddl(SchemaChange.Kind.ALTER), 10);
-                rig.sink.mark(7);
+                rig.sink.reached(7);
                 rig.pipeline.finish();
 
                 assertThat(rig.pipeline.acknowledged()).isEqualTo(7);

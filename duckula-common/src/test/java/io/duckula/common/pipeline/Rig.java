@@ -28,7 +28,7 @@ final class Rig implements OutageListener, AutoCloseable {
     static final int BACKLOG_BYTES = 1 << 18;
 
     final MetricRegistry metrics = new MetricRegistry();
-    final Gate gate = Gate.open();
+    final SendPermit gate = SendPermit.open();
     final CompletableFuture<DuckulaException> failure = new CompletableFuture<>();
     final Pipeline<Integer> pipeline;
     final ChangeSink<Integer> sink;
@@ -62,10 +62,10 @@ final class Rig implements OutageListener, AutoCloseable {
         };
     }
 
-    /** Emits inserts as one transaction, whose mark is the last id. */
+    /** Emits inserts as one transaction, whose position is the last id. */
     void commit(int... ids) {
         Arrays.stream(ids).forEach(id -> sink.emit(Orders.insert(id), 100));
-        sink.mark(ids[ids.length - 1]);
+        sink.reached(ids[ids.length - 1]);
     }
 
     long count(String name) {

@@ -48,34 +48,34 @@ class SimulationTest {
                     return Orders.update(random.nextInt(10) == 0 ? random.nextInt(KEYS) : key, key, serial * 2L + 1);
                 })
                 .toList();
-        NavigableSet<Integer> marks = new TreeSet<>(Set.of(0, CHANGES));
-        random.ints(CHANGES / 3, 1, CHANGES).forEach(marks::add);
+        NavigableSet<Integer> positions = new TreeSet<>(Set.of(0, CHANGES));
+        random.ints(CHANGES / 3, 1, CHANGES).forEach(positions::add);
 
         try (Rig rig = new Rig(new Route(List.of(), inflating, true, target))) {
             target.rig = rig;
             if (badSerial < 0) {
-                feed(rig, changes, marks, random);
+                feed(rig, changes, positions, random);
                 assertThat(rig.pipeline.acknowledged()).isEqualTo(CHANGES);
                 assertThat(target.rows).isEqualTo(fold(changes));
                 assertThat(rig.count("update") + rig.count("insert")).isEqualTo(CHANGES);
                 assertThat(rig.queueBytes()).isZero();
                 assertThat(rig.outage).isNull();
             } else {
-                assertThatThrownBy(() -> feed(rig, changes, marks, random))
+                assertThatThrownBy(() -> feed(rig, changes, positions, random))
                         .hasMessageContaining("at position p" + (badSerial * 2 + 1) + ".");
-                assertThat(rig.pipeline.acknowledged()).isEqualTo(marks.lower(badSerial));
+                assertThat(rig.pipeline.acknowledged()).isEqualTo(positions.lower(badSerial));
             }
             target.checkInvariants();
         }
         assertThat(target.violations).isEmpty();
     }
 
-    private static void feed(Rig rig, List<Change> changes, Set<Integer> marks, Random random) {
-        rig.sink.mark(0);
+    private static void feed(Rig rig, List<Change> changes, Set<Integer> positions, Random random) {
+        rig.sink.reached(0);
         for (int serial = 1; serial <= changes.size(); serial++) {
             rig.sink.emit(changes.get(serial - 1), random.nextInt(LARGEST_CHANGE));
-            if (marks.contains(serial)) {
-                rig.sink.mark(serial);
+            if (positions.contains(serial)) {
+                rig.sink.reached(serial);
             }
             if (random.nextInt(20) == 0) {
                 rig.sink.flush();
@@ -153,9 +153,9 @@ class SimulationTest {
         }
 
         synchronized void checkInvariants() {
-            Integer mark = rig.pipeline.acknowledged();
-            if (mark != null && mark >= reportedDurable.nextClearBit(1)) {
-                violations.add("mark " + mark + " was acknowledged early");
+            Integer position = rig.pipeline.acknowledged();
+            if (position != null && position >= reportedDurable.nextClearBit(1)) {
+                violations.add("mark " + position + " was acknowledged early");
             }
             if (rig.queueBytes() > Rig.BACKLOG_BYTES * 5L / 2) {
                 violations.add("holds " + rig.queueBytes() + " bytes");

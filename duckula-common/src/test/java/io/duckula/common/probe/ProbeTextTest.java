@@ -3,7 +3,7 @@ package io.duckula.common.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.duckula.common.job.Vitals;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,8 @@ class ProbeTextTest {
 
     @Test
     void unknownValuesAreLeftOut() {
-        Vitals vitals = new Vitals(Vitals.Phase.RUNNING, null, 1500L, Map.of("insert", 3L, "lagRecords", 7L));
+        LocalStatus vitals =
+                new LocalStatus(LocalStatus.Phase.RUNNING, null, 1500L, Map.of("insert", 3L, "lagRecords", 7L));
 
         assertThat(PrometheusText.of("task", "a", vitals, null, 2).lines())
                 .contains(
@@ -56,8 +57,8 @@ class ProbeTextTest {
     @Property(seed = "1", tries = 200)
     void aPluginsCounterStaysInsideItsLabel(
             @ForAll @Chars({'a', '"', '\\', '\n', '}', ' ', '鸭'}) @StringLength(max = 12) String name) {
-        String text =
-                PrometheusText.of("task", "a", new Vitals(Vitals.Phase.RUNNING, null, null, Map.of(name, 5L)), 0, 0);
+        String text = PrometheusText.of(
+                "task", "a", new LocalStatus(LocalStatus.Phase.RUNNING, null, null, Map.of(name, 5L)), 0, 0);
 
         String start = "duckula_other{kind=\"task\",id=\"a\",name=\"";
         String sample = text.substring(text.indexOf(start) + start.length());

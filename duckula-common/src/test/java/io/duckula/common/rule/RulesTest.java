@@ -3,7 +3,7 @@ package io.duckula.common.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
 import java.util.List;
@@ -29,9 +29,9 @@ class RulesTest {
                 .withItems(Map.of("startid", "x" + startId, "numdump", ""));
 
         assertThat(rules.match("shop_x7Kp_00", "order_Ab12_013").items())
-                .isEqualTo(Map.of("topic", "a", "startid", Typed.trim("x" + startId)));
+                .isEqualTo(Map.of("topic", "a", "startid", UserInput.trim("x" + startId)));
         assertThat(rules.match("d", "t1").items())
-                .isEqualTo(Map.of("ddl", "true", "startid", Typed.trim("x" + startId)));
+                .isEqualTo(Map.of("ddl", "true", "startid", UserInput.trim("x" + startId)));
         assertThat(rules.match("shop", "order")).isNull();
     }
 

@@ -3,7 +3,7 @@ package io.duckula.common.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.Finding;
 import io.duckula.tls.TlsMode;
@@ -31,7 +31,7 @@ class SpecParserTest {
 
     @Test
     void givesAnInstanceItsDefaults() {
-        MysqlSettings settings = one(InstanceSpec.class, INSTANCE).settings();
+        ConnectionSettings settings = one(InstanceSpec.class, INSTANCE).settings();
 
         assertThat(settings.hosts()).hasToString("[db:3306]");
         assertThat(settings.password().get()).isEmpty();
@@ -54,7 +54,7 @@ class SpecParserTest {
 
     @Test
     void readsAnInstanceInAnySpelling() {
-        MysqlSettings settings = one(InstanceSpec.class, """
+        ConnectionSettings settings = one(InstanceSpec.class, """
                         ---
                         # nothing here
                         ---
@@ -73,7 +73,7 @@ class SpecParserTest {
         assertThat(settings.password().get()).isEqualTo("from-env");
         assertThat(settings.zone()).isEqualTo(ZoneId.of("Asia/Shanghai"));
         assertThat(settings.tls())
-                .isEqualTo(new MysqlSettings.Tls(TlsMode.VERIFY_IDENTITY, Path.of("/ca.pem"), null, null));
+                .isEqualTo(new ConnectionSettings.Tls(TlsMode.VERIFY_IDENTITY, Path.of("/ca.pem"), null, null));
         assertThat(one(InstanceSpec.class, INSTANCE + "timeZone: +8:00").timeZone())
                 .isEqualTo(ZoneOffset.ofHours(8));
     }
@@ -258,12 +258,12 @@ class SpecParserTest {
     @Property(seed = "4", tries = 500)
     void whatIsPrintedReadsBackTheSame(@ForAll("texts") String text) {
         String quoted = text.codePoints().mapToObj("\\U%08x"::formatted).collect(Collectors.joining("", "\"", "\""));
-        Draft draft = parse(
+        ParsedSpec draft = parse(
                         "{kind: middleware, id: m, type: t, password: %s, properties: {note: %1$s}}".formatted(quoted))
                 .drafts()
                 .get(0);
 
-        Draft again = parse(draft.document().toYaml()).drafts().get(0);
+        ParsedSpec again = parse(draft.document().toYaml()).drafts().get(0);
 
         assertThat(again.document()).isEqualTo(draft.document());
         assertThat(((MiddlewareSpec) again.spec()).options().get("password")).isEqualTo(text);

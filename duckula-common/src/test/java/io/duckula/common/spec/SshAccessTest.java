@@ -25,7 +25,7 @@ class SshAccessTest {
 
     @Test
     void storesEverySecretEncryptedAndReadsItBack() {
-        Draft draft = parse("""
+        ParsedSpec draft = parse("""
                         type: Docker, host: 'worker:2222', user: me, privateKey: "key\\nhidden", passphrase: hidden,
                         hostKey: %s root@worker, directory: ~/jobs, image: duckula,
                         jump: {host: gate, user: guest, password: hidden}""".formatted(KEY)).drafts().get(0);

@@ -247,6 +247,6 @@ class TypedSpecsTest {
     private static List<SpecDocument> documents(String yaml) {
         SpecParser parsed = new SpecParser(SECRETS).read("in.yaml", yaml);
         assertThat(parsed.faults()).as(yaml).isEmpty();
-        return parsed.drafts().stream().map(Draft::document).toList();
+        return parsed.drafts().stream().map(ParsedSpec::document).toList();
     }
 }

@@ -5,9 +5,8 @@ import com.lmax.disruptor.EventHandler;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
-import io.duckula.common.mysql.read.SourceReader;
-import io.duckula.common.mysql.read.TableRequest;
-import java.time.Instant;
+import io.duckula.common.source.read.Chunk;
+import io.duckula.common.source.read.SnapshotReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -32,8 +31,8 @@ final class ReadAhead implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ReadAhead.class);
 
     /** A chunk, and its rows: empty if the taker must read them. */
-    record Job(Chunk chunk, CompletableFuture<Optional<List<Piece>>> outcome) {
-        Optional<List<Piece>> await() {
+    record Job(Chunk chunk, CompletableFuture<Optional<List<RowBatch>>> outcome) {
+        Optional<List<RowBatch>> await() {
             try {
                 return outcome.get();
             } catch (InterruptedException interrupted) {
@@ -46,13 +45,13 @@ final class ReadAhead implements AutoCloseable {
     }
 
     private final ScanLimits limits;
-    private final List<SourceReader> readers;
+    private final List<SnapshotReader> readers;
     private final Disruptor<AtomicReference<@Nullable Job>> disruptor;
     private final RingBuffer<AtomicReference<@Nullable Job>> ring;
     private final Queue<Job> pending = new ConcurrentLinkedQueue<>();
     private volatile boolean closed;
 
-    ReadAhead(SourceReader source, ScanLimits limits, String jobName) {
+    ReadAhead(SnapshotReader source, ScanLimits limits, String jobName) {
         this.limits = limits;
         this.readers = Stream.generate(source::sibling).limit(limits.readers()).toList();
         // The ring is far longer than what is in flight, so that a busy reader's sequence never holds the producer up.
@@ -66,7 +65,7 @@ final class ReadAhead implements AutoCloseable {
                 },
                 ProducerType.SINGLE,
                 new BlockingWaitStrategy());
-        for (SourceReader reader : readers) {
+        for (SnapshotReader reader : readers) {
             EventHandler<AtomicReference<@Nullable Job>> handler =
                     (slot, sequence, endOfBatch) -> claim(slot.getAndSet(null), reader);
             disruptor.handleEventsWith(handler);
@@ -92,7 +91,7 @@ final class ReadAhead implements AutoCloseable {
         return pending.poll();
     }
 
-    private void claim(@Nullable Job job, SourceReader reader) {
+    private void claim(@Nullable Job job, SnapshotReader reader) {
         if (job == null) {
             return;
         }
@@ -105,16 +104,12 @@ final class ReadAhead implements AutoCloseable {
         }
     }
 
-    private Optional<List<Piece>> load(Chunk chunk, SourceReader reader) {
-        TableRequest request = chunk.selection().request();
+    private Optional<List<RowBatch>> load(Chunk chunk, SnapshotReader reader) {
         long room = limits.chunkBytes();
-        Instant readAt = Instant.now();
-        return reader.read(request, chunk::range, read -> {
-            PieceCutter cutter = new PieceCutter(request, read, readAt);
-            return read.forEachUpTo(chunk.tail(), room, row -> cutter.add(row, room))
-                    ? Optional.of(cutter.cut())
-                    : Optional.empty();
-        });
+        RowBatchBuilder batch = new RowBatchBuilder(chunk.selection().request());
+        return reader.read(chunk, room, (version, row) -> batch.add(version, row, room))
+                ? Optional.of(batch.take())
+                : Optional.empty();
     }
 
     /** Safe from any thread; it releases a taker that is waiting. */
@@ -122,7 +117,7 @@ final class ReadAhead implements AutoCloseable {
     public void close() {
         closed = true;
         disruptor.halt();
-        readers.forEach(SourceReader::close);
+        readers.forEach(SnapshotReader::close);
         pending.forEach(job -> job.outcome.complete(Optional.empty()));
     }
 }

@@ -9,7 +9,7 @@ package io.duckula.dump.chunk;
  */
 public record ScanLimits(int readers, int chunkRows, long rowsPerSecond) {
     private static final long READ_AHEAD_BYTES = 16 << 20;
-    private static final int PIECES_PER_SECOND = 4;
+    private static final int BATCHES_PER_SECOND = 4;
 
     /** The chunks that are read ahead: two for each reader, rounded up to a power of two. */
     int ringSlots() {
@@ -25,6 +25,6 @@ public record ScanLimits(int readers, int chunkRows, long rowsPerSecond) {
     int maxRows() {
         return rowsPerSecond == 0
                 ? chunkRows
-                : (int) Math.max(1, Math.min(chunkRows, rowsPerSecond / PIECES_PER_SECOND));
+                : (int) Math.max(1, Math.min(chunkRows, rowsPerSecond / BATCHES_PER_SECOND));
     }
 }

@@ -1,13 +1,14 @@
 package io.duckula.dump.chunk;
 
 import io.duckula.common.job.JobContext;
-import io.duckula.common.mysql.read.MissingTableException;
-import io.duckula.common.mysql.read.SourceReader;
-import io.duckula.common.mysql.read.TableRequest;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.read.Chunk;
+import io.duckula.common.source.read.MissingTableException;
+import io.duckula.common.source.read.ScanPosition;
+import io.duckula.common.source.read.SnapshotReader;
+import io.duckula.common.source.read.TableSelection;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -26,30 +27,30 @@ public final class TableScan implements AutoCloseable {
     /** Takes what a scan finds, on the thread that runs it. */
     public interface Handler {
         /** Takes at least one row. If it throws {@link RetriableException}, their chunk is handed over again. */
-        void rows(Piece piece);
+        void rows(RowBatch read);
 
-        /** Says that every row up to here was handed over, so that a later scan may start from this cursor. */
-        default void reached(Cursor cursor) {}
+        /** Says that every row up to here was handed over, so that a later scan may start from this position. */
+        default void reached(ScanPosition position) {}
     }
 
-    private final SourceReader reader;
+    private final SnapshotReader reader;
     private final ScanLimits limits;
     private final JobContext context;
-    private final Pacer pacer;
+    private final Throttle throttle;
     private final Deque<Chunker> chunkers = new ArrayDeque<>();
     private volatile @Nullable ReadAhead readAhead;
 
     /** Reads over connections of its own, like that of {@code source}. */
-    public TableScan(SourceReader source, ScanLimits limits, JobContext context) {
+    public TableScan(SnapshotReader source, ScanLimits limits, JobContext context) {
         this.reader = source.sibling();
         this.limits = limits;
         this.context = context;
-        this.pacer = new Pacer(context, limits.rowsPerSecond());
+        this.throttle = new Throttle(context, limits.rowsPerSecond());
     }
 
     /** For a handler that has waits of its own, which should end with the scan. */
-    public Pacer pacer() {
-        return pacer;
+    public Throttle throttle() {
+        return throttle;
     }
 
     /**
@@ -58,7 +59,7 @@ public final class TableScan implements AutoCloseable {
      * @param from where an earlier scan came to, or null
      * @throws CancellationException if the scan is closed
      */
-    public void run(List<TableSelection> tables, @Nullable Cursor from, Handler handler) {
+    public void run(List<TableSelection> tables, @Nullable ScanPosition from, Handler handler) {
         try (ReadAhead ahead = new ReadAhead(reader, limits, context.jobName())) {
             readAhead = ahead;
             plan(tables, from);
@@ -71,28 +72,28 @@ public final class TableScan implements AutoCloseable {
                     warnGone(name);
                 } catch (Chunk.KeyChangedException changed) {
                     discard(ahead);
-                    plan(tables, Cursor.startOf(name));
+                    plan(tables, ScanPosition.startOf(name));
                 }
             }
         }
     }
 
-    private void plan(List<TableSelection> tables, @Nullable Cursor from) {
+    private void plan(List<TableSelection> tables, @Nullable ScanPosition from) {
         chunkers.clear();
         tables.stream()
                 .filter(table -> from == null || TableSelection.ORDER.compare(table.name(), from.table()) >= 0)
                 .sorted(Comparator.comparing(TableSelection::name, TableSelection.ORDER))
                 .forEach(table -> chunkers.add(new Chunker(
                         table,
-                        from != null && from.table().equals(table.name()) ? from : Cursor.startOf(table.name()),
+                        from != null && from.table().equals(table.name()) ? from : ScanPosition.startOf(table.name()),
                         reader,
                         limits)));
     }
 
     private ReadAhead.@Nullable Job next(ReadAhead ahead) {
-        pacer.pause(Duration.ZERO);
+        throttle.pause(Duration.ZERO);
         while (ahead.hasRoom() && !chunkers.isEmpty()) {
-            pacer.persist(() -> divide(chunkers.element(), ahead));
+            throttle.retry(() -> divide(chunkers.element(), ahead));
         }
         return ahead.take();
     }
@@ -117,36 +118,32 @@ public final class TableScan implements AutoCloseable {
     }
 
     private void deliver(ReadAhead.Job job, Handler handler) {
-        Optional<List<Piece>> loaded = job.await();
-        pacer.persist(
-                () -> loaded.ifPresentOrElse(pieces -> handOver(pieces, handler), () -> stream(job.chunk(), handler)));
+        Optional<List<RowBatch>> loaded = job.await();
+        throttle.retry(() ->
+                loaded.ifPresentOrElse(batches -> handOver(batches, handler), () -> stream(job.chunk(), handler)));
     }
 
-    /** Reads a chunk of any size, at the pace of the handler. */
+    /** Reads a chunk of any size, as fast as the handler takes it. */
     private void stream(Chunk chunk, Handler handler) {
-        TableRequest request = chunk.selection().request();
-        Instant readAt = Instant.now();
-        List<Piece> rest = reader.read(request, chunk::range, read -> {
-            PieceCutter cutter = new PieceCutter(request, read, readAt);
-            read.forEach(chunk.tail(), row -> {
-                if (!cutter.add(row, limits.chunkBytes() / 2) || cutter.size() == limits.maxRows()) {
-                    handOver(cutter.cut(), handler);
-                }
-            });
-            return cutter.cut();
+        RowBatchBuilder batch = new RowBatchBuilder(chunk.selection().request());
+        reader.read(chunk, Long.MAX_VALUE, (version, row) -> {
+            if (!batch.add(version, row, limits.chunkBytes() / 2) || batch.size() == limits.maxRows()) {
+                handOver(batch.take(), handler);
+            }
+            return true;
         });
-        handOver(rest, handler);
+        handOver(batch.take(), handler);
     }
 
-    private void handOver(List<Piece> pieces, Handler handler) {
-        for (Piece piece : pieces) {
+    private void handOver(List<RowBatch> batches, Handler handler) {
+        for (RowBatch read : batches) {
             // A table in one piece may take hours, during which an outage that has ended must not be shown.
             context.recovered();
             if (!chunkers.isEmpty()) {
-                chunkers.element().observe(piece);
+                chunkers.element().observe(read);
             }
-            pacer.admit(piece.rows().size());
-            handler.rows(piece);
+            throttle.admit(read.rows().size());
+            handler.rows(read);
         }
     }
 
@@ -160,7 +157,7 @@ public final class TableScan implements AutoCloseable {
     /** Ends {@link #run}, and disconnects. Safe from any thread. */
     @Override
     public void close() {
-        pacer.stop();
+        throttle.stop();
         reader.close();
         ReadAhead ahead = readAhead;
         if (ahead != null) {

@@ -1,7 +1,7 @@
 package io.duckula.dump.verify;
 
-import io.duckula.common.mysql.read.Lookup;
-import io.duckula.dump.chunk.TableSelection;
+import io.duckula.common.source.read.Lookup;
+import io.duckula.common.source.read.TableSelection;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
@@ -47,31 +47,32 @@ final class Owners {
      * @param compared null unless the table is among those that are verified
      */
     private record Owner(
-            OpenFeed feed,
-            OpenFeed allJobs,
+            VerifySession input,
+            VerifySession allJobs,
             TableSelection whole,
             Table table,
             @Nullable TableSelection compared) {}
 
     private final List<Owner> owners = new ArrayList<>();
 
-    /** {@code feeds} may name an instance more than once; {@code own} is asked first. */
-    Owners(String area, OpenFeed own, List<OpenFeed> feeds) {
+    /** {@code inputs} may name an instance more than once; {@code own} is asked first. */
+    Owners(String area, VerifySession own, List<VerifySession> inputs) {
         Set<List<Object>> seen = new HashSet<>();
-        for (OpenFeed feed : Stream.concat(Stream.of(own), feeds.stream()).toList()) {
-            OpenFeed allJobs = feeds.stream()
-                    .filter(each -> each.instance().equals(feed.instance()))
+        for (VerifySession input :
+                Stream.concat(Stream.of(own), inputs.stream()).toList()) {
+            VerifySession allJobs = inputs.stream()
+                    .filter(each -> each.instance().equals(input.instance()))
                     .findFirst()
-                    .orElse(feed);
-            for (TableSelection selection : feed.tables()) {
+                    .orElse(input);
+            for (TableSelection selection : input.tables()) {
                 Rule rule = selection.request().rule();
                 TableSelection whole = TableSelection.whole(selection.name(), rule);
-                Table table = seen.add(List.of(feed.instance(), selection.name(), rule.items()))
-                        ? feed.describe(whole)
+                Table table = seen.add(List.of(input.instance(), selection.name(), rule.items()))
+                        ? input.describe(whole)
                         : null;
                 if (table != null
-                        && feed.persist(() -> feed.inspector().area(table)).equals(area)) {
-                    owners.add(new Owner(feed, allJobs, whole, table, feed.equals(own) ? selection : null));
+                        && input.retry(() -> input.inspector().area(table)).equals(area)) {
+                    owners.add(new Owner(input, allJobs, whole, table, input.equals(own) ? selection : null));
                 }
             }
         }
@@ -83,7 +84,7 @@ final class Owners {
                 .map(entry -> new Unowned(entry, Change.NO_VERSION, true, null, null))
                 .toList();
         for (Owner owner : owners) {
-            left = OpenFeed.batches(left).stream()
+            left = VerifySession.batches(left).stream()
                     .flatMap(batch -> ask(owner, batch).stream())
                     .toList();
         }
@@ -91,12 +92,12 @@ final class Owners {
     }
 
     private static List<Unowned> ask(Owner owner, List<Unowned> batch) {
-        Inspector inspector = owner.feed.inspector();
+        Inspector inspector = owner.input.inspector();
         List<Unowned> left = new ArrayList<>();
         List<Unowned> asked = new ArrayList<>();
         List<Row> keys = new ArrayList<>();
         for (Unowned each : batch) {
-            Optional<Row> key = owner.feed.persist(() -> Optional.ofNullable(inspector.keyOf(each.entry, owner.table)));
+            Optional<Row> key = owner.input.retry(() -> Optional.ofNullable(inspector.keyOf(each.entry, owner.table)));
             if (key.isEmpty()) {
                 left.add(each);
             } else if (presentColumns(key.get()).isEmpty()) {
@@ -107,7 +108,7 @@ final class Owners {
             }
         }
         keys = keyedByPresentColumns(keys);
-        Lookup lookup = keys.isEmpty() ? null : owner.feed.find(owner.whole, keys);
+        Lookup lookup = keys.isEmpty() ? null : owner.input.find(owner.whole, keys);
         if (lookup == null) {
             left.addAll(asked);
             return left;
@@ -122,7 +123,7 @@ final class Owners {
                     : written.next().map(Change::row).orElse(null);
             if (row == null) {
                 left.add(each);
-            } else if (!owner.feed.persist(() -> inspector.isEntryOf(each.entry, row))) {
+            } else if (!owner.input.retry(() -> inspector.isEntryOf(each.entry, row))) {
                 left.add(
                         owner.compared == null
                                 ? each

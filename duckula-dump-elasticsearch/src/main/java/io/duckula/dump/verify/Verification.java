@@ -2,13 +2,13 @@ package io.duckula.dump.verify;
 
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
-import io.duckula.common.mysql.read.SourceReader;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.source.read.SnapshotReader;
+import io.duckula.common.source.read.TableSelection;
 import io.duckula.dump.Dump;
 import io.duckula.dump.Rewriter;
 import io.duckula.dump.chunk.ScanLimits;
 import io.duckula.dump.chunk.TableScan;
-import io.duckula.dump.chunk.TableSelection;
 import io.duckula.plugin.change.Table;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,13 +28,13 @@ public final class Verification implements Source<Long> {
      * What to compare.
      *
      * @param own the tables to verify
-     * @param feeds all that is written to the same places, whose entries are therefore no orphans
-     * @param unknownFeed why {@code feeds} may be incomplete, so that no entry can be called an orphan; or null
+     * @param inputs all that is written to the same places, whose entries are therefore no orphans
+     * @param unknownFeed why {@code inputs} may be incomplete, so that no entry can be called an orphan; or null
      * @param tombstoneLifetime null unless the target is versioned
      */
     public record Plan(
-            Feed own,
-            List<Feed> feeds,
+            VerifyInput own,
+            List<VerifyInput> inputs,
             @Nullable String unknownFeed,
             Writers writers,
             ScanLimits limits,
@@ -45,10 +45,10 @@ public final class Verification implements Source<Long> {
     private final Plan plan;
     private final Dump.Handover handover;
     private final JobContext context;
-    private final SourceReader reader;
+    private final SnapshotReader reader;
     private final TableScan scan;
-    private final Tally tally = new Tally();
-    private final List<OpenFeed> opened = new ArrayList<>();
+    private final VerifyCounter counter = new VerifyCounter();
+    private final List<VerifySession> opened = new ArrayList<>();
     private final List<Table> wholeTables = new ArrayList<>();
     private List<TableSelection> tables = List.of();
 
@@ -57,7 +57,7 @@ public final class Verification implements Source<Long> {
         this.plan = plan;
         this.handover = handover;
         this.context = context;
-        this.reader = new SourceReader(plan.own.source());
+        this.reader = plan.own.source().get();
         this.scan = new TableScan(reader, plan.limits, context);
     }
 
@@ -68,8 +68,8 @@ public final class Verification implements Source<Long> {
     }
 
     /** What was found so far. */
-    public Verdict verdict() {
-        return tally.verdict(List.copyOf(wholeTables));
+    public VerifyResult verdict() {
+        return counter.verdict(List.copyOf(wholeTables));
     }
 
     @Override
@@ -80,17 +80,19 @@ public final class Verification implements Source<Long> {
 
     @Override
     public void run(ChangeSink<Long> sink) {
-        OpenFeed own = open(plan.own);
+        VerifySession own = open(plan.own);
         judge(
                 own,
-                new Healer(
-                        own, new Rewriter(sink, plan.tombstoneLifetime, own.reader(), scan.pacer(), context), tally));
+                new RowRepairer(
+                        own,
+                        new Rewriter(sink, plan.tombstoneLifetime, own.reader(), scan.throttle(), context),
+                        counter));
     }
 
-    private void judge(OpenFeed own, @Nullable Healer healer) {
-        List<OpenFeed> feeds = plan.feeds.stream().map(this::open).toList();
+    private void judge(VerifySession own, @Nullable RowRepairer repairer) {
+        List<VerifySession> inputs = plan.inputs.stream().map(this::open).toList();
         LOG.info("{} compares the rows of {} tables with the target.", context.jobName(), tables.size());
-        RowJudge rows = new RowJudge(own, tables, plan.writers, healer, tally);
+        RowComparator rows = new RowComparator(own, tables, plan.writers, repairer, counter);
         scan.run(tables, null, rows);
         rows.settle();
 
@@ -100,10 +102,10 @@ public final class Verification implements Source<Long> {
             if (table == null) {
                 continue;
             }
-            String area = own.persist(() -> own.inspector().area(table));
+            String area = own.retry(() -> own.inspector().area(table));
             if (areas.add(area)) {
                 LOG.info("{} looks for orphans in {}.", context.jobName(), area);
-                new OrphanJudge(own, table, () -> new Owners(area, own, feeds), plan, healer, tally).run();
+                new OrphanDetector(own, table, () -> new Owners(area, own, inputs), plan, repairer, counter).run();
             }
             if (selection.equals(TableSelection.whole(selection.name(), table.rule()))) {
                 wholeTables.add(table);
@@ -111,8 +113,8 @@ public final class Verification implements Source<Long> {
         }
     }
 
-    private OpenFeed open(Feed feed) {
-        OpenFeed open = new OpenFeed(feed, scan.pacer(), context);
+    private VerifySession open(VerifyInput input) {
+        VerifySession open = new VerifySession(input, scan.throttle(), context);
         opened.add(open);
         return open;
     }
@@ -135,7 +137,7 @@ public final class Verification implements Source<Long> {
     public void close() {
         try (handover) {
             stop();
-            opened.forEach(OpenFeed::close);
+            opened.forEach(VerifySession::close);
         }
     }
 }

@@ -11,7 +11,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import io.duckula.e2e.Duckula;
 import io.duckula.e2e.api.Client.Answer;
-import io.duckula.ops.api.Route;
+import io.duckula.ops.api.ApiRoute;
 import io.duckula.ops.api.Routes;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.FirstUser;
@@ -112,12 +112,12 @@ class AccessIT {
         List<Client> strangers = List.of(rig.anonymous(), rig.bearing("duckula_unknown"));
         List<Client> viewers = List.of(viewer.withCsrf(), rig.program(Role.VIEWER));
         List<Client> operators = List.of(operator.withCsrf(), rig.program(Role.OPERATOR));
-        List<Route> open = Routes.all().stream()
+        List<ApiRoute> open = Routes.all().stream()
                 .filter(route -> route.path().startsWith("/health"))
                 .toList();
-        assertThat(open).extracting(Route::toString).containsExactly("GET /health", "GET /health/live");
+        assertThat(open).extracting(ApiRoute::toString).containsExactly("GET /health", "GET /health/live");
 
-        for (Route route : Routes.all()) {
+        for (ApiRoute route : Routes.all()) {
             String path = route.path().substring(1).replaceAll("\\{\\w+}", "absent");
             if (open.contains(route)) {
                 assertThat(strangers.get(0).get(path).json(200)).hasToString("{\"status\":\"ok\"}");

@@ -11,17 +11,17 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.e2e.Duckula;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.SpecText;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.ConsoleSettings;
 import io.duckula.ops.console.auth.FirstUser;
 import io.duckula.ops.console.auth.Role;
 import io.duckula.ops.console.server.ConsoleServer;
-import io.duckula.ops.schedule.Fleet;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.ZookeeperServer;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.scheduler.Fleet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -115,7 +115,7 @@ public final class ConsoleRig implements AutoCloseable {
         keys.forEach(key -> await().atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
                 .ignoreException(InvalidInputException.class)
-                .untilAsserted(() -> services().delete().run(key)));
+                .untilAsserted(() -> services().engine().delete(key)));
     }
 
     public URI address() {
@@ -128,7 +128,7 @@ public final class ConsoleRig implements AutoCloseable {
     }
 
     public void apply(String yaml) {
-        services().apply().run(List.of(new SpecText("test", yaml)), false);
+        services().engine().apply().run(List.of(new SpecText("test", yaml)), false);
     }
 
     /** The command line of the same installation. The caller closes it. */

@@ -1,7 +1,7 @@
 package io.duckula.ops.api;
 
-import io.duckula.common.text.Typed;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.common.text.UserInput;
+import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
@@ -160,7 +160,7 @@ final class AccountRoutes {
         if (user == null) {
             throw new Refusal(
                     404,
-                    "There is no user " + Typed.quote(call.part("name")) + ".",
+                    "There is no user " + UserInput.quote(call.part("name")) + ".",
                     "Check the name in the list of users.");
         }
         return user;

@@ -3,8 +3,8 @@ package io.duckula.ops.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.text.Typed;
-import io.duckula.ops.RefusedException;
+import io.duckula.common.text.UserInput;
+import io.duckula.engine.RefusedException;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.guard.Paths;
@@ -45,8 +45,8 @@ public final class ApiServlet extends HttpServlet {
 
     private static void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
         String path = Paths.of(request).replaceFirst("/$", "");
-        Route route = find(request.getMethod().equals("HEAD") ? "GET" : request.getMethod(), path, response);
-        if (route.path().startsWith(Route.V1)) {
+        ApiRoute route = find(request.getMethod().equals("HEAD") ? "GET" : request.getMethod(), path, response);
+        if (route.path().startsWith(ApiRoute.V1)) {
             ConsoleServices.of(request.getServletContext()).requireZooKeeper();
         }
         response.setStatus(route.status());
@@ -61,20 +61,20 @@ public final class ApiServlet extends HttpServlet {
         }
     }
 
-    private static Route find(String method, String path, HttpServletResponse response) {
-        List<Route> atPath =
+    private static ApiRoute find(String method, String path, HttpServletResponse response) {
+        List<ApiRoute> atPath =
                 Routes.all().stream().filter(route -> route.match(path) != null).toList();
         if (atPath.isEmpty()) {
-            throw new Refusal(404, "There is no such route.", Route.V1 + "/openapi.json lists them all.");
+            throw new Refusal(404, "There is no such route.", ApiRoute.V1 + "/openapi.json lists them all.");
         }
         return atPath.stream()
                 .filter(route -> route.method().equals(method))
                 .findFirst()
                 .orElseThrow(() -> {
-                    String allowed = atPath.stream().map(Route::method).collect(Collectors.joining(", "));
+                    String allowed = atPath.stream().map(ApiRoute::method).collect(Collectors.joining(", "));
                     response.setHeader("Allow", allowed);
                     return new Refusal(
-                            405, "This route does not take " + Typed.quote(method) + ".", "Use " + allowed + ".");
+                            405, "This route does not take " + UserInput.quote(method) + ".", "Use " + allowed + ".");
                 });
     }
 
@@ -87,7 +87,7 @@ public final class ApiServlet extends HttpServlet {
     }
 
     private static void sendJson(Object answer, HttpServletResponse response) throws IOException {
-        byte[] json = Json.MAPPER.writeValueAsBytes(answer);
+        byte[] json = ApiJson.MAPPER.writeValueAsBytes(answer);
         response.setContentType("application/json");
         response.getOutputStream().write(json);
         response.getOutputStream().write('\n');

@@ -1,9 +1,9 @@
 package io.duckula.ops.api;
 
 import io.duckula.common.spec.Kind;
-import io.duckula.ops.BinlogFiles;
-import io.duckula.ops.api.Route.Body;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.engine.BinlogFiles;
+import io.duckula.ops.api.ApiRoute.Body;
+import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.Attachment;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,6 +36,6 @@ final class BinlogRoutes {
     }
 
     private static BinlogFiles files(Call call) {
-        return call.services().binlogs(call.existing(Kind.INSTANCE).id());
+        return call.services().engine().binlogs(call.existing(Kind.INSTANCE).id());
     }
 }

@@ -7,14 +7,14 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.TextFiles;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
 import io.duckula.ops.console.guard.Guard;
 import io.duckula.ops.console.guard.Refusal;
-import io.duckula.ops.schedule.Fleet;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.scheduler.Fleet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.FilterInputStream;
@@ -36,7 +36,7 @@ final class Call {
     private final Map<String, String> parts;
     private final Map<String, String> query;
 
-    Call(Route route, Map<String, String> parts, HttpServletRequest request, HttpServletResponse response) {
+    Call(ApiRoute route, Map<String, String> parts, HttpServletRequest request, HttpServletResponse response) {
         this.services = ConsoleServices.of(request.getServletContext());
         this.request = request;
         this.response = response;
@@ -58,8 +58,8 @@ final class Call {
             String name = decode(halves[0]);
             if (!known.contains(name)) {
                 throw new InvalidInputException(
-                        "The parameter " + Typed.quote(name) + " is unknown.",
-                        known.isEmpty() ? "This route takes none." : Typed.suggest(name, known));
+                        "The parameter " + UserInput.quote(name) + " is unknown.",
+                        known.isEmpty() ? "This route takes none." : UserInput.suggest(name, known));
             }
             if (values.put(name, halves.length == 1 ? "" : decode(halves[1])) != null) {
                 throw new InvalidInputException("The parameter " + name + " is given twice.", "Remove one of them.");
@@ -109,7 +109,7 @@ final class Call {
 
     SpecDocument document(Kind kind) {
         try {
-            return services.get().one(new SpecKey(kind, part("id")));
+            return services.engine().get(new SpecKey(kind, part("id")));
         } catch (InvalidInputException missing) {
             throw new Refusal(404, missing.problem(), missing.cure());
         }
@@ -130,7 +130,7 @@ final class Call {
         String value = query.getOrDefault(name, "false").toLowerCase(Locale.ROOT);
         if (!value.matches("|true|1|false|0")) {
             throw new InvalidInputException(
-                    "The parameter " + name + " is " + Typed.quote(value) + ".", "Write true or false.");
+                    "The parameter " + name + " is " + UserInput.quote(value) + ".", "Write true or false.");
         }
         return value.matches("|true|1");
     }
@@ -139,7 +139,7 @@ final class Call {
         String value = query.getOrDefault(name, Integer.toString(fallback));
         if (!value.matches("[1-9][0-9]{0,8}") || Integer.parseInt(value) > most) {
             throw new InvalidInputException(
-                    "The parameter " + name + " is " + Typed.quote(value) + ".",
+                    "The parameter " + name + " is " + UserInput.quote(value) + ".",
                     "Write a number from 1 to " + most + ".");
         }
         return Integer.parseInt(value);
@@ -151,7 +151,7 @@ final class Call {
     }
 
     <T extends Record> T json(Class<T> type) throws IOException {
-        return Json.read(text(), type);
+        return ApiJson.read(text(), type);
     }
 
     InputStream upload() throws IOException {

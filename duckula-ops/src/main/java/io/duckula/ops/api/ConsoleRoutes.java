@@ -1,7 +1,7 @@
 package io.duckula.ops.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Paths;
 import io.duckula.ops.monitor.BoardMetrics;
 
@@ -22,12 +22,12 @@ final class ConsoleRoutes {
                 .gives(Health.class)
                 .by(call -> new Health("ok"));
         root.get(Paths.METRICS, "Gives every job's state, lag and counts for Prometheus.")
-                .gives(Route.Body.TEXT)
+                .gives(ApiRoute.Body.TEXT)
                 .by(call -> {
                     call.response().setContentType(BoardMetrics.CONTENT_TYPE);
                     return BoardMetrics.of(call.services().board());
                 });
-        root.get(Route.V1 + "/openapi.json", "Gives this document.")
+        root.get(ApiRoute.V1 + "/openapi.json", "Gives this document.")
                 .gives(ObjectNode.class)
                 .by(call -> OpenApi.of(Routes.all(), call.contextPath()));
     }

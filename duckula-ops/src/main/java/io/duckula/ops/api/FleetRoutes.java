@@ -3,11 +3,11 @@ package io.duckula.ops.api;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.api.Route.Body;
-import io.duckula.ops.api.RouteDraft.Group;
-import io.duckula.ops.schedule.Fleet;
-import io.duckula.ops.schedule.JobPlan;
-import io.duckula.ops.schedule.ServerStatus;
+import io.duckula.ops.api.ApiRoute.Body;
+import io.duckula.ops.api.RouteBuilder.Group;
+import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.JobPlan;
+import io.duckula.scheduler.ServerStatus;
 import java.util.List;
 import java.util.Map;
 
@@ -31,7 +31,7 @@ final class FleetRoutes {
             SpecKey key = call.existing(kind);
             return call.fleet()
                     .plan(key)
-                    .explain(call.services().jobs().get(key).status());
+                    .explain(call.services().engine().job(key).status());
         });
         job.get("/plan", "Tells whether the job should run, where, and when next.")
                 .gives(JobPlan.class)
@@ -59,7 +59,7 @@ final class FleetRoutes {
 
     private static List<JobStatus> statuses(Call call) {
         Map<SpecKey, JobPlan> plans = call.fleet().plans();
-        return call.services().jobs().status().stream()
+        return call.services().engine().status().stream()
                 .map(status -> plans.getOrDefault(new SpecKey(Kind.parse(status.kind()), status.id()), JobPlan.NONE)
                         .explain(status))
                 .toList();

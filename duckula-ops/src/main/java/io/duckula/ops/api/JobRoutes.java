@@ -1,11 +1,11 @@
 package io.duckula.ops.api;
 
+import io.duckula.common.deadletter.DeadLetter;
+import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
-import io.duckula.common.letter.DeadLetter;
-import io.duckula.common.letter.DeadLetters;
 import io.duckula.common.spec.Kind;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Refusal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -71,10 +71,10 @@ final class JobRoutes {
     }
 
     private StoredJob stored(Call call) {
-        return call.services().jobs().get(call.existing(kind));
+        return call.services().engine().job(call.existing(kind));
     }
 
     private DeadLetters letters(Call call) {
-        return call.services().jobs().deadLetters(call.existing(kind));
+        return call.services().engine().deadLetters(call.existing(kind));
     }
 }

@@ -2,7 +2,7 @@ package io.duckula.ops.api;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.duckula.ops.api.Route.Body;
+import io.duckula.ops.api.ApiRoute.Body;
 import io.duckula.ops.console.guard.Paths;
 import java.util.List;
 import java.util.Locale;
@@ -16,9 +16,9 @@ final class OpenApi {
 
     private OpenApi() {}
 
-    static ObjectNode of(List<Route> routes, String contextPath) {
+    static ObjectNode of(List<ApiRoute> routes, String contextPath) {
         OpenApi maker = new OpenApi();
-        ObjectNode document = Json.MAPPER.createObjectNode().put("openapi", "3.1.0");
+        ObjectNode document = ApiJson.MAPPER.createObjectNode().put("openapi", "3.1.0");
         document.putObject("info")
                 .put("title", "duckula")
                 .put("version", "1")
@@ -41,7 +41,7 @@ final class OpenApi {
         return document;
     }
 
-    private void operation(Route route, ObjectNode operation) {
+    private void operation(ApiRoute route, ObjectNode operation) {
         operation.put("operationId", operationId(route)).put("summary", route.summary());
         operation.putArray("tags").add(route.tag());
         if (route.path().startsWith(Paths.HEALTH)) {
@@ -67,8 +67,8 @@ final class OpenApi {
         content(Body.json(Problem.class), responses.putObject("default").put("description", "Refused or failed."));
     }
 
-    private static String operationId(Route route) {
-        String path = route.path().replace(Route.V1, "").replace("{", "by-");
+    private static String operationId(ApiRoute route) {
+        String path = route.path().replace(ApiRoute.V1, "").replace("{", "by-");
         return route.method().toLowerCase(Locale.ROOT)
                 + Pattern.compile("\\W+(\\w?)")
                         .matcher(path)

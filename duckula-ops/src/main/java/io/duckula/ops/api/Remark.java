@@ -21,7 +21,7 @@ public record Remark(
         @Nullable Integer line) {
     /** The findings as a JSON array. */
     public static String toJson(List<Finding> findings) {
-        return Json.MAPPER.valueToTree(of(findings)).toString();
+        return ApiJson.MAPPER.valueToTree(of(findings)).toString();
     }
 
     static List<Remark> of(List<Finding> findings) {

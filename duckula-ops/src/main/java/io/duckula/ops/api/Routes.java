@@ -1,29 +1,29 @@
 package io.duckula.ops.api;
 
 import io.duckula.common.spec.Kind;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.api.RouteBuilder.Group;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The one table of routes. */
 public final class Routes {
-    private static final List<Route> ALL = declare();
+    private static final List<ApiRoute> ALL = declare();
 
     private Routes() {}
 
-    public static List<Route> all() {
+    public static List<ApiRoute> all() {
         return ALL;
     }
 
-    private static List<Route> declare() {
-        List<Route> routes = new ArrayList<>();
+    private static List<ApiRoute> declare() {
+        List<ApiRoute> routes = new ArrayList<>();
         ConsoleRoutes.declare(new Group(routes::add, "", "console"));
-        SpecRoutes.declareApply(new Group(routes::add, Route.V1, "specs"));
-        SpecRoutes.declareCheck(new Group(routes::add, Route.V1, "specs"));
-        FleetRoutes.declareOverview(new Group(routes::add, Route.V1, "overview"));
-        RunRoutes.declareOverview(new Group(routes::add, Route.V1, "runs"));
+        SpecRoutes.declareApply(new Group(routes::add, ApiRoute.V1, "specs"));
+        SpecRoutes.declareCheck(new Group(routes::add, ApiRoute.V1, "specs"));
+        FleetRoutes.declareOverview(new Group(routes::add, ApiRoute.V1, "overview"));
+        RunRoutes.declareOverview(new Group(routes::add, ApiRoute.V1, "runs"));
         for (Kind kind : Kind.values()) {
-            Group group = new Group(routes::add, Route.V1 + "/" + collection(kind), collection(kind));
+            Group group = new Group(routes::add, ApiRoute.V1 + "/" + collection(kind), collection(kind));
             Group one = group.under("/{id}");
             new SpecRoutes(kind).declare(group);
             if (kind.isJob()) {
@@ -39,7 +39,7 @@ public final class Routes {
                 default -> {}
             }
         }
-        AccountRoutes.declare(new Group(routes::add, Route.V1, "accounts"));
+        AccountRoutes.declare(new Group(routes::add, ApiRoute.V1, "accounts"));
         return List.copyOf(routes);
     }
 

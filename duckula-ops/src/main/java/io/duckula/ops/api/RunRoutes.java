@@ -2,7 +2,7 @@ package io.duckula.ops.api;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Refusal;
 import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.monitor.BackgroundRuns;
@@ -65,7 +65,7 @@ final class RunRoutes {
         }
     }
 
-    static RouteDraft begins(Group spec, String path, String summary) {
+    static RouteBuilder begins(Group spec, String path, String summary) {
         return spec.post(path, summary).status(202).gives(BackgroundRun.class);
     }
 
@@ -73,7 +73,7 @@ final class RunRoutes {
         SpecKey subject = call.existing(kind);
         try {
             BackgroundRun run = operation.apply(call.services().runs(), subject);
-            call.response().setHeader("Location", call.contextPath() + Route.V1 + "/runs/" + run.id());
+            call.response().setHeader("Location", call.contextPath() + ApiRoute.V1 + "/runs/" + run.id());
             return run;
         } catch (InvalidInputException refused) {
             boolean busy = call.services().runs().of(subject).stream().anyMatch(BackgroundRun::unfinished);

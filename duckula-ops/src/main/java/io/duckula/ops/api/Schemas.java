@@ -8,9 +8,9 @@ import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.Map;
 
-/** JSON Schemas of what {@link Json} makes of Java types. Each record gets a named one. */
+/** JSON Schemas of what {@link ApiJson} makes of Java types. Each record gets a named one. */
 final class Schemas {
-    private final ObjectNode named = Json.MAPPER.createObjectNode();
+    private final ObjectNode named = ApiJson.MAPPER.createObjectNode();
     private final Map<String, Class<?>> records = new HashMap<>();
 
     /** The schemas of the records that have come up so far. */
@@ -31,7 +31,7 @@ final class Schemas {
         }
         Class<?> plain = (Class<?>) type;
         if (plain.isEnum()) {
-            return typed("string").set("enum", Json.MAPPER.valueToTree(plain.getEnumConstants()));
+            return typed("string").set("enum", ApiJson.MAPPER.valueToTree(plain.getEnumConstants()));
         }
         return switch (plain.getSimpleName()) {
             case "String", "SpecKey" -> typed("string");
@@ -57,7 +57,7 @@ final class Schemas {
             ArrayNode required = schema.putArray("required");
             for (RecordComponent component : type.getRecordComponents()) {
                 ObjectNode member = of(component.getGenericType());
-                if (Json.isNullable(component)) {
+                if (ApiJson.isNullable(component)) {
                     properties
                             .putObject(component.getName())
                             .putArray("anyOf")
@@ -69,10 +69,10 @@ final class Schemas {
                 }
             }
         }
-        return Json.MAPPER.createObjectNode().put("$ref", "#/components/schemas/" + name);
+        return ApiJson.MAPPER.createObjectNode().put("$ref", "#/components/schemas/" + name);
     }
 
     private static ObjectNode typed(String type) {
-        return Json.MAPPER.createObjectNode().put("type", type);
+        return ApiJson.MAPPER.createObjectNode().put("type", type);
     }
 }

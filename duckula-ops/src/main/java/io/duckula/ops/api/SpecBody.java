@@ -7,7 +7,7 @@ import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.YamlTree;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ final class SpecBody {
     private final ObjectNode members;
 
     SpecBody(String text) {
-        this.members = isJson(text) ? Json.object(text) : Json.MAPPER.valueToTree(YamlTree.read("body", text));
+        this.members = isJson(text) ? ApiJson.object(text) : ApiJson.MAPPER.valueToTree(YamlTree.read("body", text));
     }
 
     /** YAML's braces start the same way, but its names need no quotes. */
@@ -40,7 +40,7 @@ final class SpecBody {
                 || members.get(name).isNull()) {
             throw new InvalidInputException("The member id is missing.", "Add it.");
         }
-        return Typed.trim(members.get(name).asText());
+        return UserInput.trim(members.get(name).asText());
     }
 
     /**
@@ -50,12 +50,12 @@ final class SpecBody {
      */
     String toYaml(SpecKey key, @Nullable SpecDocument stored) {
         ObjectNode spec = members.deepCopy();
-        imply(spec, "kind", key.kind().label(), Typed::fold);
-        imply(spec, "id", key.id(), Typed::trim);
+        imply(spec, "kind", key.kind().label(), UserInput::fold);
+        imply(spec, "id", key.id(), UserInput::trim);
         if (stored != null) {
             Set<String> given = new HashSet<>();
             listPaths("", spec, given);
-            keepSecrets("", Json.MAPPER.valueToTree(stored.members()), spec, given);
+            keepSecrets("", ApiJson.MAPPER.valueToTree(stored.members()), spec, given);
         }
         return YamlTree.write(plain(spec, 0));
     }
@@ -77,7 +77,7 @@ final class SpecBody {
             String name = nameOf(sent, member.getKey());
             if (name != null && sent.get(name) instanceof ObjectNode nested) {
                 keepSecrets(path + ".", member.getValue(), nested, given);
-            } else if (!given.contains(Typed.fold(path))
+            } else if (!given.contains(UserInput.fold(path))
                     && isSecret(path, member.getValue().asText())) {
                 sent.set(member.getKey(), member.getValue());
             }
@@ -92,7 +92,7 @@ final class SpecBody {
     /** A middleware's settings can be nested or have dots in their names, to the same effect. */
     private static void listPaths(String prefix, JsonNode node, Set<String> paths) {
         for (Map.Entry<String, JsonNode> member : node.properties()) {
-            paths.add(Typed.fold(prefix + member.getKey()));
+            paths.add(UserInput.fold(prefix + member.getKey()));
             listPaths(prefix + member.getKey() + ".", member.getValue(), paths);
         }
     }
@@ -100,7 +100,7 @@ final class SpecBody {
     private static @Nullable String nameOf(JsonNode object, String member) {
         return object.propertyStream()
                 .map(Map.Entry::getKey)
-                .filter(name -> Typed.fold(name).equals(Typed.fold(member)))
+                .filter(name -> UserInput.fold(name).equals(UserInput.fold(member)))
                 .findFirst()
                 .orElse(null);
     }
@@ -110,7 +110,7 @@ final class SpecBody {
             // Such a number does not keep its spelling: 1e3 would come out as 1E+3.
             if (value.isFloatingPointNumber() && Secret.isSecretName(name)) {
                 throw new InvalidInputException(
-                        "The member " + Typed.quote(name) + " is a number.", "Put it in quotes.");
+                        "The member " + UserInput.quote(name) + " is a number.", "Put it in quotes.");
             }
         });
         Map<String, Object> map = new LinkedHashMap<>();

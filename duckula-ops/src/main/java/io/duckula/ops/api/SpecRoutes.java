@@ -7,13 +7,12 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore.Snapshot;
-import io.duckula.ops.Apply;
-import io.duckula.ops.PluginFiles;
-import io.duckula.ops.RefusedException;
-import io.duckula.ops.SpecChange;
-import io.duckula.ops.SpecText;
-import io.duckula.ops.api.Route.Body;
-import io.duckula.ops.api.RouteDraft.Group;
+import io.duckula.engine.Apply;
+import io.duckula.engine.RefusedException;
+import io.duckula.engine.SpecChange;
+import io.duckula.engine.SpecText;
+import io.duckula.ops.api.ApiRoute.Body;
+import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Paths;
 import io.duckula.ops.console.guard.Refusal;
 import io.duckula.ops.form.KeptSecrets;
@@ -60,24 +59,26 @@ final class SpecRoutes {
                             call.text(),
                             call.services().specs().snapshot().documents().values());
                     return applied(
-                            call, call.services().apply().run(List.of(new SpecText("body", yaml)), call.flag(DRY_RUN)));
+                            call,
+                            call.services()
+                                    .engine()
+                                    .apply()
+                                    .run(List.of(new SpecText("body", yaml)), call.flag(DRY_RUN)));
                 });
     }
 
     static void declareCheck(Group api) {
         api.post("/check", "Checks every job against the real servers, and lists the errors of those that would stop.")
                 .gives(Checked.class)
-                .by(call -> checked(call.services().check().all()));
+                .by(call -> checked(call.services().engine().check().all()));
     }
 
     static void declareUpload(Group plugin) {
         plugin.put(Paths.UPLOAD, "Uploads a jar, tar or tar.gz, and registers it as this plugin.")
                 .takes(new Body("application/octet-stream", InputStream.class, false))
                 .gives(Applied.class)
-                .by(call -> applied(
-                        call,
-                        new PluginFiles(call.services().specs(), call.services().installation())
-                                .upload(call.part("id"), call.upload())));
+                .by(call ->
+                        applied(call, call.services().engine().pluginFiles().upload(call.part("id"), call.upload())));
     }
 
     void declare(Group all) {
@@ -108,7 +109,7 @@ final class SpecRoutes {
     }
 
     private Object list(Call call) {
-        List<SpecDocument> documents = call.services().get().all(kind);
+        List<SpecDocument> documents = call.services().engine().list(kind);
         return wantsYaml(call)
                 ? yaml(call, documents)
                 : documents.stream().map(SpecRoutes::json).toList();
@@ -144,6 +145,7 @@ final class SpecRoutes {
         Apply.Result result;
         try {
             result = call.services()
+                    .engine()
                     .apply()
                     .run(List.of(new SpecText("body", yaml)), dryRun, now -> requireSame(call, key, seen, now));
         } catch (RefusedException refused) {
@@ -158,7 +160,7 @@ final class SpecRoutes {
             call.response()
                     .setHeader(
                             "Location",
-                            call.contextPath() + Route.V1 + "/" + Routes.collection(kind) + "/"
+                            call.contextPath() + ApiRoute.V1 + "/" + Routes.collection(kind) + "/"
                                     + URLEncoder.encode(key.id(), UTF_8));
         }
         return applied(call, result);
@@ -168,8 +170,8 @@ final class SpecRoutes {
         SpecKey key = call.existing(kind);
         try {
             call.services()
-                    .delete()
-                    .run(key, now -> requireMatch(call, key, now.documents().get(key)));
+                    .engine()
+                    .delete(key, now -> requireMatch(call, key, now.documents().get(key)));
         } catch (InvalidInputException inUse) {
             throw new Refusal(409, inUse.problem(), inUse.cure());
         }
@@ -181,7 +183,7 @@ final class SpecRoutes {
         return checked(
                 kind == Kind.SERVER
                         ? call.fleet().check(key.id())
-                        : call.services().check().run(key));
+                        : call.services().engine().check().run(key));
     }
 
     private static Checked checked(List<Finding> findings) {
@@ -242,11 +244,11 @@ final class SpecRoutes {
     }
 
     private static ObjectNode json(SpecDocument document) {
-        ObjectNode spec = Json.MAPPER
+        ObjectNode spec = ApiJson.MAPPER
                 .createObjectNode()
                 .put("kind", document.key().kind().label())
                 .put("id", document.key().id());
-        return spec.setAll(Json.object(
-                KeptSecrets.hide(Json.MAPPER.valueToTree(document.members()).toString())));
+        return spec.setAll(ApiJson.object(
+                KeptSecrets.hide(ApiJson.MAPPER.valueToTree(document.members()).toString())));
     }
 }

@@ -1,15 +1,15 @@
 package io.duckula.ops.api;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableState;
+import io.duckula.common.source.TrackedSchema;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.catalog.TrackedTable;
 import io.duckula.common.spec.Kind;
-import io.duckula.ops.TaskHistory;
-import io.duckula.ops.api.RouteDraft.Group;
-import io.duckula.task.history.Place;
-import io.duckula.task.history.SchemaVersion;
+import io.duckula.engine.TaskHistory;
+import io.duckula.ops.api.RouteBuilder.Group;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A task's position and schema. */
@@ -18,11 +18,8 @@ final class TaskRoutes {
 
     /** {@code gtids} is null on a server without them. */
     record Position(String position, @Nullable String gtids, String server) {
-        static Position of(Place place) {
-            return new Position(
-                    place.at().toString(),
-                    place.byGtid() ? place.position().passed().toString() : null,
-                    place.server());
+        static Position of(io.duckula.common.source.Position position) {
+            return new Position(position.text(), position.transactionIds(), position.server());
         }
     }
 
@@ -32,31 +29,6 @@ final class TaskRoutes {
     record Positions(@Nullable Position current, List<PastPosition> history) {}
 
     record Move(String position) {}
-
-    record TrackedColumn(String name, String type, String charset, boolean nullable) {}
-
-    /** {@code unknownBecause} is null unless the definition is not known. */
-    record TrackedTable(
-            String database,
-            String table,
-            List<String> key,
-            List<TrackedColumn> columns,
-            @Nullable String unknownBecause) {
-        static TrackedTable of(TableName name, TableState state) {
-            if (state instanceof TableState.Known known) {
-                List<TrackedColumn> columns = known.schema().columns().stream()
-                        .map(each ->
-                                new TrackedColumn(each.name(), each.declaredType(), each.charset(), each.nullable()))
-                        .toList();
-                List<String> key = known.schema().key().stream()
-                        .map(index -> columns.get(index).name())
-                        .toList();
-                return new TrackedTable(name.database(), name.table(), key, columns, null);
-            }
-            return new TrackedTable(
-                    name.database(), name.table(), List.of(), List.of(), ((TableState.Unknown) state).reason());
-        }
-    }
 
     record SchemaChange(Instant recorded, Position at, List<TrackedTable> defined, List<String> dropped) {}
 
@@ -68,15 +40,14 @@ final class TaskRoutes {
                 .takes(Move.class)
                 .gives(Position.class)
                 .by(call -> {
-                    Place moved = history(call).move(call.json(Move.class).position());
-                    call.audit("moved to " + moved.at());
-                    return Position.of(moved);
+                    Position moved =
+                            Position.of(history(call).move(call.json(Move.class).position()));
+                    call.audit("moved to " + moved.position());
+                    return moved;
                 });
         task.get("/schema", "Gives the captured tables' definitions as of the checkpoint.")
                 .givesList(TrackedTable.class)
-                .by(call -> history(call).tables().entrySet().stream()
-                        .map(each -> TrackedTable.of(each.getKey(), each.getValue()))
-                        .toList());
+                .by(call -> history(call).tables());
         task.get("/schema/history", "Lists the changes to those definitions, newest first.")
                 .givesList(SchemaChange.class)
                 .by(TaskRoutes::schemaHistory);
@@ -87,42 +58,38 @@ final class TaskRoutes {
 
     private static Positions positions(Call call) {
         TaskHistory history = history(call);
-        Place current = history.position();
+
         List<PastPosition> past = new ArrayList<>();
         history.positions()
                 .forEach(each -> past.add(
                         0,
                         new PastPosition(
-                                Instant.ofEpochMilli(each.recordedMillis()), Position.of(each.place()), each.note())));
-        return new Positions(current == null ? null : Position.of(current), past);
+                                Instant.ofEpochMilli(each.recordedMillis()),
+                                Position.of(each.position()),
+                                each.note())));
+        return new Positions(
+                Optional.ofNullable(history.position()).map(Position::of).orElse(null), past);
     }
 
     private static List<SchemaChange> schemaHistory(Call call) {
-        TaskHistory history = history(call);
         List<SchemaChange> changes = new ArrayList<>();
-        for (SchemaVersion version : history.schemaVersions()) {
-            List<TrackedTable> defined = new ArrayList<>();
-            List<String> dropped = new ArrayList<>();
-            version.delta().tables().forEach((name, state) -> {
-                if (history.task().rules().match(name.database(), name.table()) != null) {
-                    state.ifPresentOrElse(
-                            now -> defined.add(TrackedTable.of(name, now)), () -> dropped.add(name.toString()));
-                }
-            });
-            if (!defined.isEmpty() || !dropped.isEmpty()) {
+        for (TrackedSchema.Version version : history(call).schemaVersions()) {
+            if (!version.defined().isEmpty() || !version.dropped().isEmpty()) {
                 changes.add(
                         0,
                         new SchemaChange(
                                 Instant.ofEpochMilli(version.recordedMillis()),
-                                Position.of(version.place()),
-                                defined,
-                                dropped));
+                                Position.of(version.position()),
+                                version.defined(),
+                                version.dropped().stream()
+                                        .map(TableName::toString)
+                                        .toList()));
             }
         }
         return changes;
     }
 
     private static TaskHistory history(Call call) {
-        return call.services().history(call.existing(Kind.TASK).id());
+        return call.services().engine().history(call.existing(Kind.TASK).id());
     }
 }

@@ -1,5 +1,6 @@
 package io.duckula.ops.catalog;
 
+import io.duckula.common.source.catalog.TableSummary;
 import io.duckula.ops.catalog.SyncPlan.Pick;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,9 +14,9 @@ public final class JoinGuess {
     private JoinGuess() {}
 
     /** Makes each table a child of one that it has a foreign key to, as far as two levels allow. */
-    public static List<Pick> of(List<SourceTable> tables) {
+    public static List<Pick> of(List<TableSummary> tables) {
         List<Pick> picks = new ArrayList<>();
-        for (SourceTable table : tables) {
+        for (TableSummary table : tables) {
             picks.add(parents(table, tables).stream()
                     .filter(parent -> parents(parent, tables).isEmpty())
                     .findFirst()
@@ -25,14 +26,14 @@ public final class JoinGuess {
         return picks;
     }
 
-    private static List<SourceTable> parents(SourceTable child, List<SourceTable> tables) {
+    private static List<TableSummary> parents(TableSummary child, List<TableSummary> tables) {
         return tables.stream()
                 .filter(parent ->
                         !parent.equals(child) && declared(child, parent).isPresent())
                 .toList();
     }
 
-    private static Optional<String> declared(SourceTable child, SourceTable parent) {
+    private static Optional<String> declared(TableSummary child, TableSummary parent) {
         return child.foreignKeys().stream()
                 .filter(link -> link.parent().equals(parent.name())
                         && link.parentColumns().equals(parent.key()))
@@ -41,7 +42,7 @@ public final class JoinGuess {
     }
 
     /** The declared foreign key, else a column such as {@code user_id} for {@code user_info}, else empty text. */
-    public static String foreignKey(SourceTable child, SourceTable parent) {
+    public static String foreignKey(TableSummary child, TableSummary parent) {
         String parentName = parent.name().table().toLowerCase(Locale.ROOT);
         return declared(child, parent)
                 .or(() -> child.columns().stream()

@@ -1,10 +1,10 @@
 package io.duckula.ops.catalog;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.SpecText;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,22 +1,16 @@
 package io.duckula.ops.catalog;
 
-import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.dump.DumpProgress;
-import io.duckula.ops.Apply;
-import io.duckula.ops.Check;
-import io.duckula.ops.Jobs;
-import io.duckula.ops.RefusedException;
-import io.duckula.ops.TaskHistory;
-import io.duckula.ops.code.OperationCodes;
-import io.duckula.ops.preflight.ServerTimeZone;
+import io.duckula.engine.Engine;
+import io.duckula.engine.IndexMapping;
+import io.duckula.engine.RefusedException;
+import io.duckula.engine.code.OperationCodes;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -33,13 +27,10 @@ import java.util.stream.Stream;
 
 /** Checks a {@link SyncPlan}, stores it, and starts its jobs in an order that loses no change. */
 public final class SyncSetup {
+    private final Engine engine;
 
     private static final Duration DUMP_BEGINS_WITHIN = Duration.ofSeconds(90);
     private static final Duration POLL = Duration.ofMillis(200);
-
-    private final SpecStore specs;
-    private final Plugins plugins;
-    private final Installation installation;
 
     /** What the preflight found, and the mappings of the indexes. */
     public record Review(List<Finding> findings, List<IndexMapping> mappings) {
@@ -49,10 +40,8 @@ public final class SyncSetup {
         }
     }
 
-    public SyncSetup(SpecStore specs, Plugins plugins, Installation installation) {
-        this.specs = specs;
-        this.plugins = plugins;
-        this.installation = installation;
+    public SyncSetup(Engine engine) {
+        this.engine = engine;
     }
 
     public SyncPlan.Shape shapeOf(String middleware) {
@@ -68,17 +57,16 @@ public final class SyncSetup {
         List<Finding> findings = new ArrayList<>();
         List<IndexMapping> mappings = new ArrayList<>();
         try {
-            findings.addAll(new Apply(specs, plugins)
+            findings.addAll(engine.apply()
                     .withoutPreflight()
                     .run(List.of(plan.text()), true, stored -> requireNew(plan, stored))
                     .warnings());
-            SpecStore assumed = specs.assuming(plan.documents());
-            MiddlewareSpec middleware = specs.get(MiddlewareSpec.class, plan.middleware());
-            findings.addAll(new Check(specs.session(), assumed, plugins, installation)
-                    .run(plan.task(), plan.shape() != SyncPlan.Shape.INDEXES));
+            Engine assumed = engine.assuming(plan.documents());
+            MiddlewareSpec middleware = engine.specs().get(MiddlewareSpec.class, plan.middleware());
+            findings.addAll(assumed.check().run(plan.task(), plan.shape() != SyncPlan.Shape.INDEXES));
             for (SpecKey key :
                     keys(plan).filter(key -> key.kind() == Kind.INDEX).toList()) {
-                mappings.add(IndexMapping.generate(assumed.get(IndexSpec.class, key.id()), specs, plugins));
+                mappings.add(engine.mapping(assumed.specs().get(IndexSpec.class, key.id())));
                 refuseIfTaken(key.id(), middleware, findings);
             }
         } catch (RefusedException e) {
@@ -110,7 +98,7 @@ public final class SyncSetup {
      * @throws InvalidInputException if one of them exists
      */
     public void create(SyncPlan plan) {
-        new Apply(specs, plugins).run(List.of(plan.text()), false, stored -> requireNew(plan, stored));
+        engine.apply().run(List.of(plan.text()), false, stored -> requireNew(plan, stored));
     }
 
     /**
@@ -121,8 +109,8 @@ public final class SyncSetup {
      * @param starter has one job started
      */
     public void start(SyncPlan plan, Consumer<SpecKey> starter) {
-        ServerTimeZone.adopt(plan.instance(), specs);
-        new TaskHistory(plan.name(), specs.session(), specs, installation).move("now");
+        engine.adoptTimeZone(plan.instance());
+        engine.history(plan.name()).move("now");
         starter.accept(plan.dump());
         if (receiver(plan.middleware()).targetKind() == TargetKind.KEYED) {
             awaitBeginning(plan);
@@ -133,9 +121,7 @@ public final class SyncSetup {
     private void awaitBeginning(SyncPlan plan) {
         Instant deadline = Instant.now().plus(DUMP_BEGINS_WITHIN);
         String cure = "Start " + plan.task() + " when the dump has finished. It keeps its position until then.";
-        while (DumpProgress.read(
-                        new Jobs(specs.session(), specs).get(plan.dump()).readOnlyStore())
-                == null) {
+        while (DumpProgress.read(engine.job(plan.dump()).readOnlyStore()) == null) {
             if (Instant.now().isAfter(deadline)) {
                 throw new RetriableException(
                         OperationCodes.DUMP_NOT_BEGUN,
@@ -166,6 +152,7 @@ public final class SyncSetup {
     }
 
     private ReceiverPlugin receiver(String middleware) {
-        return plugins.receiver(specs.get(MiddlewareSpec.class, middleware).type());
+        return engine.plugins()
+                .receiver(engine.specs().get(MiddlewareSpec.class, middleware).type());
     }
 }

@@ -1,8 +1,8 @@
 package io.duckula.ops.catalog;
 
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.rule.TablePattern;
+import io.duckula.common.source.catalog.TableName;
 import java.util.List;
 
 /**

@@ -3,28 +3,19 @@ package io.duckula.ops.console;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
-import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperCodes;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Apply;
-import io.duckula.ops.BinlogFiles;
-import io.duckula.ops.Check;
-import io.duckula.ops.Delete;
-import io.duckula.ops.Get;
-import io.duckula.ops.Jobs;
-import io.duckula.ops.LetterMasking;
-import io.duckula.ops.TaskHistory;
+import io.duckula.engine.Engine;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.AuditLog;
-import io.duckula.ops.console.auth.Users;
+import io.duckula.ops.console.auth.UserStore;
 import io.duckula.ops.monitor.BackgroundRuns;
 import io.duckula.ops.monitor.StatusBoard;
 import io.duckula.ops.monitor.Webhook;
-import io.duckula.ops.schedule.Fleet;
-import io.duckula.ops.schedule.Scheduler;
 import io.duckula.plugin.RetriableException;
+import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.Scheduler;
 import jakarta.servlet.ServletContext;
 import java.net.URI;
 import java.time.Duration;
@@ -35,10 +26,8 @@ import org.slf4j.LoggerFactory;
 /** What the pages and the REST API of one console share. Safe from any thread. */
 public final class ConsoleServices implements AutoCloseable {
     private final ZooKeeperSession session;
-    private final Installation installation;
+    private final Engine engine;
     private final ConsoleSettings settings;
-    private final SpecStore specs;
-    private final Plugins plugins;
     private final StatusBoard board;
     private final BackgroundRuns runs;
     private final @Nullable Webhook webhook;
@@ -47,14 +36,12 @@ public final class ConsoleServices implements AutoCloseable {
     /** The session stays the caller's to close. */
     public ConsoleServices(ZooKeeperSession session, Installation installation, ConsoleSettings settings) {
         this.session = session;
-        this.installation = installation;
         this.settings = settings;
-        this.specs = new SpecStore(session, new Secrets(settings.environment(), installation.data()));
-        this.plugins = Plugins.load(installation, specs);
+        this.engine = Engine.open(session, installation, settings.environment());
         URI alerts = Monitoring.webhookAddress(settings);
         Duration hold = Monitoring.webhookHold(settings);
-        this.board = new StatusBoard(specs, fleet(), Monitoring.allowedLag(settings));
-        this.runs = new BackgroundRuns(specs, installation, this::plugins);
+        this.board = new StatusBoard(engine.specs(), fleet(), Monitoring.allowedLag(settings));
+        this.runs = new BackgroundRuns(engine);
         this.webhook = alerts == null ? null : new Webhook(alerts, hold, board, session);
         board.start();
         if (webhook != null) {
@@ -91,7 +78,7 @@ public final class ConsoleServices implements AutoCloseable {
     }
 
     public Installation installation() {
-        return installation;
+        return engine.installation();
     }
 
     public ConsoleSettings settings() {
@@ -99,15 +86,15 @@ public final class ConsoleServices implements AutoCloseable {
     }
 
     public SpecStore specs() {
-        return specs;
+        return engine.specs();
     }
 
-    public Plugins plugins() {
-        return plugins;
+    public Engine engine() {
+        return engine;
     }
 
-    public Users users() {
-        return new Users(session);
+    public UserStore users() {
+        return new UserStore(session);
     }
 
     public ApiTokens tokens() {
@@ -118,36 +105,8 @@ public final class ConsoleServices implements AutoCloseable {
         return new AuditLog(session);
     }
 
-    public Apply apply() {
-        return new Apply(specs, plugins());
-    }
-
-    public Get get() {
-        return new Get(specs);
-    }
-
-    public Delete delete() {
-        return new Delete(specs, installation);
-    }
-
-    public Check check() {
-        return new Check(session, specs, plugins(), installation);
-    }
-
     public Fleet fleet() {
-        return new Fleet(specs, installation);
-    }
-
-    public BinlogFiles binlogs(String instance) {
-        return new BinlogFiles(instance, specs, installation, plugins);
-    }
-
-    public Jobs jobs() {
-        return new Jobs(session, specs);
-    }
-
-    public TaskHistory history(String task) {
-        return new TaskHistory(task, session, specs, installation);
+        return new Fleet(engine.specs(), engine.installation());
     }
 
     public StatusBoard board() {
@@ -160,7 +119,7 @@ public final class ConsoleServices implements AutoCloseable {
 
     /** Has this console take part in scheduling until it is closed, and look after the letters of jobs that do not run. */
     public void startScheduler() {
-        scheduler = Scheduler.start(specs, installation);
+        scheduler = Scheduler.start(engine.specs(), engine.installation());
         Thread masking = new Thread(this::maskLetters, "dead-letter masking");
         masking.setDaemon(true);
         masking.start();
@@ -168,7 +127,7 @@ public final class ConsoleServices implements AutoCloseable {
 
     private void maskLetters() {
         try {
-            LetterMasking.run(specs, installation, plugins());
+            engine.maskDeadLetters();
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(ConsoleServices.class)
                     .warn("The dead letters could not be masked: {}", e.getMessage());

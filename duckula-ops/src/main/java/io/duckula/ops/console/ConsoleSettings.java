@@ -2,7 +2,7 @@ package io.duckula.ops.console;
 
 import io.duckula.common.Installation;
 import io.duckula.common.text.PropertiesFile;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -99,7 +99,7 @@ public final class ConsoleSettings {
     public boolean isBehindProxy() {
         String value = Objects.requireNonNullElse(get("proxy"), "false").toLowerCase(Locale.ROOT);
         if (!value.matches("true|yes|false|no")) {
-            throw refuse("proxy", "is " + Typed.quote(value) + ".", "Write true or false.");
+            throw refuse("proxy", "is " + UserInput.quote(value) + ".", "Write true or false.");
         }
         return value.matches("true|yes");
     }
@@ -121,7 +121,8 @@ public final class ConsoleSettings {
             return fallback;
         }
         if (!value.matches("[0-9]{1,9}") || Integer.parseInt(value) < least || Integer.parseInt(value) > most) {
-            throw refuse(name, "is " + Typed.quote(value) + ".", "Write a number from " + least + " to " + most + ".");
+            throw refuse(
+                    name, "is " + UserInput.quote(value) + ".", "Write a number from " + least + " to " + most + ".");
         }
         return Integer.parseInt(value);
     }

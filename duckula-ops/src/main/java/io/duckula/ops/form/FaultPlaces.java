@@ -61,7 +61,7 @@ final class FaultPlaces {
             return SpecForm.GENERAL;
         }
         Matcher cell = CELL.matcher(member);
-        for (Field field : form.fields()) {
+        for (FormField field : form.fields()) {
             if (cell.matches()
                     && field.control() == Control.ROWS
                     && field.member().equals(cell.group(1))) {

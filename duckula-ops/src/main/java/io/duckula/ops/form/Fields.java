@@ -1,9 +1,9 @@
 package io.duckula.ops.form;
 
-import static io.duckula.ops.form.Field.choice;
-import static io.duckula.ops.form.Field.reference;
-import static io.duckula.ops.form.Field.rows;
-import static io.duckula.ops.form.Field.text;
+import static io.duckula.ops.form.FormField.choice;
+import static io.duckula.ops.form.FormField.reference;
+import static io.duckula.ops.form.FormField.rows;
+import static io.duckula.ops.form.FormField.text;
 import static io.duckula.ops.form.Section.ADVANCED;
 
 import io.duckula.common.spec.Kind;
@@ -18,9 +18,9 @@ public final class Fields {
     public static final String TYPE = "type";
 
     /** The two inputs that every form has beside its fields. */
-    public static final Field ID = text(SpecForm.ID, "").demanded();
+    public static final FormField ID = text(SpecForm.ID, "").demanded();
 
-    public static final Field OTHER = Field.of(SpecForm.OTHER, Control.YAML, "");
+    public static final FormField OTHER = FormField.of(SpecForm.OTHER, Control.YAML, "");
 
     private static final String[] MACHINES = {"ssh", "docker"};
     private static final List<String> FORMATS =
@@ -41,25 +41,26 @@ public final class Fields {
             "nested",
             "binary");
 
-    private static final Field REMARK = Field.of("remark", Control.NOTE, "");
-    private static final Field PASSWORD = Field.of("password", Control.SECRET, "");
-    private static final Field INSTANCE = reference("instance", Control.CHOICE, Kind.INSTANCE);
-    private static final Field MIDDLEWARE = reference("middleware", Control.CHOICE, Kind.MIDDLEWARE);
-    private static final Field TASK = reference("task", Control.CHOICE, Kind.TASK);
-    private static final Field SERIALIZER = text("serializer.name", "protobuf3").offering(FORMATS);
-    private static final Field ON_BAD_ROW =
+    private static final FormField REMARK = FormField.of("remark", Control.NOTE, "");
+    private static final FormField PASSWORD = FormField.of("password", Control.SECRET, "");
+    private static final FormField INSTANCE = reference("instance", Control.CHOICE, Kind.INSTANCE);
+    private static final FormField MIDDLEWARE = reference("middleware", Control.CHOICE, Kind.MIDDLEWARE);
+    private static final FormField TASK = reference("task", Control.CHOICE, Kind.TASK);
+    private static final FormField SERIALIZER =
+            text("serializer.name", "protobuf3").offering(FORMATS);
+    private static final FormField ON_BAD_ROW =
             choice("onBadRow", "", "stop", "deadLetter").in(ADVANCED);
-    private static final Field LEGACY_VALUES =
+    private static final FormField LEGACY_VALUES =
             choice("legacyValues", "", "false", "true").in(ADVANCED);
-    private static final Field KEYS_ARE_UNIQUE =
+    private static final FormField KEYS_ARE_UNIQUE =
             choice("keysAreUnique", "", "false", "true").in(ADVANCED);
-    private static final Field RULES = rows(
+    private static final FormField RULES = rows(
             "rules",
             Control.RULES,
             text("database", "shop"),
             text("table", "orders|items"),
             text("items", "'index':'orders'"));
-    private static final Field FILTERS = rows(
+    private static final FormField FILTERS = rows(
                     "filters",
                     Control.ROWS,
                     text("table", "shop.orders"),
@@ -69,13 +70,13 @@ public final class Fields {
                     choice("optional", "", "false", "true"))
             .in(Section.FILTERS);
 
-    private static final Field PLUGINS =
+    private static final FormField PLUGINS =
             rows("plugins", Control.ROWS, text("name", "")).in(Section.FILTERS);
 
     private Fields() {}
 
     /** Those that apply to a spec whose member {@code type} is as given. */
-    static List<Field> of(Kind kind, String type) {
+    static List<FormField> of(Kind kind, String type) {
         String folded = type.toLowerCase(Locale.ROOT);
         return all(kind)
                 .filter(field -> field.types().isEmpty() || field.types().contains(folded))
@@ -88,8 +89,8 @@ public final class Fields {
     }
 
     /** Every field of a kind, whatever its type. */
-    public static Stream<Field> all(Kind kind) {
-        Stream<Field> own = switch (kind) {
+    public static Stream<FormField> all(Kind kind) {
+        Stream<FormField> own = switch (kind) {
             case SERVER -> server();
             case PLUGIN -> Stream.of(text("path", "/opt/plugins/audit.jar").demanded(), REMARK);
             case INSTANCE -> Stream.concat(instance(), tls("", "preferred"));
@@ -103,17 +104,17 @@ public final class Fields {
         return kind.isJob() ? Stream.concat(own, placement()) : own;
     }
 
-    private static Stream<Field> instance() {
+    private static Stream<FormField> instance() {
         return Stream.of(
                 text("host", "db.example.com").demanded(),
                 text("port", "3306"),
                 text("user", "duckula").demanded(),
                 PASSWORD,
                 text("timeZone", "").offering(List.of("UTC", "Asia/Shanghai", "Europe/Berlin", "America/New_York")),
-                Field.of("hosts", Control.LINES, "").in(ADVANCED));
+                FormField.of("hosts", Control.LINES, "").in(ADVANCED));
     }
 
-    private static Stream<Field> tls(String fallback, String... furtherModes) {
+    private static Stream<FormField> tls(String fallback, String... furtherModes) {
         List<String> modes = Stream.concat(
                         Stream.of("verify_identity", "verify_ca", "required", "disabled"), Stream.of(furtherModes))
                 .toList();
@@ -125,7 +126,7 @@ public final class Fields {
                 .map(field -> field.in(Section.TLS));
     }
 
-    private static Stream<Field> middleware() {
+    private static Stream<FormField> middleware() {
         return Stream.of(
                 choice(TYPE, "", "elasticsearch", "kafka", "redis", "jdbc").demanded(),
                 text("url", "http://search.example.com:9200").demanded().only("elasticsearch"),
@@ -136,23 +137,23 @@ public final class Fields {
                         .only("jdbc"),
                 text("user", ""),
                 PASSWORD,
-                Field.of("apiKey", Control.SECRET, "").only("elasticsearch").in(ADVANCED),
+                FormField.of("apiKey", Control.SECRET, "").only("elasticsearch").in(ADVANCED),
                 text("tombstoneSeconds", "600").only("elasticsearch").in(ADVANCED),
                 choice("createTables", "false", "true", "false").only("jdbc"),
                 choice("onNewColumn", "stop", "stop", "add", "ignore").only("jdbc"),
-                Field.of("properties", Control.YAML, "").in(ADVANCED));
+                FormField.of("properties", Control.YAML, "").in(ADVANCED));
     }
 
-    private static Stream<Field> server() {
+    private static Stream<FormField> server() {
         return Stream.of(
                 choice(TYPE, "", "ssh", "docker", "helm", "local").demanded(),
                 text("host", "worker1.example.com").demanded().only(MACHINES),
                 text("port", "22").only(MACHINES),
                 text("user", "duckula").demanded().only(MACHINES),
                 PASSWORD.only(MACHINES),
-                Field.of("privateKey", Control.SECRET_LINES, "").only(MACHINES),
-                Field.of("passphrase", Control.SECRET, "").only(MACHINES),
-                Field.of("hostKey", Control.LINES, "").only(MACHINES),
+                FormField.of("privateKey", Control.SECRET_LINES, "").only(MACHINES),
+                FormField.of("passphrase", Control.SECRET, "").only(MACHINES),
+                FormField.of("hostKey", Control.LINES, "").only(MACHINES),
                 text("image", "duckula:4.1.0").demanded().only("docker", "helm"),
                 text("namespace", "").only("helm"),
                 text("kubeconfig", "").only("helm"),
@@ -167,10 +168,10 @@ public final class Fields {
                         .in(ADVANCED),
                 text("network", "host").only("docker").in(ADVANCED),
                 text("claimname", "").only("helm").in(ADVANCED),
-                Field.of("secrets", Control.LINES, "").only("helm").in(ADVANCED));
+                FormField.of("secrets", Control.LINES, "").only("helm").in(ADVANCED));
     }
 
-    private static Stream<Field> index() {
+    private static Stream<FormField> index() {
         return Stream.of(
                 MIDDLEWARE.demanded(),
                 reference("instance", Control.CHOICES, Kind.INSTANCE).demanded(),
@@ -192,10 +193,10 @@ public final class Fields {
                 text("replicas", "").in(ADVANCED),
                 choice("onNewColumn", "add", "add", "ignore", "stop").in(ADVANCED),
                 text("documentId", "{key}").in(ADVANCED),
-                Field.of("settings", Control.YAML, "refresh_interval: 5s").in(ADVANCED));
+                FormField.of("settings", Control.YAML, "refresh_interval: 5s").in(ADVANCED));
     }
 
-    private static Stream<Field> task() {
+    private static Stream<FormField> task() {
         return Stream.of(
                 INSTANCE.demanded(),
                 MIDDLEWARE.demanded(),
@@ -211,7 +212,7 @@ public final class Fields {
                 KEYS_ARE_UNIQUE);
     }
 
-    private static Stream<Field> consumer() {
+    private static Stream<FormField> consumer() {
         return Stream.of(
                 reference("source", Control.CHOICE, Kind.MIDDLEWARE).demanded(),
                 text("topic", "orders").demanded(),
@@ -230,7 +231,7 @@ public final class Fields {
                 KEYS_ARE_UNIQUE);
     }
 
-    private static Stream<Field> dump() {
+    private static Stream<FormField> dump() {
         return Stream.of(
                 TASK,
                 INSTANCE,
@@ -250,17 +251,17 @@ public final class Fields {
                 KEYS_ARE_UNIQUE);
     }
 
-    private static Stream<Field> offline() {
+    private static Stream<FormField> offline() {
         return Stream.of(
                 TASK.demanded(),
-                Field.of("files", Control.LINES, "/data/binlog.000042").demanded(),
+                FormField.of("files", Control.LINES, "/data/binlog.000042").demanded(),
                 text("from", ""),
                 text("until", ""),
                 text("schema", "").in(ADVANCED),
                 ON_BAD_ROW);
     }
 
-    private static Stream<Field> placement() {
+    private static Stream<FormField> placement() {
         return Stream.of(
                         reference("runOn", Control.CHOICES, Kind.SERVER),
                         text("resources.memory", "512Mi"),

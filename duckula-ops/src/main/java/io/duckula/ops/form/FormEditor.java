@@ -1,19 +1,16 @@
 package io.duckula.ops.form;
 
-import io.duckula.common.Installation;
-import io.duckula.common.plugin.Plugins;
-import io.duckula.common.spec.Draft;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecParser;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
-import io.duckula.ops.Apply;
-import io.duckula.ops.Delete;
-import io.duckula.ops.RefusedException;
-import io.duckula.ops.SpecChange;
-import io.duckula.ops.SpecText;
-import io.duckula.ops.catalog.Trial;
+import io.duckula.engine.Apply;
+import io.duckula.engine.Engine;
+import io.duckula.engine.RefusedException;
+import io.duckula.engine.SpecChange;
+import io.duckula.engine.SpecText;
+import io.duckula.ops.catalog.DraftCheck;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
@@ -25,18 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Saves and tries out forms, through the same operations as the command line. What is refused is noted in the form. */
 public final class FormEditor {
+    private final Engine engine;
 
     /** Takes the place of a faulty id, so that the other inputs are judged in the same go. */
     private static final String STAND_IN = "unnamed";
 
-    private final SpecStore specs;
-    private final Plugins plugins;
-    private final Installation installation;
-
-    public FormEditor(SpecStore specs, Plugins plugins, Installation installation) {
-        this.specs = specs;
-        this.plugins = plugins;
-        this.installation = installation;
+    public FormEditor(Engine engine) {
+        this.engine = engine;
     }
 
     /**
@@ -48,7 +40,7 @@ public final class FormEditor {
     public Apply.@Nullable Result save(SpecForm form, String revision) {
         boolean named = checkId(form);
         return attempt(form, text -> {
-            Apply.Result result = new Apply(specs, plugins).run(List.of(text), !named, stored -> {
+            Apply.Result result = engine.apply().run(List.of(text), !named, stored -> {
                 if (named) {
                     requireRevision(key(form), revision, stored);
                 }
@@ -65,23 +57,23 @@ public final class FormEditor {
 
     /** What saving would change in the spec as it is stored now; nothing if the form is refused. */
     public List<SpecChange> differences(SpecForm form) {
-        Apply.Result result = attempt(form, text -> new Apply(specs, plugins).run(List.of(text), true));
+        Apply.Result result = attempt(form, text -> engine.apply().run(List.of(text), true));
         return result == null ? List.of() : result.changes();
     }
 
     /** Connects to what the form names, and stores nothing. There are no findings if the form is refused. */
     public List<Finding> test(SpecForm form) {
-        List<Finding> findings = attempt(form, new Trial(specs, plugins, installation)::run);
+        List<Finding> findings = attempt(form, new DraftCheck(engine)::run);
         return findings == null
                 ? List.of()
                 : findings.stream().map(FaultPlaces::withoutPlace).toList();
     }
 
     /** The form's spec if it is well-formed, whether or not what it names exists. */
-    public @Nullable Draft draft(SpecForm form) {
+    public @Nullable ParsedSpec draft(SpecForm form) {
         return attempt(
                 form,
-                text -> new SpecParser(specs.secrets())
+                text -> new SpecParser(engine.specs().secrets())
                         .read(text.name(), text.yaml()).drafts().stream()
                                 .findFirst()
                                 .orElse(null));
@@ -93,7 +85,7 @@ public final class FormEditor {
      * @throws InvalidInputException if it has changed since, is in use or runs
      */
     public void delete(SpecKey key, String revision) {
-        new Delete(specs, installation).run(key, stored -> requireRevision(key, revision, stored));
+        engine.delete(key, stored -> requireRevision(key, revision, stored));
     }
 
     private static void requireRevision(SpecKey key, String revision, Snapshot stored) {
@@ -114,7 +106,7 @@ public final class FormEditor {
         }
         try {
             SpecKey key = new SpecKey(form.kind(), form.id());
-            if (form.isNew() && specs.find(key) != null) {
+            if (form.isNew() && engine.specs().find(key) != null) {
                 throw taken(key);
             }
             return true;
@@ -143,8 +135,8 @@ public final class FormEditor {
         SpecKey key = key(form);
         String yaml = new SpecDocument(key, members).toYaml();
         try {
-            String restored =
-                    KeptSecrets.restore(yaml, Stream.ofNullable(specs.find(key)).toList());
+            String restored = KeptSecrets.restore(
+                    yaml, Stream.ofNullable(engine.specs().find(key)).toList());
             return operation.apply(new SpecText(FaultPlaces.NAME, restored));
         } catch (EditConflictException e) {
             throw e;

@@ -1,17 +1,15 @@
 package io.duckula.ops.form;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.rule.TablePattern;
-import io.duckula.common.spec.Draft;
+import io.duckula.common.source.catalog.MetadataReader;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spec.IndexSpec;
-import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
-import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.TaskSpec;
-import io.duckula.ops.catalog.IndexMapping;
-import io.duckula.ops.catalog.SourceCatalog;
+import io.duckula.engine.Engine;
+import io.duckula.engine.IndexMapping;
 import io.duckula.ops.catalog.TableMatches;
 import io.duckula.plugin.DuckulaException;
 import java.util.ArrayList;
@@ -34,16 +32,16 @@ public record FormPreview(
         return kind == Kind.INDEX || (kind.isJob() && kind != Kind.OFFLINE);
     }
 
-    /** Reads from MySQL, and changes nothing. */
-    public static FormPreview of(SpecForm form, FormEditor editor, SpecStore specs, Plugins plugins) {
+    /** Reads from the instances, and changes nothing. */
+    public static FormPreview of(SpecForm form, FormEditor editor, Engine engine) {
         try {
-            return form.kind() == Kind.INDEX ? ofIndex(form, editor, specs, plugins) : ofJob(form, specs);
+            return form.kind() == Kind.INDEX ? ofIndex(form, editor, engine) : ofJob(form, engine);
         } catch (DuckulaException e) {
             return new FormPreview(List.of(), List.of(), List.of(), List.of(Fault.of(e)));
         }
     }
 
-    private static FormPreview ofIndex(SpecForm form, FormEditor editor, SpecStore specs, Plugins plugins) {
+    private static FormPreview ofIndex(SpecForm form, FormEditor editor, Engine engine) {
         List<String> instances = form.text("instance").lines().toList();
         List<String> patterns = Stream.concat(Stream.of(form.text("table")), patterns(form, "children").stream())
                 .filter(pattern -> !pattern.isEmpty())
@@ -55,28 +53,26 @@ public record FormPreview(
                 .map(pattern -> TablePattern.parse(pattern).rules())
                 .toList();
         List<TableName> tables =
-                names(instances, database -> parts.stream().anyMatch(part -> part.mayMatchDatabase(database)), specs);
-        Draft draft = editor.draft(form);
+                names(instances, database -> parts.stream().anyMatch(part -> part.mayMatchDatabase(database)), engine);
+        ParsedSpec draft = editor.draft(form);
         return new FormPreview(
                 patterns.stream()
                         .map(pattern -> TableMatches.ofPattern(pattern, tables))
                         .toList(),
                 List.of(),
-                draft != null && draft.spec() instanceof IndexSpec index
-                        ? List.of(IndexMapping.generate(index, specs, plugins))
-                        : List.of(),
+                draft != null && draft.spec() instanceof IndexSpec index ? List.of(engine.mapping(index)) : List.of(),
                 List.of());
     }
 
-    private static FormPreview ofJob(SpecForm form, SpecStore specs) {
-        TaskSpec base = form.text("task").isEmpty() ? null : specs.get(TaskSpec.class, form.text("task"));
+    private static FormPreview ofJob(SpecForm form, Engine engine) {
+        TaskSpec base = form.text("task").isEmpty() ? null : engine.specs().get(TaskSpec.class, form.text("task"));
         String instance = form.text("instance").isEmpty() && base != null ? base.instance() : form.text("instance");
         Rules rules = form.rules().isEmpty() && base != null ? base.rules() : Rules.parse(form.rules());
         if (instance.isEmpty() || rules.all().isEmpty()) {
             return NOTHING;
         }
         List<TableMatches> matches =
-                TableMatches.ofRules(rules, names(List.of(instance), rules::mayMatchDatabase, specs));
+                TableMatches.ofRules(rules, names(List.of(instance), rules::mayMatchDatabase, engine));
         List<TableName> captured =
                 matches.stream().flatMap(match -> match.tables().stream()).toList();
         return new FormPreview(
@@ -90,7 +86,7 @@ public record FormPreview(
 
     /** The first column of a field's rows. */
     private static List<String> patterns(SpecForm form, String member) {
-        Field field = form.field(member);
+        FormField field = form.field(member);
         return field == null
                 ? List.of()
                 : form.rows(field).stream()
@@ -99,10 +95,10 @@ public record FormPreview(
                         .toList();
     }
 
-    private static List<TableName> names(List<String> instances, Predicate<String> databases, SpecStore specs) {
+    private static List<TableName> names(List<String> instances, Predicate<String> databases, Engine engine) {
         List<TableName> names = new ArrayList<>();
         for (String instance : instances) {
-            try (SourceCatalog catalog = new SourceCatalog(specs.get(InstanceSpec.class, instance))) {
+            try (MetadataReader catalog = engine.metadata(instance)) {
                 names.addAll(catalog.names(databases));
             }
         }

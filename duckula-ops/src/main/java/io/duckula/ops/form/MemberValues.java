@@ -3,7 +3,7 @@ package io.duckula.ops.form;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.common.spec.YamlTree;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ final class MemberValues {
             return new Entry(null, List.copyOf(rows));
         }
 
-        static Entry empty(Field field) {
+        static Entry empty(FormField field) {
             return field.control().hasRows() ? of(List.of()) : of("");
         }
 
@@ -53,7 +53,7 @@ final class MemberValues {
     private MemberValues() {}
 
     /** Null if the field cannot hold a value of this shape. */
-    static @Nullable Entry toEntry(Field field, Object value) {
+    static @Nullable Entry toEntry(FormField field, Object value) {
         return switch (field.control()) {
             case TEXT, CHOICE -> isOneLine(value) ? Entry.of(shown(value)) : null;
             case NOTE -> value instanceof String text ? Entry.of(text) : null;
@@ -76,15 +76,15 @@ final class MemberValues {
 
     private static @Nullable Entry lines(Object value) {
         List<?> items = value instanceof String text
-                ? Stream.of(text.split(",", -1)).map(Typed::trim).toList()
+                ? Stream.of(text.split(",", -1)).map(UserInput::trim).toList()
                 : value instanceof List<?> list ? list : List.of(value);
         return items.stream().allMatch(MemberValues::isOneLine)
                 ? Entry.of(items.stream().map(MemberValues::shown).collect(Collectors.joining("\n")))
                 : null;
     }
 
-    private static @Nullable Entry rows(Field field, List<?> list) {
-        List<String> columns = field.columns().stream().map(Field::member).toList();
+    private static @Nullable Entry rows(FormField field, List<?> list) {
+        List<String> columns = field.columns().stream().map(FormField::member).toList();
         List<List<String>> rows = new ArrayList<>();
         for (Object item : list) {
             if (!(item instanceof Map<?, ?> row)
@@ -131,7 +131,7 @@ final class MemberValues {
      *
      * @throws InvalidInputException if YAML in it is malformed
      */
-    static Object toValue(Field field, Entry entry) {
+    static Object toValue(FormField field, Entry entry) {
         String text = entry.text();
         if (text == null) {
             return switch (field.control()) {
@@ -142,13 +142,16 @@ final class MemberValues {
         }
         return switch (field.control()) {
             case CHOICES, LINES ->
-                text.lines().map(Typed::trim).filter(line -> !line.isEmpty()).toList();
+                text.lines()
+                        .map(UserInput::trim)
+                        .filter(line -> !line.isEmpty())
+                        .toList();
             case YAML -> YamlTree.read(field.member(), text);
             default -> text;
         };
     }
 
-    private static Map<String, Object> item(Field field, List<String> row) {
+    private static Map<String, Object> item(FormField field, List<String> row) {
         Map<String, Object> item = new LinkedHashMap<>();
         for (int column = 0; column < row.size(); column++) {
             if (!row.get(column).isEmpty()) {
@@ -158,7 +161,7 @@ final class MemberValues {
         return item;
     }
 
-    private static Map<String, Object> mapping(Field field, List<List<String>> rows) {
+    private static Map<String, Object> mapping(FormField field, List<List<String>> rows) {
         Map<String, Object> mapping = new LinkedHashMap<>();
         for (List<String> row : rows) {
             String value = row.get(1);
@@ -166,7 +169,8 @@ final class MemberValues {
                 throw new InvalidInputException("A row is filled in only by half.", "Complete it, or remove it.");
             }
             if (mapping.put(row.get(0), value.startsWith("{") ? YamlTree.read(field.member(), value) : value) != null) {
-                throw new InvalidInputException(Typed.quote(row.get(0)) + " is given twice.", "Remove one of them.");
+                throw new InvalidInputException(
+                        UserInput.quote(row.get(0)) + " is given twice.", "Remove one of them.");
             }
         }
         return mapping;

@@ -1,6 +1,6 @@
 package io.duckula.ops.form;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -25,7 +25,8 @@ final class RuleGrid {
             if (!rule.region(at, text.length()).lookingAt()) {
                 return null;
             }
-            rows.add(List.of(Typed.trim(rule.group(1)), Typed.trim(rule.group(2)), Typed.trim(rule.group(3))));
+            rows.add(List.of(
+                    UserInput.trim(rule.group(1)), UserInput.trim(rule.group(2)), UserInput.trim(rule.group(3))));
         }
         return rows.stream().flatMap(List::stream).allMatch(MemberValues::isOneLine) ? rows : null;
     }

@@ -4,7 +4,7 @@ import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.YamlTree;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.ops.form.MemberValues.Entry;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public final class SpecForm {
 
     private final Kind kind;
     private final @Nullable SpecDocument stored;
-    private final List<Field> fields;
+    private final List<FormField> fields;
     private final Map<String, Entry> entries = new HashMap<>();
     private final Set<String> cleared = new HashSet<>();
     private final Map<String, List<Fault>> faults = new LinkedHashMap<>();
@@ -63,7 +63,7 @@ public final class SpecForm {
         Object type = stored.members().getOrDefault(Fields.TYPE, Fields.firstType(kind));
         SpecForm form = new SpecForm(kind, stored, type.toString());
         MemberTree rest = new MemberTree(stored.members());
-        for (Field field : form.fields) {
+        for (FormField field : form.fields) {
             Object value = rest.get(field.member());
             Entry entry = value == null ? null : MemberValues.toEntry(field, value);
             if (entry != null) {
@@ -84,10 +84,10 @@ public final class SpecForm {
     public static SpecForm posted(Kind kind, @Nullable SpecDocument stored, Map<String, String> inputs) {
         SpecForm form = new SpecForm(kind, stored, inputs.getOrDefault(Fields.TYPE, Fields.firstType(kind)));
         if (stored == null) {
-            form.id = Typed.trim(inputs.getOrDefault(ID, ""));
+            form.id = UserInput.trim(inputs.getOrDefault(ID, ""));
         }
         form.other = lineFeeds(inputs.getOrDefault(OTHER, ""));
-        for (Field field : form.fields) {
+        for (FormField field : form.fields) {
             form.entries.put(field.member(), read(field, inputs));
             if (inputs.containsKey(field.member() + CLEAR)) {
                 form.cleared.add(field.member());
@@ -96,16 +96,17 @@ public final class SpecForm {
         return form;
     }
 
-    private static Entry read(Field field, Map<String, String> inputs) {
+    private static Entry read(FormField field, Map<String, String> inputs) {
         String text = inputs.get(field.member());
         if (!field.control().hasRows() || (field.control() == Control.RULES && text != null)) {
             String typed = lineFeeds(Objects.requireNonNullElse(text, ""));
-            return Entry.of(field.control().isSecret() || field.control() == Control.YAML ? typed : Typed.trim(typed));
+            return Entry.of(
+                    field.control().isSecret() || field.control() == Control.YAML ? typed : UserInput.trim(typed));
         }
         List<List<String>> rows = new ArrayList<>();
         while (inputs.containsKey(field.cell(rows.size(), field.columns().get(0)))) {
             rows.add(field.columns().stream()
-                    .map(column -> Typed.trim(inputs.getOrDefault(field.cell(rows.size(), column), "")))
+                    .map(column -> UserInput.trim(inputs.getOrDefault(field.cell(rows.size(), column), "")))
                     .toList());
         }
         return Entry.of(rows);
@@ -132,11 +133,11 @@ public final class SpecForm {
     }
 
     /** Those that apply to the chosen type. */
-    public List<Field> fields() {
+    public List<FormField> fields() {
         return fields;
     }
 
-    public @Nullable Field field(String member) {
+    public @Nullable FormField field(String member) {
         return fields.stream()
                 .filter(field -> field.member().equals(member))
                 .findFirst()
@@ -144,7 +145,7 @@ public final class SpecForm {
     }
 
     /** What a field without rows shows, which for a secret is nothing. */
-    public String text(Field field) {
+    public String text(FormField field) {
         return field.control().isSecret()
                 ? ""
                 : Objects.requireNonNullElse(entry(field).text(), "");
@@ -152,37 +153,37 @@ public final class SpecForm {
 
     /** The same by name; empty if the form has no such field. */
     public String text(String member) {
-        Field field = field(member);
+        FormField field = field(member);
         return field == null ? "" : text(field);
     }
 
-    public boolean showsRows(Field field) {
+    public boolean showsRows(FormField field) {
         return entry(field).text() == null;
     }
 
-    public List<List<String>> rows(Field field) {
+    public List<List<String>> rows(FormField field) {
         return entry(field).rows();
     }
 
-    public boolean isFilled(Field field) {
+    public boolean isFilled(FormField field) {
         return !entry(field).isEmpty() || !entry(field).rows().isEmpty() || storedSecret(field) != null;
     }
 
     /** The variable or file that a stored secret comes from, empty text if it is encrypted, or null if none is stored. */
-    public @Nullable String storedSecret(Field field) {
+    public @Nullable String storedSecret(FormField field) {
         if (!field.control().isSecret() || !(storedValue(field) instanceof String secret) || secret.isEmpty()) {
             return null;
         }
         return Secrets.isReference(secret) && KeptSecrets.hide(secret).equals(secret) ? secret : "";
     }
 
-    public boolean isCleared(Field field) {
+    public boolean isCleared(FormField field) {
         return cleared.contains(field.member());
     }
 
     /** The text of the rules, however they are being edited. */
     public String rules() {
-        Field field = field("rules");
+        FormField field = field("rules");
         return field == null || entry(field).isEmpty()
                 ? ""
                 : MemberValues.toValue(field, entry(field).withoutBlankRows()).toString();
@@ -190,7 +191,7 @@ public final class SpecForm {
 
     /** Does what a button inside the form asks for: {@code addRow}, {@code removeRow} or {@code toggleRules}. */
     public void rearrange(Map<String, String> inputs) {
-        for (Field field : fields) {
+        for (FormField field : fields) {
             if (field.member().equals(inputs.get("addRow")) && showsRows(field)) {
                 addRow(field);
             } else if (field.control() == Control.RULES && inputs.containsKey("toggleRules")) {
@@ -204,20 +205,20 @@ public final class SpecForm {
         }
     }
 
-    private void addRow(Field field) {
+    private void addRow(FormField field) {
         List<List<String>> rows = new ArrayList<>(rows(field));
         rows.add(Collections.nCopies(field.columns().size(), ""));
         entries.put(field.member(), Entry.of(rows));
     }
 
-    private void removeRow(Field field, int row) {
+    private void removeRow(FormField field, int row) {
         List<List<String>> rows = new ArrayList<>(rows(field));
         rows.remove(row);
         entries.put(field.member(), Entry.of(rows));
     }
 
     /** Changes from rows of rules to their text, or back if rows can hold it. */
-    private void toggleRules(Field field) {
+    private void toggleRules(FormField field) {
         boolean toText = showsRows(field);
         entries.put(field.member(), toText ? Entry.of(rules()) : MemberValues.rules(rules()));
         if (!toText && !showsRows(field)) {
@@ -234,7 +235,7 @@ public final class SpecForm {
     }
 
     /** Whether the field or one of its cells has a fault. */
-    public boolean isRefused(Field field) {
+    public boolean isRefused(FormField field) {
         return faults.keySet().stream().anyMatch(input -> (input + ".").startsWith(field.member() + "."));
     }
 
@@ -253,7 +254,7 @@ public final class SpecForm {
         } catch (InvalidInputException e) {
             refuse(OTHER, Fault.of(e));
         }
-        for (Field field : fields) {
+        for (FormField field : fields) {
             // Faults name rows by their number in the spec.
             entries.put(field.member(), entry(field).withoutBlankRows());
             try {
@@ -273,7 +274,7 @@ public final class SpecForm {
         return members.members();
     }
 
-    private @Nullable Object value(Field field) {
+    private @Nullable Object value(FormField field) {
         Object before = storedValue(field);
         Entry entry = entry(field);
         if (before != null && !isCleared(field) && entry.equals(MemberValues.toEntry(field, before))) {
@@ -282,11 +283,11 @@ public final class SpecForm {
         return entry.isEmpty() ? null : MemberValues.toValue(field, entry);
     }
 
-    private @Nullable Object storedValue(Field field) {
+    private @Nullable Object storedValue(FormField field) {
         return stored == null ? null : new MemberTree(stored.members()).get(field.member());
     }
 
-    private Entry entry(Field field) {
+    private Entry entry(FormField field) {
         return entries.getOrDefault(field.member(), Entry.empty(field));
     }
 }

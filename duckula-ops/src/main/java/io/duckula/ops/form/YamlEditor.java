@@ -1,13 +1,12 @@
 package io.duckula.ops.form;
 
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecParser;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
-import io.duckula.ops.Apply;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.Apply;
+import io.duckula.engine.Engine;
+import io.duckula.engine.SpecText;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,11 +14,9 @@ import java.util.stream.Collectors;
 
 /** YAML out and in, in two steps: what is applied is exactly the difference that was shown. */
 public final class YamlEditor {
+    private final Engine engine;
 
     private static final String NAME = "line";
-
-    private final SpecStore specs;
-    private final Plugins plugins;
 
     /**
      * A dry run.
@@ -28,9 +25,8 @@ public final class YamlEditor {
      */
     public record Preview(Apply.Result result, String receipt) {}
 
-    public YamlEditor(SpecStore specs, Plugins plugins) {
-        this.specs = specs;
-        this.plugins = plugins;
+    public YamlEditor(Engine engine) {
+        this.engine = engine;
     }
 
     /** Text that can come back through this editor, with markers in place of secrets. */
@@ -42,15 +38,14 @@ public final class YamlEditor {
     public Preview preview(String yaml) {
         SpecText text = restore(yaml);
         AtomicReference<String> receipt = new AtomicReference<>("");
-        Apply.Result result =
-                new Apply(specs, plugins).run(List.of(text), true, stored -> receipt.set(receipt(text, stored)));
+        Apply.Result result = engine.apply().run(List.of(text), true, stored -> receipt.set(receipt(text, stored)));
         return new Preview(result, String.valueOf(receipt.get()));
     }
 
     /** Throws {@link EditConflictException} if the text or the specs that it replaces have changed since the preview. */
     public Apply.Result apply(String yaml, String receipt) {
         SpecText text = restore(yaml);
-        return new Apply(specs, plugins).run(List.of(text), false, stored -> {
+        return engine.apply().run(List.of(text), false, stored -> {
             if (!receipt(text, stored).equals(receipt)) {
                 throw new EditConflictException("these specs");
             }
@@ -60,12 +55,13 @@ public final class YamlEditor {
     private SpecText restore(String yaml) {
         String text = yaml.replaceFirst("^\ufeff", "").replace("\r\n", "\n");
         return new SpecText(
-                NAME, KeptSecrets.restore(text, specs.snapshot().documents().values()));
+                NAME,
+                KeptSecrets.restore(text, engine.specs().snapshot().documents().values()));
     }
 
     /** Made from the sealed documents, so that it gives no way to test a guessed password. */
     private String receipt(SpecText text, Snapshot stored) {
-        List<SpecDocument> documents = new SpecParser(specs.secrets())
+        List<SpecDocument> documents = new SpecParser(engine.specs().secrets())
                 .read(text.name(), text.yaml()).drafts().stream()
                         .map(draft -> draft.trialDocument())
                         .toList();

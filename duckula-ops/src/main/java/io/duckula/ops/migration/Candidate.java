@@ -3,7 +3,7 @@ package io.duckula.ops.migration;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.SpecText;
+import io.duckula.engine.SpecText;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,13 +1,11 @@
 package io.duckula.ops.migration;
 
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
-import io.duckula.common.spec.SpecStore;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
-import io.duckula.ops.Apply;
-import io.duckula.ops.SpecChange;
+import io.duckula.engine.Engine;
+import io.duckula.engine.SpecChange;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,10 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes over an installation of duckula 2. It only reads the old one, starts no job, and may be run again. */
 public final class Import {
+    private final Engine engine;
     private static final String DEFAULT_OLD_ROOT = "/duckula2";
-
-    private final SpecStore store;
-    private final Plugins plugins;
 
     /**
      * The old installation.
@@ -49,9 +45,8 @@ public final class Import {
     /** What was stored or would be, what was not and why, and what behaves differently or is left to do. */
     public record Result(List<SpecChange> changes, List<Remark> leftOut, List<Remark> notes) {}
 
-    public Import(SpecStore store, Plugins plugins) {
-        this.store = store;
-        this.plugins = plugins;
+    public Import(Engine engine) {
+        this.engine = engine;
     }
 
     /**
@@ -68,15 +63,15 @@ public final class Import {
             // A job that stops or starts while it is being read would move its position afterwards.
             Set<String> locked = new TreeSet<>(tree.lockedJobs());
             Plan plan = new Plan();
-            Tasks tasks = translate(tree, original, plan);
+            TaskImport tasks = translate(tree, original, plan);
             locked.addAll(tree.lockedJobs());
             if (!locked.isEmpty() && !dryRun) {
                 throw new InvalidInputException(
                         "The old installation still runs " + String.join(", ", locked) + ", so nothing was imported.",
                         "Stop those jobs and the old console, and wait for their locks to go. --dry-run works meanwhile.");
             }
-            Adoption adoption = new Adoption(plan, new Apply(store, plugins).withoutPreflight());
-            adoption.run(store, dryRun);
+            ImportApplier adoption = new ImportApplier(plan, engine.apply().withoutPreflight());
+            adoption.run(engine.specs(), dryRun);
             List<Remark> notes = new ArrayList<>(adoption.notes());
             locked.forEach(job -> notes.add(new Remark(job, "It still runs, so only a dry run is possible.")));
             return new Result(
@@ -112,21 +107,21 @@ public final class Import {
                     "ZooKeeper at " + old.address() + " has no duckula 2 under " + old.root() + ".",
                     "Give its root path with --old-root, or its address with --old-zk.");
         }
-        if (tree.contains(store.session())) {
+        if (tree.contains(engine.specs().session())) {
             throw new InvalidInputException(
-                    "This duckula's root " + store.session().settings().root()
+                    "This duckula's root " + engine.specs().session().settings().root()
                             + " lies in the old tree, which must stay as it is.",
                     "Choose another with the variable rootpath, or with duckula.zk.rootpath in the new conf/zk.properties.");
         }
     }
 
-    private static Tasks translate(OldTree tree, Original original, Plan plan) {
-        Instances instances = new Instances(tree, plan, original.zone());
-        Middlewares middlewares = new Middlewares(tree, original.conf(), plan);
-        Mappings mappings = new Mappings(tree);
-        Tasks tasks = new Tasks(tree, original.conf(), instances, middlewares, mappings);
-        Loaders loaders = new Loaders(tree, instances, middlewares, mappings);
-        new Servers(tree, original.conf(), original.image()).translate(plan);
+    private static TaskImport translate(OldTree tree, Original original, Plan plan) {
+        InstanceImport instances = new InstanceImport(tree, plan, original.zone());
+        MiddlewareImport middlewares = new MiddlewareImport(tree, original.conf(), plan);
+        MappingImport mappings = new MappingImport(tree);
+        TaskImport tasks = new TaskImport(tree, original.conf(), instances, middlewares, mappings);
+        LoaderImport loaders = new LoaderImport(tree, instances, middlewares, mappings);
+        new ServerImport(tree, original.conf(), original.image()).translate(plan);
         plan.translateEach(tree, "dbinsts", Kind.INSTANCE, instances::registered);
         plan.translateEach(tree, "tasks", Kind.TASK, tasks::translate);
         plan.translateEach(tree, "consumers", Kind.CONSUMER, loaders::consumer);
@@ -142,7 +137,7 @@ public final class Import {
     }
 
     /** Whoever writes the spec of a task that was left out needs to know where it stopped. */
-    private static Remark withPosition(Remark leftOut, Tasks tasks) {
+    private static Remark withPosition(Remark leftOut, TaskImport tasks) {
         String prefix = Kind.TASK + "/";
         try {
             String position = leftOut.subject().startsWith(prefix)

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.common.text.PropertiesFile;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ final class OldNode {
     /** A member as trimmed text, or null if it is absent or blank. */
     @Nullable
     String text(String name) {
-        String text = Typed.trim(members.path(name).asText(""));
+        String text = UserInput.trim(members.path(name).asText(""));
         return text.isEmpty() ? null : text;
     }
 

@@ -1,6 +1,6 @@
 package io.duckula.ops.migration;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 
 /** The original's plugins have another interface, so a job that needs one cannot be carried over. */
@@ -11,7 +11,7 @@ final class OldPlugins {
 
     static InvalidInputException refuse(String role, String name) {
         return new InvalidInputException(
-                "It needs the " + role + " plugin " + Typed.quote(name) + " of duckula 2.",
+                "It needs the " + role + " plugin " + UserInput.quote(name) + " of duckula 2.",
                 CURE + " Then write the job's spec.");
     }
 }

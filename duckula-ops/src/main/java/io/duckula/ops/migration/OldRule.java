@@ -1,7 +1,7 @@
 package io.duckula.ops.migration;
 
 import io.duckula.common.rule.Rules;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,14 +23,14 @@ record OldRule(String database, String table, @Nullable String drds, Map<String,
     static List<OldRule> parse(String text) {
         List<OldRule> rules = new ArrayList<>();
         for (String rule : text.split("&", -1)) {
-            if (!Typed.trim(rule).isEmpty()) {
+            if (!UserInput.trim(rule).isEmpty()) {
                 Map<String, String> items =
                         new LinkedHashMap<>(Rules.parse(rule).all().get(0).items());
                 items.values().removeIf(value -> value.isBlank() || value.equals("null"));
                 String[] parts = rule.split("`", -1);
                 if (parts.length < 3 || parts.length > 4) {
                     throw new InvalidInputException(
-                            "The rule " + Typed.quote(rule) + " is not in the form of duckula 2.",
+                            "The rule " + UserInput.quote(rule) + " is not in the form of duckula 2.",
                             "Write database`table`{items}.");
                 }
                 rules.add(new OldRule(
@@ -42,7 +42,9 @@ record OldRule(String database, String table, @Nullable String drds, Map<String,
 
     /** In {@code a_|b_} the original let digits follow only the last name; a dollar keeps them from the others. */
     private static String narrowed(String pattern) {
-        return Typed.trim(pattern).matches("[\\w|]+") ? Typed.trim(pattern).replace("_|", "_$|") : Typed.trim(pattern);
+        return UserInput.trim(pattern).matches("[\\w|]+")
+                ? UserInput.trim(pattern).replace("_|", "_$|")
+                : UserInput.trim(pattern);
     }
 
     /** A rule for these tables of one database, and for no others. */

@@ -2,7 +2,7 @@ package io.duckula.ops.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
@@ -83,7 +83,7 @@ final class OldTree {
             PathUtils.validatePath(absolute);
         } catch (IllegalArgumentException e) {
             throw new InvalidInputException(
-                    Typed.quote(path) + " cannot be a node.", "Correct it in the old console.", e);
+                    UserInput.quote(path) + " cannot be a node.", "Correct it in the old console.", e);
         }
         return absolute;
     }

@@ -34,7 +34,7 @@ final class Alerts {
     }
 
     /** An alert stays due until it is {@link #delivered}, or no longer true. */
-    List<Alert> due(List<Flow> flows, Instant now) {
+    List<Alert> due(List<JobSummary> flows, Instant now) {
         Map<Subject, String> present = new LinkedHashMap<>();
         flows.forEach(flow ->
                 flow.troubles().forEach((trouble, text) -> present.put(new Subject(flow.key(), trouble), text)));

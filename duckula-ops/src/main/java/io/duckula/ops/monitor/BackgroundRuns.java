@@ -1,23 +1,20 @@
 package io.duckula.ops.monitor;
 
-import io.duckula.common.Installation;
 import io.duckula.common.JobCodes;
-import io.duckula.common.plugin.Plugins;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.SpecStore;
-import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.dump.verify.Verdict;
-import io.duckula.ops.BinlogFiles;
-import io.duckula.ops.LetterReplay;
-import io.duckula.ops.Reindex;
-import io.duckula.ops.Resync;
-import io.duckula.ops.Verify;
-import io.duckula.ops.heal.Healing;
-import io.duckula.ops.schedule.Fleet;
+import io.duckula.dump.verify.VerifyResult;
+import io.duckula.engine.BinlogFiles;
+import io.duckula.engine.DeadLetterReplay;
+import io.duckula.engine.Engine;
+import io.duckula.engine.Reindex;
+import io.duckula.engine.Resync;
+import io.duckula.engine.Verify;
+import io.duckula.engine.repair.RepairResult;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.scheduler.Fleet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,34 +48,28 @@ public final class BackgroundRuns implements AutoCloseable {
     private static final int MOST_KEPT = 200;
     private static final Duration WAIT_FOR_WRITERS = Duration.ofMinutes(1);
 
-    private final SpecStore specs;
-    private final ZooKeeperSession session;
-    private final Installation installation;
-    private final Supplier<Plugins> plugins;
-    private final ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, Daemons.named("background run"));
+    private final Engine engine;
+    private final ExecutorService threads =
+            Executors.newFixedThreadPool(AT_ONCE, DaemonThreads.named("background run"));
     private final ExecutorService copiers =
-            Executors.newFixedThreadPool(COPIES_AT_ONCE, Daemons.named("background copy"));
+            Executors.newFixedThreadPool(COPIES_AT_ONCE, DaemonThreads.named("background copy"));
     private final Map<String, BackgroundRun> runs = new LinkedHashMap<>();
 
-    public BackgroundRuns(SpecStore specs, Installation installation, Supplier<Plugins> plugins) {
-        this.specs = specs;
-        this.session = specs.session();
-        this.installation = installation;
-        this.plugins = plugins;
+    public BackgroundRuns(Engine engine) {
+        this.engine = engine;
     }
 
-    /** Its result also goes to {@link Verifications}. */
+    /** Its result also goes to the dump's verify history. */
     public BackgroundRun verify(String dump, boolean repair) {
         return start(repair ? "repair" : "verify", new SpecKey(Kind.DUMP, dump), () -> {
-            Verify verify = new Verify(dump, session, specs, installation, plugins.get());
+            Verify verify = engine.verify(dump);
             return lines(repair ? verify.repair(WAIT_FOR_WRITERS) : verify.compare(WAIT_FOR_WRITERS));
         });
     }
 
     public BackgroundRun reindex(String index) {
         return start("reindex", new SpecKey(Kind.INDEX, index), () -> {
-            Reindex.Outcome outcome =
-                    new Reindex(index, session, specs, installation, plugins.get()).run(WAIT_FOR_WRITERS);
+            Reindex.Outcome outcome = engine.reindex(index).run(WAIT_FOR_WRITERS);
             String built = index + " now stands for " + outcome.index() + ", built from " + outcome.rows()
                     + " rows and verified.";
             return outcome.kept() == null
@@ -92,15 +83,14 @@ public final class BackgroundRuns implements AutoCloseable {
     /** No {@code tables} means all. */
     public BackgroundRun resync(String task, List<String> tables) {
         return start("resync", new SpecKey(Kind.TASK, task), () -> {
-            Resync.Outcome outcome =
-                    new Resync(task, session, specs, installation, plugins.get()).run(tables, WAIT_FOR_WRITERS);
+            Resync.Outcome outcome = engine.resync(task).run(tables, WAIT_FOR_WRITERS);
             List<String> lines = new ArrayList<>();
             lines.add(
                     outcome.movedTo() == null
                             ? "The task keeps its position."
                             : "The task carries on from " + outcome.movedTo() + ".");
             lines.add("Dumped " + outcome.rows() + " rows.");
-            lines.addAll(lines(outcome.healing()));
+            lines.addAll(lines(outcome.result()));
             if (!outcome.running()) {
                 lines.add("The task is not running. Start it.");
             }
@@ -111,14 +101,14 @@ public final class BackgroundRuns implements AutoCloseable {
     /** Sends a job's dead letters again. */
     public BackgroundRun replay(SpecKey job) {
         return start("replay", job, () -> {
-            LetterReplay replay = new LetterReplay(job, session, specs, installation, plugins.get());
+            DeadLetterReplay replay = engine.replayDeadLetters(job);
             // A replay would wait for ever for a target that is down.
             CompletableFuture<Void> limit =
                     CompletableFuture.runAsync(replay::stop, CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
             try {
-                List<LetterReplay.Outcome> outcomes = replay.run();
+                List<DeadLetterReplay.Outcome> outcomes = replay.run();
                 List<String> refusals = outcomes.stream()
-                        .map(LetterReplay.Outcome::refusal)
+                        .map(DeadLetterReplay.Outcome::refusal)
                         .filter(Objects::nonNull)
                         .toList();
                 if (!refusals.isEmpty()) {
@@ -137,22 +127,22 @@ public final class BackgroundRuns implements AutoCloseable {
 
     /** Installs or upgrades duckula on a server. */
     public BackgroundRun initialise(String server) {
-        Fleet fleet = new Fleet(specs, installation);
+        Fleet fleet = new Fleet(engine.specs(), engine.installation());
         SpecKey key = new SpecKey(Kind.SERVER, server);
         // The console's own machine is listed without having a spec.
         if (fleet.servers().stream().noneMatch(each -> each.id().equals(server))) {
-            specs.document(key);
+            engine.specs().document(key);
         }
         return start(copiers, "initialise", key, () -> fleet.initialise(server));
     }
 
     /** Fetches binlog files, and starts an offline job on them. What can be refused beforehand is refused at once. */
     public BackgroundRun fetch(String instance, BinlogFiles.Replay replay) {
-        BinlogFiles files = new BinlogFiles(instance, specs, installation, plugins.get());
+        BinlogFiles files = engine.binlogs(instance);
         files.check(replay);
         return start(copiers, "fetch", new SpecKey(Kind.INSTANCE, instance), () -> {
             SpecKey job = files.createJob(replay);
-            new Fleet(specs, installation).start(job);
+            new Fleet(engine.specs(), engine.installation()).start(job);
             return List.of("The files are fetched, and " + job + " is started.");
         });
     }
@@ -176,7 +166,7 @@ public final class BackgroundRuns implements AutoCloseable {
     }
 
     private BackgroundRun start(String action, SpecKey subject, Supplier<List<String>> work) {
-        specs.document(subject);
+        engine.specs().document(subject);
         return start(threads, action, subject, work);
     }
 
@@ -219,15 +209,15 @@ public final class BackgroundRuns implements AutoCloseable {
         runs.put(ended.id(), ended);
     }
 
-    private static List<String> lines(Healing healing) {
+    private static List<String> lines(RepairResult result) {
         List<String> lines = new ArrayList<>();
-        Verdict verdict = healing.verdict();
+        VerifyResult verdict = result.verdict();
         if (verdict != null) {
             lines.add("Compared " + verdict.rows() + " rows. Differences found: " + verdict.found() + "; remaining: "
                     + verdict.remaining() + ".");
         }
-        healing.cleared().forEach(warning -> lines.add("Cleared the warning " + warning + "."));
-        lines.addAll(healing.notes());
+        result.cleared().forEach(warning -> lines.add("Cleared the warning " + warning + "."));
+        lines.addAll(result.notes());
         return lines;
     }
 

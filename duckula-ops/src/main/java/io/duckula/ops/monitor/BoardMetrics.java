@@ -16,9 +16,9 @@ public final class BoardMetrics {
     private static final String GAUGE = "gauge";
 
     private final StringBuilder text = new StringBuilder();
-    private final List<Flow> flows;
+    private final List<JobSummary> flows;
 
-    private BoardMetrics(List<Flow> flows) {
+    private BoardMetrics(List<JobSummary> flows) {
         this.flows = flows;
     }
 
@@ -27,12 +27,12 @@ public final class BoardMetrics {
         return of(board.isCurrent(), board.flows());
     }
 
-    static String of(boolean current, List<Flow> flows) {
+    static String of(boolean current, List<JobSummary> flows) {
         BoardMetrics out = new BoardMetrics(current ? flows : List.of());
         out.heading("zookeeper_up", GAUGE, "1 while the console can see the jobs.");
         out.text.append("duckula_zookeeper_up ").append(current ? 1 : 0).append('\n');
         out.heading("job_state", GAUGE, "1 for the state that the job is in.");
-        for (Flow flow : out.flows) {
+        for (JobSummary flow : out.flows) {
             for (JobState state : JobState.values()) {
                 out.sample(
                         "job_state",
@@ -51,13 +51,13 @@ public final class BoardMetrics {
                 "job_changes_total",
                 "counter",
                 "Changes that the target has acknowledged.",
-                flow -> History.changes(flow.status()));
+                flow -> RateHistory.changes(flow.status()));
         out.family(
                 "job_warnings",
                 GAUGE,
                 "Warnings that the target may differ.",
                 flow -> flow.status().warnings().size());
-        out.family("job_dead_letters", GAUGE, "Dead letters that are stored now.", Flow::deadLetters);
+        out.family("job_dead_letters", GAUGE, "Dead letters that are stored now.", JobSummary::deadLetters);
         out.family(
                 "job_differences",
                 GAUGE,
@@ -66,12 +66,12 @@ public final class BoardMetrics {
         return out.text.toString();
     }
 
-    private static @Nullable BigDecimal lag(Flow flow) {
+    private static @Nullable BigDecimal lag(JobSummary flow) {
         Long lagMs = flow.status().lagMs();
         return lagMs == null ? null : BigDecimal.valueOf(lagMs, 3);
     }
 
-    private void family(String name, String type, String help, Function<Flow, @Nullable Number> value) {
+    private void family(String name, String type, String help, Function<JobSummary, @Nullable Number> value) {
         heading(name, type, help);
         flows.forEach(flow -> sample(name, flow, "", value.apply(flow)));
     }
@@ -81,7 +81,7 @@ public final class BoardMetrics {
     }
 
     /** An id has no character that a label would have to escape. */
-    private void sample(String name, Flow flow, String moreLabels, @Nullable Number value) {
+    private void sample(String name, JobSummary flow, String moreLabels, @Nullable Number value) {
         if (value != null) {
             text.append("duckula_" + name + "{kind=\"" + flow.key().kind() + "\",id=\""
                     + flow.key().id() + "\"" + moreLabels + "} " + value + "\n");

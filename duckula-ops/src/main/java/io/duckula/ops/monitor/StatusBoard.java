@@ -8,11 +8,11 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.ZooKeeperSession;
-import io.duckula.ops.Verifications;
-import io.duckula.ops.schedule.Fleet;
-import io.duckula.ops.schedule.JobPlan;
+import io.duckula.engine.VerifyHistory;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.JobPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,12 +41,12 @@ public final class StatusBoard implements AutoCloseable {
     private final Fleet fleet;
     private final Duration allowedLag;
     private final JobMirror mirror;
-    private final Map<SpecKey, History> histories = new ConcurrentHashMap<>();
+    private final Map<SpecKey, RateHistory> histories = new ConcurrentHashMap<>();
     private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("status board"));
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("status board"));
 
-    private volatile Map<SpecKey, Route> routes = Map.of();
-    private volatile @Nullable List<Flow> flows;
+    private volatile Map<SpecKey, JobEndpoints> routes = Map.of();
+    private volatile @Nullable List<JobSummary> flows;
     private int specsVersion = -1;
     private String lastFailure = "";
 
@@ -76,7 +76,7 @@ public final class StatusBoard implements AutoCloseable {
     }
 
     /** Most urgent first. */
-    public List<Flow> flows() {
+    public List<JobSummary> flows() {
         return Objects.requireNonNullElse(flows, List.of());
     }
 
@@ -85,18 +85,18 @@ public final class StatusBoard implements AutoCloseable {
      *
      * @throws InvalidInputException if there is no such job
      */
-    public Flow read(SpecKey job) {
+    public JobSummary read(SpecKey job) {
         JobPlan plan = fleet.plan(job);
-        Route route = routes.get(job);
+        JobEndpoints route = routes.get(job);
         if (route == null) {
             Map<SpecKey, SpecDocument> documents = specs.snapshot().documents();
-            route = documents.containsKey(job) ? Route.of(job, documents) : Route.NONE;
+            route = documents.containsKey(job) ? JobEndpoints.of(job, documents) : JobEndpoints.NONE;
         }
         return flow(job, route, plan, session);
     }
 
-    public History history(SpecKey job) {
-        return histories.getOrDefault(job, new History());
+    public RateHistory history(SpecKey job) {
+        return histories.getOrDefault(job, new RateHistory());
     }
 
     private void tryToRenew() {
@@ -124,20 +124,20 @@ public final class StatusBoard implements AutoCloseable {
         }
         Map<SpecKey, JobPlan> plans = fleet.plans();
         long now = System.currentTimeMillis();
-        List<Flow> renewed = new ArrayList<>();
+        List<JobSummary> renewed = new ArrayList<>();
         routes.forEach((job, route) -> {
-            Flow flow = flow(job, route, plans.getOrDefault(job, JobPlan.NONE), mirror);
-            histories.computeIfAbsent(job, unused -> new History()).record(now, flow.status());
+            JobSummary flow = flow(job, route, plans.getOrDefault(job, JobPlan.NONE), mirror);
+            histories.computeIfAbsent(job, unused -> new RateHistory()).record(now, flow.status());
             renewed.add(flow);
         });
-        renewed.sort(Flow.BY_URGENCY);
+        renewed.sort(JobSummary.BY_URGENCY);
         flows = List.copyOf(renewed);
     }
 
     /** One damaged spec must not hide the other jobs. */
-    private Map<SpecKey, Route> readRoutes() {
+    private Map<SpecKey, JobEndpoints> readRoutes() {
         Map<SpecKey, SpecDocument> documents = new HashMap<>();
-        Map<SpecKey, Route> read = new HashMap<>();
+        Map<SpecKey, JobEndpoints> read = new HashMap<>();
         Stream.of(Kind.values())
                 .filter(Kind::isJob)
                 .flatMap(kind -> specs.keys(kind).stream())
@@ -145,27 +145,27 @@ public final class StatusBoard implements AutoCloseable {
                     try {
                         Optional.ofNullable(specs.find(job)).ifPresent(document -> documents.put(job, document));
                     } catch (FatalException damaged) {
-                        read.put(job, Route.NONE);
+                        read.put(job, JobEndpoints.NONE);
                     }
                 });
-        documents.keySet().forEach(job -> read.put(job, Route.of(job, documents)));
+        documents.keySet().forEach(job -> read.put(job, JobEndpoints.of(job, documents)));
         return Map.copyOf(read);
     }
 
-    private Flow flow(SpecKey job, Route route, JobPlan plan, NodeReader nodes) {
+    private JobSummary flow(SpecKey job, JobEndpoints route, JobPlan plan, NodeReader nodes) {
         JobStatus status;
         long differing = 0;
         try {
             status = new StoredJob(session, job.kind().label(), job.id()).status(nodes);
             if (job.kind() == Kind.DUMP) {
-                List<Verifications.Result> results = new Verifications(session, job.id()).list(nodes);
+                List<VerifyHistory.Result> results = new VerifyHistory(session, job.id()).list(nodes);
                 differing = results.isEmpty() ? 0 : results.get(0).differing();
             }
         } catch (FatalException unreadable) {
             status = JobStatus.unknown(job.kind().label(), job.id(), unreadable);
         }
         Double rate = status.state().isLive() ? history(job).rate() : null;
-        return Flow.of(job, route, status, plan, rate, differing, allowedLag);
+        return JobSummary.of(job, route, status, plan, rate, differing, allowedLag);
     }
 
     @Override

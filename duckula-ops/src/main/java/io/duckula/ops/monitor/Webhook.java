@@ -38,7 +38,7 @@ public final class Webhook implements AutoCloseable {
             .connectTimeout(TIMEOUT)
             .build();
     private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("webhook"));
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("webhook"));
     private Instant notBefore = Instant.MIN;
     private boolean failing;
 

@@ -39,7 +39,7 @@ class OpenApiTest {
 
     @Test
     void noPathMatchesTwoRoutes() {
-        for (Route route : Routes.all()) {
+        for (ApiRoute route : Routes.all()) {
             assertThat(Routes.all())
                     .filteredOn(other -> other.method().equals(route.method()) && other.match(route.path()) != null)
                     .containsExactly(route);

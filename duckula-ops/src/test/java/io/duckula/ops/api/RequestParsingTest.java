@@ -29,7 +29,7 @@ class RequestParsingTest {
 
     @Property(seed = "7", tries = 300)
     void aTextInJsonReachesTheSpecUnchanged(@ForAll @StringLength(max = 20) String remark) {
-        String body = Json.MAPPER.createObjectNode().put("remark", remark).toString();
+        String body = ApiJson.MAPPER.createObjectNode().put("remark", remark).toString();
 
         assertThat(members(body, Map.of())).containsEntry("remark", remark);
     }

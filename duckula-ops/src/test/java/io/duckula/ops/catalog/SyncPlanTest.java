@@ -3,11 +3,12 @@ package io.duckula.ops.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.secret.Secrets;
-import io.duckula.common.spec.Draft;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.catalog.TableSummary;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecParser;
@@ -73,7 +74,7 @@ class SyncPlanTest {
 
     @Test
     void aJoinHasTwoLevels() {
-        List<SourceTable> chain = List.of(table(USERS, null), table(ORDERS, USERS), table(ITEMS, ORDERS));
+        List<TableSummary> chain = List.of(table(USERS, null), table(ORDERS, USERS), table(ITEMS, ORDERS));
 
         assertThat(JoinGuess.of(chain))
                 .containsExactly(new Pick(USERS, null, ""), new Pick(ORDERS, USERS, "ref"), new Pick(ITEMS, null, ""));
@@ -101,13 +102,13 @@ class SyncPlanTest {
                 .isEqualTo("sync");
     }
 
-    private static SourceTable table(TableName name, TableName parent) {
-        return new SourceTable(
+    private static TableSummary table(TableName name, TableName parent) {
+        return new TableSummary(
                 name,
                 0,
                 List.of("id", "ref", "user_id"),
                 List.of("id"),
-                parent == null ? List.of() : List.of(new SourceTable.Link(List.of("ref"), parent, List.of("id"))));
+                parent == null ? List.of() : List.of(new TableSummary.Link(List.of("ref"), parent, List.of("id"))));
     }
 
     private static List<Spec> read(Shape shape, Pick... picks) {
@@ -118,6 +119,6 @@ class SyncPlanTest {
                                 .text()
                                 .yaml());
         assertThat(parser.faults()).isEmpty();
-        return parser.drafts().stream().map(Draft::spec).toList();
+        return parser.drafts().stream().map(ParsedSpec::spec).toList();
     }
 }

@@ -129,12 +129,12 @@ class SpecFormTest {
     /** What a browser would send for the form as it is shown. */
     private static Map<String, String> inputs(SpecForm form) {
         Map<String, String> inputs = new HashMap<>(Map.of(SpecForm.OTHER, form.other()));
-        for (Field field : form.fields()) {
+        for (FormField field : form.fields()) {
             if (!form.showsRows(field)) {
                 inputs.put(field.member(), form.text(field).replace("\n", "\r\n"));
             }
             for (int row = 0; row < form.rows(field).size(); row++) {
-                for (Field column : field.columns()) {
+                for (FormField column : field.columns()) {
                     inputs.put(
                             field.cell(row, column),
                             form.rows(field).get(row).get(field.columns().indexOf(column)));

@@ -2,8 +2,8 @@ package io.duckula.ops.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -65,7 +65,7 @@ final class ConnectSchema {
                 writer.write(row, column, sink);
             } catch (IllegalArgumentException | ArithmeticException e) {
                 throw new BadRowException(
-                        Codes.VALUE,
+                        JsonCodes.VALUE,
                         "A value of " + table.qualifiedName() + "." + definition.name()
                                 + " does not fit the column's type, so the schema cannot describe it.",
                         "Have filters keep to the column's type, or turn the option schema off.",

@@ -78,7 +78,7 @@ final class KeysOnlySerializer implements Serializer {
     private static String text(Row row, int column) {
         if (!row.isPresent(column)) {
             throw new BadRowException(
-                    Codes.NO_KEY,
+                    KeysOnlyCodes.NO_KEY,
                     "The row lacks the column "
                             + row.table().columns().get(column).name() + ", which its keys-only message needs.",
                     "Keep that column in the job's filters.");
@@ -95,7 +95,7 @@ final class KeysOnlySerializer implements Serializer {
                 Stream.concat(named, table.key().stream()).distinct().toList();
         if (columns.isEmpty() || columns.contains(-1)) {
             throw new FatalException(
-                    Codes.NO_KEY,
+                    KeysOnlyCodes.NO_KEY,
                     "Cannot send only the keys of " + table.qualifiedName() + ": "
                             + (columns.isEmpty()
                                     ? "it has no key."

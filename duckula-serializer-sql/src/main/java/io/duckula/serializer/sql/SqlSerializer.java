@@ -32,7 +32,7 @@ final class SqlSerializer extends BufferedSerializer {
     private static final Pattern LINE_BREAKS_AND_CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
 
     private final boolean undo;
-    private final TableCache<Statements> tables = new TableCache<>(Statements::new);
+    private final TableCache<StatementWriter> tables = new TableCache<>(StatementWriter::new);
 
     private SqlSerializer(boolean undo) {
         super(undo ? "undo-sql" : "sql", SqlSerializer::noReader);
@@ -75,7 +75,7 @@ final class SqlSerializer extends BufferedSerializer {
                     "The change does not tell what the row held before, which its statement needs.",
                     "Read the changes from a binlog that was written with binlog_row_image=FULL.");
         }
-        Statements statements = tables.get(change.table());
+        StatementWriter statements = tables.get(change.table());
         Row current = undo ? change.after() : change.before();
         Row wanted = undo ? change.before() : change.after();
         if (change.operation() == Operation.UPDATE) {

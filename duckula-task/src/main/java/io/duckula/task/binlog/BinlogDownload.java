@@ -1,8 +1,9 @@
 package io.duckula.task.binlog;
 
+import io.duckula.common.MachineCodes;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
-import io.duckula.task.BinlogCodes;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.FilePosition;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,13 +24,13 @@ public final class BinlogDownload {
      * is writing is copied as far as it goes. A copy appears only once it is complete, and replaces an earlier one.
      */
     public static void copy(ServerBinlog server, List<String> names, Path folder, Consumer<Path> done) {
-        List<LogOffset> ends = server.fileEnds();
+        List<FilePosition> ends = server.fileEnds();
         for (String name : names) {
             if (ends.stream().noneMatch(end -> end.file().equals(name))) {
                 throw new Locator(server).noSuchFile(name);
             }
         }
-        for (LogOffset end : ends) {
+        for (FilePosition end : ends) {
             if (names.isEmpty() || names.contains(end.file())) {
                 Path target = folder.resolve(Path.of(end.file()).getFileName());
                 copy(server, end, target);
@@ -40,7 +41,7 @@ public final class BinlogDownload {
 
     /** Copies one file into one that vanishes when the caller closes it. */
     public static FileChannel toScratch(ServerBinlog server, String name, Scratch scratch) {
-        LogOffset end = server.fileEnds().stream()
+        FilePosition end = server.fileEnds().stream()
                 .filter(each -> each.file().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Locator(server).noSuchFile(name));
@@ -58,8 +59,8 @@ public final class BinlogDownload {
         }
     }
 
-    private static void write(ServerBinlog server, LogOffset end, OutputStream target) throws IOException {
-        try (EventStream events = server.open(LogOffset.startOf(end.file()))) {
+    private static void write(ServerBinlog server, FilePosition end, OutputStream target) throws IOException {
+        try (EventStream events = server.open(FilePosition.startOf(end.file()))) {
             OutputStream out = new BufferedOutputStream(target, 1 << 16);
             out.write(FileEventStream.MAGIC);
             copyEvents(events, end, out);
@@ -67,7 +68,7 @@ public final class BinlogDownload {
         }
     }
 
-    private static void copy(ServerBinlog server, LogOffset end, Path target) {
+    private static void copy(ServerBinlog server, FilePosition end, Path target) {
         Path partial = target.resolveSibling("." + target.getFileName() + ".part");
         try {
             Files.createDirectories(partial.toAbsolutePath().getParent());
@@ -79,14 +80,14 @@ public final class BinlogDownload {
             }
         } catch (IOException e) {
             throw new FatalException(
-                    BinlogCodes.DISK,
+                    MachineCodes.DISK,
                     target + " cannot be written (" + e + ").",
                     "Choose a writable folder with enough room.",
                     e);
         }
     }
 
-    private static void copyEvents(EventStream events, LogOffset end, OutputStream out) throws IOException {
+    private static void copyEvents(EventStream events, FilePosition end, OutputStream out) throws IOException {
         try {
             while (events.offset() < end.offset()) {
                 Event event = events.next();
@@ -98,7 +99,7 @@ public final class BinlogDownload {
                 }
             }
         } catch (DamagedLogException e) {
-            throw e.at(new LogOffset(events.file(), events.offset()));
+            throw e.at(new FilePosition(events.file(), events.offset()));
         }
     }
 }

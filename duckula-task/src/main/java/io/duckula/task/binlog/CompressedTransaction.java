@@ -2,6 +2,7 @@ package io.duckula.task.binlog;
 
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import io.duckula.common.spool.Scratch;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

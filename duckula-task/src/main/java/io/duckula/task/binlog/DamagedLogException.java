@@ -2,7 +2,7 @@ package io.duckula.task.binlog;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.task.BinlogCodes;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.FilePosition;
 
 /** Bytes that cannot be a binlog. The reader that knows where it is turns this into {@link #at}. */
 final class DamagedLogException extends RuntimeException {
@@ -17,10 +17,11 @@ final class DamagedLogException extends RuntimeException {
         super(how, cause);
     }
 
-    FatalException at(LogOffset place) {
+    FatalException at(FilePosition position) {
         return new FatalException(
                 BinlogCodes.DAMAGED,
-                "The binlog " + place.file() + " is damaged at offset " + place.offset() + ": " + getMessage() + ".",
+                "The binlog " + position.file() + " is damaged at offset " + position.offset() + ": " + getMessage()
+                        + ".",
                 "Nothing from the damaged transaction on was delivered. Read the rest from a sound copy of the file,"
                         + " or from a replica.",
                 this);

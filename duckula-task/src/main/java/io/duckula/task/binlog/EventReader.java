@@ -1,5 +1,6 @@
 package io.duckula.task.binlog;
 
+import io.duckula.common.spool.Scratch;
 import io.duckula.task.rows.RowTooLargeException;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,7 +1,8 @@
 package io.duckula.task.binlog;
 
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.FilePosition;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class FileBinlog extends Binlog {
     }
 
     private static long numberOf(Path path) {
-        return LogOffset.numberOf(nameOf(path));
+        return FilePosition.numberOf(nameOf(path));
     }
 
     private static String stemOf(Path path) {
@@ -77,14 +78,14 @@ public final class FileBinlog extends Binlog {
 
     /** A gzipped file's length is not known before it is read, so no file is given an end. */
     @Override
-    public List<LogOffset> fileEnds() {
+    public List<FilePosition> fileEnds() {
         return files.keySet().stream()
-                .map(name -> new LogOffset(name, Long.MAX_VALUE))
+                .map(name -> new FilePosition(name, Long.MAX_VALUE))
                 .toList();
     }
 
     @Override
-    public int compare(LogOffset one, LogOffset other) {
+    public int compare(FilePosition one, FilePosition other) {
         if (one.file().equals(other.file())) {
             return one.compareTo(other);
         }
@@ -92,7 +93,7 @@ public final class FileBinlog extends Binlog {
     }
 
     @Override
-    EventStream open(LogOffset from) {
+    EventStream open(FilePosition from) {
         return new FileEventStream(
                 files.entrySet().stream()
                         .dropWhile(file -> !file.getKey().equals(from.file()))

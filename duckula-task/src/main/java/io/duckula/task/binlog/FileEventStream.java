@@ -1,7 +1,8 @@
 package io.duckula.task.binlog;
 
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.position.FilePosition;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,13 +21,13 @@ final class FileEventStream implements EventStream {
     private static final int BUFFER_BYTES = 256 * 1024;
 
     private final Iterator<Map.Entry<String, Path>> remaining;
-    private final LogOffset from;
+    private final FilePosition from;
     private final Scratch scratch;
     private @Nullable EventReader reader;
     private String file;
     private long offset;
 
-    FileEventStream(Iterator<Map.Entry<String, Path>> files, LogOffset from, Scratch scratch) {
+    FileEventStream(Iterator<Map.Entry<String, Path>> files, FilePosition from, Scratch scratch) {
         this.remaining = files;
         this.from = from;
         this.scratch = scratch;
@@ -54,14 +55,14 @@ final class FileEventStream implements EventStream {
     }
 
     private void endFile() {
-        if (offset == LogOffset.FIRST_EVENT) {
+        if (offset == FilePosition.FIRST_EVENT) {
             throw new DamagedLogException("it is cut off before its first event");
         }
         close();
     }
 
     private boolean advance(Event event) {
-        if (offset == LogOffset.FIRST_EVENT && event.type != EventTypes.FORMAT_DESCRIPTION) {
+        if (offset == FilePosition.FIRST_EVENT && event.type != EventTypes.FORMAT_DESCRIPTION) {
             throw new DamagedLogException("it does not begin with a format description");
         }
         if (event.type == EventTypes.MARIA_START_ENCRYPTION && (event.flags & Event.IGNORABLE_FLAG) == 0) {
@@ -95,7 +96,7 @@ final class FileEventStream implements EventStream {
             in.close();
             throw e;
         }
-        offset = LogOffset.FIRST_EVENT;
+        offset = FilePosition.FIRST_EVENT;
         return new EventReader(in, BUFFER_BYTES, scratch);
     }
 

@@ -1,9 +1,9 @@
 package io.duckula.task.binlog;
 
-import io.duckula.common.mysql.ServerVersion;
+import io.duckula.task.connection.ServerVersion;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import java.nio.BufferUnderflowException;
 import java.nio.charset.StandardCharsets;
 
@@ -13,13 +13,13 @@ final class FileHeader {
 
     private FileHeader() {}
 
-    static LogPosition read(EventStream events) {
+    static BinlogPosition read(EventStream events) {
         try {
             Event event = events.next();
             if (event == null || event.type != EventTypes.FORMAT_DESCRIPTION) {
                 throw new DamagedLogException("it does not begin with a format description");
             }
-            LogOffset start = LogOffset.startOf(events.file());
+            FilePosition start = FilePosition.startOf(events.file());
             long stamp = event.timestampSeconds;
             GtidSet before = GtidSet.empty(version(event).mariaDb());
             do {
@@ -29,11 +29,11 @@ final class FileHeader {
                     && (event.type == EventTypes.PREVIOUS_GTIDS || event.type == EventTypes.MARIA_GTID_LIST)) {
                 before = GtidEvents.previousGtids(event);
             }
-            return new LogPosition(start, stamp, before, null, !before.isEmpty(), stamp * 1000);
+            return new BinlogPosition(start, stamp, before, null, !before.isEmpty(), stamp * 1000);
         } catch (DamagedLogException e) {
-            throw e.at(new LogOffset(events.file(), events.offset()));
+            throw e.at(new FilePosition(events.file(), events.offset()));
         } catch (BufferUnderflowException e) {
-            throw new DamagedLogException("its header is too short", e).at(LogOffset.startOf(events.file()));
+            throw new DamagedLogException("its header is too short", e).at(FilePosition.startOf(events.file()));
         }
     }
 

@@ -1,7 +1,7 @@
 package io.duckula.task.binlog;
 
+import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.Gtid;
-import io.duckula.task.position.LogPosition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Group(
         Outcome outcome,
-        LogPosition start,
-        LogPosition end,
+        BinlogPosition start,
+        BinlogPosition end,
         @Nullable Gtid gtid,
         long serverId,
         String xid,

@@ -1,13 +1,13 @@
 package io.duckula.task.binlog;
 
-import io.duckula.common.mysql.ServerVersion;
 import io.duckula.plugin.FatalException;
 import io.duckula.task.binlog.Group.Outcome;
+import io.duckula.task.connection.ServerVersion;
 import io.duckula.task.ddl.Statement;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.Gtid;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import io.duckula.task.rows.MalformedEventException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -25,7 +25,7 @@ public final class GroupReader implements AutoCloseable {
     private final EventStream events;
     private final Binlog log;
     private final GtidEvents gtids = new GtidEvents();
-    private LogPosition position;
+    private BinlogPosition position;
     private ServerVersion version = new ServerVersion(0, false);
 
     // The group being read.
@@ -40,14 +40,14 @@ public final class GroupReader implements AutoCloseable {
     private String xid = "";
     private @Nullable Outcome outcome;
 
-    GroupReader(EventStream events, LogPosition from, Binlog log) {
+    GroupReader(EventStream events, BinlogPosition from, Binlog log) {
         this.events = events;
         this.position = from;
         this.log = log;
     }
 
     /** The end of the last whole group. */
-    public LogPosition position() {
+    public BinlogPosition position() {
         return position;
     }
 
@@ -91,12 +91,12 @@ public final class GroupReader implements AutoCloseable {
         }
     }
 
-    private LogOffset here() {
-        return new LogOffset(events.file(), events.offset());
+    private FilePosition here() {
+        return new FilePosition(events.file(), events.offset());
     }
 
-    private LogOffset startOf(Event event) {
-        return new LogOffset(events.file(), Math.max(0, events.offset() - event.size));
+    private FilePosition startOf(Event event) {
+        return new FilePosition(events.file(), Math.max(0, events.offset() - event.size));
     }
 
     private static DamagedLogException cutOff() {
@@ -263,15 +263,15 @@ public final class GroupReader implements AutoCloseable {
     private Group finish(Outcome ending) {
         long millis = commitMicros != 0 ? commitMicros / 1000 : lastSeconds * 1000;
         GtidSet logged = gtid == null ? position.logged() : position.logged().plus(gtid);
-        LogPosition end =
-                new LogPosition(here(), position.fileStamp(), logged, stillAhead(logged), gtid != null, millis);
+        BinlogPosition end =
+                new BinlogPosition(here(), position.fileStamp(), logged, stillAhead(logged), gtid != null, millis);
         return new Group(passing ? Outcome.PASSED : ending, position, end, gtid, serverId, xid, commitMicros == 0);
     }
 
     private Group moved(long fileStamp, GtidSet logged) {
         return step(
                 Outcome.BOOKKEEPING,
-                new LogPosition(
+                new BinlogPosition(
                         here(), fileStamp, logged, stillAhead(logged), position.byGtid(), position.timeMillis()));
     }
 
@@ -280,7 +280,7 @@ public final class GroupReader implements AutoCloseable {
         return ahead == null || logged.covers(ahead) ? null : ahead;
     }
 
-    private Group step(Outcome kind, LogPosition end) {
+    private Group step(Outcome kind, BinlogPosition end) {
         return new Group(kind, position, end, null, 0, "", false);
     }
 

@@ -3,9 +3,9 @@ package io.duckula.task.binlog;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.BinlogCodes;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import io.duckula.task.position.PositionSpec;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ public final class Locator {
     private static final Duration CLOCK_TOLERANCE = Duration.ofMinutes(1);
 
     private final Binlog log;
-    private final List<LogOffset> ends;
+    private final List<FilePosition> ends;
 
     public Locator(Binlog log) {
         this.log = log;
@@ -39,8 +39,8 @@ public final class Locator {
      * @throws FatalException if that part of the log is purged
      * @throws InvalidInputException if it never existed
      */
-    public LogPosition locate(PositionSpec spec) {
-        LogPosition found;
+    public BinlogPosition locate(PositionSpec spec) {
+        BinlogPosition found;
         if (spec instanceof PositionSpec.Offset offset) {
             found = atOffset(offset.at());
         } else if (spec instanceof PositionSpec.Gtids gtids) {
@@ -60,24 +60,24 @@ public final class Locator {
     }
 
     /** Whether the log has this place, in the very file that was created at {@code fileStamp}. */
-    public boolean stillHas(LogOffset place, long fileStamp) {
-        int index = indexOf(place.file());
+    public boolean stillHas(FilePosition position, long fileStamp) {
+        int index = indexOf(position.file());
         return index >= 0
-                && place.offset() <= ends.get(index).offset()
+                && position.offset() <= ends.get(index).offset()
                 && startOf(index).fileStamp() == fileStamp;
     }
 
     /** Whether a place of this log lies in a file that has been purged. */
-    public boolean isPurged(LogOffset place) {
-        long number = LogOffset.numberOf(place.file());
-        return log.isLive() && number >= 0 && number < LogOffset.numberOf(oldestFile());
+    public boolean isPurged(FilePosition position) {
+        long number = FilePosition.numberOf(position.file());
+        return log.isLive() && number >= 0 && number < FilePosition.numberOf(oldestFile());
     }
 
     /** Says that a place of this log is purged. */
-    public FatalException purged(LogOffset place) {
+    public FatalException purged(FilePosition position) {
         return new FatalException(
                 BinlogCodes.PURGED,
-                "The binlog of " + log + " is purged up to " + oldestFile() + ", so the changes from " + place
+                "The binlog of " + log + " is purged up to " + oldestFile() + ", so the changes from " + position
                         + " to there are gone.",
                 GAP_CURE);
     }
@@ -87,8 +87,8 @@ public final class Locator {
      *
      * @throws FatalException if some of that is purged
      */
-    public LogPosition after(GtidSet passed) {
-        LogPosition start = lastFileWhere(candidate -> passed.covers(candidate.logged()));
+    public BinlogPosition after(GtidSet passed) {
+        BinlogPosition start = lastFileWhere(candidate -> passed.covers(candidate.logged()));
         if (!passed.covers(start.logged())) {
             throw new FatalException(
                     BinlogCodes.PURGED,
@@ -96,7 +96,7 @@ public final class Locator {
                             + (log.isLive() ? " has purged them." : " begin later."),
                     GAP_CURE);
         }
-        LogOffset end = ends.get(ends.size() - 1);
+        FilePosition end = ends.get(ends.size() - 1);
         return readUpTo(
                         start.passing(passed),
                         end,
@@ -104,7 +104,7 @@ public final class Locator {
                 .identifiedByGtid();
     }
 
-    private LogPosition afterTyped(String text) {
+    private BinlogPosition afterTyped(String text) {
         GtidSet passed = GtidSet.parse(text, startOf(0).logged().isMariaDb());
         if (log instanceof ServerBinlog server) {
             GtidSet unknown = passed.minus(server.executedGtids());
@@ -117,17 +117,17 @@ public final class Locator {
         return after(passed);
     }
 
-    private LogPosition atEnd() {
-        LogOffset end = ends.get(ends.size() - 1);
+    private BinlogPosition atEnd() {
+        FilePosition end = ends.get(ends.size() - 1);
         return readUpTo(startOf(ends.size() - 1), end, group -> false).withTime(System.currentTimeMillis());
     }
 
-    private LogPosition atOffset(LogOffset wanted) {
+    private BinlogPosition atOffset(FilePosition wanted) {
         int index = indexOf(wanted.file());
         if (index < 0) {
             throw isPurged(wanted) ? purged(wanted) : noSuchFile(wanted.file());
         }
-        LogPosition found = readUpTo(
+        BinlogPosition found = readUpTo(
                 startOf(index), wanted, group -> log.compare(group.end().at(), wanted) > 0);
         if (found.at().offset() != wanted.offset()) {
             requireEventAt(found.at(), wanted);
@@ -137,7 +137,7 @@ public final class Locator {
         return found;
     }
 
-    private void requireEventAt(LogOffset groupStart, LogOffset wanted) {
+    private void requireEventAt(FilePosition groupStart, FilePosition wanted) {
         try (EventStream events = log.open(groupStart)) {
             while (events.next() != null && events.file().equals(wanted.file()) && events.offset() <= wanted.offset()) {
                 if (events.offset() == wanted.offset()) {
@@ -158,14 +158,14 @@ public final class Locator {
                         + ends.get(ends.size() - 1).file() + ".");
     }
 
-    private LogPosition atTime(Instant time) {
+    private BinlogPosition atTime(Instant time) {
         long millis = time.toEpochMilli();
-        LogPosition start = lastFileWhere(candidate -> (candidate.fileStamp() + 1) * 1000 <= millis);
+        BinlogPosition start = lastFileWhere(candidate -> (candidate.fileStamp() + 1) * 1000 <= millis);
         if (log.isLive() && time.isAfter(Instant.now().plus(CLOCK_TOLERANCE))) {
             throw new InvalidInputException(
                     "The position " + time + " is in the future.", "Check its time zone, or use now.");
         }
-        if (log.isLive() && start.fileStamp() * 1000 > millis && LogOffset.numberOf(oldestFile()) > 1) {
+        if (log.isLive() && start.fileStamp() * 1000 > millis && FilePosition.numberOf(oldestFile()) > 1) {
             throw new FatalException(
                     BinlogCodes.PURGED,
                     "The binlog of " + log + " is purged up to " + Instant.ofEpochSecond(start.fileStamp())
@@ -180,7 +180,7 @@ public final class Locator {
     }
 
     /** The start of the first group that {@code stopsBefore} picks, or else the limit. */
-    private LogPosition readUpTo(LogPosition start, LogOffset limit, Predicate<Group> stopsBefore) {
+    private BinlogPosition readUpTo(BinlogPosition start, FilePosition limit, Predicate<Group> stopsBefore) {
         try (GroupReader reader = log.read(start)) {
             while (log.compare(reader.position().at(), limit) < 0) {
                 Group group = reader.next(GroupContent.IGNORED);
@@ -196,13 +196,13 @@ public final class Locator {
     }
 
     /** A binary search; the oldest file if none passes the test. */
-    private LogPosition lastFileWhere(Predicate<LogPosition> test) {
-        LogPosition best = startOf(0);
+    private BinlogPosition lastFileWhere(Predicate<BinlogPosition> test) {
+        BinlogPosition best = startOf(0);
         int low = 1;
         int high = ends.size() - 1;
         while (low <= high) {
             int middle = (low + high) >>> 1;
-            LogPosition candidate = startOf(middle);
+            BinlogPosition candidate = startOf(middle);
             if (test.test(candidate)) {
                 best = candidate;
                 low = middle + 1;
@@ -213,7 +213,7 @@ public final class Locator {
         return best;
     }
 
-    private LogPosition startOf(int index) {
+    private BinlogPosition startOf(int index) {
         return log.startOf(ends.get(index).file());
     }
 
@@ -222,6 +222,6 @@ public final class Locator {
     }
 
     private int indexOf(String file) {
-        return ends.stream().map(LogOffset::file).toList().indexOf(file);
+        return ends.stream().map(FilePosition::file).toList().indexOf(file);
     }
 }

@@ -2,7 +2,7 @@ package io.duckula.task.binlog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.mysql.ServerVersion;
+import io.duckula.task.connection.ServerVersion;
 import io.duckula.task.ddl.Statement;
 import java.nio.ByteBuffer;
 

@@ -2,11 +2,11 @@ package io.duckula.task.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.ServerVersion;
-import io.duckula.common.mysql.value.MysqlCharsets;
-import io.duckula.task.ddl.Session;
+import io.duckula.task.connection.ServerVersion;
+import io.duckula.task.ddl.DdlSession;
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.rows.Zlib;
+import io.duckula.task.value.MysqlCharsets;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -78,7 +78,7 @@ final class QueryEvent {
         if (event.type == EventTypes.MARIA_COMPRESSED_QUERY) {
             sql = Zlib.inflate(sql);
         }
-        Session session = new Session(
+        DdlSession session = new DdlSession(
                 new String(database, UTF_8),
                 query.sqlMode,
                 query.clientCharset,

@@ -1,6 +1,6 @@
 package io.duckula.task.binlog;
 
-import io.duckula.common.mysql.ServerVersion;
+import io.duckula.task.connection.ServerVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

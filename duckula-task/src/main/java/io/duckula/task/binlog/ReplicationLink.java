@@ -8,9 +8,9 @@ import com.github.shyiko.mysql.binlog.network.protocol.PacketChannel;
 import com.github.shyiko.mysql.binlog.network.protocol.command.DumpBinaryLogCommand;
 import com.github.shyiko.mysql.binlog.network.protocol.command.QueryCommand;
 import com.github.shyiko.mysql.binlog.network.protocol.command.SSLRequestCommand;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.TlsContexts;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.TlsContexts;
+import io.duckula.task.position.FilePosition;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,7 +50,7 @@ final class ReplicationLink extends InputStream {
     }
 
     /** Asks for the log from an offset below 4 GB. With {@code serverId} 0, the server ends the stream at the log's end. */
-    void connect(MysqlSession session, LogOffset from, long serverId) throws IOException {
+    void connect(MysqlSession session, FilePosition from, long serverId) throws IOException {
         socket.connect(
                 new InetSocketAddress(
                         session.address().host(), session.address().port()),

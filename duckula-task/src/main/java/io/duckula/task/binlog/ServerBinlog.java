@@ -2,11 +2,12 @@ package io.duckula.task.binlog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.ServerSettings;
+import io.duckula.common.spool.Scratch;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.ServerSettings;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -52,13 +53,13 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
     }
 
     @Override
-    public List<LogOffset> fileEnds() {
+    public List<FilePosition> fileEnds() {
         // The list gives sizes on disk, which for an encrypted file are more than its last offset.
         Map<String, String> current = status();
         return session.query("SHOW BINARY LOGS").stream()
                 .map(row -> {
                     String name = requireNonNull(row.get("log_name"));
-                    return new LogOffset(
+                    return new FilePosition(
                             name,
                             Long.parseLong(
                                     name.equals(current.get("file")) ? current.get("position") : row.get("file_size")));
@@ -74,7 +75,7 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
     }
 
     @Override
-    public int compare(LogOffset one, LogOffset other) {
+    public int compare(FilePosition one, FilePosition other) {
         return one.compareTo(other);
     }
 
@@ -86,7 +87,7 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
     }
 
     @Override
-    EventStream open(LogOffset from) {
+    EventStream open(FilePosition from) {
         return stream(from, UNTIL_THE_END, () -> {});
     }
 
@@ -96,11 +97,11 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
      * @param serverId unique among the server's replicas
      * @param beforeWaiting runs on the reading thread whenever all that has arrived is used up
      */
-    public GroupReader follow(LogPosition from, long serverId, Runnable beforeWaiting) {
+    public GroupReader follow(BinlogPosition from, long serverId, Runnable beforeWaiting) {
         return new GroupReader(stream(from.at(), serverId, beforeWaiting), from, this);
     }
 
-    private EventStream stream(LogOffset from, long serverId, Runnable beforeWaiting) {
+    private EventStream stream(FilePosition from, long serverId, Runnable beforeWaiting) {
         ReplicationLink link = new ReplicationLink(beforeWaiting);
         links.add(link);
         if (closed) {

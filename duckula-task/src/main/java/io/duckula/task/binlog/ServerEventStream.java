@@ -3,14 +3,15 @@ package io.duckula.task.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.network.ServerException;
-import io.duckula.common.mysql.MysqlCodes;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.SourceFailures;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.task.BinlogCodes;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.connection.MysqlCodes;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.SourceFailures;
+import io.duckula.task.position.FilePosition;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,7 +25,7 @@ final class ServerEventStream implements EventStream {
 
     private final ReplicationLink link;
     private final MysqlSession session;
-    private final LogOffset from;
+    private final FilePosition from;
     private final long serverId;
     private final EventReader reader;
     private final Runnable onClose;
@@ -35,7 +36,7 @@ final class ServerEventStream implements EventStream {
     ServerEventStream(
             ReplicationLink link,
             MysqlSession session,
-            LogOffset from,
+            FilePosition from,
             long serverId,
             Scratch scratch,
             Runnable onClose) {
@@ -47,14 +48,14 @@ final class ServerEventStream implements EventStream {
         this.reader = new EventReader(link, 256 * 1024, scratch);
         this.file = from.file();
         // An offset beyond 4 GB cannot be asked for, so its file is read from the start and passed over.
-        this.offset = from.offset() > OFFSET_MASK ? LogOffset.FIRST_EVENT : from.offset();
+        this.offset = from.offset() > OFFSET_MASK ? FilePosition.FIRST_EVENT : from.offset();
     }
 
     @Override
     public @Nullable Event next() {
         try {
             if (!connected) {
-                link.connect(session, new LogOffset(file, offset), serverId);
+                link.connect(session, new FilePosition(file, offset), serverId);
                 connected = true;
             }
             Event event = reader.next();

@@ -2,13 +2,13 @@ package io.duckula.task.capture;
 
 import io.duckula.plugin.change.Origin;
 import io.duckula.task.binlog.Group;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The origin of a group's changes. Its texts are made only if someone asks. */
 record BinlogOrigin(
-        Group group, LogPosition resumeAt, @Nullable String marker) implements Origin {
+        Group group, BinlogPosition resumeAt, @Nullable String marker) implements Origin {
     @Override
     public long commitTimeMillis() {
         return group.end().timeMillis();

@@ -1,15 +1,15 @@
 package io.duckula.task.capture;
 
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.GroupReader;
-import io.duckula.task.binlog.Scratch;
+import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogPosition;
 import io.duckula.task.rows.MalformedEventException;
 import io.duckula.task.rows.RowTooLargeException;
 import java.util.function.Predicate;
@@ -37,9 +37,9 @@ public final class Capture implements AutoCloseable {
     private final PreparedTransactions prepared;
     private String server = "";
     private @Nullable VersionScale versions;
-    private LogPosition position;
+    private BinlogPosition position;
 
-    public Capture(LogPosition from, Until until, SchemaTracker schemas, Scratch scratch, PluginContext context) {
+    public Capture(BinlogPosition from, Until until, SchemaTracker schemas, Scratch scratch, PluginContext context) {
         this.position = from;
         this.until = until;
         this.schemas = schemas;
@@ -51,27 +51,27 @@ public final class Capture implements AutoCloseable {
     }
 
     /** The end of the last transaction that was emitted or passed. */
-    public LogPosition position() {
+    public BinlogPosition position() {
         return position;
     }
 
     /** Continues in a server's log, which may be another one than before; {@code scale} is null for no versions. */
-    public void attach(String identity, LogPosition at, @Nullable VersionScale scale) {
+    public void attach(String identity, BinlogPosition at, @Nullable VersionScale scale) {
         server = identity;
         position = at;
         versions = scale;
-        prepared.forgetPlaces();
+        prepared.forgetPositions();
     }
 
     /** Reads {@code log} through {@code reader} until the end, or until {@code goOn}, asked after each group, says no. */
-    public void run(GroupReader reader, Binlog log, ChangeSink<Mark> sink, Predicate<Group> goOn) {
+    public void run(GroupReader reader, Binlog log, ChangeSink<CapturePosition> sink, Predicate<Group> goOn) {
         while (!until.isReachedAt(position)) {
             Group group = next(reader, log, sink);
             if (group == null) {
                 return;
             }
             position = group.end();
-            sink.mark(new Mark(
+            sink.reached(new CapturePosition(
                     server, position, schemas.publish(server, position), group.outcome() == Group.Outcome.IDLE));
             if (!goOn.test(group)) {
                 return;
@@ -79,7 +79,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    private @Nullable Group next(GroupReader reader, Binlog log, ChangeSink<Mark> sink) {
+    private @Nullable Group next(GroupReader reader, Binlog log, ChangeSink<CapturePosition> sink) {
         Transaction transaction = newTransaction.get();
         boolean handedOver = false;
         try {
@@ -97,7 +97,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    private void settle(Group group, Transaction transaction, Binlog log, ChangeSink<Mark> sink) {
+    private void settle(Group group, Transaction transaction, Binlog log, ChangeSink<CapturePosition> sink) {
         try {
             switch (group.outcome()) {
                 case COMMITTED -> deliver(group, transaction, sink);
@@ -122,7 +122,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    private void deliver(Group group, Transaction transaction, ChangeSink<Mark> sink) {
+    private void deliver(Group group, Transaction transaction, ChangeSink<CapturePosition> sink) {
         if (transaction.obstacle() != null) {
             throw transaction.obstacle();
         }
@@ -130,7 +130,7 @@ public final class Capture implements AutoCloseable {
             return;
         }
         statementWrites.judge(transaction.statements());
-        Stream<Emission.TableDdl> ddl = schemas.apply(group, transaction.statements());
+        Stream<TransactionEmitter.TableDdl> ddl = schemas.apply(group, transaction.statements());
         for (MappedTable table : transaction.tables()) {
             schemas.compile(table, group.end());
             if (transaction.usesDoubtfulLabel(table)) {
@@ -138,10 +138,10 @@ public final class Capture implements AutoCloseable {
             }
         }
         transaction.requireFullImages();
-        Emission emission = new Emission(group, transaction.marker(), versions, sink);
-        ddl.forEach(emission::accept);
-        transaction.forEachRow(table -> !table.isSequence(), emission::makeRoom, emission);
-        emission.finish();
+        TransactionEmitter emitter = new TransactionEmitter(group, transaction.marker(), versions, sink);
+        ddl.forEach(emitter::accept);
+        transaction.forEachRow(table -> !table.isSequence(), emitter::makeRoom, emitter);
+        emitter.finish();
     }
 
     private void reportGap(@Nullable GtidSet missing, Binlog log) {

@@ -1,20 +1,20 @@
 package io.duckula.task.capture;
 
-import io.duckula.common.mysql.MysqlCodes;
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogReader;
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spool.RecordSpool;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Binlog;
-import io.duckula.task.binlog.RecordSpool;
 import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.connection.MysqlCodes;
 import io.duckula.task.ddl.Statement;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
+import io.duckula.task.schema.CatalogReader;
+import io.duckula.task.schema.MysqlCatalog;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -35,9 +35,9 @@ public final class CatalogRewinder {
     private CatalogRewinder() {}
 
     /** The tables of the chosen databases as of a place. */
-    public static Catalog at(ServerBinlog server, LogPosition position, Predicate<String> databases) {
+    public static MysqlCatalog at(ServerBinlog server, BinlogPosition position, Predicate<String> databases) {
         try (DdlScan scan = new DdlScan(server, position, NO_RULES, Until.NEVER)) {
-            Catalog catalog = snapshot(server, scan, databases);
+            MysqlCatalog catalog = snapshot(server, scan, databases);
             scan.newestFirst().forEach(step -> undo(step, catalog));
             return catalog;
         }
@@ -48,16 +48,16 @@ public final class CatalogRewinder {
      *
      * @param alsoKnown what is known of that place from elsewhere
      */
-    public static Catalog forFirstStart(
+    public static MysqlCatalog forFirstStart(
             ServerBinlog server,
-            LogPosition position,
+            BinlogPosition position,
             Until until,
             Rules rules,
             Predicate<String> databases,
-            Catalog alsoKnown) {
+            MysqlCatalog alsoKnown) {
         try (DdlScan scan = new DdlScan(server, position, rules, until);
                 RecordSpool unknownGoingBack = new RecordSpool(server.scratch())) {
-            Catalog catalog = snapshot(server, scan, databases);
+            MysqlCatalog catalog = snapshot(server, scan, databases);
             unknownGoingBack.add(unknownAmong(scan.lastRows(), catalog));
             scan.newestFirst().forEach(step -> {
                 undo(step, catalog);
@@ -66,7 +66,7 @@ public final class CatalogRewinder {
             catalog.adoptUnknown(alsoKnown);
 
             // What going back could not tell, going forward may: a table that is created in the log defines itself.
-            Catalog forward = catalog.copy();
+            MysqlCatalog forward = catalog.copy();
             Iterator<RecordSpool.Entry> unknownBeforeStep =
                     unknownGoingBack.newestFirst().iterator();
             scan.from(0).forEach(step -> {
@@ -79,7 +79,7 @@ public final class CatalogRewinder {
     }
 
     /** Applies the DDL between two places to the catalog as of the first. */
-    public static void replay(Catalog catalog, Binlog log, LogPosition from, LogOffset to) {
+    public static void replay(MysqlCatalog catalog, Binlog log, BinlogPosition from, FilePosition to) {
         try (DdlScan scan = new DdlScan(log, from, NO_RULES, Until.NEVER)) {
             scan.advanceTo(to);
             scan.from(0).forEach(step -> apply(step, catalog));
@@ -87,24 +87,24 @@ public final class CatalogRewinder {
     }
 
     /** The delta is taken, here and in {@link #undo}, so that the catalog does not collect the name of every table there ever was. */
-    private static void apply(DdlScan.Step step, Catalog catalog) {
+    private static void apply(DdlScan.Step step, MysqlCatalog catalog) {
         step.statement().applyTo(catalog);
         catalog.takeDelta();
     }
 
-    private static void undo(DdlScan.Step step, Catalog catalog) {
+    private static void undo(DdlScan.Step step, MysqlCatalog catalog) {
         step.statement().undoOn(catalog);
         catalog.takeDelta();
     }
 
-    private static byte[] unknownAmong(Set<TableName> tables, Catalog catalog) {
+    private static byte[] unknownAmong(Set<TableName> tables, MysqlCatalog catalog) {
         ByteSink unknown = new ByteSink();
         TableNotes.write(
                 tables.stream().filter(table -> catalog.find(table) == null).toList(), catalog::whyUnknown, unknown);
         return unknown.toByteArray();
     }
 
-    private static void requireKnown(RecordSpool.Entry unknownGoingBack, Catalog forward, LogPosition start) {
+    private static void requireKnown(RecordSpool.Entry unknownGoingBack, MysqlCatalog forward, BinlogPosition start) {
         TableNotes.read(ByteBuffer.wrap(unknownGoingBack.bytes())).forEach((table, because) -> {
             if (forward.find(table) == null) {
                 throw new FatalException(
@@ -116,12 +116,12 @@ public final class CatalogRewinder {
     }
 
     /** The catalog as of where the scan then stands. */
-    private static Catalog snapshot(ServerBinlog server, DdlScan scan, Predicate<String> databases) {
+    private static MysqlCatalog snapshot(ServerBinlog server, DdlScan scan, Predicate<String> databases) {
         scan.advanceTo(server.end());
         for (int attempt = 1; ; attempt++) {
             long settled = scan.end();
             awaitVisible(server, scan.position());
-            Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, databases));
+            MysqlCatalog catalog = server.session().call(connection -> CatalogReader.read(connection, databases));
             scan.advanceTo(server.end());
             if (scan.end() == settled || attempt == SNAPSHOT_ATTEMPTS) {
                 scan.from(settled).forEach(step -> forgetTablesOf(step.statement(), catalog));
@@ -131,10 +131,10 @@ public final class CatalogRewinder {
     }
 
     /** A snapshot may or may not show DDL that ran while it was taken. */
-    private static void forgetTablesOf(Statement statement, Catalog catalog) {
-        Catalog undone = catalog.copy();
+    private static void forgetTablesOf(Statement statement, MysqlCatalog catalog) {
+        MysqlCatalog undone = catalog.copy();
         statement.undoOn(undone);
-        Catalog applied = catalog.copy();
+        MysqlCatalog applied = catalog.copy();
         statement.applyTo(applied);
         Stream.of(undone, applied)
                 .flatMap(changed -> changed.takeDelta().tables().keySet().stream())
@@ -142,7 +142,7 @@ public final class CatalogRewinder {
     }
 
     /** The log shows a statement before the server's catalog does, for long under semi-synchronous replication. */
-    private static void awaitVisible(ServerBinlog server, LogPosition position) {
+    private static void awaitVisible(ServerBinlog server, BinlogPosition position) {
         if (!server.settings().hasGtids()
                 || position.logged().isMariaDb()
                 || position.logged().isEmpty()) {

@@ -1,7 +1,8 @@
 package io.duckula.task.capture;
 
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spool.RecordSpool;
 import io.duckula.plugin.ByteSink;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.binlog.Event;
@@ -9,11 +10,10 @@ import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.GroupContent;
 import io.duckula.task.binlog.GroupReader;
 import io.duckula.task.binlog.LoggedStatement;
-import io.duckula.task.binlog.RecordSpool;
 import io.duckula.task.ddl.Ddl;
 import io.duckula.task.ddl.Statement;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -34,10 +34,10 @@ final class DdlScan implements GroupContent, AutoCloseable {
     private Set<TableName> rowsSinceLastStep = new HashSet<>();
     private long groupStart;
     private boolean rowsAreWanted = true;
-    private LogPosition position;
+    private BinlogPosition position;
 
     /** Rows are noted for the tables that {@code rules} capture, up to {@code wanted}. */
-    DdlScan(Binlog log, LogPosition from, Rules rules, Until wanted) {
+    DdlScan(Binlog log, BinlogPosition from, Rules rules, Until wanted) {
         this.log = log;
         this.position = from;
         this.maps = new TableMaps(rules);
@@ -49,7 +49,7 @@ final class DdlScan implements GroupContent, AutoCloseable {
     record Step(Set<TableName> rowsBefore, Statement statement) {}
 
     /** Reads on up to {@code limit}. */
-    void advanceTo(LogOffset limit) {
+    void advanceTo(FilePosition limit) {
         try (GroupReader reader = log.read(position)) {
             while (log.compare(position.at(), limit) < 0) {
                 Group group = reader.next(this);
@@ -77,7 +77,7 @@ final class DdlScan implements GroupContent, AutoCloseable {
         }
     }
 
-    LogPosition position() {
+    BinlogPosition position() {
         return position;
     }
 

@@ -2,11 +2,11 @@ package io.duckula.task.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.rows.RowsDecoder;
 import io.duckula.task.rows.TableMap;
+import io.duckula.task.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.Objects;

@@ -7,8 +7,8 @@ import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.Group.Outcome;
 import io.duckula.task.binlog.GroupContent;
 import io.duckula.task.binlog.GroupReader;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +30,7 @@ final class PreparedTransactions implements AutoCloseable {
     private final Map<String, Transaction> held = new HashMap<>();
 
     /** Where undecided transactions that are not held begin, in the log that is being read. */
-    private final Map<String, LogPosition> places = new HashMap<>();
+    private final Map<String, BinlogPosition> positions = new HashMap<>();
 
     private long heldBytes;
 
@@ -45,13 +45,13 @@ final class PreparedTransactions implements AutoCloseable {
             held.put(group.xid(), transaction);
             heldBytes += bytesOf(transaction);
         } else {
-            places.put(group.xid(), group.start());
+            positions.put(group.xid(), group.start());
             transaction.close();
         }
     }
 
     void discard(String xid) {
-        places.remove(xid);
+        positions.remove(xid);
         Transaction transaction = release(xid);
         if (transaction != null) {
             transaction.close();
@@ -64,9 +64,10 @@ final class PreparedTransactions implements AutoCloseable {
         if (transaction != null) {
             return transaction;
         }
-        LogPosition place = places.containsKey(commit.xid()) ? places.get(commit.xid()) : search(commit, log);
+        BinlogPosition position =
+                positions.containsKey(commit.xid()) ? positions.get(commit.xid()) : search(commit, log);
         transaction = newTransaction.get();
-        try (GroupReader reader = log.read(place)) {
+        try (GroupReader reader = log.read(position)) {
             Group group = reader.next(transaction);
             while (group != null && !group.isTransaction()) {
                 group = reader.next(transaction);
@@ -80,37 +81,37 @@ final class PreparedTransactions implements AutoCloseable {
             transaction.close();
             throw e;
         }
-        places.remove(commit.xid());
+        positions.remove(commit.xid());
         return transaction;
     }
 
     /** Offsets mean nothing once another server is read. */
-    void forgetPlaces() {
-        places.clear();
+    void forgetPositions() {
+        positions.clear();
     }
 
     /** Reads files newest first, and notes the other undecided transactions too, so that one search serves them all. */
-    private LogPosition search(Group commit, Binlog log) {
-        LogOffset limit = commit.start().at();
+    private BinlogPosition search(Group commit, Binlog log) {
+        FilePosition limit = commit.start().at();
         Set<String> settled = new HashSet<>(held.keySet());
-        List<LogOffset> files = log.fileEnds();
+        List<FilePosition> files = log.fileEnds();
         for (int i = files.size() - 1; i >= 0; i--) {
-            if (log.compare(LogOffset.startOf(files.get(i).file()), limit) <= 0) {
-                undecidedIn(files.get(i).file(), limit, log).forEach((xid, place) -> {
+            if (log.compare(FilePosition.startOf(files.get(i).file()), limit) <= 0) {
+                undecidedIn(files.get(i).file(), limit, log).forEach((xid, position) -> {
                     if (settled.add(xid)) {
-                        places.put(xid, place);
+                        positions.put(xid, position);
                     }
                 });
-                if (places.containsKey(commit.xid())) {
-                    return places.get(commit.xid());
+                if (positions.containsKey(commit.xid())) {
+                    return positions.get(commit.xid());
                 }
             }
         }
         throw notFound(commit, log);
     }
 
-    private static Map<String, LogPosition> undecidedIn(String file, LogOffset limit, Binlog log) {
-        Map<String, LogPosition> undecided = new HashMap<>();
+    private static Map<String, BinlogPosition> undecidedIn(String file, FilePosition limit, Binlog log) {
+        Map<String, BinlogPosition> undecided = new HashMap<>();
         try (GroupReader reader = log.read(log.startOf(file))) {
             while (reader.position().at().file().equals(file)
                     && log.compare(reader.position().at(), limit) < 0) {

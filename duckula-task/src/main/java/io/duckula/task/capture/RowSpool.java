@@ -2,8 +2,8 @@ package io.duckula.task.capture;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.spool.Scratch;
 import io.duckula.task.binlog.Event;
-import io.duckula.task.binlog.Scratch;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

@@ -2,8 +2,8 @@ package io.duckula.task.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.task.binlog.RecordSpool;
-import io.duckula.task.binlog.Scratch;
+import io.duckula.common.spool.RecordSpool;
+import io.duckula.common.spool.Scratch;
 import java.nio.ByteBuffer;
 import java.text.Normalizer;
 

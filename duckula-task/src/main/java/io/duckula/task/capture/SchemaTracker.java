@@ -3,12 +3,9 @@ package io.duckula.task.capture;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogDelta;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.common.pipeline.TrackedDdl;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.SchemaChange;
@@ -17,8 +14,12 @@ import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.ddl.Drift;
 import io.duckula.task.ddl.Effect;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.rows.SchemaMismatchException;
+import io.duckula.task.schema.CatalogDelta;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.SqlNames;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaTracker {
     /** Told of each change of the catalog, with the place from which it holds. */
     public interface Listener {
-        void changed(String server, LogPosition from, CatalogDelta delta);
+        void changed(String server, BinlogPosition from, CatalogDelta delta);
     }
 
     /** What to do with the rows of a table whose definition nothing tells. */
@@ -49,11 +50,11 @@ public final class SchemaTracker {
         NUMBER_COLUMNS
     }
 
-    private final Catalog catalog;
+    private final MysqlCatalog catalog;
     private final Rules rules;
     private final ZoneId zone;
     private final PluginContext context;
-    private final Function<LogPosition, Catalog> lookUp;
+    private final Function<BinlogPosition, MysqlCatalog> lookUp;
     private final Unknown policy;
     private final Set<TableName> numbered = new HashSet<>();
     private Listener listener = (server, from, delta) -> {};
@@ -67,11 +68,11 @@ public final class SchemaTracker {
 
     /** {@code lookUp} finds out what it can about the tables as of a place; it is asked when rows of an unknown one come. */
     public SchemaTracker(
-            Catalog catalog,
+            MysqlCatalog catalog,
             Rules rules,
             ZoneId zone,
             PluginContext context,
-            Function<LogPosition, Catalog> lookUp,
+            Function<BinlogPosition, MysqlCatalog> lookUp,
             Unknown policy) {
         this.catalog = catalog;
         this.rules = rules;
@@ -90,7 +91,7 @@ public final class SchemaTracker {
         return rules;
     }
 
-    Catalog catalog() {
+    MysqlCatalog catalog() {
         return catalog;
     }
 
@@ -101,7 +102,7 @@ public final class SchemaTracker {
     }
 
     /** Tells the listener what has changed since the last call, and returns how often it has been told. */
-    long publish(String server, LogPosition position) {
+    long publish(String server, BinlogPosition position) {
         if (touched) {
             touched = false;
             lastApplied = null;
@@ -115,7 +116,7 @@ public final class SchemaTracker {
     }
 
     /** Applies a group's statements, raises their warnings, and returns what they did to captured tables. */
-    Stream<Emission.TableDdl> apply(Group group, @Nullable Statements statements) {
+    Stream<TransactionEmitter.TableDdl> apply(Group group, @Nullable GroupStatements statements) {
         if (statements == null) {
             return Stream.empty();
         }
@@ -172,7 +173,7 @@ public final class SchemaTracker {
     }
 
     /** A rename counts if either of its names is captured. */
-    private Optional<Emission.TableDdl> describe(Effect effect, String sql) {
+    private Optional<TransactionEmitter.TableDdl> describe(Effect effect, String sql) {
         Rule rule = ruleOf(effect.table());
         Rule newRule = effect.renamedTo() == null ? null : ruleOf(effect.renamedTo());
         if (rule == null && newRule == null) {
@@ -183,7 +184,7 @@ public final class SchemaTracker {
                 : table(effect.renamedTo(), effect.schema(), newRule != null ? newRule : requireNonNull(rule));
         Rule ownRule = rule != null ? rule : requireNonNull(newRule);
         Table before = effect.before() == null ? null : table(effect.table(), effect.before(), ownRule);
-        return Optional.of(new Emission.TableDdl(
+        return Optional.of(new TransactionEmitter.TableDdl(
                 table(effect.table(), effect.schema(), ownRule),
                 new TrackedDdl(
                         effect.kind(), sql, renamed, before, partner(effect, ownRule), effect.renamedColumns())));
@@ -212,7 +213,7 @@ public final class SchemaTracker {
     }
 
     /** Readies a table's decoder for rows in the group that ends at {@code position}. */
-    void compile(MappedTable table, LogPosition position) {
+    void compile(MappedTable table, BinlogPosition position) {
         TableSchema schema = catalog.find(table.name);
         if (schema == null && !table.hasColumnNames() && !numbered.contains(table.name)) {
             schema = find(table.name, position);
@@ -231,7 +232,7 @@ public final class SchemaTracker {
     }
 
     /** MySQL spells some labels only in rows that use them, and by now there is such a row. */
-    void relearnLabels(MappedTable table, LogPosition position) {
+    void relearnLabels(MappedTable table, BinlogPosition position) {
         TableSchema schema = lookUp.apply(position).find(table.name);
         if (schema != null) {
             touched = true;
@@ -240,8 +241,8 @@ public final class SchemaTracker {
         }
     }
 
-    private @Nullable TableSchema find(TableName name, LogPosition position) {
-        Catalog found = lookUp.apply(position);
+    private @Nullable TableSchema find(TableName name, BinlogPosition position) {
+        MysqlCatalog found = lookUp.apply(position);
         touched = true;
         catalog.adoptUnknown(found);
         TableSchema schema = found.find(name);
@@ -276,7 +277,7 @@ public final class SchemaTracker {
     }
 
     static String liveCure(TableName name) {
-        return "If the account cannot see the table, GRANT SELECT ON " + name.quoted()
+        return "If the account cannot see the table, GRANT SELECT ON " + SqlNames.quote(name)
                 + " to it. Otherwise start after that"
                 + " DDL, or read this stretch with `duckula tail --files --schema`. With binlog_row_metadata=FULL on the"
                 + " server, later rows name their own columns.";

@@ -1,10 +1,10 @@
 package io.duckula.task.capture;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.PluginContext;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.ddl.Statement;
+import io.duckula.task.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** Judges changes that were logged as SQL, whose rows can never be known. */
@@ -20,7 +20,7 @@ final class StatementWrites {
     }
 
     /** Stops at a write that may have hit a captured table by name, and warns of one that may have through a trigger. */
-    void judge(@Nullable Statements statements) {
+    void judge(@Nullable GroupStatements statements) {
         if (statements == null) {
             return;
         }

@@ -1,7 +1,7 @@
 package io.duckula.task.capture;
 
-import io.duckula.common.mysql.schema.TableName;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.binlog.Event;
 import io.duckula.task.rows.TableMap;

@@ -2,7 +2,7 @@ package io.duckula.task.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.Collection;

@@ -1,11 +1,11 @@
 package io.duckula.task.capture;
 
 import io.duckula.common.rule.Rules;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Event;
 import io.duckula.task.binlog.GroupContent;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.position.GtidSet;
 import io.duckula.task.rows.MalformedEventException;
@@ -31,7 +31,7 @@ final class Transaction implements GroupContent, AutoCloseable {
     private final Map<MappedTable, Integer> tableIndexes = new HashMap<>(4);
     private final Scratch scratch;
     private @Nullable Savepoints savepoints;
-    private @Nullable Statements statements;
+    private @Nullable GroupStatements statements;
 
     private @Nullable FatalException obstacle;
     private @Nullable GtidSet gap;
@@ -126,7 +126,7 @@ final class Transaction implements GroupContent, AutoCloseable {
             rows.cutBackTo(savepoints == null ? RowSpool.Level.EMPTY : savepoints.rollBackTo(rollback.name()));
         } else if (!(statement instanceof Statement.Irrelevant)) {
             if (statements == null) {
-                statements = new Statements(scratch);
+                statements = new GroupStatements(scratch);
             }
             statements.add(statement, logged);
         }
@@ -192,7 +192,7 @@ final class Transaction implements GroupContent, AutoCloseable {
 
     /** Null if it has none that could matter. */
     @Nullable
-    Statements statements() {
+    GroupStatements statements() {
         return statements;
     }
 

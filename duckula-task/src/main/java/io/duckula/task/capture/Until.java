@@ -4,9 +4,9 @@ import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.Locator;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import io.duckula.task.position.PositionSpec;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public interface Until {
     Until NEVER = position -> false;
 
     /** Whether nothing after this position is wanted. */
-    boolean isReachedAt(LogPosition position);
+    boolean isReachedAt(BinlogPosition position);
 
     /** Whether this group lies beyond the end, and with it all later ones. */
     default boolean excludes(Group group) {
@@ -41,8 +41,8 @@ public interface Until {
             throw new InvalidInputException(
                     "Reading cannot end at 'earliest'.", "End it at now, an offset, a GTID set or a time.");
         }
-        LogOffset end = log.end();
-        LogOffset limit = spec instanceof PositionSpec.Offset offset ? offset.at() : end;
+        FilePosition end = log.end();
+        FilePosition limit = spec instanceof PositionSpec.Offset offset ? offset.at() : end;
         boolean yetToCome = log.isLive()
                 && limit.file().startsWith(end.file().replaceFirst("[0-9]+$", ""))
                 && limit.compareTo(end) > 0;
@@ -53,9 +53,9 @@ public interface Until {
     }
 
     /** Ends with the last transaction that ends at or before an offset. */
-    record AtOffset(LogOffset limit, Comparator<LogOffset> order) implements Until {
+    record AtOffset(FilePosition limit, Comparator<FilePosition> order) implements Until {
         @Override
-        public boolean isReachedAt(LogPosition position) {
+        public boolean isReachedAt(BinlogPosition position) {
             return order.compare(position.at(), limit) >= 0;
         }
 
@@ -68,7 +68,7 @@ public interface Until {
     /** Ends before the first transaction that was committed after a time, or when the log is idle after it. */
     record AtTime(long millis) implements Until {
         @Override
-        public boolean isReachedAt(LogPosition position) {
+        public boolean isReachedAt(BinlogPosition position) {
             return false;
         }
 

@@ -1,8 +1,8 @@
 package io.duckula.task.capture;
 
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import io.duckula.task.position.MysqlGtidSet;
 
 /**
@@ -23,16 +23,16 @@ public record VersionScale(long base, boolean byGtid) {
     private static final long BYTE_SPAN = 1L << 6;
 
     /** The progress at a place; {@code logged} is every GTID before it. */
-    public long progress(LogOffset at, GtidSet logged) {
+    public long progress(FilePosition at, GtidSet logged) {
         if (byGtid && logged instanceof MysqlGtidSet set) {
             return Math.multiplyExact(set.size(), TRANSACTION_SPAN);
         }
-        return Math.multiplyExact(LogOffset.numberOf(at.file()), FILE_SPAN)
+        return Math.multiplyExact(FilePosition.numberOf(at.file()), FILE_SPAN)
                 + Math.min(at.offset() * BYTE_SPAN, FILE_SPAN - 2);
     }
 
     /** The first version after a position. */
-    public long at(LogPosition position) {
+    public long at(BinlogPosition position) {
         return Math.addExact(base, progress(position.at(), position.logged()));
     }
 

@@ -1,10 +1,11 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.MysqlCharsets;
+import io.duckula.task.value.SqlNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,18 +35,18 @@ final class AlterDrift {
     }
 
     static List<Drift> ofChange(
-            TableName table, TableSchema before, TableSchema after, List<Slot> slots, Session session) {
+            TableName table, TableSchema before, TableSchema after, List<ColumnSlot> slots, DdlSession session) {
         List<Drift> drifts = new ArrayList<>();
         List<String> changes = new ArrayList<>();
         Set<String> kept = slots.stream()
                 .filter(slot -> slot.old() != null)
-                .map(Slot::formerName)
+                .map(ColumnSlot::formerName)
                 .collect(Collectors.toSet());
         before.columns().stream()
                 .filter(column -> !kept.contains(column.name()))
-                .forEach(column -> changes.add(TableName.quote(column.name()) + " was dropped"));
+                .forEach(column -> changes.add(SqlNames.quote(column.name()) + " was dropped"));
         slots.forEach(slot -> change(slot, session)
-                .ifPresent(what -> changes.add(TableName.quote(slot.column().name()) + " " + what)));
+                .ifPresent(what -> changes.add(SqlNames.quote(slot.column().name()) + " " + what)));
         if (!changes.isEmpty()) {
             drifts.add(Drift.of(
                     "columns",
@@ -66,7 +67,7 @@ final class AlterDrift {
         return drifts;
     }
 
-    private static Optional<String> change(Slot slot, Session session) {
+    private static Optional<String> change(ColumnSlot slot, DdlSession session) {
         ColumnSchema column = slot.column();
         ColumnSchema old = slot.old();
         ColumnDefinition definition = slot.definition();
@@ -76,7 +77,7 @@ final class AlterDrift {
             return filled ? Optional.of("was added with a value") : Optional.empty();
         }
         if (!old.name().equals(column.name())) {
-            return Optional.of("was renamed from " + TableName.quote(old.name()));
+            return Optional.of("was renamed from " + SqlNames.quote(old.name()));
         }
         if (!keepsValues(old, column)) {
             return Optional.of("changed its type or charset");
@@ -87,7 +88,7 @@ final class AlterDrift {
     }
 
     /** A strict session fails rather than replace a NULL, except where the server has a value of its own to give. */
-    private static boolean fillsNulls(ColumnSchema old, ColumnSchema column, boolean computed, Session session) {
+    private static boolean fillsNulls(ColumnSchema old, ColumnSchema column, boolean computed, DdlSession session) {
         return old.nullable()
                 && !column.nullable()
                 && (computed || !session.isStrict() || column.type() == ColumnType.TIMESTAMP);

@@ -1,7 +1,7 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.IndexSchema;
 import java.util.Set;
 
 /** Reads the clauses of ALTER TABLE. */

@@ -1,9 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,10 +11,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** ALTER TABLE, CREATE INDEX and DROP INDEX. With RENAME among other clauses, the change comes before the rename. */
-record AlterTable(TableName table, Clauses clauses, Session session) implements Action {
+record AlterTable(TableName table, Clauses clauses, DdlSession session) implements Action {
     @Override
     public void apply(CatalogEdit edit) {
-        Catalog catalog = edit.catalog();
+        MysqlCatalog catalog = edit.catalog();
         if (catalog.isAbsent(table) && (clauses.ifTableExists || clauses.onlyRenames)) {
             return;
         }
@@ -80,7 +80,7 @@ record AlterTable(TableName table, Clauses clauses, Session session) implements 
 
     @Override
     public void undo(CatalogEdit edit) {
-        Catalog catalog = edit.catalog();
+        MysqlCatalog catalog = edit.catalog();
         TableName newName = clauses.newName;
         if (newName != null && !catalog.canonical(newName).equals(catalog.canonical(table))) {
             new RenameTables(List.of(new RenameTables.Step(table, newName, clauses.ifTableExists))).undo(edit);

@@ -1,9 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.ForeignKey;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.ForeignKey;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ final class AlterUndo {
     }
 
     /** Empty if the statement destroyed something that decoding needs. */
-    static Optional<TableSchema> before(TableSchema after, Clauses clauses, Session session) {
+    static Optional<TableSchema> before(TableSchema after, Clauses clauses, DdlSession session) {
         if (losesColumns(clauses) || (session.mariaDb() && mayChangeHashes(after, clauses))) {
             return Optional.empty();
         }

@@ -1,10 +1,10 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.DatabaseState;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
+import io.duckula.task.schema.DatabaseState;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +15,16 @@ final class CatalogEdit {
     /** Reasons are stored with the schema history, so they quote only the start of a long statement. */
     private static final int LONGEST_QUOTE = 300;
 
-    private final Catalog catalog;
+    private final MysqlCatalog catalog;
     private final String sql;
     private final List<Effect> effects = new ArrayList<>();
 
-    CatalogEdit(Catalog catalog, String sql) {
+    CatalogEdit(MysqlCatalog catalog, String sql) {
         this.catalog = catalog;
         this.sql = sql;
     }
 
-    Catalog catalog() {
+    MysqlCatalog catalog() {
         return catalog;
     }
 

@@ -2,11 +2,11 @@ package io.duckula.task.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.value.MysqlCharsets;
 
 /** The charset of a statement's bytes. In some, the second byte of a character can look like a backslash or a backtick. */
 record ClientCharset(String name) {
-    static ClientCharset of(Session session) {
+    static ClientCharset of(DdlSession session) {
         String name = MysqlCharsets.normalize(session.clientCharset());
         return new ClientCharset(name.equals(MysqlCharsets.BINARY) || !MysqlCharsets.isKnown(name) ? "utf8mb4" : name);
     }

@@ -1,8 +1,8 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ForeignKey;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.schema.ForeignKey;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

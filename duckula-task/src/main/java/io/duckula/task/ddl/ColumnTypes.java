@@ -1,9 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.value.MysqlCharsets;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.value.MysqlCharsets;
+import io.duckula.task.value.SqlNames;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ final class ColumnTypes {
      * @param convertTo the charset of a CONVERT TO in the same statement, which overrides the column's own
      */
     static ColumnSchema resolve(
-            ColumnDefinition definition, String tableCharset, @Nullable String convertTo, Session session) {
+            ColumnDefinition definition, String tableCharset, @Nullable String convertTo, DdlSession session) {
         String type = definition.type;
         boolean nullable = definition.nullable != null
                 ? definition.nullable
@@ -100,7 +100,7 @@ final class ColumnTypes {
         }
         if (!MysqlCharsets.isKnown(charset)) {
             throw new DdlException(
-                    "column " + TableName.quote(definition.name) + " takes a default charset that is not known");
+                    "column " + SqlNames.quote(definition.name) + " takes a default charset that is not known");
         }
         return charset;
     }

@@ -5,10 +5,10 @@ import java.nio.charset.StandardCharsets;
 /** Skips the blanks and comments between tokens, and steps into the versioned comments that the server ran. */
 final class Comments {
     private final byte[] sql;
-    private final Session session;
+    private final DdlSession session;
     private boolean insideVersioned;
 
-    Comments(byte[] sql, Session session) {
+    Comments(byte[] sql, DdlSession session) {
         this.sql = sql;
         this.session = session;
     }

@@ -1,22 +1,22 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE TABLE, and MariaDB's CREATE SEQUENCE. */
-record CreateTable(TableName table, Existing existing, Session session, Definition definition) implements Action {
+record CreateTable(TableName table, Existing existing, DdlSession session, Definition definition) implements Action {
     /** Works out the new table, or throws {@link DdlException}. */
     interface Definition {
         TableSchema resolve(CatalogEdit edit);
     }
 
     /** The definition of CREATE TABLE ... LIKE, which copies everything but foreign keys. */
-    static Definition like(TableName source, Session session) {
+    static Definition like(TableName source, DdlSession session) {
         return edit -> {
             TableSchema schema = edit.catalog().find(source);
             if (schema == null
@@ -32,7 +32,7 @@ record CreateTable(TableName table, Existing existing, Session session, Definiti
 
     @Override
     public void apply(CatalogEdit edit) {
-        Catalog catalog = edit.catalog();
+        MysqlCatalog catalog = edit.catalog();
         boolean takenAtItsWord = !catalog.isServerListed() && catalog.entry(table) == null;
         if (existing == Existing.KEEP && !catalog.isAbsent(table) && !takenAtItsWord) {
             TableSchema known = catalog.find(table);
@@ -65,7 +65,7 @@ record CreateTable(TableName table, Existing existing, Session session, Definiti
         }
     }
 
-    private List<Drift> cascades(Catalog catalog, @Nullable TableSchema schema) {
+    private List<Drift> cascades(MysqlCatalog catalog, @Nullable TableSchema schema) {
         return schema == null
                 ? List.of()
                 : Drift.ofCascades(catalog.canonical(table), schema).stream().toList();

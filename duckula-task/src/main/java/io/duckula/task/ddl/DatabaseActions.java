@@ -1,7 +1,7 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.DatabaseState;
+import io.duckula.task.schema.DatabaseState;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.Objects;
 
 /** The statements about a whole database. */
@@ -12,7 +12,7 @@ final class DatabaseActions {
     record Create(String name, String charset, Existing existing) implements Action {
         @Override
         public void apply(CatalogEdit edit) {
-            Catalog catalog = edit.catalog();
+            MysqlCatalog catalog = edit.catalog();
             DatabaseState state = catalog.database(name);
             if (existing == Existing.KEEP && (state != null || !catalog.isServerListed())) {
                 // Without a server the statement is taken at its word, though the database may have had tables before.

@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
 
 /** A statement that creates, changes or removes tables or a database. On a temporary table it has no effects. */
@@ -19,14 +19,14 @@ public final class Ddl implements Statement {
     }
 
     @Override
-    public List<Effect> applyTo(Catalog catalog) {
+    public List<Effect> applyTo(MysqlCatalog catalog) {
         CatalogEdit edit = new CatalogEdit(catalog, text);
         action.apply(edit);
         return edit.effects();
     }
 
     @Override
-    public void undoOn(Catalog catalog) {
+    public void undoOn(MysqlCatalog catalog) {
         action.undo(new CatalogEdit(catalog, text));
     }
 

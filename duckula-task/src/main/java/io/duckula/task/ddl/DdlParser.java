@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ final class DdlParser {
     private static final Set<String> QUERY_STARTS = Set.of("SELECT", "WITH", "VALUES", "TABLE", "(");
 
     private final Tokens tokens;
-    private final Session session;
+    private final DdlSession session;
     private final String text;
     private final Clauses clauses = new Clauses();
     private SchemaChange.Kind kind = SchemaChange.Kind.ALTER;

@@ -1,8 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ForeignKey;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.ForeignKey;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.SqlNames;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -20,7 +21,7 @@ public record Drift(TableName table, String key, String message, String cure) {
     public static Optional<Drift> ofCascades(TableName table, TableSchema schema) {
         String names = schema.foreignKeys().stream()
                 .filter(ForeignKey::cascades)
-                .map(key -> TableName.quote(key.name()))
+                .map(key -> SqlNames.quote(key.name()))
                 .collect(Collectors.joining(", "));
         if (names.isEmpty()) {
             return Optional.empty();

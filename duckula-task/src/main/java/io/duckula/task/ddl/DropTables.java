@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import java.util.List;
 
 /** DROP TABLE, and MariaDB's DROP SEQUENCE. */

@@ -1,8 +1,8 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
+import io.duckula.task.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ForeignKey;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.ForeignKey;
+import io.duckula.task.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
 import java.util.List;
 import java.util.Objects;
 
@@ -9,8 +9,8 @@ import java.util.Objects;
  * MySQL's generated invisible primary key. The server logs its creation in full, but then keeps its column first whatever
  * later statements say, as it does for any key that is declared in the same way.
  */
-record GeneratedKey(TableSchema old, Clauses clauses, Session session) {
-    void keepFirst(List<Slot> slots, String engine) {
+record GeneratedKey(TableSchema old, Clauses clauses, DdlSession session) {
+    void keepFirst(List<ColumnSlot> slots, String engine) {
         if (!existed() || !(engine.isEmpty() || engine.equals(TableSchema.DEFAULT_ENGINE))) {
             return;
         }
@@ -24,10 +24,10 @@ record GeneratedKey(TableSchema old, Clauses clauses, Session session) {
     }
 
     /** The index, marked as implicit if it is such a key of a table with these columns. */
-    IndexSchema mark(IndexSchema index, List<Slot> slots) {
+    IndexSchema mark(IndexSchema index, List<ColumnSlot> slots) {
         if (session.mariaDb()
                 || session.serverVersion() < 80030
-                || !index.looksGenerated(slots.stream().map(Slot::column).toList())) {
+                || !index.looksGenerated(slots.stream().map(ColumnSlot::column).toList())) {
             return index;
         }
         ColumnDefinition definition = slots.get(0).definition();

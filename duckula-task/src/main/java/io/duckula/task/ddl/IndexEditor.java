@@ -1,9 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.SqlNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,12 +22,12 @@ final class IndexEditor {
 
     private final TableSchema old;
     private final Clauses clauses;
-    private final Session session;
-    private final List<Slot> slots;
+    private final DdlSession session;
+    private final List<ColumnSlot> slots;
     private final List<IndexSchema> indexes = new ArrayList<>();
 
     /** {@link #result} makes the columns of a primary key NOT NULL in {@code slots}. */
-    IndexEditor(TableSchema old, Clauses clauses, Session session, List<Slot> slots) {
+    IndexEditor(TableSchema old, Clauses clauses, DdlSession session, List<ColumnSlot> slots) {
         this.old = old;
         this.clauses = clauses;
         this.session = session;
@@ -60,7 +60,8 @@ final class IndexEditor {
             if (index.kind() == IndexSchema.Kind.PRIMARY) {
                 makeNotNull(index);
             }
-            UniqueKeys keys = new UniqueKeys(slots.stream().map(Slot::column).toList(), session);
+            UniqueKeys keys =
+                    new UniqueKeys(slots.stream().map(ColumnSlot::column).toList(), session);
             IndexSchema settled = keys.withHashIfNeeded(index, engine);
             ranks.put(settled, keys.rank(settled));
         }
@@ -89,7 +90,7 @@ final class IndexEditor {
         if (!known
                 && old.indexes().stream()
                         .anyMatch(index -> index.isUnique() && index.kind() != IndexSchema.Kind.PRIMARY)) {
-            throw new DdlException("the table was not known to have an index " + TableName.quote(name));
+            throw new DdlException("the table was not known to have an index " + SqlNames.quote(name));
         }
     }
 
@@ -129,7 +130,7 @@ final class IndexEditor {
     }
 
     /** The server carries over a part's length, which becomes a prefix where an ENUM, a SET or a dropped column turns into text. */
-    private int carriedPrefix(IndexSchema.Part part, Slot slot) {
+    private int carriedPrefix(IndexSchema.Part part, ColumnSlot slot) {
         ColumnSchema former = old.columns().get(TableSchema.positionOf(old.columns(), part.column()));
         if (part.prefix() > 0 || (slot.old() != null && (former.labels().isEmpty() || session.mariaDb()))) {
             return part.prefix();

@@ -1,8 +1,8 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ForeignKey;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.ForeignKey;
+import io.duckula.task.schema.IndexSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

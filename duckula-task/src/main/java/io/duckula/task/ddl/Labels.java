@@ -2,8 +2,8 @@ package io.duckula.task.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Labels {
     private Labels() {}
 
     /** Gives a column, whose charset is settled, the labels that these literals stand for. */
-    static ColumnSchema resolve(ColumnSchema column, List<Token> literals, Session session) {
+    static ColumnSchema resolve(ColumnSchema column, List<Token> literals, DdlSession session) {
         return column.withLabels(
                 literals.stream()
                         .map(literal -> label(literal, column.charset(), session))
@@ -43,7 +43,7 @@ final class Labels {
         return column.withType(column.dataType(), 0, charset).withLabels(column.labels(), doubtful);
     }
 
-    private static String label(Token literal, String charset, Session session) {
+    private static String label(Token literal, String charset, DdlSession session) {
         byte[] bytes = literal.bytes();
         if (charset.equals(MysqlCharsets.BINARY)) {
             return new String(bytes, UTF_8);

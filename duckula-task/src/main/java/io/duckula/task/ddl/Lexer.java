@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 /** Splits a statement's bytes into tokens as the server does, one at a time, so that a long tail costs nothing. */
 final class Lexer {
     private final byte[] sql;
-    private final Session session;
+    private final DdlSession session;
     private final ClientCharset charset;
     private final Comments comments;
     private int at;
     private boolean afterName;
     private boolean afterQualifier;
 
-    Lexer(byte[] sql, Session session) {
+    Lexer(byte[] sql, DdlSession session) {
         this.sql = sql;
         this.session = session;
         this.charset = ClientCharset.of(session);

@@ -1,7 +1,7 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
 
 /** RENAME TABLE, whose steps run from left to right. A name that is known not to be a table is a view's. */
@@ -11,7 +11,7 @@ record RenameTables(List<Step> steps) implements Action {
 
     @Override
     public void apply(CatalogEdit edit) {
-        Catalog catalog = edit.catalog();
+        MysqlCatalog catalog = edit.catalog();
         for (Step step : steps) {
             if (!catalog.isAbsent(step.from())) {
                 edit.rename(step.from(), step.to());
@@ -23,7 +23,7 @@ record RenameTables(List<Step> steps) implements Action {
 
     @Override
     public void undo(CatalogEdit edit) {
-        Catalog catalog = edit.catalog();
+        MysqlCatalog catalog = edit.catalog();
         for (int index = steps.size() - 1; index >= 0; index--) {
             Step step = steps.get(index);
             if (catalog.isAbsent(step.to())) {

@@ -14,7 +14,7 @@ final class RewrittenCreate {
     private RewrittenCreate() {}
 
     /** The session under which to read the statement. */
-    static Session sessionFor(byte[] sql, Session session) {
+    static DdlSession sessionFor(byte[] sql, DdlSession session) {
         if (!Arrays.equals(sql, 0, Math.min(sql.length, CREATE.length), CREATE, 0, CREATE.length)) {
             return session;
         }

@@ -2,10 +2,10 @@ package io.duckula.task.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.SchemaChange;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,12 +26,12 @@ public final class SchemaScript {
 
     private final byte[] script;
     private final String source;
-    private final Catalog catalog;
-    private Session session;
+    private final MysqlCatalog catalog;
+    private DdlSession session;
     private byte[] delimiter = {';'};
     private int at;
 
-    private SchemaScript(byte[] script, String source, Session session, Catalog catalog) {
+    private SchemaScript(byte[] script, String source, DdlSession session, MysqlCatalog catalog) {
         this.script = script;
         this.source = source;
         this.session = session;
@@ -46,7 +46,7 @@ public final class SchemaScript {
      *     header names is taken
      * @throws InvalidInputException if a quote or comment is not closed, a table has no database, or there is no table
      */
-    public static void load(byte[] script, String source, Session session, Catalog catalog) {
+    public static void load(byte[] script, String source, DdlSession session, MysqlCatalog catalog) {
         new SchemaScript(script, source, session, catalog).run();
     }
 

@@ -1,8 +1,8 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
 
 /** The SQL of one query event, understood as far as capture needs. Immutable. */
@@ -19,7 +19,7 @@ public sealed interface Statement
                 Ddl {
 
     /** Reads a statement. It never throws, whatever the bytes. */
-    static Statement parse(byte[] sql, Session session) {
+    static Statement parse(byte[] sql, DdlSession session) {
         return parse(sql, session, 0);
     }
 
@@ -27,7 +27,7 @@ public sealed interface Statement
      * Reads a statement whose event carries this error code. With any but 0 it failed after it had changed something, so
      * DDL makes its tables unknown unless the outcome is certain.
      */
-    static Statement parse(byte[] sql, Session session, int errorCode) {
+    static Statement parse(byte[] sql, DdlSession session, int errorCode) {
         return StatementParser.parse(sql, session, errorCode);
     }
 
@@ -40,7 +40,7 @@ public sealed interface Statement
      *
      * @return what happened to each table, in order
      */
-    default List<Effect> applyTo(Catalog catalog) {
+    default List<Effect> applyTo(MysqlCatalog catalog) {
         return List.of();
     }
 
@@ -48,7 +48,7 @@ public sealed interface Statement
      * Moves a catalog from just after this statement to just before it. Each table gets back exactly its columns and key,
      * or becomes unknown. It never throws.
      */
-    default void undoOn(Catalog catalog) {}
+    default void undoOn(MysqlCatalog catalog) {}
 
     /** Starts a transaction. */
     record Begin(String text) implements Statement {}
@@ -113,7 +113,7 @@ public sealed interface Statement
 
         /** An unconditional DELETE has the effect of TRUNCATE, and CREATE ... SELECT makes an unknown table. */
         @Override
-        public List<Effect> applyTo(Catalog catalog) {
+        public List<Effect> applyTo(MysqlCatalog catalog) {
             return switch (form) {
                 case ROWS -> List.of();
                 case DELETE_ALL -> new Ddl(text, new TruncateTable(tables.get(0))).applyTo(catalog);
@@ -122,7 +122,7 @@ public sealed interface Statement
         }
 
         @Override
-        public void undoOn(Catalog catalog) {
+        public void undoOn(MysqlCatalog catalog) {
             if (form == Form.CREATE_SELECT) {
                 creation().undoOn(catalog);
             }
@@ -147,7 +147,7 @@ public sealed interface Statement
         }
 
         @Override
-        public List<Effect> applyTo(Catalog catalog) {
+        public List<Effect> applyTo(MysqlCatalog catalog) {
             List<TableName> known =
                     names.stream().filter(name -> catalog.find(name) != null).toList();
             return new Ddl(text, new Unreadable(SchemaChange.Kind.ALTER, known, "it is of no known kind"))
@@ -155,7 +155,7 @@ public sealed interface Statement
         }
 
         @Override
-        public void undoOn(Catalog catalog) {
+        public void undoOn(MysqlCatalog catalog) {
             applyTo(catalog);
         }
     }

@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,8 +18,8 @@ final class StatementParser {
         this.text = text;
     }
 
-    static Statement parse(byte[] sql, Session logged, int errorCode) {
-        Session session = RewrittenCreate.sessionFor(sql, logged);
+    static Statement parse(byte[] sql, DdlSession logged, int errorCode) {
+        DdlSession session = RewrittenCreate.sessionFor(sql, logged);
         String text = ClientCharset.of(session).decode(sql, 0, sql.length);
         try {
             return new StatementParser(new Tokens(sql, session), text).statement(errorCode);

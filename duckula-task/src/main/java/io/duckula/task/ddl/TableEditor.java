@@ -1,9 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.SqlNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,13 +23,13 @@ final class TableEditor {
 
     private final TableSchema old;
     private final Clauses clauses;
-    private final Session session;
+    private final DdlSession session;
     private final String charset;
     private final @Nullable String convertTo;
-    private final List<Slot> slots = new ArrayList<>();
+    private final List<ColumnSlot> slots = new ArrayList<>();
 
     /** {@code databaseCharset} is the default of the table's database, {@code sessionCharset} that of the session's. */
-    TableEditor(TableSchema old, Clauses clauses, Session session, String databaseCharset, String sessionCharset) {
+    TableEditor(TableSchema old, Clauses clauses, DdlSession session, String databaseCharset, String sessionCharset) {
         this.old = old;
         this.clauses = clauses;
         this.session = session;
@@ -40,7 +40,7 @@ final class TableEditor {
         this.charset = asked.equals(Clauses.DATABASE_CHARSET) ? databaseCharset : asked;
     }
 
-    static TableSchema create(String table, Clauses clauses, Session session, String databaseCharset) {
+    static TableSchema create(String table, Clauses clauses, DdlSession session, String databaseCharset) {
         TableSchema nothing =
                 TableSchema.of(List.of(), databaseCharset, TableSchema.DEFAULT_ENGINE, List.of(), List.of(), "");
         return new TableEditor(nothing, clauses, session, databaseCharset, databaseCharset).result(table);
@@ -71,7 +71,7 @@ final class TableEditor {
                 .result(engine, rowEnd).stream()
                         .map(index -> generatedKey.mark(index, slots))
                         .toList();
-        List<ColumnSchema> columns = slots.stream().map(Slot::column).toList();
+        List<ColumnSchema> columns = slots.stream().map(ColumnSlot::column).toList();
         if (columns.isEmpty()
                 || columns.stream()
                                 .map(column -> column.name().toLowerCase(Locale.ROOT))
@@ -84,7 +84,7 @@ final class TableEditor {
     }
 
     /** The columns of the new table, once {@link #result} has returned. */
-    List<Slot> slots() {
+    List<ColumnSlot> slots() {
         return slots;
     }
 
@@ -127,7 +127,7 @@ final class TableEditor {
                         .map(Clauses.Rename::to)
                         .findFirst()
                         .orElse(column.name());
-                slots.add(new Slot(
+                slots.add(new ColumnSlot(
                         (convertTo == null ? column : ColumnTypes.convert(column, convertTo)).withName(name),
                         column,
                         null));
@@ -149,7 +149,7 @@ final class TableEditor {
             }
             slots.remove(added);
         }
-        Slot slot = current >= 0 ? slots.remove(current) : slot(clause, null);
+        ColumnSlot slot = current >= 0 ? slots.remove(current) : slot(clause, null);
         slots.add(positionAfter(clause.after()), slot);
     }
 
@@ -164,8 +164,8 @@ final class TableEditor {
         return previous + 1;
     }
 
-    private Slot slot(Clauses.ColumnClause clause, @Nullable ColumnSchema replaced) {
-        return new Slot(
+    private ColumnSlot slot(Clauses.ColumnClause clause, @Nullable ColumnSchema replaced) {
+        return new ColumnSlot(
                 ColumnTypes.resolve(clause.definition(), charset, convertTo, session), replaced, clause.definition());
     }
 
@@ -181,7 +181,7 @@ final class TableEditor {
                 : slots.get(declared).column().name();
     }
 
-    private int indexOf(Predicate<Slot> test) {
+    private int indexOf(Predicate<ColumnSlot> test) {
         return IntStream.range(0, slots.size())
                 .filter(index -> test.test(slots.get(index)))
                 .findFirst()
@@ -199,6 +199,6 @@ final class TableEditor {
     }
 
     static DdlException missing(String column) {
-        return new DdlException("the table was not known to have a column " + TableName.quote(column));
+        return new DdlException("the table was not known to have a column " + SqlNames.quote(column));
     }
 }

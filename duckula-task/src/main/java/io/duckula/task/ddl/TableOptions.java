@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.Set;
 
 /** Reads the options of a table or database. */

@@ -1,8 +1,8 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.DatabaseState;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.DatabaseState;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +16,7 @@ final class TemporaryTables {
     private TemporaryTables() {}
 
     /** Whether a logged temporary table has this name. */
-    static boolean isShadowed(Catalog catalog, TableName table) {
+    static boolean isShadowed(MysqlCatalog catalog, TableName table) {
         DatabaseState database = catalog.database(table.database());
         return database != null
                 && database.shadowed().contains(catalog.canonical(table).table());
@@ -26,7 +26,7 @@ final class TemporaryTables {
     record Shadow(List<TableName> tables, boolean created) implements Action {
         @Override
         public void apply(CatalogEdit edit) {
-            Catalog catalog = edit.catalog();
+            MysqlCatalog catalog = edit.catalog();
             for (TableName table : tables) {
                 DatabaseState database = catalog.database(table.database());
                 if (database != null) {

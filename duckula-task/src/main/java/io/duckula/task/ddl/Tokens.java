@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,16 +12,16 @@ final class Tokens {
     private static final int LONGEST_QUOTED_TOKEN = 64;
 
     private final Lexer lexer;
-    private final Session session;
+    private final DdlSession session;
     private final List<Token> ahead = new ArrayList<>();
     private final List<TableName> tablesNamed = new ArrayList<>();
 
-    Tokens(byte[] sql, Session session) {
+    Tokens(byte[] sql, DdlSession session) {
         this.lexer = new Lexer(sql, session);
         this.session = session;
     }
 
-    Session session() {
+    DdlSession session() {
         return session;
     }
 

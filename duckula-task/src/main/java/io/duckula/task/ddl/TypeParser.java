@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.task.value.SqlNames;
 import java.util.Locale;
 import java.util.Set;
 
@@ -50,7 +50,7 @@ final class TypeParser {
             "inet6");
 
     private final Tokens tokens;
-    private final Session session;
+    private final DdlSession session;
     private final ColumnDefinition column;
 
     private TypeParser(Tokens tokens, ColumnDefinition column) {
@@ -77,7 +77,7 @@ final class TypeParser {
         }
         column.type = maxDb && word.equals("timestamp") ? "datetime" : canonicalName(word);
         if (!OWN_NAMES.contains(column.type)) {
-            throw new DdlException("the type of column " + TableName.quote(column.name) + " is not known");
+            throw new DdlException("the type of column " + SqlNames.quote(column.name) + " is not known");
         }
         if (tokens.accept("(")) {
             arguments();

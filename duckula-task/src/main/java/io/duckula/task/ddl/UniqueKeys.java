@@ -1,14 +1,14 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.Comparator;
 import java.util.List;
 
 /** The server's rules for the unique keys of a table with these columns. */
-record UniqueKeys(List<ColumnSchema> columns, Session session) {
+record UniqueKeys(List<ColumnSchema> columns, DdlSession session) {
     /** What the server makes of another table's indexes when it copies them. */
     List<IndexSchema> copy(List<IndexSchema> indexes, String engine) {
         return indexes.stream()

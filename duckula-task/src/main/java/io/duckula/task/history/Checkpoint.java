@@ -1,5 +1,6 @@
 package io.duckula.task.history;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.zk.StoredJson;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules the rules under which the task came this far
  */
-public record Checkpoint(Place place, String rules, List<Segment> schema) {
+public record Checkpoint(@JsonProperty("place") StoredPosition position, String rules, List<Segment> schema) {
     static final String ENTRY = "checkpoint";
     static final StoredJson<Checkpoint> FORM = new StoredJson<>(Checkpoint.class, 1);
 

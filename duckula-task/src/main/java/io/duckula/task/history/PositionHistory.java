@@ -1,5 +1,6 @@
 package io.duckula.task.history;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.zk.StoredJson;
 import java.time.Duration;
@@ -23,7 +24,8 @@ public record PositionHistory(List<Entry> entries) {
     private static final Duration OLD_STEP = Duration.ofHours(1);
 
     /** A checkpoint, and when it was stored; {@code note} is empty for one that time alone put here. */
-    public record Entry(long recordedMillis, Place place, String note) {}
+    public record Entry(
+            long recordedMillis, @JsonProperty("place") StoredPosition position, String note) {}
 
     /** The stored history; empty if there is none. */
     public static PositionHistory read(JobStore store) {

@@ -1,10 +1,10 @@
 package io.duckula.task.history;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogDelta;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.mysql.schema.TableState;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.CatalogDelta;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.schema.TableState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public final class SchemaHistory {
     private static final int VERSION_WEIGHT = 9;
     private static final int CHARACTERS_PER_WEIGHT = 64;
 
-    private final Catalog latest = Catalog.unknown();
+    private final MysqlCatalog latest = MysqlCatalog.unknown();
     private List<SchemaVersion> versions = new ArrayList<>();
     private long weightSinceTrim;
     private boolean shortened;
@@ -52,7 +52,7 @@ public final class SchemaHistory {
     }
 
     /** The catalog after all versions. */
-    Catalog latest() {
+    MysqlCatalog latest() {
         return latest.copy();
     }
 
@@ -85,7 +85,7 @@ public final class SchemaHistory {
 
     private static long weightWithoutDefinitions(SchemaVersion version) {
         return (long) VERSION_WEIGHT
-                + version.place().gtids().length() / CHARACTERS_PER_WEIGHT
+                + version.position().gtids().length() / CHARACTERS_PER_WEIGHT
                 + version.delta().tables().size()
                 + version.delta().databases().size();
     }
@@ -171,7 +171,9 @@ public final class SchemaHistory {
         List<SchemaVersion> oldest = versions.subList(0, count);
         SchemaVersion last = oldest.get(count - 1);
         SchemaVersion folded = new SchemaVersion(
-                last.place(), last.recordedMillis(), SchemaVersion.fold(oldest).snapshot());
+                last.position(),
+                last.recordedMillis(),
+                SchemaVersion.fold(oldest).snapshot());
         oldest.clear();
         versions.add(0, folded);
         shortened = true;
@@ -192,7 +194,7 @@ public final class SchemaHistory {
     private static SchemaVersion withTables(SchemaVersion version, Map<TableName, Optional<TableState>> tables) {
         CatalogDelta delta = version.delta();
         return new SchemaVersion(
-                version.place(),
+                version.position(),
                 version.recordedMillis(),
                 new CatalogDelta(
                         delta.fromEmpty(), delta.lowerCaseNames(), delta.serverListed(), delta.databases(), tables));

@@ -1,5 +1,6 @@
 package io.duckula.task.history;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
 import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
@@ -7,9 +8,9 @@ import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.common.job.JobStore;
-import io.duckula.common.mysql.schema.CatalogCodec;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.task.history.Checkpoint.Segment;
+import io.duckula.task.schema.CatalogCodec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -44,7 +45,7 @@ final class SchemaSegments {
 
     record Stored(List<Stamp> versions, JsonNode deltas) {}
 
-    record Stamp(Place place, long recordedMillis) {}
+    record Stamp(@JsonProperty("place") StoredPosition position, long recordedMillis) {}
 
     private final JobStore store;
 
@@ -56,7 +57,7 @@ final class SchemaSegments {
     static byte[] pack(List<SchemaVersion> versions) {
         return Gzip.pack(FORM.write(new Stored(
                 versions.stream()
-                        .map(version -> new Stamp(version.place(), version.recordedMillis()))
+                        .map(version -> new Stamp(version.position(), version.recordedMillis()))
                         .toList(),
                 CatalogCodec.encodeForWriting(
                         versions.stream().map(SchemaVersion::delta).toList()))));
@@ -71,7 +72,7 @@ final class SchemaSegments {
             CatalogCodec.decode(
                     stored.deltas, JSON.readerFor(JsonNode.class).readValues(inArray(definitions)), delta -> {
                         Stamp stamp = stamps.next();
-                        out.accept(new SchemaVersion(stamp.place, stamp.recordedMillis, delta));
+                        out.accept(new SchemaVersion(stamp.position, stamp.recordedMillis, delta));
                     });
         } catch (IOException e) {
             throw Gzip.damaged(WHAT, e);

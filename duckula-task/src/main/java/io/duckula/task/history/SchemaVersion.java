@@ -1,19 +1,19 @@
 package io.duckula.task.history;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogDelta;
+import io.duckula.task.schema.CatalogDelta;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
 
 /**
  * One change of the tracked catalog. A history's first version starts from nothing.
  *
- * @param place from where on it holds
+ * @param position from where on it holds
  * @param recordedMillis when the task got there
  */
-public record SchemaVersion(Place place, long recordedMillis, CatalogDelta delta) {
+public record SchemaVersion(StoredPosition position, long recordedMillis, CatalogDelta delta) {
     /** The catalog after all of the versions. */
-    static Catalog fold(List<SchemaVersion> versions) {
-        Catalog catalog = Catalog.unknown();
+    static MysqlCatalog fold(List<SchemaVersion> versions) {
+        MysqlCatalog catalog = MysqlCatalog.unknown();
         versions.forEach(version -> catalog.apply(version.delta));
         catalog.takeDelta();
         return catalog;

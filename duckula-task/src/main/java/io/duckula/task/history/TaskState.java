@@ -3,9 +3,9 @@ package io.duckula.task.history;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.job.JobStore;
-import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.plugin.RetriableException;
 import io.duckula.task.history.Checkpoint.Segment;
+import io.duckula.task.schema.MysqlCatalog;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,28 +64,28 @@ public final class TaskState {
     }
 
     /** The tracked catalog as of the checkpoint. */
-    public Catalog catalog() {
+    public MysqlCatalog catalog() {
         return history().latest();
     }
 
     /** The tracked catalog as of an earlier place, or null if the history does not cover it. */
-    public @Nullable Catalog catalogAt(Place place) {
-        List<SchemaVersion> versions = versionsUpTo(place);
+    public @Nullable MysqlCatalog catalogAt(StoredPosition position) {
+        List<SchemaVersion> versions = versionsUpTo(position);
         return versions.isEmpty() ? null : SchemaVersion.fold(versions);
     }
 
-    private List<SchemaVersion> versionsUpTo(Place place) {
-        if (checkpoint == null || !place.isAtOrBefore(checkpoint.place())) {
+    private List<SchemaVersion> versionsUpTo(StoredPosition position) {
+        if (checkpoint == null || !position.isAtOrBefore(checkpoint.position())) {
             return List.of();
         }
 
         return schemaVersions().stream()
-                .takeWhile(version -> version.place().isAtOrBefore(place))
+                .takeWhile(version -> version.position().isAtOrBefore(position))
                 .toList();
     }
 
     /** Moves the checkpoint on, over the schema versions that arose since the last one. */
-    public void advance(Place place, String rules, Stream<SchemaVersion> arisen) {
+    public void advance(StoredPosition position, String rules, Stream<SchemaVersion> arisen) {
         Checkpoint last = requireNonNull(checkpoint);
         Iterator<SchemaVersion> rest = arisen.iterator();
         List<SchemaVersion> added = new ArrayList<>();
@@ -100,9 +100,9 @@ public final class TaskState {
                 || (!added.isEmpty() && last.schema().size() >= MAX_SEGMENTS);
         if (!compacts
                 && added.isEmpty()
-                && place.isSameAs(last.place())
+                && position.isSameAs(last.position())
                 && rules.equals(last.rules())
-                && place.timeMillis() - last.place().timeMillis() < IDLE_REWRITE.toMillis()) {
+                && position.timeMillis() - last.position().timeMillis() < IDLE_REWRITE.toMillis()) {
             return;
         }
         List<Segment> schema = new ArrayList<>(last.schema());
@@ -117,8 +117,8 @@ public final class TaskState {
         }
         long now = clock.millis();
         save(
-                new Checkpoint(place, rules, schema),
-                positions.isDue(now) ? positions.plus(new PositionHistory.Entry(now, place, "")) : null);
+                new Checkpoint(position, rules, schema),
+                positions.isDue(now) ? positions.plus(new PositionHistory.Entry(now, position, "")) : null);
         appendedWeight = weight;
         if (compacts) {
             tidy();
@@ -131,20 +131,20 @@ public final class TaskState {
      * @param catalog the definitions as of the place
      * @param note for the position history
      */
-    public void place(Place place, String rules, Catalog catalog, String note) {
+    public void moveTo(StoredPosition position, String rules, MysqlCatalog catalog, String note) {
         long now = clock.millis();
         SchemaHistory versions = new SchemaHistory();
         // What happened to the tables in a stretch that is skipped is not known, so no rewind may then trust the
         // earlier versions.
-        versionsUpTo(place).forEach(versions::add);
-        versions.add(new SchemaVersion(place, now, catalog.snapshot()));
+        versionsUpTo(position).forEach(versions::add);
+        versions.add(new SchemaVersion(position, now, catalog.snapshot()));
         PositionHistory history = positions;
-        if (checkpoint != null && !checkpoint.place().isSameAs(place)) {
-            history = history.plus(new PositionHistory.Entry(now, checkpoint.place(), "before it was moved"));
+        if (checkpoint != null && !checkpoint.position().isSameAs(position)) {
+            history = history.plus(new PositionHistory.Entry(now, checkpoint.position(), "before it was moved"));
         }
         save(
-                new Checkpoint(place, rules, List.of(compact(versions))),
-                history.plus(new PositionHistory.Entry(now, place, note)));
+                new Checkpoint(position, rules, List.of(compact(versions))),
+                history.plus(new PositionHistory.Entry(now, position, note)));
         tidy();
     }
 

@@ -2,8 +2,8 @@ package io.duckula.task.history;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.task.binlog.RecordSpool;
-import io.duckula.task.binlog.Scratch;
+import io.duckula.common.spool.RecordSpool;
+import io.duckula.common.spool.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,6 +1,5 @@
 package io.duckula.task.history;
 
-import io.duckula.common.mysql.MysqlCodes;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
@@ -9,7 +8,8 @@ import io.duckula.task.binlog.Locator;
 import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.VersionScale;
-import io.duckula.task.position.LogOffset;
+import io.duckula.task.connection.MysqlCodes;
+import io.duckula.task.position.FilePosition;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -48,12 +48,15 @@ public final class VersionBase {
 
     private final ZooKeeperSession zooKeeper;
     private final String instance;
-    private final Supplier<Map<String, Place>> checkpoints;
+    private final Supplier<Map<String, StoredPosition>> checkpoints;
     private final Clock clock;
 
     /** {@code checkpoints} gives that of every task of the instance, by the task's id. */
     public VersionBase(
-            ZooKeeperSession zooKeeper, String instance, Supplier<Map<String, Place>> checkpoints, Clock clock) {
+            ZooKeeperSession zooKeeper,
+            String instance,
+            Supplier<Map<String, StoredPosition>> checkpoints,
+            Clock clock) {
         this.zooKeeper = zooKeeper;
         this.instance = instance;
         this.checkpoints = checkpoints;
@@ -116,7 +119,7 @@ public final class VersionBase {
             return false;
         }
         Locator locator = new Locator(log);
-        LogOffset start = LogOffset.startOf(stored.file);
+        FilePosition start = FilePosition.startOf(stored.file);
         return locator.isPurged(start) || locator.stillHas(start, stored.fileStamp);
     }
 
@@ -126,23 +129,24 @@ public final class VersionBase {
             return fromClock;
         }
         long highest = Math.max(old.highest, progress(old.scale(), log));
-        for (Map.Entry<String, Place> task : checkpoints.get().entrySet()) {
+        for (Map.Entry<String, StoredPosition> task : checkpoints.get().entrySet()) {
             requireHeld(task.getKey(), task.getValue(), log);
             highest = Math.max(
                     highest,
                     old.scale()
                             .progress(
                                     task.getValue().at(),
-                                    task.getValue().position().passed()));
+                                    task.getValue().inLog().passed()));
         }
         return Math.max(fromClock, Math.addExact(old.base, highest + VersionScale.FILE_SPAN));
     }
 
-    private void requireHeld(String task, Place place, ServerBinlog log) {
+    private void requireHeld(String task, StoredPosition position, ServerBinlog log) {
         Locator locator = new Locator(log);
-        boolean held = place.server().equals(log.settings().identity())
-                ? locator.isPurged(place.at()) || locator.stillHas(place.at(), place.fileStamp())
-                : place.byGtid() && log.executedGtids().holds(place.position().passed());
+        boolean held = position.server().equals(log.settings().identity())
+                ? locator.isPurged(position.at()) || locator.stillHas(position.at(), position.fileStamp())
+                : position.byGtid()
+                        && log.executedGtids().holds(position.inLog().passed());
         if (!held && Replication.of(log).catchingUp()) {
             throw new RetriableException(
                     MysqlCodes.CATCHING_UP,
@@ -154,7 +158,7 @@ public final class VersionBase {
                     MysqlCodes.OTHER_SERVER,
                     "The instance '" + instance + "' now leads to another server or a reset binlog (" + log
                             + "), which does" + " not hold all that the task '" + task + "' has delivered, up to "
-                            + place.at() + ".",
+                            + position.at() + ".",
                     "Point the instance at a server that has it. Otherwise run `duckula resync " + task
                             + "`, or load its target yourself and run" + " `duckula position " + task
                             + " --set now`, or delete that task.");

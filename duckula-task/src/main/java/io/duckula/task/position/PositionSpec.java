@@ -1,6 +1,6 @@
 package io.duckula.task.position;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -14,7 +14,7 @@ public sealed interface PositionSpec {
     }
 
     /** {@code FILE:OFFSET}. */
-    record Offset(LogOffset at) implements PositionSpec {}
+    record Offset(FilePosition at) implements PositionSpec {}
 
     /** The place after these transactions. It stays text, since the server decides the notation. */
     record Gtids(String text) implements PositionSpec {}
@@ -31,6 +31,6 @@ public sealed interface PositionSpec {
      * @throws InvalidInputException if it is none, or is ambiguous
      */
     static PositionSpec parse(String text, ZoneId zone) {
-        return PositionSyntax.parse(Typed.ascii(Typed.unquote(text)), zone);
+        return PositionSyntax.parse(UserInput.ascii(UserInput.unquote(text)), zone);
     }
 }

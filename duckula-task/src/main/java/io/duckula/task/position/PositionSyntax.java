@@ -50,8 +50,8 @@ final class PositionSyntax {
         }
         Matcher offset = OFFSET.matcher(text);
         if (offset.matches() && !ENDS_IN_HOUR.matcher(offset.group(1)).matches()) {
-            long bytes = Math.max(LogOffset.FIRST_EVENT, Long.parseLong(offset.group(2)));
-            return new PositionSpec.Offset(new LogOffset(offset.group(1), bytes));
+            long bytes = Math.max(FilePosition.FIRST_EVENT, Long.parseLong(offset.group(2)));
+            return new PositionSpec.Offset(new FilePosition(offset.group(1), bytes));
         }
         throw new InvalidInputException(
                 "'" + text + "' is not a position.",

@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Base64Text;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Base64Text;
 
 /** Bytes, as Base64. The binlog drops the trailing zeros of a BINARY, which {@code paddedLength} restores. */
 record BinaryCodec(int paddedLength) implements Codec {

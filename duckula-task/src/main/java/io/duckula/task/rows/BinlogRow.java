@@ -117,8 +117,8 @@ final class BinlogRow implements Row {
     }
 
     /** A cursor on a value's stored bytes. */
-    Cursor stored(int column) {
-        return new Cursor(bytes, start(column), start(column) + length(column));
+    ByteCursor stored(int column) {
+        return new ByteCursor(bytes, start(column), start(column) + length(column));
     }
 
     private int start(int column) {

@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
 
 /** BIT, as an unsigned number. */
 record BitCodec(int size) implements Codec {

@@ -1,9 +1,9 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
-import io.duckula.common.mysql.value.TimestampText;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.value.MysqlCharsets;
+import io.duckula.task.value.TimestampText;
 import java.time.ZoneId;
 
 /** Chooses a column's codec. */

@@ -1,8 +1,8 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
 import io.duckula.plugin.change.ColumnType;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.Optional;
 
 /** Compares what a table map says about a column with a tracked definition. What the map omits is taken on trust. */

@@ -6,7 +6,7 @@ final class ColumnSet {
     private final int at;
     private final int count;
 
-    ColumnSet(Cursor in, int columns) {
+    ColumnSet(ByteCursor in, int columns) {
         bytes = in.array();
         at = in.skip(Bytes.bitmapSize(columns));
         count = countBelow(columns);

@@ -33,6 +33,6 @@ record CompressedCodec(Codec plain) implements Codec {
         int end = offset + length;
         return length == 0 || bytes[offset] == 0
                 ? Arrays.copyOfRange(bytes, Math.min(offset + 1, end), end)
-                : Zlib.inflate(new Cursor(bytes, offset, end));
+                : Zlib.inflate(new ByteCursor(bytes, offset, end));
     }
 }

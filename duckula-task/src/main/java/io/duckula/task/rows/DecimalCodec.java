@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
 
 /**
  * DECIMAL. Digits are stored big-endian in groups of nine that are counted from the point, so the first and the last

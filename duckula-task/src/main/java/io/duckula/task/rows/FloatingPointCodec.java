@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.FloatingPointText;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.FloatingPointText;
 
 /** FLOAT and DOUBLE; {@code fixed} if declared as (M,D), with D in {@code scale}. */
 record FloatingPointCodec(int size, boolean fixed, int scale) implements Codec {

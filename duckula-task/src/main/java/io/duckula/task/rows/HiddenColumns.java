@@ -1,8 +1,8 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.mysql.value.TemporalText;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.TemporalText;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
 
 /** TINYINT to BIGINT. ZEROFILL is not applied, since integers travel as numbers. */
 record IntegerCodec(int size, boolean unsigned) implements Codec {

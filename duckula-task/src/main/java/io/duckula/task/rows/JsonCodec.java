@@ -2,9 +2,9 @@ package io.duckula.task.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.value.Digits;
-import io.duckula.common.mysql.value.FloatingPointText;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
+import io.duckula.task.value.FloatingPointText;
 import org.jspecify.annotations.Nullable;
 
 /**

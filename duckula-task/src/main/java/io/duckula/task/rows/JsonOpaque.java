@@ -2,9 +2,9 @@ package io.duckula.task.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.value.Base64Text;
-import io.duckula.common.mysql.value.TemporalText;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Base64Text;
+import io.duckula.task.value.TemporalText;
 
 /** Prints an SQL value inside JSON, which is stored as its column type, its length and its bytes. */
 final class JsonOpaque {

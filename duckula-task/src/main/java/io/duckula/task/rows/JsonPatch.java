@@ -43,7 +43,7 @@ final class JsonPatch {
     }
 
     /** The text of the new value. Both cursors are on the same array. */
-    static byte[] apply(JsonCodec codec, Cursor before, Cursor diffs) {
+    static byte[] apply(JsonCodec codec, ByteCursor before, ByteCursor diffs) {
         int inputBytes = (before.end() - before.position()) + (diffs.end() - diffs.position());
         ByteSink sink = new ByteSink();
         if (!diffs.hasMore()) {
@@ -65,7 +65,7 @@ final class JsonPatch {
         return sink.toByteArray();
     }
 
-    private static Node packed(Cursor value) {
+    private static Node packed(ByteCursor value) {
         return new Packed(value.readByte(), value.position(), value.end());
     }
 

@@ -1,8 +1,8 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
-import io.duckula.common.mysql.value.Utf8;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
+import io.duckula.task.value.Utf8;
 
 /** Quotes JSON strings as MySQL does: only quotes, backslashes and control codes are escaped. */
 final class JsonStrings {

@@ -2,8 +2,8 @@ package io.duckula.task.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.schema.ColumnSchema;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

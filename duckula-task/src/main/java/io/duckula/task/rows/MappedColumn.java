@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.MysqlCharsets;
+import io.duckula.task.value.MysqlCharsets;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class OptionalMetadata {
     private final Map<Integer, Integer> subtypes = new HashMap<>();
     private final Set<Integer> key = new LinkedHashSet<>();
 
-    OptionalMetadata(Cursor in, List<StorageType> types, boolean mariaDb) {
+    OptionalMetadata(ByteCursor in, List<StorageType> types, boolean mariaDb) {
         this.types = types;
         this.mariaDb = mariaDb;
         BitSet seen = new BitSet();
@@ -77,7 +77,7 @@ final class OptionalMetadata {
         return List.copyOf(key);
     }
 
-    private void read(int field, Cursor in) {
+    private void read(int field, ByteCursor in) {
         switch (field) {
             case SIGNEDNESS -> readSignedness(in.rest());
             case DEFAULT_CHARSET -> readDefaultCharset(in, columns(this::hasCharset));
@@ -114,7 +114,7 @@ final class OptionalMetadata {
                 .allMatch(i -> types.get(withYears.get(i)).type() != BinlogType.YEAR || isSet(bits, i));
         List<Integer> numbers = yearsHaveBits ? withYears : columns(BinlogType::isNumber);
         if (bits.length < Bytes.bitmapSize(numbers.size())) {
-            throw Cursor.cutShort();
+            throw ByteCursor.cutShort();
         }
         for (int i = 0; i < numbers.size(); i++) {
             unsigned.put(numbers.get(i), isSet(bits, i));
@@ -126,7 +126,7 @@ final class OptionalMetadata {
         return index / 8 < bits.length && (bits[index / 8] & (0x80 >> (index % 8))) != 0;
     }
 
-    private void readDefaultCharset(Cursor in, List<Integer> concerned) {
+    private void readDefaultCharset(ByteCursor in, List<Integer> concerned) {
         String usual = readCharset(in);
         concerned.forEach(i -> charsets.put(i, usual));
         while (in.hasMore()) {
@@ -140,11 +140,11 @@ final class OptionalMetadata {
     }
 
     /** Null for a collation that a newer server or the user has added, which leaves it to the tracked schema. */
-    private static @Nullable String readCharset(Cursor in) {
+    private static @Nullable String readCharset(ByteCursor in) {
         return MysqlCharsets.ofCollationId(in.readPacked());
     }
 
-    private static List<byte[]> readLabels(Cursor in) {
+    private static List<byte[]> readLabels(ByteCursor in) {
         List<byte[]> members = new ArrayList<>();
         for (int count = in.readPacked(); count > 0; count--) {
             members.add(in.readField().rest());
@@ -152,7 +152,7 @@ final class OptionalMetadata {
         return members;
     }
 
-    private void readKey(Cursor in, boolean withPrefixes) {
+    private void readKey(ByteCursor in, boolean withPrefixes) {
         while (in.hasMore()) {
             int column = in.readPacked();
             if (column >= types.size()) {

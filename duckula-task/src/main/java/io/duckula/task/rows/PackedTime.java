@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.TemporalText;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.TemporalText;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -21,7 +21,7 @@ final class RowLayout {
     }
 
     /** Steps over an image, and returns the start and the length of each column's value in turn. */
-    int[] scan(Cursor in, ColumnSet logged) {
+    int[] scan(ByteCursor in, ColumnSet logged) {
         byte[] bytes = in.array();
         int end = in.end();
         int nullBits = in.skip(Bytes.bitmapSize(logged.count()));
@@ -42,7 +42,7 @@ final class RowLayout {
                     at += prefixBytes;
                 }
                 if (length < 0 || length > end - at) {
-                    throw Cursor.cutShort();
+                    throw ByteCursor.cutShort();
                 }
                 spans[2 * column] = at;
                 spans[2 * column + 1] = length;

@@ -1,11 +1,11 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.TableSchema;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,7 +90,7 @@ public final class RowsDecoder {
         RowsEvent event = readHead(eventType, body, offset, end);
         RowConsumer consumer = hidden.rowEnd() < 0 ? out : new CurrentRows(hidden.rowEnd(), out);
         try {
-            Cursor in = event.images();
+            ByteCursor in = event.images();
             if (in.hasMore() && event.first().count() + event.second().count() == 0) {
                 throw MalformedEventException.invalid("row without columns");
             }
@@ -104,13 +104,13 @@ public final class RowsDecoder {
 
     private RowsEvent readHead(int eventType, byte[] body, int offset, int end) {
         try {
-            return RowsEvent.read(eventType, new Cursor(body, offset, end), codecs.length);
+            return RowsEvent.read(eventType, new ByteCursor(body, offset, end), codecs.length);
         } catch (MalformedEventException e) {
             throw e.in("the rows of " + table.qualifiedName());
         }
     }
 
-    private void decodeChange(RowsEvent event, Cursor in, RowConsumer out) {
+    private void decodeChange(RowsEvent event, ByteCursor in, RowConsumer out) {
         int start = in.position();
         BinlogRow first = readImage(in, event.first());
         Operation operation = event.operation();
@@ -126,7 +126,7 @@ public final class RowsDecoder {
     }
 
     /** The after image starts with a bit for each JSON column of the table, set if its value is a list of diffs. */
-    private void decodePartialUpdate(RowsEvent event, Cursor in, BinlogRow before, int start, RowConsumer out) {
+    private void decodePartialUpdate(RowsEvent event, ByteCursor in, BinlogRow before, int start, RowConsumer out) {
         int diffBits = in.skip(Bytes.bitmapSize(jsonColumns.length));
         BinlogRow after = readImage(in, event.second());
         long size = in.position() - start + 2L * imageOverhead;
@@ -145,7 +145,7 @@ public final class RowsDecoder {
         out.accept(Operation.UPDATE, before, new PatchedRow(after, patched), (int) Math.min(size, Integer.MAX_VALUE));
     }
 
-    private BinlogRow readImage(Cursor in, ColumnSet logged) {
+    private BinlogRow readImage(ByteCursor in, ColumnSet logged) {
         return new BinlogRow(table, codecs, in.array(), layout.scan(in, logged));
     }
 }

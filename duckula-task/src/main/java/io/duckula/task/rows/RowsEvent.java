@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param rest a cursor on what follows the head
  */
 record RowsEvent(
-        Operation operation, boolean partial, boolean compressed, ColumnSet first, ColumnSet second, Cursor rest) {
+        Operation operation, boolean partial, boolean compressed, ColumnSet first, ColumnSet second, ByteCursor rest) {
     // Each of these starts a run of three codes: write, update, delete.
     private static final int VERSION_1 = 23;
     private static final int VERSION_2 = 30;
@@ -25,7 +25,7 @@ record RowsEvent(
         return operationOf(eventType) != null;
     }
 
-    static RowsEvent read(int eventType, Cursor in, int columns) {
+    static RowsEvent read(int eventType, ByteCursor in, int columns) {
         Operation operation = operationOf(eventType);
         if (operation == null) {
             throw new MalformedEventException("An event of type " + eventType + " is not a known kind of rows event.");
@@ -57,11 +57,11 @@ record RowsEvent(
     }
 
     /** A cursor on the row images, unpacked if need be. */
-    Cursor images() {
+    ByteCursor images() {
         if (!compressed) {
             return rest;
         }
         byte[] images = Zlib.inflate(rest);
-        return new Cursor(images, 0, images.length);
+        return new ByteCursor(images, 0, images.length);
     }
 }

@@ -1,6 +1,6 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.FatalException;
 import io.duckula.task.BinlogCodes;
 

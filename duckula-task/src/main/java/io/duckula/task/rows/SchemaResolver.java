@@ -1,8 +1,8 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.TemporalText;
+import io.duckula.task.value.TemporalText;
 
 /**
  * How a column is stored, as every table map says.
@@ -11,7 +11,7 @@ import io.duckula.common.mysql.value.TemporalText;
  */
 record StorageType(BinlogType type, int nativeType, int length, int scale, int prefixBytes) {
     /** Reads a column's share of the map's metadata block. */
-    static StorageType read(int code, Cursor metadata) {
+    static StorageType read(int code, ByteCursor metadata) {
         BinlogType type = BinlogType.of(code);
         return switch (type) {
             case FLOAT, DOUBLE -> new StorageType(type, code, metadata.readByte(), 0, 0);
@@ -38,7 +38,7 @@ record StorageType(BinlogType type, int nativeType, int length, int scale, int p
     }
 
     /** The first byte is the real type, with the two top bits of a ten-bit length inverted into its bits 4 and 5. */
-    private static StorageType readCharLike(int code, Cursor metadata) {
+    private static StorageType readCharLike(int code, ByteCursor metadata) {
         int first = metadata.readByte();
         int length = ((~first & 0x30) << 4) | metadata.readByte();
         BinlogType type = BinlogType.of(first | 0x30);
@@ -51,7 +51,7 @@ record StorageType(BinlogType type, int nativeType, int length, int scale, int p
     }
 
     /** The metadata describes the elements; the value is a JSON array. */
-    private static StorageType readTypedArray(int code, Cursor metadata) {
+    private static StorageType readTypedArray(int code, ByteCursor metadata) {
         metadata.skip(
                 switch (BinlogType.of(metadata.readByte())) {
                     case VARCHAR -> 3;

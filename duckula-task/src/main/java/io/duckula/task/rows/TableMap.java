@@ -1,6 +1,6 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,7 +22,7 @@ public final class TableMap {
     private final List<Integer> key;
     private final boolean hasOptionalMetadata;
 
-    private TableMap(TableName name, Cursor in, boolean mariaDb) {
+    private TableMap(TableName name, ByteCursor in, boolean mariaDb) {
         this.name = name;
         this.mariaDb = mariaDb;
         List<StorageType> types = readTypes(in);
@@ -41,7 +41,7 @@ public final class TableMap {
      * @throws MalformedEventException also for a column type that is not known
      */
     public static TableMap parse(byte[] body, int offset, int end, boolean mariaDb) {
-        Cursor in = new Cursor(body, offset, end);
+        ByteCursor in = new ByteCursor(body, offset, end);
         TableName name = readName(in);
         try {
             return new TableMap(name, in, mariaDb);
@@ -52,15 +52,15 @@ public final class TableMap {
 
     /** Reads only the name, which works whatever the table's columns are. */
     public static TableName readName(byte[] body, int offset, int end) {
-        return readName(new Cursor(body, offset, end));
+        return readName(new ByteCursor(body, offset, end));
     }
 
-    private static TableName readName(Cursor in) {
+    private static TableName readName(ByteCursor in) {
         in.skip(POST_HEADER_SIZE);
         return new TableName(readIdentifier(in), readIdentifier(in));
     }
 
-    private static String readIdentifier(Cursor in) {
+    private static String readIdentifier(ByteCursor in) {
         String identifier = in.readText();
         if (in.readByte() != 0) {
             throw MalformedEventException.invalid("table name");
@@ -68,12 +68,12 @@ public final class TableMap {
         return identifier;
     }
 
-    private static List<StorageType> readTypes(Cursor in) {
+    private static List<StorageType> readTypes(ByteCursor in) {
         byte[] codes = in.readField().rest();
         if (codes.length == 0 || codes.length > MAX_COLUMNS) {
             throw MalformedEventException.invalid("column count");
         }
-        Cursor metadata = in.readField();
+        ByteCursor metadata = in.readField();
         List<StorageType> types = new ArrayList<>();
         for (byte code : codes) {
             types.add(StorageType.read(code & 0xFF, metadata));

@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
-import io.duckula.common.mysql.value.TemporalText;
+import io.duckula.task.value.Digits;
+import io.duckula.task.value.TemporalText;
 
 /** The generations of the storage of TIME, DATETIME and TIMESTAMP. */
 enum TemporalFormat {

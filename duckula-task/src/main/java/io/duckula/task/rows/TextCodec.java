@@ -1,8 +1,8 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.TextDecoder;
-import io.duckula.common.mysql.value.TextLiterals;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.TextDecoder;
+import io.duckula.task.value.TextLiterals;
 import org.jspecify.annotations.Nullable;
 
 /** CHAR, VARCHAR and TEXT. The server has already taken the padding off a CHAR, as it does for a query. */

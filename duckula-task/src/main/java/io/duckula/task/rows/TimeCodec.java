@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
 
 /** TIME: a signed duration of up to 838 hours. */
 record TimeCodec(TemporalFormat format, int scale) implements Codec {

@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.TimestampText;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.TimestampText;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.duckula.task.rows;
 
-import io.duckula.common.mysql.value.Digits;
 import io.duckula.plugin.ByteSink;
+import io.duckula.task.value.Digits;
 
 /** YEAR: the years since 1900, where zero is the year {@code 0000}. */
 record YearCodec() implements Codec {

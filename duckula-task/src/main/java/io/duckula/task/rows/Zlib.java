@@ -18,10 +18,10 @@ public final class Zlib {
 
     /** Unpacks a whole array; MariaDB compresses statements the same way. */
     public static byte[] inflate(byte[] packed) {
-        return inflate(new Cursor(packed, 0, packed.length));
+        return inflate(new ByteCursor(packed, 0, packed.length));
     }
 
-    static byte[] inflate(Cursor in) {
+    static byte[] inflate(ByteCursor in) {
         int header = in.readByte();
         int lengthBytes = header & 7;
         long size = Bytes.bigEndian(in.array(), in.skip(lengthBytes), lengthBytes);
@@ -52,7 +52,7 @@ public final class Zlib {
             }
             int count = inflater.inflate(data, filled, data.length - filled);
             if (count == 0) {
-                throw Cursor.cutShort();
+                throw ByteCursor.cutShort();
             }
             filled += count;
         }

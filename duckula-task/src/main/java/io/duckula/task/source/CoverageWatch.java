@@ -1,8 +1,8 @@
 package io.duckula.task.source;
 
-import io.duckula.common.mysql.MysqlSession;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.connection.MysqlSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 

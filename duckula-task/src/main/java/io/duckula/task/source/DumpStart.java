@@ -1,12 +1,13 @@
 package io.duckula.task.source;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.duckula.common.job.JobStore;
-import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.spool.Scratch;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.task.binlog.Locator;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
-import io.duckula.task.history.Place;
+import io.duckula.task.history.StoredPosition;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.position.PositionSpec;
 import java.util.Map;
@@ -23,14 +24,14 @@ public record DumpStart(
         String middleware,
         String rules,
         @Nullable String task,
-        Place place) {
+        @JsonProperty("place") StoredPosition position) {
     private static final String ENTRY = "start";
     private static final StoredJson<DumpStart> FORM = new StoredJson<>(DumpStart.class, 1);
 
     /** The end of the log of the server that the instance's jobs read. */
-    public static Place now(MysqlSettings settings, VersionBase versions, Scratch scratch) {
-        try (ServerBinlog server = new SourceConnector(settings, scratch, true).open(versions.server())) {
-            return Place.of(server.settings().identity(), new Locator(server).locate(PositionSpec.Edge.NOW));
+    public static StoredPosition now(ConnectionSettings settings, VersionBase versions, Scratch scratch) {
+        try (ServerBinlog server = new ServerSelector(settings, scratch, true).open(versions.server())) {
+            return StoredPosition.of(server.settings().identity(), new Locator(server).locate(PositionSpec.Edge.NOW));
         }
     }
 

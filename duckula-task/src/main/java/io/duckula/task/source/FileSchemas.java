@@ -1,23 +1,23 @@
 package io.duckula.task.source;
 
 import io.duckula.common.job.JobStore;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.ServerVersion;
-import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.spool.Scratch;
 import io.duckula.common.text.TextFiles;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.task.binlog.FileBinlog;
 import io.duckula.task.binlog.Locator;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.ServerVersion;
+import io.duckula.task.ddl.DdlSession;
 import io.duckula.task.ddl.SchemaScript;
-import io.duckula.task.ddl.Session;
 import io.duckula.task.history.Checkpoint;
-import io.duckula.task.history.Place;
+import io.duckula.task.history.StoredPosition;
 import io.duckula.task.history.TaskState;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.schema.MysqlCatalog;
 import java.nio.file.Path;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
@@ -34,32 +34,32 @@ import org.slf4j.LoggerFactory;
 public record FileSchemas(
         @Nullable Path script,
         @Nullable JobStore history,
-        @Nullable MysqlSettings server,
+        @Nullable ConnectionSettings server,
         Scratch scratch) {
     private static final int MAX_SCRIPT_BYTES = 48 << 20;
 
-    Catalog atStartOf(FileBinlog files) {
-        Catalog catalog = Catalog.unknown();
+    MysqlCatalog atStartOf(FileBinlog files) {
+        MysqlCatalog catalog = MysqlCatalog.unknown();
         if (script == null) {
             return catalog;
         }
         ServerVersion writer = files.writer();
-        Session session = new Session("", 0, "utf8mb4", "", writer.number(), writer.mariaDb(), null);
+        DdlSession session = new DdlSession("", 0, "utf8mb4", "", writer.number(), writer.mariaDb(), null);
         SchemaScript.load(TextFiles.readBytes(script, MAX_SCRIPT_BYTES), script.toString(), session, catalog);
         return catalog;
     }
 
     /** What the history and the server know of the tables as of a place in the files. */
-    Catalog at(LogPosition position) {
-        Catalog known = Catalog.unknown();
+    MysqlCatalog at(BinlogPosition position) {
+        MysqlCatalog known = MysqlCatalog.unknown();
         if (history != null) {
             TaskState state = new TaskState(history, Clock.systemUTC());
             Checkpoint checkpoint = state.checkpoint();
             // Files do not say which server wrote them, so their GTIDs decide where they have any.
-            Catalog stored = checkpoint == null
+            MysqlCatalog stored = checkpoint == null
                     ? null
-                    : state.catalogAt(
-                            Place.of(position.byGtid() ? "" : checkpoint.place().server(), position));
+                    : state.catalogAt(StoredPosition.of(
+                            position.byGtid() ? "" : checkpoint.position().server(), position));
             if (stored != null) {
                 known.adoptUnknown(stored);
             }
@@ -70,7 +70,7 @@ public record FileSchemas(
         return known;
     }
 
-    private void adoptFromServer(Catalog known, MysqlSettings settings, LogPosition position) {
+    private void adoptFromServer(MysqlCatalog known, ConnectionSettings settings, BinlogPosition position) {
         try (ServerBinlog log = new ServerBinlog(MysqlSession.open(settings), scratch)) {
             Locator locator = new Locator(log);
             if (locator.stillHas(position.at(), position.fileStamp())) {

@@ -4,26 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
-import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.change.Change;
 import io.duckula.task.binlog.FileBinlog;
 import io.duckula.task.binlog.GroupReader;
 import io.duckula.task.binlog.Locator;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.capture.Capture;
+import io.duckula.task.capture.CapturePosition;
 import io.duckula.task.capture.CatalogRewinder;
-import io.duckula.task.capture.Mark;
 import io.duckula.task.capture.SchemaTracker;
 import io.duckula.task.capture.Until;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.PositionSpec;
+import io.duckula.task.schema.MysqlCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads binlog files from disk. It stores nothing, and its changes have no versions. */
-public final class FileSource implements Source<Mark> {
+public final class FileSource implements Source<CapturePosition> {
     private final FileBinlog files;
     private final Selection selection;
     private final FileSchemas schemas;
@@ -55,10 +55,10 @@ public final class FileSource implements Source<Mark> {
     @Override
     public void prepare() {
         Locator locator = new Locator(files);
-        LogPosition first = locator.locate(PositionSpec.Edge.EARLIEST);
-        LogPosition start = selection.from() == null ? first : locator.locate(selection.from());
+        BinlogPosition first = locator.locate(PositionSpec.Edge.EARLIEST);
+        BinlogPosition start = selection.from() == null ? first : locator.locate(selection.from());
         Until until = selection.until(start, files);
-        Catalog catalog = schemas.atStartOf(files);
+        MysqlCatalog catalog = schemas.atStartOf(files);
         CatalogRewinder.replay(catalog, files, first, start.at());
         SchemaTracker tracker = new SchemaTracker(
                 catalog,
@@ -71,7 +71,7 @@ public final class FileSource implements Source<Mark> {
     }
 
     @Override
-    public void run(ChangeSink<Mark> sink) {
+    public void run(ChangeSink<CapturePosition> sink) {
         try (GroupReader reader = files.read(requireNonNull(capture).position())) {
             capture.run(reader, files, replay ? new Stale(sink) : sink, group -> !stopped);
         }
@@ -83,10 +83,10 @@ public final class FileSource implements Source<Mark> {
     }
 
     @Override
-    public void checkpoint(Mark acknowledged) {}
+    public void checkpoint(CapturePosition acknowledged) {}
 
     @Override
-    public Progress progress(@Nullable Mark acknowledged) {
+    public Progress progress(@Nullable CapturePosition acknowledged) {
         return new Progress(
                 acknowledged == null ? null : acknowledged.position().toString(), null);
     }
@@ -98,9 +98,9 @@ public final class FileSource implements Source<Mark> {
         }
     }
 
-    private record Stale(ChangeSink<Mark> sink) implements ChangeSink<Mark> {
+    private record Stale(ChangeSink<CapturePosition> sink) implements ChangeSink<CapturePosition> {
         @Override
-        public @Nullable Mark acknowledged() {
+        public @Nullable CapturePosition acknowledged() {
             return sink.acknowledged();
         }
 
@@ -110,8 +110,8 @@ public final class FileSource implements Source<Mark> {
         }
 
         @Override
-        public void mark(Mark mark) {
-            sink.mark(mark);
+        public void reached(CapturePosition position) {
+            sink.reached(position);
         }
 
         @Override

@@ -1,11 +1,11 @@
 package io.duckula.task.source;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.value.TextLiterals;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.ServerBinlog;
+import io.duckula.task.value.TextLiterals;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,10 +1,11 @@
 package io.duckula.task.source;
 
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.ReadRange;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.capture.Until;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.PositionSpec;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +22,10 @@ public record Selection(
         ZoneId zone,
         @Nullable PositionSpec from,
         @Nullable PositionSpec until) {
-    /** Reads the window as it was typed; times without an offset are in {@code zone}. */
-    public static Selection parse(Rules rules, ZoneId zone, @Nullable String from, @Nullable String until) {
-        return new Selection(rules, zone, position(from, zone), position(until, zone));
+
+    public static Selection parse(ReadRange range) {
+        ZoneId zone = range.zone();
+        return new Selection(range.rules(), zone, position(range.from(), zone), position(range.until(), zone));
     }
 
     private static @Nullable PositionSpec position(@Nullable String typed, ZoneId zone) {
@@ -37,7 +39,7 @@ public record Selection(
     }
 
     /** The end of the window that begins at {@code start}. */
-    Until until(LogPosition start, Binlog log) {
+    Until until(BinlogPosition start, Binlog log) {
         boolean reversed = (until instanceof PositionSpec.Offset end
                         && from instanceof PositionSpec.Offset
                         && log.compare(end.at(), start.at()) < 0)

@@ -1,15 +1,11 @@
 package io.duckula.task.source;
 
-import io.duckula.common.mysql.MysqlCodes;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.ServerSettings;
-import io.duckula.common.mysql.SourceFailures;
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogReader;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.SourceCodes;
+import io.duckula.common.net.Address;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Finding.Severity;
@@ -17,13 +13,19 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.BinlogCodes;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;
 import io.duckula.task.capture.Until;
+import io.duckula.task.connection.MysqlCodes;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.ServerSettings;
+import io.duckula.task.connection.SourceFailures;
 import io.duckula.task.ddl.Drift;
 import io.duckula.task.history.Checkpoint;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.schema.CatalogReader;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -43,7 +45,7 @@ public final class SourceCheck {
 
     private final List<Finding> findings = new ArrayList<>();
 
-    private final IdentityHashMap<Finding, MysqlSettings.Address> hostOf = new IdentityHashMap<>();
+    private final IdentityHashMap<Finding, Address> hostOf = new IdentityHashMap<>();
 
     private SourceCheck() {}
 
@@ -54,7 +56,7 @@ public final class SourceCheck {
     }
 
     /** Raises what the operator should know of the captured tables when a job first meets them. */
-    static void announce(ServerBinlog server, Catalog catalog, Rules rules, PluginContext context) {
+    static void announce(ServerBinlog server, MysqlCatalog catalog, Rules rules, PluginContext context) {
         Map<TableName, TableSchema> captured = captured(catalog, rules);
         if (captured.isEmpty()) {
             throwIfError(selectGrant(server));
@@ -70,7 +72,7 @@ public final class SourceCheck {
      * @param checkpoint the task's, or null if it has never run
      */
     public static SourceCheck run(
-            MysqlSettings settings, @Nullable TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+            ConnectionSettings settings, @Nullable TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
         if (task == null) {
             SourceCheck check = new SourceCheck();
             check.hosts(settings, null, scratch);
@@ -81,13 +83,13 @@ public final class SourceCheck {
 
     /** The faults of a server stop a task only if it has no other to read, or to wait for. */
     private static SourceCheck ofTask(
-            MysqlSettings settings, TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+            ConnectionSettings settings, TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
         Rules rules = task.task().rules();
-        String preferred = checkpoint == null ? null : checkpoint.place().server();
+        String preferred = checkpoint == null ? null : checkpoint.position().server();
         SourceCheck check = new SourceCheck();
         LogCoverage coverage = new LogCoverage(rules);
         check.hosts(settings, coverage, scratch);
-        try (ServerBinlog server = new SourceConnector(settings, scratch, true, coverage).open(preferred)) {
+        try (ServerBinlog server = new ServerSelector(settings, scratch, true, coverage).open(preferred)) {
             check.spareAllBut(server.session().address());
             check.captures(server, rules);
             check.position(server, task, checkpoint);
@@ -104,9 +106,9 @@ public final class SourceCheck {
         return check;
     }
 
-    private void hosts(MysqlSettings settings, @Nullable LogCoverage coverage, Scratch scratch) {
+    private void hosts(ConnectionSettings settings, @Nullable LogCoverage coverage, Scratch scratch) {
         List<Finding> outages = new ArrayList<>();
-        for (MysqlSettings.Address address : settings.hosts()) {
+        for (Address address : settings.hosts()) {
             int first = findings.size();
             try (ServerBinlog server = new ServerBinlog(MysqlSession.open(settings, address), scratch)) {
                 server(server);
@@ -127,7 +129,7 @@ public final class SourceCheck {
     }
 
     /** Makes warnings of the errors of all other servers. */
-    private void spareAllBut(MysqlSettings.@Nullable Address chosen) {
+    private void spareAllBut(@Nullable Address chosen) {
         findings.replaceAll(finding -> finding.severity() == Severity.ERROR
                         && hostOf.containsKey(finding)
                         && !hostOf.get(finding).equals(chosen)
@@ -144,7 +146,7 @@ public final class SourceCheck {
         boolean tls = server.session().tls().isEncrypted();
         findings.add(Finding.ok(
                 server + " answers: version " + settings.get("version") + (tls ? ", with TLS." : ", without TLS.")));
-        server.session().tls().warning(server.session().address()).ifPresent(findings::add);
+        server.session().tls().warning("MySQL", server.session().address()).ifPresent(findings::add);
         settings.requireBinlog();
         findings.addAll(settings.findings(true));
         server.startOf(server.end().file());
@@ -181,7 +183,8 @@ public final class SourceCheck {
     }
 
     private void captures(ServerBinlog server, Rules rules) {
-        Catalog catalog = server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
+        MysqlCatalog catalog =
+                server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
         Map<Rule, Integer> counts = new HashMap<>();
         catalog.tables().forEach((name, schema) -> {
             Rule rule = rules.match(name.database(), name.table());
@@ -195,7 +198,7 @@ public final class SourceCheck {
                             drift -> findings.add(Finding.warning(MysqlCodes.CASCADE, drift.message(), drift.cure())));
             if (schema.key().isEmpty()) {
                 findings.add(Finding.warning(
-                        MysqlCodes.NO_KEY,
+                        SourceCodes.NO_KEY,
                         name + " has neither a primary key nor a NOT NULL unique key, so a reader cannot"
                                 + " tell its rows apart, nor a repeated message from a new one.",
                         "Add a primary key."));
@@ -207,7 +210,7 @@ public final class SourceCheck {
                     matched > 0
                             ? Finding.ok(rule + " captures " + matched + (matched == 1 ? " table." : " tables."))
                             : Finding.warning(
-                                    MysqlCodes.NO_MATCH,
+                                    SourceCodes.NO_MATCH,
                                     rule + " captures no table that exists and that the account may see.",
                                     "Check its spelling and letter case, that no earlier rule takes its tables, and the SELECT grant."));
         }
@@ -216,17 +219,17 @@ public final class SourceCheck {
     private void position(ServerBinlog server, TaskStart task, @Nullable Checkpoint checkpoint) {
         Rules rules = task.task().rules();
         if (checkpoint == null) {
-            LogPosition start = task.first(server);
+            BinlogPosition start = task.first(server);
             CatalogRewinder.forFirstStart(
-                    server, start, Until.NEVER, rules, rules::mayMatchDatabase, Catalog.unknown());
+                    server, start, Until.NEVER, rules, rules::mayMatchDatabase, MysqlCatalog.unknown());
             findings.add(Finding.ok("A first start would read from " + start + "."));
         } else {
-            findings.add(retention(server, SourceConnector.find(checkpoint.place(), server)));
+            findings.add(retention(server, ServerSelector.find(checkpoint.position(), server)));
         }
     }
 
     /** Warns once half of the time for which the server keeps its files has passed since the position. */
-    static Finding retention(ServerBinlog server, LogPosition position) {
+    static Finding retention(ServerBinlog server, BinlogPosition position) {
         Duration kept = server.settings().retention().orElse(null);
         // A file's age counts from its last write, which on a delayed replica is long after the commit time.
         long written = Math.max(position.timeMillis(), position.fileStamp() * 1000);
@@ -271,7 +274,7 @@ public final class SourceCheck {
                         "Set the instance's timeZone to the zone in which the applications read and write.");
     }
 
-    private static Map<TableName, TableSchema> captured(Catalog catalog, Rules rules) {
+    private static Map<TableName, TableSchema> captured(MysqlCatalog catalog, Rules rules) {
         Map<TableName, TableSchema> captured = catalog.tables();
         captured.keySet().removeIf(name -> rules.match(name.database(), name.table()) == null);
         return captured;

@@ -1,13 +1,13 @@
 package io.duckula.task.source;
 
 import io.duckula.common.job.JobContext;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.Finding;
 import io.duckula.task.binlog.Replication;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
-import io.duckula.task.capture.Mark;
+import io.duckula.task.capture.CapturePosition;
+import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.history.VersionBase;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -24,9 +24,9 @@ final class SourceWatch implements AutoCloseable {
     private static final Duration PERIOD = Duration.ofSeconds(30);
     private static final String RETENTION_KEY = "retention";
 
-    private final Follower follower;
+    private final BinlogStreamer streamer;
     private final VersionBase versions;
-    private final Supplier<Mark> delivered;
+    private final Supplier<CapturePosition> delivered;
     private final Scratch scratch;
     private final JobContext context;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
@@ -37,8 +37,12 @@ final class SourceWatch implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // look() handles its own failures, and close() ends the schedule.
     SourceWatch(
-            Follower follower, VersionBase versions, Supplier<Mark> delivered, Scratch scratch, JobContext context) {
-        this.follower = follower;
+            BinlogStreamer streamer,
+            VersionBase versions,
+            Supplier<CapturePosition> delivered,
+            Scratch scratch,
+            JobContext context) {
+        this.streamer = streamer;
         this.versions = versions;
         this.delivered = delivered;
         this.scratch = scratch;
@@ -47,8 +51,8 @@ final class SourceWatch implements AutoCloseable {
     }
 
     private void look() {
-        ServerBinlog read = follower.server();
-        MysqlSettings settings = read.session().settings();
+        ServerBinlog read = streamer.server();
+        ConnectionSettings settings = read.session().settings();
         try (ServerBinlog server =
                 new ServerBinlog(MysqlSession.open(settings, read.session().address()), scratch)) {
             Finding retention = SourceCheck.retention(server, delivered.get().position());
@@ -61,8 +65,8 @@ final class SourceWatch implements AutoCloseable {
             boolean superseded = !identity.equals(server.settings().identity()) || !identity.equals(versions.server());
             if (superseded
                     || (settings.hosts().size() > 1 && Replication.of(server).isFrozen())
-                    || !versions.scaleFor(server).equals(follower.scale())) {
-                follower.moveOn();
+                    || !versions.scaleFor(server).equals(streamer.scale())) {
+                streamer.moveOn();
             }
         } catch (RuntimeException e) {
             // Whatever is wrong with the server or with ZooKeeper, the reader runs into it too, and reports it.

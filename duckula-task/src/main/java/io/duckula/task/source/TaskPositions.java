@@ -1,71 +1,70 @@
 package io.duckula.task.source;
 
 import io.duckula.common.job.JobContext;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.Locator;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;
 import io.duckula.task.capture.Until;
 import io.duckula.task.history.Checkpoint;
-import io.duckula.task.history.Place;
 import io.duckula.task.history.SchemaHistory;
+import io.duckula.task.history.StoredPosition;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.position.PositionSpec;
+import io.duckula.task.schema.MysqlCatalog;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Changes to the state of a stopped task, whose lock the caller holds. */
 public final class TaskPositions {
     private final TaskSpec task;
-    private final MysqlSettings settings;
-    private final SourceConnector connector;
+    private final ConnectionSettings settings;
+    private final ServerSelector connector;
     private final JobContext context;
     private final TaskState state;
 
-    public TaskPositions(TaskSpec task, MysqlSettings settings, Scratch scratch, JobContext context) {
+    public TaskPositions(TaskSpec task, ConnectionSettings settings, Scratch scratch, JobContext context) {
         this.task = task;
         this.settings = settings;
-        this.connector = new SourceConnector(settings, scratch, false, new LogCoverage(task.rules()));
+        this.connector = new ServerSelector(settings, scratch, false, new LogCoverage(task.rules()));
         this.context = context;
         this.state = new TaskState(context.store(), Clock.systemUTC());
     }
 
     /** Moves the checkpoint, and returns the new one. Passing over changes raises a warning. */
-    public Place move(String typed, TaskStart positions, @Nullable String preferredServer) {
+    public StoredPosition move(String typed, TaskStart positions, @Nullable String preferredServer) {
         // A misspelt position is refused before any server is asked.
         PositionSpec.parse(typed, settings.zone());
         Checkpoint old = state.checkpoint();
-        SourceConnector.Attachment target =
-                connector.attach(preferredServer, server -> positions.locate(typed, server));
+        ServerSelector.Attachment target = connector.attach(preferredServer, server -> positions.locate(typed, server));
         try (ServerBinlog server = target.server()) {
-            Place place = Place.of(server.settings().identity(), target.position());
-            Catalog catalog = state.catalogAt(place);
+            StoredPosition position = StoredPosition.of(server.settings().identity(), target.position());
+            MysqlCatalog catalog = state.catalogAt(position);
             if (catalog == null || lacksCapturedTables(catalog)) {
-                Catalog known = catalog != null ? catalog : carriedForward(old, place, server);
+                MysqlCatalog known = catalog != null ? catalog : carriedForward(old, position, server);
                 catalog = CatalogRewinder.forFirstStart(
                         server, target.position(), Until.NEVER, task.rules(), database -> true, known);
             }
             if (old == null) {
                 SourceCheck.announce(server, catalog, task.rules(), context);
-            } else if (!place.isAtOrBefore(old.place())) {
+            } else if (!position.isAtOrBefore(old.position())) {
                 context.warn(
                         "moved",
-                        "The position was moved from " + old.place().at() + " to " + place.at()
+                        "The position was moved from " + old.position().at() + " to " + position.at()
                                 + ", so the changes between them, if any, were not delivered.",
                         "Run `duckula resync " + task.id()
                                 + "`, or replay them from binlog files with an offline job.");
             }
-            state.place(place, old == null ? task.rules().text() : old.rules(), catalog, "set to " + typed.strip());
-            return place;
+            state.moveTo(position, old == null ? task.rules().text() : old.rules(), catalog, "set to " + typed.strip());
+            return position;
         }
     }
 
-    private boolean lacksCapturedTables(Catalog catalog) {
+    private boolean lacksCapturedTables(MysqlCatalog catalog) {
         return catalog.entries().entrySet().stream()
                 .filter(table -> table.getValue().equals(SchemaHistory.NOT_KEPT))
                 .anyMatch(table -> task.rules()
@@ -76,17 +75,17 @@ public final class TaskPositions {
     /** Whether no server of the source can be read on from the checkpoint, or there is none. It needs no lock. */
     public static boolean isLost(
             @Nullable Checkpoint checkpoint,
-            MysqlSettings settings,
+            ConnectionSettings settings,
             Scratch scratch,
             @Nullable String preferredServer) {
         if (checkpoint == null) {
             return true;
         }
-        SourceConnector connector = new SourceConnector(settings, scratch, false);
+        ServerSelector connector = new ServerSelector(settings, scratch, false);
         // A server that refuses the account, or is set up wrongly, says nothing about the position.
         connector.open(preferredServer).close();
         try {
-            connector.resume(checkpoint.place(), preferredServer).server().close();
+            connector.resume(checkpoint.position(), preferredServer).server().close();
             return false;
         } catch (FatalException gap) {
             return true;
@@ -94,37 +93,37 @@ public final class TaskPositions {
     }
 
     /** The tracked catalog with the DDL up to a later place applied, if that stretch of the log can still be read. */
-    private Catalog carriedForward(@Nullable Checkpoint old, Place to, ServerBinlog server) {
-        Place from = old == null ? null : old.place();
+    private MysqlCatalog carriedForward(@Nullable Checkpoint old, StoredPosition to, ServerBinlog server) {
+        StoredPosition from = old == null ? null : old.position();
         if (from == null
                 || !from.server().equals(to.server())
                 || !from.isAtOrBefore(to)
                 || !new Locator(server).stillHas(from.at(), from.fileStamp())) {
-            return Catalog.unknown();
+            return MysqlCatalog.unknown();
         }
-        Catalog catalog = state.catalog();
+        MysqlCatalog catalog = state.catalog();
         try {
-            CatalogRewinder.replay(catalog, server, from.position(), to.at());
+            CatalogRewinder.replay(catalog, server, from.inLog(), to.at());
             return catalog;
         } catch (FatalException damagedStretch) {
-            return Catalog.unknown();
+            return MysqlCatalog.unknown();
         }
     }
 
     /** Replaces the tracked definitions by the server's, as of the checkpoint, which stays; returns that. */
-    public Place refreshSchema() {
+    public StoredPosition refreshSchema() {
         Checkpoint checkpoint = state.checkpoint();
         if (checkpoint == null) {
             throw new InvalidInputException(
                     "The task '" + task.id() + "' has never run, so it tracks no schema.",
                     "It reads the schema at its first start.");
         }
-        SourceConnector.Attachment attachment = connector.resume(checkpoint.place(), null);
+        ServerSelector.Attachment attachment = connector.resume(checkpoint.position(), null);
         try (ServerBinlog server = attachment.server()) {
-            Catalog catalog = CatalogRewinder.at(server, attachment.position(), database -> true);
+            MysqlCatalog catalog = CatalogRewinder.at(server, attachment.position(), database -> true);
             catalog.adoptUnknown(state.catalog());
-            state.place(checkpoint.place(), checkpoint.rules(), catalog, "schema refreshed");
-            return checkpoint.place();
+            state.moveTo(checkpoint.position(), checkpoint.rules(), catalog, "schema refreshed");
+            return checkpoint.position();
         }
     }
 }

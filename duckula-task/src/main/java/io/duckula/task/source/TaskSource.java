@@ -4,26 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.capture.Capture;
+import io.duckula.task.capture.CapturePosition;
 import io.duckula.task.capture.CatalogRewinder;
-import io.duckula.task.capture.Mark;
 import io.duckula.task.capture.SchemaTracker;
 import io.duckula.task.capture.Until;
 import io.duckula.task.capture.VersionScale;
 import io.duckula.task.history.Checkpoint;
-import io.duckula.task.history.Place;
 import io.duckula.task.history.SchemaVersion;
+import io.duckula.task.history.StoredPosition;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.history.UnsavedVersions;
 import io.duckula.task.history.VersionBase;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.schema.MysqlCatalog;
 import java.time.Clock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,17 +31,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows a server for a task: from its checkpoint, with versions, and keeping its schema history. */
-public final class TaskSource implements Source<Mark> {
+public final class TaskSource implements Source<CapturePosition> {
     private static final Logger LOG = LoggerFactory.getLogger(TaskSource.class);
 
     private final TaskSpec task;
     private final TaskStart firstStart;
-    private final MysqlSettings settings;
+    private final ConnectionSettings settings;
     private final VersionBase versions;
     private final Scratch scratch;
     private final JobContext context;
     private final Clock clock = Clock.systemUTC();
-    private final Follower follower;
+    private final BinlogStreamer streamer;
 
     private final UnsavedVersions unsaved;
     private @Nullable TaskState state;
@@ -49,10 +49,14 @@ public final class TaskSource implements Source<Mark> {
     private @Nullable SourceWatch watch;
     private @Nullable VersionScale firstScale;
     private volatile boolean checkpointHeldBack;
-    private volatile @Nullable Mark delivered;
+    private volatile @Nullable CapturePosition delivered;
 
     public TaskSource(
-            TaskStart firstStart, MysqlSettings settings, VersionBase versions, Scratch scratch, JobContext context) {
+            TaskStart firstStart,
+            ConnectionSettings settings,
+            VersionBase versions,
+            Scratch scratch,
+            JobContext context) {
         this.task = firstStart.task();
         this.firstStart = firstStart;
         this.settings = settings;
@@ -60,8 +64,8 @@ public final class TaskSource implements Source<Mark> {
         this.scratch = scratch;
         this.context = context;
         this.unsaved = new UnsavedVersions(scratch);
-        this.follower = new Follower(
-                new SourceConnector(settings, scratch, true, new LogCoverage(task.rules())),
+        this.streamer = new BinlogStreamer(
+                new ServerSelector(settings, scratch, true, new LogCoverage(task.rules())),
                 context,
                 task.serverId(),
                 versions);
@@ -72,26 +76,29 @@ public final class TaskSource implements Source<Mark> {
         TaskState stored = new TaskState(context.store(), clock);
         Checkpoint checkpoint = stored.checkpoint();
         Rules rules = task.rules();
-        LogPosition start;
-        Catalog catalog;
+        BinlogPosition start;
+        MysqlCatalog catalog;
         if (checkpoint == null) {
-            start = follower.start(firstStart::first);
+            start = streamer.start(firstStart::first);
             catalog = CatalogRewinder.forFirstStart(
-                    follower.server(), start, Until.NEVER, rules, database -> true, Catalog.unknown());
-            SourceCheck.announce(follower.server(), catalog, rules, context);
-            stored.place(
-                    Place.of(follower.server().settings().identity(), start), rules.text(), catalog, "first start");
+                    streamer.server(), start, Until.NEVER, rules, database -> true, MysqlCatalog.unknown());
+            SourceCheck.announce(streamer.server(), catalog, rules, context);
+            stored.moveTo(
+                    StoredPosition.of(streamer.server().settings().identity(), start),
+                    rules.text(),
+                    catalog,
+                    "first start");
         } else {
             start = resume(checkpoint);
             catalog = stored.catalog();
             if (!checkpoint.rules().equals(rules.text())) {
-                SourceCheck.announce(follower.server(), catalog, rules, context);
+                SourceCheck.announce(streamer.server(), catalog, rules, context);
                 context.warn(
                         "rules",
                         "The rules were edited at " + start
                                 + ". Rows written before then were delivered, or left out, by the old rules.",
                         "If tables were added or sent elsewhere, run `duckula resync " + task.id() + "`.");
-                stored.advance(checkpoint.place(), rules.text(), Stream.empty());
+                stored.advance(checkpoint.position(), rules.text(), Stream.empty());
             }
         }
         SchemaTracker schemas = new SchemaTracker(
@@ -99,21 +106,21 @@ public final class TaskSource implements Source<Mark> {
                 rules,
                 settings.zone(),
                 context,
-                position -> CatalogRewinder.at(follower.server(), position, database -> true),
+                position -> CatalogRewinder.at(streamer.server(), position, database -> true),
                 SchemaTracker.Unknown.STOP_LIVE);
         schemas.onChange((server, position, delta) ->
-                unsaved.add(new SchemaVersion(Place.of(server, position), clock.millis(), delta)));
+                unsaved.add(new SchemaVersion(StoredPosition.of(server, position), clock.millis(), delta)));
         state = stored;
-        firstScale = follower.scale();
+        firstScale = streamer.scale();
         capture = new Capture(start, Until.NEVER, schemas, scratch, context);
-        delivered = new Mark(follower.server().settings().identity(), start, 0, false);
-        watch = new SourceWatch(follower, versions, () -> requireNonNull(delivered), scratch, context);
-        LOG.info("Reading {} from {}", follower.server(), start);
+        delivered = new CapturePosition(streamer.server().settings().identity(), start, 0, false);
+        watch = new SourceWatch(streamer, versions, () -> requireNonNull(delivered), scratch, context);
+        LOG.info("Reading {} from {}", streamer.server(), start);
     }
 
-    private LogPosition resume(Checkpoint checkpoint) {
+    private BinlogPosition resume(Checkpoint checkpoint) {
         try {
-            return follower.resume(checkpoint.place());
+            return streamer.resume(checkpoint.position());
         } catch (UnloggedException failure) {
             throw announced(failure);
         }
@@ -125,9 +132,9 @@ public final class TaskSource implements Source<Mark> {
     }
 
     @Override
-    public void run(ChangeSink<Mark> sink) {
+    public void run(ChangeSink<CapturePosition> sink) {
         try {
-            follower.run(requireNonNull(capture), sink);
+            streamer.run(requireNonNull(capture), sink);
         } catch (UnloggedException failure) {
             throw announced(failure);
         } catch (FatalException failure) {
@@ -141,12 +148,12 @@ public final class TaskSource implements Source<Mark> {
 
     @Override
     public void stop() {
-        follower.stop();
+        streamer.stop();
     }
 
     @Override
-    public void checkpoint(Mark acknowledged) {
-        if (!follower.confirmCoverage()) {
+    public void checkpoint(CapturePosition acknowledged) {
+        if (!streamer.confirmCoverage()) {
             return;
         }
         boolean advanced = !acknowledged
@@ -157,10 +164,10 @@ public final class TaskSource implements Source<Mark> {
             repeatUnderNewBase();
             return;
         }
-        Place place = Place.of(acknowledged.server(), acknowledged.position());
+        StoredPosition position = StoredPosition.of(acknowledged.server(), acknowledged.position());
         unsaved.saveUpTo(
                 acknowledged.schemaVersions(),
-                added -> requireNonNull(state).advance(place, task.rules().text(), added));
+                added -> requireNonNull(state).advance(position, task.rules().text(), added));
         delivered = acknowledged;
     }
 
@@ -170,16 +177,16 @@ public final class TaskSource implements Source<Mark> {
      */
     private void repeatUnderNewBase() {
         checkpointHeldBack = true;
-        if (versions.isSetTo(requireNonNull(follower.scale()))) {
+        if (versions.isSetTo(requireNonNull(streamer.scale()))) {
             context.startOver();
         } else {
-            follower.moveOn();
+            streamer.moveOn();
         }
     }
 
     @Override
-    public Progress progress(@Nullable Mark acknowledged) {
-        return Follower.progress(acknowledged == null ? delivered : acknowledged);
+    public Progress progress(@Nullable CapturePosition acknowledged) {
+        return BinlogStreamer.progress(acknowledged == null ? delivered : acknowledged);
     }
 
     @Override
@@ -187,7 +194,7 @@ public final class TaskSource implements Source<Mark> {
         if (watch != null) {
             watch.close();
         }
-        follower.close();
+        streamer.close();
         unsaved.close();
         if (capture != null) {
             capture.close();

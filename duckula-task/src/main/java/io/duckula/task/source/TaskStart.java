@@ -1,15 +1,15 @@
 package io.duckula.task.source;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogReader;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.binlog.Locator;
 import io.duckula.task.binlog.ServerBinlog;
-import io.duckula.task.history.Place;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.history.StoredPosition;
+import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.PositionSpec;
+import io.duckula.task.schema.CatalogReader;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -38,7 +38,7 @@ public final class TaskStart {
      *
      * @throws InvalidInputException if it has not
      */
-    public Place ofDump(String id) {
+    public StoredPosition ofDump(String id) {
         return ofInstance()
                 .filter(dump -> dump.id.equals(id))
                 .findFirst()
@@ -47,15 +47,15 @@ public final class TaskStart {
                                 + task.instance() + "'.",
                         "Run `duckula run dump " + id + "` first."))
                 .start
-                .place();
+                .position();
     }
 
     /** Looks up a position as it was typed. */
-    LogPosition locate(String typed, ServerBinlog server) {
+    BinlogPosition locate(String typed, ServerBinlog server) {
         PositionSpec spec =
                 PositionSpec.parse(typed, server.session().settings().zone());
         return spec instanceof PositionSpec.Dump dump
-                ? SourceConnector.find(ofDump(dump.id()), server)
+                ? ServerSelector.find(ofDump(dump.id()), server)
                 : new Locator(server).locate(spec);
     }
 
@@ -64,23 +64,23 @@ public final class TaskStart {
      *
      * @throws InvalidInputException if it is later than a finished dump of the task's tables
      */
-    LogPosition first(ServerBinlog server) {
+    BinlogPosition first(ServerBinlog server) {
         String identity = server.settings().identity();
-        LogPosition start = locate(task.from(), server);
+        BinlogPosition start = locate(task.from(), server);
         // A dump stores its start before it reads, so one that is not listed now reads only after this position.
         List<StartedDump> earlier = ofInstance()
                 .filter(dump -> dump.finished || isForThisTarget(dump))
                 .sorted(Comparator.comparing(StartedDump::finished))
                 .toList();
         for (StartedDump dump : earlier) {
-            if (!isLater(Place.of(identity, start), dump.start.place()) || !sharesTables(dump, server)) {
+            if (!isLater(StoredPosition.of(identity, start), dump.start.position()) || !sharesTables(dump, server)) {
                 continue;
             }
             if (dump.finished) {
                 throw gap(dump, start);
             }
             LOG.info("Starting at dump:{}, since that dump is under way and began before {}", dump.id, start);
-            start = SourceConnector.find(dump.start.place(), server);
+            start = ServerSelector.find(dump.start.position(), server);
         }
         return start;
     }
@@ -94,17 +94,17 @@ public final class TaskStart {
     }
 
     /** A new file moves the offset without any transaction, which GTIDs can tell. */
-    private static boolean isLater(Place start, Place dump) {
+    private static boolean isLater(StoredPosition start, StoredPosition dump) {
         return !start.isAtOrBefore(dump)
                 && !(start.byGtid()
                         && dump.byGtid()
-                        && start.position().passed().equals(dump.position().passed()));
+                        && start.inLog().passed().equals(dump.inLog().passed()));
     }
 
     private boolean sharesTables(StartedDump dump, ServerBinlog server) {
         Rules dumped = Rules.parse(dump.start.rules());
         Rules captured = task.rules();
-        Catalog catalog = server.session()
+        MysqlCatalog catalog = server.session()
                 .call(connection -> CatalogReader.read(
                         connection,
                         database -> dumped.mayMatchDatabase(database) && captured.mayMatchDatabase(database)));
@@ -113,17 +113,17 @@ public final class TaskStart {
                         && captured.match(name.database(), name.table()) != null);
     }
 
-    private InvalidInputException gap(StartedDump dump, LogPosition start) {
+    private InvalidInputException gap(StartedDump dump, BinlogPosition start) {
         return new InvalidInputException(
                 "The task '" + task.id() + "' would first start at " + start + ", but the dump '" + dump.id
-                        + "' of its tables began at " + dump.start.place().at()
+                        + "' of its tables began at " + dump.start.position().at()
                         + ", so the changes between the two would be lost.",
                 "Give the task `from: dump:" + dump.id
                         + "`. If it has nothing to do with that dump, run `duckula position " + task.id()
                         + " --set now`.");
     }
 
-    TaskSpec task() {
+    public TaskSpec task() {
         return task;
     }
 }

@@ -3,20 +3,20 @@ package io.duckula.task.source;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.Backoff;
-import io.duckula.common.mysql.MysqlCodes;
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.ServerVersion;
-import io.duckula.common.mysql.read.ReadPoint;
-import io.duckula.common.mysql.read.ReadServer;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.RetriableException;
-import io.duckula.task.binlog.Scratch;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.VersionScale;
+import io.duckula.task.connection.MysqlCodes;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.ServerVersion;
 import io.duckula.task.history.VersionBase;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
+import io.duckula.task.snapshot.ReadPosition;
+import io.duckula.task.snapshot.ReadServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class VersionedServer implements ReadServer {
     private final VersionScale scale;
     private long renewedNanos = System.nanoTime();
     private long renewedProgress = -1;
-    private @Nullable LogPosition fileStart;
+    private @Nullable BinlogPosition fileStart;
 
     private VersionedServer(ServerBinlog log, VersionBase versions) {
         this.log = log;
@@ -42,8 +42,8 @@ public final class VersionedServer implements ReadServer {
     }
 
     /** Connects to the server that the instance's tasks read, choosing among its hosts as they do. */
-    public static ReadServer.Connector connector(MysqlSettings settings, VersionBase versions, Scratch scratch) {
-        SourceConnector servers = new SourceConnector(settings, scratch, true);
+    public static ReadServer.Connector connector(ConnectionSettings settings, VersionBase versions, Scratch scratch) {
+        ServerSelector servers = new ServerSelector(settings, scratch, true);
         return () -> {
             ServerBinlog log = servers.open(versions.server());
             try {
@@ -76,8 +76,8 @@ public final class VersionedServer implements ReadServer {
     }
 
     @Override
-    public ReadPoint point() {
-        LogOffset end;
+    public ReadPosition position() {
+        FilePosition end;
         GtidSet logged = GtidSet.empty(version().mariaDb());
         boolean visible = true;
         if (scale.byGtid()) {
@@ -95,17 +95,16 @@ public final class VersionedServer implements ReadServer {
         }
         long progress = scale.progress(end, logged);
         requireCurrentBase(progress);
-        return new ReadPoint(
-                Math.addExact(scale.base(), progress) - 1, log.settings().identity(), end.toString(), visible);
+        return new ReadPosition(Math.addExact(scale.base(), progress) - 1, visible);
     }
 
-    private LogOffset end() {
+    private FilePosition end() {
         Map<String, String> status = log.status();
-        return new LogOffset(requireNonNull(status.get("file")), Long.parseLong(status.get("position")));
+        return new FilePosition(requireNonNull(status.get("file")), Long.parseLong(status.get("position")));
     }
 
     private GtidSet loggedBefore(String file) {
-        LogPosition start = fileStart;
+        BinlogPosition start = fileStart;
         if (start == null || !start.at().file().equals(file)) {
             start = log.startOf(file);
             fileStart = start;
@@ -138,7 +137,7 @@ public final class VersionedServer implements ReadServer {
     }
 
     /** Outside a transaction, MariaDB's snapshot position is the end of the last commit that is visible. */
-    private void awaitSnapshot(LogOffset end) {
+    private void awaitSnapshot(FilePosition end) {
         long deadline = System.nanoTime() + VISIBILITY_LIMIT.toNanos();
         Backoff pauses = new Backoff(Duration.ofMillis(1), Duration.ofMillis(100));
         while (true) {
@@ -146,7 +145,7 @@ public final class VersionedServer implements ReadServer {
             session()
                     .query("SHOW STATUS LIKE 'binlog_snapshot%'")
                     .forEach(row -> status.put(row.get("variable_name"), row.get("value")));
-            LogOffset visible = new LogOffset(
+            FilePosition visible = new FilePosition(
                     requireNonNull(status.get("binlog_snapshot_file")),
                     Long.parseLong(status.get("binlog_snapshot_position")));
             if (visible.compareTo(end) >= 0) {

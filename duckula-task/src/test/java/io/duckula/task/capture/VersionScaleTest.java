@@ -7,9 +7,9 @@ import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
+import io.duckula.task.position.BinlogPosition;
+import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.LogOffset;
-import io.duckula.task.position.LogPosition;
 import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 class VersionScaleTest {
     private static final String SERVER = "3e11fa47-71ca-11e1-9e33-c80aa9429562";
 
-    private static LogPosition at(String file, long offset, String gtids) {
-        return new LogPosition(new LogOffset(file, offset), 0, GtidSet.parse(gtids, false), null, true, 0);
+    private static BinlogPosition at(String file, long offset, String gtids) {
+        return new BinlogPosition(new FilePosition(file, offset), 0, GtidSet.parse(gtids, false), null, true, 0);
     }
 
     private static long removal(long version) {

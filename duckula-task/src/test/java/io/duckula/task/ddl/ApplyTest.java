@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.DatabaseState;
+import io.duckula.task.schema.DatabaseState;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -170,7 +170,7 @@ class ApplyTest {
     @Test
     void tellsATemporaryTableFromTheLastingOneThatItHides() {
         sql.run("CREATE TABLE t (a INT)");
-        Session flagged = new Session("db", 0, "utf8mb4", "", 80402, false, null, true, false);
+        DdlSession flagged = new DdlSession("db", 0, "utf8mb4", "", 80402, false, null, true, false);
         List<Effect> effects = Stream.of(
                         "TRUNCATE scratch",
                         "CREATE TEMPORARY TABLE t SELECT 1",
@@ -199,9 +199,9 @@ class ApplyTest {
 
     @Test
     void takesIfNotExistsAtItsWordOnlyWithoutAServer() {
-        Catalog files = Catalog.unknown();
+        MysqlCatalog files = MysqlCatalog.unknown();
         sql.catalog.putDatabase("db", DatabaseState.UNKNOWN);
-        for (Catalog catalog : List.of(files, sql.catalog)) {
+        for (MysqlCatalog catalog : List.of(files, sql.catalog)) {
             Sql.parse("CREATE DATABASE IF NOT EXISTS db CHARSET gbk").applyTo(catalog);
             Sql.parse("CREATE TABLE IF NOT EXISTS t (a TEXT)").applyTo(catalog);
         }
@@ -211,7 +211,7 @@ class ApplyTest {
 
     @Test
     void namesTablesAsAServerThatIgnoresCaseDoes() {
-        Catalog catalog = Catalog.empty(true);
+        MysqlCatalog catalog = MysqlCatalog.empty(true);
         Sql.parse("CREATE TABLE Db.T (a INT)").applyTo(catalog);
         assertThat(Sql.parse("RENAME TABLE DB.t TO db.U").applyTo(catalog))
                 .singleElement()

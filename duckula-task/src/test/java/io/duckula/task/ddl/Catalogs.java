@@ -1,10 +1,10 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.IndexSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.IndexSchema;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -19,7 +19,7 @@ public final class Catalogs {
     private Catalogs() {}
 
     /** Every difference, except in doubtful labels and in which indexes are implicit, neither of which a server shows. */
-    public static List<String> differences(Catalog tracked, Catalog actual) {
+    public static List<String> differences(MysqlCatalog tracked, MysqlCatalog actual) {
         List<String> differences = new ArrayList<>();
         Set<TableName> names = new LinkedHashSet<>(tracked.entries().keySet());
         names.addAll(actual.entries().keySet());
@@ -45,7 +45,7 @@ public final class Catalogs {
     }
 
     /** Where a catalog would decode rows differently from the truth, instead of not knowing. */
-    static List<String> guesses(Catalog catalog, Catalog truth) {
+    static List<String> guesses(MysqlCatalog catalog, MysqlCatalog truth) {
         List<String> differences = new ArrayList<>();
         truth.tables().forEach((name, theirs) -> {
             TableSchema ours = catalog.find(name);

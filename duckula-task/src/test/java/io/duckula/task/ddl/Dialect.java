@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.task.value.SqlNames;
 import java.nio.charset.Charset;
 
 /** How one random statement is spelt: for which server, under which sql_mode and in which charset. */
@@ -44,7 +44,7 @@ record Dialect(Dice dice, int version, boolean mariaDb, String sqlMode, String c
         }
         return sqlMode.contains("ANSI") && dice.oneIn(2)
                 ? '"' + name.replace("\"", "\"\"") + '"'
-                : TableName.quote(name);
+                : SqlNames.quote(name);
     }
 
     String string(String text) {

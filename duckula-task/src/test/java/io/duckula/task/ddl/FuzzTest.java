@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.duckula.common.mysql.schema.CatalogCodec;
-import io.duckula.common.mysql.schema.CatalogDelta;
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.schema.CatalogCodec;
+import io.duckula.task.schema.CatalogDelta;
+import io.duckula.task.schema.TableSchema;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Objects;
@@ -66,7 +66,7 @@ class FuzzTest {
         exercise((start + repeated.repeat(100_000)).getBytes(UTF_8), Sql.MARIADB);
     }
 
-    private static void exercise(byte[] bytes, Session session) {
+    private static void exercise(byte[] bytes, DdlSession session) {
         Sql sql = new Sql(session.mariaDb() ? Sql.MARIADB : Sql.MYSQL);
         sql.run(TABLE);
         Statement statement = Statement.parse(bytes, session);

@@ -48,7 +48,7 @@ final class LoggedStatements {
                 int database = status + log.getShort(status - 2);
                 int databaseLength = log.get(offset + HEADER + 8);
                 // The status variables begin with four bytes of flags and then the sql_mode, each after its code.
-                Session session = new Session(
+                DdlSession session = new DdlSession(
                         new String(log.array(), database, databaseLength, UTF_8),
                         log.getLong(status + 6),
                         clientCharset,

@@ -1,6 +1,6 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.task.schema.TableSchema;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;

@@ -2,12 +2,13 @@ package io.duckula.task.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.CatalogReader;
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.task.schema.CatalogReader;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.SqlNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public final class RandomDdl {
     public record Step(String database, List<String> settings, String charset, byte[] sql, String text) {
         /** Runs it in a session of its own, and returns false if the server refuses it. */
         public boolean runOn(MysqlServer server) {
-            List<String> statements = new ArrayList<>(List.of("USE " + TableName.quote(database)));
+            List<String> statements = new ArrayList<>(List.of("USE " + SqlNames.quote(database)));
             statements.addAll(settings);
             if (!charset.equals("utf8mb4")) {
                 // The JDBC driver speaks only UTF-8.
@@ -108,7 +109,7 @@ public final class RandomDdl {
     /** Creates the databases, which must not exist yet. */
     public void createDatabases() {
         for (String name : databases) {
-            String quoted = TableName.quote(name);
+            String quoted = SqlNames.quote(name);
             server.execute(
                     "CREATE DATABASE " + quoted + dice.pick("", " CHARSET latin1", " DEFAULT COLLATE = utf8mb4_bin"),
                     "CREATE TABLE " + quoted + "." + PARENT + " (id INT PRIMARY KEY)");
@@ -116,14 +117,14 @@ public final class RandomDdl {
     }
 
     /** What the server holds in the databases now. */
-    public Catalog readCatalog() throws SQLException {
+    public MysqlCatalog readCatalog() throws SQLException {
         try (Connection connection = server.connect()) {
             return CatalogReader.read(connection, databases::contains);
         }
     }
 
     /** An INSERT, UPDATE or DELETE that the server takes, unless there is no table to write to. */
-    public Optional<Step> nextWrite(Catalog current) {
+    public Optional<Step> nextWrite(MysqlCatalog current) {
         List<Map.Entry<TableName, TableSchema>> tables = tables(current);
         if (tables.isEmpty()) {
             return Optional.empty();
@@ -139,7 +140,7 @@ public final class RandomDdl {
     }
 
     /** A statement about the tables that exist now. */
-    public Step nextDdl(Catalog current) {
+    public Step nextDdl(MysqlCatalog current) {
         String sqlMode = dice.pick(
                 "",
                 "",
@@ -170,7 +171,7 @@ public final class RandomDdl {
         return new Step(database, settings, dialect.charset(), bytes, new String(bytes, dialect.javaCharset()));
     }
 
-    private List<Map.Entry<TableName, TableSchema>> tables(Catalog current) {
+    private List<Map.Entry<TableName, TableSchema>> tables(MysqlCatalog current) {
         return current.tables().entrySet().stream()
                 .filter(table -> databases.contains(table.getKey().database())
                         && !table.getKey().table().equals(PARENT))

@@ -1,8 +1,9 @@
 package io.duckula.task.ddl;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.value.SqlNames;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,17 +15,17 @@ record RandomWrites(Dice dice) {
                 table.columns().stream().filter(column -> !column.generated()).toList();
         int kind = dice.below(6);
         if (kind == 0 || columns.isEmpty()) {
-            return "DELETE FROM " + name.quoted() + " LIMIT 1";
+            return "DELETE FROM " + SqlNames.quote(name) + " LIMIT 1";
         }
         if (kind == 1) {
-            return "UPDATE IGNORE " + name.quoted() + " SET " + assignment(dice.pick(columns)) + " LIMIT 1";
+            return "UPDATE IGNORE " + SqlNames.quote(name) + " SET " + assignment(dice.pick(columns)) + " LIMIT 1";
         }
-        return "INSERT IGNORE INTO " + name.quoted() + " SET "
+        return "INSERT IGNORE INTO " + SqlNames.quote(name) + " SET "
                 + columns.stream().map(this::assignment).collect(Collectors.joining(", "));
     }
 
     private String assignment(ColumnSchema column) {
-        return TableName.quote(column.name()) + " = " + (column.nullable() && dice.oneIn(8) ? "NULL" : value(column));
+        return SqlNames.quote(column.name()) + " = " + (column.nullable() && dice.oneIn(8) ? "NULL" : value(column));
     }
 
     private String value(ColumnSchema column) {

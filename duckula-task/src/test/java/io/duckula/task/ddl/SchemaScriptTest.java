@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.text.TextFiles;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.task.schema.MysqlCatalog;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ class SchemaScriptTest {
             USE `other`;
             CREATE TABLE u (b TEXT)""";
 
-    private final Catalog catalog = Catalog.unknown();
+    private final MysqlCatalog catalog = MysqlCatalog.unknown();
 
     private void load(String script) {
         SchemaScript.load(script.getBytes(UTF_8), "schema.sql", Sql.MYSQL.with("", 0, "utf8mb4"), catalog);

@@ -2,8 +2,8 @@ package io.duckula.task.ddl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.mysql.schema.Catalog;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.task.schema.MysqlCatalog;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -64,7 +64,7 @@ class SchemaTrackingIT {
         RandomDdl random = new RandomDdl(0, server, "rare");
         random.createDatabases();
         LoggedStatements log = new LoggedStatements(server, random.version(), random.isMariaDb());
-        Catalog tracked = random.readCatalog();
+        MysqlCatalog tracked = random.readCatalog();
         List<String> scripts = new ArrayList<>(EVERYWHERE);
         if (random.isMariaDb()) {
             scripts.addAll(ON_MARIADB);
@@ -78,12 +78,12 @@ class SchemaTrackingIT {
     private void follow(long seed, int steps) throws Exception {
         RandomDdl random = new RandomDdl(seed, server, "one_" + seed, "two_" + seed);
         LoggedStatements log = new LoggedStatements(server, random.version(), random.isMariaDb());
-        Catalog tracked = random.readCatalog();
-        Catalog start = tracked.copy();
+        MysqlCatalog tracked = random.readCatalog();
+        MysqlCatalog start = tracked.copy();
         random.createDatabases();
         List<Statement> history = new ArrayList<>(log.next("utf8mb4", null));
         history.forEach(statement -> statement.applyTo(tracked));
-        Catalog actual = random.readCatalog();
+        MysqlCatalog actual = random.readCatalog();
         int accepted = 0;
         for (int count = 0; count < steps; count++) {
             if (count % 10 == 0) {
@@ -109,13 +109,13 @@ class SchemaTrackingIT {
         assertThat(actual.snapshot()).as("everything undone").isEqualTo(start.snapshot());
     }
 
-    private void check(String step, List<Statement> logged, Catalog tracked, Catalog actual) {
-        Catalog before = tracked.copy();
+    private void check(String step, List<Statement> logged, MysqlCatalog tracked, MysqlCatalog actual) {
+        MysqlCatalog before = tracked.copy();
         logged.forEach(statement -> statement.applyTo(tracked));
         assertThat(logged).as(step).noneMatch(Statement.Unrecognised.class::isInstance);
         List<String> differences = Catalogs.differences(tracked, actual);
         assertThat(differences).as(step).isEmpty();
-        Catalog undone = tracked.copy();
+        MysqlCatalog undone = tracked.copy();
         for (int index = logged.size() - 1; index >= 0; index--) {
             logged.get(index).undoOn(undone);
         }

@@ -2,24 +2,24 @@ package io.duckula.task.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.DatabaseState;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.DatabaseState;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Runs statements on a catalog that starts with the empty utf8mb4 database {@code db}, and describes its tables. */
 final class Sql {
-    static final Session MYSQL =
-            new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 80402, false, null);
-    static final Session MARIADB =
-            new Session("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 110405, true, null);
+    static final DdlSession MYSQL =
+            new DdlSession("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 80402, false, null);
+    static final DdlSession MARIADB =
+            new DdlSession("db", SqlMode.STRICT_TRANS_TABLES.mask(), "utf8mb4", "latin1", 110405, true, null);
 
-    final Catalog catalog = Catalog.empty(false);
-    private final Session session;
+    final MysqlCatalog catalog = MysqlCatalog.empty(false);
+    private final DdlSession session;
 
-    Sql(Session session) {
+    Sql(DdlSession session) {
         this.session = session;
         catalog.putDatabase("db", new DatabaseState("utf8mb4", true));
     }
@@ -50,7 +50,7 @@ final class Sql {
     }
 
     /** Such as {@code id int!, name varchar(9) latin1 key [id]}, where the exclamation mark means NOT NULL. */
-    static String describe(Catalog catalog, TableName name) {
+    static String describe(MysqlCatalog catalog, TableName name) {
         TableSchema schema = catalog.find(name);
         if (schema == null) {
             return catalog.isAbsent(name) ? "absent" : "unknown";

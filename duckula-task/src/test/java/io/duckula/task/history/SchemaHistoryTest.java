@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.common.job.JobStore;
 import io.duckula.common.job.LocalJob;
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
-import io.duckula.common.mysql.schema.TableState;
-import io.duckula.task.binlog.Scratch;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spool.Scratch;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
+import io.duckula.task.schema.TableState;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ class SchemaHistoryTest {
     private static final TableName QUIET = new TableName("d", "quiet");
 
     private final JobStore store = new LocalJob("test").context().store();
-    private final Catalog catalog = Catalog.empty(false);
+    private final MysqlCatalog catalog = MysqlCatalog.empty(false);
     private final List<ColumnSchema> columns =
             IntStream.range(0, 500).mapToObj(n -> column("c" + n)).toList();
     private long offset;
@@ -37,8 +37,8 @@ class SchemaHistoryTest {
         return new ColumnSchema(name, "int", 0, 0, false, false, "", List.of(), true, false);
     }
 
-    private static Place place(long offset) {
-        return new Place("server", "binlog.000001", offset, 1, false, "", null, false, offset);
+    private static StoredPosition place(long offset) {
+        return new StoredPosition("server", "binlog.000001", offset, 1, false, "", null, false, offset);
     }
 
     private TaskState state() {
@@ -75,11 +75,11 @@ class SchemaHistoryTest {
         assertThat(kept.size()).isBetween(500, 2000);
         assertThat(history.latest().entries()).isEqualTo(catalog.entries());
         assertThat(SchemaVersion.fold(kept).entries()).isEqualTo(catalog.entries());
-        for (long at = kept.get(0).place().offset(); at <= offset; at += 7) {
-            Place place = place(at);
+        for (long at = kept.get(0).position().offset(); at <= offset; at += 7) {
+            StoredPosition place = place(at);
             Map<TableName, TableState> expected = truth.get((int) at);
             Map<TableName, TableState> found = SchemaVersion.fold(kept.stream()
-                            .takeWhile(version -> version.place().isAtOrBefore(place))
+                            .takeWhile(version -> version.position().isAtOrBefore(place))
                             .toList())
                     .entries();
             found.forEach((name, state) -> {
@@ -115,7 +115,7 @@ class SchemaHistoryTest {
     @Test
     void aCheckpointTakesJustItsOwnVersionsAlsoAfterAFailedAttempt(@TempDir Path folder) {
         TaskState state = state();
-        state.place(place(0), "", catalog, "first start");
+        state.moveTo(place(0), "", catalog, "first start");
         List<SchemaVersion> all = IntStream.range(0, 300)
                 .mapToObj(variant -> define(WIDE, 500, variant))
                 .toList();

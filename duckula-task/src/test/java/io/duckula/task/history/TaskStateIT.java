@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.job.LockedJob;
 import io.duckula.common.job.StoredJob;
-import io.duckula.common.mysql.schema.Catalog;
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.DatabaseState;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.DatabaseState;
+import io.duckula.task.schema.MysqlCatalog;
+import io.duckula.task.schema.TableSchema;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ class TaskStateIT {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
     private final Random random = new Random(4);
-    private final Catalog catalog = Catalog.empty(false);
+    private final MysqlCatalog catalog = MysqlCatalog.empty(false);
     private ZooKeeperSession session;
     private LockedJob job;
     private JobStore store;
@@ -57,8 +57,8 @@ class TaskStateIT {
         return new TaskState(store, Clock.fixed(START.plus(elapsed), ZoneOffset.UTC));
     }
 
-    private static Place place(long offset) {
-        return new Place("server", "binlog.000001", offset, 1, false, "", null, false, offset);
+    private static StoredPosition place(long offset) {
+        return new StoredPosition("server", "binlog.000001", offset, 1, false, "", null, false, offset);
     }
 
     private TableSchema randomTable(int columns) {
@@ -88,7 +88,7 @@ class TaskStateIT {
     void fiveThousandDifferentTablesFit() {
         IntStream.range(0, 5000).forEach(table -> catalog.put(new TableName("d", "t" + table), randomTable(25)));
 
-        stateAfter(Duration.ZERO).place(place(4), "", catalog, "first start");
+        stateAfter(Duration.ZERO).moveTo(place(4), "", catalog, "first start");
 
         assertThat(storedBytes()).isGreaterThan(1 << 20);
         assertThat(stateAfter(Duration.ZERO).catalog().snapshot().equals(catalog.snapshot()))
@@ -100,7 +100,7 @@ class TaskStateIT {
         TableSchema shard = randomTable(25);
         IntStream.range(0, 5000).forEach(table -> catalog.put(new TableName("d", "t" + table), shard));
 
-        stateAfter(Duration.ZERO).place(place(4), "", catalog, "first start");
+        stateAfter(Duration.ZERO).moveTo(place(4), "", catalog, "first start");
 
         assertThat(storedBytes()).isLessThan(50_000);
     }
@@ -108,7 +108,7 @@ class TaskStateIT {
     @Test
     void bothHistoriesCoverAWeekAndNoMore() {
         TableName table = new TableName("d", "t");
-        stateAfter(Duration.ZERO).place(place(4), "", catalog, "first start");
+        stateAfter(Duration.ZERO).moveTo(place(4), "", catalog, "first start");
         List<TableSchema> definitions = new ArrayList<>();
         int steps = 100;
         for (int step = 0; step < steps; step++) {
@@ -124,8 +124,8 @@ class TaskStateIT {
         List<PositionHistory.Entry> positions = PositionHistory.read(store).entries();
         assertThat(positions).hasSize(7 * 4 + 1);
         for (PositionHistory.Entry entry : positions) {
-            assertThat(state.catalogAt(entry.place()).find(table))
-                    .isEqualTo(definitions.get((int) (entry.place().offset() - 105) / 10));
+            assertThat(state.catalogAt(entry.position()).find(table))
+                    .isEqualTo(definitions.get((int) (entry.position().offset() - 105) / 10));
         }
         assertThat(state.catalogAt(place(105))).as("a pruned place").isNull();
         assertThat(state.catalogAt(place(9999))).as("a place not reached").isNull();

@@ -57,7 +57,7 @@ class PositionSpecTest {
     void tellsOffsetsFromGtids() {
         assertThat(PositionSpec.parse("NOW", NEW_YORK)).isEqualTo(PositionSpec.Edge.NOW);
         assertThat(PositionSpec.parse("my-bin.000007：5000000000", NEW_YORK))
-                .isEqualTo(new PositionSpec.Offset(new LogOffset("my-bin.000007", 5_000_000_000L)));
+                .isEqualTo(new PositionSpec.Offset(new FilePosition("my-bin.000007", 5_000_000_000L)));
         assertThat(PositionSpec.parse("12345678-1234-1234-1234-123456789012:57", NEW_YORK))
                 .isInstanceOf(PositionSpec.Gtids.class);
         assertThat(PositionSpec.parse("0-1-57,1-2-3", NEW_YORK)).isInstanceOf(PositionSpec.Gtids.class);
@@ -65,7 +65,7 @@ class PositionSpecTest {
 
     @Test
     void ordersFilesByTheirNumber() {
-        assertThat(new LogOffset("binlog.999999", 900)).isLessThan(new LogOffset("binlog.1000000", 4));
+        assertThat(new FilePosition("binlog.999999", 900)).isLessThan(new FilePosition("binlog.1000000", 4));
     }
 
     @Property(seed = "2", tries = 2000)

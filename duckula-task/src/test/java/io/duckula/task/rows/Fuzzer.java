@@ -3,9 +3,9 @@ package io.duckula.task.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Row;
+import io.duckula.task.schema.TableSchema;
 import java.util.Arrays;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package io.duckula.task.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Rule;
+import io.duckula.task.schema.TableSchema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

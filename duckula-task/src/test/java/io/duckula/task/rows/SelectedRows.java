@@ -2,21 +2,25 @@ package io.duckula.task.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.ServerVersion;
-import io.duckula.common.mysql.read.Lookup;
-import io.duckula.common.mysql.read.ReadPoint;
-import io.duckula.common.mysql.read.ReadServer;
-import io.duckula.common.mysql.read.SourceReader;
-import io.duckula.common.mysql.read.TableRequest;
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.read.Chunk;
+import io.duckula.common.source.read.Lookup;
+import io.duckula.common.source.read.ScanPosition;
+import io.duckula.common.source.read.TableRequest;
+import io.duckula.common.source.read.TableSelection;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.connection.ServerVersion;
+import io.duckula.task.snapshot.MysqlSnapshotReader;
+import io.duckula.task.snapshot.ReadPosition;
+import io.duckula.task.snapshot.ReadServer;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The rows of a table as a dump reads them, to compare with those that the binlog gave. */
@@ -25,10 +29,14 @@ record SelectedRows(List<Row> rows) {
 
     /** Reads a table in the order of its first column, and makes sure that each column can serve as a look-up's key. */
     static SelectedRows read(Workbench bench, String table, ZoneId zone) {
-        try (SourceReader reader = new SourceReader(() -> new QuietServer(bench.session(zone)))) {
+        try (MysqlSnapshotReader reader = new MysqlSnapshotReader(() -> new QuietServer(bench.session(zone)))) {
             TableRequest request = new TableRequest(new TableName("bench", table), LoggedRows.RULE);
             List<Row> rows = new ArrayList<>();
-            reader.read(request, source -> "WHERE TRUE", read -> read.forEachUpTo("ORDER BY id", 1 << 24, rows::add));
+            reader.read(
+                    new Chunk(TableSelection.allRows(request), List.of(), ScanPosition.startOf(request.name()), true),
+                    1 << 24,
+                    (version, row) -> rows.add(row));
+            rows.sort(Comparator.comparingLong(row -> row.longValue(0)));
             for (int column = 0; column < rows.get(0).table().columns().size(); column++) {
                 assertFoundBy(column, rows.subList(0, KEYS), reader);
             }
@@ -36,7 +44,7 @@ record SelectedRows(List<Row> rows) {
         }
     }
 
-    private static void assertFoundBy(int index, List<Row> rows, SourceReader reader) {
+    private static void assertFoundBy(int index, List<Row> rows, MysqlSnapshotReader reader) {
         Table table = rows.get(0).table();
         Column column = table.columns().get(index);
         if (column.type() == ColumnType.JSON || column.type() == ColumnType.VECTOR) {
@@ -47,7 +55,7 @@ record SelectedRows(List<Row> rows) {
                 .filter(row -> !row.hasValue(index) || row.exactLiteral(index) == null)
                 .map(row -> Row.of(keyed, row.textOrNull(index)))
                 .toList();
-        Lookup lookup = reader.find(TableRequest.like(table), keys);
+        Lookup lookup = reader.find(TableSelection.allRows(TableRequest.like(table)), keys);
         for (int i = 0; i < keys.size(); i++) {
             String key = keys.get(i).textOrNull(0);
             Row found = lookup.rows().get(i);
@@ -96,8 +104,8 @@ record SelectedRows(List<Row> rows) {
         }
 
         @Override
-        public ReadPoint point() {
-            return new ReadPoint(Change.NO_VERSION, "", "", true);
+        public ReadPosition position() {
+            return new ReadPosition(Change.NO_VERSION, true);
         }
 
         @Override

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Table;
+import io.duckula.task.schema.TableSchema;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.duckula.common.mysql.schema.ColumnSchema;
-import io.duckula.common.mysql.schema.TableSchema;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Operation;
@@ -15,6 +13,8 @@ import io.duckula.plugin.change.Row;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.task.rows.LoggedRows.Decoded;
 import io.duckula.task.rows.RandomColumns.Definition;
+import io.duckula.task.schema.ColumnSchema;
+import io.duckula.task.schema.TableSchema;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

@@ -3,13 +3,14 @@ package io.duckula.task.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.mysql.MysqlSession;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.schema.CatalogReader;
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.mysql.schema.TableSchema;
+import io.duckula.common.net.Address;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
+import io.duckula.task.connection.MysqlSession;
+import io.duckula.task.schema.CatalogReader;
+import io.duckula.task.schema.TableSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -95,11 +96,11 @@ final class Workbench implements AutoCloseable {
 
     /** A new session as root. */
     MysqlSession session(ZoneId zone) {
-        return MysqlSession.open(new MysqlSettings(
-                List.of(new MysqlSettings.Address("127.0.0.1", server.port())),
+        return MysqlSession.open(new ConnectionSettings(
+                List.of(new Address("127.0.0.1", server.port())),
                 "root",
                 () -> "",
-                MysqlSettings.Tls.DISABLED,
+                ConnectionSettings.Tls.DISABLED,
                 zone));
     }
 

@@ -8,13 +8,13 @@ import com.sun.management.ThreadMXBean;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.capture.Mark;
+import io.duckula.task.capture.CapturePosition;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -118,13 +118,13 @@ class DamagedFilesIT {
                 }
 
                 @Override
-                public void mark(Mark mark) {}
+                public void reached(CapturePosition mark) {}
 
                 @Override
                 public void flush() {}
 
                 @Override
-                public Mark acknowledged() {
+                public CapturePosition acknowledged() {
                     return null;
                 }
             });

@@ -6,24 +6,25 @@ import static org.awaitility.Awaitility.await;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LockedJob;
 import io.duckula.common.job.StoredJob;
-import io.duckula.common.mysql.MysqlSettings;
-import io.duckula.common.mysql.schema.Catalog;
+import io.duckula.common.net.Address;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.Placement;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.spool.Scratch;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.testing.SharedServers;
-import io.duckula.task.binlog.Scratch;
-import io.duckula.task.capture.Mark;
+import io.duckula.task.capture.CapturePosition;
 import io.duckula.task.ddl.Catalogs;
 import io.duckula.task.ddl.RandomDdl;
 import io.duckula.task.history.TaskState;
 import io.duckula.task.history.VersionBase;
+import io.duckula.task.schema.MysqlCatalog;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -78,8 +79,8 @@ class SchemaHistoryIT {
         RandomDdl statements = new RandomDdl(seed, mysql, "one", "two");
         Random random = new Random(seed);
         statements.createDatabases();
-        List<Map.Entry<String, Catalog>> past = new ArrayList<>();
-        Catalog actual = statements.readCatalog();
+        List<Map.Entry<String, MysqlCatalog>> past = new ArrayList<>();
+        MysqlCatalog actual = statements.readCatalog();
         Running task = new Running(context);
         try {
             for (int step = 0; step < STEPS; step++) {
@@ -96,7 +97,7 @@ class SchemaHistoryIT {
                 assertStored(actual, context, "seed " + seed + ", step " + step + ": " + ddl);
                 if (random.nextInt(10) == 0) {
                     task.close();
-                    Map.Entry<String, Catalog> earlier = past.get(random.nextInt(past.size()));
+                    Map.Entry<String, MysqlCatalog> earlier = past.get(random.nextInt(past.size()));
                     new TaskPositions(spec(), settings(), new Scratch(folder), context)
                             .move(earlier.getKey(), new TaskStart(spec(), List::of), null);
                     assertStored(earlier.getValue(), context, "seed " + seed + ", rewound to " + earlier.getKey());
@@ -108,8 +109,8 @@ class SchemaHistoryIT {
         }
     }
 
-    private static void assertStored(Catalog actual, JobContext context, String when) {
-        Catalog stored = new TaskState(context.store(), Clock.systemUTC()).catalog();
+    private static void assertStored(MysqlCatalog actual, JobContext context, String when) {
+        MysqlCatalog stored = new TaskState(context.store(), Clock.systemUTC()).catalog();
         assertThat(Catalogs.differences(stored, actual)).as(when).isEmpty();
     }
 
@@ -131,19 +132,19 @@ class SchemaHistoryIT {
                 null);
     }
 
-    private MysqlSettings settings() {
-        return new MysqlSettings(
-                List.of(new MysqlSettings.Address("127.0.0.1", mysql.port())),
+    private ConnectionSettings settings() {
+        return new ConnectionSettings(
+                List.of(new Address("127.0.0.1", mysql.port())),
                 "root",
                 () -> "",
-                MysqlSettings.Tls.DISABLED,
+                ConnectionSettings.Tls.DISABLED,
                 ZoneOffset.UTC);
     }
 
-    private final class Running implements ChangeSink<Mark>, AutoCloseable {
+    private final class Running implements ChangeSink<CapturePosition>, AutoCloseable {
         private final TaskSource source;
         private final CompletableFuture<Void> reading;
-        private volatile Mark latest;
+        private volatile CapturePosition latest;
 
         Running(JobContext context) {
             source = new TaskSource(
@@ -188,7 +189,7 @@ class SchemaHistoryIT {
         }
 
         @Override
-        public void mark(Mark mark) {
+        public void reached(CapturePosition mark) {
             latest = mark;
         }
 
@@ -196,7 +197,7 @@ class SchemaHistoryIT {
         public void flush() {}
 
         @Override
-        public Mark acknowledged() {
+        public CapturePosition acknowledged() {
             return null;
         }
 

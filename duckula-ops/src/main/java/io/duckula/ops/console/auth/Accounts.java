@@ -1,6 +1,6 @@
 package io.duckula.ops.console.auth;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
@@ -68,7 +68,7 @@ record Accounts(Map<String, StoredUser> users, Map<String, StoredToken> tokens) 
 
     /** The name under which a typed one is looked up. */
     static String fold(String name) {
-        return Normalizer.normalize(Typed.trim(name), Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+        return Normalizer.normalize(UserInput.trim(name), Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     }
 
     /** As {@link #fold}, for a name that is about to be stored. */
@@ -76,7 +76,7 @@ record Accounts(Map<String, StoredUser> users, Map<String, StoredToken> tokens) 
         String folded = fold(name);
         if (!NAME.matcher(folded).matches()) {
             throw new InvalidInputException(
-                    "The name " + Typed.quote(name) + " is not allowed.",
+                    "The name " + UserInput.quote(name) + " is not allowed.",
                     "Use 1 to 64 letters, digits, '_', '-', '.' and '@', with no '-' or '.' first.");
         }
         return folded;
@@ -86,8 +86,8 @@ record Accounts(Map<String, StoredUser> users, Map<String, StoredToken> tokens) 
         StoredUser user = users.get(name);
         if (user == null) {
             throw new InvalidInputException(
-                    "There is no user " + Typed.quote(name) + ".",
-                    users.isEmpty() ? "Add one first." : Typed.suggest(name, users.keySet()));
+                    "There is no user " + UserInput.quote(name) + ".",
+                    users.isEmpty() ? "Add one first." : UserInput.suggest(name, users.keySet()));
         }
         return user;
     }

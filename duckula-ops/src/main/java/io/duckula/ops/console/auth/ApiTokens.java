@@ -1,6 +1,6 @@
 package io.duckula.ops.console.auth;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.console.auth.Accounts.StoredToken;
 import io.duckula.ops.console.auth.Accounts.StoredUser;
@@ -55,12 +55,12 @@ public final class ApiTokens {
      */
     public Issued create(String name, String owner, Role role, @Nullable Duration lifetime) {
         String key = Accounts.newName(name);
-        String secret = PREFIX + Tokens.random(SECRET_LENGTH);
+        String secret = PREFIX + RandomTokens.random(SECRET_LENGTH);
         long now = System.currentTimeMillis();
         StoredToken stored = new StoredToken(
                 Accounts.fold(owner),
                 role,
-                Tokens.digest(secret),
+                RandomTokens.digest(secret),
                 now,
                 lifetime == null ? null : now + lifetime.toMillis());
         Accounts.update(session, accounts -> {
@@ -87,19 +87,19 @@ public final class ApiTokens {
         Accounts.update(session, accounts -> {
             if (accounts.tokens().remove(Accounts.fold(name)) == null) {
                 throw new InvalidInputException(
-                        "There is no token " + Typed.quote(name) + ".", "Check the name in the list of tokens.");
+                        "There is no token " + UserInput.quote(name) + ".", "Check the name in the list of tokens.");
             }
         });
     }
 
     /** Whom the secret stands for, or null if it is unknown, revoked or expired. */
     public @Nullable Caller authenticate(String secret) {
-        String digest = Tokens.digest(secret);
+        String digest = RandomTokens.digest(secret);
         Accounts accounts = Accounts.read(session);
         for (Map.Entry<String, StoredToken> each : accounts.tokens().entrySet()) {
             StoredToken token = each.getValue();
             StoredUser owner = accounts.users().get(token.owner());
-            if (owner != null && Tokens.same(token.digest(), digest) && !hasExpired(token)) {
+            if (owner != null && RandomTokens.same(token.digest(), digest) && !hasExpired(token)) {
                 Role role = owner.role().includes(token.role()) ? token.role() : owner.role();
                 return new Caller(token.owner(), role, "", each.getKey());
             }

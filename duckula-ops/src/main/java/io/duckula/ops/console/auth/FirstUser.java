@@ -30,7 +30,7 @@ public final class FirstUser {
      *
      * @param chosen the password to give it; null to generate one and write it to {@link #passwordFile}
      */
-    public static void ensure(Users users, Installation installation, @Nullable String chosen) {
+    public static void ensure(UserStore users, Installation installation, @Nullable String chosen) {
         if (!users.list().isEmpty()) {
             return;
         }
@@ -41,7 +41,7 @@ public final class FirstUser {
             return;
         }
         Path file = passwordFile(installation);
-        String password = Users.generatePassword();
+        String password = UserStore.generatePassword();
         try {
             // A temporary file has mode 0600. It is written first, so that no user is stored whose password is lost.
             Path draft = Files.createTempFile(Files.createDirectories(installation.data()), "first-password", ".tmp");
@@ -64,7 +64,7 @@ public final class FirstUser {
     }
 
     /** False if another console, starting at the same time, came first. */
-    private static boolean create(Users users, String password) {
+    private static boolean create(UserStore users, String password) {
         try {
             users.create(NAME, Role.OPERATOR, password);
             return true;

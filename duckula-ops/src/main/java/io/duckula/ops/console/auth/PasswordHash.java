@@ -36,12 +36,12 @@ record PasswordHash(String algorithm, int iterations, String salt, String hash) 
                     "The password is too " + (length > LONGEST ? "long." : "short."),
                     "Use " + SHORTEST + " to " + LONGEST + " characters.");
         }
-        String salt = Tokens.random(SALT_LENGTH);
+        String salt = RandomTokens.random(SALT_LENGTH);
         return new PasswordHash(ALGORITHM, ITERATIONS, salt, derive(ALGORITHM, ITERATIONS, salt, password));
     }
 
     boolean matches(String password) {
-        return Tokens.same(hash, derive(algorithm, iterations, salt, password));
+        return RandomTokens.same(hash, derive(algorithm, iterations, salt, password));
     }
 
     private static String derive(String algorithm, int iterations, String salt, String password) {

@@ -1,7 +1,7 @@
 package io.duckula.ops.console.auth;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -20,10 +20,10 @@ public enum Role {
      */
     public static Role parse(String name) {
         return Stream.of(values())
-                .filter(role -> role.label().equals(Typed.fold(name)))
+                .filter(role -> role.label().equals(UserInput.fold(name)))
                 .findFirst()
                 .orElseThrow(() -> new InvalidInputException(
-                        "The role " + Typed.quote(name) + " is unknown.", "Use viewer or operator."));
+                        "The role " + UserInput.quote(name) + " is unknown.", "Use viewer or operator."));
     }
 
     /** The name that users write. */

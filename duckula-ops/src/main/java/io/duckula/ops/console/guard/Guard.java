@@ -6,7 +6,7 @@ import io.duckula.common.text.TextFiles;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
-import io.duckula.ops.console.auth.Tokens;
+import io.duckula.ops.console.auth.RandomTokens;
 import io.duckula.plugin.DuckulaException;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -146,7 +146,7 @@ public final class Guard implements Filter {
                         403, "Only an operator can change this.", "Ask an operator to do it, or to give you the role.");
             }
             checkSize(request, !ownPassword && isUpload(request) ? maxUploadBytes : MAX_BODY_BYTES);
-            if (caller.token() == null && !Tokens.same(caller.csrfToken(), csrfToken(request))) {
+            if (caller.token() == null && !RandomTokens.same(caller.csrfToken(), csrfToken(request))) {
                 throw new Refusal(
                         403, "The request lacks the CSRF token of this login.", "Reload the page and try again.");
             }

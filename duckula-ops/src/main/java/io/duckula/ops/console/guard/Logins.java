@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
+import io.duckula.ops.console.auth.RandomTokens;
 import io.duckula.ops.console.auth.Role;
-import io.duckula.ops.console.auth.Tokens;
 import io.duckula.ops.console.auth.User;
 import io.duckula.plugin.InvalidInputException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -158,7 +158,12 @@ final class Logins {
         request.getSession()
                 .setAttribute(
                         LOGIN,
-                        new Login(user.name(), user.role(), user.stamp(), Tokens.random(CSRF_LENGTH), Instant.now()));
+                        new Login(
+                                user.name(),
+                                user.role(),
+                                user.stamp(),
+                                RandomTokens.random(CSRF_LENGTH),
+                                Instant.now()));
     }
 
     private static void end(HttpServletRequest request) {

@@ -5,7 +5,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
-import io.duckula.ops.web.editing.News;
+import io.duckula.ops.web.editing.FlashMessages;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.ops.web.services.Show;
@@ -124,7 +124,7 @@ public abstract class ConsolePart {
 
     /** Shows the notice on the next page that is rendered. */
     protected void tell(Notice notice) {
-        News.add(request(), notice);
+        FlashMessages.add(request(), notice);
     }
 
     /** Makes a change, and tells the text that it returns, or else its problem and cure. */

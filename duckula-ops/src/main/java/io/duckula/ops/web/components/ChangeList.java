@@ -1,6 +1,6 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.ops.SpecChange;
+import io.duckula.engine.SpecChange;
 import io.duckula.ops.web.base.Editing;
 import java.util.List;
 import java.util.Locale;

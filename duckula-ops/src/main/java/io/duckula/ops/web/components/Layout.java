@@ -1,7 +1,7 @@
 package io.duckula.ops.web.components;
 
 import io.duckula.ops.console.ConsoleServices;
-import io.duckula.ops.web.editing.News;
+import io.duckula.ops.web.editing.FlashMessages;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.Visitor;
 import jakarta.servlet.http.HttpServletRequest;
@@ -93,6 +93,6 @@ public class Layout {
 
     /** A refresh in the background shows no messages, so it must not use them up. */
     public List<Notice> getNews() {
-        return request.getHeader("X-Refresh") == null ? News.take(request) : List.of();
+        return request.getHeader("X-Refresh") == null ? FlashMessages.take(request) : List.of();
     }
 }

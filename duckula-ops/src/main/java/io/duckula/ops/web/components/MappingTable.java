@@ -1,6 +1,6 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.ops.catalog.IndexMapping;
+import io.duckula.engine.IndexMapping;
 import io.duckula.ops.web.base.Editing;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;

@@ -1,6 +1,6 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.common.mysql.schema.TableName;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.ops.catalog.TableMatches;
 import io.duckula.ops.web.base.Editing;
 import java.util.List;

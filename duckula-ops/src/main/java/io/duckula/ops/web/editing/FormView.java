@@ -6,8 +6,8 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.form.Control;
 import io.duckula.ops.form.Fault;
-import io.duckula.ops.form.Field;
 import io.duckula.ops.form.Fields;
+import io.duckula.ops.form.FormField;
 import io.duckula.ops.form.Section;
 import io.duckula.ops.form.SpecForm;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public final class FormView {
      */
     public record Input(
             String name,
-            Field field,
+            FormField field,
             Control control,
             String label,
             String hint,
@@ -59,7 +59,7 @@ public final class FormView {
     public List<Group> groups() {
         List<Group> groups = new ArrayList<>();
         for (Section section : Section.values()) {
-            List<Field> fields = form.fields().stream()
+            List<FormField> fields = form.fields().stream()
                     .filter(field -> field.section() == section)
                     .toList();
             List<Input> inputs =
@@ -79,11 +79,11 @@ public final class FormView {
         return groups;
     }
 
-    private Input own(Field field, String value) {
+    private Input own(FormField field, String value) {
         return single(field.member(), field.member(), field, value);
     }
 
-    private Input input(Field field) {
+    private Input input(FormField field) {
         String name = field.member();
         if (!form.showsRows(field)) {
             return single(name, name, field, form.text(field));
@@ -91,7 +91,7 @@ public final class FormView {
         List<Row> rows = new ArrayList<>();
         for (List<String> values : form.rows(field)) {
             List<Input> cells = new ArrayList<>();
-            for (Field column : field.columns()) {
+            for (FormField column : field.columns()) {
                 cells.add(single(
                         field.cell(rows.size(), column),
                         name + "." + column.member(),
@@ -104,7 +104,7 @@ public final class FormView {
                 name, field, Control.ROWS, text("label", name), hint(name, field), "", List.of(), rows, faults(name));
     }
 
-    private Input single(String name, String key, Field field, String value) {
+    private Input single(String name, String key, FormField field, String value) {
         return new Input(
                 name,
                 field,
@@ -117,7 +117,7 @@ public final class FormView {
                 faults(name));
     }
 
-    private String hint(String key, Field field) {
+    private String hint(String key, FormField field) {
         String secret = form.storedSecret(field);
         if (secret != null) {
             return secret.isEmpty() ? messages.get("secret-stored") : messages.format("secret-from", secret);
@@ -140,12 +140,12 @@ public final class FormView {
     }
 
     /** A value that is not among the choices stays one, so that opening a form never changes it. */
-    private List<Option> options(Field field, String value) {
+    private List<Option> options(FormField field, String value) {
         Set<String> choices = new LinkedHashSet<>(field.choices());
         if (field.source() != null) {
             services.specs().keys(field.source()).stream().map(SpecKey::id).forEach(choices::add);
         } else if (form.kind() == Kind.MIDDLEWARE && field.member().equals(Fields.TYPE)) {
-            services.plugins().installed().stream()
+            services.engine().plugins().installed().stream()
                     .flatMap(plugin -> plugin.provides().stream())
                     .filter(name -> name.role() == PluginName.Role.RECEIVER)
                     .forEach(name -> choices.add(name.name()));
@@ -158,7 +158,7 @@ public final class FormView {
                 .toList();
     }
 
-    private String choiceLabel(Field field, String choice) {
+    private String choiceLabel(FormField field, String choice) {
         String key = "choice." + field.member() + "." + choice;
         return messages.contains(key) ? messages.get(key) : choice;
     }

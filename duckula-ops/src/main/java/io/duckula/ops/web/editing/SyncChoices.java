@@ -2,10 +2,10 @@ package io.duckula.ops.web.editing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.text.Typed;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.catalog.TableSummary;
+import io.duckula.common.text.UserInput;
 import io.duckula.ops.catalog.JoinGuess;
-import io.duckula.ops.catalog.SourceTable;
 import io.duckula.ops.catalog.SyncPlan.Pick;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -77,12 +77,12 @@ public final class SyncChoices {
     }
 
     /** Each table's place in a join: as the user has set it, else as the foreign keys suggest. */
-    public List<Pick> picks(List<SourceTable> tables) {
+    public List<Pick> picks(List<TableSummary> tables) {
         List<Pick> guessed = JoinGuess.of(tables);
         List<Pick> picks = new ArrayList<>();
-        for (SourceTable table : tables) {
+        for (TableSummary table : tables) {
             String token = token(table.name());
-            String key = Typed.trim(get(KEY + token));
+            String key = UserInput.trim(get(KEY + token));
             picks.add(
                     has(PARENT + token)
                             ? tables.stream()

@@ -2,11 +2,11 @@ package io.duckula.ops.web.pages;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.text.Typed;
-import io.duckula.ops.BinlogFiles;
+import io.duckula.common.text.UserInput;
+import io.duckula.engine.BinlogFiles;
 import io.duckula.ops.console.Attachment;
 import io.duckula.ops.monitor.BackgroundRun;
-import io.duckula.ops.monitor.Flow;
+import io.duckula.ops.monitor.JobSummary;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.NotFoundException;
@@ -40,7 +40,7 @@ public class Binlogs extends Editing {
     String task;
 
     @Property
-    Flow replay;
+    JobSummary replay;
 
     void onActivate(EventContext context) {
         instance = context.getCount() == 1 ? String.valueOf(context.get(String.class, 0)) : "";
@@ -59,7 +59,7 @@ public class Binlogs extends Editing {
         // The part that updates by itself needs nothing from MySQL.
         if (request().getHeader("X-Refresh") == null) {
             try {
-                files = new ArrayList<>(services().binlogs(instance).list());
+                files = new ArrayList<>(services().engine().binlogs(instance).list());
                 Collections.reverse(files);
             } catch (DuckulaException e) {
                 faults = List.of(Notice.of(e));
@@ -68,7 +68,7 @@ public class Binlogs extends Editing {
     }
 
     public List<String> getTasks() {
-        return services().get().all(Kind.TASK).stream()
+        return services().engine().list(Kind.TASK).stream()
                 .filter(spec -> instance.equals(spec.members().get("instance")))
                 .map(spec -> spec.key().id())
                 .toList();
@@ -80,7 +80,7 @@ public class Binlogs extends Editing {
                 .toList();
     }
 
-    public List<Flow> getReplays() {
+    public List<JobSummary> getReplays() {
         return services().board().flows().stream()
                 .filter(each -> each.key().kind() == Kind.OFFLINE
                         && each.route().source().equals(instance))
@@ -101,7 +101,7 @@ public class Binlogs extends Editing {
         String name = input("name");
         try {
             audit("downloaded " + name + " of instance/" + instance);
-            Attachment.send(services().binlogs(instance).download(name), name, response());
+            Attachment.send(services().engine().binlogs(instance).download(name), name, response());
             return null;
         } catch (DuckulaException e) {
             tellFailure(name, e);
@@ -116,7 +116,10 @@ public class Binlogs extends Editing {
                     .fetch(
                             instance,
                             new BinlogFiles.Replay(
-                                    input("task"), ticked(), Typed.trim(input("from")), Typed.trim(input("until"))));
+                                    input("task"),
+                                    ticked(),
+                                    UserInput.trim(input("from")),
+                                    UserInput.trim(input("until"))));
             audit("began to replay " + ticked() + " through task/" + input("task"));
             tell(Notice.ok(messages().get("begun")));
             return go(link("Binlogs", instance));

@@ -3,9 +3,9 @@ package io.duckula.ops.web.pages;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.Apply;
-import io.duckula.ops.SpecChange;
-import io.duckula.ops.catalog.IndexMapping;
+import io.duckula.engine.Apply;
+import io.duckula.engine.IndexMapping;
+import io.duckula.engine.SpecChange;
 import io.duckula.ops.form.EditConflictException;
 import io.duckula.ops.form.FormPreview;
 import io.duckula.ops.form.Revision;
@@ -152,7 +152,7 @@ public class Edit extends Editing {
     public FormPreview getPreview() {
         return input("preview").isEmpty()
                 ? FormPreview.NOTHING
-                : FormPreview.of(form, editor(), services().specs(), services().plugins());
+                : FormPreview.of(form, editor(), services().engine());
     }
 
     public List<Notice> getPreviewFaults() {

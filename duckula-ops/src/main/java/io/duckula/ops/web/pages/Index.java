@@ -1,7 +1,7 @@
 package io.duckula.ops.web.pages;
 
 import io.duckula.common.job.JobState;
-import io.duckula.ops.monitor.Flow;
+import io.duckula.ops.monitor.JobSummary;
 import io.duckula.ops.monitor.Trouble;
 import io.duckula.ops.web.base.ConsolePart;
 import java.net.URLEncoder;
@@ -21,17 +21,17 @@ public class Index extends ConsolePart {
     boolean loaded;
 
     @Property(write = false)
-    List<Flow> all;
+    List<JobSummary> all;
 
     @Property(write = false)
-    List<Flow> shown;
+    List<JobSummary> shown;
 
     private int found;
     private int pageNumber;
     private int pageCount;
 
     @Property
-    Flow flow;
+    JobSummary flow;
 
     void onActivate(EventContext context) {
         requireEmpty(context);
@@ -41,7 +41,7 @@ public class Index extends ConsolePart {
         loaded = services().board().isLoaded();
         all = services().board().flows();
         String query = getQuery();
-        List<Flow> matching = query.isEmpty()
+        List<JobSummary> matching = query.isEmpty()
                 ? all
                 : all.stream().filter(each -> each.matches(query)).toList();
         found = matching.size();

@@ -1,28 +1,25 @@
 package io.duckula.ops.web.pages;
 
+import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.Completion;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.Warning;
-import io.duckula.common.letter.DeadLetters;
-import io.duckula.common.mysql.schema.TableState;
 import io.duckula.common.pipeline.TableCounts;
-import io.duckula.common.rule.Rules;
+import io.duckula.common.source.TaskStream;
+import io.duckula.common.source.TrackedSchema;
+import io.duckula.common.source.catalog.TrackedTable;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.TaskSpec;
-import io.duckula.common.text.Typed;
-import io.duckula.ops.Verifications;
+import io.duckula.common.text.UserInput;
+import io.duckula.engine.VerifyHistory;
 import io.duckula.ops.monitor.BackgroundRun;
-import io.duckula.ops.monitor.Flow;
-import io.duckula.ops.monitor.History;
+import io.duckula.ops.monitor.JobSummary;
+import io.duckula.ops.monitor.RateHistory;
 import io.duckula.ops.monitor.Trouble;
 import io.duckula.ops.web.base.ConsolePart;
 import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.task.history.Place;
-import io.duckula.task.history.PositionHistory;
-import io.duckula.task.history.SchemaVersion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -30,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.tapestry5.EventContext;
 import org.apache.tapestry5.annotations.ActivationRequestParameter;
 import org.apache.tapestry5.annotations.Cached;
@@ -50,7 +48,7 @@ public class Job extends ConsolePart {
     SpecKey key;
 
     @Property(write = false)
-    Flow flow;
+    JobSummary flow;
 
     @Property(write = false)
     List<BackgroundRun> runs;
@@ -62,13 +60,13 @@ public class Job extends ConsolePart {
     Warning warning;
 
     @Property
-    PositionHistory.Entry position;
+    TaskStream.PastPosition position;
 
     @Property
-    SchemaVersion version;
+    TrackedSchema.Version version;
 
     @Property
-    Verifications.Result result;
+    VerifyHistory.Result result;
 
     @Property
     DeadLetters.Stored letter;
@@ -81,7 +79,7 @@ public class Job extends ConsolePart {
             key = new SpecKey(
                     Kind.parse(String.valueOf(context.get(String.class, 0))),
                     String.valueOf(context.get(String.class, 1)));
-            services().jobs().get(key);
+            services().engine().job(key);
         } catch (InvalidInputException noSuchJob) {
             throw new NotFoundException();
         }
@@ -105,15 +103,17 @@ public class Job extends ConsolePart {
     }
 
     void onMove() {
-        String to = Typed.trim(input("position"));
+        String to = UserInput.trim(input("position"));
         attempt(
                 key + " to " + to,
                 () -> messages()
-                        .format("moved", services().history(key.id()).move(to).at()));
+                        .format(
+                                "moved",
+                                services().engine().history(key.id()).move(to).text()));
     }
 
     void onClear(String warningKey) {
-        change("cleared", () -> services().jobs().get(key).clearWarnings(warningKey));
+        change("cleared", () -> services().engine().job(key).clearWarnings(warningKey));
     }
 
     void onVerify(String dump) {
@@ -137,7 +137,7 @@ public class Job extends ConsolePart {
     }
 
     void onDiscard() {
-        DeadLetters letters = services().jobs().deadLetters(key);
+        DeadLetters letters = services().engine().deadLetters(key);
         change("discarded", () -> letters.list().forEach(letters::remove));
     }
 
@@ -189,7 +189,7 @@ public class Job extends ConsolePart {
     }
 
     public long getChanges() {
-        return History.changes(flow.status());
+        return RateHistory.changes(flow.status());
     }
 
     /** A dump's progress in percent; null unless it is under way and within its estimate. */
@@ -221,39 +221,36 @@ public class Job extends ConsolePart {
     }
 
     @Cached
-    public List<PositionHistory.Entry> getPositions() {
-        return newestFirst(services().history(key.id()).positions());
+    public List<TaskStream.PastPosition> getPositions() {
+        return newestFirst(services().engine().history(key.id()).positions());
     }
 
     /** A GTID set stays right after a failover, which a file and offset do not. */
     public String getRewindTarget() {
-        Place place = position.place();
-        String gtids = place.byGtid() ? place.position().passed().toString() : "";
-        return gtids.isEmpty() ? place.at().toString() : gtids;
+        String gtids = position.position().transactionIds();
+        return gtids == null || gtids.isEmpty() ? position.position().text() : gtids;
     }
 
     @Cached
-    public List<SchemaVersion> getVersions() {
-        return newestFirst(services().history(key.id()).schemaVersions()).stream()
+    public List<TrackedSchema.Version> getVersions() {
+        return newestFirst(services().engine().history(key.id()).schemaVersions()).stream()
                 .limit(MOST_SCHEMA_VERSIONS)
                 .toList();
     }
 
     /** A line for each captured table that the version defines or drops. */
     public List<String> getDefinitions() {
-        Rules rules = services().specs().get(TaskSpec.class, key.id()).rules();
-        return version.delta().tables().entrySet().stream()
-                .filter(table ->
-                        rules.match(table.getKey().database(), table.getKey().table()) != null)
-                .map(table -> table.getKey() + ": "
-                        + table.getValue().map(this::columns).orElse(messages().get("dropped")))
+        return Stream.concat(
+                        version.defined().stream().map(table -> table.name() + ": " + columns(table)),
+                        version.dropped().stream()
+                                .map(table -> table + ": " + messages().get("dropped")))
                 .toList();
     }
 
-    private String columns(TableState state) {
-        return state instanceof TableState.Known known
-                ? known.schema().columns().stream()
-                        .map(column -> column.name() + " " + column.declaredType())
+    private String columns(TrackedTable table) {
+        return table.unknownBecause() == null
+                ? table.columns().stream()
+                        .map(column -> column.name() + " " + column.type())
                         .collect(Collectors.joining(", "))
                 : messages().get("state-unknown");
     }
@@ -278,8 +275,8 @@ public class Job extends ConsolePart {
                 .toList();
     }
 
-    public List<Verifications.Result> getResults() {
-        return new Verifications(services().session(), name).list();
+    public List<VerifyHistory.Result> getResults() {
+        return services().engine().verifyHistory(name).list();
     }
 
     public long differences(String kind) {
@@ -305,7 +302,7 @@ public class Job extends ConsolePart {
 
     @Cached
     public List<DeadLetters.Stored> getLetters() {
-        return services().jobs().deadLetters(key).list();
+        return services().engine().deadLetters(key).list();
     }
 
     public String getLog() {

@@ -2,8 +2,8 @@ package io.duckula.ops.web.pages;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.text.Typed;
-import io.duckula.ops.catalog.IndexAliases;
+import io.duckula.common.text.UserInput;
+import io.duckula.engine.IndexAliases;
 import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
@@ -55,14 +55,14 @@ public class LiveIndex extends Editing {
         runs = services().runs().of(key).stream().limit(1).toList();
         try {
             names = aliases().read();
-            findings = notices(services().check().run(key));
+            findings = notices(services().engine().check().run(key));
         } catch (DuckulaException e) {
             findings = List.of(Notice.of(e));
         }
     }
 
     Object onAddAlias() {
-        String name = Typed.trim(input("alias"));
+        String name = UserInput.trim(input("alias"));
         try {
             aliases().add(name);
             audit("gave " + key + " the alias " + name);
@@ -113,6 +113,6 @@ public class LiveIndex extends Editing {
     }
 
     private IndexAliases aliases() {
-        return new IndexAliases(key.id(), services().specs(), services().plugins());
+        return services().engine().aliases(key.id());
     }
 }

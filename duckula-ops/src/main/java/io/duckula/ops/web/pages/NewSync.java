@@ -1,12 +1,11 @@
 package io.duckula.ops.web.pages;
 
-import io.duckula.common.mysql.schema.TableName;
-import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.source.catalog.MetadataReader;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.catalog.TableSummary;
 import io.duckula.common.spec.Kind;
-import io.duckula.common.text.Typed;
-import io.duckula.ops.catalog.IndexMapping;
-import io.duckula.ops.catalog.SourceCatalog;
-import io.duckula.ops.catalog.SourceTable;
+import io.duckula.common.text.UserInput;
+import io.duckula.engine.IndexMapping;
 import io.duckula.ops.catalog.SyncPlan;
 import io.duckula.ops.catalog.SyncPlan.Pick;
 import io.duckula.ops.catalog.SyncSetup;
@@ -52,7 +51,7 @@ public class NewSync extends Editing {
     List<Option> options;
 
     @Property(write = false)
-    List<SourceTable> tables;
+    List<TableSummary> tables;
 
     @Property(write = false)
     List<Pick> picks;
@@ -79,7 +78,7 @@ public class NewSync extends Editing {
     Option option;
 
     @Property
-    SourceTable table;
+    TableSummary table;
 
     @Property
     Pick pick;
@@ -192,7 +191,7 @@ public class NewSync extends Editing {
 
     private void prepareConnections() {
         List<SpecRow> stored =
-                services().get().all(kind()).stream().map(SpecRow::of).toList();
+                services().engine().list(kind()).stream().map(SpecRow::of).toList();
         if (!choices.has(getConnection()) && !stored.isEmpty()) {
             choices.set(getConnection(), stored.get(0).key().id());
         }
@@ -207,11 +206,11 @@ public class NewSync extends Editing {
     }
 
     private void prepareTables() {
-        try (SourceCatalog catalog = catalog()) {
+        try (MetadataReader catalog = catalog()) {
             List<String> databases = catalog.databases();
             String asked = choices.get(SyncChoices.DATABASE);
             String database = databases.contains(asked) || databases.isEmpty() ? asked : databases.get(0);
-            tables = catalog.tables(database);
+            tables = catalog.summaries(database);
             options = databases.stream()
                     .map(name -> Option.of(name, name.equals(database)))
                     .toList();
@@ -222,11 +221,11 @@ public class NewSync extends Editing {
 
     private void prepareReview() {
         List<TableName> ticked = choices.tables();
-        try (SourceCatalog catalog = catalog()) {
+        try (MetadataReader catalog = catalog()) {
             tables = ticked.stream()
                     .map(TableName::database)
                     .distinct()
-                    .flatMap(database -> catalog.tables(database).stream())
+                    .flatMap(database -> catalog.summaries(database).stream())
                     .filter(each -> ticked.contains(each.name()))
                     .toList();
         }
@@ -261,7 +260,7 @@ public class NewSync extends Editing {
                 .findFirst()
                 .map(root -> SyncPlan.suggestName(
                         root.table(), services().specs().snapshot().documents().keySet()))
-                .orElseGet(() -> Typed.trim(choices.get(SyncChoices.NAME)));
+                .orElseGet(() -> UserInput.trim(choices.get(SyncChoices.NAME)));
         choices.set(SyncChoices.NAME, name);
         try {
             SyncPlan.checkName(name);
@@ -271,13 +270,12 @@ public class NewSync extends Editing {
         return name;
     }
 
-    private SourceCatalog catalog() {
-        return new SourceCatalog(services().specs().get(InstanceSpec.class, choices.get(SyncChoices.INSTANCE)));
+    private MetadataReader catalog() {
+        return services().engine().metadata(choices.get(SyncChoices.INSTANCE));
     }
 
     private SyncSetup setup() {
-        return new SyncSetup(
-                services().specs(), services().plugins(), services().installation());
+        return new SyncSetup(services().engine());
     }
 
     public boolean at(int wanted) {
@@ -339,7 +337,7 @@ public class NewSync extends Editing {
 
     public List<Option> getParents() {
         return tables.stream()
-                .map(SourceTable::name)
+                .map(TableSummary::name)
                 .filter(name -> !name.equals(pick.table()))
                 .map(name ->
                         new Option(token(name), messages().format("child-of", name), "", name.equals(pick.parent())))

@@ -4,10 +4,8 @@ import io.duckula.common.plugin.InstalledPlugin;
 import io.duckula.common.plugin.PluginName;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.text.Typed;
-import io.duckula.ops.PluginFiles;
+import io.duckula.common.text.UserInput;
 import io.duckula.ops.monitor.BackgroundRun;
-import io.duckula.ops.schedule.ServerStatus;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.editing.SpecRow;
@@ -15,6 +13,7 @@ import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.scheduler.ServerStatus;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.Part;
 import java.io.IOException;
@@ -78,14 +77,14 @@ public class Specs extends Editing {
     }
 
     public String getQuery() {
-        return Typed.trim(input("q"));
+        return UserInput.trim(input("q"));
     }
 
     /** Those that hold every word of the query. */
     @Cached
     public List<SpecRow> getFound() {
         List<String> words = List.of(getQuery().toLowerCase(Locale.ROOT).split("\\s+", -1));
-        return services().get().all(kind).stream()
+        return services().engine().list(kind).stream()
                 .map(SpecRow::of)
                 .filter(each -> words.stream().allMatch(each.searched()::contains))
                 .toList();
@@ -162,7 +161,7 @@ public class Specs extends Editing {
     Object onCheckAll() {
         leaveNoAuditEntry();
         try {
-            List<Finding> findings = services().check().all();
+            List<Finding> findings = services().engine().check().all();
             findings.stream()
                     .filter(found -> found.severity() != Finding.Severity.OK)
                     .forEach(found -> tell(Notice.of(found)));
@@ -210,7 +209,7 @@ public class Specs extends Editing {
     }
 
     public List<InstalledPlugin> getInstalled() {
-        return services().plugins().installed();
+        return services().engine().plugins().installed();
     }
 
     public String getProvided() {
@@ -241,9 +240,11 @@ public class Specs extends Editing {
             tell(Notice.error(messages().get("no-file"), ""));
             return refused();
         }
-        String id = Typed.trim(input("id"));
+        String id = UserInput.trim(input("id"));
         try (InputStream content = file.getInputStream()) {
-            new PluginFiles(services().specs(), services().installation())
+            services()
+                    .engine()
+                    .pluginFiles()
                     .upload(id, content)
                     .warnings()
                     .forEach(warning -> tell(Notice.of(warning)));

@@ -1,6 +1,6 @@
 package io.duckula.ops.web.pages;
 
-import io.duckula.common.text.Typed;
+import io.duckula.common.text.UserInput;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.Role;
 import io.duckula.ops.console.auth.User;
@@ -86,7 +86,8 @@ public class Users extends Editing {
     Object onAddUser() {
         try {
             String password = newPassword();
-            User added = services().users().create(Typed.trim(input("newUser")), Role.parse(input("role")), password);
+            User added =
+                    services().users().create(UserInput.trim(input("newUser")), Role.parse(input("role")), password);
             audit("added the " + added.role().label() + " " + added.name());
             return reveal(say("password-of", added.name()), password);
         } catch (DuckulaException e) {
@@ -127,7 +128,7 @@ public class Users extends Editing {
                     input("days").matches("[1-9]\\d{0,3}") ? Duration.ofDays(Integer.parseInt(input("days"))) : null;
             ApiTokens.Issued issued = services()
                     .tokens()
-                    .create(Typed.trim(input("newToken")), getCaller().name(), Role.parse(input("role")), lifetime);
+                    .create(UserInput.trim(input("newToken")), getCaller().name(), Role.parse(input("role")), lifetime);
             audit("issued the token " + issued.token().name());
             return reveal(say("token-named", issued.token().name()), issued.secret());
         } catch (DuckulaException e) {
@@ -162,6 +163,6 @@ public class Users extends Editing {
     }
 
     private static String newPassword() {
-        return io.duckula.ops.console.auth.Users.generatePassword();
+        return io.duckula.ops.console.auth.UserStore.generatePassword();
     }
 }

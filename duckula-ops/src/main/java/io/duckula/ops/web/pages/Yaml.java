@@ -3,9 +3,9 @@ package io.duckula.ops.web.pages;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.ops.Apply;
-import io.duckula.ops.RefusedException;
-import io.duckula.ops.SpecChange;
+import io.duckula.engine.Apply;
+import io.duckula.engine.RefusedException;
+import io.duckula.engine.SpecChange;
 import io.duckula.ops.form.EditConflictException;
 import io.duckula.ops.form.YamlEditor;
 import io.duckula.ops.web.base.Editing;
@@ -49,8 +49,8 @@ public class Yaml extends Editing {
         }
         Kind kind = Kind.parse(String.valueOf(context[0]));
         return context.length == 1
-                ? services().get().all(kind)
-                : List.of(services().get().one(new SpecKey(kind, String.valueOf(context[1]))));
+                ? services().engine().list(kind)
+                : List.of(services().engine().get(new SpecKey(kind, String.valueOf(context[1]))));
     }
 
     Object onCheck() {
@@ -103,6 +103,6 @@ public class Yaml extends Editing {
     }
 
     private YamlEditor yaml() {
-        return new YamlEditor(services().specs(), services().plugins());
+        return new YamlEditor(services().engine());
     }
 }

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  */
 final class FailurePages implements RequestExceptionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(FailurePages.class);
-    private static final String PAGE = "Problem";
+    private static final String PAGE = "Failure";
 
     private final ComponentSource pages;
     private final ResponseRenderer renderer;

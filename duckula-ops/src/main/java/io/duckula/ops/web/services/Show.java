@@ -1,6 +1,6 @@
 package io.duckula.ops.web.services;
 
-import io.duckula.ops.monitor.Flow;
+import io.duckula.ops.monitor.JobSummary;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -17,12 +17,12 @@ public final class Show {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
-    public String rate(Flow flow) {
+    public String rate(JobSummary flow) {
         Double rate = flow.rate();
         return rate == null ? UNKNOWN : String.format(Locale.ROOT, rate > 0 && rate < 10 ? "%.1f/s" : "%,.0f/s", rate);
     }
 
-    public String lag(Flow flow) {
+    public String lag(JobSummary flow) {
         Long millis = flow.status().lagMs();
         if (millis == null) {
             return UNKNOWN;

@@ -29,7 +29,7 @@ class AccountsIT {
 
     @Test
     void ofTwoConsolesThatStartTogetherOneWritesThePassword(@TempDir Path folder) throws IOException {
-        Users users = new Users(session);
+        UserStore users = new UserStore(session);
         List<Installation> both = Stream.of("a", "b")
                 .map(name -> new Installation(folder, folder.resolve(name)))
                 .toList();
@@ -49,7 +49,7 @@ class AccountsIT {
 
     @Test
     void aTokenEndsWhenItExpiresOrIsRevoked() {
-        new Users(session).create("ann", Role.OPERATOR, "long enough");
+        new UserStore(session).create("ann", Role.OPERATOR, "long enough");
         ApiTokens tokens = new ApiTokens(session);
         String expired = tokens.create("old", "Ann", Role.VIEWER, Duration.ZERO).secret();
         String valid =
@@ -63,7 +63,7 @@ class AccountsIT {
 
     @Test
     void aResetOrADeletionRevokesTheTokensOfThatUserOnly() {
-        Users users = new Users(session);
+        UserStore users = new UserStore(session);
         ApiTokens tokens = new ApiTokens(session);
         List<String> secrets = Stream.of("ann", "bob", "eve")
                 .map(name -> users.create(name, Role.OPERATOR, "long enough").name())

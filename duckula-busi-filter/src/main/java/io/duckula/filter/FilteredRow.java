@@ -1,0 +1,114 @@
+package io.duckula.filter;
+
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the target may see of a row. No accessor reaches the true value of a column that is masked or hidden.
+ *
+ * @param fields one for each column of {@code table}
+ * @param bare whether only the columns that place the row are present
+ */
+record FilteredRow(Table table, List<Field> fields, Row source, boolean bare) implements Row {
+    /**
+     * Where a shown column comes from.
+     *
+     * @param placing whether it is part of the key or the routing
+     */
+    record Field(int index, @Nullable Mask mask, boolean placing) {}
+
+    @Override
+    public boolean isPresent(int column) {
+        Field field = fields.get(column);
+        return (!bare || field.placing) && source.isPresent(field.index);
+    }
+
+    @Override
+    public boolean hasValue(int column) {
+        Field field = fields.get(column);
+        return (!bare || field.placing)
+                && (field.mask == null || field.mask.style() != Mask.Style.CLEAR)
+                && source.hasValue(field.index);
+    }
+
+    @Override
+    public void writeText(int column, ByteSink sink) {
+        if (isPlain(column)) {
+            source.writeText(index(column), sink);
+        } else {
+            sink.writeUtf8(text(column));
+        }
+    }
+
+    @Override
+    public String text(int column) {
+        if (!hasValue(column)) {
+            throw new IllegalStateException(table.columns().get(column).name() + " has no value");
+        }
+        Mask mask = fields.get(column).mask;
+        String text = source.text(index(column));
+        return mask == null ? text : mask.apply(text);
+    }
+
+    @Override
+    public byte[] bytes(int column) {
+        return isPlain(column) ? source.bytes(index(column)) : Row.super.bytes(column);
+    }
+
+    @Override
+    public long longValue(int column) {
+        return isPlain(column) ? source.longValue(index(column)) : Row.super.longValue(column);
+    }
+
+    @Override
+    public long labelNumber(int column) {
+        return isPlain(column) ? source.labelNumber(index(column)) : Row.super.labelNumber(column);
+    }
+
+    @Override
+    public double doubleValue(int column) {
+        return isPlain(column) ? source.doubleValue(index(column)) : Row.super.doubleValue(column);
+    }
+
+    @Override
+    public BigDecimal decimal(int column) {
+        return isPlain(column) ? source.decimal(index(column)) : Row.super.decimal(column);
+    }
+
+    @Override
+    public @Nullable Instant instant(int column) {
+        return isPlain(column) ? source.instant(index(column)) : Row.super.instant(column);
+    }
+
+    @Override
+    public @Nullable String exactLiteral(int column) {
+        return isPlain(column) ? source.exactLiteral(index(column)) : null;
+    }
+
+    @Override
+    public boolean sameValue(int column, Row other) {
+        return (other instanceof FilteredRow shown && isPlain(column) && shown.isPlain(column))
+                ? source.sameValue(index(column), shown.source)
+                : Row.super.sameValue(column, other);
+    }
+
+    private int index(int column) {
+        return fields.get(column).index;
+    }
+
+    /** Whether the column has a value, and it is the source's. */
+    private boolean isPlain(int column) {
+        return fields.get(column).mask == null && hasValue(column);
+    }
+
+    /** Names no value. */
+    @Override
+    public String toString() {
+        return "a filtered row of " + table.qualifiedName();
+    }
+}

@@ -1,9 +1,0 @@
-package io.duckula.filter;
-
-/** What conditions say of one image of a row. */
-enum Verdict {
-    IN,
-    OUT,
-    /** The image lacks a column that they need. */
-    UNKNOWN
-}

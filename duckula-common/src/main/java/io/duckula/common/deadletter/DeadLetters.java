@@ -1,0 +1,186 @@
+package io.duckula.common.deadletter;
+
+import io.duckula.common.JobCodes;
+import io.duckula.common.pipeline.BadRows;
+import io.duckula.common.pipeline.PipelineFailures;
+import io.duckula.common.pipeline.Redaction;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.serializer.Message;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One job's dead letters, a node each. They need no lock: a letter too many is harmless, and one is only removed in the
+ * state in which it was read. Safe from any thread.
+ */
+public final class DeadLetters {
+    /** The most that a job keeps. Its processes may pass it by one each. */
+    public static final int MAX_LETTERS = 1000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(DeadLetters.class);
+
+    /**
+     * A letter as it was read.
+     *
+     * @param order rises with each letter that is parked
+     */
+    public record Stored(String name, int revision, long order, DeadLetter letter) {}
+
+    private final ZooKeeperSession session;
+    private final String job;
+    private final String command;
+    private final String folder;
+    private final DeadLetterMasking concealment;
+
+    /** {@code kind} is the lower-case name, such as {@code task}. */
+    public DeadLetters(ZooKeeperSession session, String kind, String id) {
+        this(session, kind, id, DeadLetterMasking.NONE);
+    }
+
+    /** For whoever parks letters. */
+    public DeadLetters(ZooKeeperSession session, String kind, String id, DeadLetterMasking concealment) {
+        this.concealment = concealment;
+        this.session = session;
+        this.job = kind + "/" + id;
+        this.command = "duckula dead-letters " + kind + " " + id;
+        this.folder = session.layout().deadLetters(kind, id);
+    }
+
+    /** Does what {@link BadRows#park} describes. */
+    public void park(Change change, BadRowException reason) {
+        Optional<EncodedDeadLetter> envelope = change.operation() == Operation.DDL
+                ? Optional.empty()
+                : EncodedDeadLetter.of(concealment.of(change), PipelineFailures.key(change.row()), reason);
+        store(
+                envelope.orElseThrow(() -> new BadRowException(
+                        JobCodes.DEAD_LETTER_NOT_STORED,
+                        reason.problem() + " It cannot be parked: a dead letter holds a row of up to "
+                                + EncodedDeadLetter.MAX_BYTES + " bytes, or else the row's key.",
+                        reason.cure(),
+                        reason)),
+                reason);
+    }
+
+    /** Parks a message that cannot be read, and fails as {@link BadRows#park} does. */
+    public void park(Message message, String position, BadRowException reason) {
+        store(EncodedDeadLetter.of(message, position, reason, concealment::of), reason);
+    }
+
+    private void store(EncodedDeadLetter envelope, BadRowException reason) {
+        DeadLetter letter = envelope.letter();
+        String path = ZKPaths.makePath(folder, envelope.name());
+        session.call("park a dead letter of " + job, () -> {
+            Stat all = session.client().checkExists().forPath(folder);
+            if (all != null
+                    && all.getNumChildren() >= MAX_LETTERS
+                    && session.client().checkExists().forPath(path) == null) {
+                throw new BadRowException(
+                        JobCodes.DEAD_LETTER_NOT_STORED,
+                        reason.problem() + " It cannot be parked, because the job has " + MAX_LETTERS
+                                + " dead letters.",
+                        reason.cure() + " Then make room with '" + command + " --replay' or --discard.",
+                        reason);
+            }
+            return session.client()
+                    .create()
+                    .orSetData()
+                    .creatingParentsIfNeeded()
+                    .forPath(path, EncodedDeadLetter.STORED.write(letter));
+        });
+        LOG.warn(
+                "{} parked a dead letter: {} ({}) at {}. {}",
+                job,
+                letter.table().isEmpty() ? "a record" : letter.table(),
+                letter.key(),
+                letter.position(),
+                reason.code().label(reason.problem()));
+    }
+
+    /** Every letter, oldest first. */
+    public List<Stored> list() {
+        return session.children(folder).stream()
+                .map(this::read)
+                .flatMap(Optional::stream)
+                .sorted(Comparator.comparingLong(Stored::order))
+                .toList();
+    }
+
+    private Optional<Stored> read(String name) {
+        return session.call("read the dead letters of " + job, () -> {
+            try {
+                Stat stat = new Stat();
+                byte[] data = session.client().getData().storingStatIn(stat).forPath(ZKPaths.makePath(folder, name));
+                DeadLetter letter = EncodedDeadLetter.STORED.read(data, "the dead letter " + name + " of " + job);
+                return Optional.of(new Stored(name, stat.getVersion(), stat.getCzxid(), letter));
+            } catch (KeeperException.NoNodeException removedMeanwhile) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    /** Brings the letters that are stored under today's filters, which also migrates those of 4.0.0. */
+    public void concealStored() {
+        for (Stored stored : list()) {
+            DeadLetter concealed = conceal(stored.letter());
+            if (!concealed.equals(stored.letter())) {
+                session.call("mask a dead letter of " + job, () -> {
+                    try {
+                        session.client()
+                                .setData()
+                                .withVersion(stored.revision())
+                                .forPath(
+                                        ZKPaths.makePath(folder, stored.name()),
+                                        EncodedDeadLetter.STORED.write(concealed));
+                    } catch (KeeperException.BadVersionException | KeeperException.NoNodeException overtaken) {
+                        LOG.debug("The dead letter {} of {} was changed meanwhile.", stored.name(), job);
+                    }
+                    return stored;
+                });
+            }
+        }
+    }
+
+    private DeadLetter conceal(DeadLetter letter) {
+        ParkedChange change = letter.change();
+        ParkedMessage message = letter.message();
+        return new DeadLetter(
+                letter.table(),
+                letter.key(),
+                letter.position(),
+                letter.code() == null && change != null
+                        ? Redaction.of(letter.reason(), change.restore(change.table(Rule.of(Map.of()))))
+                        : letter.reason(),
+                letter.parkedAt(),
+                change == null ? null : concealment.of(change),
+                message == null ? null : concealment.of(message),
+                Objects.requireNonNullElse(letter.code(), JobCodes.BAD_ROW.toString()));
+    }
+
+    /** Removes a letter and returns true, unless the job has parked it again since it was read. */
+    public boolean remove(Stored stored) {
+        return session.call("remove a dead letter of " + job, () -> {
+            try {
+                session.client()
+                        .delete()
+                        .quietly()
+                        .withVersion(stored.revision())
+                        .forPath(ZKPaths.makePath(folder, stored.name()));
+                return true;
+            } catch (KeeperException.BadVersionException parkedAgain) {
+                return false;
+            }
+        });
+    }
+}

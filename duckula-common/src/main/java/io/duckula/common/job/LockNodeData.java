@@ -1,0 +1,42 @@
+package io.duckula.common.job;
+
+import io.duckula.common.zk.LockHolders;
+import io.duckula.common.zk.StoredJson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of a lock node: a {@link Contender}, and more.
+ *
+ * @param launch the id that the scheduler gave the process; null for one that was run by hand
+ * @param report only of a process that shares the job with others; it thereby goes when the process does
+ * @param protocol {@link LockHolders#PROTOCOL}; null for a process of 4.0.0
+ */
+record LockNodeData(
+        String host,
+        long pid,
+        String command,
+        @Nullable String http,
+        @Nullable String launch,
+        @Nullable StoredStatus report,
+        @Nullable Integer protocol) {
+    private static final StoredJson<LockNodeData> STORED = new StoredJson<>(LockNodeData.class, 1);
+
+    static LockNodeData read(byte[] data, JobNodes nodes) {
+        return STORED.read(data, "the lock of " + nodes.name());
+    }
+
+    static LockNodeData of(Contender contender, @Nullable StoredStatus report) {
+        return new LockNodeData(
+                contender.host(),
+                contender.pid(),
+                contender.command(),
+                contender.http(),
+                System.getenv(JobControl.LAUNCH_VARIABLE),
+                report,
+                LockHolders.PROTOCOL);
+    }
+
+    byte[] toBytes() {
+        return STORED.write(this);
+    }
+}

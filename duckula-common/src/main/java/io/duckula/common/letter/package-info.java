@@ -1,5 +1,0 @@
-/** Dead letters: the rows and records that a job has parked instead of stopping. Internal. */
-@NullMarked
-package io.duckula.common.letter;
-
-import org.jspecify.annotations.NullMarked;

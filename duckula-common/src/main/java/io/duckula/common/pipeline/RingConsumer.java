@@ -1,0 +1,159 @@
+package io.duckula.common.pipeline;
+
+import com.lmax.disruptor.AlertException;
+import com.lmax.disruptor.RingBuffer;
+import com.lmax.disruptor.Sequence;
+import com.lmax.disruptor.SequenceBarrier;
+import com.lmax.disruptor.TimeoutException;
+import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work of the pipeline's thread: it takes slots from the ring, prepares their changes and sends them. A batch is
+ * whatever has piled up by the time the receiver has room, so an idle pipeline adds no delay and a busy one sends large
+ * batches.
+ */
+final class RingConsumer<P> {
+    private final RingBuffer<RingSlot<P>> ring;
+    private final SequenceBarrier barrier;
+    private final Sequence consumed = new Sequence();
+    private final InFlightBytes backlog;
+    private final Sender<P> sender;
+    private final ChangePreparer preparer;
+    private final Limits limits;
+    private final @Nullable Rereader rereader;
+
+    /** What was looked up for the entries that come next. */
+    private final Deque<Rereader.Fresh> lookedUp = new ArrayDeque<>();
+
+    private PreparedBatch<P> prepared = new PreparedBatch<>();
+    private int nextEntry;
+    private boolean ended;
+
+    RingConsumer(
+            RingBuffer<RingSlot<P>> ring,
+            SequenceBarrier barrier,
+            InFlightBytes backlog,
+            Route route,
+            Sender<P> sender,
+            Limits limits) {
+        this.ring = ring;
+        this.barrier = barrier;
+        this.backlog = backlog;
+        this.sender = sender;
+        this.limits = limits;
+        this.rereader = route.rereader();
+        this.preparer = new ChangePreparer(route, this::pauseAfter);
+        ring.addGatingSequences(consumed);
+    }
+
+    /** Returns once the last slot is acknowledged. */
+    void run() throws InterruptedException, TimeoutException {
+        while (!ended) {
+            try {
+                barrier.waitFor(consumed.get() + 1);
+            } catch (AlertException changeFailed) {
+                barrier.clearAlert();
+                sender.awaitRoom();
+                continue;
+            }
+            // The first filling overlaps with the receiver's work; the second adds what came meanwhile.
+            fill();
+            sender.awaitRoom();
+            fill();
+            send();
+        }
+        sender.drain();
+        backlog.allDelivered();
+    }
+
+    private void fill() throws InterruptedException {
+        long published = ring.getCursor();
+        for (long sequence = consumed.get() + 1; sequence <= published; sequence++) {
+            RingSlot<P> slot = ring.get(sequence);
+            for (; nextEntry < slot.size(); nextEntry++) {
+                if (prepared.isFull(limits)) {
+                    return;
+                }
+                take(slot, nextEntry);
+            }
+            ended = slot.isLast();
+            nextEntry = 0;
+            long slotBytes = slot.bytes();
+            slot.reset();
+            consumed.set(sequence);
+            backlog.slotFreed(slotBytes);
+        }
+    }
+
+    private void take(RingSlot<P> slot, int entry) throws InterruptedException {
+        Change change = slot.change(entry);
+        if (change != null) {
+            try {
+                long lookedUpBytes = prepare(change, slot, entry);
+                preparer.moveTo(prepared, change, slot.bytes(entry), lookedUpBytes);
+                sender.preparationWorks();
+            } catch (RuntimeException | LinkageError failure) {
+                refuse(change, failure);
+            }
+            slot.dropChange(entry);
+        }
+        P position = slot.takePosition(entry);
+        if (position != null) {
+            prepared.position(position);
+        }
+        prepared.carry(slot.bytes(entry));
+    }
+
+    /** Returns the bytes that a look-up added. */
+    private long prepare(Change change, RingSlot<P> slot, int entry) throws InterruptedException {
+        if (rereader == null || !slot.isStale(entry)) {
+            preparer.prepare(change);
+            return 0;
+        }
+        while (lookedUp.isEmpty()) {
+            try {
+                lookedUp.addAll(rereader.reread(slot.staleFrom(entry)));
+            } catch (RetriableException outage) {
+                pauseAfter(outage);
+            }
+        }
+        Rereader.Fresh fresh = lookedUp.remove();
+        for (Change current : fresh.changes()) {
+            preparer.prepare(current);
+        }
+        return fresh.bytes();
+    }
+
+    private void refuse(Change change, Throwable failure) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        deliverEarlierChanges();
+        preparer.discard();
+        sender.refuse(change, PipelineFailures.explain(failure));
+    }
+
+    /** Delivering the earlier changes first means that the receiver is never retrying at the same time. */
+    private void pauseAfter(RetriableException outage) throws InterruptedException {
+        deliverEarlierChanges();
+        sender.preparationFailed(outage);
+    }
+
+    private void deliverEarlierChanges() throws InterruptedException {
+        send();
+        sender.drain();
+    }
+
+    private void send() throws InterruptedException {
+        if (!prepared.isBlank()) {
+            PreparedBatch<P> ready = prepared;
+            prepared = new PreparedBatch<>();
+            backlog.add(ready.addedBytes());
+            sender.send(ready);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.duckula.common.source;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.Source;
+import io.duckula.common.spec.OfflineSpec;
+import io.duckula.plugin.Finding;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's stream of changes, and its position in it. A method that takes a context writes through that, so its caller holds
+ * the task's lock.
+ */
+public interface TaskStream {
+    /** An earlier checkpoint; {@code note} is empty for one that time alone put into the history. */
+    record PastPosition(long recordedMillis, Position position, String note) {}
+
+    /** Whether the task can start or read on, good and bad. It changes nothing. */
+    List<Finding> check();
+
+    /** The source of one run of the task, which resumes from its checkpoint. */
+    Source<?> open(JobContext context);
+
+    /** The checkpoint, or null if the task has never started. */
+    @Nullable
+    Position position();
+
+    /** Oldest first. */
+    List<PastPosition> history();
+
+    /** Whether no server can be read on from the checkpoint, or there is none. */
+    boolean isLost();
+
+    /** Whether a failure with this code would come again at every start from the checkpoint, because of what the log holds. */
+    boolean isImpassable(String errorCode);
+
+    /** Moves the checkpoint to a position as it was typed, and returns it. Passing over changes raises a warning. */
+    Position move(String position, JobContext context);
+
+    /** Empty if the log itself describes the tables, so that nothing is tracked. */
+    default Optional<TrackedSchema> trackedSchema() {
+        return Optional.empty();
+    }
+
+    /** The source of an offline job, which sends log files through this task's rules. Only a type with {@link LogFiles} has it. */
+    Source<?> replay(OfflineSpec job, JobContext context);
+}

@@ -1,0 +1,19 @@
+package io.duckula.common.source.read;
+
+import io.duckula.common.SourceCodes;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.plugin.BadRowException;
+import org.jspecify.annotations.Nullable;
+
+/** The source has no table of the name that was to be read. */
+public final class MissingTableException extends BadRowException {
+    private static final long serialVersionUID = 1L;
+
+    public MissingTableException(TableName name, @Nullable Throwable cause) {
+        super(
+                SourceCodes.NO_TABLE,
+                "The source has no table " + name + ".",
+                "If it was dropped or renamed, take it out of the rules. Otherwise check the job's instance.",
+                cause);
+    }
+}

@@ -1,0 +1,66 @@
+package io.duckula.common.spec;
+
+import io.duckula.common.secret.Secret;
+import io.duckula.plugin.Place;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A spec that is well-formed, with where it was written. Its references and plugins are yet to be checked. */
+public final class ParsedSpec {
+    private final Spec spec;
+    private final Map<String, Object> members;
+    private final ParseContext reading;
+
+    private ParsedSpec(Spec spec, Map<String, Object> members, ParseContext reading) {
+        this.spec = spec;
+        this.members = members;
+        this.reading = reading;
+    }
+
+    /** Reads the members that the kind declares; null if the reading has faults. */
+    static @Nullable ParsedSpec read(Kind kind, String id, FieldReader members, ParseContext reading) {
+        Spec spec = kind.read(id, members);
+        Map<String, Object> kept = new LinkedHashMap<>(members.finish());
+        kept.keySet().removeAll(Set.of("kind", "id"));
+        return reading.faults().isEmpty() ? new ParsedSpec(spec, kept, reading) : null;
+    }
+
+    public Spec spec() {
+        return spec;
+    }
+
+    /** Where a member was written. */
+    public Place place(String member) {
+        return reading.place(member);
+    }
+
+    /** The form to store. This encrypts literal secrets, and so makes this machine's key if it needs one and has none. */
+    public SpecDocument document() {
+        return new SpecDocument(spec.key(), seal(members, Secret::sealed));
+    }
+
+    /** As {@link #document}, but it makes no key, and so must not be stored. */
+    public SpecDocument trialDocument() {
+        return new SpecDocument(spec.key(), seal(members, Secret::sealedOnTrial));
+    }
+
+    private static Map<String, Object> seal(Map<?, ?> tree, Function<Secret, String> sealer) {
+        Map<String, Object> sealed = new LinkedHashMap<>();
+        tree.forEach((name, value) -> sealed.put(String.valueOf(name), sealValue(value, sealer)));
+        return sealed;
+    }
+
+    private static Object sealValue(Object value, Function<Secret, String> sealer) {
+        if (value instanceof Map<?, ?> nested) {
+            return seal(nested, sealer);
+        }
+        if (value instanceof List<?> items) {
+            return items.stream().map(item -> sealValue(item, sealer)).toList();
+        }
+        return value instanceof Secret secret ? sealer.apply(secret) : value;
+    }
+}

@@ -1,0 +1,60 @@
+package io.duckula.dump.verify;
+
+import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Adds up a {@link VerifyResult}. One thread uses it. */
+final class VerifyCounter {
+    private static final int SAMPLE_PER_KIND = 10;
+
+    private final Map<Difference.Kind, Long> counts = new TreeMap<>();
+    private final List<Difference> sample = new ArrayList<>();
+    private long rows;
+    private long entries;
+    private long remaining;
+    private long ahead;
+
+    VerifyCounter() {
+        Stream.of(Difference.Kind.values()).forEach(kind -> counts.put(kind, 0L));
+    }
+
+    void compared(int moreRows) {
+        rows += moreRows;
+    }
+
+    void scanned(int moreEntries) {
+        entries += moreEntries;
+    }
+
+    void found(Difference difference) {
+        remaining++;
+        if (counts.merge(difference.kind(), 1L, Long::sum) <= SAMPLE_PER_KIND) {
+            sample.add(difference);
+        }
+    }
+
+    void repaired(int differences) {
+        remaining -= differences;
+    }
+
+    void leftAhead() {
+        ahead++;
+    }
+
+    VerifyResult verdict(List<Table> wholeTables) {
+        return new VerifyResult(
+                rows,
+                entries,
+                Collections.unmodifiableMap(new TreeMap<>(counts)),
+                sample.stream().sorted(Comparator.comparing(Difference::kind)).toList(),
+                remaining,
+                ahead,
+                wholeTables);
+    }
+}

@@ -1,0 +1,65 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.duckula</groupId>
+    <artifactId>duckula</artifactId>
+    <version>4.1.0</version>
+  </parent>
+
+  <artifactId>duckula-engine</artifactId>
+  <description>Assembles a job from its specs, and offers every operation behind one facade. Internal.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-dump-elasticsearch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-kafka-consumer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-task</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-sandbox</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-busi-filter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-plugin-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-json</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
+      <artifactId>duckula-serializer-protobuf3</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

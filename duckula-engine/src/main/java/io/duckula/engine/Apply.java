@@ -1,0 +1,167 @@
+package io.duckula.engine;
+
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.ParsedSpec;
+import io.duckula.common.spec.PluginSpec;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecParser;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.engine.code.OperationCodes;
+import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.preflight.ServerTimeZone;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Place;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Checks specs and stores them, all or none. An index is created first, and a job that is new or changed goes through its preflight. */
+public final class Apply {
+    private final EngineContext engine;
+    private final SpecStore store;
+    private final boolean preflight;
+
+    /** What was stored, or would be, in the order written. */
+    public record Result(List<SpecChange> changes, List<Finding> warnings) {}
+
+    /** An apply that leaves the jobs' preflight to its caller, or to their start. */
+    public Apply withoutPreflight() {
+        return new Apply(engine, false);
+    }
+
+    Apply(EngineContext engine, boolean preflight) {
+        this.engine = engine;
+        this.store = engine.specs();
+        this.preflight = preflight;
+    }
+
+    /**
+     * Applies every spec in the texts.
+     *
+     * @param dryRun whether to stop short of storing
+     * @throws RefusedException with every error that was found
+     */
+    public Result run(List<SpecText> texts, boolean dryRun) {
+        return run(texts, dryRun, stored -> {});
+    }
+
+    /** The same, unless {@code precondition} throws. No spec changes between what it is shown and the storing. */
+    public Result run(List<SpecText> texts, boolean dryRun, Consumer<Snapshot> precondition) {
+        SpecParser parsed = new SpecParser(store.secrets());
+        texts.forEach(text -> parsed.read(text.name(), text.yaml()));
+        if (parsed.drafts().isEmpty()) {
+            throw parsed.faults().isEmpty() ? noSpec(texts) : new RefusedException(parsed.faults());
+        }
+        while (true) {
+            Snapshot stored = store.snapshot();
+            precondition.accept(stored);
+            ProposedSpecs proposal = new ProposedSpecs(parsed, stored, store.secrets());
+            Plugins proposed = engine.plugins().registering(proposal.all(PluginSpec.class));
+            List<Finding> warnings = check(parsed, proposal, proposed);
+            List<SpecChange> changes = new ArrayList<>();
+            List<ParsedSpec> changed = new ArrayList<>();
+            for (ParsedSpec draft : parsed.drafts()) {
+                SpecDocument document = keepingZone(draft.trialDocument(), stored);
+                SpecChange change = SpecChange.between(stored.documents().get(document.key()), document);
+                changes.add(change);
+                if (change.effect() != SpecChange.Effect.UNCHANGED || isMigratedJob(document.key())) {
+                    changed.add(draft);
+                }
+            }
+            List<SpecDocument> onTrial = changed.stream()
+                    .map(draft -> keepingZone(draft.trialDocument(), stored))
+                    .toList();
+            warnings.addAll(checkKeys(stored, onTrial));
+            store.checkSize(onTrial);
+            IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, engine.with(proposed));
+            warnings.addAll(indexes.warnings());
+            if (preflight) {
+                warnings.addAll(
+                        new AppliedJobs(engine.with(proposed), changed, dryRun ? onTrial : toStore(changed, stored))
+                                .check());
+            }
+            if (!dryRun) {
+                indexes.run();
+            }
+            // A save fails only because someone else's succeeded; the specs are then checked against that.
+            if (dryRun || changed.isEmpty() || store.save(stored, toStore(changed, stored))) {
+                return new Result(List.copyOf(changes), List.copyOf(warnings));
+            }
+        }
+    }
+
+    private static List<SpecDocument> toStore(List<ParsedSpec> drafts, Snapshot stored) {
+        return drafts.stream()
+                .map(draft -> keepingZone(draft.document(), stored))
+                .toList();
+    }
+
+    private static SpecDocument keepingZone(SpecDocument applied, Snapshot stored) {
+        return ServerTimeZone.keep(applied, stored.documents().get(applied.key()));
+    }
+
+    /** Such a job has the mask that 4.0.0 called {@code hash}. Storing it again shows that its file has been brought up to date. */
+    private boolean isMigratedJob(SpecKey key) {
+        return key.kind().isJob() && store.isMigrated(key);
+    }
+
+    private static InvalidInputException noSpec(List<SpecText> texts) {
+        return new InvalidInputException(
+                "There is no spec in " + texts.stream().map(SpecText::name).collect(Collectors.joining(", ")) + ".",
+                "Each spec starts with lines such as 'kind: task' and 'id: users'.");
+    }
+
+    /** Returns the warnings. */
+    private List<Finding> check(SpecParser parsed, ProposedSpecs proposal, Plugins proposed) {
+        List<Finding> errors = new ArrayList<>(parsed.faults());
+        List<Finding> warnings = new ArrayList<>();
+        for (ParsedSpec draft : proposal.affected()) {
+            if (draft.spec() instanceof PluginSpec plugin) {
+                PluginChecks.refuseChange(plugin.id(), engine.plugins(), proposed, proposal.all(Spec.class))
+                        .forEach(fault -> errors.add(fault.at(draft.place("path"))));
+            }
+        }
+        for (ParsedSpec draft : parsed.drafts()) {
+            if (isMigratedJob(draft.spec().key()) && SpecStore.changesInMigration(draft.trialDocument())) {
+                errors.add(Finding.error(
+                                OperationCodes.HASH_RENAMED,
+                                "The mask hash now has a key, so it would give other values than those that 4.0.0 has sent for this job.",
+                                "Write sha256 to keep those values. To change to keyed ones, apply sha256 once and then hash.")
+                        .at(draft.place("filters")));
+            }
+        }
+        for (Finding finding : new SpecChecks(proposal, proposed).run()) {
+            (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
+        }
+        if (!errors.isEmpty()) {
+            throw new RefusedException(errors);
+        }
+        return warnings;
+    }
+
+    /** A job has one key, so a secret that arrives under a new one would stop jobs on the machines that have the old. */
+    private static List<Finding> checkKeys(Snapshot stored, List<SpecDocument> changed) {
+        Set<String> inUse = stored.documents().values().stream()
+                .flatMap(document -> keyIds(document).stream())
+                .collect(Collectors.toSet());
+        return changed.stream()
+                .filter(document -> !inUse.isEmpty() && !inUse.containsAll(keyIds(document)))
+                .map(document -> Finding.warning(
+                                OperationCodes.SECRET_KEYS_MIXED,
+                                "Its secrets are encrypted with another key than those already stored.",
+                                "Give every machine the same secret.key or DUCKULA_SECRET_KEY, and apply again.")
+                        .at(Place.of("", 0, document.key().toString(), "")))
+                .toList();
+    }
+
+    private static Set<String> keyIds(SpecDocument document) {
+        return Secrets.keyIds(document.members().toString());
+    }
+}

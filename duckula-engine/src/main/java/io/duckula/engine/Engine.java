@@ -1,0 +1,188 @@
+package io.duckula.engine;
+
+import io.duckula.common.Installation;
+import io.duckula.common.deadletter.DeadLetters;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.source.catalog.MetadataReader;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SpecStore.Snapshot;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.preflight.ServerTimeZone;
+import io.duckula.plugin.FatalException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * Every operation on specs and jobs. Commands, pages and the API all start here. An operation that has steps or options of its own
+ * is returned as an object, for one thread; the engine itself is safe from any.
+ *
+ * <p>A method that is given the key or id of a spec that does not exist throws {@link InvalidInputException}.
+ */
+public final class Engine {
+    private final EngineContext context;
+
+    public Engine(SpecStore specs, Plugins plugins, Installation installation) {
+        this(new EngineContext(specs, plugins, installation));
+    }
+
+    private Engine(EngineContext context) {
+        this.context = context;
+    }
+
+    /** The engine of an installation, with its plugins and those that the specs register. The session stays the caller's. */
+    public static Engine open(ZooKeeperSession session, Installation installation, Map<String, String> environment) {
+        SpecStore specs = new SpecStore(session, new Secrets(environment, installation.data()));
+        return new Engine(specs, Plugins.load(installation, specs), installation);
+    }
+
+    /** This engine as it would be if the documents were stored, for checks that must store nothing. */
+    public Engine assuming(Collection<SpecDocument> documents) {
+        return new Engine(context.assuming(documents));
+    }
+
+    public SpecStore specs() {
+        return context.specs();
+    }
+
+    public Plugins plugins() {
+        return context.plugins();
+    }
+
+    public Installation installation() {
+        return context.installation();
+    }
+
+    public Apply apply() {
+        return new Apply(context, true);
+    }
+
+    /** One spec, in the form that may be shown and applied again. */
+    public SpecDocument get(SpecKey key) {
+        return specs().document(key);
+    }
+
+    /** The specs of a kind, sorted by id. */
+    public List<SpecDocument> list(Kind kind) {
+        return specs().keys(kind).stream()
+                .map(specs()::find)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Deletes a spec with its state, unless another spec refers to it, or it is started or running. */
+    public void delete(SpecKey key) {
+        delete(key, stored -> {});
+    }
+
+    /** The same, unless {@code precondition} throws. No spec changes between what it is shown and the deletion. */
+    public void delete(SpecKey key, Consumer<Snapshot> precondition) {
+        new Delete(context).run(key, precondition);
+    }
+
+    public Check check() {
+        return new Check(context);
+    }
+
+    /** The status of every job that has a spec, sorted by kind and id. */
+    public List<JobStatus> status() {
+        return Kind.jobs().stream()
+                .flatMap(kind -> specs().keys(kind).stream())
+                .map(this::statusOrFailure)
+                .toList();
+    }
+
+    /** One job's damaged node must not hide the other jobs. */
+    private JobStatus statusOrFailure(SpecKey key) {
+        try {
+            return context.job(key).status();
+        } catch (FatalException unreadable) {
+            return JobStatus.unknown(key.kind().label(), key.id(), unreadable);
+        }
+    }
+
+    /** One job's status, warnings, state and lock. */
+    public StoredJob job(SpecKey key) {
+        specs().requireJob(key);
+        return context.job(key);
+    }
+
+    public Run run(SpecKey job) {
+        specs().requireJob(job);
+        return new Run(job, context);
+    }
+
+    public TaskHistory history(String task) {
+        return new TaskHistory(task, context);
+    }
+
+    /** Connects to the dump's target, and refuses one that cannot be read back. */
+    public Verify verify(String dump) {
+        return new Verify(dump, context);
+    }
+
+    public VerifyHistory verifyHistory(String dump) {
+        return new VerifyHistory(context.session(), dump);
+    }
+
+    public Resync resync(String task) {
+        return new Resync(task, context);
+    }
+
+    public Reindex reindex(String index) {
+        return new Reindex(index, context);
+    }
+
+    public IndexAliases aliases(String index) {
+        return new IndexAliases(index, context);
+    }
+
+    /** Reads the index's tables from its instances, and leaves the target alone. The index need not be stored. */
+    public IndexMapping mapping(IndexSpec index) {
+        return IndexMapping.generate(index, context);
+    }
+
+    public DeadLetters deadLetters(SpecKey job) {
+        specs().requireJob(job);
+        return new DeadLetters(context.session(), job.kind().label(), job.id());
+    }
+
+    public DeadLetterReplay replayDeadLetters(SpecKey job) {
+        specs().requireJob(job);
+        return new DeadLetterReplay(job, context);
+    }
+
+    /** Masks what an earlier release parked, also for the jobs that are not started again and so never do it themselves. */
+    public void maskDeadLetters() {
+        DeadLetterMigration.run(context);
+    }
+
+    /** Connects to an instance, to list its databases and tables. The caller closes the result. */
+    public MetadataReader metadata(String instance) {
+        return context.source(specs().get(InstanceSpec.class, instance)).metadata();
+    }
+
+    /** Stores the time zone of an instance's server in its spec, unless that has one. */
+    public void adoptTimeZone(String instance) {
+        ServerTimeZone.adopt(instance, context);
+    }
+
+    public BinlogFiles binlogs(String instance) {
+        return new BinlogFiles(instance, context);
+    }
+
+    public PluginFiles pluginFiles() {
+        return new PluginFiles(context);
+    }
+}

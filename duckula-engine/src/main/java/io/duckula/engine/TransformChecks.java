@@ -1,0 +1,78 @@
+package io.duckula.engine;
+
+import io.duckula.common.filter.Filter;
+import io.duckula.common.filter.RuleFilters;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.PluginChoice;
+import io.duckula.engine.transform.TableFilters;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.change.Rule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/**
+ * What an apply can tell of one job's filters and business plugins.
+ *
+ * @param report takes a finding and the member that it is about
+ */
+record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, Finding> report) {
+    void checkFilters(List<Filter> filters) {
+        for (int index = 0; index < filters.size(); index++) {
+            Filter filter = filters.get(index);
+            String member = "filters." + (index + 1);
+            String subject = "filter " + (index + 1) + " (" + filter.table() + "): ";
+            run(member, subject, () -> judge(filter));
+        }
+    }
+
+    void checkItems(Rules rules) {
+        for (Rule rule : rules.all()) {
+            run(
+                    "rules",
+                    rule + ": ",
+                    () -> RuleFilters.of(rule).stream()
+                            .flatMap(filter -> judge(filter).stream())
+                            .toList());
+        }
+    }
+
+    void checkPlugins(List<PluginChoice> choices) {
+        for (int index = 0; index < choices.size(); index++) {
+            PluginChoice choice = choices.get(index);
+            String member = "plugins." + (index + 1);
+            try {
+                Options options = choice.previewOptions();
+                for (Finding finding : plugins.business(choice.name()).validate(options)) {
+                    String option = finding.place().member();
+                    report.accept(option.isEmpty() ? member : member + "." + option, finding);
+                }
+            } catch (DuckulaException e) {
+                report.accept(member, Finding.error(e));
+            }
+        }
+    }
+
+    private List<Finding> judge(Filter filter) {
+        List<Finding> findings = new ArrayList<>(
+                plugins.business(TableFilters.PLUGIN).validate(Options.of(TableFilters.options(List.of(filter)))));
+        if (!hasInstance && filter.is("sql")) {
+            findings.add(Finding.error("A sql filter needs an instance to ask.", "Add the member instance."));
+        }
+        return findings;
+    }
+
+    private void run(String member, String subject, Supplier<List<Finding>> check) {
+        List<Finding> findings;
+        try {
+            findings = check.get();
+        } catch (DuckulaException e) {
+            findings = List.of(Finding.error(e));
+        }
+        findings.forEach(finding -> report.accept(member, finding.prefixed(subject)));
+    }
+}

@@ -1,0 +1,133 @@
+package io.duckula.engine;
+
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.zk.NodeReader;
+import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.dump.verify.Difference;
+import io.duckula.dump.verify.VerifyResult;
+import io.duckula.engine.repair.RepairResult;
+import io.duckula.plugin.DuckulaException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.data.Stat;
+import org.slf4j.LoggerFactory;
+
+/** The results of a dump's latest verifies and repairs, whoever ran them. While the last shows differences, the dump has a warning. */
+public final class VerifyHistory {
+    private static final String WARNING = "verify";
+    private static final int MOST_KEPT = 10;
+    private static final int MOST_LINES = 40;
+    private static final int LONGEST_LINE = 500;
+    private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
+
+    private final ZooKeeperSession session;
+    private final String dump;
+    private final String path;
+
+    /**
+     * One result.
+     *
+     * @param at when it ended, as an ISO instant
+     * @param counts by the label of each kind of difference
+     * @param remaining how many of those are not healed
+     * @param sample some of the differences, and the notes
+     */
+    public record Result(
+            String at, boolean repair, long rows, Map<String, Long> counts, long remaining, List<String> sample) {
+        static Result of(RepairResult outcome, boolean repair) {
+            VerifyResult verdict = Objects.requireNonNull(outcome.verdict());
+            Map<String, Long> counts = new LinkedHashMap<>();
+            Stream.of(Difference.Kind.values()).forEach(kind -> counts.put(kind.label(), verdict.count(kind)));
+            Stream<String> differences = verdict.sample().stream()
+                    .limit(MOST_LINES)
+                    .map(each -> each.kind().label() + " " + each.subject()
+                            + (each.detail().isEmpty() ? "" : ": " + each.detail()));
+            return new Result(
+                    Instant.now().toString(),
+                    repair,
+                    verdict.rows(),
+                    counts,
+                    verdict.remaining(),
+                    Stream.concat(differences, outcome.notes().stream().limit(MOST_LINES))
+                            .map(line -> line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line)
+                            .toList());
+        }
+
+        /** The differences that are certain and not healed. */
+        public long differing() {
+            return repair ? remaining : remaining - counts.getOrDefault(Difference.Kind.UNDECIDED.label(), 0L);
+        }
+    }
+
+    record Stored(List<Result> results) {}
+
+    public VerifyHistory(ZooKeeperSession session, String dump) {
+        this.session = session;
+        this.dump = dump;
+        this.path = session.layout().job(Kind.DUMP.label(), dump) + "/verifications";
+    }
+
+    /** Newest first. */
+    public List<Result> list() {
+        return list(session);
+    }
+
+    /** As {@link #list()}, from a copy of the nodes. */
+    public List<Result> list(NodeReader nodes) {
+        byte[] data = nodes.read(path);
+        return data == null || data.length == 0 ? List.of() : decode(data);
+    }
+
+    private List<Result> decode(byte[] data) {
+        return FORM.read(data, "the verify results of dump/" + dump).results();
+    }
+
+    /** A result that cannot be stored is still worth returning, so this only warns. */
+    void add(Result result) {
+        try {
+            boolean done = false;
+            while (!done && session.read(session.layout().spec(Kind.DUMP.label(), dump)) != null) {
+                session.ensure(path);
+                done = session.call("store the verify result of dump/" + dump, () -> tryToAdd(result));
+            }
+            announce(result);
+        } catch (DuckulaException e) {
+            LoggerFactory.getLogger(VerifyHistory.class).warn("{}", e.getMessage());
+        }
+    }
+
+    /** Nobody reads the output of a scheduled verify. One that leaves entries undecided proves nothing either way. */
+    private void announce(Result result) {
+        StoredJob job = new StoredJob(session, Kind.DUMP.label(), dump);
+        if (result.differing() > 0) {
+            job.warn(
+                    WARNING,
+                    "Differences at the last verify: " + result.differing() + ".",
+                    "Run `duckula verify " + dump + " --repair`.");
+        } else if (result.remaining() == 0) {
+            job.clearWarnings(WARNING);
+        }
+    }
+
+    private boolean tryToAdd(Result result) throws Exception {
+        try {
+            Stat node = new Stat();
+            byte[] before = session.client().getData().storingStatIn(node).forPath(path);
+            List<Result> results = Stream.concat(
+                            Stream.of(result), before.length == 0 ? Stream.empty() : decode(before).stream())
+                    .limit(MOST_KEPT)
+                    .toList();
+            session.client().setData().withVersion(node.getVersion()).forPath(path, FORM.write(new Stored(results)));
+            return true;
+        } catch (KeeperException.BadVersionException | KeeperException.NoNodeException overtaken) {
+            return false;
+        }
+    }
+}

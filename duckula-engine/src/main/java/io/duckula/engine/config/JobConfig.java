@@ -1,0 +1,139 @@
+package io.duckula.engine.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.filter.Filter;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.DumpSpec;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.OfflineSpec;
+import io.duckula.common.spec.OnBadRow;
+import io.duckula.common.spec.PluginChoice;
+import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.Spec;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.TaskSpec;
+import io.duckula.plugin.receiver.TargetKind;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's specs say about the way of its changes, whatever its kind.
+ *
+ * @param owner the job that keeps the target up to date: this one, or the task that it is based on
+ * @param instance null for a consumer that has none
+ * @param baseRules for a dump with rules of its own, its task's, whose filter items still apply; otherwise none
+ * @param serializer for the target; null if none is named
+ */
+public record JobConfig(
+        SpecKey owner,
+        @Nullable InstanceSpec instance,
+        MiddlewareSpec middleware,
+        Rules rules,
+        Rules baseRules,
+        @Nullable SerializerChoice serializer,
+        List<Filter> filters,
+        List<PluginChoice> plugins,
+        boolean legacyValues,
+        boolean keysAreUnique,
+        boolean parksBadRows) {
+    private static final Rules NO_RULES = Rules.parse("");
+
+    /** {@code used} holds the job's spec and all that it refers to. */
+    public static JobConfig of(SpecKey key, Map<SpecKey, Spec> used) {
+        JobSpec job = (JobSpec) requireNonNull(used.get(key));
+        if (job instanceof ConsumerSpec consumer) {
+            return new JobConfig(
+                    key,
+                    consumer.instance() == null ? null : find(used, InstanceSpec.class, consumer.instance()),
+                    find(used, MiddlewareSpec.class, consumer.middleware()),
+                    consumer.rules(),
+                    NO_RULES,
+                    consumer.targetSerializer(),
+                    consumer.filters(),
+                    consumer.plugins(),
+                    consumer.legacyValues(),
+                    consumer.keysAreUnique(),
+                    job.onBadRow() == OnBadRow.DEAD_LETTER);
+        }
+        if (job instanceof DumpSpec dump) {
+            return of(dump, dump.task() == null ? null : find(used, TaskSpec.class, dump.task()), used);
+        }
+        TaskSpec task = find(used, TaskSpec.class, job instanceof OfflineSpec offline ? offline.task() : key.id());
+        return new JobConfig(
+                task.key(),
+                find(used, InstanceSpec.class, task.instance()),
+                find(used, MiddlewareSpec.class, task.middleware()),
+                task.rules(),
+                NO_RULES,
+                task.serializer(),
+                task.filters(),
+                task.plugins(),
+                task.legacyValues(),
+                task.keysAreUnique(),
+                (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
+    }
+
+    private static JobConfig of(DumpSpec dump, @Nullable TaskSpec task, Map<SpecKey, Spec> used) {
+        String middleware = dump.middlewareGiven(task);
+        OnBadRow onBadRow = dump.onBadRow() != null || task == null ? dump.onBadRow() : task.onBadRow();
+        return new JobConfig(
+                task != null && task.middleware().equals(middleware) ? task.key() : dump.key(),
+                find(used, InstanceSpec.class, dump.instanceGiven(task)),
+                find(used, MiddlewareSpec.class, middleware),
+                dump.rulesGiven(task),
+                task == null || dump.rules() == null ? NO_RULES : task.rules(),
+                dump.serializerGiven(task),
+                dump.filtersGiven(task),
+                dump.pluginsGiven(task),
+                dump.legacyValuesGiven(task),
+                dump.keysAreUnique() || (task != null && task.keysAreUnique()),
+                onBadRow == OnBadRow.DEAD_LETTER);
+    }
+
+    /** This delivery with items set in each rule. */
+    public JobConfig withItems(Map<String, String> items) {
+        return new JobConfig(
+                owner,
+                instance,
+                middleware,
+                rules.withItems(items),
+                baseRules,
+                serializer,
+                filters,
+                plugins,
+                legacyValues,
+                keysAreUnique,
+                parksBadRows);
+    }
+
+    public static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {
+        return type.cast(requireNonNull(used.get(new SpecKey(Kind.of(type), id))));
+    }
+
+    /** Empty if the job has no instance. */
+    public String instanceId() {
+        return instance == null ? "" : instance.id();
+    }
+
+    /** How the target keeps this job's rows. One rule that turns versions off takes their protection away. */
+    public TargetKind targetKind(Plugins installed) {
+        TargetKind kind = installed.receiver(middleware.type()).targetKind();
+        boolean unversioned = rules.all().stream().anyMatch(rule -> "off".equals(rule.item("versioning")));
+        return kind == TargetKind.VERSIONED && unversioned ? TargetKind.KEYED : kind;
+    }
+
+    /** Whether this job may write the topic that a consumer reads from the given cluster. */
+    public boolean feeds(ConsumerSpec consumer, MiddlewareSpec kafka) {
+        return middleware.isSameTarget(kafka)
+                && rules.all().stream()
+                        .map(rule -> rule.item("topic"))
+                        .anyMatch(topic -> topic == null || topic.contains("{") || topic.equals(consumer.topic()));
+    }
+}

@@ -1,0 +1,5 @@
+/** The operations that every front end calls. They return values and print nothing. Internal. */
+@NullMarked
+package io.duckula.engine;
+
+import org.jspecify.annotations.NullMarked;

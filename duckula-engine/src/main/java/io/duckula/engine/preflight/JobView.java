@@ -1,0 +1,198 @@
+package io.duckula.engine.preflight;
+
+import io.duckula.common.index.DeclaredIndex;
+import io.duckula.common.index.JobIndexes;
+import io.duckula.common.job.LocalJob;
+import io.duckula.common.pipeline.PluginCalls;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.source.catalog.Catalog;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.source.read.TableSelection;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SerializerChoice;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.text.UserInput;
+import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.config.JobConfig;
+import io.duckula.engine.transform.LookupContext;
+import io.duckula.engine.transform.Transforms;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.Options;
+import io.duckula.plugin.business.Transformer;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Location;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.ReceiverPlugin;
+import io.duckula.plugin.serializer.SerializerPlugin;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One job as the preflight sees it: what it makes of a table, and where its target keeps the result. */
+final class JobView {
+    private final EngineContext engine;
+    private final JobSpec spec;
+    private final JobConfig config;
+    private final Map<String, DuckulaException> outOfReach = new HashMap<>();
+    private @Nullable JobIndexes indexes;
+
+    JobView(JobSpec spec, JobConfig config, EngineContext engine) {
+        this.engine = engine;
+        this.spec = spec;
+        this.config = config;
+    }
+
+    SpecKey key() {
+        return spec.key();
+    }
+
+    JobSpec spec() {
+        return spec;
+    }
+
+    JobConfig config() {
+        return config;
+    }
+
+    Plugins plugins() {
+        return engine.plugins();
+    }
+
+    boolean is(Kind kind) {
+        return spec.kind() == kind;
+    }
+
+    @Nullable
+    Rule ruleOf(TableName name) {
+        return config.rules().match(name.database(), name.table());
+    }
+
+    JobIndexes indexes() {
+        if (indexes == null) {
+            indexes = new JobIndexes(
+                    engine.specs(), config.rules(), config.middleware().id());
+        }
+        return indexes;
+    }
+
+    /** No row that the preflight masks is sent, and it must store nothing, so it does without the real key of the mask hash. */
+    Transforms transforms() {
+        return new Transforms(
+                config, indexes().all().stream().map(DeclaredIndex::spec).toList(), engine.plugins(), () -> "stand-in");
+    }
+
+    boolean hasFilters() {
+        return Transforms.allFilters(config).findAny().isPresent();
+    }
+
+    /** Begins a round of checks, which the caller closes. An offline job reads files, and so waits for no instance. */
+    SourceConnections instances() {
+        return new SourceConnections(is(Kind.OFFLINE) ? "" : config.instanceId(), outOfReach, engine);
+    }
+
+    /** A context for the job's plugins, whose counters and warnings reach nobody. The caller closes it. */
+    LookupContext context() {
+        InstanceSpec instance = config.instance();
+        return new LookupContext(
+                new LocalJob("check").context(),
+                instance == null
+                        ? null
+                        : engine.source(instance).unversioned().queries().orElse(null));
+    }
+
+    /** The tables of a catalog that the job reads, as its source hands them out. */
+    List<Table> tablesIn(Catalog catalog, ZoneId zone) {
+        List<Table> tables = new ArrayList<>();
+        catalog.tables().forEach((name, schema) -> {
+            Rule rule = ruleOf(name);
+            if (rule != null) {
+                Table table = schema.toTable(name, rule, zone);
+                tables.add(is(Kind.DUMP) ? narrow(table) : table);
+            }
+        });
+        return tables;
+    }
+
+    private static Table narrow(Table table) {
+        Set<String> needed =
+                TableSelection.of(TableName.of(table), table.rule()).request().columns();
+        List<Integer> kept = IntStream.range(0, table.columns().size())
+                .filter(column -> needed.isEmpty()
+                        || table.key().contains(column)
+                        || needed.contains(table.columns().get(column).name().toLowerCase(Locale.ROOT)))
+                .boxed()
+                .toList();
+        return table.toBuilder()
+                .columns(kept.stream().map(table.columns()::get).toList())
+                .key(table.key().stream().map(kept::indexOf).toList())
+                .build();
+    }
+
+    /** The tables as the filters leave them, which is how they pass DDL on. */
+    List<Table> filtered(List<Table> tables) {
+        if (!hasFilters()) {
+            return tables;
+        }
+        SchemaChange creation = SchemaChange.of(SchemaChange.Kind.CREATE, "", null);
+        try (LookupContext context = context();
+                Transformer filters = transforms().openFilters(context)) {
+            return tables.stream()
+                    .map(table -> Change.ofDdl(table, creation, Origin.of(0, "", ""), Change.NO_VERSION))
+                    .map(ddl -> Transforms.pass(ddl, List.of(filters)).get(0).table())
+                    .toList();
+        }
+    }
+
+    List<Finding> checkTarget(List<Table> tables) {
+        ReceiverPlugin receiver = receiver(config.instanceId());
+        return PluginCalls.call(
+                receiver, () -> receiver.check(config.middleware().options(), tables));
+    }
+
+    /** Those of the tables whose rows replace others in the target, each with its location. */
+    List<LocatedTable> locate(List<Table> tables) {
+        if (tables.isEmpty()) {
+            return List.of();
+        }
+        ReceiverPlugin receiver = receiver(config.instanceId());
+        SerializerChoice choice = SerializerChoice.sentTo(receiver.payload(), config.serializer());
+        Function<Table, @Nullable Location> recordKeys = table -> null;
+        if (choice != null) {
+            SerializerPlugin format = engine.plugins().serializer(choice.name());
+            Options options = choice.options();
+            recordKeys = table -> format.recordKey(options, table);
+        }
+        List<@Nullable Location> locations = receiver.locate(config.middleware().options(), tables, recordKeys);
+        List<LocatedTable> located = new ArrayList<>();
+        for (int index = 0; index < tables.size(); index++) {
+            Location location = locations.get(index);
+            if (location != null) {
+                located.add(new LocatedTable(tables.get(index), location));
+            }
+        }
+        return located;
+    }
+
+    private ReceiverPlugin receiver(String instance) {
+        return indexes().bind(engine.plugins().receiver(config.middleware().type()), instance);
+    }
+
+    /** Whether the job's middleware marks its writes, so that they do not come back. */
+    boolean isActiveActive() {
+        return config.middleware().settings().keySet().stream()
+                .anyMatch(name -> UserInput.fold(name).equals("activeactive"));
+    }
+}

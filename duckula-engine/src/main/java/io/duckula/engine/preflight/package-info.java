@@ -1,0 +1,5 @@
+/** What stops a job before it writes a wrong row, loses one or leaks one. Jobs, {@code apply} and {@code check} all run it. */
+@NullMarked
+package io.duckula.engine.preflight;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,144 @@
+package io.duckula.engine.repair;
+
+import io.duckula.engine.code.OperationCodes;
+import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.transform.LookupContext;
+import io.duckula.engine.transform.Transforms;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Makes of a row what its jobs write, for commands that compare or rebuild a target. A row may have several ways there, each
+ * through one job, or through a task and a consumer. It is written as on the first way that lets it through.
+ */
+final class WrittenRows implements Transformer {
+    private final EngineContext engine;
+    private final Function<Table, List<List<Transforms>>> findWays;
+    private final PluginContext context;
+    private final TableCache<List<Way>> ways = new TableCache<>(this::open);
+    private final Map<Transforms, List<Transformer>> opened = new HashMap<>();
+    private final List<LookupContext> lookups = new ArrayList<>();
+
+    /**
+     * The transformers on one way.
+     *
+     * @param placing the columns that say where a row is
+     */
+    private record Way(List<Transformer> stages, List<String> placing, boolean hasPlugins) {}
+
+    /** {@code findWays} gives the jobs on each way of a table, in order; at least one way, which may be empty. */
+    WrittenRows(Function<Table, List<List<Transforms>>> findWays, EngineContext engine, PluginContext context) {
+        this.engine = engine;
+        this.findWays = findWays;
+        this.context = context;
+    }
+
+    @Override
+    public void transform(Change change, Consumer<Change> output) {
+        List<Change> removals = List.of();
+        for (Way way : ways.get(change.table())) {
+            List<Change> results = Transforms.pass(change, way.stages);
+            if (way.hasPlugins && change.operation() == Operation.READ) {
+                requireSamePlace(change, results, way.placing);
+            }
+            if (results.stream().anyMatch(result -> result.operation() != Operation.DELETE)) {
+                results.forEach(output);
+                return;
+            }
+            removals = removals.isEmpty() ? results : removals;
+        }
+        removals.forEach(output);
+    }
+
+    /** An entry that is not where its row says would be taken for an orphan, and a repair would delete it. */
+    private static void requireSamePlace(Change read, List<Change> results, List<String> placing) {
+        if (results.size() > 1 || !results.stream().allMatch(result -> isInPlace(read.row(), result, placing))) {
+            throw new FatalException(
+                    OperationCodes.VERIFY_IMPOSSIBLE,
+                    "A business plugin turns a row of " + read.table().qualifiedName()
+                            + " into several, or changes its key or table, so its entries cannot be traced to the source.",
+                    "Load this target with a dump instead.");
+        }
+    }
+
+    private static boolean isInPlace(Row source, Change result, List<String> placing) {
+        Table table = result.table();
+        Row row = result.after();
+        return row != null
+                && table.qualifiedName().equals(source.table().qualifiedName())
+                && table.rule().items().equals(source.table().rule().items())
+                && keyNames(table).equals(keyNames(source.table()))
+                && placing.stream()
+                        .allMatch(name -> table.indexOf(name) >= 0
+                                && Objects.equals(
+                                        row.textOrNull(table.indexOf(name)),
+                                        source.textOrNull(source.table().indexOf(name))));
+    }
+
+    private static List<String> keyNames(Table table) {
+        return table.key().stream()
+                .map(column -> table.columns().get(column).name())
+                .toList();
+    }
+
+    /** A dump mostly does what its task does, and asking both would double the queries. */
+    private List<Way> open(Table table) {
+        List<List<List<Object>>> seen = new ArrayList<>();
+        List<Way> distinct = new ArrayList<>();
+        for (List<Transforms> jobs : findWays.apply(table)) {
+            List<List<Object>> effects = jobs.stream()
+                    .map(job -> List.of(
+                            job.filters().optionsFor(table),
+                            job.config().plugins(),
+                            job.config().instanceId()))
+                    .toList();
+            if (!seen.contains(effects)) {
+                seen.add(effects);
+                distinct.add(way(jobs, table));
+            }
+        }
+        return distinct;
+    }
+
+    private Way way(List<Transforms> jobs, Table table) {
+        return new Way(
+                jobs.stream()
+                        .flatMap(job -> opened.computeIfAbsent(job, this::start).stream())
+                        .toList(),
+                Stream.concat(
+                                keyNames(table).stream(),
+                                jobs.stream().flatMap(job -> job.filters().routing(table).stream()))
+                        .toList(),
+                jobs.stream().anyMatch(job -> !job.config().plugins().isEmpty()));
+    }
+
+    private List<Transformer> start(Transforms job) {
+        LookupContext own =
+                new LookupContext(context, engine.queries(job.config().instance()));
+        lookups.add(own);
+        return job.open(own);
+    }
+
+    @Override
+    public void close() {
+        try {
+            opened.values().forEach(Transforms::close);
+        } finally {
+            lookups.forEach(LookupContext::close);
+        }
+    }
+}

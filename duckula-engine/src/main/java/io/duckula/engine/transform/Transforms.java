@@ -1,0 +1,100 @@
+package io.duckula.engine.transform;
+
+import io.duckula.common.filter.Filter;
+import io.duckula.common.filter.RuleFilters;
+import io.duckula.common.job.Destination;
+import io.duckula.common.pipeline.PluginCalls;
+import io.duckula.common.pipeline.Route;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.spec.IndexSpec;
+import io.duckula.common.spec.PluginChoice;
+import io.duckula.engine.config.JobConfig;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.BusinessPlugin;
+import io.duckula.plugin.business.Transformer;
+import io.duckula.plugin.change.Change;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Opens what a job does to its changes: first its filters, then the user's plugins in the order written. */
+public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plugins, Supplier<String> hashKey) {
+    /** The filters of the job's spec and of all its rules. */
+    public static Stream<Filter> allFilters(JobConfig config) {
+        return Stream.concat(
+                config.filters().stream(),
+                Stream.of(config.baseRules(), config.rules())
+                        .flatMap(rules -> rules.all().stream())
+                        .flatMap(rule -> RuleFilters.of(rule).stream()));
+    }
+
+    /** Whether a filter holds back some operation, so that the target is not meant to equal the source. */
+    public static boolean omitsOperations(JobConfig config) {
+        return allFilters(config)
+                .filter(filter -> filter.is("opttype"))
+                .map(filter -> filter.value().toLowerCase(Locale.ROOT))
+                .anyMatch(kept -> !Stream.of("insert", "update", "delete").allMatch(kept::contains));
+    }
+
+    /** The caller closes them. */
+    public List<Transformer> open(PluginContext context) {
+        List<Transformer> opened = new ArrayList<>();
+        try {
+            if (allFilters(config).findAny().isPresent()) {
+                opened.add(openFilters(context));
+            }
+            for (PluginChoice choice : config.plugins()) {
+                BusinessPlugin plugin = plugins.business(choice.name());
+                opened.add(PluginCalls.call(plugin, () -> plugin.create(choice.options(), context)));
+            }
+            return opened;
+        } catch (RuntimeException e) {
+            close(opened);
+            throw e;
+        }
+    }
+
+    /** The filters alone, which the caller closes. */
+    public Transformer openFilters(PluginContext context) {
+        String key = allFilters(config).anyMatch(filter -> filter.isMask("hash")) ? hashKey.get() : "";
+        return new FilterDispatch(filters(), key, plugins.business(TableFilters.PLUGIN), context);
+    }
+
+    public TableFilters filters() {
+        return new TableFilters(config, indexes);
+    }
+
+    /** A target that has no transformers yet, with these. */
+    public Destination before(Destination target) {
+        return context -> {
+            List<Transformer> opened = open(context);
+            try {
+                Route route = target.open(context);
+                for (Transformer transformer : opened) {
+                    route = route.followedBy(transformer);
+                }
+                return route;
+            } catch (RuntimeException e) {
+                close(opened);
+                throw e;
+            }
+        };
+    }
+
+    /** What comes out of the last stage. */
+    public static List<Change> pass(Change change, List<Transformer> stages) {
+        List<Change> changes = List.of(change);
+        for (Transformer stage : stages) {
+            List<Change> next = new ArrayList<>(1);
+            changes.forEach(each -> stage.transform(each, next::add));
+            changes = next;
+        }
+        return changes;
+    }
+
+    public static void close(List<Transformer> transformers) {
+        transformers.forEach(transformer -> PluginCalls.run(transformer, transformer::close));
+    }
+}

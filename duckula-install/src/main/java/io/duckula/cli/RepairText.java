@@ -1,0 +1,46 @@
+package io.duckula.cli;
+
+import io.duckula.dump.verify.Difference;
+import io.duckula.dump.verify.VerifyResult;
+import io.duckula.engine.repair.RepairResult;
+import java.io.PrintWriter;
+import java.util.stream.Collectors;
+
+/** Prints what a comparison or a repair found. */
+final class RepairText {
+    /** The exit code while the target differs from the source. */
+    static final int DIFFERENCES = 3;
+
+    private RepairText() {}
+
+    static void print(RepairResult result, boolean repaired, PrintWriter out) {
+        VerifyResult verdict = result.verdict();
+        if (verdict != null) {
+            verdict.sample()
+                    .forEach(each -> out.println(StatusTable.oneLine(each.kind().label() + " " + each.subject()
+                            + (each.detail().isEmpty() ? "" : ": " + each.detail()))));
+            if (verdict.found() > verdict.sample().size()) {
+                out.println("and " + (verdict.found() - verdict.sample().size()) + " more");
+            }
+            out.println("Compared " + verdict.rows() + " rows and " + verdict.entries() + " entries: " + counts(verdict)
+                    + ".");
+            if (repaired && verdict.found() > 0) {
+                out.println(
+                        verdict.remaining() == 0
+                                ? "All are repaired."
+                                : verdict.remaining() + " could not be repaired.");
+            }
+        }
+        result.cleared().forEach(warning -> out.println("cleared " + StatusTable.oneLine(warning)));
+        result.notes().forEach(out::println);
+    }
+
+    private static String counts(VerifyResult verdict) {
+        return verdict.found() == 0
+                ? "no differences"
+                : verdict.counts().entrySet().stream()
+                        .filter(count -> count.getKey() != Difference.Kind.UNDECIDED || count.getValue() > 0)
+                        .map(count -> count.getValue() + " " + count.getKey().label())
+                        .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,57 @@
+package io.duckula.ops.catalog;
+
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.ParsedSpec;
+import io.duckula.common.spec.SpecParser;
+import io.duckula.engine.Engine;
+import io.duckula.engine.SpecText;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.scheduler.Fleet;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Connection tests and preflight of specs that are not stored yet. It changes nothing. */
+public final class DraftCheck {
+    private final Engine engine;
+
+    public DraftCheck(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * What {@code check} would find after the text was applied.
+     *
+     * @throws io.duckula.engine.RefusedException if it could not be applied
+     */
+    public List<Finding> run(SpecText text) {
+        List<Finding> findings = new ArrayList<>(
+                engine.apply().withoutPreflight().run(List.of(text), true).warnings());
+        List<ParsedSpec> drafts = new SpecParser(engine.specs().secrets())
+                .read(text.name(), text.yaml())
+                .drafts();
+        Engine assumed =
+                engine.assuming(drafts.stream().map(ParsedSpec::document).toList());
+        for (ParsedSpec draft : drafts) {
+            // The dry run has judged an index against its target, and check would only add that it is not there yet.
+            if (draft.spec().kind() == Kind.INDEX) {
+                findings.add(Finding.ok("The index " + draft.spec().id() + " can take its tables."));
+                continue;
+            }
+            if (draft.spec().kind() == Kind.SERVER) {
+                findings.addAll(new Fleet(assumed.specs(), engine.installation())
+                        .check(draft.spec().id()));
+                continue;
+            }
+            try {
+                findings.addAll(assumed.check()
+                        .run(
+                                draft.spec().key(),
+                                drafts.stream().noneMatch(each -> each.spec().kind() == Kind.INDEX)));
+            } catch (DuckulaException e) {
+                findings.add(Finding.error(e));
+            }
+        }
+        return findings;
+    }
+}

@@ -1,5 +1,0 @@
-/** What verify, resync and reindex share: who feeds a target, what they write, and which warnings a repair settles. Internal. */
-@NullMarked
-package io.duckula.ops.heal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs jobs in a Kubernetes cluster, each as a Helm release. Internal. */
-@NullMarked
-package io.duckula.ops.launch.helm;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Detached processes on the console's own machine. Internal. */
-@NullMarked
-package io.duckula.ops.launch.local;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Starts and stops jobs on servers, detached from the console. Internal. */
-@NullMarked
-package io.duckula.ops.launch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package io.duckula.ops.monitor;
+
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.Warning;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.scheduler.JobPlan;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job at a glance.
+ *
+ * @param rate changes a second; null while unknown or not running
+ * @param differing what the last verify of a dump left unhealed
+ * @param troubles each with a text that explains it, worst first
+ */
+public record JobSummary(
+        SpecKey key,
+        JobEndpoints route,
+        JobStatus status,
+        JobPlan plan,
+        @Nullable Double rate,
+        long differing,
+        SortedMap<Trouble, String> troubles) {
+
+    /** Troubled jobs, worst first; then those at work; then the rest. */
+    static final Comparator<JobSummary> BY_URGENCY = Comparator.comparing(
+                    JobSummary::worst, Comparator.nullsLast(Comparator.<Trouble>naturalOrder()))
+            .thenComparing(flow -> !flow.status.state().isLive())
+            .thenComparing(JobSummary::key);
+
+    static JobSummary of(
+            SpecKey key,
+            JobEndpoints route,
+            JobStatus reported,
+            JobPlan plan,
+            @Nullable Double rate,
+            long differing,
+            Duration allowedLag) {
+        JobStatus status = plan.explain(reported);
+        SortedMap<Trouble, String> troubles = new TreeMap<>();
+        String error = status.describeError();
+        if (error != null) {
+            troubles.put(Trouble.FAILURE, error);
+        }
+        Long lagMs = status.lagMs();
+        boolean follows = key.kind() == Kind.TASK || key.kind() == Kind.CONSUMER;
+        if (follows && lagMs != null && lagMs > allowedLag.toMillis()) {
+            troubles.put(Trouble.LAG, "It is " + lagMs / 1000 + " s behind its source.");
+        }
+        long letters = status.counts().getOrDefault(JobStatus.DEAD_LETTERS, 0L);
+        if (!status.warnings().isEmpty()) {
+            Warning first = status.warnings().get(0);
+            troubles.put(Trouble.DRIFT, "[" + first.key() + "] " + first.message() + " " + first.cure());
+        } else if (letters > 0) {
+            troubles.put(Trouble.DRIFT, "Dead letters: " + letters + ". Cure their cause, then replay them.");
+        } else if (differing > 0) {
+            troubles.put(Trouble.DRIFT, "Differences at the last verify: " + differing + ". Repair them.");
+        }
+        return new JobSummary(key, route, status, plan, rate, differing, Collections.unmodifiableSortedMap(troubles));
+    }
+
+    public @Nullable Trouble worst() {
+        return troubles.isEmpty() ? null : troubles.firstKey();
+    }
+
+    /** The state's label, or {@code waiting} for a job that was started and has no process yet. */
+    public String state() {
+        boolean atRest = status.state() == JobState.STOPPED || status.state() == JobState.FINISHED;
+        return plan.started() && atRest ? "waiting" : status.state().label();
+    }
+
+    public long deadLetters() {
+        return status.counts().getOrDefault(JobStatus.DEAD_LETTERS, 0L);
+    }
+
+    /** Whether each word is somewhere in what describes the job, in any letter case. */
+    public boolean matches(String words) {
+        String text = String.join(
+                        "\n",
+                        key.toString(),
+                        state(),
+                        route.source(),
+                        route.reads(),
+                        route.target(),
+                        String.join(" ", route.writes()),
+                        route.remark(),
+                        Objects.toString(status.host(), ""))
+                .toLowerCase(Locale.ROOT);
+        return Stream.of(words.toLowerCase(Locale.ROOT).split("(?U)\\s+")).allMatch(text::contains);
+    }
+}

@@ -1,0 +1,62 @@
+package io.duckula.ops.monitor;
+
+import io.duckula.common.job.JobStatus;
+import io.duckula.plugin.change.Operation;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One job's rate and lag over the last quarter of an hour. Safe from any thread. */
+public final class RateHistory {
+    static final Duration STEP = Duration.ofSeconds(5);
+    static final int MOST_SAMPLES = 180;
+
+    private final Deque<Sample> samples = new ArrayDeque<>();
+    private long changes;
+    private @Nullable Long pid;
+
+    /** {@code rate} is in changes a second. A value is null if it was unknown, or the job was not running. */
+    public record Sample(
+            long atMillis, @Nullable Double rate, @Nullable Long lagMs) {}
+
+    /** The changes that the job's current or last process has delivered. */
+    public static long changes(JobStatus status) {
+        return Stream.of(Operation.values())
+                .mapToLong(operation ->
+                        status.counts().getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
+                .sum();
+    }
+
+    /** Takes a sample if one is due. */
+    synchronized void record(long nowMillis, JobStatus status) {
+        Sample last = samples.peekLast();
+        if (last != null && Math.abs(nowMillis - last.atMillis) < STEP.toMillis()) {
+            return;
+        }
+        long now = changes(status);
+        Double rate = null;
+        // Each process counts from zero, so counts of two cannot be compared.
+        if (last != null && pid != null && pid.equals(status.pid()) && now >= changes && nowMillis > last.atMillis) {
+            rate = (now - changes) * 1000.0 / (double) (nowMillis - last.atMillis);
+        }
+        changes = now;
+        pid = status.pid();
+        samples.addLast(new Sample(nowMillis, rate, status.lagMs()));
+        if (samples.size() > MOST_SAMPLES) {
+            samples.removeFirst();
+        }
+    }
+
+    synchronized @Nullable Double rate() {
+        return samples.isEmpty() ? null : samples.getLast().rate;
+    }
+
+    /** Oldest first. */
+    public synchronized List<Sample> samples() {
+        return List.copyOf(samples);
+    }
+}

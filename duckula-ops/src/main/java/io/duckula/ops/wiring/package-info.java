@@ -1,5 +1,0 @@
-/** Builds the parts of a job from its stored specs: source, filters, look-ups and destination. Internal. */
-@NullMarked
-package io.duckula.ops.wiring;
-
-import org.jspecify.annotations.NullMarked;

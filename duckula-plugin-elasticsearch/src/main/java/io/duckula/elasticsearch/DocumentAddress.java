@@ -1,0 +1,10 @@
+package io.duckula.elasticsearch;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a document is within an index.
+ *
+ * @param routing the id of a child's parent; otherwise null
+ */
+record DocumentAddress(String id, @Nullable String routing) {}

@@ -1,0 +1,198 @@
+package io.duckula.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.Location;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** How the rows of one table become the documents of one concrete index. Immutable. */
+final class DocumentLayout {
+    private final String index;
+    private final String writeName;
+    private final int shards;
+    private final boolean versioned;
+    private final @Nullable Relation relation;
+    private final List<Integer> key;
+    private final List<Integer> foreignKey;
+    private final DocumentIds ids;
+    private final DocumentIds parentIds;
+    private final DocumentWriter documents;
+
+    /**
+     * Lays a table out.
+     *
+     * @param fields the index's mappings by field name; a column without one is left out
+     */
+    DocumentLayout(
+            Table table,
+            SearchRule rule,
+            ConcreteIndex live,
+            @Nullable Relation relation,
+            Map<String, JsonNode> fields,
+            String instance) {
+        boolean child = relation != null && relation.isChild();
+        String before = live.documentId().before(table, instance);
+        String after = live.documentId().after(table, instance);
+        this.index = live.name();
+        this.writeName = live.writeName();
+        this.shards = live.shards();
+        this.versioned = rule.versioned();
+        this.relation = relation;
+        this.key = key(table, rule, child);
+        this.foreignKey = relation == null ? List.of() : columns(table, relation.foreignKey(), "foreign key");
+        this.parentIds = new DocumentIds("", before, after, relation == null ? List.of() : relation.childPrefixes());
+        this.ids = relation != null && child
+                ? new DocumentIds(Relation.tableOf(relation.name()) + ":", before, after, List.of())
+                : parentIds;
+        this.documents = new DocumentWriter(table, fields, relation);
+    }
+
+    /** One rule covers a parent and its children, so a child that lacks the rule's key keeps its own. */
+    static List<Integer> key(Table table, SearchRule rule, boolean child) {
+        if (!rule.key().isEmpty() && (!child || rule.key().stream().allMatch(name -> table.indexOf(name) >= 0))) {
+            return columns(table, rule.key(), "rule's key");
+        }
+        if (table.key().isEmpty()) {
+            throw new FatalException(
+                    SearchCodes.COLUMNS,
+                    table.qualifiedName() + " has no primary key, so its rows have no ids.",
+                    "Add a primary key, or name unique columns in the rule's item key.");
+        }
+        return table.key();
+    }
+
+    static List<Integer> columns(Table table, List<String> names, String role) {
+        for (String name : names) {
+            if (table.indexOf(name) < 0) {
+                throw new FatalException(
+                        SearchCodes.COLUMNS,
+                        table.qualifiedName() + " has no column '" + name + "', which is the " + role + ".",
+                        "Name a column that it has.");
+            }
+        }
+        return names.stream().map(table::indexOf).toList();
+    }
+
+    /** The field of each column. Throws {@link FatalException} if two would share one. */
+    static List<String> fieldNames(Table table, @Nullable String joinField) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = new ArrayList<>();
+        for (Column column : table.columns()) {
+            String name = FieldNames.of(column.name());
+            if (!seen.add(name) || name.equals(joinField)) {
+                throw new FatalException(
+                        SearchCodes.COLUMNS,
+                        "The column '" + column.name() + "' of " + table.qualifiedName() + " needs the field " + name
+                                + ", which is taken.",
+                        "Rename the column.");
+            }
+            names.add(name);
+        }
+        return names;
+    }
+
+    /** The concrete index. */
+    String index() {
+        return index;
+    }
+
+    String writeName() {
+        return writeName;
+    }
+
+    int shards() {
+        return shards;
+    }
+
+    @Nullable
+    Relation relation() {
+        return relation;
+    }
+
+    List<Integer> key() {
+        return key;
+    }
+
+    Location location() {
+        return Location.of(ids.area(index), key);
+    }
+
+    DocumentIds ids() {
+        return ids;
+    }
+
+    DocumentWriter documents() {
+        return documents;
+    }
+
+    /** The version to write under. */
+    long version(long version) {
+        return versioned ? version : Change.NO_VERSION;
+    }
+
+    /** Null if a column of the key is NULL. Throws {@link BadRowException} if one is absent. */
+    @Nullable
+    String id(Row row) {
+        List<String> values = values(row, key);
+        return values == null ? null : ids.of(values);
+    }
+
+    /** Null for a row that has no document: one without an id, or a child without a parent. */
+    @Nullable
+    DocumentAddress address(Row row) {
+        String id = id(row);
+        if (id == null || foreignKey.isEmpty()) {
+            return id == null ? null : new DocumentAddress(id, null);
+        }
+        List<String> parent = values(row, foreignKey);
+        return parent == null ? null : new DocumentAddress(id, parentIds.of(parent));
+    }
+
+    /** Whether the image leaves open which parent the row is under. */
+    boolean hidesParent(@Nullable Row row) {
+        return !foreignKey.isEmpty() && (row == null || !foreignKey.stream().allMatch(row::isPresent));
+    }
+
+    /** Whether the old image has a key or a parent that the new one has not. */
+    boolean moves(Row before, Row after) {
+        return (differ(before, after, key) || differ(before, after, foreignKey))
+                && key.stream().allMatch(before::isPresent);
+    }
+
+    private static boolean differ(Row before, Row after, List<Integer> columns) {
+        for (int column : columns) {
+            if (before.isPresent(column) && !before.sameValue(column, after)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable List<String> values(Row row, List<Integer> columns) {
+        List<String> values = new ArrayList<>(columns.size());
+        for (int column : columns) {
+            if (!row.isPresent(column)) {
+                throw new BadRowException(
+                        SearchCodes.BAD_ROW,
+                        "The row lacks the column '"
+                                + row.table().columns().get(column).name() + "', which says where its document is.",
+                        "Have the source send whole rows, and do not filter that column out.");
+            }
+            if (!row.hasValue(column)) {
+                return null;
+            }
+            values.add(row.text(column).concat(Dates.repeatedHourMark(row, column)));
+        }
+        return values;
+    }
+}

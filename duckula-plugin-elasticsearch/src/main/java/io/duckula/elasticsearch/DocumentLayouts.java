@@ -1,0 +1,232 @@
+package io.duckula.elasticsearch;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.elasticsearch.IndexDefinition.OnNewColumn;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
+import io.duckula.plugin.receiver.Index;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works out where each table goes from the live mappings, and keeps the result. Not thread-safe. */
+final class DocumentLayouts {
+    private static final Logger LOG = LoggerFactory.getLogger(DocumentLayouts.class);
+
+    private final SearchCluster cluster;
+    private final IndexManager editor;
+    private final SearchJob job;
+    private final @Nullable PluginContext writer;
+    private final boolean rereads;
+    private final Set<String> gone = new HashSet<>();
+    private final Map<String, ConcreteIndex> indexes = new HashMap<>();
+    private final TableCache<List<DocumentLayout>> tables = new TableCache<>(this::derive);
+
+    private DocumentLayouts(SearchCluster cluster, SearchJob job, @Nullable PluginContext writer, boolean rereads) {
+        this.rereads = rereads;
+        this.cluster = cluster;
+        this.editor = new IndexManager(cluster);
+        this.job = job;
+        this.writer = writer;
+    }
+
+    /** Creates indexes and fields as they are needed. */
+    static DocumentLayouts forWriting(SearchCluster cluster, SearchJob job, PluginContext context) {
+        return new DocumentLayouts(cluster, job, context, true);
+    }
+
+    /** Changes nothing, and lays tables out as if their fields had been added. */
+    static DocumentLayouts forReading(SearchCluster cluster, SearchJob job) {
+        return new DocumentLayouts(cluster, job, null, true);
+    }
+
+    /** As for reading, but it asks about each index once, however many tables it has. */
+    static DocumentLayouts forPreflight(SearchCluster cluster, SearchJob job) {
+        return new DocumentLayouts(cluster, job, null, false);
+    }
+
+    /** Whether there is an index or an alias of this name. Not for writing, since it leaves the index unprepared. */
+    boolean finds(String name) {
+        return indexes.computeIfAbsent(name, unused -> ConcreteIndex.read(cluster, name)) != null;
+    }
+
+    /** Null without a declaration. Throws {@link FatalException} if that leaves the table out. */
+    static Index.@Nullable Part partOf(@Nullable Index declared, Table table) {
+        Index.Part part = declared == null ? null : declared.partOf(table);
+        if (declared != null && part == null) {
+            throw new FatalException(
+                    SearchCodes.JOIN,
+                    table.qualifiedName() + " is not among the tables of index/" + declared.name() + ".",
+                    "Add it to that spec, or narrow the rule.");
+        }
+        return part;
+    }
+
+    /** One for each concrete index that the table is written to; at least one. */
+    List<DocumentLayout> of(Table table) {
+        return tables.get(table);
+    }
+
+    private List<DocumentLayout> derive(Table table) {
+        SearchRule rule = SearchRule.of(table.rule());
+        Index declared = job.declared(rule.index());
+        Index.Part part = partOf(declared, table);
+        Map<String, DocumentLayout> layouts = new LinkedHashMap<>();
+        for (String name : declared == null || declared.concreteNames().isEmpty()
+                ? List.of(rule.index())
+                : declared.concreteNames()) {
+            ConcreteIndex live = index(name, table, rule, declared != null);
+            String joinField = live.joinField();
+            Relation relation = joinField == null ? null : Relation.find(live, joinField, table, part, rule);
+            // A table that the spec has gained has a place only in the shadow.
+            if (relation != null || (joinField == null && (part == null || part.foreignKey() == null))) {
+                DocumentLayout.key(table, rule, relation != null && relation.isChild());
+                IndexDefinition blueprint = declared == null ? undeclared(live) : IndexDefinition.of(declared);
+                warnOfRounding(live, table, blueprint);
+                layouts.put(
+                        live.name(),
+                        new DocumentLayout(
+                                table, rule, live, relation, fields(name, live, table, blueprint), job.instance()));
+            }
+        }
+        if (layouts.isEmpty()) {
+            throw new FatalException(
+                    SearchCodes.JOIN,
+                    "The index " + rule.index() + " has no join relation for " + table.qualifiedName() + ".",
+                    "Declare the table in the index's spec and run duckula reindex " + rule.index()
+                            + ", or narrow the rule.");
+        }
+        return List.copyOf(layouts.values());
+    }
+
+    private ConcreteIndex index(String name, Table table, SearchRule rule, boolean declared) {
+        ConcreteIndex live = indexes.get(name);
+        if (live != null) {
+            return live;
+        }
+        live = !rereads && gone.contains(name) ? null : ConcreteIndex.read(cluster, name);
+        if (live == null && declared) {
+            gone.add(name);
+            throw ConcreteIndex.gone(name);
+        }
+        if (live == null) {
+            IndexDefinition blueprint = AutoCreation.of(rule, cluster.settings());
+            if (writer == null) {
+                throw new FatalException(
+                        SearchCodes.INDEX_MISSING,
+                        "The index " + name + " does not exist yet.",
+                        "Run a dump, which creates it.");
+            }
+            DocumentLayout.key(table, rule, blueprint.parent() != null);
+            live = editor.create(blueprint, List.of(table));
+        }
+        if (writer != null) {
+            live = protect(live, writer);
+        }
+        indexes.put(name, live);
+        return live;
+    }
+
+    private ConcreteIndex protect(ConcreteIndex index, PluginContext context) {
+        ConcreteIndex live = editor.protect(index);
+        if (!editor.keepsTombstones(live)) {
+            context.warn(
+                    "tombstones:" + live.name(),
+                    "The index " + live.name()
+                            + " forgets a delete too soon for a dump to run beside a task, and this account may not change that.",
+                    "Raise its index.gc_deletes to the middleware's tombstoneSeconds, or grant manage.");
+        }
+        return live;
+    }
+
+    /** The server cuts the fraction off without a word, so a column that has gained one would be searched wrongly. */
+    private void warnOfRounding(ConcreteIndex live, Table table, IndexDefinition blueprint) {
+        if (writer == null || !live.isGenerated()) {
+            return;
+        }
+        Map<String, JsonNode> fields = live.fields();
+        for (Column column : table.columns()) {
+            String name = FieldNames.among(fields.keySet(), FieldNames.of(column.name()));
+            boolean fractional = column.type() == ColumnType.FLOAT
+                    || column.type() == ColumnType.DOUBLE
+                    || (column.type() == ColumnType.DECIMAL && column.scale() > 0);
+            if (fractional
+                    && name != null
+                    && blueprint.override(name) == null
+                    && Mappings.typeOf(requireNonNull(fields.get(name))).endsWith("long")) {
+                writer.warn(
+                        "rounded:" + live.name() + "." + name,
+                        table.qualifiedName() + "." + column.name()
+                                + " now has fractions, but searches see its field in " + live.name()
+                                + " as a whole number.",
+                        "Run duckula reindex on the index's spec.");
+            }
+        }
+    }
+
+    /** Whoever closed a mapping by hand has chosen its fields. */
+    private static boolean isClosedByHand(ConcreteIndex live) {
+        return !live.isMarked() && !live.isDynamic();
+    }
+
+    private static IndexDefinition undeclared(ConcreteIndex live) {
+        return new IndexDefinition(
+                live.name(),
+                Map.of(),
+                Map.of(),
+                null,
+                List.of(),
+                live.documentId(),
+                isClosedByHand(live) ? OnNewColumn.IGNORE : OnNewColumn.ADD);
+    }
+
+    private Map<String, JsonNode> fields(String name, ConcreteIndex known, Table table, IndexDefinition blueprint) {
+        if (missing(known, table, blueprint).isEmpty()) {
+            return known.fields();
+        }
+        // Another job, or an apply, may have added them since the mapping was read.
+        ConcreteIndex live = rereads ? ConcreteIndex.require(cluster, known.name()) : known;
+        indexes.put(name, live);
+        Map<String, ObjectNode> missing = missing(live, table, blueprint);
+        if (missing.isEmpty() || blueprint.onNewColumn() == OnNewColumn.IGNORE) {
+            return live.fields();
+        }
+        if (blueprint.onNewColumn() == OnNewColumn.STOP) {
+            throw new FatalException(
+                    SearchCodes.NEW_COLUMNS,
+                    table.qualifiedName() + " has the new columns " + String.join(", ", missing.keySet())
+                            + ", and index/" + blueprint.name() + " has onNewColumn: stop.",
+                    "Apply the index's spec again to add their fields, or set onNewColumn to ignore.");
+        }
+        if (writer == null) {
+            Map<String, JsonNode> fields = live.fields();
+            fields.putAll(missing);
+            return fields;
+        }
+        LOG.info("Adding the fields {} of {} to the index {}.", missing.keySet(), table.qualifiedName(), live.name());
+        ConcreteIndex extended = editor.addFields(live, missing);
+        indexes.put(name, extended);
+        return extended.fields();
+    }
+
+    private static Map<String, ObjectNode> missing(ConcreteIndex live, Table table, IndexDefinition blueprint) {
+        Set<String> existing = live.fields().keySet();
+        Set<String> own = new HashSet<>(DocumentLayout.fieldNames(table, live.joinField()));
+        Map<String, ObjectNode> missing = Mappings.fields(List.of(table), blueprint);
+        missing.keySet().removeIf(name -> !own.contains(name) || FieldNames.among(existing, name) != null);
+        return missing;
+    }
+}

@@ -1,0 +1,177 @@
+package io.duckula.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.plugin.change.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Creates indexes and changes them in place. Several processes may do the same at once. */
+final class IndexManager {
+    private static final String AUTO_EXPAND = "index.auto_expand_replicas";
+    private static final String FIELD_LIMIT = "index.mapping.total_fields.limit";
+    private static final int DEFAULT_FIELD_LIMIT = 1000;
+
+    private final SearchCluster cluster;
+
+    IndexManager(SearchCluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Creates the index behind its alias, unless another process does so first. */
+    ConcreteIndex create(IndexDefinition blueprint, List<Table> tables) {
+        for (int number = 1; ; number++) {
+            Reply reply = tryCreate(IndexNames.concrete(blueprint.name(), number), blueprint, tables, true);
+            ConcreteIndex created = ConcreteIndex.read(cluster, blueprint.name());
+            if (created != null) {
+                return created;
+            }
+            if (!isTaken(reply)) {
+                throw reply.failure("create the index " + blueprint.name());
+            }
+        }
+    }
+
+    /** Creates an index that the alias does not point to, and returns its name. */
+    String createShadow(IndexDefinition blueprint, List<Table> tables, int firstNumber) {
+        for (int number = firstNumber; ; number++) {
+            String name = IndexNames.concrete(blueprint.name(), number);
+            Reply reply = tryCreate(name, blueprint, tables, false);
+            if (!isTaken(reply)) {
+                reply.orThrow("create the index " + name);
+                return name;
+            }
+        }
+    }
+
+    static boolean isTaken(Reply reply) {
+        return reply.type().equals("resource_already_exists_exception");
+    }
+
+    private Reply tryCreate(String name, IndexDefinition blueprint, List<Table> tables, boolean searched) {
+        return withFields(Mappings.fields(tables, blueprint), fields -> {
+            ObjectNode definition = definition(blueprint, fields);
+            ObjectNode aliases = definition.putObject("aliases");
+            aliases.putObject(IndexNames.writeAlias(name)).put("is_hidden", true);
+            if (searched) {
+                // An alias has one write index, so only one of several processes succeeds.
+                aliases.putObject(blueprint.name()).put("is_write_index", true);
+            }
+            return cluster.send("PUT", "/" + SearchCluster.encode(name), definition);
+        });
+    }
+
+    /** Has the server judge the settings and mappings, as those of a template that is not stored. */
+    Reply simulate(IndexDefinition blueprint, List<Table> tables) {
+        return withFields(Mappings.fields(tables, blueprint), fields -> {
+            ObjectNode template = SearchJson.object().put("priority", Integer.MAX_VALUE);
+            template.putArray("index_patterns").add(IndexNames.concrete(blueprint.name(), 0));
+            return cluster.send(
+                    "POST", "/_index_template/_simulate", template.set("template", definition(blueprint, fields)));
+        });
+    }
+
+    private ObjectNode definition(IndexDefinition blueprint, Map<String, ObjectNode> fields) {
+        ObjectNode definition = SearchJson.object();
+        ObjectNode settings = definition.putObject("settings").put(IndexDefinition.GC_DELETES, gcDeletes());
+        if (!blueprint.settings().containsKey(IndexDefinition.REPLICAS)) {
+            settings.put(AUTO_EXPAND, "0-1");
+        }
+        if (2 * fields.size() > DEFAULT_FIELD_LIMIT) {
+            settings.put(FIELD_LIMIT, 2 * fields.size() + DEFAULT_FIELD_LIMIT);
+        }
+        settings.setAll(blueprint.settings());
+        ObjectNode mappings = definition.putObject("mappings").put("dynamic", "strict");
+        mappings.set("_meta", ConcreteIndex.marked(SearchJson.object(), blueprint.documentId(), false));
+        ObjectNode properties = mappings.putObject("properties").setAll(fields);
+        if (blueprint.parent() != null) {
+            properties.set(cluster.settings().joinField(), Mappings.join(blueprint.parent(), blueprint.children()));
+        }
+        return definition;
+    }
+
+    private String gcDeletes() {
+        return cluster.settings().tombstoneLifetime().toSeconds() + "s";
+    }
+
+    private static Reply withFields(Map<String, ObjectNode> fields, Function<Map<String, ObjectNode>, Reply> request) {
+        Reply reply = request.apply(fields);
+        return !reply.isOk() && reply.body().toString().contains("[" + Mappings.UNSIGNED_LONG + "]")
+                ? request.apply(Mappings.withoutUnsignedLong(fields))
+                : reply;
+    }
+
+    /** Adds fields, and returns the index as it then is. A field that another process added meanwhile stays as it is. */
+    ConcreteIndex addFields(ConcreteIndex index, Map<String, ObjectNode> fields) {
+        if (fields.isEmpty()) {
+            return index;
+        }
+        Reply reply = withFields(fields, added -> putFields(index, added));
+        ConcreteIndex after = ConcreteIndex.require(cluster, index.name());
+        Map<String, ObjectNode> missing = new LinkedHashMap<>(fields);
+        missing.keySet().removeAll(after.fields().keySet());
+        if (missing.size() == fields.size()) {
+            throw reply.failure(
+                    "add the fields " + String.join(", ", fields.keySet()) + " to the index " + index.name());
+        }
+        return addFields(after, missing);
+    }
+
+    Reply putFields(ConcreteIndex index, Map<String, ObjectNode> fields) {
+        ObjectNode mapping = SearchJson.object();
+        mapping.putObject("properties").setAll(fields);
+        return cluster.send("PUT", index.path("_mapping"), mapping);
+    }
+
+    /** Records how ids are made in an index that duckula did not create. */
+    void mark(ConcreteIndex index, IdTemplate documentId) {
+        JsonNode meta = ConcreteIndex.marked(index.mappings().path("_meta"), documentId, true);
+        cluster.send("PUT", index.path("_mapping"), SearchJson.object().set("_meta", meta))
+                .orThrow("adopt the index " + index.name());
+    }
+
+    void putSettings(ConcreteIndex index, Map<String, JsonNode> changed) {
+        if (!changed.isEmpty()) {
+            ObjectNode settings = SearchJson.object();
+            if (changed.containsKey(IndexDefinition.REPLICAS)) {
+                settings.put(AUTO_EXPAND, false);
+            }
+            cluster.send("PUT", index.path("_settings"), settings.setAll(changed))
+                    .orThrow("change the settings of " + index.name());
+        }
+    }
+
+    /**
+     * Gives an index what writing needs, as far as the account may: long-lived tombstones and a write alias.
+     *
+     * @return the index as it then is
+     */
+    ConcreteIndex protect(ConcreteIndex index) {
+        List<Reply> replies = new ArrayList<>();
+        if (!keepsTombstones(index)) {
+            replies.add(cluster.send(
+                    "PUT", index.path("_settings"), SearchJson.object().put(IndexDefinition.GC_DELETES, gcDeletes())));
+        }
+        if (index.writeName().equals(index.name())) {
+            ObjectNode request = SearchJson.object();
+            request.putArray("actions")
+                    .addObject()
+                    .putObject("add")
+                    .put("index", index.name())
+                    .put("alias", IndexNames.writeAlias(index.name()))
+                    .put("is_hidden", true);
+            replies.add(cluster.send("POST", "/_aliases", request));
+        }
+        replies.stream()
+                .filter(reply -> reply.status() != 403 || reply.isRetriable())
+                .forEach(reply -> reply.orThrow("prepare the index " + index.name()));
+        return replies.isEmpty() ? index : ConcreteIndex.require(cluster, index.name());
+    }
+
+    boolean keepsTombstones(ConcreteIndex index) {
+        return index.tombstoneLifetime().compareTo(cluster.settings().tombstoneLifetime()) >= 0;
+    }
+}

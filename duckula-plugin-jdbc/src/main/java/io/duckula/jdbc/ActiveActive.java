@@ -1,0 +1,87 @@
+package io.duckula.jdbc;
+
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Column;
+import io.duckula.plugin.change.ColumnType;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.receiver.Comparison;
+import java.util.List;
+
+/**
+ * Keeps two MySQLs that feed each other from looping, and brings them to rest equal.
+ *
+ * <p>Every transaction that is written here is marked, so the opposite job knows its changes for echoes. Echoes never go
+ * to the leader, so there is no loop. The leader's log thus puts all writes to a row in one order, and the follower must
+ * end on the last. It takes the leader's own changes as they come, and an echo only if its row is as the leader's was
+ * before. Once it has taken any change it is in step, and takes all later ones. If it takes none, it still has its own
+ * last write, which is the leader's last too.
+ */
+final class ActiveActive {
+    private static final String MARKER_DATABASE = "duckula_markers";
+    private static final Table MARKER = Table.builder(MARKER_DATABASE, "")
+            .columns(List.of(
+                    Column.builder("job", ColumnType.VARCHAR)
+                            .declaredType("varchar(190)")
+                            .build(),
+                    Column.builder("transactions", ColumnType.BIGINT).build()))
+            .key(List.of(0))
+            .build();
+
+    private final JdbcSession session;
+    private final JdbcSettings settings;
+    private final Dialect dialect;
+    private final Side side;
+    private final TargetName marker;
+    private final String job;
+
+    ActiveActive(JdbcSession session, JdbcSettings settings, Side side, String job) {
+        this.session = session;
+        this.dialect = settings.dialect();
+        this.side = side;
+        this.marker = new TargetName(MARKER_DATABASE, side.marker());
+        this.settings = settings;
+        this.job = job;
+    }
+
+    /** Creates the marker's table if it is missing. Call it between transactions. */
+    void prepare() {
+        if (new TargetCatalog(session, dialect).table(marker) == null) {
+            new TargetSchema(session, settings).create(MARKER, marker);
+        }
+    }
+
+    /** Marks the open transaction. The row must change, or the server would not log it. */
+    void mark() {
+        session.execute(Sql.of(
+                "INSERT INTO " + marker.quoted(dialect)
+                        + " VALUES (?, 1) ON DUPLICATE KEY UPDATE transactions = transactions + 1",
+                job));
+    }
+
+    /** Whether to write this change, after all that is in the script. */
+    boolean admits(Change change, TableMapping mapping, BatchWriter script) {
+        String markedBy = change.origin().attribute("marker");
+        if (side.marker().equals(markedBy)) {
+            throw new FatalException(
+                    JdbcCodes.ACTIVE_ACTIVE,
+                    "Both servers that feed each other are the " + markedBy + ".",
+                    "Set activeActive to leader on one middleware, and to follower on the other.");
+        }
+        if (side == Side.LEADER || !Side.LEADER.marker().equals(markedBy)) {
+            return !Side.FOLLOWER.marker().equals(markedBy);
+        }
+        script.flush();
+        Row before = change.before();
+        Row expected = before != null ? before : change.row();
+        Comparison.Result stored = StoredRows.compare(session, dialect, mapping, List.of(expected), true)
+                .get(0)
+                .result();
+        if (stored == Comparison.Result.MISSING) {
+            // A row may also be missing because one of the leader's displaced it through another unique key.
+            return before == null || !mapping.otherKeys().isEmpty();
+        }
+        return before != null && stored == Comparison.Result.EQUAL;
+    }
+}

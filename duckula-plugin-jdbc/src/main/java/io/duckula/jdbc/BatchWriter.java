@@ -1,0 +1,86 @@
+package io.duckula.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.plugin.change.Row;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows in their order, within one transaction. Neighbours share a statement, and statements a round trip. */
+final class BatchWriter {
+    private static final int ROWS_PER_STATEMENT = 200;
+    private static final int VALUES_PER_TRIP = 8_000;
+    private static final int BYTES_PER_TRIP = 512 << 10;
+
+    private final JdbcSession session;
+    private final Dialect dialect;
+    private final List<Row> run = new ArrayList<>();
+    private final Set<Object> keysInRun = new HashSet<>();
+    private @Nullable TableMapping mapping;
+
+    /** The columns that the run writes; empty if it deletes. */
+    private List<ColumnMapping> fields = List.of();
+
+    private Sql pending = new Sql();
+
+    BatchWriter(JdbcSession session, Dialect dialect) {
+        this.session = session;
+        this.dialect = dialect;
+    }
+
+    void upsert(TableMapping table, Row row) {
+        table.requireKey(row);
+        List<String> key = new ArrayList<>(table.key().size());
+        table.key().forEach(field -> key.add(row.text(field.index())));
+        if (keysInRun.contains(key)) {
+            endRun();
+        }
+        add(table, table.presentIn(row), row);
+        keysInRun.add(key);
+    }
+
+    void delete(TableMapping table, Row row) {
+        table.requireKey(row);
+        add(table, List.of(), row);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each version of a table has one mapping, and comparing them is slow.
+    private void add(TableMapping table, List<ColumnMapping> written, Row row) {
+        boolean fits = table == mapping && (written == fields || written.equals(fields));
+        if (!fits || run.size() == ROWS_PER_STATEMENT || run.size() * fields.size() >= VALUES_PER_TRIP) {
+            endRun();
+        }
+        mapping = table;
+        fields = written;
+        run.add(row);
+    }
+
+    private void endRun() {
+        if (run.isEmpty()) {
+            return;
+        }
+        if (fields.isEmpty()) {
+            dialect.delete(pending, requireNonNull(mapping), run);
+        } else {
+            dialect.upsert(pending, requireNonNull(mapping), fields, run);
+        }
+        run.clear();
+        keysInRun.clear();
+        if (pending.bytes() >= BYTES_PER_TRIP || pending.values().size() >= VALUES_PER_TRIP) {
+            flush();
+        }
+    }
+
+    /** Runs all that was added, without committing. */
+    void flush() {
+        endRun();
+        if (!pending.isEmpty()) {
+            Sql sql = pending;
+            pending = new Sql();
+            session.execute(sql);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.duckula.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the definitions of the target's tables, many in each query. Its results go by {@linkplain Server#canonical canonical}
+ * name, and lack the tables that do not exist or that the user cannot see.
+ */
+record TargetCatalog(JdbcSession session, Dialect dialect) {
+    private static final int TABLES_PER_QUERY = 5_000;
+
+    /** Takes one row about a table, whose name is spelt as the server stores it. */
+    private interface Reader {
+        void read(TargetName table, ResultSet row) throws SQLException;
+    }
+
+    @Nullable
+    TargetTable table(TargetName name) {
+        return tables(List.of(name)).get(session.server().canonical(name));
+    }
+
+    Map<TargetName, TargetTable> tables(List<TargetName> names) {
+        Map<TargetName, List<TargetColumn>> columns = new HashMap<>();
+        query(
+                dialect.columnsQuery(),
+                names,
+                (table, row) -> columns.computeIfAbsent(table, unused -> new ArrayList<>())
+                        .add(new TargetColumn(
+                                row.getString(3),
+                                row.getString(4),
+                                row.getString(5),
+                                row.getString(6).equals("utf8") ? "utf8mb3" : row.getString(6),
+                                row.getString(7),
+                                row.getInt(8),
+                                row.getBoolean(9))));
+        Map<TargetName, TargetTable> keyed = keys(names);
+        Map<TargetName, TargetTable> tables = new HashMap<>();
+        columns.forEach((name, its) -> {
+            TargetTable keys = keyed.get(session.server().canonical(name));
+            tables.put(
+                    session.server().canonical(name),
+                    new TargetTable(name, its, keys == null ? List.of() : keys.uniqueKeys()));
+        });
+        return tables;
+    }
+
+    /** The tables that have a unique key, without their columns, which cost more to read. */
+    Map<TargetName, TargetTable> keys(List<TargetName> names) {
+        Map<TargetName, Map<String, Set<String>>> keys = new HashMap<>();
+        query(
+                dialect.uniqueKeysQuery(),
+                names,
+                (table, row) -> keys.computeIfAbsent(table, unused -> new TreeMap<>())
+                        .computeIfAbsent(row.getString(3), unused -> new LinkedHashSet<>())
+                        .add(row.getString(4)));
+        Map<TargetName, TargetTable> tables = new HashMap<>();
+        keys.forEach((name, its) -> tables.put(
+                session.server().canonical(name), new TargetTable(name, List.of(), List.copyOf(its.values()))));
+        return tables;
+    }
+
+    private void query(String template, List<TargetName> names, Reader reader) {
+        Server server = session.server();
+        List<TargetName> distinct = List.copyOf(names.stream()
+                .collect(Collectors.toMap(
+                        server::canonical, server::asStored, (first, same) -> first, LinkedHashMap::new))
+                .values());
+        for (int start = 0; start < distinct.size(); start += TABLES_PER_QUERY) {
+            List<TargetName> some = distinct.subList(start, Math.min(start + TABLES_PER_QUERY, distinct.size()));
+            Set<TargetName> wanted = some.stream().map(server::canonical).collect(Collectors.toSet());
+            List<String> schemas =
+                    some.stream().map(TargetName::schema).distinct().toList();
+            List<String> tables =
+                    some.stream().map(TargetName::table).distinct().toList();
+            Sql sql = Sql.of(
+                    template.formatted(marks(schemas), marks(tables)),
+                    Stream.concat(schemas.stream(), tables.stream()).toArray(String[]::new));
+            // The lists also match other pairs, and some servers' catalogs ignore case although their tables do not.
+            session.query(sql, row -> {
+                TargetName table = new TargetName(row.getString(1), row.getString(2));
+                if (wanted.contains(server.canonical(table))) {
+                    reader.read(table, row);
+                }
+            });
+        }
+        session.commit();
+    }
+
+    private static String marks(List<String> values) {
+        return String.join(",", Collections.nCopies(values.size(), "?"));
+    }
+}

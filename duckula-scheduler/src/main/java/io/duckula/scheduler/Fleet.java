@@ -1,0 +1,306 @@
+package io.duckula.scheduler;
+
+import io.duckula.common.Backoff;
+import io.duckula.common.Installation;
+import io.duckula.common.fleet.Assignment;
+import io.duckula.common.fleet.Assignments;
+import io.duckula.common.job.Contender;
+import io.duckula.common.job.JobControl;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.Resources;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SshAccess;
+import io.duckula.common.text.UserInput;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.RetriableException;
+import io.duckula.scheduler.launch.LaunchCodes;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Workload;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What operators do to jobs and servers. It works from any process, and holds nothing open: wishes go to ZooKeeper, where
+ * the leading {@link Scheduler} finds them. Safe from any thread. Each method that is given a job or a server throws
+ * {@link InvalidInputException} if there is no such thing.
+ */
+public final class Fleet {
+    /** The most lines of a log that can be asked for. */
+    public static final int MAX_LOG_LINES = 10_000;
+
+    private static final String NO_CONSOLE =
+            "No console is running, so nothing starts or revives it. Run `duckula console`.";
+
+    private final SpecStore specs;
+    private final ZooKeeperSession session;
+    private final Installation installation;
+    private final Assignments assignments;
+    private final ServerNodes serverNodes;
+
+    public Fleet(SpecStore specs, Installation installation) {
+        this.specs = specs;
+        this.session = specs.session();
+        this.installation = installation;
+        this.assignments = new Assignments(session);
+        this.serverNodes = new ServerNodes(session);
+    }
+
+    /** Has the job run, without waiting for that. One that has failed, or keeps crashing, is tried again at once. */
+    public void start(SpecKey job) {
+        JobControl control = existing(job);
+        JobControl.Sighting now = control.look();
+        if (now.order() == null || now.ended() != null || now.processes().isEmpty()) {
+            control.start();
+        }
+    }
+
+    /** Has every process of the job stop cleanly, also one that was run by hand, without waiting for that. */
+    public void stop(SpecKey job) {
+        existing(job).stop();
+    }
+
+    /**
+     * Waits until no process runs the job or stands by.
+     *
+     * @throws RetriableException if one still does after the limit
+     */
+    public void awaitStopped(SpecKey job, Duration limit) {
+        if (!new Backoff(Duration.ofMillis(50), Duration.ofMillis(250))
+                .await(() -> anyProcess(job).isEmpty(), limit)) {
+            anyProcess(job).ifPresent(left -> {
+                throw new RetriableException(
+                        LaunchCodes.PROCESS_STAYS,
+                        job + " is asked to stop, but process " + left.pid() + " on " + left.host()
+                                + " is still there.",
+                        "See `duckula status`, and end that process if it stays.");
+            });
+        }
+    }
+
+    private Optional<Contender> anyProcess(SpecKey job) {
+        return control(job).processes().stream()
+                .filter(JobControl.Presence::runsTheJob)
+                .map(JobControl.Presence::process)
+                .findFirst();
+    }
+
+    /** What should become of one job. */
+    public JobPlan plan(SpecKey job) {
+        return plan(
+                existing(job).isStarted(),
+                isScheduling(),
+                assignments.get(Workload.run(job).name()),
+                job.kind() == Kind.DUMP
+                        ? assignments.get(new Workload(job, Workload.Action.VERIFY).name())
+                        : Assignment.NONE);
+    }
+
+    /** The plan of every job, at the cost of a few round trips however many there are. */
+    public Map<SpecKey, JobPlan> plans() {
+        Map<SpecKey, JobControl> jobs = new TreeMap<>();
+        Stream.of(Kind.values())
+                .filter(Kind::isJob)
+                .flatMap(kind -> specs.keys(kind).stream())
+                .forEach(job -> jobs.put(job, control(job)));
+        Set<JobControl> started = JobControl.started(session, jobs.values());
+        Map<String, Assignment> all = assignments.all();
+        boolean scheduling = isScheduling();
+        Map<SpecKey, JobPlan> plans = new TreeMap<>();
+        jobs.forEach((job, control) -> plans.put(
+                job,
+                plan(
+                        started.contains(control),
+                        scheduling,
+                        all.getOrDefault(Workload.run(job).name(), Assignment.NONE),
+                        job.kind() == Kind.DUMP
+                                ? all.getOrDefault(new Workload(job, Workload.Action.VERIFY).name(), Assignment.NONE)
+                                : Assignment.NONE)));
+        return plans;
+    }
+
+    private static JobPlan plan(boolean started, boolean scheduling, Assignment run, Assignment verify) {
+        Assignment.Launched current = run.current();
+        return new JobPlan(
+                started,
+                current == null ? null : current.server(),
+                started && !scheduling ? NO_CONSOLE : run.problem(),
+                next(run),
+                next(verify),
+                verify.problem() != null ? verify.problem() : verify.outcome());
+    }
+
+    private static @Nullable String next(Assignment assignment) {
+        Assignment.Due due = assignment.due();
+        return due == null ? null : Instant.ofEpochMilli(due.at()).toString();
+    }
+
+    /** Whether any console runs its scheduler. */
+    public boolean isScheduling() {
+        return !session.children(session.layout().fleet("leader")).isEmpty();
+    }
+
+    /** The end of the job's log, from the server where the scheduler last started it; empty if it never has. */
+    public String log(SpecKey job, int lines) {
+        return log(Workload.run(job), lines);
+    }
+
+    /** As {@link #log(SpecKey, int)}, and also for a dump's scheduled verify. */
+    public String log(Workload work, int lines) {
+        specs.requireJob(work.job());
+        if (lines < 1 || lines > MAX_LOG_LINES) {
+            throw new InvalidInputException(
+                    "Cannot show " + lines + " lines of a log.", "Ask for 1 to " + MAX_LOG_LINES + ".");
+        }
+        Assignment.Launched last = assignments.get(work.name()).last();
+        if (last == null) {
+            return "";
+        }
+        ServerSpec server = server(last.server());
+        if (last.machine() != null && !last.machine().equals(Launchers.machine(server, installation))) {
+            throw new InvalidInputException(
+                    "The log of " + work.job() + " is with the console that started it, in " + last.machine() + ".",
+                    "Ask for it on that machine, with that DUCKULA_DATA.");
+        }
+        try (Launcher launcher = Launchers.open(server, installation, specs)) {
+            String log = launcher.log(work, lines);
+            return launcher.supervises() && log.isEmpty() && work.action() == Workload.Action.RUN
+                    ? failure(work.job())
+                    : log;
+        }
+    }
+
+    /** A cluster's log goes with the release, which is removed when the job fails. Its error stays in its status. */
+    private String failure(SpecKey job) {
+        JobStatus status = new StoredJob(session, job.kind().label(), job.id()).status();
+        return status.state() == JobState.FAILED && status.error() != null ? status.describeError() + "\n" : "";
+    }
+
+    /** Makes a server able to run jobs, or upgrades it, which can take minutes. Returns a line for each step. */
+    public List<String> initialise(String server) {
+        try (Launcher launcher = Launchers.open(server(server), installation, specs)) {
+            return launcher.initialise();
+        }
+    }
+
+    /** A drained server gets no jobs, and those that it has move as soon as another server can take them. */
+    public void drain(String server, boolean on) {
+        serverNodes.drain(server(server).id(), on);
+    }
+
+    /** Asks the server itself whether it can run jobs, and changes nothing. */
+    public List<Finding> check(String server) {
+        ServerSpec spec = server(server);
+        List<Finding> findings = new ArrayList<>();
+        try (Launcher launcher = Launchers.open(spec, installation, specs)) {
+            Launcher.Survey survey = launcher.survey();
+            findings.add(Finding.ok(
+                    "The server can run jobs, and has " + survey.alive().size() + " now."));
+            survey.freeMemoryMib()
+                    .ifPresent(free -> findings.add(
+                            free >= Resources.DEFAULT.memoryMib()
+                                    ? Finding.ok("It has " + free + " MiB of free memory.")
+                                    : Finding.warning(
+                                            LaunchCodes.MEMORY,
+                                            "It has only " + free + " MiB of free memory.",
+                                            "A job takes up to " + Resources.DEFAULT.memoryMib()
+                                                    + " MiB by default.")));
+        } catch (DuckulaException e) {
+            findings.add(Finding.error(e));
+        }
+        SshAccess ssh = spec.ssh();
+        String zooKeeper = session.settings().address();
+        if (spec.type() != ServerSpec.Type.LOCAL
+                && isLoopback(zooKeeper)
+                && (ssh == null || !isLoopback(ssh.login().host()))) {
+            findings.add(Finding.warning(
+                    LaunchCodes.LOOPBACK_ZOOKEEPER,
+                    "Its jobs would look for ZooKeeper at " + zooKeeper + ", which there means the server itself.",
+                    "Give the console an address of ZooKeeper that the server can reach."));
+        }
+        if (serverNodes.drained().contains(server)) {
+            findings.add(Finding.warning(
+                    LaunchCodes.DRAINED,
+                    "It is drained, and gets no jobs.",
+                    "Run `duckula server undrain " + server + "`."));
+        }
+        return findings;
+    }
+
+    private static boolean isLoopback(String address) {
+        return address.matches("(?i)(localhost|127\\.[0-9.]+|\\[?::1]?)(:.*)?");
+    }
+
+    /** Every server by id, with the console's own machine if jobs run or would run there. Asks none of them. */
+    public List<ServerStatus> servers() {
+        Map<String, String> types = new TreeMap<>();
+        for (SpecKey key : specs.keys(Kind.SERVER)) {
+            SpecDocument document = specs.find(key);
+            if (document != null) {
+                types.put(key.id(), UserInput.fold(document.flatten().getOrDefault("type", "ssh")));
+            }
+        }
+        Map<String, Assignment> all = assignments.all();
+        String own = Launchers.CONSOLE_MACHINE.id();
+        if (types.isEmpty() || all.values().stream().anyMatch(assignment -> assignment.isOn(own))) {
+            types.putIfAbsent(own, "local");
+        }
+        Set<String> drained = serverNodes.drained();
+        boolean scheduling = isScheduling();
+        List<ServerStatus> servers = new ArrayList<>();
+        types.forEach((id, type) -> {
+            List<SpecKey> jobs = all.entrySet().stream()
+                    .filter(work -> work.getValue().isOn(id))
+                    .flatMap(work -> Workload.named(work.getKey()).stream())
+                    .map(Workload::job)
+                    .distinct()
+                    .sorted()
+                    .toList();
+            ServerNodes.Condition seen = scheduling ? serverNodes.condition(id) : null;
+            servers.add(
+                    seen == null
+                            ? new ServerStatus(
+                                    id, type, ServerStatus.Health.UNKNOWN, drained.contains(id), null, null, jobs)
+                            : new ServerStatus(
+                                    id,
+                                    type,
+                                    seen.error() == null ? ServerStatus.Health.HEALTHY : ServerStatus.Health.UNHEALTHY,
+                                    drained.contains(id),
+                                    seen.freeMemoryMib(),
+                                    seen.error(),
+                                    jobs));
+        });
+        return servers;
+    }
+
+    private ServerSpec server(String id) {
+        return id.equals(Launchers.CONSOLE_MACHINE.id()) && specs.find(Launchers.CONSOLE_MACHINE.key()) == null
+                ? Launchers.CONSOLE_MACHINE
+                : specs.get(ServerSpec.class, id);
+    }
+
+    private JobControl existing(SpecKey job) {
+        specs.requireJob(job);
+        return control(job);
+    }
+
+    private JobControl control(SpecKey job) {
+        return new JobControl(session, job.kind().label(), job.id());
+    }
+}

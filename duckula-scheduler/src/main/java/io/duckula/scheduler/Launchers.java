@@ -1,0 +1,36 @@
+package io.duckula.scheduler;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.Contender;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.helm.HelmLauncher;
+import io.duckula.scheduler.launch.local.LocalLauncher;
+import io.duckula.scheduler.launch.ssh.DockerLauncher;
+import io.duckula.scheduler.launch.ssh.SshLauncher;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each type of server its launcher. */
+public final class Launchers {
+    /** Stands in for the console's machine where no spec names it. */
+    static final ServerSpec CONSOLE_MACHINE = new ServerSpec("local", ServerSpec.Type.LOCAL, null, null, null);
+
+    private Launchers() {}
+
+    /** A launcher, which the caller closes. */
+    public static Launcher open(ServerSpec server, Installation installation, SpecStore specs) {
+        return switch (server.type()) {
+            case LOCAL -> new LocalLauncher(server, installation);
+
+            case SSH -> new SshLauncher(server, installation, specs);
+            case DOCKER -> new DockerLauncher(server, installation, specs);
+            case HELM -> new HelmLauncher(server, installation, specs);
+        };
+    }
+
+    /** Null unless the server is local; then what tells this console's processes from another console's. */
+    static @Nullable String machine(ServerSpec server, Installation installation) {
+        return server.type() == ServerSpec.Type.LOCAL ? Contender.hostName() + ":" + installation.data() : null;
+    }
+}

@@ -1,0 +1,74 @@
+package io.duckula.scheduler;
+
+import io.duckula.common.zk.StoredJson;
+import io.duckula.common.zk.ZooKeeperSession;
+import java.util.Set;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.Watcher;
+import org.jspecify.annotations.Nullable;
+
+/** What ZooKeeper holds about servers besides their specs. */
+final class ServerNodes {
+    private static final StoredJson<Condition> STORED = new StoredJson<>(Condition.class, 1);
+
+    private final ZooKeeperSession session;
+    private final String drained;
+    private final String conditions;
+
+    /** The result of a survey; the server is healthy if there is no error. */
+    record Condition(@Nullable String error, @Nullable Long freeMemoryMib) {}
+
+    ServerNodes(ZooKeeperSession session) {
+        this.session = session;
+        this.drained = session.layout().fleet("drained");
+        this.conditions = session.layout().fleet("health");
+    }
+
+    Set<String> drained() {
+        return Set.copyOf(session.children(drained));
+    }
+
+    /** Has the watcher called once, when a server is next drained or undrained. */
+    void watchDrained(Watcher watcher) {
+        session.ensure(drained);
+        session.call(
+                "watch the drained servers",
+                () -> session.client().getChildren().usingWatcher(watcher).forPath(drained));
+    }
+
+    void drain(String server, boolean on) {
+        if (on) {
+            session.ensure(ZKPaths.makePath(drained, server));
+        } else {
+            delete(ZKPaths.makePath(drained, server));
+        }
+    }
+
+    @Nullable
+    Condition condition(String server) {
+        byte[] data = session.read(ZKPaths.makePath(conditions, server));
+        return data == null ? null : STORED.read(data, "the health of server/" + server);
+    }
+
+    void publish(String server, Condition condition) {
+        session.call(
+                "store the health of server/" + server,
+                () -> session.client()
+                        .create()
+                        .orSetData()
+                        .creatingParentsIfNeeded()
+                        .forPath(ZKPaths.makePath(conditions, server), STORED.write(condition)));
+    }
+
+    void forget(String server) {
+        delete(ZKPaths.makePath(conditions, server));
+        drain(server, false);
+    }
+
+    private void delete(String path) {
+        session.call("delete " + path, () -> {
+            session.client().delete().quietly().forPath(path);
+            return true;
+        });
+    }
+}

@@ -1,0 +1,60 @@
+package io.duckula.scheduler;
+
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.text.PropertiesFile;
+import io.duckula.common.text.UserInput;
+import io.duckula.plugin.InvalidInputException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which servers take a job that has no {@code runOn}.
+ *
+ * @param name null if the setting is absent
+ */
+record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
+    static final String KEY = "duckula.ops.starttask.pattern";
+    private static final Set<ServerSpec.Type> PROCESSES = Set.of(ServerSpec.Type.SSH, ServerSpec.Type.LOCAL);
+
+    /** From the variable {@code taskpattern}, else from {@code duckula-ops.properties}. */
+    static StartPattern resolve(Map<String, String> environment, Path conf) {
+        Path file = conf.resolve("duckula-ops.properties");
+        String variable = PropertiesFile.setting(environment.get("taskpattern"));
+        String name = variable != null ? variable : PropertiesFile.read(file).get(KEY);
+        if (name == null) {
+            return new StartPattern(null, PROCESSES);
+        }
+        return new StartPattern(
+                name,
+                switch (UserInput.fold(name)) {
+                    case "process" -> PROCESSES;
+                    case "local" -> Set.of(ServerSpec.Type.LOCAL);
+                    case "docker" -> Set.of(ServerSpec.Type.DOCKER);
+                    case "helm", "tiller" -> Set.of(ServerSpec.Type.HELM);
+                    default ->
+                        throw new InvalidInputException(
+                                (variable != null ? "The variable taskpattern" : KEY + " in " + file) + " is "
+                                        + UserInput.quote(name) + ".",
+                                "Write process, local, docker or helm.");
+                });
+    }
+
+    /** The ids of those that suit, among the declared servers. */
+    List<String> select(Collection<ServerSpec> declared) {
+        List<String> suitable = declared.stream()
+                .filter(server -> types.contains(server.type()))
+                .map(ServerSpec::id)
+                .toList();
+        if (!suitable.isEmpty()) {
+            return suitable;
+        }
+        if (declared.isEmpty() || types.equals(Set.of(ServerSpec.Type.LOCAL))) {
+            return List.of(Launchers.CONSOLE_MACHINE.id());
+        }
+        return name == null ? declared.stream().map(ServerSpec::id).toList() : List.of();
+    }
+}

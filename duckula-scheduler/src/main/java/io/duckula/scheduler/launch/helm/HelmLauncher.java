@@ -1,0 +1,262 @@
+package io.duckula.scheduler.launch.helm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.duckula.common.Installation;
+import io.duckula.common.spec.ClusterAccess;
+import io.duckula.common.spec.ClusterAccess.Storage;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.text.PropertiesFile;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.RetriableException;
+import io.duckula.scheduler.launch.Launch;
+import io.duckula.scheduler.launch.LaunchCodes;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Workload;
+import io.duckula.scheduler.launch.helm.ClusterTools.Outcome;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs each work as a release of the chart duckula-job. Kubernetes restarts the pods and keeps the schedules. */
+public final class HelmLauncher implements Launcher {
+    private static final Pattern HELM_VERSION = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})\\S*");
+    private static final String INSTANCE_LABEL = "app.kubernetes.io/instance=";
+
+    /** Names the Secret from which the console itself has its key. The chart duckula-console sets it. */
+    private static final String KEY_SECRET = "DUCKULA_KEY_SECRET";
+
+    /** Longer than any call of ours is allowed to take. */
+    private static final Duration ABANDONED_AFTER = Duration.ofMinutes(3);
+
+    private static final int MAX_LOG_BYTES = 4 << 20;
+
+    private final String server;
+    private final ClusterAccess cluster;
+    private final Installation installation;
+    private final SpecStore specs;
+    private final ReleaseNames names;
+    private final ClusterTools tools;
+
+    public HelmLauncher(ServerSpec server, Installation installation, SpecStore specs) {
+        this.server = server.id();
+        this.cluster = requireNonNull(server.cluster(), "not a Helm server");
+        this.installation = installation;
+        this.specs = specs;
+        this.names = new ReleaseNames(specs.session().layout().root(), server.id());
+        this.tools = new ClusterTools(server.id(), cluster, installation.data().resolve("helm"));
+    }
+
+    /** A cluster needs nothing installed, so this only checks: the programs, the permissions and what pods refer to. */
+    @Override
+    public List<String> initialise() {
+        List<String> lines = new ArrayList<>(List.of("Found Helm " + helmVersion() + "."));
+        JsonNode version = tools.parse(tools.kubectl("reach the cluster", "version", "--output=json"));
+        lines.add("Found Kubernetes " + version.at("/serverVersion/gitVersion").asText() + ".");
+        for (String resource : List.of("secrets", "configmaps", "deployments", "jobs", "cronjobs")) {
+            requirePermission("create", resource);
+        }
+        requirePermission("list", "pods");
+        for (String secret : cluster.secrets()) {
+            tools.kubectl("find a Secret", "get", "secret/" + secret, "--output=name");
+            lines.add("Found the Secret " + secret + ".");
+        }
+        Storage storage = storage();
+        if (storage.claim() != null) {
+            tools.kubectl("find the claim", "get", "persistentvolumeclaim/" + storage.claim(), "--output=name");
+            lines.add("Jobs keep their files on the claim " + storage.claim() + ".");
+        } else if (storage.hostPath() != null) {
+            lines.add("Jobs keep their files in " + storage.hostPath() + ", which every node must have.");
+        } else {
+            lines.add("Each job has an empty data folder of its own.");
+        }
+        return lines;
+    }
+
+    private String helmVersion() {
+        String version = tools.helm("ask for Helm's version", "version", "--template={{.Version}}")
+                .strip();
+        Matcher parts = HELM_VERSION.matcher(version);
+        int major = parts.matches() ? Integer.parseInt(parts.group(1)) : 0;
+        if (major < 3 || (major == 3 && Integer.parseInt(parts.group(2)) < 13)) {
+            throw new FatalException(
+                    LaunchCodes.CLUSTER_SETUP,
+                    "The Helm of server " + server + " is version '" + version + "'.",
+                    "Install Helm 3.13 or later.");
+        }
+        return version;
+    }
+
+    private void requirePermission(String verb, String resource) {
+        Outcome answer = tools.tryKubectl("auth", "can-i", verb, resource);
+        if (answer.output().startsWith("no")) {
+            throw new FatalException(
+                    LaunchCodes.CLUSTER_SETUP,
+                    "The account of server " + server + " may not " + verb + " " + resource + " in its namespace.",
+                    "Grant it the Role that the chart duckula-console makes with rbac.create=true.");
+        }
+        tools.require("check the permissions", answer);
+    }
+
+    /** It asks for the workloads rather than the releases, so one that somebody has deleted is started again. */
+    @Override
+    public Survey survey() {
+        Set<Workload> alive = new HashSet<>();
+        for (JsonNode workload : list("deployments,jobs,cronjobs", "duckula.io/owner=" + names.owner())) {
+            JsonNode annotations = workload.at("/metadata/annotations");
+            String action = annotations.path("duckula.io/action").asText();
+            Workload.labelled(
+                            action.equals("run")
+                                    ? annotations.path("duckula.io/kind").asText()
+                                    : action,
+                            annotations.path("duckula.io/id").asText())
+                    .ifPresent(alive::add);
+        }
+        return new Survey(Set.copyOf(alive), OptionalLong.empty());
+    }
+
+    /** Returns once the cluster has accepted the release. Pods are replaced only if something has changed. */
+    @Override
+    public void start(Launch launch) {
+        Workload work = launch.work();
+        Map<String, String> plugins = cluster.sendPlugins() ? PluginJars.encode(server, installation, specs) : Map.of();
+        String values = ChartValues.of(launch, cluster, storage(), names.owner(), plugins, references(launch));
+        Outcome outcome = upgrade(work, values);
+        if (outcome.exitCode() != 0 && outcome.error().contains("another operation")) {
+            removeAbandoned(work);
+            outcome = upgrade(work, values);
+        }
+        tools.require("start " + work.job(), outcome);
+    }
+
+    /** Only an entry with the very same value counts, since a Secret of that name in another namespace may be another's. */
+    private Map<String, String> references(Launch launch) {
+        List<String> candidates = new ArrayList<>(cluster.secrets());
+        Optional.ofNullable(PropertiesFile.setting(System.getenv(KEY_SECRET))).ifPresent(candidates::add);
+        Map<String, String> references = new HashMap<>();
+        for (String secret : candidates) {
+            JsonNode entries = tools.parse(tools.kubectl(
+                            "read a Secret", "get", "secret/" + secret, "--ignore-not-found", "--output=json"))
+                    .path("data");
+            launch.secrets().forEach((name, value) -> {
+                String stored =
+                        new String(Base64.getDecoder().decode(entries.path(name).asText()), UTF_8);
+                if (entries.has(name) && stored.strip().equals(value)) {
+                    references.put(name, secret);
+                }
+            });
+        }
+        return references;
+    }
+
+    private Outcome upgrade(Workload work, String values) {
+        Path chart = installation.home().resolve("k8s/duckula-job");
+        List<String> arguments =
+                new ArrayList<>(List.of("upgrade", "--install", names.of(work), chart.toString(), "--history-max=3"));
+        if (cluster.valuesFile() != null) {
+            // Helm splits this option at commas unless they are quoted as in CSV.
+            arguments.add("--values=\""
+                    + cluster.valuesFile().toAbsolutePath().toString().replace("\"", "\"\"") + "\"");
+        }
+        arguments.add("--values=-");
+        return tools.tryHelm(values, arguments);
+    }
+
+    /** A Helm that is killed leaves its release marked as being changed, and would refuse it for ever. */
+    private void removeAbandoned(Workload work) {
+        JsonNode last = tools.parse(
+                        tools.helm("read a release's history", "history", names.of(work), "--max=1", "--output=json"))
+                .path(0);
+        OffsetDateTime began = OffsetDateTime.parse(last.path("updated").asText());
+        if (began.plus(ABANDONED_AFTER).toInstant().isAfter(Instant.now())) {
+            throw new RetriableException(
+                    LaunchCodes.CLUSTER_BUSY,
+                    "The release " + names.of(work) + " on server " + server + " is being changed by another Helm.",
+                    "Wait; after " + ABANDONED_AFTER.toMinutes() + " minutes it is installed afresh.");
+        }
+        stop(work);
+    }
+
+    @Override
+    public void stop(Workload work) {
+        tools.helm("stop " + work.job(), "uninstall", names.of(work), "--ignore-not-found");
+    }
+
+    @Override
+    public void kill(Workload work) {
+        stop(work);
+        tools.kubectl(
+                "end the pods of " + work.job(),
+                "delete",
+                "pods",
+                "--selector=" + INSTANCE_LABEL + names.of(work),
+                "--now",
+                "--wait=false");
+    }
+
+    /** The log of the newest pod; of one that has not started, what it waits for. */
+    @Override
+    public String log(Workload work, int lines) {
+        JsonNode pod = null;
+        for (JsonNode candidate : list("pods", INSTANCE_LABEL + names.of(work))) {
+            if (pod == null || creation(candidate).compareTo(creation(pod)) > 0) {
+                pod = candidate;
+            }
+        }
+        if (pod == null) {
+            return "";
+        }
+        String name = pod.at("/metadata/name").asText();
+        if (pod.at("/status/phase").asText().equals("Pending")) {
+            List<String> reasons = pod.path("status").findValuesAsText("message");
+            return ("The pod " + name + " has not started. " + String.join(" ", reasons)).strip() + "\n";
+        }
+        return tools.kubectl(
+                "fetch the log of " + work.job(),
+                "logs",
+                name,
+                "--container=job",
+                "--tail=" + lines,
+                "--limit-bytes=" + MAX_LOG_BYTES);
+    }
+
+    /** ISO text in UTC, which sorts as time does. */
+    private static String creation(JsonNode object) {
+        return object.at("/metadata/creationTimestamp").asText();
+    }
+
+    private JsonNode list(String resources, String selector) {
+        return tools.parse(tools.kubectl(
+                        "list the " + resources, "get", resources, "--selector=" + selector, "--output=json"))
+                .path("items");
+    }
+
+    private Storage storage() {
+        return ChartValues.storage(cluster, System.getenv(), installation);
+    }
+
+    @Override
+    public boolean supervises() {
+        return true;
+    }
+
+    @Override
+    public void close() {
+        // Each call has its own process, so nothing stays open.
+    }
+}

@@ -1,0 +1,167 @@
+package io.duckula.scheduler.launch.local;
+
+import io.duckula.common.Installation;
+import io.duckula.common.MachineCodes;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.plugin.FatalException;
+import io.duckula.scheduler.launch.Launch;
+import io.duckula.scheduler.launch.LaunchCodes;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Launcher.Survey;
+import io.duckula.scheduler.launch.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs {@code bin/duckula} on this machine, with this process's environment. */
+public final class LocalLauncher implements Launcher {
+    private static final String PID_FOLDER = "run/servers";
+    private static final String PID = ".pid";
+    private static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
+    private static final Pattern AVAILABLE_MEMORY = Pattern.compile("MemAvailable: +(\\d+) kB");
+
+    private final String server;
+    private final Installation installation;
+
+    public LocalLauncher(ServerSpec server, Installation installation) {
+        this.server = server.id();
+        this.installation = installation;
+    }
+
+    @Override
+    public List<String> initialise() {
+        survey();
+        return List.of(
+                "Jobs run from " + installation.home() + ".",
+                "Their logs go to " + installation.data().resolve("logs") + ".");
+    }
+
+    @Override
+    public Survey survey() {
+        if (!Files.isExecutable(script(installation))) {
+            throw new FatalException(
+                    LaunchCodes.DISTRIBUTION,
+                    "Jobs cannot run on the console's machine: " + script(installation)
+                            + " is missing or not executable.",
+                    "Unpack duckula.tar there, and point DUCKULA_HOME at it.");
+        }
+        Set<Workload> alive = new HashSet<>();
+        try (Stream<Path> files = Files.list(Files.createDirectories(pidFolder()))) {
+            for (Path file : files.filter(file -> file.toString().endsWith(PID)).toList()) {
+                String name = file.getFileName().toString();
+                Workload.named(name.substring(0, name.length() - PID.length()))
+                        .filter(work -> process(work).find().isPresent())
+                        .ifPresent(alive::add);
+            }
+        } catch (IOException e) {
+            throw new FatalException(
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot use the folder " + pidFolder() + " (" + e + ").",
+                    "Make DUCKULA_DATA writable.",
+                    e);
+        }
+        return new Survey(alive, freeMemoryMib());
+    }
+
+    @Override
+    public synchronized void start(Launch launch) {
+        DetachedProcess process = process(launch.work());
+        if (process.find().isPresent()) {
+            return;
+        }
+        ProcessBuilder builder = command(
+                installation, launch.work().arguments(), launch.resources().heapMib());
+        builder.environment().putAll(launch.environment());
+        builder.environment().putAll(launch.secrets());
+        LogFile log = logFile(launch.work());
+        log.trim();
+        process.start(builder, log.path());
+    }
+
+    /** Without the console's own settings, and without ports that only one process can have. */
+    static ProcessBuilder command(Installation installation, List<String> arguments, int heapMib) {
+        List<String> command = new ArrayList<>(List.of(script(installation).toString()));
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(name -> name.matches("DUCKULA_(CONSOLE_.*|JMX_PORT|ZK_AUTH)"));
+        if (environment.getOrDefault("DUCKULA_HTTP", "").matches("(.*:)?[1-9][0-9]*")) {
+            environment.remove("DUCKULA_HTTP");
+        }
+        environment.put("DUCKULA_DATA", installation.data().toString());
+        environment.put("DUCKULA_ENV", Objects.requireNonNullElse(installation.profile(), ""));
+        environment.putIfAbsent("JAVA_HOME", System.getProperty("java.home"));
+        environment.merge(JAVA_OPTIONS, "-Xmx" + heapMib + "m", (own, heap) -> own + " " + heap);
+        return builder;
+    }
+
+    /** Ends at once every job that was launched on this machine with this installation's data folder. */
+    public static void killAll(Installation installation) {
+        Path folder = installation.data().resolve(PID_FOLDER);
+        try (Stream<Path> files = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+            files.filter(file -> file.toString().endsWith(PID) && Files.isRegularFile(file))
+                    .forEach(file -> new DetachedProcess(file).kill());
+        } catch (IOException e) {
+            throw new FatalException(
+                    MachineCodes.DATA_FOLDER,
+                    "Cannot read " + folder + " (" + e + ").",
+                    "Run this as the owner of DUCKULA_DATA.",
+                    e);
+        }
+    }
+
+    @Override
+    public void stop(Workload work) {
+        process(work).stop();
+    }
+
+    @Override
+    public void kill(Workload work) {
+        process(work).kill();
+    }
+
+    @Override
+    public String log(Workload work, int lines) {
+        return logFile(work).tail(lines);
+    }
+
+    @Override
+    public void close() {}
+
+    private static OptionalLong freeMemoryMib() {
+        try {
+            Matcher available = AVAILABLE_MEMORY.matcher(Files.readString(Path.of("/proc/meminfo")));
+            return available.find() ? OptionalLong.of(Long.parseLong(available.group(1)) >> 10) : OptionalLong.empty();
+        } catch (IOException notLinux) {
+            return OptionalLong.empty();
+        }
+    }
+
+    private static Path script(Installation installation) {
+        return installation.home().resolve("bin/duckula");
+    }
+
+    private Path pidFolder() {
+        return installation.data().resolve(PID_FOLDER).resolve(server);
+    }
+
+    private DetachedProcess process(Workload work) {
+        return new DetachedProcess(pidFolder().resolve(work.name() + PID));
+    }
+
+    private LogFile logFile(Workload work) {
+        return new LogFile(installation
+                .data()
+                .resolve(Path.of("logs", work.label(), work.job().id(), server + ".log")));
+    }
+}

@@ -1,0 +1,105 @@
+package io.duckula.scheduler.launch.ssh;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.Installation;
+import io.duckula.common.spec.Resources;
+import io.duckula.common.spec.ServerSpec;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.spec.SshAccess.Containers;
+import io.duckula.scheduler.launch.Launch;
+import io.duckula.scheduler.launch.Launcher;
+import io.duckula.scheduler.launch.Workload;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs jobs as containers, with Docker or Podman, on a machine that SSH reaches. containers.sh is the server's side of
+ * it. The engine restarts nothing, since the scheduler may have moved the job by then.
+ */
+public final class DockerLauncher implements Launcher {
+    private static final Duration PULL_TIMEOUT = Duration.ofMinutes(30);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+
+    private final RemoteHost machine;
+    private final Containers containers;
+    private final ContainerNames names;
+    private final Installation installation;
+    private final SpecStore specs;
+
+    /** Connects when first needed. */
+    public DockerLauncher(ServerSpec server, Installation installation, SpecStore specs) {
+        this.machine = new RemoteHost(server, "containers.sh");
+        this.containers = requireNonNull(machine.access().containers());
+        this.names = ContainerNames.of(machine.access().login().user(), machine.directory());
+        this.installation = installation;
+        this.specs = specs;
+    }
+
+    @Override
+    public List<String> initialise() {
+        String engine = machine.run(script().call("describe_engine"), "ask the engine", RemoteHost.SLOW);
+        Rollout rollout = new Rollout(machine, () -> script().call("enter"));
+        String image = machine.run(script().call("fetch_image", containers.image()), "pull the image", PULL_TIMEOUT);
+        List<String> report = new ArrayList<>(List.of(
+                "Found " + engine.strip() + ".",
+                (image.strip().equals("pulled") ? "Pulled" : "Found") + " the image " + containers.image() + "."));
+        report.addAll(rollout.deliver(Release.additions(installation, specs)));
+        return report;
+    }
+
+    @Override
+    public Survey survey() {
+        return machine.survey(script(), names::work);
+    }
+
+    @Override
+    public void start(Launch launch) {
+        Resources resources = launch.resources();
+        Map<String, String> variables = launch.environmentWithHeap();
+        variables.putAll(launch.secrets());
+
+        List<String> arguments = new ArrayList<>(List.of(names.name(launch.work()), containers.image()));
+        arguments.add("--network=" + containers.network());
+        arguments.add("--memory=" + resources.memoryMib() + "m");
+        if (resources.millicores() != null) {
+            arguments.add(
+                    "--cpus=" + BigDecimal.valueOf(resources.millicores(), 3).toPlainString());
+        }
+        variables.keySet().forEach(name -> arguments.add("--env=" + name));
+        arguments.addAll(containers.runOptions());
+        arguments.add(containers.image());
+        arguments.addAll(launch.work().arguments());
+        ShellScript script =
+                script().call("enter_initialised").variables(variables).call("start", arguments);
+        machine.run(script, "start " + launch.work().job(), START_TIMEOUT);
+    }
+
+    @Override
+    public void stop(Workload work) {
+        machine.run(script().call("signal", names.name(work), "TERM"), "stop " + work.job(), RemoteHost.QUICK);
+    }
+
+    @Override
+    public void kill(Workload work) {
+        machine.run(script().call("kill_at_once", names.name(work)), "kill " + work.job(), RemoteHost.QUICK);
+    }
+
+    @Override
+    public String log(Workload work, int lines) {
+        ShellScript script = script().call("log", names.name(work), String.valueOf(Math.max(0, lines)));
+        return machine.run(script, "read the log of " + work.job(), RemoteHost.QUICK);
+    }
+
+    @Override
+    public void close() {
+        machine.close();
+    }
+
+    private ShellScript script() {
+        return machine.script().call("use_engine", containers.engine(), names.owner());
+    }
+}

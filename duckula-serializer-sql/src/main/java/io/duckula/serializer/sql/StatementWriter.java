@@ -1,0 +1,98 @@
+package io.duckula.serializer.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.duckula.plugin.ByteSink;
+import io.duckula.plugin.change.Row;
+import io.duckula.plugin.change.Table;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes the INSERT, UPDATE and DELETE statements of one table, without their semicolon. */
+final class StatementWriter {
+    /** Before MySQL 9.6, what a key change cascaded into is not in the binlog, so it has to cascade again. */
+    private static final byte[] UPDATE_CASCADING = encode("UPDATE /*+ SET_VAR(foreign_key_checks=ON) */ ");
+
+    private static final byte[] UPDATE = encode("UPDATE ");
+    private static final byte[] WHERE = encode(" WHERE ");
+    private static final byte[] AND = encode(" AND ");
+    private static final byte[] COMMA = encode(", ");
+    private static final byte[] LIMIT = encode(" LIMIT 1");
+    private static final byte[] NOTHING = {};
+
+    private final List<SqlColumn> stored;
+    private final List<SqlColumn> key;
+    private final byte[] insertStart;
+    private final byte[] updateTarget;
+    private final byte[] deleteStart;
+
+    StatementWriter(Table table) {
+        stored = IntStream.range(0, table.columns().size())
+                .filter(index -> !table.columns().get(index).generated())
+                .mapToObj(index -> new SqlColumn(table, index))
+                .toList();
+        key = table.key().stream().map(index -> new SqlColumn(table, index)).toList();
+        String name = Literals.identifier(table.database()) + "." + Literals.identifier(table.name());
+        String columns = stored.stream().map(SqlColumn::identifier).collect(Collectors.joining(", "));
+        insertStart = encode("INSERT INTO " + name + " (" + columns + ") VALUES (");
+        updateTarget = encode(name + " SET ");
+        deleteStart = encode("DELETE FROM " + name);
+    }
+
+    void insert(Row row, ByteSink sink) {
+        sink.write(insertStart);
+        byte[] separator = NOTHING;
+        for (SqlColumn column : stored) {
+            sink.write(separator);
+            column.writeValue(row, sink);
+            separator = COMMA;
+        }
+        sink.writeByte(')');
+    }
+
+    /** Sets every column, which also keeps ON UPDATE CURRENT_TIMESTAMP from firing. */
+    void update(Row current, Row wanted, ByteSink sink) {
+        sink.write(changesKey(current, wanted) ? UPDATE_CASCADING : UPDATE);
+        sink.write(updateTarget);
+        byte[] separator = NOTHING;
+        for (SqlColumn column : stored) {
+            sink.write(separator);
+            column.writeAssignment(wanted, sink);
+            separator = COMMA;
+        }
+        where(current, sink);
+    }
+
+    void delete(Row row, ByteSink sink) {
+        sink.write(deleteStart);
+        where(row, sink);
+    }
+
+    private static boolean changesKey(Row current, Row wanted) {
+        for (int column : current.table().key()) {
+            if (!current.sameValue(column, wanted)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A key is compared under its collation, so that its index serves. Without one, only an identical row will do. */
+    private void where(Row row, ByteSink sink) {
+        boolean keyless = key.isEmpty();
+        byte[] separator = WHERE;
+        for (SqlColumn column : keyless ? stored : key) {
+            sink.write(separator);
+            column.writeMatch(row, keyless, sink);
+            separator = AND;
+        }
+        if (keyless) {
+            sink.write(LIMIT);
+        }
+    }
+
+    private static byte[] encode(String sql) {
+        return sql.getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,46 @@
+package io.duckula.task.connector;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.Source;
+import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.source.InstanceState;
+import io.duckula.common.source.LogFiles;
+import io.duckula.common.source.ReadRange;
+import io.duckula.common.source.SourceConnector;
+import io.duckula.common.source.SourceDatabase;
+import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spool.Scratch;
+import io.duckula.task.position.PositionSpec;
+import io.duckula.task.source.Selection;
+import io.duckula.task.source.TailSource;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** Registers the source {@code mysql}, which also serves MariaDB. */
+public final class MysqlConnector implements SourceConnector {
+    @Override
+    public String type() {
+        return "mysql";
+    }
+
+    @Override
+    public void checkPosition(String text, ZoneId zone) {
+        PositionSpec.parse(text, zone);
+    }
+
+    @Override
+    public SourceDatabase open(InstanceSpec instance, InstanceState state, Installation installation) {
+        return new MysqlDatabase(instance, state, Scratch.of(installation), true);
+    }
+
+    @Override
+    public Source<?> tail(ConnectionSettings server, ReadRange range, Installation installation, JobContext context) {
+        return new TailSource(server, Selection.parse(range), Scratch.of(installation), context);
+    }
+
+    @Override
+    public Optional<LogFiles> logFiles(Installation installation) {
+        return Optional.of(new MysqlLogFiles(Scratch.of(installation)));
+    }
+}
