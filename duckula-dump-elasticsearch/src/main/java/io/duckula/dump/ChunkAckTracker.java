@@ -13,20 +13,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which pieces are safe in the target, and so from where a dump may resume. A piece is safe once it is acknowledged
- * young. One that is acknowledged old may have brought a deleted row back, and holds the progress until it was read again.
- * So does one that has waited through an outage of the target, since a restart makes that forget its deletes early.
- * Safe from any thread.
+ * Tracks which batches are safely in the target, and so from where a dump may resume. A batch is late if it is acknowledged
+ * after the target may have forgotten a delete: later than the tombstones' lifetime, or after an outage, since a restart drops
+ * them early. A late batch may have brought a deleted row back, so it holds the progress until its rows were read again. Safe
+ * from any thread.
  */
 final class ChunkAckTracker {
     /** A progress, numbered in the order reached. */
     private record Stage(long number, DumpProgress progress) {}
 
     /**
-     * A piece that was emitted.
+     * A batch that was emitted.
      *
      * @param before the progress from which its rows would be read again
-     * @param corrects whether it corrects an earlier piece
+     * @param corrects whether it corrects an earlier batch
      */
     private record Entry(long position, RowBatch batch, Stage before, boolean corrects) {}
 
@@ -46,7 +46,7 @@ final class ChunkAckTracker {
         this.clock = clock;
     }
 
-    /** Notes a piece whose rows were just emitted, and returns the position to put after them. */
+    /** Notes a batch whose rows were just emitted, and returns the position to put after them. */
     synchronized long emitted(RowBatch batch) {
         inFlight.add(new Entry(++positions, batch, latest, false));
         return positions;
@@ -58,7 +58,7 @@ final class ChunkAckTracker {
         return ++positions;
     }
 
-    /** Judges the age of the pieces up to an acknowledged position. */
+    /** Judges the age of the batches up to an acknowledged position. */
     synchronized void acknowledged(@Nullable Long position) {
         Instant now = clock.instant();
         while (position != null && !inFlight.isEmpty() && inFlight.element().position <= position) {
@@ -71,7 +71,7 @@ final class ChunkAckTracker {
         }
     }
 
-    /** A piece that must be read again, or null. It stays until {@link #corrected}. */
+    /** A batch that must be read again, or null. It stays until {@link #corrected}. */
     synchronized @Nullable RowBatch nextLate() {
         return old.isEmpty() ? null : old.element().batch;
     }
@@ -96,7 +96,7 @@ final class ChunkAckTracker {
         return inFlight.isEmpty() && old.isEmpty();
     }
 
-    /** The latest progress before which every piece is safe. */
+    /** The latest progress before which every batch is safe. */
     synchronized DumpProgress safe() {
         return Stream.concat(inFlight.stream(), old.stream())
                 .map(Entry::before)

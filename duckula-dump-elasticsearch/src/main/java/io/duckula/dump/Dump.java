@@ -22,10 +22,10 @@ public record Dump(
         ScanLimits limits,
         String purpose,
         @Nullable Duration tombstoneLifetime) {
-    /** What a dump does about the jobs that follow the same tables, before it reads a row. */
-    public interface Handover extends AutoCloseable {
+    /** Keeps the jobs that write the same tables from writing while a dump does. */
+    public interface WriterLock extends AutoCloseable {
         /** For a dump whose caller has seen to that. */
-        Handover NONE = new Handover() {};
+        WriterLock NONE = new WriterLock() {};
 
         /** Keeps other writers of these tables out, if need be, until {@link #close}. It may be called again. */
         default void claim(List<TableName> tables) {}

@@ -14,7 +14,7 @@ import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What can be told of a dump's tables before it runs. It changes nothing, and reads no row. */
+/** The findings on a dump's tables before it runs. The check changes nothing, and reads no row. */
 public record DumpCheck(List<Finding> findings, List<Table> tables) {
     /** Has the server judge each table's selection. */
     public static DumpCheck run(Rules rules, SnapshotReader reader) {

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.LongConsumer;
 
-/** Emits what a scan finds, and corrects what the target took too late. The scan's thread uses it. */
+/** Emits the rows of a scan, and corrects the batches that reached the target late. The scan's thread uses it. */
 final class DumpEmitter implements TableScan.Handler {
     private static final Duration ACKNOWLEDGEMENT_POLL = Duration.ofMillis(10);
 
@@ -62,7 +62,7 @@ final class DumpEmitter implements TableScan.Handler {
         publish(acks.reached(new DumpProgress(start.purpose(), position, rows, false)));
     }
 
-    /** Waits until every piece is safe, and only then lets the dump count as finished. */
+    /** Waits until every batch is safe, and only then lets the dump count as finished. */
     void finish(Throttle throttle) {
         while (true) {
             throttle.retry(this::correctLateBatches);

@@ -34,7 +34,7 @@ public final class DumpSource implements Source<Long> {
             List<TableSelection> tables, DumpProgress start, ChunkAckTracker acks, ProgressEstimate estimate) {}
 
     private final Dump dump;
-    private final Dump.Handover handover;
+    private final Dump.WriterLock writerLock;
     private final JobContext context;
     private final SnapshotReader reader;
     private final TableScan scan;
@@ -48,9 +48,9 @@ public final class DumpSource implements Source<Long> {
     private boolean doubtAnnounced;
 
     /** Takes over the handover, and closes it after the last checkpoint. */
-    public DumpSource(Dump dump, Supplier<SnapshotReader> source, Dump.Handover handover, JobContext context) {
+    public DumpSource(Dump dump, Supplier<SnapshotReader> source, Dump.WriterLock writerLock, JobContext context) {
         this.dump = dump;
-        this.handover = handover;
+        this.writerLock = writerLock;
         this.context = context;
         this.reader = source.get();
         this.scan = new TableScan(reader, dump.limits(), context);
@@ -59,12 +59,12 @@ public final class DumpSource implements Source<Long> {
     @Override
     public void prepare() {
         List<TableSelection> tables = dump.tables().apply(reader);
-        handover.claim(tables.stream().map(TableSelection::name).toList());
+        writerLock.claim(tables.stream().map(TableSelection::name).toList());
         String purpose = UUID.nameUUIDFromBytes(dump.purpose().getBytes(UTF_8)).toString();
         DumpProgress start = DumpProgress.read(context.store());
         if (start == null || start.finished() || !start.purpose().equals(purpose)) {
             start = new DumpProgress(purpose, null, 0, false);
-            Map<String, byte[]> entries = new HashMap<>(handover.begin());
+            Map<String, byte[]> entries = new HashMap<>(writerLock.begin());
             entries.put(DumpProgress.ENTRY, DumpProgress.FORM.write(start));
             // What a plugin noted of its target concerns writes that are all made again now.
             context.store().write(entries, List.of(PluginNotes.ENTRY));
@@ -136,6 +136,6 @@ public final class DumpSource implements Source<Long> {
     @Override
     public void close() {
         stop();
-        handover.close();
+        writerLock.close();
     }
 }

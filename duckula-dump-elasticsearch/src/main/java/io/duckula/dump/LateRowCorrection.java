@@ -16,11 +16,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What must follow a piece that reached a versioned target late. By then the target may have forgotten a delete, and taken
- * the old row back. So keys that have gone are deleted, and rows that have changed are updated, which also removes one
- * that has moved from its old place.
+ * The changes that correct a batch which reached a versioned target late. By then the target may have forgotten a delete, and
+ * taken the old row back. So keys that have gone are deleted, and rows that have changed are updated, which also removes one
+ * that has moved.
  *
- * @param batches what the changes were made of. A piece of deletes has no rows, since a late delete does no harm.
+ * @param batches what the changes were made of. A batch of deletes has no rows, since a late delete does no harm.
  */
 record LateRowCorrection(List<Change> changes, List<RowBatch> batches) {
     private static final int KEYS_PER_LOOKUP = 500;

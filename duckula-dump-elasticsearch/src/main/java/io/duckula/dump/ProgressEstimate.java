@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Words a dump's progress for its status.
+ * Describes a dump's progress for its status.
  *
  * @param totalRows the server's rough count
  * @param rowsAtStart what was delivered before this run, and so says nothing of its speed

@@ -26,17 +26,17 @@ class ChunkAckTrackerTest {
         return new DumpProgress("purpose", null, rows, false);
     }
 
-    private static RowBatch pieceOfAge(Duration age) {
+    private static RowBatch batchOfAge(Duration age) {
         TableRequest request = new TableRequest(new TableName("shop", "orders"), Rule.of(Map.of()));
         return new RowBatch(request, 1, NOW.minus(age), List.of());
     }
 
     @Test
-    void progressPassesAChunkOnlyOnceAllItsPiecesAreAcknowledged() {
-        long first = acks.emitted(pieceOfAge(Duration.ZERO));
-        long second = acks.emitted(pieceOfAge(Duration.ZERO));
+    void progressPassesAChunkOnlyOnceAllItsBatchesAreAcknowledged() {
+        long first = acks.emitted(batchOfAge(Duration.ZERO));
+        long second = acks.emitted(batchOfAge(Duration.ZERO));
         acks.reached(progress(10));
-        acks.emitted(pieceOfAge(Duration.ZERO));
+        acks.emitted(batchOfAge(Duration.ZERO));
         acks.reached(progress(20));
 
         acks.acknowledged(first);
@@ -48,11 +48,11 @@ class ChunkAckTrackerTest {
     }
 
     @Test
-    void aPieceThatWaitedThroughAnOutageIsOld() {
-        RowBatch waited = pieceOfAge(Duration.ofSeconds(3));
+    void aBatchThatWaitedThroughAnOutageIsLate() {
+        RowBatch waited = batchOfAge(Duration.ofSeconds(3));
         lastOutage = NOW.minusSeconds(2);
         acks.emitted(waited);
-        acks.acknowledged(acks.emitted(pieceOfAge(Duration.ofSeconds(1))));
+        acks.acknowledged(acks.emitted(batchOfAge(Duration.ofSeconds(1))));
 
         assertThat(acks.nextLate()).isSameAs(waited);
         acks.corrected(List.of());
@@ -60,19 +60,19 @@ class ChunkAckTrackerTest {
     }
 
     @Test
-    void anOldPieceHoldsTheProgressUntilACorrectionIsAcknowledgedInTime() {
-        RowBatch old = pieceOfAge(TOMBSTONES);
+    void aLateBatchHoldsTheProgressUntilACorrectionIsAcknowledgedInTime() {
+        RowBatch old = batchOfAge(TOMBSTONES);
         acks.emitted(old);
         acks.reached(progress(10));
-        acks.emitted(pieceOfAge(Duration.ZERO));
+        acks.emitted(batchOfAge(Duration.ZERO));
         acks.acknowledged(acks.reached(progress(20)));
         assertThat(acks.nextLate()).isSameAs(old);
 
-        RowBatch lateCorrection = pieceOfAge(TOMBSTONES);
+        RowBatch lateCorrection = batchOfAge(TOMBSTONES);
         acks.acknowledged(acks.corrected(List.of(lateCorrection)));
         assertThat(acks.nextLate()).isSameAs(lateCorrection);
 
-        long position = acks.corrected(List.of(pieceOfAge(Duration.ZERO)));
+        long position = acks.corrected(List.of(batchOfAge(Duration.ZERO)));
         assertThat(acks.safe().rows()).isZero();
         assertThat(acks.isInDoubt()).isTrue();
 

@@ -27,7 +27,7 @@ final class DeadLetterMigration {
                 StoredJobDefinition definition = new StoredJobDefinition(job.key(), engine);
                 try (LookupContext context =
                         new LookupContext(new LocalJob("upgrade").context(), definition.openQueries())) {
-                    definition.letters(context).concealStored();
+                    definition.letters(context).maskStored();
                 }
             } catch (DuckulaException e) {
                 LOG.warn("The dead letters of {} are not masked yet. {}", job.key(), e.describe());

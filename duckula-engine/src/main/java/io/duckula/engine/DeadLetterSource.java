@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Emits dead letters again, and removes each once the target has acknowledged it. A position is the number of letters before
- * it. As the route's place for bad rows, it notes those that are refused again, and they stay.
+ * Emits dead letters again, and removes each once the target has acknowledged it. A position is the number of dead letters
+ * before it. It also receives the rows that are refused again, whose dead letters stay.
  */
 final class DeadLetterSource implements Source<Integer>, BadRows {
     private static final int LETTER_BYTES = 64 << 10;

@@ -20,7 +20,9 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The part of an apply that needs the source and the target. Every index is checked before the first is created. */
+/**
+ * Creates the indexes of an apply, which needs the source and the target. Every index is checked before the first is created.
+ */
 final class IndexCreation {
     private static final Logger LOG = LoggerFactory.getLogger(IndexCreation.class);
 

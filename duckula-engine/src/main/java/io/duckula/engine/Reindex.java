@@ -67,7 +67,7 @@ public final class Reindex {
     /** {@code wait} bounds each wait for the running writers to take up a change of the concrete indexes. */
     public Outcome run(Duration wait) {
         spec.instances().forEach(id -> ServerTimeZone.adopt(id, engine));
-        TargetWriters jobs = feeds(List.of());
+        TargetWriters jobs = targetWriters(List.of());
         jobs.requireTrueValues();
         jobs.writers().stream()
                 .flatMap(job -> Stream.concat(Stream.of(job), job.upstream().stream()))
@@ -155,22 +155,23 @@ public final class Reindex {
 
     /** Dumps every instance, and then verifies each. */
     private long fill(String shadow) {
-        TargetWriters feeds = feeds(List.of(shadow));
-        List<SnapshotRun> loads = feeds.instances().stream()
-                .map(instance -> load(instance, feeds))
+        TargetWriters targetWriters = targetWriters(List.of(shadow));
+        List<SnapshotRun> loads = targetWriters.instances().stream()
+                .map(instance -> load(instance, targetWriters))
                 .toList();
         long rows = loads.stream().mapToLong(SnapshotRun::send).sum();
         for (SnapshotRun load : loads) {
-            VerifyResult verdict = load.repair(Writers.IGNORED);
-            if (verdict.remaining() > 0) {
+            VerifyResult comparison = load.repair(Writers.IGNORED);
+            if (comparison.remaining() > 0) {
                 throw new FatalException(
                         OperationCodes.REINDEX_DIFFERS,
                         "The new index " + shadow + " still differs from "
-                                + load.instance().key() + " in " + verdict.remaining()
+                                + load.instance().key() + " in " + comparison.remaining()
                                 + " entries, so the alias stays where it is. Among those found: "
-                                + verdict.sample().stream()
+                                + comparison.sample().stream()
                                         .map(Difference::subject)
-                                        .collect(Collectors.joining(", ")) + ".",
+                                        .collect(Collectors.joining(", "))
+                                + ".",
                         "If several tables have the same keys, set the index's documentId; then run `duckula " + command
                                 + "` again.");
             }
@@ -178,34 +179,34 @@ public final class Reindex {
         return rows;
     }
 
-    private TargetWriters feeds(List<String> concreteNames) {
+    private TargetWriters targetWriters(List<String> concreteNames) {
         return new TargetWriters(
                 engine, middleware, Set.of(spec.id()), List.of(new DeclaredIndex(spec, concreteNames)));
     }
 
-    private SnapshotRun load(InstanceSpec instance, TargetWriters feeds) {
+    private SnapshotRun load(InstanceSpec instance, TargetWriters targetWriters) {
         Dumps dumps = new Dumps(engine);
         // Only a job whose rules turn versions off has rivals.
-        JobConfig strictest = feeds.writers().stream()
+        JobConfig strictest = targetWriters.writers().stream()
                 .filter(job -> job.reads(instance.id()))
                 .map(TargetWriters.Writer::config)
                 .filter(config -> config.targetKind(engine.plugins()) == TargetKind.KEYED)
                 .findFirst()
                 .orElse(null);
-        Destination index = Destination.of(feeds.plugin(instance), middleware.options());
+        Destination index = Destination.of(targetWriters.plugin(instance), middleware.options());
         return new SnapshotRun(
                 command,
                 instance,
                 new Dump(
-                        reader -> feeds.tables(instance, reader),
+                        reader -> targetWriters.tables(instance, reader),
                         SnapshotRun.DEFAULT_LIMITS,
                         command,
                         dumps.tombstoneLifetime(middleware)),
-                context -> index.open(context).followedBy(feeds.written(instance, context, null)),
-                context -> feeds.written(instance, context, null),
+                context -> index.open(context).followedBy(targetWriters.written(instance, context, null)),
+                context -> targetWriters.written(instance, context, null),
                 List.of(),
-                () -> strictest == null ? Dump.Handover.NONE : dumps.exclusion(command, strictest),
-                feeds);
+                () -> strictest == null ? Dump.WriterLock.NONE : dumps.exclusion(command, strictest),
+                targetWriters);
     }
 
     private void requireUndisturbed(IndexState state) {

@@ -61,7 +61,7 @@ public final class Resync {
         SnapshotRun load =
                 repairs.load("resync " + task.id(), job, reader -> select(wanted, reader), SnapshotRun.DEFAULT_LIMITS);
         MiddlewareSpec target = job.config().middleware();
-        String unlike = load.feeds().incomparable();
+        String unlike = load.targetWriters().incomparable();
         boolean comparable = load.canCompare(target.options()) && unlike == null;
         String obstacle = unlike == null ? "from a target of the type " + target.type() : "while " + unlike;
         job.requireSource();
@@ -83,7 +83,10 @@ public final class Resync {
         return new Outcome(movedTo, rows, result, stored.status().state().isLive());
     }
 
-    /** A log has been given all that it can be. Other jobs write other topics, so only the task's own warnings go. */
+    /**
+     * A log cannot be compared, so sending the rows completes its resync. Only this task's warnings are cleared, since other
+     * jobs write other topics.
+     */
     private List<String> clearAtLog(SnapshotRun load, List<TableRequest> dumped, DriftWarnings warnings) {
         return job.config().targetKind(engine.plugins()) == TargetKind.LOG
                 ? repairs.clear(load, warnings.of(task.key()), dumped)

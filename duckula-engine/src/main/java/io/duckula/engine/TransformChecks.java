@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
- * What an apply can tell of one job's filters and business plugins.
+ * The checks of one job's filters and business plugins that need no server.
  *
  * @param report takes a finding and the member that it is about
  */

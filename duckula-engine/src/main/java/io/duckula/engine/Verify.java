@@ -33,7 +33,7 @@ public final class Verify {
                     "Verify a dump into the place where the rows end up, or send them again with `duckula run dump "
                             + dumpId + "`.");
         }
-        load.feeds().requireTrueValues();
+        load.targetWriters().requireTrueValues();
     }
 
     /** Changes nothing at the target. {@code wait} bounds each wait for the running writers. */
@@ -41,7 +41,7 @@ public final class Verify {
         return kept(repairs.compare(load, wait), false);
     }
 
-    /** As {@link #compare}, but heals what it finds, and clears the warnings that this settles. */
+    /** As {@link #compare}, but repairs what it finds, and clears the warnings that this settles. */
     public RepairResult repair(Duration wait) {
         return kept(repairs.repair(load, repairs.warnings(load), wait, true), true);
     }

@@ -36,31 +36,31 @@ public final class VerifyHistory {
      *
      * @param at when it ended, as an ISO instant
      * @param counts by the label of each kind of difference
-     * @param remaining how many of those are not healed
+     * @param remaining how many of those are not repaired
      * @param sample some of the differences, and the notes
      */
     public record Result(
             String at, boolean repair, long rows, Map<String, Long> counts, long remaining, List<String> sample) {
         static Result of(RepairResult outcome, boolean repair) {
-            VerifyResult verdict = Objects.requireNonNull(outcome.verdict());
+            VerifyResult comparison = Objects.requireNonNull(outcome.comparison());
             Map<String, Long> counts = new LinkedHashMap<>();
-            Stream.of(Difference.Kind.values()).forEach(kind -> counts.put(kind.label(), verdict.count(kind)));
-            Stream<String> differences = verdict.sample().stream()
+            Stream.of(Difference.Kind.values()).forEach(kind -> counts.put(kind.label(), comparison.count(kind)));
+            Stream<String> differences = comparison.sample().stream()
                     .limit(MOST_LINES)
                     .map(each -> each.kind().label() + " " + each.subject()
                             + (each.detail().isEmpty() ? "" : ": " + each.detail()));
             return new Result(
                     Instant.now().toString(),
                     repair,
-                    verdict.rows(),
+                    comparison.rows(),
                     counts,
-                    verdict.remaining(),
+                    comparison.remaining(),
                     Stream.concat(differences, outcome.notes().stream().limit(MOST_LINES))
                             .map(line -> line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line)
                             .toList());
         }
 
-        /** The differences that are certain and not healed. */
+        /** The differences that are certain and not repaired. */
         public long differing() {
             return repair ? remaining : remaining - counts.getOrDefault(Difference.Kind.UNDECIDED.label(), 0L);
         }

@@ -1,4 +1,4 @@
-/** The operations that every front end calls. They return values and print nothing. Internal. */
+/** The operations that every front end calls, through {@link Engine}. They return values and print nothing. Internal. */
 @NullMarked
 package io.duckula.engine;
 

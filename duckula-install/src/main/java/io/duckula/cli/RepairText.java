@@ -14,31 +14,32 @@ final class RepairText {
     private RepairText() {}
 
     static void print(RepairResult result, boolean repaired, PrintWriter out) {
-        VerifyResult verdict = result.verdict();
-        if (verdict != null) {
-            verdict.sample()
+        VerifyResult comparison = result.comparison();
+        if (comparison != null) {
+            comparison
+                    .sample()
                     .forEach(each -> out.println(StatusTable.oneLine(each.kind().label() + " " + each.subject()
                             + (each.detail().isEmpty() ? "" : ": " + each.detail()))));
-            if (verdict.found() > verdict.sample().size()) {
-                out.println("and " + (verdict.found() - verdict.sample().size()) + " more");
+            if (comparison.found() > comparison.sample().size()) {
+                out.println("and " + (comparison.found() - comparison.sample().size()) + " more");
             }
-            out.println("Compared " + verdict.rows() + " rows and " + verdict.entries() + " entries: " + counts(verdict)
-                    + ".");
-            if (repaired && verdict.found() > 0) {
+            out.println("Compared " + comparison.rows() + " rows and " + comparison.entries() + " entries: "
+                    + counts(comparison) + ".");
+            if (repaired && comparison.found() > 0) {
                 out.println(
-                        verdict.remaining() == 0
+                        comparison.remaining() == 0
                                 ? "All are repaired."
-                                : verdict.remaining() + " could not be repaired.");
+                                : comparison.remaining() + " could not be repaired.");
             }
         }
         result.cleared().forEach(warning -> out.println("cleared " + StatusTable.oneLine(warning)));
         result.notes().forEach(out::println);
     }
 
-    private static String counts(VerifyResult verdict) {
-        return verdict.found() == 0
+    private static String counts(VerifyResult comparison) {
+        return comparison.found() == 0
                 ? "no differences"
-                : verdict.counts().entrySet().stream()
+                : comparison.counts().entrySet().stream()
                         .filter(count -> count.getKey() != Difference.Kind.UNDECIDED || count.getValue() > 0)
                         .map(count -> count.getValue() + " " + count.getKey().label())
                         .collect(Collectors.joining(", "));

@@ -58,7 +58,7 @@ final class ResyncCommand implements Callable<Integer> {
             out.println("The task is not running. Start it with `duckula start task " + id + "`, or `duckula run task "
                     + id + "`.");
         }
-        VerifyResult verdict = outcome.result().verdict();
-        return verdict == null || verdict.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
+        VerifyResult comparison = outcome.result().comparison();
+        return comparison == null || comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

@@ -46,13 +46,13 @@ final class VerifyCommand implements Callable<Integer> {
             result = repair ? verify.repair(limit) : verify.compare(limit);
         }
         RepairText.print(result, repair, command.commandLine().getOut());
-        VerifyResult verdict = requireNonNull(result.verdict());
-        if (!repair && verdict.found() > 0 && verdict.found() == verdict.count(Difference.Kind.UNDECIDED)) {
+        VerifyResult comparison = requireNonNull(result.comparison());
+        if (!repair && comparison.found() > 0 && comparison.found() == comparison.count(Difference.Kind.UNDECIDED)) {
             throw new FatalException(
                     OperationCodes.WRITER_BEHIND,
-                    "No difference is certain, but " + verdict.found() + " entries stay undecided.",
+                    "No difference is certain, but " + comparison.found() + " entries stay undecided.",
                     "If the jobs are behind, verify again once they have caught up, or raise --wait.");
         }
-        return verdict.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
+        return comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

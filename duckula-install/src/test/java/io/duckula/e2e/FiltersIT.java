@@ -169,8 +169,8 @@ class FiltersIT {
                 "UPDATE users SET tenant = 'other' WHERE id = 1",
                 "DELETE FROM addr_1 WHERE id = 1");
         awaitBoth("users 2 2**2", "addr 3 Bern", "addr 4 Riga");
-        assertThat(verify("d").compare(TaskRig.PATIENCE).verdict().found()).isZero();
-        assertThat(verify("rd").compare(TaskRig.PATIENCE).verdict().found()).isZero();
+        assertThat(verify("d").compare(TaskRig.PATIENCE).comparison().found()).isZero();
+        assertThat(verify("rd").compare(TaskRig.PATIENCE).comparison().found()).isZero();
     }
 
     @Test
@@ -269,7 +269,7 @@ class FiltersIT {
         assertThat(mysql.query("SELECT id, phone = SHA2('2002', 256) FROM " + copy + ".users"))
                 .containsExactly(List.of("2", "1"));
         assertThat(mysql.query("SELECT * FROM " + copy + ".addr_1")).containsExactly(List.of("2", "Rome"));
-        assertThat(verify("d").compare(TaskRig.PATIENCE).verdict().found()).isZero();
+        assertThat(verify("d").compare(TaskRig.PATIENCE).comparison().found()).isZero();
     }
 
     @Test
@@ -332,7 +332,7 @@ class FiltersIT {
     }
 
     private static List<String> differences(RepairResult result) {
-        return result.verdict().sample().stream()
+        return result.comparison().sample().stream()
                 .map(difference -> difference.kind() + " " + difference.detail())
                 .toList();
     }

@@ -1,7 +1,7 @@
 package io.duckula.consumer;
 
 /**
- * A place in what one process has fetched.
+ * A position in what one process has fetched.
  *
  * @param stretch the number of a {@link OffsetTracker.Stretch}; all earlier ones lie before the position
  * @param nextOffset the first offset of that stretch's partition that lies after the position

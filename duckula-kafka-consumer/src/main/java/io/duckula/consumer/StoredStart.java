@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Where a consumer began, as its job store keeps it. While topic, group and {@code from} stay the same, the start position
  * is not applied again.
  *
- * @param offsets by partition; the place to read from wherever the group has no offset
+ * @param offsets by partition; the position to read from wherever the group has no offset
  */
 record StoredStart(String topic, String group, @Nullable String from, Map<Integer, Long> offsets) {
     private static final String ENTRY = "start";

@@ -42,7 +42,7 @@ public final class DeadLetters {
     private final String job;
     private final String command;
     private final String folder;
-    private final DeadLetterMasking concealment;
+    private final DeadLetterMasking masking;
 
     /** {@code kind} is the lower-case name, such as {@code task}. */
     public DeadLetters(ZooKeeperSession session, String kind, String id) {
@@ -50,8 +50,8 @@ public final class DeadLetters {
     }
 
     /** For whoever parks letters. */
-    public DeadLetters(ZooKeeperSession session, String kind, String id, DeadLetterMasking concealment) {
-        this.concealment = concealment;
+    public DeadLetters(ZooKeeperSession session, String kind, String id, DeadLetterMasking masking) {
+        this.masking = masking;
         this.session = session;
         this.job = kind + "/" + id;
         this.command = "duckula dead-letters " + kind + " " + id;
@@ -60,11 +60,11 @@ public final class DeadLetters {
 
     /** Does what {@link BadRows#park} describes. */
     public void park(Change change, BadRowException reason) {
-        Optional<EncodedDeadLetter> envelope = change.operation() == Operation.DDL
+        Optional<EncodedDeadLetter> encoded = change.operation() == Operation.DDL
                 ? Optional.empty()
-                : EncodedDeadLetter.of(concealment.of(change), PipelineFailures.key(change.row()), reason);
+                : EncodedDeadLetter.of(masking.of(change), PipelineFailures.key(change.row()), reason);
         store(
-                envelope.orElseThrow(() -> new BadRowException(
+                encoded.orElseThrow(() -> new BadRowException(
                         JobCodes.DEAD_LETTER_NOT_STORED,
                         reason.problem() + " It cannot be parked: a dead letter holds a row of up to "
                                 + EncodedDeadLetter.MAX_BYTES + " bytes, or else the row's key.",
@@ -75,12 +75,12 @@ public final class DeadLetters {
 
     /** Parks a message that cannot be read, and fails as {@link BadRows#park} does. */
     public void park(Message message, String position, BadRowException reason) {
-        store(EncodedDeadLetter.of(message, position, reason, concealment::of), reason);
+        store(EncodedDeadLetter.of(message, position, reason, masking::of), reason);
     }
 
-    private void store(EncodedDeadLetter envelope, BadRowException reason) {
-        DeadLetter letter = envelope.letter();
-        String path = ZKPaths.makePath(folder, envelope.name());
+    private void store(EncodedDeadLetter encoded, BadRowException reason) {
+        DeadLetter letter = encoded.letter();
+        String path = ZKPaths.makePath(folder, encoded.name());
         session.call("park a dead letter of " + job, () -> {
             Stat all = session.client().checkExists().forPath(folder);
             if (all != null
@@ -131,7 +131,7 @@ public final class DeadLetters {
     }
 
     /** Brings the letters that are stored under today's filters, which also migrates those of 4.0.0. */
-    public void concealStored() {
+    public void maskStored() {
         for (Stored stored : list()) {
             DeadLetter concealed = conceal(stored.letter());
             if (!concealed.equals(stored.letter())) {
@@ -163,8 +163,8 @@ public final class DeadLetters {
                         ? Redaction.of(letter.reason(), change.restore(change.table(Rule.of(Map.of()))))
                         : letter.reason(),
                 letter.parkedAt(),
-                change == null ? null : concealment.of(change),
-                message == null ? null : concealment.of(message),
+                change == null ? null : masking.of(change),
+                message == null ? null : masking.of(message),
                 Objects.requireNonNullElse(letter.code(), JobCodes.BAD_ROW.toString()));
     }
 

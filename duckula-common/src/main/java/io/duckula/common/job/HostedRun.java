@@ -149,7 +149,7 @@ final class HostedRun {
         }
         context.lookUpIn(current.openQueries());
         Destination destination = current.destination();
-        JobRun<?> built = new JobRun<>(current.source(context), destination, context, lock.gate());
+        JobRun<?> built = new JobRun<>(current.source(context), destination, context, lock.permit());
         definition = current;
         return built;
     }

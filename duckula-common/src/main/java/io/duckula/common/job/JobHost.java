@@ -98,7 +98,7 @@ public final class JobHost {
     }
 
     /** What this process is doing now. Safe from any thread, and waits for nothing. */
-    public LocalStatus vitals() {
+    public LocalStatus localStatus() {
         HostedRun current = run;
         Source.Progress progress = current == null ? new Source.Progress(null, null) : current.progress();
         return new LocalStatus(phase(current), progress.position(), progress.lagMs(), LocalStatus.countsOf(metrics));

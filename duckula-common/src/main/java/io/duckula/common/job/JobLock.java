@@ -23,7 +23,7 @@ import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's lock, held. Its {@link #gate} is open only while ZooKeeper has lately confirmed that, and {@link #write} is
+ * A job's lock, held. Its {@link #permit} is open only while ZooKeeper has lately confirmed that, and {@link #write} is
  * the only way in which its holder changes the job's nodes. Once lost, it stays lost. Safe from any thread.
  *
  * <p>Requests go through the session that made the lock node rather than through Curator, which would block during an
@@ -48,7 +48,7 @@ final class JobLock implements AutoCloseable {
     private final Contender contender;
     private final String path;
     private final ZooKeeper zooKeeper;
-    private final SendPermit gate = SendPermit.closed();
+    private final SendPermit permit = SendPermit.closed();
     private final ConnectionStateListener listener = (client, state) -> connectionChanged(state);
     private volatile Runnable onChange = () -> {};
     private volatile boolean lost;
@@ -119,8 +119,8 @@ final class JobLock implements AutoCloseable {
         return contender;
     }
 
-    SendPermit gate() {
-        return gate;
+    SendPermit permit() {
+        return permit;
     }
 
     boolean isLost() {
@@ -133,7 +133,7 @@ final class JobLock implements AutoCloseable {
     }
 
     /**
-     * Has ZooKeeper confirm the lock, and opens the gate for less time than the session is then sure to last.
+     * Has ZooKeeper confirm the lock, and opens the permit for less time than the session is then sure to last.
      *
      * @throws RetriableException if it cannot be reached, or the lock is lost
      */
@@ -147,7 +147,7 @@ final class JobLock implements AutoCloseable {
         }
         synchronized (this) {
             if (suspensions == suspensionsBefore) {
-                gate.openUntil(askedAtNanos + sessionTimeout().toNanos() * 2 / 3);
+                permit.openUntil(askedAtNanos + sessionTimeout().toNanos() * 2 / 3);
             }
         }
     }
@@ -248,7 +248,7 @@ final class JobLock implements AutoCloseable {
 
     private synchronized void suspend() {
         suspensions++;
-        gate.close();
+        permit.close();
     }
 
     private void markLost() {

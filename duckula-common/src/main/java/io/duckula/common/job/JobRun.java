@@ -31,7 +31,7 @@ final class JobRun<P> {
     private final Source<P> source;
     private final Destination destination;
     private final RunContext context;
-    private final SendPermit gate;
+    private final SendPermit permit;
     private final Cancellation cancellation = new Cancellation();
     private final Backoff lastCheckpointBackoff = new Backoff();
     private final AtomicReference<@Nullable DuckulaException> failure = new AtomicReference<>();
@@ -39,11 +39,11 @@ final class JobRun<P> {
     private volatile @Nullable Pipeline<P> pipeline;
     private volatile Supplier<Source.Progress> progress = () -> new Source.Progress(null, null);
 
-    JobRun(Source<P> source, Destination destination, RunContext context, SendPermit gate) {
+    JobRun(Source<P> source, Destination destination, RunContext context, SendPermit permit) {
         this.source = source;
         this.destination = destination;
         this.context = context;
-        this.gate = gate;
+        this.permit = permit;
     }
 
     /**
@@ -124,7 +124,7 @@ final class JobRun<P> {
         return Pipeline.start(
                 route,
                 new Pipeline.Surroundings(
-                        context.jobName(), context.metrics(), gate, context.targetOutage(), this::fail));
+                        context.jobName(), context.metrics(), permit, context.targetOutage(), this::fail));
     }
 
     private void stream(Pipeline<P> started) {

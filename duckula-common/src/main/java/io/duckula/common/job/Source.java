@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a job that produces changes. The host calls {@link #prepare}, then {@link #run}, on one thread.
  *
- * @param <P> its token for a place from which it can resume
+ * @param <P> its token for a position from which it can resume
  */
 public interface Source<P> extends AutoCloseable {
     /**

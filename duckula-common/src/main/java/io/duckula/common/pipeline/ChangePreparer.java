@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * serialized. A change goes into a batch whole or not at all. Only the pipeline's thread uses it.
  */
 final class ChangePreparer {
-    /** What a plugin's retriable failure is answered with. */
+    /** Waits after a plugin's retriable failure. */
     interface Retries {
         /** Returns when the call should be made again. */
         void pause(RetriableException outage) throws InterruptedException;
@@ -88,7 +88,7 @@ final class ChangePreparer {
     private void judge(BiConsumer<TableValidator, Change> check, Change change) throws InterruptedException {
         while (true) {
             try {
-                check.accept(route.admission(), change);
+                check.accept(route.validator(), change);
                 return;
             } catch (RetriableException outage) {
                 retries.pause(outage);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Where a source puts its changes. One thread calls it. Any method may block for back-pressure, and throws the
  * pipeline's failure once there is one.
  *
- * @param <P> the source's own token for a place from which it can resume
+ * @param <P> the source's own token for a position from which it can resume
  */
 public interface ChangeSink<P> {
     /** Adds a change that keeps about {@code sizeBytes} of memory alive. */

@@ -35,13 +35,13 @@ public final class Pipeline<P> implements AutoCloseable {
     public record Surroundings(
             String jobName,
             MetricRegistry metrics,
-            SendPermit gate,
+            SendPermit permit,
             OutageListener outage,
             Consumer<DuckulaException> onFailure) {}
 
     private final Route route;
     private final InFlightBytes backlog;
-    private final RingPublisher<P> intake;
+    private final RingPublisher<P> publisher;
     private final InFlightWindow<P> window;
     private final Backoff backoff;
     private final Thread thread;
@@ -64,19 +64,19 @@ public final class Pipeline<P> implements AutoCloseable {
                 RingBuffer.createSingleProducer(RingSlot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
         SequenceBarrier barrier = ring.newBarrier();
         backlog = new InFlightBytes(ring, limits);
-        intake = new RingPublisher<>(ring, backlog, limits, this::acknowledged);
+        publisher = new RingPublisher<>(ring, backlog, limits, this::acknowledged);
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
         window = new InFlightWindow<>(backlog, metrics, surroundings.outage(), route.badRows() != null, barrier::alert);
         Sender<P> sender = new Sender<>(route, window, surroundings, backoff, metrics, limits);
-        RingConsumer<P> pump = new RingConsumer<>(ring, barrier, backlog, route, sender, limits);
-        thread = new Thread(() -> run(pump, surroundings.onFailure()), surroundings.jobName() + " pipeline");
+        RingConsumer<P> ringConsumer = new RingConsumer<>(ring, barrier, backlog, route, sender, limits);
+        thread = new Thread(() -> run(ringConsumer, surroundings.onFailure()), surroundings.jobName() + " pipeline");
         // A plugin that is stuck for good must not keep the process alive.
         thread.setDaemon(true);
     }
 
     /** Where the source puts its changes. Once the pipeline is abandoned, it throws {@link CancellationException}. */
     public ChangeSink<P> sink() {
-        return intake;
+        return publisher;
     }
 
     /** The latest position before which everything is delivered, or null. Safe from any thread. */
@@ -86,7 +86,7 @@ public final class Pipeline<P> implements AutoCloseable {
 
     /** Waits until everything emitted is acknowledged. The source's thread calls it last; it throws as the sink does. */
     public void finish() {
-        intake.finish();
+        publisher.finish();
     }
 
     /** Gives up what is not yet delivered, and releases a source that is waiting. Safe from any thread. */
@@ -123,9 +123,9 @@ public final class Pipeline<P> implements AutoCloseable {
         });
     }
 
-    private void run(RingConsumer<P> pump, Consumer<DuckulaException> onFailure) {
+    private void run(RingConsumer<P> ringConsumer, Consumer<DuckulaException> onFailure) {
         try {
-            pump.run();
+            ringConsumer.run();
         } catch (Throwable thrown) {
             if (!backlog.hasFailed()) {
                 DuckulaException failure = PipelineFailures.explain(thrown);

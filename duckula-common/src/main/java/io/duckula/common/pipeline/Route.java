@@ -22,7 +22,7 @@ public record Route(
         Receiver receiver,
         @Nullable Rereader rereader,
         @Nullable BadRows badRows,
-        TableValidator admission) {
+        TableValidator validator) {
     public Route {
         transformers = List.copyOf(transformers);
     }
@@ -35,28 +35,28 @@ public record Route(
 
     /** This route, with bad rows parked. */
     public Route parking(BadRows deadLetters) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rereader, deadLetters, admission);
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, deadLetters, validator);
     }
 
     /** This route, with look-ups. */
     public Route rereading(Rereader rows) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows, admission);
+        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows, validator);
     }
 
     /** This route, with one more transformer after those that it has. */
     public Route followedBy(Transformer last) {
         List<Transformer> all = new ArrayList<>(transformers);
         all.add(last);
-        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows, admission);
+        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows, validator);
     }
 
     /** This route into another receiver. */
     public Route withReceiver(Receiver other) {
-        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows, admission);
+        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows, validator);
     }
 
     /** This route, with each change judged on its way. */
-    public Route admitting(TableValidator checks) {
+    public Route validating(TableValidator checks) {
         return new Route(transformers, serializer, carriesDdl, receiver, rereader, badRows, checks);
     }
 }

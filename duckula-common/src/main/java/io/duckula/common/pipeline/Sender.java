@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Sender<P> {
     private final Receiver receiver;
     private final @Nullable BadRows badRows;
-    private final TableValidator admission;
+    private final TableValidator validator;
     private final InFlightWindow<P> window;
-    private final SendPermit gate;
+    private final SendPermit permit;
     private final OutageListener outage;
     private final Backoff backoff;
     private final PipelineMetrics metrics;
@@ -38,9 +38,9 @@ final class Sender<P> {
             Limits limits) {
         this.receiver = route.receiver();
         this.badRows = route.badRows();
-        this.admission = route.admission();
+        this.validator = route.validator();
         this.window = window;
-        this.gate = surroundings.gate();
+        this.permit = surroundings.permit();
         this.outage = surroundings.outage();
         this.backoff = backoff;
         this.metrics = metrics;
@@ -154,7 +154,7 @@ final class Sender<P> {
             return;
         }
         DuckulaException rejected = afterOutage ? judgeTarget() : null;
-        gate.pass();
+        permit.pass();
         window.add(attempt);
         if (rejected != null) {
             attempt.allFailed(rejected);
@@ -173,7 +173,7 @@ final class Sender<P> {
 
     private @Nullable DuckulaException judgeTarget() {
         try {
-            admission.beforeRetry();
+            validator.beforeRetry();
             afterOutage = false;
             return null;
         } catch (DuckulaException rejected) {

@@ -31,7 +31,7 @@ final class WatchedJob {
     }
 
     LocalStatus vitals() {
-        return host.vitals();
+        return host.localStatus();
     }
 
     void stop() {

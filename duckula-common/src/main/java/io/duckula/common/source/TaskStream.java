@@ -4,6 +4,7 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
 import io.duckula.common.spec.OfflineSpec;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,9 @@ public interface TaskStream {
         return Optional.empty();
     }
 
-    /** The source of an offline job, which sends log files through this task's rules. Only a type with {@link LogFiles} has it. */
-    Source<?> replay(OfflineSpec job, JobContext context);
+    /** The source of an offline job, which sends log files through this task's rules. A type with {@link LogFiles} overrides it. */
+    default Source<?> replay(OfflineSpec job, JobContext context) {
+        throw new InvalidInputException(
+                "The source of task/" + job.task() + " has no log files to replay.", "Load the target with a dump.");
+    }
 }

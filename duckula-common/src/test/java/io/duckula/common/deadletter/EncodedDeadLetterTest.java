@@ -76,13 +76,13 @@ class EncodedDeadLetterTest {
 
     @Test
     void aLargeRowWithoutAKeyCannotBeParked() {
-        assertThat(envelope(insert(TABLE.toBuilder().key(List.of()).build(), "x".repeat(50_000), 1)))
+        assertThat(encoded(insert(TABLE.toBuilder().key(List.of()).build(), "x".repeat(50_000), 1)))
                 .isEmpty();
     }
 
     @Test
     void theNameFollowsTheChangeAndNotTheReason() {
-        String name = envelope(insert(TABLE, "a", 1)).orElseThrow().name();
+        String name = encoded(insert(TABLE, "a", 1)).orElseThrow().name();
 
         assertThat(EncodedDeadLetter.of(
                                 ParkedChange.of(insert(TABLE, "a", 1), null),
@@ -91,7 +91,7 @@ class EncodedDeadLetterTest {
                         .orElseThrow()
                         .name())
                 .isEqualTo(name);
-        assertThat(envelope(insert(TABLE, "a", 3)).orElseThrow().name()).isNotEqualTo(name);
+        assertThat(encoded(insert(TABLE, "a", 3)).orElseThrow().name()).isNotEqualTo(name);
     }
 
     @Property(seed = "4", tries = 100)
@@ -116,17 +116,17 @@ class EncodedDeadLetterTest {
     }
 
     private static Change storeAndRestore(Change change) {
-        ParkedChange parked = stored(envelope(change).orElseThrow()).change();
+        ParkedChange parked = stored(encoded(change).orElseThrow()).change();
         return parked.restore(parked.table(TABLE.rule()));
     }
 
-    private static DeadLetter stored(EncodedDeadLetter envelope) {
-        byte[] bytes = EncodedDeadLetter.STORED.write(envelope.letter());
+    private static DeadLetter stored(EncodedDeadLetter encoded) {
+        byte[] bytes = EncodedDeadLetter.STORED.write(encoded.letter());
         assertThat(bytes.length).isLessThanOrEqualTo(EncodedDeadLetter.MAX_BYTES);
         return EncodedDeadLetter.STORED.read(bytes, "a letter");
     }
 
-    private static Optional<EncodedDeadLetter> envelope(Change change) {
+    private static Optional<EncodedDeadLetter> encoded(Change change) {
         return EncodedDeadLetter.of(ParkedChange.of(change, null), PipelineFailures.key(change.row()), REASON);
     }
 }

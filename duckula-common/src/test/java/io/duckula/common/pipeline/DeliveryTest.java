@@ -209,12 +209,12 @@ class DeliveryTest {
     void sendsNothingWhileTheGateIsClosedOrItsTimeHasRunOut() throws Exception {
         ManualReceiver receiver = new ManualReceiver(5);
         try (Rig rig = new Rig(receiver)) {
-            rig.gate.openUntil(System.nanoTime() - 1);
+            rig.permit.openUntil(System.nanoTime() - 1);
             rig.commit(1);
             rig.sink.flush();
 
             await().during(Duration.ofMillis(200)).until(receiver.batches::isEmpty);
-            rig.gate.openUntil(System.nanoTime() + TimeUnit.HOURS.toNanos(1));
+            rig.permit.openUntil(System.nanoTime() + TimeUnit.HOURS.toNanos(1));
             assertThat(Orders.ids(receiver.next())).containsExactly(1);
         }
     }

@@ -28,7 +28,7 @@ final class Rig implements OutageListener, AutoCloseable {
     static final int BACKLOG_BYTES = 1 << 18;
 
     final MetricRegistry metrics = new MetricRegistry();
-    final SendPermit gate = SendPermit.open();
+    final SendPermit permit = SendPermit.open();
     final CompletableFuture<DuckulaException> failure = new CompletableFuture<>();
     final Pipeline<Integer> pipeline;
     final ChangeSink<Integer> sink;
@@ -41,7 +41,7 @@ final class Rig implements OutageListener, AutoCloseable {
     Rig(Route route) {
         pipeline = Pipeline.start(
                 route,
-                new Pipeline.Surroundings("test", metrics, gate, this, failure::complete),
+                new Pipeline.Surroundings("test", metrics, permit, this, failure::complete),
                 new Limits(BACKLOG_BYTES),
                 new Backoff(Duration.ofNanos(1000), Duration.ofMillis(1)));
         sink = pipeline.sink();

@@ -38,7 +38,7 @@ public final class Throttle {
         }
     }
 
-    /** Waits until the rows before these have had their time. A stall earns no credit. */
+    /** Waits as long as the rate limit asks for the rows before these. Time lost in a stall is not made up for. */
     void admit(int rows) {
         if (rowsPerSecond > 0) {
             long now = System.nanoTime();

@@ -19,8 +19,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the entries of one area that no row owns. An entry counts only if it is still there, untouched, after the writers
- * have delivered all that the read which missed its row could see.
+ * Finds the orphans of one area: entries that have no row in the source. An entry counts only if it is still there, unchanged,
+ * after the running jobs have delivered all that was committed when its row was looked up.
  */
 final class OrphanDetector {
     private static final int MAX_SUSPECTS = 20_000;
@@ -109,7 +109,7 @@ final class OrphanDetector {
     /** Counts an entry, and says whether every possible owner was asked for it. */
     private boolean conclude(Owners.Unowned unowned, boolean proven, boolean caughtUp) {
         String label = unowned.entry().label();
-        String unasked = unowned.keyKnown() ? plan.unknownFeed() : "its key cannot be told from the entry";
+        String unasked = unowned.keyKnown() ? plan.unknownWriter() : "its key cannot be told from the entry";
         if (unasked != null) {
             counter.found(new Difference(Difference.Kind.UNDECIDED, label, unasked));
         } else if (proven) {

@@ -18,7 +18,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables, on every instance, whose rows may own the entries of one area, as they were at construction. */
+/**
+ * Finds the entries of one area of a target that belong to no row. It asks every table, on every instance, that wrote there
+ * when this was constructed.
+ */
 final class Owners {
     /**
      * An entry that no row owns.

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows whose entries are missing or wrong. A difference counts only if it is still there after the writers have
- * delivered all that the row's read could see, and the row has stayed the same meanwhile.
+ * Finds the rows whose entries are missing or wrong. A difference counts only if it remains after the running jobs have
+ * delivered all that was committed when the row was read, and the row has not changed meanwhile.
  */
 final class RowComparator implements TableScan.Handler {
     private static final int MAX_SUSPECTS = 20_000;

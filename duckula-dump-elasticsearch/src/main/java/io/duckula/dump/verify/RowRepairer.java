@@ -16,9 +16,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Writes rows again until their entries are right. An edit or a delete by hand raises an entry's version, on an idle source
- * above that of any read. An edited entry is overwritten under its own version. The version of a deleted one cannot be read,
- * so it is found by trying ever higher ones.
+ * Writes rows again until the target's entries equal them. An edit or a delete by hand raises an entry's version, on an idle
+ * source above that of any read. So an edited entry is overwritten under its own version. The version of a deleted entry
+ * cannot be read, and is found by trying ever higher ones.
  */
 final class RowRepairer {
     private static final int ATTEMPTS = 12;
@@ -36,7 +36,7 @@ final class RowRepairer {
         this.counter = counter;
     }
 
-    /** Heals one batch of rows, and returns how many stay wrong. */
+    /** Repairs one batch of rows, and returns how many stay wrong. */
     int repair(TableSelection table, List<SnapshotRow> rows) {
         List<Wrong> wrong = stillWrong(table, rows, Collections.nCopies(rows.size(), Change.NO_VERSION));
         for (int attempt = 0; attempt < ATTEMPTS && !wrong.isEmpty(); attempt++) {

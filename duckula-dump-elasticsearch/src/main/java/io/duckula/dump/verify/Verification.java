@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Compares a target with its source in bounded memory: first every row with its entry, then every entry with the rows of all
- * instances. {@link #compare} only reads. Run as a job's source, it also heals what it finds. Use it once.
+ * instances. {@link #compare} only reads. Run as a job's source, it also repairs what it finds. Use it once.
  */
 public final class Verification implements Source<Long> {
     /**
@@ -29,13 +29,13 @@ public final class Verification implements Source<Long> {
      *
      * @param own the tables to verify
      * @param inputs all that is written to the same places, whose entries are therefore no orphans
-     * @param unknownFeed why {@code inputs} may be incomplete, so that no entry can be called an orphan; or null
+     * @param unknownWriter why {@code inputs} may be incomplete, so that no entry can be called an orphan; or null
      * @param tombstoneLifetime null unless the target is versioned
      */
     public record Plan(
             VerifyInput own,
             List<VerifyInput> inputs,
-            @Nullable String unknownFeed,
+            @Nullable String unknownWriter,
             Writers writers,
             ScanLimits limits,
             @Nullable Duration tombstoneLifetime) {}
@@ -43,7 +43,7 @@ public final class Verification implements Source<Long> {
     private static final Logger LOG = LoggerFactory.getLogger(Verification.class);
 
     private final Plan plan;
-    private final Dump.Handover handover;
+    private final Dump.WriterLock writerLock;
     private final JobContext context;
     private final SnapshotReader reader;
     private final TableScan scan;
@@ -53,9 +53,9 @@ public final class Verification implements Source<Long> {
     private List<TableSelection> tables = List.of();
 
     /** Takes over the handover. */
-    public Verification(Plan plan, Dump.Handover handover, JobContext context) {
+    public Verification(Plan plan, Dump.WriterLock writerLock, JobContext context) {
         this.plan = plan;
-        this.handover = handover;
+        this.writerLock = writerLock;
         this.context = context;
         this.reader = plan.own.source().get();
         this.scan = new TableScan(reader, plan.limits, context);
@@ -68,14 +68,14 @@ public final class Verification implements Source<Long> {
     }
 
     /** What was found so far. */
-    public VerifyResult verdict() {
-        return counter.verdict(List.copyOf(wholeTables));
+    public VerifyResult result() {
+        return counter.result(List.copyOf(wholeTables));
     }
 
     @Override
     public void prepare() {
         tables = plan.own.tables().apply(reader);
-        handover.claim(tables.stream().map(TableSelection::name).toList());
+        writerLock.claim(tables.stream().map(TableSelection::name).toList());
     }
 
     @Override
@@ -135,7 +135,7 @@ public final class Verification implements Source<Long> {
 
     @Override
     public void close() {
-        try (handover) {
+        try (writerLock) {
             stop();
             opened.forEach(VerifySession::close);
         }

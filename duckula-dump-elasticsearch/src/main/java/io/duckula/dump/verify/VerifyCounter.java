@@ -47,7 +47,7 @@ final class VerifyCounter {
         ahead++;
     }
 
-    VerifyResult verdict(List<Table> wholeTables) {
+    VerifyResult result(List<Table> wholeTables) {
         return new VerifyResult(
                 rows,
                 entries,

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * What one instance contributes to a target.
+ * The tables of one instance that are written to a target.
  *
  * @param inspector opens the target as the jobs of this instance see it
  * @param tables lists them as they are at the call

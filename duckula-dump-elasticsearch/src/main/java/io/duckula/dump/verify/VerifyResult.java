@@ -9,8 +9,8 @@ import java.util.Map;
  *
  * @param counts has every kind
  * @param sample the first few differences of each kind
- * @param remaining how many of those that were counted are not healed
- * @param ahead how many healed entries keep a version so high that the row's next change may be ignored
+ * @param remaining how many of those that were counted are not repaired
+ * @param ahead how many repaired entries keep a version so high that the row's next change may be ignored
  * @param wholeTables those of which every row and column was compared
  */
 public record VerifyResult(

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A feed with its connections. Its methods ride out outages. One thread uses it. */
+/** A {@link VerifyInput} with its connections open. Its methods retry during outages. One thread uses it. */
 final class VerifySession implements AutoCloseable {
     /** Few, since the width of the rows that are found is not known beforehand. */
     static final int KEYS_PER_LOOKUP = 200;
@@ -77,7 +77,7 @@ final class VerifySession implements AutoCloseable {
         return unlessGone(() -> reader.find(table, keys));
     }
 
-    /** What filters and plugins make of each row; empty for one that they hold back. */
+    /** Each row after the filters and plugins; empty for one that they drop. */
     List<Optional<Change>> written(List<SnapshotRow> rows) {
         Origin origin = Origin.of(System.currentTimeMillis(), "", "");
         return rows.stream()

@@ -1,4 +1,4 @@
-/** Compares a keyed target with its source, and heals it. Internal. */
+/** Compares a keyed target with its source, and repairs it. Internal. */
 @NullMarked
 package io.duckula.dump.verify;
 

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Joins a consumer to its instance, of which the consumer module knows nothing. */
+/** Connects a consumer to its instance, for the definitions of tables and for checks. */
 public final class Consumers {
     private Consumers() {}
 

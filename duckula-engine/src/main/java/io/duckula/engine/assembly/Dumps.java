@@ -43,11 +43,11 @@ public final class Dumps {
         return new DumpSource(
                 dump(spec, config),
                 engine.source(requireNonNull(config.instance()))::reader,
-                new TaskHandover("run dump " + spec.id(), spec.task(), config),
+                new TaskLocks("run dump " + spec.id(), spec.task(), config),
                 context);
     }
 
-    /** What a spec asks to be dumped. */
+    /** The tables, limits and identity of the dump that a spec describes. */
     public Dump dump(DumpSpec spec, JobConfig config) {
         MiddlewareSpec middleware = config.middleware();
         Options options = middleware.options();
@@ -71,12 +71,12 @@ public final class Dumps {
         return receiver.targetKind() == TargetKind.VERSIONED ? receiver.tombstoneLifetime(middleware.options()) : null;
     }
 
-    /** Keeps the same jobs out for a command as for a dump. */
-    public Dump.Handover exclusion(String command, JobConfig config) {
-        return new TaskHandover(command, null, config);
+    /** Locks out the same jobs for a command as a dump with this configuration would. */
+    public Dump.WriterLock exclusion(String command, JobConfig config) {
+        return new TaskLocks(command, null, config);
     }
 
-    /** Adds what can be told of the dump's source and of the jobs in its way. */
+    /** Adds the findings on the dump's tables, and on the running jobs that would block it. */
     public void check(JobConfig config, List<Finding> findings) {
         DumpCheck check;
         try (SnapshotReader reader =
@@ -124,13 +124,13 @@ public final class Dumps {
      */
     private final EngineContext engine;
 
-    private final class TaskHandover implements Dump.Handover {
+    private final class TaskLocks implements Dump.WriterLock {
         private final String command;
         private final @Nullable String baseTask;
         private final JobConfig config;
         private final Map<SpecKey, LockedJob> locks = new HashMap<>();
 
-        TaskHandover(String command, @Nullable String baseTask, JobConfig config) {
+        TaskLocks(String command, @Nullable String baseTask, JobConfig config) {
             this.command = command;
             this.baseTask = baseTask;
             this.config = config;

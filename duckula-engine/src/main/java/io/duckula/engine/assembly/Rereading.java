@@ -15,7 +15,7 @@ import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.List;
 
-/** Gives a job's route its look-ups of changes that are stale or hold only a key. */
+/** Adds a reader to a job's route that replaces stale or key-only changes by the source's current rows. */
 public final class Rereading {
     private final EngineContext engine;
     private final JobConfig config;
@@ -39,8 +39,8 @@ public final class Rereading {
     }
 
     /**
-     * For changes that come again, out of turn. A target without versions cannot tell the replay's rows from the owner's
-     * later ones, so the owner is locked out meanwhile.
+     * For changes that are replayed out of order. A target without versions cannot tell them from the owning job's later
+     * changes, so that job is locked out meanwhile.
      *
      * @param command names the replay to whoever finds that lock taken
      */

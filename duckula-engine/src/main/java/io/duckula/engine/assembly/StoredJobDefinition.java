@@ -74,7 +74,7 @@ public final class StoredJobDefinition implements JobDefinition {
     @Override
     public Source<?> source(JobContext context) {
         Spec spec = used.get(key);
-        letters(context).concealStored();
+        letters(context).maskStored();
         preflight.requireSource();
         if (key.kind() == Kind.TASK || key.kind() == Kind.CONSUMER) {
             FilterEdits.announce(key, config, context);
@@ -129,7 +129,7 @@ public final class StoredJobDefinition implements JobDefinition {
             preflight.requireSource();
             Route route = transforming.open(context);
             try {
-                return route.admitting(preflight.admit(context));
+                return route.validating(preflight.admit(context));
             } catch (RuntimeException e) {
                 PluginCalls.run(route.receiver(), route.receiver()::close);
                 Transforms.close(route.transformers());

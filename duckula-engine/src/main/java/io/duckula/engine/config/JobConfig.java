@@ -24,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job's specs say about the way of its changes, whatever its kind.
+ * A job's source, rules, filters and target, with what a dump or an offline job inherits from its task filled in.
  *
  * @param owner the job that keeps the target up to date: this one, or the task that it is based on
  * @param instance null for a consumer that has none
@@ -97,7 +97,7 @@ public record JobConfig(
                 onBadRow == OnBadRow.DEAD_LETTER);
     }
 
-    /** This delivery with items set in each rule. */
+    /** A copy that has these items set in each rule. */
     public JobConfig withItems(Map<String, String> items) {
         return new JobConfig(
                 owner,
@@ -122,7 +122,7 @@ public record JobConfig(
         return instance == null ? "" : instance.id();
     }
 
-    /** How the target keeps this job's rows. One rule that turns versions off takes their protection away. */
+    /** The kind of the job's target. It counts as unversioned if any rule turns versioning off. */
     public TargetKind targetKind(Plugins installed) {
         TargetKind kind = installed.receiver(middleware.type()).targetKind();
         boolean unversioned = rules.all().stream().anyMatch(rule -> "off".equals(rule.item("versioning")));

@@ -1,4 +1,4 @@
-/** What every part of the engine works with: the specs, the plugins and the sources. Internal. */
+/** The engine's context, and the resolved configuration of a job. Internal. */
 @NullMarked
 package io.duckula.engine.config;
 

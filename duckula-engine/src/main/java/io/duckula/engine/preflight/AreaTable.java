@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source table among those whose rows share an area of the target.
+ * One of the source tables whose rows go to the same index, table or key template of a target.
  *
  * @param key the columns that pick an entry there
  * @param order the table's own key, by which its first rows are cheap to read

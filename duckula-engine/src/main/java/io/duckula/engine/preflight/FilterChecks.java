@@ -108,7 +108,7 @@ final class FilterChecks {
                 .toList();
     }
 
-    /** Whether a table that has the first filter has had its decision on what the second is about. */
+    /** Whether the first filter is of the same kind and on the same column as the second, and so can replace it. */
     static boolean standsFor(Filter own, Filter other) {
         return own.is(UserInput.fold(other.kind()))
                 && (other.is("sql") || other.is("colname") || own.column().equalsIgnoreCase(other.column()));

@@ -20,9 +20,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Notices when filtered values get to a table or a column that the filters do not pick: by a rename, an exchange of partitions
- * or a copy of the table. The job stops there, until its spec says what holds under the new name. So the specs alone tell every
- * job, dump and repair what to hold back.
+ * Detects filtered values that reach a table or column without those filters, by a rename, an exchange of partitions or a copy
+ * of the table. The job stops until its spec has filters for the new name. So the specs alone tell every job, dump and repair
+ * what to hold back.
  */
 final class FilterEscapes {
     private final JobView job;

@@ -12,7 +12,7 @@ import io.duckula.plugin.change.Row;
 import java.util.List;
 
 /**
- * One way by which the rows of an instance reach a job's target.
+ * One path by which the rows of an instance reach a job's target.
  *
  * @param jobs those that they pass, in order: one job, or a task and the consumer of its topic
  */

@@ -41,7 +41,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One job as the preflight sees it: what it makes of a table, and where its target keeps the result. */
+/** One job for the preflight: the tables that it reads, what its filters leave of them, and where its target stores them. */
 final class JobView {
     private final EngineContext engine;
     private final JobSpec spec;

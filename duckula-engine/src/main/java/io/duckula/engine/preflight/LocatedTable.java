@@ -6,7 +6,7 @@ import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Table;
 import java.util.List;
 
-/** A table, as its receiver is given it, with where the target keeps its rows. */
+/** A table as the receiver gets it, and the location of its rows in the target. */
 record LocatedTable(Table table, Location location) {
     TableName name() {
         return TableName.of(table);

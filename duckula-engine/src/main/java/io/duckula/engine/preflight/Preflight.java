@@ -134,7 +134,10 @@ public final class Preflight {
                 : tables;
     }
 
-    /** What a business plugin makes of a table shows only with its rows. */
+    /**
+     * The tables as the receiver gets them. It is empty if a business plugin is involved, whose output is known only from real
+     * rows.
+     */
     private List<Table> sent(List<Table> tables) {
         List<JobView> upstream = tables.isEmpty() ? List.of() : jobs.upstreamOf(job);
         if (Stream.concat(upstream.stream(), Stream.of(job))
@@ -192,7 +195,10 @@ public final class Preflight {
         }
     }
 
-    /** All the tables if they pass; otherwise those that are certain to come as they are, which must. */
+    /**
+     * Returns all tables if they pass. Otherwise it checks and returns only those whose rows are certain to arrive in their
+     * present form; the others are checked at their first row.
+     */
     private List<Table> passing(List<Table> tables, Catalog today, Function<List<Table>, List<Finding>> check) {
         List<Finding> findings = check.apply(tables);
         if (findings.stream().noneMatch(found -> isError(found) && !found.isOutage())) {

@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The warnings that some jobs have at construction, of which a complete repair that begins afterwards may clear some. */
+/** The warnings that some jobs had when this was constructed. A complete repair that begins later may clear them. */
 public final class DriftWarnings {
     /** What may have affected any table of a job. A dump's {@code late} has a time in place of a table. */
     private static final Pattern OF_WHOLE_JOB = Pattern.compile(

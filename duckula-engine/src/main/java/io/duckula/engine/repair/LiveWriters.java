@@ -40,14 +40,14 @@ final class LiveWriters implements Writers, AutoCloseable {
     private final Duration limit;
 
     /** {@code limit} bounds each wait. Once one was in vain, there is no more waiting. */
-    LiveWriters(EngineContext engine, TargetWriters feeds, Duration limit) {
+    LiveWriters(EngineContext engine, TargetWriters targetWriters, Duration limit) {
         this.engine = engine;
         this.limit = limit;
-        this.tasks = feeds.writers().stream()
+        this.tasks = targetWriters.writers().stream()
                 .flatMap(job -> Stream.concat(Stream.of(job), job.upstream().stream()))
                 .filter(job -> job.key().kind() == Kind.TASK)
                 .toList();
-        this.consumers = feeds.writers().stream()
+        this.consumers = targetWriters.writers().stream()
                 .map(TargetWriters.Writer::key)
                 .filter(key -> key.kind() == Kind.CONSUMER)
                 .toList();

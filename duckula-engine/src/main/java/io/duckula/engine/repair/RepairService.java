@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the loads of stored jobs, and runs a repair between the steps that let it clear warnings. */
+/** Builds the snapshot runs of stored jobs, and clears the warnings that a complete repair has settled. */
 public final class RepairService {
     private final EngineContext engine;
     private final Dumps dumps;
@@ -34,7 +34,7 @@ public final class RepairService {
         this.dumps = new Dumps(engine);
     }
 
-    /** Some tables, sent the way that a job sends them. */
+    /** A run that sends some tables through a job's filters, plugins and target. */
     public SnapshotRun load(
             String command,
             StoredJobDefinition job,
@@ -44,7 +44,7 @@ public final class RepairService {
         MiddlewareSpec middleware = config.middleware();
         Set<String> places =
                 config.rules().all().stream().map(TargetWriters::placeOf).collect(Collectors.toSet());
-        TargetWriters feeds = new TargetWriters(engine, middleware, places, job.indexes());
+        TargetWriters targetWriters = new TargetWriters(engine, middleware, places, job.indexes());
         return new SnapshotRun(
                 command,
                 requireNonNull(config.instance()),
@@ -53,20 +53,23 @@ public final class RepairService {
                 context -> new WrittenRows(table -> List.of(List.of(job.transforms())), engine, context),
                 Transforms.allFilters(config).toList(),
                 () -> dumps.exclusion(command, config),
-                feeds);
+                targetWriters);
     }
 
     public RepairResult compare(SnapshotRun load, Duration wait) {
-        try (LiveWriters writers = new LiveWriters(engine, load.feeds(), wait)) {
+        try (LiveWriters writers = new LiveWriters(engine, load.targetWriters(), wait)) {
             return new RepairResult(load.compare(writers), List.of(), writers.notes());
         }
     }
 
-    /** The warnings, as they are now, of the jobs that write the load's rows and no other instance's, nor any that its filters hide. */
+    /**
+     * The current warnings that this run could settle: those of the jobs that read only its instance and apply all of its
+     * filters.
+     */
     public DriftWarnings warnings(SnapshotRun load) {
         return new DriftWarnings(
                 engine,
-                load.feeds().writers().stream()
+                load.targetWriters().writers().stream()
                         .filter(job -> job.instances().size() == 1
                                 && job.reads(load.instance().id())
                                 && job.applies(load.filters()))
@@ -74,34 +77,35 @@ public final class RepairService {
     }
 
     /** {@code warnings} are from before the command began to read. */
-    public RepairResult repair(SnapshotRun load, DriftWarnings warnings, Duration wait, boolean judgesExactly) {
-        try (LiveWriters writers = new LiveWriters(engine, load.feeds(), wait)) {
+    public RepairResult repair(SnapshotRun load, DriftWarnings warnings, Duration wait, boolean waitsForWriters) {
+        try (LiveWriters writers = new LiveWriters(engine, load.targetWriters(), wait)) {
             // A warning is raised when its cause is read, while rows from before that may still be on their way.
             boolean caughtUp = warnings.isEmpty() || writers.catchUp();
-            VerifyResult verdict = load.repair(judgesExactly ? writers : Writers.IGNORED);
-            List<String> notes = new ArrayList<>(judgesExactly && verdict.found() > 0 ? writers.notes() : List.of());
-            if (verdict.ahead() > 0) {
+            VerifyResult comparison = load.repair(waitsForWriters ? writers : Writers.IGNORED);
+            List<String> notes =
+                    new ArrayList<>(waitsForWriters && comparison.found() > 0 ? writers.notes() : List.of());
+            if (comparison.ahead() > 0) {
                 notes.add(
-                        verdict.ahead()
+                        comparison.ahead()
                                 + " healed entries keep a version that the source has not reached, so the next change of their rows may be refused or ignored. Rebuild the index with `duckula reindex`.");
             }
-            String obstacle = obstacle(load, verdict, caughtUp);
+            String obstacle = obstacle(load, comparison, caughtUp);
             if (obstacle != null && !warnings.isEmpty()) {
                 notes.add("No warning was cleared, because " + obstacle + ".");
             }
             List<TableRequest> repaired =
-                    verdict.wholeTables().stream().map(TableRequest::like).toList();
+                    comparison.wholeTables().stream().map(TableRequest::like).toList();
             return new RepairResult(
-                    verdict, obstacle == null ? clear(load, warnings, repaired) : List.of(), List.copyOf(notes));
+                    comparison, obstacle == null ? clear(load, warnings, repaired) : List.of(), List.copyOf(notes));
         }
     }
 
-    private @Nullable String obstacle(SnapshotRun load, VerifyResult verdict, boolean caughtUp) {
-        if (verdict.remaining() > 0) {
+    private @Nullable String obstacle(SnapshotRun load, VerifyResult comparison, boolean caughtUp) {
+        if (comparison.remaining() > 0) {
             return "differences remain";
         }
         IndexStore store = new IndexStore(engine.specs());
-        boolean rebuilding = load.feeds().indexes().stream()
+        boolean rebuilding = load.targetWriters().indexes().stream()
                 .anyMatch(index -> index.concreteNames().size() > 1
                         || !store.declared(index.spec()).equals(index));
         if (rebuilding) {

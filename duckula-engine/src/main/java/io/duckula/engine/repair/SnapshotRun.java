@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Some tables of one instance on their way into a target, for a command that works in this process.
+ * Dumps, compares or repairs some tables of one instance, in the process of a command.
  *
  * @param command names it in logs, and to whoever finds a lock taken
  * @param written makes of a row what the destination does
@@ -42,14 +42,14 @@ public record SnapshotRun(
         Destination destination,
         Function<PluginContext, Transformer> written,
         List<Filter> filters,
-        Supplier<Dump.Handover> rivals,
-        TargetWriters feeds) {
+        Supplier<Dump.WriterLock> rivals,
+        TargetWriters targetWriters) {
     public static final ScanLimits DEFAULT_LIMITS =
             new ScanLimits(DumpSpec.DEFAULT_READERS, DumpSpec.DEFAULT_CHUNK_ROWS, 0);
 
     /** Whether the target can be read back. It connects. */
     public boolean canCompare(Options options) {
-        try (Inspector inspector = feeds.plugin(instance).inspect(options)) {
+        try (Inspector inspector = targetWriters.plugin(instance).inspect(options)) {
             return inspector != null;
         }
     }
@@ -63,9 +63,9 @@ public record SnapshotRun(
 
     public VerifyResult compare(Writers writers) {
         try (Verification verification =
-                new Verification(plan(writers), Dump.Handover.NONE, new LocalJob(command).context())) {
+                new Verification(plan(writers), Dump.WriterLock.NONE, new LocalJob(command).context())) {
             verification.compare();
-            return verification.verdict();
+            return verification.result();
         }
     }
 
@@ -73,13 +73,13 @@ public record SnapshotRun(
         LocalJob job = new LocalJob(command);
         Verification verification = new Verification(plan(writers), rivals.get(), job.context());
         run(job, verification);
-        return verification.verdict();
+        return verification.result();
     }
 
-    /** The job is not told the source's version, so an entry that was raised by hand is passed over, for a repair to heal. */
+    /** The job is not told the source's version, so an entry that was raised by hand is passed over, for a repair to repair. */
     private void run(LocalJob job, Source<?> source) {
         boolean finished;
-        try (LookupContext lookups = new LookupContext(job.context(), feeds.queries(instance))) {
+        try (LookupContext lookups = new LookupContext(job.context(), targetWriters.queries(instance))) {
             finished = job.run(source, context -> destination.open(lookups));
         }
         if (!finished) {
@@ -89,16 +89,17 @@ public record SnapshotRun(
     }
 
     private VerifyInput own() {
-        return feeds.feed(instance, dump.tables(), (context, inspector) -> written.apply(context));
+        return targetWriters.feed(instance, dump.tables(), (context, inspector) -> written.apply(context));
     }
 
     private Verification.Plan plan(Writers writers) {
-        List<VerifyInput> all = feeds.instances().stream()
-                .map(each -> feeds.feed(
+        List<VerifyInput> all = targetWriters.instances().stream()
+                .map(each -> targetWriters.feed(
                         each,
-                        reader -> feeds.tables(each, reader),
-                        (context, inspector) -> feeds.written(each, context, inspector)))
+                        reader -> targetWriters.tables(each, reader),
+                        (context, inspector) -> targetWriters.written(each, context, inspector)))
                 .toList();
-        return new Verification.Plan(own(), all, feeds.unknownFeed(), writers, dump.limits(), dump.tombstoneLifetime());
+        return new Verification.Plan(
+                own(), all, targetWriters.unknownWriter(), writers, dump.limits(), dump.tombstoneLifetime());
     }
 }

@@ -145,7 +145,7 @@ public final class TargetWriters {
 
     /** Why some source of entries cannot be asked, or null. A declared index lists its instances itself. */
     @Nullable
-    String unknownFeed() {
+    String unknownWriter() {
         return indexes.size() == places.size()
                 ? null
                 : writers.stream()
@@ -181,7 +181,7 @@ public final class TargetWriters {
         return engine.queries(instance);
     }
 
-    /** Some tables of an instance, written as {@code transformer} has them. */
+    /** The input of a verify for some tables of an instance, whose rows pass {@code transformer}. */
     VerifyInput feed(
             InstanceSpec instance,
             Function<SnapshotReader, List<TableSelection>> tables,
@@ -194,9 +194,9 @@ public final class TargetWriters {
                 transformer);
     }
 
-    /** What the jobs together write of an instance's rows. A table that no job writes stays as it is. */
+    /** Turns an instance's rows into what its jobs write. Rows of a table that no job writes pass unchanged. */
     public Transformer written(InstanceSpec instance, PluginContext context, @Nullable Inspector inspector) {
-        return new WrittenRows(table -> ways(instance, table, inspector), engine, context);
+        return new WrittenRows(table -> paths(instance, table, inspector), engine, context);
     }
 
     /** Without indexes, only the receiver knows whether two rules lead to the same keys or table. */
@@ -212,8 +212,8 @@ public final class TargetWriters {
         }
     }
 
-    private List<List<Transforms>> ways(InstanceSpec instance, Table table, @Nullable Inspector inspector) {
-        List<List<Transforms>> ways = new ArrayList<>();
+    private List<List<Transforms>> paths(InstanceSpec instance, Table table, @Nullable Inspector inspector) {
+        List<List<Transforms>> paths = new ArrayList<>();
         for (Writer job : writers) {
             Rule rule = job.ruleFor(instance, table);
             if (rule == null || !leadsTo(rule, table, inspector)) {
@@ -223,9 +223,9 @@ public final class TargetWriters {
                     .filter(earlier -> earlier.ruleFor(instance, table) != null)
                     .map(earlier -> List.of(transforms(earlier), transforms(job)))
                     .toList();
-            ways.addAll(throughTopic.isEmpty() ? List.of(List.of(transforms(job))) : throughTopic);
+            paths.addAll(throughTopic.isEmpty() ? List.of(List.of(transforms(job))) : throughTopic);
         }
-        return ways.isEmpty() ? List.of(List.of()) : ways;
+        return paths.isEmpty() ? List.of(List.of()) : paths;
     }
 
     private Transforms transforms(Writer job) {

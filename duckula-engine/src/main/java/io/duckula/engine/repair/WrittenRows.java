@@ -22,38 +22,39 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Makes of a row what its jobs write, for commands that compare or rebuild a target. A row may have several ways there, each
- * through one job, or through a task and a consumer. It is written as on the first way that lets it through.
+ * Applies the filters and plugins of the jobs that write a row, so that verify and reindex see what the target should hold. A
+ * row may reach the target by several paths, each through one job, or through a task and a consumer. The first path that lets
+ * it through decides.
  */
 final class WrittenRows implements Transformer {
     private final EngineContext engine;
-    private final Function<Table, List<List<Transforms>>> findWays;
+    private final Function<Table, List<List<Transforms>>> findPaths;
     private final PluginContext context;
-    private final TableCache<List<Way>> ways = new TableCache<>(this::open);
+    private final TableCache<List<TransformPath>> paths = new TableCache<>(this::open);
     private final Map<Transforms, List<Transformer>> opened = new HashMap<>();
     private final List<LookupContext> lookups = new ArrayList<>();
 
     /**
-     * The transformers on one way.
+     * The transformers of one path.
      *
      * @param placing the columns that say where a row is
      */
-    private record Way(List<Transformer> stages, List<String> placing, boolean hasPlugins) {}
+    private record TransformPath(List<Transformer> stages, List<String> placing, boolean hasPlugins) {}
 
-    /** {@code findWays} gives the jobs on each way of a table, in order; at least one way, which may be empty. */
-    WrittenRows(Function<Table, List<List<Transforms>>> findWays, EngineContext engine, PluginContext context) {
+    /** {@code findPaths} gives the jobs of each path of a table, in order. It gives at least one path, which may be empty. */
+    WrittenRows(Function<Table, List<List<Transforms>>> findPaths, EngineContext engine, PluginContext context) {
         this.engine = engine;
-        this.findWays = findWays;
+        this.findPaths = findPaths;
         this.context = context;
     }
 
     @Override
     public void transform(Change change, Consumer<Change> output) {
         List<Change> removals = List.of();
-        for (Way way : ways.get(change.table())) {
-            List<Change> results = Transforms.pass(change, way.stages);
-            if (way.hasPlugins && change.operation() == Operation.READ) {
-                requireSamePlace(change, results, way.placing);
+        for (TransformPath path : paths.get(change.table())) {
+            List<Change> results = Transforms.pass(change, path.stages);
+            if (path.hasPlugins && change.operation() == Operation.READ) {
+                requireSamePlace(change, results, path.placing);
             }
             if (results.stream().anyMatch(result -> result.operation() != Operation.DELETE)) {
                 results.forEach(output);
@@ -95,11 +96,13 @@ final class WrittenRows implements Transformer {
                 .toList();
     }
 
-    /** A dump mostly does what its task does, and asking both would double the queries. */
-    private List<Way> open(Table table) {
+    /**
+     * Paths with equal filters and plugins are opened once. A dump mostly repeats its task's, which would double the queries.
+     */
+    private List<TransformPath> open(Table table) {
         List<List<List<Object>>> seen = new ArrayList<>();
-        List<Way> distinct = new ArrayList<>();
-        for (List<Transforms> jobs : findWays.apply(table)) {
+        List<TransformPath> distinct = new ArrayList<>();
+        for (List<Transforms> jobs : findPaths.apply(table)) {
             List<List<Object>> effects = jobs.stream()
                     .map(job -> List.of(
                             job.filters().optionsFor(table),
@@ -108,14 +111,14 @@ final class WrittenRows implements Transformer {
                     .toList();
             if (!seen.contains(effects)) {
                 seen.add(effects);
-                distinct.add(way(jobs, table));
+                distinct.add(path(jobs, table));
             }
         }
         return distinct;
     }
 
-    private Way way(List<Transforms> jobs, Table table) {
-        return new Way(
+    private TransformPath path(List<Transforms> jobs, Table table) {
+        return new TransformPath(
                 jobs.stream()
                         .flatMap(job -> opened.computeIfAbsent(job, this::start).stream())
                         .toList(),

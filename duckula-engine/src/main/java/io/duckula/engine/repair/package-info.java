@@ -1,4 +1,7 @@
-/** What verify, resync and reindex share: who feeds a target, what they write, and which warnings a repair settles. Internal. */
+/**
+ * The parts that verify, resync and reindex share: the jobs that write to a target, their output, and the warnings that a
+ * repair settles. Internal.
+ */
 @NullMarked
 package io.duckula.engine.repair;
 

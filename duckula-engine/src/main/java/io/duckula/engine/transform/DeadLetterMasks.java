@@ -40,7 +40,7 @@ public record DeadLetterMasks(Transforms job, Secrets secrets, PluginContext con
         return filtering == null ? rule : new Filtered(rule, filtering.filters());
     }
 
-    /** What is left of a parked row that is read from the source again: only values that the source once had. */
+    /** A parked row without its masked values, for looking it up: the source never held those. */
     public static ParkedChange forLookup(ParkedChange change) {
         ParkedChange.Filtering filtering = change.filtering();
         return filtering == null

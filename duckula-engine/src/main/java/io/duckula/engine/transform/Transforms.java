@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Opens what a job does to its changes: first its filters, then the user's plugins in the order written. */
+/** Opens a job's transformers: first its filters, then the user's plugins in the order written. */
 public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plugins, Supplier<String> hashKey) {
     /** The filters of the job's spec and of all its rules. */
     public static Stream<Filter> allFilters(JobConfig config) {
@@ -66,7 +66,7 @@ public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plug
         return new TableFilters(config, indexes);
     }
 
-    /** A target that has no transformers yet, with these. */
+    /** Puts these transformers in front of a target that has none yet. */
     public Destination before(Destination target) {
         return context -> {
             List<Transformer> opened = open(context);
@@ -83,7 +83,7 @@ public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plug
         };
     }
 
-    /** What comes out of the last stage. */
+    /** Passes a change through the stages, and returns the output of the last. */
     public static List<Change> pass(Change change, List<Transformer> stages) {
         List<Change> changes = List.of(change);
         for (Transformer stage : stages) {

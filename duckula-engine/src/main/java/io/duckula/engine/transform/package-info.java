@@ -1,4 +1,4 @@
-/** What a job's specs make of its changes: its rules, filters and business plugins. */
+/** Applies a job's filters and business plugins. Internal. */
 @NullMarked
 package io.duckula.engine.transform;
 

@@ -211,10 +211,10 @@ public final class BackgroundRuns implements AutoCloseable {
 
     private static List<String> lines(RepairResult result) {
         List<String> lines = new ArrayList<>();
-        VerifyResult verdict = result.verdict();
-        if (verdict != null) {
-            lines.add("Compared " + verdict.rows() + " rows. Differences found: " + verdict.found() + "; remaining: "
-                    + verdict.remaining() + ".");
+        VerifyResult comparison = result.comparison();
+        if (comparison != null) {
+            lines.add("Compared " + comparison.rows() + " rows. Differences found: " + comparison.found()
+                    + "; remaining: " + comparison.remaining() + ".");
         }
         result.cleared().forEach(warning -> lines.add("Cleared the warning " + warning + "."));
         lines.addAll(result.notes());

@@ -50,7 +50,7 @@ public final class Locator {
         } else {
             found = spec == PositionSpec.Edge.EARLIEST ? startOf(0) : atEnd();
         }
-        // Before a file's first transaction, only the server's mode tells whether GTIDs will identify the place.
+        // Before a file's first transaction, only the server's mode tells whether GTIDs will identify the position.
         boolean nothingLogged = found.logged().isEmpty() && found.timeMillis() == found.fileStamp() * 1000;
         return log instanceof ServerBinlog server
                         && server.settings().hasGtids()
@@ -59,7 +59,7 @@ public final class Locator {
                 : found;
     }
 
-    /** Whether the log has this place, in the very file that was created at {@code fileStamp}. */
+    /** Whether the log has this position, in the very file that was created at {@code fileStamp}. */
     public boolean stillHas(FilePosition position, long fileStamp) {
         int index = indexOf(position.file());
         return index >= 0
@@ -67,13 +67,13 @@ public final class Locator {
                 && startOf(index).fileStamp() == fileStamp;
     }
 
-    /** Whether a place of this log lies in a file that has been purged. */
+    /** Whether a position of this log lies in a file that has been purged. */
     public boolean isPurged(FilePosition position) {
         long number = FilePosition.numberOf(position.file());
         return log.isLive() && number >= 0 && number < FilePosition.numberOf(oldestFile());
     }
 
-    /** Says that a place of this log is purged. */
+    /** Says that a position of this log is purged. */
     public FatalException purged(FilePosition position) {
         return new FatalException(
                 BinlogCodes.PURGED,
@@ -83,7 +83,7 @@ public final class Locator {
     }
 
     /**
-     * The place from which everything outside {@code passed} is read.
+     * The position from which everything outside {@code passed} is read.
      *
      * @throws FatalException if some of that is purged
      */

@@ -3,7 +3,7 @@ package io.duckula.task.capture;
 import io.duckula.task.position.BinlogPosition;
 
 /**
- * A place from which capture can resume.
+ * A position from which capture can resume.
  *
  * @param server the identity of the server whose log the position is in; empty for files
  * @param schemaVersions how many times the catalog has changed since this run began

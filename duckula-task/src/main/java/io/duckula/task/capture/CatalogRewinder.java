@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Works out a server's catalog as of a past place in its log: it reads today's, and undoes the DDL logged since. A table
+ * Works out a server's catalog as of a past position in its log: it reads today's, and undoes the DDL logged since. A table
  * whose DDL cannot be undone exactly is left unknown.
  */
 public final class CatalogRewinder {
@@ -34,7 +34,7 @@ public final class CatalogRewinder {
 
     private CatalogRewinder() {}
 
-    /** The tables of the chosen databases as of a place. */
+    /** The tables of the chosen databases as of a position. */
     public static MysqlCatalog at(ServerBinlog server, BinlogPosition position, Predicate<String> databases) {
         try (DdlScan scan = new DdlScan(server, position, NO_RULES, Until.NEVER)) {
             MysqlCatalog catalog = snapshot(server, scan, databases);
@@ -46,7 +46,7 @@ public final class CatalogRewinder {
     /**
      * As {@link #at}, but refuses before anything is delivered if captured rows up to {@code until} could not be decoded.
      *
-     * @param alsoKnown what is known of that place from elsewhere
+     * @param alsoKnown what is known of that position from elsewhere
      */
     public static MysqlCatalog forFirstStart(
             ServerBinlog server,
@@ -78,7 +78,7 @@ public final class CatalogRewinder {
         }
     }
 
-    /** Applies the DDL between two places to the catalog as of the first. */
+    /** Applies the DDL between two positions to the catalog as of the first. */
     public static void replay(MysqlCatalog catalog, Binlog log, BinlogPosition from, FilePosition to) {
         try (DdlScan scan = new DdlScan(log, from, NO_RULES, Until.NEVER)) {
             scan.advanceTo(to);

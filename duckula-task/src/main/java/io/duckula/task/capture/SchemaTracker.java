@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the catalog in step with the log, and gives each table map the definition of its time. */
 public final class SchemaTracker {
-    /** Told of each change of the catalog, with the place from which it holds. */
+    /** Told of each change of the catalog, with the position from which it holds. */
     public interface Listener {
         void changed(String server, BinlogPosition from, CatalogDelta delta);
     }
@@ -66,7 +66,7 @@ public final class SchemaTracker {
 
     private record Applied(Object group, List<Effect> effects, List<String> statements) {}
 
-    /** {@code lookUp} finds out what it can about the tables as of a place; it is asked when rows of an unknown one come. */
+    /** {@code lookUp} finds out what it can about the tables as of a position; it is asked when rows of an unknown one come. */
     public SchemaTracker(
             MysqlCatalog catalog,
             Rules rules,

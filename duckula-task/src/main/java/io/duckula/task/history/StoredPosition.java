@@ -51,7 +51,7 @@ public record StoredPosition(
         return new FilePosition(file, offset);
     }
 
-    /** Whether both are the same place, whenever each was reached. */
+    /** Whether both are the same position, whenever each was reached. */
     boolean isSameAs(StoredPosition other) {
         return server.equals(other.server) && at().equals(other.at()) && fileStamp == other.fileStamp;
     }

@@ -68,7 +68,7 @@ public final class TaskState {
         return history().latest();
     }
 
-    /** The tracked catalog as of an earlier place, or null if the history does not cover it. */
+    /** The tracked catalog as of an earlier position, or null if the history does not cover it. */
     public @Nullable MysqlCatalog catalogAt(StoredPosition position) {
         List<SchemaVersion> versions = versionsUpTo(position);
         return versions.isEmpty() ? null : SchemaVersion.fold(versions);
@@ -126,9 +126,9 @@ public final class TaskState {
     }
 
     /**
-     * Puts the checkpoint anywhere. Schema versions after the place are dropped, since reading on finds them again.
+     * Puts the checkpoint anywhere. Schema versions after the position are dropped, since reading on finds them again.
      *
-     * @param catalog the definitions as of the place
+     * @param catalog the definitions as of the position
      * @param note for the position history
      */
     public void moveTo(StoredPosition position, String rules, MysqlCatalog catalog, String note) {

@@ -3,13 +3,13 @@ package io.duckula.task.position;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place between two transactions in one server's binlog, with all that is needed to read on from it.
+ * A position between two transactions in one server's binlog, with all that is needed to read on from it.
  *
  * @param fileStamp when the file was created, in seconds; it tells the file from a namesake after the log was reset
- * @param logged every GTID that the log holds before this place, counted from the file's own header
+ * @param logged every GTID that the log holds before this position, counted from the file's own header
  * @param ahead GTIDs to pass over, because they were delivered from a log that had them in another order; null once
  *     {@code logged} covers them
- * @param byGtid whether the last transaction had a GTID, so that the sets identify this place on other servers too
+ * @param byGtid whether the last transaction had a GTID, so that the sets identify this position on other servers too
  * @param timeMillis the last transaction's commit time, or a later time at which the log had nothing more
  */
 public record BinlogPosition(
@@ -20,7 +20,7 @@ public record BinlogPosition(
         boolean byGtid,
         long timeMillis) {
 
-    /** Every GTID that a reader at this place is done with. */
+    /** Every GTID that a reader at this position is done with. */
     public GtidSet passed() {
         return ahead == null ? logged : logged.plus(ahead);
     }
@@ -33,7 +33,7 @@ public record BinlogPosition(
         return new BinlogPosition(at, fileStamp, logged, ahead, true, timeMillis);
     }
 
-    /** This place, for a reader that must also pass over the given transactions. */
+    /** This position, for a reader that must also pass over the given transactions. */
     public BinlogPosition passing(GtidSet done) {
         return new BinlogPosition(at, fileStamp, logged, logged.covers(done) ? null : done, byGtid, timeMillis);
     }

@@ -16,7 +16,7 @@ public sealed interface PositionSpec {
     /** {@code FILE:OFFSET}. */
     record Offset(FilePosition at) implements PositionSpec {}
 
-    /** The place after these transactions. It stays text, since the server decides the notation. */
+    /** The position after these transactions. It stays text, since the server decides the notation. */
     record Gtids(String text) implements PositionSpec {}
 
     /** Where a dump began. Only a job can look it up, since that is kept in ZooKeeper. */

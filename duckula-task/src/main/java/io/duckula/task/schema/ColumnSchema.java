@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What decoding needs to know of a column beyond the binlog's table map. It is the same whether it was read from the
- * server's catalog or worked out from DDL.
+ * A column's definition, as far as decoding needs more than the binlog's table map has. It is the same whether it was read
+ * from the server's catalog or worked out from DDL.
  *
  * @param dataType as information_schema's DATA_TYPE, such as {@code int}, {@code mediumtext}, {@code point} or MariaDB's
  *     {@code uuid}

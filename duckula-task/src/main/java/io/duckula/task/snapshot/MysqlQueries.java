@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the queries of plugins in the instance's time zone, once all that was logged is visible. */
 public final class MysqlQueries implements SqlQueries {
-    private final ServerLink link;
+    private final LazyConnection link;
 
     /** Connects only when it is first asked. */
     public MysqlQueries(ReadServer.Connector connector) {
-        this.link = new ServerLink(connector, MysqlQueries::configure);
+        this.link = new LazyConnection(connector, MysqlQueries::configure);
     }
 
     private static void configure(ReadServer server) {

@@ -39,7 +39,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
 
     private final ReadServer.Connector connector;
     private final TableDefinitions definitions;
-    private final ServerLink link;
+    private final LazyConnection link;
 
     public MysqlSnapshotReader(ReadServer.Connector connector) {
         this(connector, new TableDefinitions());
@@ -48,7 +48,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
     private MysqlSnapshotReader(ReadServer.Connector connector, TableDefinitions definitions) {
         this.connector = connector;
         this.definitions = definitions;
-        this.link = new ServerLink(connector, MysqlSnapshotReader::configure);
+        this.link = new LazyConnection(connector, MysqlSnapshotReader::configure);
     }
 
     private static void configure(ReadServer server) {

@@ -3,7 +3,7 @@ package io.duckula.task.snapshot;
 import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.connection.ServerVersion;
 
-/** A connection to the one server of a source whose log the instance's versions count. One thread uses it. */
+/** A connection to the server whose binlog the instance's versions are counted in. One thread uses it. */
 public interface ReadServer extends AutoCloseable {
     /** Opens connections to one source. Safe from any thread. */
     @FunctionalInterface

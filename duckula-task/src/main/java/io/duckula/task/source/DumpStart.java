@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where in the log a dump began, kept among that dump's state. Every row that it sent was read after this place.
+ * Where in the log a dump began, kept among that dump's state. Every row that it sent was read after this position.
  *
  * @param rules their text
  * @param task the task that the dump is based on, or null

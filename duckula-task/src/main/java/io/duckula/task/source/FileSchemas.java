@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param script CREATE statements as of the start of the files
  * @param history a task's stored state, if the task has read past the files
- * @param server asked only if it still has the log from the place in question on, since later DDL must be undone
+ * @param server asked only if it still has the log from the position in question on, since later DDL must be undone
  */
 public record FileSchemas(
         @Nullable Path script,
@@ -49,7 +49,7 @@ public record FileSchemas(
         return catalog;
     }
 
-    /** What the history and the server know of the tables as of a place in the files. */
+    /** What the history and the server know of the tables as of a position in the files. */
     MysqlCatalog at(BinlogPosition position) {
         MysqlCatalog known = MysqlCatalog.unknown();
         if (history != null) {

@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Connects to the right one of a source's servers, and finds a known place in its log. */
+/** Connects to the right one of a source's servers, and finds a known position in its log. */
 final class ServerSelector {
     private final ConnectionSettings settings;
     private final Scratch scratch;
@@ -59,7 +59,7 @@ final class ServerSelector {
         return attach(preferred, server -> new Locator(server).locate(from));
     }
 
-    /** Attaches at a place that was reached before, if need be on another server that holds it. */
+    /** Attaches at a position that was reached before, if need be on another server that holds it. */
     Attachment resume(StoredPosition stored, @Nullable String preferred) {
         return attach(preferred == null ? stored.server() : preferred, server -> find(stored, server));
     }
@@ -69,7 +69,7 @@ final class ServerSelector {
         return choose(preferred, server -> server);
     }
 
-    /** Attaches at the place that {@code locate} finds, on the first server on which it does. */
+    /** Attaches at the position that {@code locate} finds, on the first server on which it does. */
     Attachment attach(@Nullable String preferred, Function<ServerBinlog, BinlogPosition> locate) {
         return choose(preferred, server -> new Attachment(server, locate.apply(server)));
     }
@@ -156,7 +156,7 @@ final class ServerSelector {
         }
     }
 
-    /** The place in this server's log, which may not be the log it was taken in. */
+    /** The position in this server's log, which may not be the log it was taken in. */
     static BinlogPosition find(StoredPosition stored, ServerBinlog server) {
         BinlogPosition position = stored.inLog();
         Locator locator = new Locator(server);

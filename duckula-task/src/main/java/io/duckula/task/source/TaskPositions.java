@@ -92,7 +92,7 @@ public final class TaskPositions {
         }
     }
 
-    /** The tracked catalog with the DDL up to a later place applied, if that stretch of the log can still be read. */
+    /** The tracked catalog with the DDL up to a later position applied, if that stretch of the log can still be read. */
     private MysqlCatalog carriedForward(@Nullable Checkpoint old, StoredPosition to, ServerBinlog server) {
         StoredPosition from = old == null ? null : old.position();
         if (from == null

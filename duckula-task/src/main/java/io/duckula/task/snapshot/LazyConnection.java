@@ -6,13 +6,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A connection that is opened when needed, and dropped after any failure. One thread calls it; any may close it. */
-final class ServerLink implements AutoCloseable {
+final class LazyConnection implements AutoCloseable {
     private final ReadServer.Connector connector;
     private final Consumer<ReadServer> setUp;
     private volatile @Nullable ReadServer server;
     private volatile boolean closed;
 
-    ServerLink(ReadServer.Connector connector, Consumer<ReadServer> setUp) {
+    LazyConnection(ReadServer.Connector connector, Consumer<ReadServer> setUp) {
         this.connector = connector;
         this.setUp = setUp;
     }
