@@ -83,7 +83,7 @@ class ArchitectureTest {
         assertUsesOnly(SANDBOX, SPI);
         assertUsesOnly(TLS_SUPPORT, SPI);
         assertUsesOnly(COMMON, TLS_SUPPORT, SPI);
-        assertUsesOnly(TASK, COMMON, SPI);
+        assertUsesOnly(TASK, COMMON, TLS_SUPPORT, SPI);
         assertUsesOnly(KAFKA_SUPPORT, TLS_SUPPORT, SPI);
         assertUsesOnly(CONSUMER, KAFKA_SUPPORT, COMMON, SPI);
         assertUsesOnly(DUMP, COMMON, SPI);

@@ -24,13 +24,21 @@ class WrappersTest {
 
     private static final Map<String, Set<String>> INHERITED = Map.of(
             // It is built on hasValue and text, which this row overrides.
-            "FilteredRow", Set.of("textOrNull"),
+            "FilteredRow",
+            Set.of("textOrNull"),
+            // The row that it wraps inherits these too.
+            "PatchedRow",
+            Set.of("textOrNull", "text", "labelNumber", "decimal"),
             // It is built on items.
-            "Filtered", Set.of("item"),
+            "Filtered",
+            Set.of("item"),
             // These rows have other types or other values than the ones they wrap, so all must follow from their own
             // text.
-            "View", plus(FROM_TEXT, "text"),
-            "BoundRow", plus(FROM_TEXT, "sameValue"));
+
+            "View",
+            plus(FROM_TEXT, "text"),
+            "BoundRow",
+            plus(FROM_TEXT, "sameValue"));
 
     private static Set<String> plus(Set<String> names, String name) {
         return Set.of(Stream.concat(names.stream(), Stream.of(name)).toArray(String[]::new));

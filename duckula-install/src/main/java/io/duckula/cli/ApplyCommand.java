@@ -1,27 +1,17 @@
 package io.duckula.cli;
 
 import io.duckula.common.text.TextFiles;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.Apply;
 import io.duckula.engine.SpecText;
 import io.duckula.plugin.Finding;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "apply", description = "Checks specs, shows the difference, and stores all of them or none.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ApplyCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class ApplyCommand extends EngineCommand {
     @Option(
             names = {"-f", "--file"},
             required = true,
@@ -34,18 +24,12 @@ final class ApplyCommand implements Runnable {
     private boolean dryRun;
 
     @Override
-    public void run() {
+    void run() {
         List<SpecText> texts = files.stream().distinct().map(ApplyCommand::read).toList();
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            Apply.Result result = ZooKeeperOption.engine(session).apply().run(texts, dryRun);
-            result.changes()
-                    .forEach(change -> ChangeText.print(
-                            change, dryRun, command.commandLine().getOut()));
-            for (Finding warning : result.warnings()) {
-                command.commandLine()
-                        .getErr()
-                        .println("Warning: " + warning.code().label(warning.message()) + " " + warning.cure());
-            }
+        Apply.Result result = engine().apply().run(texts, dryRun);
+        result.changes().forEach(change -> ChangeText.print(change, dryRun, out()));
+        for (Finding warning : result.warnings()) {
+            err().println("Warning: " + warning.code().label(warning.message()) + " " + warning.cure());
         }
     }
 

@@ -4,36 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.preflight.Preflight;
 import io.duckula.ops.api.Remark;
 import io.duckula.plugin.Finding;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "check",
         description =
                 "Checks a spec, or every job, against the real source and target, and names the cure of each fault.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class CheckCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class CheckCommand extends EngineCommand {
     @Parameters(index = "0", arity = "0..1", paramLabel = "KIND", description = "The kind of spec, such as task.")
     private @Nullable String kindName;
 
@@ -47,17 +36,14 @@ final class CheckCommand implements Callable<Integer> {
     private boolean json;
 
     @Override
-    public Integer call() {
+    void run() {
         if (all ? kindName != null : id == null) {
             throw new ParameterException(command.commandLine(), "Give either KIND and ID, or --all.");
         }
-        List<Finding> findings;
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            findings = all
-                    ? ZooKeeperOption.engine(session).check().all()
-                    : checkOne(session, new SpecKey(Kind.parse(requireNonNull(kindName)), requireNonNull(id)));
-        }
-        PrintWriter out = command.commandLine().getOut();
+        List<Finding> findings = all
+                ? engine().check().all()
+                : checkOne(new SpecKey(Kind.parse(requireNonNull(kindName)), requireNonNull(id)));
+        PrintWriter out = out();
         if (json) {
             out.println(Remark.toJson(findings));
         } else {
@@ -71,12 +57,12 @@ final class CheckCommand implements Callable<Integer> {
                 }
             }
         }
-        return findings.stream().anyMatch(Preflight::isError) ? ExitCode.SOFTWARE : ExitCode.OK;
+        exitCode = findings.stream().anyMatch(Preflight::isError) ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
-    private static List<Finding> checkOne(ZooKeeperSession session, SpecKey key) {
+    private List<Finding> checkOne(SpecKey key) {
         return key.kind() == Kind.SERVER
-                ? ZooKeeperOption.fleet(session).check(key.id())
-                : ZooKeeperOption.engine(session).check().run(key);
+                ? fleet().check(key.id())
+                : engine().check().run(key);
     }
 }

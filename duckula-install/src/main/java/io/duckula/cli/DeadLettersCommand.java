@@ -6,7 +6,6 @@ import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.StopSignals;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.DeadLetterReplay;
 import io.duckula.engine.Engine;
 import io.duckula.plugin.FatalException;
@@ -14,21 +13,12 @@ import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "dead-letters", description = "Lists the rows that a job has parked, sends them again, or drops them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DeadLettersCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class DeadLettersCommand extends EngineCommand {
     @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job, such as task.")
     private String kindName;
 
@@ -47,26 +37,22 @@ final class DeadLettersCommand implements Runnable {
     }
 
     @Override
-    public void run() {
+    void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
-        PrintWriter out = command.commandLine().getOut();
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            Engine engine = ZooKeeperOption.engine(session);
-            DeadLetters letters = engine.deadLetters(key);
-            List<DeadLetters.Stored> stored = letters.list();
-            if (stored.isEmpty()) {
-                out.println(key + " has no dead letters.");
-            } else if (action.replay) {
-                replay(key, engine, out);
-            } else if (action.discard) {
-                stored.stream()
-                        .filter(letters::remove)
-                        .forEach(each -> out.println("discarded " + name(each.letter())));
-            } else {
-                stored.forEach(each -> out.println(
-                        name(each.letter()) + ", parked " + each.letter().parkedAt() + ": "
-                                + StatusTable.oneLine(each.letter().describeReason())));
-            }
+        PrintWriter out = out();
+        Engine engine = engine();
+        DeadLetters letters = engine.deadLetters(key);
+        List<DeadLetters.Stored> stored = letters.list();
+        if (stored.isEmpty()) {
+            out.println(key + " has no dead letters.");
+        } else if (action.replay) {
+            replay(key, engine, out);
+        } else if (action.discard) {
+            stored.stream().filter(letters::remove).forEach(each -> out.println("discarded " + name(each.letter())));
+        } else {
+            stored.forEach(each -> out.println(
+                    name(each.letter()) + ", parked " + each.letter().parkedAt() + ": "
+                            + StatusTable.oneLine(each.letter().describeReason())));
         }
     }
 

@@ -1,7 +1,6 @@
 package io.duckula.cli;
 
 import io.duckula.common.text.TimeZones;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.migration.Import;
 import io.duckula.plugin.InvalidInputException;
 import java.io.PrintWriter;
@@ -9,20 +8,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "import", description = "Takes over an installation of duckula 2, with its jobs stopped.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ImportCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class ImportCommand extends EngineCommand {
     @Option(
             names = "--conf",
             required = true,
@@ -58,25 +48,21 @@ final class ImportCommand implements Runnable {
     private boolean dryRun;
 
     @Override
-    public void run() {
+    void run() {
         if (timeZone == null) {
             throw new InvalidInputException(
                     "The old time zone is missing. duckula 2 printed TIMESTAMPs in its JVM's zone, and stored it nowhere.",
                     "Give that zone, as in --time-zone Asia/Shanghai. Another one would shift every such value.");
         }
         Import.Original original = new Import.Original(conf, oldZooKeeper, oldRoot, TimeZones.parse(timeZone), image);
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            Import.Result result = new Import(ZooKeeperOption.engine(session)).run(original, dryRun);
-            PrintWriter out = command.commandLine().getOut();
-            result.changes().forEach(change -> ChangeText.print(change, dryRun, out));
-            print("Not carried over:", result.leftOut(), out);
-            print("Read before you start the jobs:", result.notes(), out);
-            out.println();
-            out.println(
-                    dryRun
-                            ? "Nothing was stored."
-                            : "No job was started. Try each with `duckula check`, then start it.");
-        }
+        Import.Result result = new Import(engine()).run(original, dryRun);
+        PrintWriter out = out();
+        result.changes().forEach(change -> ChangeText.print(change, dryRun, out));
+        print("Not carried over:", result.leftOut(), out);
+        print("Read before you start the jobs:", result.notes(), out);
+        out.println();
+        out.println(
+                dryRun ? "Nothing was stored." : "No job was started. Try each with `duckula check`, then start it.");
     }
 
     private static void print(String heading, List<Import.Remark> remarks, PrintWriter out) {

@@ -2,24 +2,15 @@ package io.duckula.cli;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.scheduler.launch.Workload;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "logs", description = "Prints the end of the log of a job that the scheduler has started.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class LogsCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class LogsCommand extends EngineCommand {
     @Mixin
     private JobArguments job;
 
@@ -33,21 +24,15 @@ final class LogsCommand implements Runnable {
     private boolean verify;
 
     @Override
-    public void run() {
+    void run() {
         SpecKey key = job.key();
         if (verify && key.kind() != Kind.DUMP) {
             throw new InvalidInputException("Only a dump has a scheduled verify.", "Leave out --verify.");
         }
-        String log;
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            log = ZooKeeperOption.fleet(session)
-                    .log(new Workload(key, verify ? Workload.Action.VERIFY : Workload.Action.RUN), lines);
-        }
+        String log = fleet().log(new Workload(key, verify ? Workload.Action.VERIFY : Workload.Action.RUN), lines);
         if (log.isEmpty()) {
-            command.commandLine()
-                    .getErr()
-                    .println("There is no log. A job that is run by hand logs to its own standard error.");
+            err().println("There is no log. A job that is run by hand logs to its own standard error.");
         }
-        log.lines().map(StatusTable::oneLine).forEach(command.commandLine().getOut()::println);
+        log.lines().map(StatusTable::oneLine).forEach(out()::println);
     }
 }

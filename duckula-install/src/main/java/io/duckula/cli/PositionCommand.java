@@ -3,7 +3,6 @@ package io.duckula.cli;
 import io.duckula.common.source.Position;
 import io.duckula.common.source.TaskStream;
 import io.duckula.common.spec.TaskSpec;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.Engine;
 import io.duckula.engine.TaskHistory;
 import java.io.PrintWriter;
@@ -15,21 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "position", description = "Shows a task's position and its history, or moves a stopped task.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class PositionCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class PositionCommand extends EngineCommand {
     @Parameters(paramLabel = "ID", description = "The task's id.")
     private String id;
 
@@ -40,28 +30,26 @@ final class PositionCommand implements Runnable {
     private @Nullable String target;
 
     @Override
-    public void run() {
-        PrintWriter out = command.commandLine().getOut();
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            Engine engine = ZooKeeperOption.engine(session);
-            if (target != null) {
-                engine.adoptTimeZone(engine.specs().get(TaskSpec.class, id).instance());
-            }
-            TaskHistory task = engine.history(id);
-            Position position = target == null ? task.position() : task.move(target);
-            if (position == null) {
-                out.println("position  none; the first start reads from "
-                        + task.task().from());
-                return;
-            }
-            out.println("position  " + position.text());
-            if (!gtids(position).isEmpty()) {
-                out.println("gtids     " + gtids(position));
-            }
-            out.println("server    " + position.server());
-            if (target == null) {
-                printHistory(task.positions(), out);
-            }
+    void run() {
+        PrintWriter out = out();
+        Engine engine = engine();
+        if (target != null) {
+            engine.adoptTimeZone(engine.specs().get(TaskSpec.class, id).instance());
+        }
+        TaskHistory task = engine.history(id);
+        Position position = target == null ? task.position() : task.move(target);
+        if (position == null) {
+            out.println(
+                    "position  none; the first start reads from " + task.task().from());
+            return;
+        }
+        out.println("position  " + position.text());
+        if (!gtids(position).isEmpty()) {
+            out.println("gtids     " + gtids(position));
+        }
+        out.println("server    " + position.server());
+        if (target == null) {
+            printHistory(task.positions(), out);
         }
     }
 

@@ -1,32 +1,22 @@
 package io.duckula.cli;
 
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.VerifyResult;
 import io.duckula.engine.Resync;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "resync",
         description = "Recovers a task from drift or a lost position: dumps its tables and removes orphans.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ResyncCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class ResyncCommand extends EngineCommand {
     @Mixin
     private WaitOption wait;
 
@@ -41,13 +31,10 @@ final class ResyncCommand implements Callable<Integer> {
     private List<String> tables = new ArrayList<>();
 
     @Override
-    public Integer call() {
+    void run() {
         Duration limit = wait.limit();
-        Resync.Outcome outcome;
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            outcome = ZooKeeperOption.engine(session).resync(id).run(tables, limit);
-        }
-        PrintWriter out = command.commandLine().getOut();
+        Resync.Outcome outcome = engine().resync(id).run(tables, limit);
+        PrintWriter out = out();
         out.println(
                 outcome.movedTo() == null
                         ? "task/" + id + " keeps its position."
@@ -59,6 +46,6 @@ final class ResyncCommand implements Callable<Integer> {
                     + id + "`.");
         }
         VerifyResult comparison = outcome.result().comparison();
-        return comparison == null || comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
+        exitCode = comparison == null || comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

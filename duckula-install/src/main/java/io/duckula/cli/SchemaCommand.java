@@ -1,25 +1,15 @@
 package io.duckula.cli;
 
 import io.duckula.common.source.catalog.TrackedTable;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.TaskHistory;
 import java.io.PrintWriter;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "schema", description = "Shows the definitions that a task tracks for its tables, or refreshes them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class SchemaCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class SchemaCommand extends EngineCommand {
     @Parameters(paramLabel = "ID", description = "The task's id.")
     private String id;
 
@@ -29,18 +19,16 @@ final class SchemaCommand implements Runnable {
     private boolean refresh;
 
     @Override
-    public void run() {
-        PrintWriter out = command.commandLine().getOut();
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            TaskHistory task = ZooKeeperOption.engine(session).history(id);
-            if (refresh) {
-                out.println("Schema refreshed; the position stays at "
-                        + task.refreshSchema().text() + ".");
-            } else if (task.position() == null) {
-                out.println("The task has never run, so it tracks no schema.");
-            } else {
-                task.tables().forEach(table -> print(table, out));
-            }
+    void run() {
+        PrintWriter out = out();
+        TaskHistory task = engine().history(id);
+        if (refresh) {
+            out.println("Schema refreshed; the position stays at "
+                    + task.refreshSchema().text() + ".");
+        } else if (task.position() == null) {
+            out.println("The task has never run, so it tracks no schema.");
+        } else {
+            task.tables().forEach(table -> print(table, out));
         }
     }
 

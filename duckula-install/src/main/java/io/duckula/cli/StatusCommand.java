@@ -6,41 +6,27 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.scheduler.JobPlan;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(name = "status", description = "Shows every job: its state, position, lag, warnings and error.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class StatusCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class StatusCommand extends EngineCommand {
     @Option(names = "--json", description = "Print a JSON array, with one object for each job.")
     private boolean json;
 
     @Override
-    public void run() {
-        List<JobStatus> jobs;
-        Map<SpecKey, JobPlan> plans;
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            jobs = ZooKeeperOption.engine(session).status();
-            plans = ZooKeeperOption.fleet(session).plans();
-        }
+    void run() {
+        List<JobStatus> jobs = engine().status();
+        Map<SpecKey, JobPlan> plans = fleet().plans();
         Function<JobStatus, JobPlan> planOf =
                 job -> plans.getOrDefault(new SpecKey(Kind.parse(job.kind()), job.id()), JobPlan.NONE);
-        PrintWriter out = command.commandLine().getOut();
+        PrintWriter out = out();
         if (json) {
             ObjectMapper mapper = new ObjectMapper();
             ArrayNode all = mapper.createArrayNode();

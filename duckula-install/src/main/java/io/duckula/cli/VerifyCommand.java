@@ -2,7 +2,6 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Difference;
 import io.duckula.dump.verify.VerifyResult;
 import io.duckula.engine.Verify;
@@ -10,24 +9,15 @@ import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.repair.RepairResult;
 import io.duckula.plugin.FatalException;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "verify", description = "Compares a dump's target with its source, row by row, and can heal it.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class VerifyCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class VerifyCommand extends EngineCommand {
     @Mixin
     private WaitOption wait;
 
@@ -38,14 +28,11 @@ final class VerifyCommand implements Callable<Integer> {
     private boolean repair;
 
     @Override
-    public Integer call() {
+    void run() {
         Duration limit = wait.limit();
-        RepairResult result;
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            Verify verify = ZooKeeperOption.engine(session).verify(id);
-            result = repair ? verify.repair(limit) : verify.compare(limit);
-        }
-        RepairText.print(result, repair, command.commandLine().getOut());
+        Verify verify = engine().verify(id);
+        RepairResult result = repair ? verify.repair(limit) : verify.compare(limit);
+        RepairText.print(result, repair, out());
         VerifyResult comparison = requireNonNull(result.comparison());
         if (!repair && comparison.found() > 0 && comparison.found() == comparison.count(Difference.Kind.UNDECIDED)) {
             throw new FatalException(
@@ -53,6 +40,6 @@ final class VerifyCommand implements Callable<Integer> {
                     "No difference is certain, but " + comparison.found() + " entries stay undecided.",
                     "If the jobs are behind, verify again once they have caught up, or raise --wait.");
         }
-        return comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
+        exitCode = comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

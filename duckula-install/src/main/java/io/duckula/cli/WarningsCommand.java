@@ -5,27 +5,17 @@ import io.duckula.common.job.Warning;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.UserInput;
-import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(name = "warnings", description = "Lists a job's warnings, or clears them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class WarningsCommand implements Runnable {
-    @Spec
-    private CommandSpec command;
-
-    @Mixin
-    private ZooKeeperOption zooKeeper;
-
+final class WarningsCommand extends EngineCommand {
     @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job, such as task.")
     private String kindName;
 
@@ -39,24 +29,20 @@ final class WarningsCommand implements Runnable {
     private @Nullable String warningKey;
 
     @Override
-    public void run() {
+    void run() {
         SpecKey key = new SpecKey(Kind.parse(kindName), id);
-        List<Warning> warnings;
-        try (ZooKeeperSession session = zooKeeper.connect()) {
-            StoredJob job = ZooKeeperOption.engine(session).job(key);
-            warnings = clear
-                    ? job.clearWarnings(warningKey)
-                    : job.warnings().stream()
-                            .filter(warning ->
-                                    warningKey == null || warning.key().equals(warningKey))
-                            .toList();
-        }
+        StoredJob job = engine().job(key);
+        List<Warning> warnings = clear
+                ? job.clearWarnings(warningKey)
+                : job.warnings().stream()
+                        .filter(warning -> warningKey == null || warning.key().equals(warningKey))
+                        .toList();
         if (warnings.isEmpty() && warningKey != null) {
             throw new InvalidInputException(
                     key + " has no warning " + UserInput.quote(warningKey) + ".",
                     "'duckula warnings " + key.kind() + " " + key.id() + "' shows each key in brackets.");
         }
-        PrintWriter out = command.commandLine().getOut();
+        PrintWriter out = out();
         if (warnings.isEmpty()) {
             out.println(key + " has no warnings.");
         }

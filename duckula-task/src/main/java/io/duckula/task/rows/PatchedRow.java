@@ -43,6 +43,21 @@ final class PatchedRow implements Row {
     }
 
     @Override
+    public byte[] bytes(int column) {
+        return patched.containsKey(column) ? Row.super.bytes(column) : logged.bytes(column);
+    }
+
+    @Override
+    public long longValue(int column) {
+        return patched.containsKey(column) ? Row.super.longValue(column) : logged.longValue(column);
+    }
+
+    @Override
+    public double doubleValue(int column) {
+        return patched.containsKey(column) ? Row.super.doubleValue(column) : logged.doubleValue(column);
+    }
+
+    @Override
     public @Nullable Instant instant(int column) {
         return logged.instant(column);
     }

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class FieldConvertersIT extends SearchCase {
+class ValuesIT extends SearchCase {
     /** POINT(13.5 52.5) with SRID 4326. */
     private static final String POINT = Base64.getEncoder()
             .encodeToString(ByteBuffer.allocate(25)
