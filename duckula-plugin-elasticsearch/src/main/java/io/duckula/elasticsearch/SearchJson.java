@@ -3,6 +3,7 @@ package io.duckula.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +28,14 @@ final class SearchJson {
                             .build())
                     .build())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    /** Its default limits on depth and on a number's length are those of the server's parser. */
+    private static final JsonFactory VALIDATOR = MAPPER.getFactory()
+            .rebuild()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
 
     private static final byte[] HEX = "0123456789abcdef".getBytes(UTF_8);
@@ -96,7 +105,21 @@ final class SearchJson {
 
     /** Whether the bytes since {@code start} are exactly one JSON value. If so, they are put on one line, as a bulk needs. */
     static boolean keepAsValue(int start, ByteSink sink) {
-        return JsonSyntax.checkAndUnfold(sink.array(), start, sink.size());
+        byte[] bytes = sink.array();
+        try (JsonParser parser = VALIDATOR.createParser(bytes, start, sink.size() - start)) {
+            if (parser.nextToken() == null || parser.skipChildren().nextToken() != null) {
+                return false;
+            }
+        } catch (IOException notJson) {
+            return false;
+        }
+        // In valid JSON a raw line break can only stand between tokens.
+        for (int at = start; at < sink.size(); at++) {
+            if (bytes[at] == '\n' || bytes[at] == '\r') {
+                bytes[at] = ' ';
+            }
+        }
+        return true;
     }
 
     /** Parses what this plugin wrote. */
