@@ -97,8 +97,8 @@ class ArchivesIT {
                 JsonNode process = rig.status().path("processes").path(0);
                 assertThat(process.path("pid").asLong()).isEqualTo(second.pid());
                 await().atMost(TaskRig.PATIENCE)
-                        .until(() ->
-                                read(process.path("http").asText() + "/metrics").contains("operation=\"insert\"} 2\n"));
+                        .until(() -> read(process.path("http").asText() + "/metrics")
+                                .contains("operation=\"insert\"} 2.0\n"));
                 stopOverJmx(jmxPort, duckula.data().resolve("jmx.password"));
                 Path log = duckula.data().resolve("logs/task/t/job.log");
                 await().atMost(TaskRig.PATIENCE)

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** One job's process, seen from outside. */
 final class Job implements AutoCloseable {
-    private static final Pattern ROWS = Pattern.compile("(?m)^duckula_rows_total\\{.*} (\\d+)$");
+    private static final Pattern ROWS = Pattern.compile("(?m)^duckula_rows_total\\{.*} (\\S+)$");
 
     private final Running running;
     private final URI metrics;
@@ -55,7 +55,7 @@ final class Job implements AutoCloseable {
         try (InputStream in = metrics.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return ROWS.matcher(new String(in.readAllBytes(), UTF_8))
                     .results()
-                    .mapToLong(line -> Long.parseLong(line.group(1)))
+                    .mapToLong(line -> (long) Double.parseDouble(line.group(1)))
                     .sum();
         } catch (ConnectException starting) {
             return 0;

@@ -79,7 +79,7 @@ final class ProbeServer implements AutoCloseable {
                     send(
                             exchange,
                             HTTP_OK,
-                            PrometheusText.CONTENT_TYPE,
+                            MetricFamilies.CONTENT_TYPE,
                             PrometheusText.of(job.kind(), job.id(), vitals, job.deadLetters(), job.warnings()));
                 default -> send(exchange, HTTP_NOT_FOUND, PLAIN, "Try /live, /ready or /metrics.\n");
             }

@@ -17,7 +17,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.time.Instant;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -27,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class ProbesIT {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Duration SESSION = Duration.ofSeconds(60);
-    private static final String LABELS = "{kind=\"task\",id=\"users\"";
+    private static final String LABELS = "{id=\"users\",kind=\"task\"";
 
     private final String root = "/" + SharedServers.uniqueName("probes");
     private final HttpClient client = HttpClient.newHttpClient();
@@ -40,12 +39,12 @@ class ProbesIT {
             source.insert(1, 2);
             source.context.warn("truncate:a.b", "It ran.", "Dump it.");
 
-            awaitAnswer(probes, "/metrics", "duckula_rows_total" + LABELS + ",operation=\"insert\"} 2\n");
+            awaitAnswer(probes, "/metrics", "duckula_rows_total" + LABELS + ",operation=\"insert\"} 2.0\n");
             assertThat(get(probes, "/metrics"))
                     .contains(
-                            "duckula_drift_warnings" + LABELS + "} 1\n",
-                            "duckula_dead_letters" + LABELS + "} 0\n",
-                            "duckula_state" + LABELS + ",state=\"running\"} 1\n");
+                            "duckula_drift_warnings" + LABELS + "} 1.0\n",
+                            "duckula_dead_letters" + LABELS + "} 0.0\n",
+                            "duckula_state" + LABELS + ",state=\"running\"} 1.0\n");
             assertThat(get(probes, "/ready")).isEqualTo("200 running\n");
             assertThat(get(probes, "/")).startsWith("404");
 
@@ -81,9 +80,7 @@ class ProbesIT {
                     await().atMost(PATIENCE).until(() -> beans.isRegistered(name) && "p3".equals(bean.getPosition()));
                     assertThat(beans.getAttribute(name, "Count")).isEqualTo(3L);
                     assertThat(bean.getCounts()).containsEntry("insert", 3L);
-                    long before = Instant.now().getEpochSecond();
-                    assertThat((Long) beans.getAttribute(name, "CurPos"))
-                            .isBetween(before, Instant.now().getEpochSecond() + 1);
+                    assertThat((Long) beans.getAttribute(name, "DelayTime")).isBetween(0L, 999L);
 
                     try (Probes standby = open(second, 0)) {
                         awaitAnswer(standby, "/ready", "200 standby");

@@ -46,12 +46,33 @@ class ProbeTextTest {
 
         assertThat(PrometheusText.of("task", "a", vitals, null, 2).lines())
                 .contains(
-                        "duckula_lag_seconds{kind=\"task\",id=\"a\"} 1.500",
-                        "duckula_rows_total{kind=\"task\",id=\"a\",operation=\"insert\"} 3",
-                        "duckula_drift_warnings{kind=\"task\",id=\"a\"} 2")
+                        "duckula_lag_seconds{id=\"a\",kind=\"task\"} 1.5",
+                        "duckula_rows_total{id=\"a\",kind=\"task\",operation=\"insert\"} 3.0",
+                        "duckula_drift_warnings{id=\"a\",kind=\"task\"} 2.0")
                 .noneMatch(line -> line.startsWith("duckula_dead_letters"))
                 .filteredOn(line -> line.startsWith("duckula_other"))
-                .containsExactly("duckula_other{kind=\"task\",id=\"a\",name=\"lagRecords\"} 7");
+                .containsExactly("duckula_other{id=\"a\",kind=\"task\",name=\"lagRecords\"} 7.0");
+    }
+
+    @Test
+    void theNamesAndTypesAreThoseThatDashboardsUse() {
+        LocalStatus status = new LocalStatus(LocalStatus.Phase.RUNNING, null, 0L, Map.of("lagRecords", 7L));
+
+        assertThat(PrometheusText.of("task", "a", status, 0, 0).lines())
+                .filteredOn(line -> line.startsWith("# TYPE "))
+                .map(line -> line.substring("# TYPE ".length()))
+                .containsExactlyInAnyOrder(
+                        "duckula_state gauge",
+                        "duckula_rows_total counter",
+                        "duckula_superseded_total counter",
+                        "duckula_lag_seconds gauge",
+                        "duckula_queue_bytes gauge",
+                        "duckula_retries_total counter",
+                        "duckula_parked_total counter",
+                        "duckula_dead_letters gauge",
+                        "duckula_drift_warnings gauge",
+                        "duckula_other untyped");
+        assertThat(MetricFamilies.CONTENT_TYPE).isEqualTo("text/plain; version=0.0.4; charset=utf-8");
     }
 
     @Property(seed = "1", tries = 200)
@@ -60,10 +81,11 @@ class ProbeTextTest {
         String text = PrometheusText.of(
                 "task", "a", new LocalStatus(LocalStatus.Phase.RUNNING, null, null, Map.of(name, 5L)), 0, 0);
 
-        String start = "duckula_other{kind=\"task\",id=\"a\",name=\"";
-        String sample = text.substring(text.indexOf(start) + start.length());
-        assertThat(sample).matches("([^\"\\\\\n]|\\\\[\"\\\\n])*\"} 5\n");
-        assertThat(sample.translateEscapes()).isEqualTo(name + "\"} 5\n");
+        String start = "duckula_other{id=\"a\",kind=\"task\",name=\"";
+        int from = text.indexOf(start) + start.length();
+        String sample = text.substring(from, text.indexOf('\n', from) + 1);
+        assertThat(sample).matches("([^\"\\\\\n]|\\\\[\"\\\\n])*\"} 5\\.0\n");
+        assertThat(sample.translateEscapes()).isEqualTo(name + "\"} 5.0\n");
     }
 
     private static Optional<ProbeAddress> address(String text) {

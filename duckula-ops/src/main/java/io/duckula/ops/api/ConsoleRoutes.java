@@ -1,6 +1,7 @@
 package io.duckula.ops.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.probe.MetricFamilies;
 import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Paths;
 import io.duckula.ops.monitor.BoardMetrics;
@@ -24,7 +25,7 @@ final class ConsoleRoutes {
         root.get(Paths.METRICS, "Gives every job's state, lag and counts for Prometheus.")
                 .gives(ApiRoute.Body.TEXT)
                 .by(call -> {
-                    call.response().setContentType(BoardMetrics.CONTENT_TYPE);
+                    call.response().setContentType(MetricFamilies.CONTENT_TYPE);
                     return BoardMetrics.of(call.services().board());
                 });
         root.get(ApiRoute.V1 + "/openapi.json", "Gives this document.")

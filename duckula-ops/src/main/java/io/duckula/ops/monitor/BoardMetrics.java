@@ -1,10 +1,13 @@
 package io.duckula.ops.monitor;
 
 import io.duckula.common.job.JobState;
+import io.duckula.common.probe.MetricFamilies;
+import io.duckula.common.probe.MetricFamilies.Sample;
 import io.duckula.common.spec.Kind;
-import java.math.BigDecimal;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,79 +15,63 @@ import org.jspecify.annotations.Nullable;
  * Prometheus which scrapes both counts nothing twice.
  */
 public final class BoardMetrics {
-    public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
-    private static final String GAUGE = "gauge";
+    private BoardMetrics() {}
 
-    private final StringBuilder text = new StringBuilder();
-    private final List<JobSummary> flows;
-
-    private BoardMetrics(List<JobSummary> flows) {
-        this.flows = flows;
-    }
-
-    /** While ZooKeeper is down the jobs are left out, rather than given as they were. */
+    /** While ZooKeeper is down the jobs are left out, because their last known values may be stale. */
     public static String of(StatusBoard board) {
-        return of(board.isCurrent(), board.flows());
+        boolean current = board.isCurrent();
+        List<JobSummary> jobs = current ? board.flows() : List.of();
+        List<Sample> states = jobs.stream()
+                .flatMap(job -> Stream.of(JobState.values())
+                        .map(state -> new Sample(
+                                labels(job).add("state", state.label()),
+                                state == job.status().state() ? 1 : 0)))
+                .toList();
+        return new MetricFamilies()
+                .gauge(
+                        "duckula_zookeeper_up",
+                        "1 while the console can see the jobs.",
+                        List.of(new Sample(Labels.EMPTY, current ? 1 : 0)))
+                .gauge("duckula_job_state", "1 for the state that the job is in.", states)
+                .gauge(
+                        "duckula_job_started",
+                        "1 if the job should run.",
+                        each(jobs, job -> job.plan().started() ? 1 : 0))
+                .gauge(
+                        "duckula_job_lag_seconds",
+                        "How far delivery is behind the source.",
+                        each(jobs, BoardMetrics::lag))
+                .counter(
+                        "duckula_job_changes",
+                        "Changes that the target has acknowledged.",
+                        each(jobs, job -> RateHistory.changes(job.status())))
+                .gauge(
+                        "duckula_job_warnings",
+                        "Warnings that the target may differ.",
+                        each(jobs, job -> job.status().warnings().size()))
+                .gauge(
+                        "duckula_job_dead_letters",
+                        "Dead letters that are stored now.",
+                        each(jobs, JobSummary::deadLetters))
+                .gauge(
+                        "duckula_job_differences",
+                        "What the last verify left unhealed.",
+                        each(jobs, job -> job.key().kind() == Kind.DUMP ? job.differing() : null))
+                .text();
     }
 
-    static String of(boolean current, List<JobSummary> flows) {
-        BoardMetrics out = new BoardMetrics(current ? flows : List.of());
-        out.heading("zookeeper_up", GAUGE, "1 while the console can see the jobs.");
-        out.text.append("duckula_zookeeper_up ").append(current ? 1 : 0).append('\n');
-        out.heading("job_state", GAUGE, "1 for the state that the job is in.");
-        for (JobSummary flow : out.flows) {
-            for (JobState state : JobState.values()) {
-                out.sample(
-                        "job_state",
-                        flow,
-                        ",state=\"" + state.label() + "\"",
-                        state == flow.status().state() ? 1 : 0);
-            }
-        }
-        out.family(
-                "job_started",
-                GAUGE,
-                "1 if the job should run.",
-                flow -> flow.plan().started() ? 1 : 0);
-        out.family("job_lag_seconds", GAUGE, "How far delivery is behind the source.", BoardMetrics::lag);
-        out.family(
-                "job_changes_total",
-                "counter",
-                "Changes that the target has acknowledged.",
-                flow -> RateHistory.changes(flow.status()));
-        out.family(
-                "job_warnings",
-                GAUGE,
-                "Warnings that the target may differ.",
-                flow -> flow.status().warnings().size());
-        out.family("job_dead_letters", GAUGE, "Dead letters that are stored now.", JobSummary::deadLetters);
-        out.family(
-                "job_differences",
-                GAUGE,
-                "What the last verify left unhealed.",
-                flow -> flow.key().kind() == Kind.DUMP ? flow.differing() : null);
-        return out.text.toString();
+    private static @Nullable Double lag(JobSummary job) {
+        Long lagMs = job.status().lagMs();
+        return lagMs == null ? null : lagMs / 1000.0;
     }
 
-    private static @Nullable BigDecimal lag(JobSummary flow) {
-        Long lagMs = flow.status().lagMs();
-        return lagMs == null ? null : BigDecimal.valueOf(lagMs, 3);
+    private static List<Sample> each(List<JobSummary> jobs, Function<JobSummary, @Nullable Number> value) {
+        return jobs.stream()
+                .map(job -> new Sample(labels(job), value.apply(job)))
+                .toList();
     }
 
-    private void family(String name, String type, String help, Function<JobSummary, @Nullable Number> value) {
-        heading(name, type, help);
-        flows.forEach(flow -> sample(name, flow, "", value.apply(flow)));
-    }
-
-    private void heading(String name, String type, String help) {
-        text.append("# HELP duckula_" + name + " " + help + "\n# TYPE duckula_" + name + " " + type + "\n");
-    }
-
-    /** An id has no character that a label would have to escape. */
-    private void sample(String name, JobSummary flow, String moreLabels, @Nullable Number value) {
-        if (value != null) {
-            text.append("duckula_" + name + "{kind=\"" + flow.key().kind() + "\",id=\""
-                    + flow.key().id() + "\"" + moreLabels + "} " + value + "\n");
-        }
+    private static Labels labels(JobSummary job) {
+        return Labels.of("kind", job.key().kind().toString(), "id", job.key().id());
     }
 }

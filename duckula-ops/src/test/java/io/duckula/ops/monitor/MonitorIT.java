@@ -56,7 +56,12 @@ class MonitorIT {
                 // With no scheduler, a started job cannot run.
                 fleet.start(task);
                 await().atMost(PATIENCE).until(() -> !posts.isEmpty());
-                assertThat(BoardMetrics.of(board)).contains("duckula_job_started{kind=\"task\",id=\"users\"} 1\n");
+                assertThat(BoardMetrics.of(board))
+                        .contains(
+                                "duckula_job_started{id=\"users\",kind=\"task\"} 1.0\n",
+                                "duckula_zookeeper_up 1.0\n",
+                                "# TYPE duckula_job_state gauge\n",
+                                "# TYPE duckula_job_changes_total counter\n");
                 fleet.stop(task);
                 await().atMost(PATIENCE).until(() -> posts.size() > 1);
 
