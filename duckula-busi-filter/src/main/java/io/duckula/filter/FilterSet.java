@@ -63,10 +63,6 @@ final class FilterSet {
             case "sql" -> queries.add(SqlCondition.parse(value));
             case "colname" -> columnLists.add(names(required(value, kind, "list of columns as its value")));
             case "mask" -> masks.add(Mask.parse(required(column, kind, "column"), value, hashKey));
-            case "function" ->
-                throw new InvalidInputException(
-                        "A filter of the kind function would hold nothing back.",
-                        "Remove it, or write a business plugin.");
             default ->
                 throw new InvalidInputException(
                         "The kind of filter '" + kind + "' is unknown.", Spelling.suggest(kind, KINDS));

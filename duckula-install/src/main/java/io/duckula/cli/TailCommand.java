@@ -101,7 +101,7 @@ final class TailCommand implements Runnable {
                     "Add --from with a position or a time before it.");
         }
         ReadRange range = new ReadRange(
-                Rules.parse(String.join(" & ", rules)),
+                Rules.parse(String.join(" & ", rules)).requireCurrentItems(),
                 TimeZones.parse(timeZone),
                 from,
                 newestFirst && until == null ? "now" : until);

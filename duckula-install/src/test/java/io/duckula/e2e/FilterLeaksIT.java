@@ -218,7 +218,7 @@ class FilterLeaksIT {
         rig.assertRefused(
                 "task/t",
                 List.of(task(ALL_TABLES, "{table: DB.people, kind: function, value: f}")),
-                "function would hold nothing back");
+                "The kind of filter 'function' is unknown");
     }
 
     @Test

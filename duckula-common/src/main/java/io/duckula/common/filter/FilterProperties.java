@@ -1,12 +1,9 @@
 package io.duckula.common.filter;
 
+import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
-import java.io.IOException;
-import java.io.StringReader;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,23 +25,15 @@ public final class FilterProperties {
      * @throws InvalidInputException naming the key
      */
     public static List<Filter> parse(String text) {
-        Collector lines = new Collector();
-        try {
-            lines.load(new StringReader(UserInput.trim(text)));
-        } catch (IOException | IllegalArgumentException e) {
-            throw new InvalidInputException(
-                    "The filters have a backslash and u without four hexadecimal digits after them.",
-                    "Write each backslash twice.",
-                    e);
-        }
-        return List.copyOf(lines.filters);
+        return of(PropertiesFile.parse("filters", UserInput.trim(text)));
+    }
+
+    /** As {@link #parse}, for a file. */
+    public static List<Filter> of(PropertiesFile file) {
+        return file.map(FilterProperties::filter);
     }
 
     private static Filter filter(String key, String value) {
-        if ((key + value).indexOf('\ufffd') >= 0) {
-            throw new InvalidInputException(
-                    "A filter is not in UTF-8; it may be in GBK or Windows-1252.", "Save the filters as UTF-8.");
-        }
         Matcher second = SECOND.matcher(key);
         if (second.matches()) {
             return Filter.of(exactly(second.group(1), second.group(2)), second.group(4), second.group(3), value);
@@ -75,18 +64,5 @@ public final class FilterProperties {
         return drds.equalsIgnoreCase("no")
                 ? database + "|(?:" + database + ")_[0-9a-zA-Z]{4}_[0-9]{2,}`" + table
                 : database + "`" + table + "`" + drds;
-    }
-
-    /** Takes each line as the JDK reads it, where a map would lose their order and all but the last of a key. */
-    private static final class Collector extends Properties {
-        private static final long serialVersionUID = 1;
-
-        private final transient List<Filter> filters = new ArrayList<>();
-
-        @Override
-        public synchronized Object put(Object key, Object value) {
-            filters.add(filter(UserInput.trim(key.toString()), UserInput.trim(value.toString())));
-            return value;
-        }
     }
 }

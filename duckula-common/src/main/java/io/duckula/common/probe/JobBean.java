@@ -1,7 +1,6 @@
 package io.duckula.common.probe;
 
 import java.lang.management.ManagementFactory;
-import java.time.Instant;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -56,12 +55,6 @@ final class JobBean implements JobMXBean {
     }
 
     @Override
-    public @Nullable Long getCurPos() {
-        Long lagMs = getDelayTime();
-        return lagMs == null ? null : Instant.now().minusMillis(lagMs).getEpochSecond();
-    }
-
-    @Override
     public @Nullable Long getDelayTime() {
         return job.vitals().lagMs();
     }
@@ -69,11 +62,6 @@ final class JobBean implements JobMXBean {
     @Override
     public long getCount() {
         return job.vitals().changes();
-    }
-
-    @Override
-    public long getSendNum() {
-        return getCount();
     }
 
     @Override

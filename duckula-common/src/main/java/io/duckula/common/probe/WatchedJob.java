@@ -8,7 +8,7 @@ import io.duckula.plugin.DuckulaException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What monitoring may learn of a job that this process hosts. Safe from any thread. */
+/** The view that the probes and JMX have of a job in this process. It is thread-safe. */
 final class WatchedJob {
     private final String kind;
     private final String id;

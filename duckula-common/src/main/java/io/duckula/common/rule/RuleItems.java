@@ -26,14 +26,11 @@ final class RuleItems {
             "appid",
             "dbinstanceid",
             "dbtb",
-            "ks",
             "table",
             "other",
             "colName",
             "addProp",
-            "esSetting",
             "primarysLogic",
-            "httpRela",
             "wheresql",
             "startId",
             "numDump",
@@ -51,7 +48,7 @@ final class RuleItems {
     static Map<String, String> check(Map<String, String> written, String rule) {
         Map<String, String> items = new LinkedHashMap<>();
         written.forEach((name, value) -> {
-            if (NAMES.stream().noneMatch(name::equalsIgnoreCase)) {
+            if (NAMES.stream().noneMatch(name::equalsIgnoreCase) && !Rules.REMOVED_ITEMS.contains(name)) {
                 throw new InvalidInputException(
                         "The item " + UserInput.quote(name) + " of " + rule + " is unknown.",
                         UserInput.suggest(name, NAMES));

@@ -199,13 +199,13 @@ final class RuleParser {
         return false;
     }
 
-    /** Lines are joined on their way here, by YAML or from a list, so a rule in a comment may be meant to count. */
+    /** Refuses a comment with a rule in it, because YAML or a list may have joined that rule to the comment's line. */
     private void skipComment() {
         while (position < characters.length && characters[position] != '\n') {
             if (isBacktick(characters[position])) {
                 throw malformed(
                         "is near a comment with a backtick in it",
-                        "Remove the comment, or give it a line of its own in the YAML. Write [#] for a # in a name.");
+                        "Remove the comment, or give it a line of its own under rules: | in the YAML. Write [#] for a # in a name.");
             }
             position++;
         }

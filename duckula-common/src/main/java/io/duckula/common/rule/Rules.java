@@ -20,6 +20,9 @@ public final class Rules {
     /** Holds the tables with which writers mark their transactions; see {@code Origin.attribute}. */
     public static final String MARKER_DATABASE = "duckula_markers";
 
+    /** The lower-case names of items that are refused in new rules. Stored rules may have them, and still open. */
+    public static final List<String> REMOVED_ITEMS = List.of("ks", "essetting", "httprela");
+
     private static final int MAX_CHARACTERS = 250_000;
     private static final Set<String> SYSTEM_DATABASES = Set.of("mysql", MARKER_DATABASE);
     private static final String DRDS_LEADERSHIP_TABLE = "__drds__systable__leadership__";
@@ -82,6 +85,24 @@ public final class Rules {
             }
         }
         return null;
+    }
+
+    /**
+     * These rules, once they are known to have none of the {@link #REMOVED_ITEMS}.
+     *
+     * @throws InvalidInputException naming the rule and the item
+     */
+    public Rules requireCurrentItems() {
+        for (TableRule rule : rules) {
+            for (String item : REMOVED_ITEMS) {
+                if (rule.items().containsKey(item)) {
+                    throw new InvalidInputException(
+                            "The item '" + item + "' of " + rule + " no longer exists.",
+                            "Remove it. A plugin of your own can take its value from the item other.");
+                }
+            }
+        }
+        return this;
     }
 
     /** False if no table of this database can be captured, whatever its name. */

@@ -1,6 +1,7 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.JobCodes;
+import io.duckula.common.rule.Rules;
 import io.duckula.common.secret.Secret;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.YamlNode.Entry;
@@ -26,9 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The members of one mapping in a spec. Asking for a member declares it: it is matched in any spelling, checked, and
- * kept under the name asked for. A fault is noted and a stand-in returned, so that one reading finds every fault; a spec
- * with faults is never handed on.
+ * Reads the members of one mapping in a spec. Asking for a member declares it: it is matched in any spelling, checked,
+ * and kept under the name asked for. An error is recorded and a placeholder returned, so that one pass finds every error.
+ * A spec with errors is never used.
  */
 final class FieldReader {
     private final ParseContext reading;
@@ -68,6 +69,11 @@ final class FieldReader {
 
     boolean isText(String name) {
         return value(name) instanceof Scalar;
+    }
+
+    /** Parses the text of a job's {@code rules}. Only a stored spec, which has no lines, may have removed items. */
+    Rules rules(String text) {
+        return FieldValues.rules(text, line == 0);
     }
 
     /** Makes it a fault if the member is absent or empty. */

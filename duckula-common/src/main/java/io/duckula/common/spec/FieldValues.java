@@ -90,12 +90,12 @@ final class FieldValues {
         }
     }
 
-    static Rules rules(String text) {
+    static Rules rules(String text, boolean stored) {
         Rules rules = Rules.parse(text);
         if (rules.all().isEmpty()) {
             throw new InvalidInputException("There is no rule.", "Write one, such as shop`orders`{'topic':'orders'}.");
         }
-        return rules;
+        return stored ? rules : rules.requireCurrentItems();
     }
 
     static Options options(Map<String, Secret> settings, Function<Secret, String> reader) {

@@ -13,7 +13,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What is learnt while one document is read: its faults, and the line of each member. */
+/** Collects the errors of one document, and the line of each member, while it is parsed. */
 final class ParseContext {
     private final String file;
     private final int firstLine;

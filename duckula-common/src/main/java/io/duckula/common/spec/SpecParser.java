@@ -24,8 +24,8 @@ public final class SpecParser {
 
     /** Reads one text, which faults call by the given name. */
     public SpecParser read(String file, String text) {
-        YamlReader yaml = new YamlReader(file, text);
         try {
+            YamlReader yaml = new YamlReader(file, text);
             for (YamlNode document = yaml.next(); document != null; document = yaml.next()) {
                 for (YamlNode spec : document instanceof YamlNode.Sequence list ? list.items() : List.of(document)) {
                     readSpec(file, spec);

@@ -33,7 +33,7 @@ public record TaskSpec(
                 id,
                 members.required("instance", SpecKey::checkId, ""),
                 members.required("middleware", SpecKey::checkId, ""),
-                members.joined("rules", " & ").required("rules", FieldValues::rules, Rules.parse("")),
+                members.joined("rules", " & ").required("rules", members::rules, Rules.parse("")),
                 members.optional("from", text -> text, "now"),
                 SerializerChoice.read(members),
                 members.optional("serverId", FieldValues::serverId),

@@ -7,19 +7,24 @@ import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
@@ -42,18 +47,42 @@ final class YamlReader {
 
     private static final String QUOTE = "Put the value in single quotes, and write each single quote in it twice.";
 
+    /** A no-break, full-width or invisible space, which looks like white space but is text to YAML. */
+    private static final String FALSE_SPACE = "[\\h\\p{Cf}&&[^ \\t]]";
+
+    /** A line that starts with a false space, or ends with one and is not a comment. */
+    private static final Pattern FALSE_MARGIN =
+            Pattern.compile("[ \\t]*+(?:~|[^#].*~[ \\t]*+$)".replace("~", FALSE_SPACE));
+
+    /** A line that looks like a list item or NAME: VALUE, but has a false space or a full-width colon for syntax. */
+    private static final Pattern FALSE_ENTRY =
+            Pattern.compile("[ \\t-]*+(?:~|[\\w.-]++[\\h\\p{Cf}]*+：|[\\p{L}\\p{N}_.-]++[\\h\\p{Cf}]*+:[ \\t]*+~)"
+                    .replace("~", FALSE_SPACE));
+
+    private static final Pattern FALSE_COMMENT = Pattern.compile("\\h#");
+    private static final Pattern FALSE_FLOW_ENTRY = Pattern.compile("[\\h&&[^ ]]|(?:^|，) *+[\\w.-]++ *+：");
+    private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^\\h*+#.*");
+
     private final String file;
     private final List<String> lines;
+    private final BitSet falseEntries = new BitSet();
     private final String text;
     private final StreamReader stream;
     private final Composer composer;
     private int weight;
 
+    /** Throws {@link InvalidInputException} if a line starts or ends with a space that YAML would take for text. */
     YamlReader(String file, String text) {
         this.file = file;
-        this.lines = YamlSlips.mend(text);
-        this.text = String.join("\n", lines) + (text.endsWith("\n") ? "\n" : "");
-        this.stream = new StreamReader(new StringReader(this.text));
+        this.text = text;
+        this.lines = List.of(text.split("\\R", -1));
+        for (int line = 1; line <= lines.size(); line++) {
+            if (FALSE_MARGIN.matcher(lines.get(line - 1)).lookingAt()) {
+                throw falseSyntax(line);
+            }
+            falseEntries.set(line, FALSE_ENTRY.matcher(lines.get(line - 1)).lookingAt());
+        }
+        this.stream = new StreamReader(new StringReader(text));
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setMaxAliasesForCollections(MAX_ALIASES);
@@ -68,7 +97,7 @@ final class YamlReader {
     @Nullable
     YamlNode next() {
         try {
-            return composer.checkNode() ? convert(composer.getNode(), 0) : null;
+            return composer.checkNode() ? convert(composer.getNode(), 0, false) : null;
         } catch (MarkedYAMLException e) {
             throw explain(e);
         } catch (ReaderException e) {
@@ -82,7 +111,8 @@ final class YamlReader {
         }
     }
 
-    private YamlNode convert(org.yaml.snakeyaml.nodes.Node node, int depth) {
+    /** {@code inRules} says that the node is the value of a job's {@code rules}, or an item of it. */
+    private YamlNode convert(Node node, int depth, boolean inRules) {
         int line = node.getStartMark().getLine() + 1;
         weight += 1 + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
         if (depth > MAX_DEPTH || weight > MAX_WEIGHT) {
@@ -94,7 +124,7 @@ final class YamlReader {
         if (node instanceof SequenceNode sequence) {
             return new YamlNode.Sequence(
                     sequence.getValue().stream()
-                            .map(item -> convert(item, depth + 1))
+                            .map(item -> convertChild(sequence, item, depth, inRules))
                             .toList(),
                     line);
         }
@@ -104,27 +134,67 @@ final class YamlReader {
             throw fault(line, "A value starts with ! or &, which have a meaning in YAML.", QUOTE);
         }
         if (!scalar.isPlain()) {
-            return new YamlNode.Scalar(scalar.getValue(), false, line, linesOfBlock(scalar, line));
+            String value = withoutComments(scalar, inRules);
+            return new YamlNode.Scalar(value, false, line, linesOfBlock(scalar, value, line));
+        }
+        if (falseEntries.get(line) || FALSE_COMMENT.matcher(scalar.getValue()).find()) {
+            throw falseSyntax(line);
         }
         return new YamlNode.Scalar(UserInput.unquote(scalar.getValue()), !hasCurlyQuotes(scalar), line);
     }
 
-    private static boolean hasCurlyQuotes(org.yaml.snakeyaml.nodes.Node node) {
+    private YamlNode convertChild(CollectionNode<?> parent, Node child, int depth, boolean inRules) {
+        if (parent.getFlowStyle() == FlowStyle.FLOW
+                && child instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && FALSE_FLOW_ENTRY.matcher(scalar.getValue()).find()) {
+            throw falseSyntax(child.getStartMark().getLine() + 1);
+        }
+        return convert(child, depth + 1, inRules);
+    }
+
+    /**
+     * The text of a quoted or block scalar. Rules under {@code |} may have comment lines. Where YAML joins lines, such a
+     * line would swallow the next, so it is refused.
+     */
+    private String withoutComments(ScalarNode scalar, boolean inRules) {
+        boolean literal = scalar.getScalarStyle() == ScalarStyle.LITERAL;
+        boolean folded = scalar.getScalarStyle() == ScalarStyle.FOLDED;
+        if (literal || (folded && !inRules)) {
+            return inRules ? COMMENT_LINE.matcher(scalar.getValue()).replaceAll("") : scalar.getValue();
+        }
+        Mark end = scalar.getEndMark();
+        int last = end.getLine() + (end.getColumn() > 0 ? 1 : 0);
+        for (int line = scalar.getStartMark().getLine() + 2; line <= last; line++) {
+            if (COMMENT_LINE.matcher(lines.get(line - 1)).lookingAt()) {
+                throw fault(
+                        line,
+                        "This line looks like a comment, but YAML joins it to the text around it.",
+                        "Remove the line, or write the text under | in place of > or quotes.");
+            }
+        }
+        return scalar.getValue();
+    }
+
+    private static boolean hasCurlyQuotes(Node node) {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
                 && !UserInput.unquote(scalar.getValue()).equals(UserInput.trim(scalar.getValue()));
     }
 
-    /** Where each line of a text under {@code |} or {@code >} went in its trimmed value. */
-    private NavigableMap<Integer, Integer> linesOfBlock(ScalarNode scalar, int header) {
+    /** For a text under {@code |} or {@code >}, maps offsets in its trimmed value to the lines that start there. */
+    private NavigableMap<Integer, Integer> linesOfBlock(ScalarNode scalar, String block, int header) {
         NavigableMap<Integer, Integer> starts = new TreeMap<>();
         if (scalar.getScalarStyle() != ScalarStyle.LITERAL && scalar.getScalarStyle() != ScalarStyle.FOLDED) {
             return starts;
         }
-        String value = UserInput.trim(scalar.getValue());
+        String value = UserInput.trim(block);
         int offset = 0;
         for (int index = header; index < lines.size() && offset < value.length(); index++) {
             String content = UserInput.trim(lines.get(index));
+            if (content.startsWith("#")) {
+                continue;
+            }
             offset = value.indexOf(content, offset);
             if (offset < 0) {
                 break;
@@ -139,10 +209,12 @@ final class YamlReader {
         List<YamlNode.Entry> entries = new ArrayList<>();
         List<YamlNode.Entry> merged = new ArrayList<>();
         for (NodeTuple tuple : mapping.getValue()) {
-            YamlNode value = convert(tuple.getValueNode(), depth + 1);
-            if (!(convert(tuple.getKeyNode(), depth + 1) instanceof YamlNode.Scalar name)) {
-                throw fault(value.line(), "A list or a mapping stands where a name belongs.", QUOTE);
+            YamlNode key = convertChild(mapping, tuple.getKeyNode(), depth, false);
+            if (!(key instanceof YamlNode.Scalar name)) {
+                throw fault(key.line(), "A list or a mapping stands where a name belongs.", QUOTE);
             }
+            boolean rules = UserInput.fold(name.text()).equals("rules");
+            YamlNode value = convertChild(mapping, tuple.getValueNode(), depth, rules);
             if (hasCurlyQuotes(tuple.getValueNode())
                     && Secret.isSecretName(name.text())
                     && !Secrets.isReference(((YamlNode.Scalar) value).text())) {
@@ -168,7 +240,7 @@ final class YamlReader {
     private InvalidInputException explain(MarkedYAMLException failure) {
         String problem = String.valueOf(failure.getProblem());
         String context = String.valueOf(failure.getContext());
-        // A quote, a bracket or a name that is left open is noticed later than where it can be mended.
+        // The parser notices an unclosed quote, bracket or name on a later line than the one that needs the fix.
         boolean leftOpen = context.matches(".*(quoted scalar|flow (mapping|sequence)|simple key)");
         Mark mark = leftOpen && failure.getContextMark() != null ? failure.getContextMark() : failure.getProblemMark();
         int line = (mark == null ? stream.getLine() : mark.getLine()) + 1;
@@ -176,7 +248,15 @@ final class YamlReader {
             return fault(line, "This line is a Markdown code fence.", "Remove it, and the one that matches it.");
         }
         if (problem.contains("(TAB)")) {
-            return fault(line, "There is a tab here, which YAML does not allow.", "Indent with spaces.");
+            return fault(
+                    line,
+                    "There is a tab here, which YAML does not allow.",
+                    "Indent with spaces, and replace any other tab outside a value too.");
+        }
+        // YAML reads a false entry as the start of a text, and fails only at the next colon.
+        int suspect = falseEntries.previousSetBit(line);
+        if (suspect == line || (suspect > 0 && problem.startsWith("mapping values"))) {
+            return falseSyntax(suspect);
         }
         if (problem.contains("escape")) {
             return fault(line, "A backslash inside double quotes starts an escape, and this is none.", QUOTE);
@@ -195,6 +275,13 @@ final class YamlReader {
                 "This is not valid YAML.",
                 "Write NAME: VALUE with an ASCII colon and a space, indent neighbours alike, and quote a value that has"
                         + " a colon and a space in it or starts with a quote.");
+    }
+
+    private InvalidInputException falseSyntax(int line) {
+        return fault(
+                line,
+                "There is a full-width colon or comma here, or a no-break, full-width or invisible space.",
+                "Retype it in ASCII, or remove it. If it is part of a value, put the value in straight quotes on one line.");
     }
 
     private InvalidInputException tooComplex(int line) {

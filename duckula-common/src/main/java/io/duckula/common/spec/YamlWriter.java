@@ -17,7 +17,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 
 /** Prints a tree of maps, lists and texts, in quotes wherever another YAML reader would change the text. */
 final class YamlWriter {
-    /** With what {@link YamlReader} would take for a slip if it stood without quotes. */
+    /** Finds text that {@link YamlReader} would change or refuse if it had no quotes. */
     private static final Pattern NEEDS_ESCAPES =
             Pattern.compile("[\\p{C}\\p{Z}&&[^ ]]|^[“”‘’]|^[\\w.-]++ *+：|(?i)^null$");
 

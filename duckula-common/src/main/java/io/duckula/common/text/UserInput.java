@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Forgives, or explains, the slips in what people type. */
+/** Normalises text that people type, and suggests corrections for names. */
 public final class UserInput {
     private static final Pattern HARMLESS = Pattern.compile("[\\p{L}\\p{N}_+./-]{1,64}");
     private static final Pattern INVISIBLE = Pattern.compile("\\p{Cf}");

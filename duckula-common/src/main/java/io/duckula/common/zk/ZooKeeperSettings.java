@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.common.PathUtils;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +44,6 @@ public record ZooKeeperSettings(
             CLIENT_KEYS + "connectionTimeoutMs",
             ROOT_KEY,
             AUTH_KEY);
-    private static final Pattern RETIRED_KEYS =
-            Pattern.compile("(?i)" + Pattern.quote(CLIENT_KEYS) + "(sleepTimeMs|maxRetries)");
 
     /** Settings without a login. */
     public ZooKeeperSettings(String address, String root, Duration sessionTimeout, Duration connectionTimeout) {
@@ -125,7 +122,8 @@ public record ZooKeeperSettings(
     }
 
     private static PropertiesFile read(Path path) {
-        return PropertiesFile.read(path).only(KEYS, RETIRED_KEYS);
+        // Every zk.properties of duckula 2 has these two keys, and the scripts in bin/ must run with that file.
+        return PropertiesFile.read(path).only(KEYS, CLIENT_KEYS + "sleepTimeMs", CLIENT_KEYS + "maxRetries");
     }
 
     private static @Nullable String checkAuth(@Nullable String auth, Path path) {

@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.duckula.common.rule.Rules;
+import io.duckula.common.text.PropertiesFile;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;
@@ -16,6 +21,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FilterFormsTest {
     @Test
@@ -50,6 +56,19 @@ class FilterFormsTest {
         assertThat(filters.get(1).pattern().matches("shop_x7kp_00", "order_1")).isTrue();
         assertThat(filters.get(2).pattern().matches("shop_x7kp_00", "order_ab12_03"))
                 .isTrue();
+    }
+
+    @Test
+    void aFileMayHaveGbkInCommentsButNotInAFilter(@TempDir Path folder) throws IOException {
+        Charset gbk = Charset.forName("GBK");
+        String text = "# 过滤\r\nduckula.busi.filter.shop.a.city.regular=x\r\n";
+        Path file = Files.writeString(folder.resolve("f.properties"), text, gbk);
+        assertThat(FilterProperties.of(PropertiesFile.readOriginal(file)))
+                .containsExactly(Filter.of("shop.a", "regular", "city", "x"));
+
+        Files.writeString(file, text + "duckula.busi.filter.shop.订单.city.regular=x", gbk);
+        assertThatThrownBy(() -> FilterProperties.of(PropertiesFile.readOriginal(file)))
+                .hasMessageContainingAll("f.properties:3: ", "Save the file as UTF-8");
     }
 
     @Test

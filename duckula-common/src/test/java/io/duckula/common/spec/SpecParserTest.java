@@ -224,7 +224,7 @@ class SpecParserTest {
 
     @Test
     void readsPastedText() {
-        String pasted = (INSTANCE + "tls:\n  mode: required\npassword: a b").replace(' ', '\u00a0');
+        String pasted = INSTANCE + "tls:\n  mode: required\npassword: a\u00a0b";
 
         InstanceSpec instance = one(InstanceSpec.class, pasted.replace("instance", "ｉｎｓｔａｎｃｅ"));
 

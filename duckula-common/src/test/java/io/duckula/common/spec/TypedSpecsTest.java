@@ -13,6 +13,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -55,22 +57,78 @@ class TypedSpecsTest {
             """;
     private static final List<UnaryOperator<String>> HABITS = List.of(
             text -> text.replace("\n", "\r\n"),
-            text -> text.replace("\n", " \t\n"),
-            text -> text.replace("\n", "\n\t\n"),
+            text -> text.replace("\n", " \n"),
             text -> text.replace("\n", "  # 注释: it's\n"),
-            text -> text.replace("\n", "\n\t# a comment\n"),
-            text -> text.replace("\n", "\u200b\n"),
+            text -> text.replace("\n", "\n  # a comment\n"),
             text -> text.replace("---", "---\n---"),
-            text -> text.replace("\nkind", "\n\ufeffkind"),
-            text -> text.replace(' ', '\u00a0'),
-            text -> text.replace("  ", "\u3000"),
-            text -> text.replace(": ", ":\t"),
             text -> text.replace(": ", " :  "),
-            text -> text.replace(": ", "："),
-            text -> text.replace(", kind", "，kind"),
             text -> text.replace('"', '\''),
             text -> text.replaceAll("\"(.*)\"", "“$1”"),
             text -> text.replace("kind", "KIND").replace("task", "Task").replace("mode", "Mode"));
+
+    /** Each makes of one line something that looks the same, but is not the same to YAML. */
+    private static final List<UnaryOperator<String>> SLIPS = List.of(
+            line -> line + " \t",
+            line -> "\t\n" + line,
+            line -> "\t# a comment\n" + line,
+            line -> "\u3000# 注释: a\n" + line,
+            line -> line + "\u00a0# a comment",
+            line -> line + "\t# a comment",
+            line -> line + "\u200b",
+            line -> "\ufeff" + line,
+            line -> line.replace(' ', '\u00a0'),
+            line -> line.replace("  ", "\u3000"),
+            line -> line.replace("- ", "-\u00a0"),
+            line -> line.replace("- ", "-\t"),
+            line -> line.replace(": ", ":\t"),
+            line -> line.replace(": ", ":\u00a0"),
+            line -> line.replace(": ", ": \u00a0"),
+            line -> line.replace(": ", "\u00a0: "),
+            line -> line.replace(": ", "："),
+            line -> line.replace(", kind", "，kind"),
+            line -> line.replace(", column: ", "，column："));
+
+    @Test
+    void aSlipOnAnyLineChangesNothingOrIsRefusedWithThatLine() {
+        List<String> lines = SAMPLE.lines().toList();
+        Map<String, String> outcomes = new LinkedHashMap<>();
+        for (UnaryOperator<String> slip : SLIPS) {
+            for (int index = 0; index < lines.size(); index++) {
+                List<String> typed = new ArrayList<>(lines);
+                typed.set(index, slip.apply(lines.get(index)));
+                String text = String.join("\n", typed);
+                List<Finding> faults = faults(text);
+                if (faults.isEmpty()) {
+                    assertThat(documents(text)).as(text).isEqualTo(documents(SAMPLE));
+                } else if (!faults.toString().contains("in.yaml:" + (index + 1) + ": ")) {
+                    outcomes.put(typed.get(index), faults.toString());
+                }
+            }
+        }
+        assertThat(outcomes).as("errors that name another line").isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "properties:\n\u00a0\u00a0acks: all",
+                "properties:\n  acks：all",
+                "properties:\n  acks:\u00a0all",
+                "hosts:\n  -\u00a0a",
+                "user: me\npassword: hunter2\u00a0# a comment",
+                "user: me\npassword: \u00a0'hunter2'",
+                "user: me\ntls: {ca: a，password：hunter2}",
+                "user: me\ntls: {password: hunter2\u00a0b}",
+                "remark: |\n  \u3000text",
+                "remark: |\n  one\u200b\n  two"
+            })
+    void refusesValidYamlThatDoesNotMeanWhatItShows(String members) {
+        assertThat(faults("kind: middleware\nid: m\ntype: t\n" + members))
+                .singleElement()
+                .asString()
+                .contains("in.yaml:5: ", "Retype it in ASCII")
+                .doesNotContain("hunter2");
+    }
 
     @Property(seed = "1", tries = 150)
     void anyMixOfHabitsGivesTheSameSpecs(@ForAll("habits") List<Integer> habits, @ForAll("charsets") String charset) {
@@ -95,7 +153,7 @@ class TypedSpecsTest {
 
     @Provide
     Arbitrary<String> charsets() {
-        return Arbitraries.of("UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM");
+        return Arbitraries.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM");
     }
 
     @Property(seed = "2", tries = 500)
@@ -121,6 +179,8 @@ class TypedSpecsTest {
                 .get(0);
 
         assertThat(task.remark()).isEqualTo("# 说明\nURL：a\u00a0b");
+        assertThat(YamlTree.read("in.yaml", "a: URL：x，b：y\nb: {c: 上海，北京：朝阳, d: 'URL：x'}"))
+                .isEqualTo(Map.of("a", "URL：x，b：y", "b", Map.of("c", "上海，北京：朝阳", "d", "URL：x")));
     }
 
     @Test
@@ -143,10 +203,32 @@ class TypedSpecsTest {
         assertThat(((InstanceSpec) specs.get(2)).timeZone()).isEqualTo(ZoneOffset.ofHours(8));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"|", ">"})
-    void aCommentAmongRulesHidesOnlyItsOwnLine(String style) {
-        String rules = "rules: " + style + "\n  # old`a`{} &\n  shop`b`{} &\n\n  # the rest\n  shop`c`{}\n";
+    @Test
+    void aStoredSpecMayHaveARemovedRuleItemButANewOneMayNot() {
+        String rules = "a`b`{'ks':'k','esSetting':'s','httpRela':'/r'}";
+        SpecDocument stored = documents(TASK + "rules: a`b`{}").get(0).with("rules", rules);
+
+        TaskSpec task =
+                (TaskSpec) SpecMigration.fromFormat1(stored).read(SECRETS).spec();
+
+        assertThat(task.rules().withItems(Map.of("topic", "t")).all().get(0).items())
+                .isEqualTo(Map.of("ks", "k", "essetting", "s", "httprela", "/r", "topic", "t"));
+        assertThat(faults(stored.toYaml()))
+                .singleElement()
+                .asString()
+                .contains("in.yaml:5: ", "The item 'ks' of rule 1 (a`b) no longer exists", "Remove it");
+    }
+
+    @Test
+    void aCommentMayFollowFoldedRules() {
+        String rules = "rules:\n  - >\n    shop`b`{}\n  # old`a`{}\n  - >\n    shop`c`{}\n\n# the end";
+
+        assertThat(((TaskSpec) specs(TASK + rules).get(0)).rules()).hasToString("[rule 1 (shop`b), rule 2 (shop`c)]");
+    }
+
+    @Test
+    void aCommentAmongRulesHidesOnlyItsOwnLine() {
+        String rules = "rules: |\n  # old`a`{} &\n  shop`b`{} &\n\n  # the rest\n  shop`c`{}\n";
 
         assertThat(((TaskSpec) specs(TASK + rules).get(0)).rules()).hasToString("[rule 1 (shop`b), rule 2 (shop`c)]");
     }
@@ -156,6 +238,11 @@ class TypedSpecsTest {
             rules:\\n- a`b`{}\\n- c`d`{'topci':'x'}                    ; 7 ; Did you mean 'topic'?
             rules: |\\n  a`b`{} &\\n\\n  c`d`{'topci':'x'}             ; 8 ; Did you mean 'topic'?
             rules: >\\n  a`b`{} &\\n  c`d`{'topic':x}                  ; 7 ; malformed items
+            rules: |\\n  # a`b`{}\\n  c`d`{} &\\n  e`f`{'topci':'x'} ; 8 ; Did you mean 'topic'?
+            rules: >\\n  a`b`{} &\\n  # the rest\\n  c`d`{}            ; 7 ; looks like a comment
+            rules: >\\n  a`b|\\n  # c|\\n  d`{}                        ; 7 ; looks like a comment
+            rules:\\n- >\\n  a`b`{} &\\n  # c`d`{}                     ; 8 ; looks like a comment
+            rules: "a`b`{} &\\n  # the rest\\n  c`d`{}"                ; 6 ; looks like a comment
             rules: >\\n  a`b`{} # first\\n  & c`d`{}                   ; 7 ; a comment with a backtick
             rules: a`b`{}\\nfilters:\\n- table: a.b\\n  knid: sql\\n  value: x ; 8 ; Did you mean 'kind'?
             rules: a`b`{}\\nresources:\\n  memroy: 1G                  ; 7 ; Did you mean 'memory'?
@@ -191,7 +278,7 @@ class TypedSpecsTest {
 
     @Test
     void readsASecretFromAFileAsNotepadSavesIt(@TempDir Path home) throws IOException {
-        Files.writeString(home.resolve("pw"), "密码 0123\r\n", StandardCharsets.UTF_16LE);
+        Files.writeString(home.resolve("pw"), "\ufeff密码 0123\r\n", StandardCharsets.UTF_16LE);
         SpecParser parser = new SpecParser(new Secrets(Map.of("HOME", home.toString()), home))
                 .read("in.yaml", INSTANCE + "password: ${file:~/pw}");
 

@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,9 +33,8 @@ class PropertiesFileTest {
             strings = {
                 "app.rootPath=/订单",
                 "\ufeff  APP.ROOT_PATH : /订单 \t\r\n",
-                "app.rootPath＝“/订单”",
-                "app.rootPath\u00a0=\u00a0'/订单'  # note",
-                "app.rootPath=/订单 # 注释",
+                "app.rootPath\u00a0=\u00a0'/订单'",
+                "\u3000\n\u3000app.rootPath=\"/订单\"",
                 "# a comment \\\napp.rootPath=/\\\n  订单",
                 "app.rootPath=\napp.rootpath=/订单\napp.rootPath=/订单",
                 "old.key=1\rapp.rootPath=/\\u8ba2单"
@@ -43,7 +47,7 @@ class PropertiesFileTest {
     @CsvSource(
             delimiter = '|',
             quoteCharacter = '^',
-            value = {"0123|0123", "no|no", "1e3|1e3", "~|~", "#a#b|#a#b", "' a #b ' # note|^ a #b ^"})
+            value = {"0123|0123", "no|no", "1e3|1e3", "~|~", "'#a#b'|#a#b", "a#b|a#b", "' a #b '|^ a #b ^"})
     void keepsAPasswordAsItsText(String written, String password) throws IOException {
         assertThat(read("app.password=" + written).get("app.password")).isEqualTo(password);
     }
@@ -56,6 +60,12 @@ class PropertiesFileTest {
             APP.ROOTPATH=/b         | another value on line 2
             app.password=hunter2 #x | straight quotes
             app.password=“hunter2”  | straight quotes
+            app.password=#hunter2   | straight quotes
+            app.password='hunter2' # note | a line of its own
+            app.password='hunter2'#note | a line of its own
+            app.rootPath=/a # note  | a line of its own
+            app.password＝hunter2    | ASCII =
+            app.password ： hunter2  | ASCII =
             app.password=hunter2\\u | backslash
             """)
     void refusesALineWithoutShowingItsValue(String line, String message) {
@@ -63,6 +73,49 @@ class PropertiesFileTest {
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll("a.properties:3: ", message)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pwd＝hunter2", "pwd ：hunter2", "\u3000 pwd=hunter2"})
+    void refusesALineOfTheOriginalThatWouldLeaveItsKeyUnset(String line) throws IOException {
+        Path file = Files.writeString(folder.resolve("a.properties"), "a=1\n" + line);
+
+        assertThatThrownBy(() -> PropertiesFile.readOriginal(file))
+                .hasMessageContainingAll("a.properties:2: ", "ASCII =")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Property(seed = "1", tries = 200)
+    void namesTheLineOnWhichAnEntryStarts(@ForAll("parts") List<String> before, @ForAll("parts") List<String> after) {
+        String start = String.join("", before);
+        PropertiesFile file = PropertiesFile.parse("f", start + "wrong=\\\n  a\n" + String.join("", after));
+
+        assertThatThrownBy(() -> file.only(KEYS))
+                .hasMessageStartingWith("f:" + (start.lines().count() + 1) + ": The key 'wrong'");
+    }
+
+    @Provide
+    Arbitrary<List<String>> parts() {
+        return Arbitraries.of(
+                        "\n",
+                        " \r\n",
+                        "# wrong=1\\\n",
+                        "! a\r",
+                        "app.password=a\n",
+                        "app.password=\\\r\nwrong=1\n",
+                        "app.password=\\\\\n")
+                .list()
+                .ofMaxSize(8);
+    }
+
+    @Test
+    void readsTheOriginalsFileWithChineseNotesInGbk() throws IOException {
+        String text = "#配置：开发\r\n\u3000\r\n\u3000# 注释\r\n=====\r\n说明：无\r\nunused=订单\r\npwd=a\r\n";
+
+        for (Charset charset : List.of(GBK, StandardCharsets.UTF_8, StandardCharsets.UTF_16)) {
+            Path file = Files.writeString(folder.resolve("a.properties"), text, charset);
+            assertThat(PropertiesFile.readOriginal(file).get("pwd")).isEqualTo("a");
+        }
     }
 
     @Test
@@ -83,6 +136,6 @@ class PropertiesFileTest {
 
     private PropertiesFile read(String text) throws IOException {
         return PropertiesFile.read(Files.writeString(folder.resolve("a.properties"), text))
-                .only(KEYS, Pattern.compile("old\\..*"));
+                .only(KEYS, "old.key");
     }
 }

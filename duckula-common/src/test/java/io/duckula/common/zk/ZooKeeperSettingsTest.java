@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,17 @@ class ZooKeeperSettingsTest {
                 .containsExactly("variable:1", "/other");
         assertThat(ZooKeeperSettings.resolve("option:1", environment, conf).address())
                 .isEqualTo("option:1");
+    }
+
+    @Test
+    void readsTheFileOfDuckula2() throws IOException {
+        Files.writeString(
+                conf.resolve("zk.properties"),
+                "#连接地址\r\ncommon.others.zookeeper.constr=a:1\r\ncommon.others.zookeeper.sleepTimeMs=10000\r\n"
+                        + "common.others.zookeeper.maxRetries=5\r\n",
+                Charset.forName("GBK"));
+
+        assertThat(ZooKeeperSettings.resolve(null, Map.of(), conf).address()).isEqualTo("a:1");
     }
 
     @Test

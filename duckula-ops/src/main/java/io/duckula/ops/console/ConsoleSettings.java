@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +39,6 @@ public final class ConsoleSettings {
                     Stream.of("pattern", "standalone", "claimname").map(name -> "duckula.ops.starttask." + name))
             .toList();
 
-    private static final Pattern RETIRED_KEYS =
-            Pattern.compile("(?i)common\\..*|duckula\\.task\\..*|duckula\\.ops\\.(homedir|datadir|pos\\.save\\.day)");
-
     private final Map<String, String> environment;
     private final Path path;
     private final PropertiesFile file;
@@ -56,7 +52,7 @@ public final class ConsoleSettings {
     /** The settings in the environment and in the installation's {@code conf} folder. */
     public static ConsoleSettings resolve(Map<String, String> environment, Installation installation) {
         Path path = installation.conf().resolve("duckula-ops.properties");
-        return new ConsoleSettings(environment, path, PropertiesFile.read(path).only(KEYS, RETIRED_KEYS));
+        return new ConsoleSettings(environment, path, PropertiesFile.read(path).only(KEYS));
     }
 
     /** These settings with another port; 0 stands for any free one. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 
-/** YAML out and in, in two steps: what is applied is exactly the difference that was shown. */
+/** Exports specs as YAML, and applies edited YAML after a preview. It applies only the changes that the preview showed. */
 public final class YamlEditor {
     private final Engine engine;
 
@@ -21,7 +21,7 @@ public final class YamlEditor {
     /**
      * A dry run.
      *
-     * @param receipt names the text, and the stored specs that it was compared with
+     * @param receipt a digest of the text and of the stored specs that it was compared with
      */
     public record Preview(Apply.Result result, String receipt) {}
 
@@ -53,10 +53,9 @@ public final class YamlEditor {
     }
 
     private SpecText restore(String yaml) {
-        String text = yaml.replaceFirst("^\ufeff", "").replace("\r\n", "\n");
         return new SpecText(
                 NAME,
-                KeptSecrets.restore(text, engine.specs().snapshot().documents().values()));
+                KeptSecrets.restore(yaml, engine.specs().snapshot().documents().values()));
     }
 
     /** Made from the sealed documents, so that it gives no way to test a guessed password. */

@@ -36,7 +36,7 @@ final class LoaderImport {
                 .set("group", old.text("groupId", "tams-group"))
                 .set("serializer", keysOnly ? "protobuf3-keys" : "protobuf3")
                 .set("instance", instance);
-        List<OldRule> rules = OldRule.parse(old.required("rules"));
+        List<OldRule> rules = OldRule.parse(old.required("rules"), consumer::note);
         String sender = old.text("senderConsumerEnum", "no");
         switch (sender) {
             case "es" -> {

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,19 @@ import org.jspecify.annotations.Nullable;
  * @param items by lower-case name, without the unset ones
  */
 record OldRule(String database, String table, @Nullable String drds, Map<String, String> items) {
-    /** Cuts the text as the original did, which knows no escapes. */
-    static List<OldRule> parse(String text) {
+    /** Splits the text as the original did, at every ampersand and backtick. Removed items are dropped with a note. */
+    static List<OldRule> parse(String text, Consumer<String> notes) {
         List<OldRule> rules = new ArrayList<>();
         for (String rule : text.split("&", -1)) {
             if (!UserInput.trim(rule).isEmpty()) {
                 Map<String, String> items =
                         new LinkedHashMap<>(Rules.parse(rule).all().get(0).items());
                 items.values().removeIf(value -> value.isBlank() || value.equals("null"));
+                for (String item : Rules.REMOVED_ITEMS) {
+                    if (items.remove(item) != null) {
+                        notes.accept("The rule item " + item + " is dropped, since no receiver reads it.");
+                    }
+                }
                 String[] parts = rule.split("`", -1);
                 if (parts.length < 3 || parts.length > 4) {
                     throw new InvalidInputException(

@@ -3,7 +3,7 @@ package io.duckula.ops.migration;
 import io.duckula.common.filter.Filter;
 import io.duckula.common.filter.FilterProperties;
 import io.duckula.common.spec.Kind;
-import io.duckula.common.text.TextFiles;
+import io.duckula.common.text.PropertiesFile;
 import io.duckula.plugin.InvalidInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class TaskImport {
         OldNode old = tree.node("tasks/" + id);
         String instance = instances.of(old);
         Candidate task = new Candidate(Kind.TASK, id).set("instance", instance);
-        List<OldRule> rules = OldRule.parse(old.required("rules"));
+        List<OldRule> rules = OldRule.parse(old.required("rules"), task::note);
         String sender = old.text("senderEnum", "no");
         switch (sender) {
             case "kafka", "kafkaIde" -> toKafka(task, old, rules);
@@ -128,10 +128,11 @@ final class TaskImport {
                     "It is filtered, but has no node filter/" + id + ", and " + file + " is missing.",
                     "Copy that file from the machine that ran it.");
         }
-        String text = stored != null ? stored : TextFiles.readLeniently(file);
-        List<Filter> filters = FilterProperties.parse(text);
+        List<Filter> filters = stored != null
+                ? FilterProperties.parse(stored)
+                : FilterProperties.of(PropertiesFile.readOriginal(file));
         if (stored != null && filters.stream().noneMatch(filter -> filter.is("function"))) {
-            return text;
+            return stored;
         }
         if (filters.stream().anyMatch(filter -> filter.is("function"))) {
             task.note("Its filters of the kind function are left out, since they never did anything.");

@@ -52,8 +52,12 @@ class ConsoleSettingsTest {
         String shipped = Files.readString(Path.of("../duckula-install/src/main/conf/duckula-ops.properties"));
         Path file = Files.createDirectory(folder.resolve("conf")).resolve("duckula-ops.properties");
 
-        Files.writeString(file, shipped.replace("#duckula.", "duckula.") + "common.os.ssh.username=old\n");
+        Files.writeString(file, shipped.replace("#duckula.", "duckula."));
         assertThat(settings(Map.of()).port()).isEqualTo(8080);
+
+        Files.writeString(file, "common.os.ssh.username=old\n");
+        assertThatThrownBy(() -> settings(Map.of()))
+                .hasMessageContainingAll("duckula-ops.properties:1: ", "is unknown", "emove the line");
 
         Files.writeString(file, "\nduckula.console.tls.crt=cert.pem\n");
         assertThatThrownBy(() -> settings(Map.of()))

@@ -34,10 +34,23 @@ class OldRuleTest {
 
     @Test
     void onlyTheLastAlternativeKeepsItsShards() {
-        Rules rules = Rules.parse(OldRule.text(OldRule.parse("d`a_|b_`{}")));
+        Rules rules = Rules.parse(OldRule.text(OldRule.parse("d`a_|b_`{}", note -> {})));
 
         assertThat(Stream.of("a_", "a_1", "b_", "b_1").filter(table -> rules.match("d", table) != null))
                 .containsExactly("a_", "b_", "b_1");
+    }
+
+    @Test
+    void removedItemsAreDroppedWithANoteIfTheyWereSet() {
+        List<String> notes = new ArrayList<>();
+
+        List<OldRule> rules = OldRule.parse("d`t`{'topic':'a','ks':'k','esSetting':'','httpRela':'/x'}", notes::add);
+
+        assertThat(OldRule.text(rules)).isEqualTo("d`t`{'topic':'a'}");
+        assertThat(notes)
+                .satisfiesExactly(
+                        note -> assertThat(note).contains("ks is dropped"),
+                        note -> assertThat(note).contains("httprela is dropped"));
     }
 
     @Test
@@ -52,7 +65,7 @@ class OldRuleTest {
 
         List<OldRule> rules = new FirstColumns(columns)
                 .spellOut(
-                        OldRule.parse("d`order_`{}&d`named`{'splitKey':'x'}&d`*`{'splitkey':''}"),
+                        OldRule.parse("d`order_`{}&d`named`{'splitKey':'x'}&d`*`{'splitkey':''}", notes::add),
                         "splitkey",
                         notes::add);
 

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 
 /** Loads a script of table definitions, such as the output of {@code mysqldump --no-data}, into a catalog. */
 public final class SchemaScript {
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final String DUMP_HEADER = "-- Host: ";
     private static final String DUMP_DATABASE = "    Database: ";
 
@@ -41,6 +40,7 @@ public final class SchemaScript {
     /**
      * Runs a script's DDL on a catalog. A table whose definition cannot be read becomes unknown, with the reason.
      *
+     * @param script its bytes, without a byte order mark
      * @param source the script's name, for messages
      * @param session how to read it until it says USE or SET NAMES; without a default database, the one that mysqldump's
      *     header names is taken
@@ -51,7 +51,6 @@ public final class SchemaScript {
     }
 
     private void run() {
-        at = startsWith(0, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
         boolean anyTable = false;
         while (at < script.length) {
             int start = at;
@@ -75,7 +74,7 @@ public final class SchemaScript {
         }
     }
 
-    /** Takes what only the client sees between statements: blanks, comment lines and DELIMITER. */
+    /** Skips white space, a comment line or a DELIMITER command, and returns whether there was one. */
     private boolean skipLine() {
         if (script[at] >= 0 && script[at] <= ' ') {
             at++;
@@ -164,7 +163,10 @@ public final class SchemaScript {
         return false;
     }
 
-    /** Only names and labels reach the changes; comments and defaults may hold any bytes. */
+    /**
+     * Whether a name or an ENUM or SET label could not be decoded. The statement cannot be checked as a whole, because
+     * mysqldump writes binary defaults as raw bytes.
+     */
     private static boolean isGarbled(Effect effect) {
         List<ColumnSchema> columns =
                 effect.schema() == null ? List.of() : effect.schema().columns();

@@ -43,8 +43,9 @@ class SchemaScriptTest {
     }
 
     @Test
-    void loadsADump() {
-        load(DUMP.replace("\n", "\r\n"));
+    void loadsADump(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("schema.sql"), DUMP.replace("\n", "\r\n"));
+        load(new String(TextFiles.readBytes(file, TextFiles.MAX_BYTES), UTF_8));
         assertThat(catalog.entries()).hasSize(2);
         assertThat(Sql.describe(catalog, Sql.name("t"))).isEqualTo("a; varchar(3) latin1");
         assertThat(Sql.describe(catalog, new TableName("other", "u"))).isEqualTo("b text gbk");
@@ -64,7 +65,7 @@ class SchemaScriptTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"UTF-16LE, utf8mb4", "UTF-16, utf8mb4", "GBK, gbk"})
+    @CsvSource({"x-UTF-16LE-BOM, utf8mb4", "UTF-16, utf8mb4", "GBK, gbk"})
     void loadsAFileInAnotherEncoding(String encoding, String declared, @TempDir Path folder) throws IOException {
         String script = "SET NAMES " + declared + ";\r\nUSE db;\r\nCREATE TABLE t (名称 INT);\r\n";
         Path file = Files.writeString(folder.resolve("schema.sql"), script, Charset.forName(encoding));
@@ -74,6 +75,16 @@ class SchemaScriptTest {
 
         assertThat(Sql.describe(catalog, Sql.name("t"))).isEqualTo("名称 int");
         assertThatThrownBy(() -> TextFiles.readBytes(file, size - 1)).hasMessageContaining("larger than");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE", "X-UTF-32LE-BOM"})
+    void refusesAFileInAWideEncodingThatIsNotMarkedAsUtf16(String encoding, @TempDir Path folder) throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("schema.sql"), "CREATE TABLE db.t (a INT)", Charset.forName(encoding));
+
+        assertThatThrownBy(() -> TextFiles.readBytes(file, TextFiles.MAX_BYTES))
+                .hasMessageContainingAll("schema.sql:1: ", "Save the file as UTF-8");
     }
 
     @Test
