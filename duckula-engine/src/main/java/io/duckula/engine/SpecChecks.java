@@ -197,12 +197,14 @@ final class SpecChecks {
         }
     }
 
-    /** Without its instance, which is reported elsewhere, a position cannot be judged. */
+    /** If its instance is missing, which is reported elsewhere, a position is judged as one of the default type. */
     private void checkPosition(ParsedSpec draft, String member, @Nullable String position, @Nullable TaskSpec task) {
         InstanceSpec instance = task == null ? null : proposal.find(InstanceSpec.class, task.instance());
-        if (position != null && instance != null) {
+        String type = instance == null ? InstanceSpec.DEFAULT_TYPE : instance.type();
+        if (position != null) {
             attempt(draft, member, () -> {
-                SourceConnector.of(instance.type()).checkPosition(position, instance.timeZone());
+                SourceConnector.of(type)
+                        .checkPosition(position, instance == null ? ZoneOffset.UTC : instance.timeZone());
                 return position;
             });
         }

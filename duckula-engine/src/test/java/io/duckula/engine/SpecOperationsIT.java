@@ -135,6 +135,16 @@ class SpecOperationsIT {
     }
 
     @Test
+    void anInstanceNamesATypeOfSourceThatIsInstalled() {
+        assertThatThrownBy(() -> apply("{kind: instance, id: i, type: oracle, host: db, user: u}"))
+                .hasMessageContainingAll("instance/i", "no source of the type 'oracle'", "The types are: mysql.");
+
+        apply("{kind: instance, id: i, type: MySQL, host: db, user: u}");
+
+        assertThat(store.get(InstanceSpec.class, "i").type()).isEqualTo("mysql");
+    }
+
+    @Test
     void refusesWithEveryErrorAndStoresNothing() {
         String faulty = SPECS + """
                 ---
