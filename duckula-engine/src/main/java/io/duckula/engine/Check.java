@@ -2,7 +2,6 @@ package io.duckula.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.index.IndexStore;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
@@ -147,13 +146,7 @@ public final class Check {
 
     private List<Finding> index(IndexSpec index) {
         try {
-            IndexPlan plan = new IndexPlan(
-                    new IndexStore(engine.specs()).declared(index),
-                    engine.specs().get(MiddlewareSpec.class, index.middleware()),
-                    index.instances().stream()
-                            .map(id -> engine.specs().get(InstanceSpec.class, id))
-                            .toList(),
-                    engine);
+            IndexPlan plan = IndexPlan.of(index, engine);
             List<Finding> findings = new ArrayList<>(plan.check());
             if (!plan.exists()) {
                 findings.add(Finding.error(

@@ -1,8 +1,11 @@
 package io.duckula.engine;
 
 import io.duckula.common.index.DeclaredIndex;
+import io.duckula.common.index.IndexStore;
+import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
+import io.duckula.common.spec.SpecStore;
 import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.config.IndexTables;
@@ -33,6 +36,18 @@ final class IndexPlan {
         this.tables = instances.stream()
                 .flatMap(instance -> IndexTables.read(index.spec(), instance, engine).stream())
                 .toList();
+    }
+
+    /** The plan of a stored index. */
+    static IndexPlan of(IndexSpec index, EngineContext engine) {
+        SpecStore specs = engine.specs();
+        return new IndexPlan(
+                new IndexStore(specs).declared(index),
+                specs.get(MiddlewareSpec.class, index.middleware()),
+                index.instances().stream()
+                        .map(id -> specs.get(InstanceSpec.class, id))
+                        .toList(),
+                engine);
     }
 
     String id() {

@@ -24,7 +24,6 @@ import org.slf4j.LoggerFactory;
 
 /** The plugins' files on this machine: uploading and removing them. */
 public final class PluginFiles {
-    private final EngineContext engine;
     /** The most that one upload may hold, once unpacked. */
     public static final long MAX_BYTES = 256L << 20;
 
@@ -34,6 +33,8 @@ public final class PluginFiles {
     private static final String UPLOADED = ".uploaded";
 
     private static final Object SWAP = new Object();
+
+    private final EngineContext engine;
 
     PluginFiles(EngineContext engine) {
         this.engine = engine;

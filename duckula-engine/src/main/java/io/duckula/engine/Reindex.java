@@ -73,10 +73,7 @@ public final class Reindex {
                 .flatMap(job -> Stream.concat(Stream.of(job), job.upstream().stream()))
                 .forEach(job -> Preflight.of(job.key(), engine).requireSource());
         try (LockedJob lock = lock()) {
-            List<InstanceSpec> instances = spec.instances().stream()
-                    .map(id -> engine.specs().get(InstanceSpec.class, id))
-                    .toList();
-            IndexPlan plan = new IndexPlan(store.declared(spec), middleware, instances, engine);
+            IndexPlan plan = IndexPlan.of(spec, engine);
             String current = withoutShadow(plan, wait);
             String shadow = plan.createShadow();
             long rows;
