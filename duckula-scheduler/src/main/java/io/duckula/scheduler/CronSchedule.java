@@ -5,7 +5,7 @@ import io.duckula.common.text.Cron;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** When a cron expression next fires. However many firings were missed, they are made up for by one. */
+/** Tracks when a cron expression next fires. Any number of missed firings count as one. */
 final class CronSchedule {
     private Assignment.@Nullable Due due;
 
@@ -13,7 +13,7 @@ final class CronSchedule {
         this.due = stored;
     }
 
-    /** Says whether the schedule has fired since the last call. One that is new or edited has not. */
+    /** Returns whether the schedule has fired since the last call. A new or edited schedule has not fired yet. */
     boolean advance(@Nullable String schedule, Instant now) {
         boolean unchanged = due != null && due.schedule().equals(schedule);
         if (due == null || !unchanged || due.at() <= now.toEpochMilli()) {

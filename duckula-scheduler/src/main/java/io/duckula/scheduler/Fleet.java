@@ -37,9 +37,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What operators do to jobs and servers. It works from any process, and holds nothing open: wishes go to ZooKeeper, where
- * the leading {@link Scheduler} finds them. Safe from any thread. Each method that is given a job or a server throws
- * {@link InvalidInputException} if there is no such thing.
+ * The operator's commands for jobs and servers. They work from any process and hold nothing open: the desired state is
+ * written to ZooKeeper, where the leading {@link Scheduler} reads it. Thread-safe. Each method that is given a job or a
+ * server throws {@link InvalidInputException} if it does not exist.
  */
 public final class Fleet {
     /** The most lines of a log that can be asked for. */
@@ -62,7 +62,9 @@ public final class Fleet {
         this.serverNodes = new ServerNodes(session);
     }
 
-    /** Has the job run, without waiting for that. One that has failed, or keeps crashing, is tried again at once. */
+    /**
+     * Marks the job as started, and returns at once. A job that has failed or is in back-off is retried without delay.
+     */
     public void start(SpecKey job) {
         JobControl control = existing(job);
         JobControl.Sighting now = control.look();
@@ -71,7 +73,7 @@ public final class Fleet {
         }
     }
 
-    /** Has every process of the job stop cleanly, also one that was run by hand, without waiting for that. */
+    /** Asks every process of the job to stop cleanly, including one that was run by hand, and returns at once. */
     public void stop(SpecKey job) {
         existing(job).stop();
     }
@@ -101,7 +103,7 @@ public final class Fleet {
                 .findFirst();
     }
 
-    /** What should become of one job. */
+    /** Returns the job's desired state and its placement. */
     public JobPlan plan(SpecKey job) {
         return plan(
                 existing(job).isStarted(),
@@ -162,31 +164,31 @@ public final class Fleet {
     }
 
     /** As {@link #log(SpecKey, int)}, and also for a dump's scheduled verify. */
-    public String log(Workload work, int lines) {
-        specs.requireJob(work.job());
+    public String log(Workload workload, int lines) {
+        specs.requireJob(workload.job());
         if (lines < 1 || lines > MAX_LOG_LINES) {
             throw new InvalidInputException(
                     "Cannot show " + lines + " lines of a log.", "Ask for 1 to " + MAX_LOG_LINES + ".");
         }
-        Assignment.Launched last = assignments.get(work.name()).last();
+        Assignment.Launched last = assignments.get(workload.name()).last();
         if (last == null) {
             return "";
         }
         ServerSpec server = server(last.server());
         if (last.machine() != null && !last.machine().equals(Launchers.machine(server, installation))) {
             throw new InvalidInputException(
-                    "The log of " + work.job() + " is with the console that started it, in " + last.machine() + ".",
+                    "The log of " + workload.job() + " is with the console that started it, in " + last.machine() + ".",
                     "Ask for it on that machine, with that DUCKULA_DATA.");
         }
         try (Launcher launcher = Launchers.open(server, installation, specs)) {
-            String log = launcher.log(work, lines);
-            return launcher.supervises() && log.isEmpty() && work.action() == Workload.Action.RUN
-                    ? failure(work.job())
+            String log = launcher.log(workload, lines);
+            return launcher.supervises() && log.isEmpty() && workload.action() == Workload.Action.RUN
+                    ? failure(workload.job())
                     : log;
         }
     }
 
-    /** A cluster's log goes with the release, which is removed when the job fails. Its error stays in its status. */
+    /** When a job fails in a cluster, its release and its log are removed, so the error is taken from its status. */
     private String failure(SpecKey job) {
         JobStatus status = new StoredJob(session, job.kind().label(), job.id()).status();
         return status.state() == JobState.FAILED && status.error() != null ? status.describeError() + "\n" : "";
@@ -247,7 +249,10 @@ public final class Fleet {
         return address.matches("(?i)(localhost|127\\.[0-9.]+|\\[?::1]?)(:.*)?");
     }
 
-    /** Every server by id, with the console's own machine if jobs run or would run there. Asks none of them. */
+    /**
+     * Lists the servers by id from ZooKeeper, without contacting them. The console's own machine is included if jobs
+     * run or would run there.
+     */
     public List<ServerStatus> servers() {
         Map<String, String> types = new TreeMap<>();
         for (SpecKey key : specs.keys(Kind.SERVER)) {
@@ -266,8 +271,8 @@ public final class Fleet {
         List<ServerStatus> servers = new ArrayList<>();
         types.forEach((id, type) -> {
             List<SpecKey> jobs = all.entrySet().stream()
-                    .filter(work -> work.getValue().isOn(id))
-                    .flatMap(work -> Workload.named(work.getKey()).stream())
+                    .filter(entry -> entry.getValue().isOn(id))
+                    .flatMap(entry -> Workload.named(entry.getKey()).stream())
                     .map(Workload::job)
                     .distinct()
                     .sorted()

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.fleet.Assignment;
 import io.duckula.common.fleet.Assignment.Launched;
-import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Resources;
+import io.duckula.common.spec.SpecDocument;
+import io.duckula.scheduler.PlacementState.Phase;
 import io.duckula.scheduler.launch.Launch;
 import io.duckula.scheduler.launch.Workload;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -21,213 +21,216 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where one work is put, and the launching of it there; its {@link Reconciler} decides when. There is at most one current
- * process, which is stored before it is launched.
+ * Places one workload on a server and launches it there, when its {@link Reconciler} says so. {@link PlacementState} lists
+ * the phases and the legal transitions; this class carries out their effects. There is at most one current process, and it
+ * is stored before it is launched, so that the next leader finds it.
+ *
+ * <p>A parameter {@code cron} is a schedule for a cluster to run as a CronJob, or null to run the workload now.
  */
 final class JobPlacement {
     private static final Logger LOG = LoggerFactory.getLogger(JobPlacement.class);
-    private static final Duration STABLE_AFTER = Duration.ofMinutes(1);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
     private static final int TAIL_LINES = 10;
 
-    private final Workload work;
-    private final LeaderTerm term;
-    private final ServerPool stations;
-    private final StaleProcesses leftovers;
-    private final CronSchedule timetable;
-    private final PendingServerCall errand = new PendingServerCall();
-    private final List<String> avoided = new ArrayList<>();
-    private Assignment stored;
-    private boolean launchIsChecked;
-    private long launchedAtNanos = System.nanoTime();
+    /** What a placement needs from the leader. */
+    interface Context {
+        SchedulerClock clock();
 
-    private @Nullable Launched current;
-    private @Nullable Launched last;
-    private @Nullable String order;
-    private int crashes;
-    private long notBefore;
-    private boolean failed;
+        ServerPool servers();
+
+        Launch launchOf(Workload workload, Resources resources, @Nullable String cron, String id);
+
+        /** The specs that a cluster copies into a release: the server's own, and the plugins'. */
+        List<SpecDocument> copiedInto(ServerHandle server);
+
+        /** Throws if this console is no longer the leader. */
+        void store(Workload workload, Assignment assignment);
+    }
+
+    private final Workload workload;
+    private final Context context;
+    private final SchedulerClock clock;
+    private final ServerPool servers;
+    private final StaleProcesses staleProcesses;
+    private final CronSchedule cronSchedule;
+    private final PendingServerCall pendingCall = new PendingServerCall();
+
+    private PlacementState state;
+    private Assignment stored;
+    private boolean releaseIsUpToDate;
+    private long launchedAtNanos;
     private @Nullable String problem;
     private @Nullable String outcome;
 
-    JobPlacement(Workload work, Assignment stored, LeaderTerm term) {
-        this.work = work;
-        this.term = term;
-        this.stations = term.stations();
-        this.leftovers = new StaleProcesses(work, stations, stored.retiring());
-        this.timetable = new CronSchedule(stored.due());
+    JobPlacement(Workload workload, Assignment stored, Context context) {
+        this.workload = workload;
+        this.context = context;
+        this.clock = context.clock();
+        this.servers = context.servers();
+        this.staleProcesses = new StaleProcesses(workload, servers, stored.retiring(), clock);
+        this.cronSchedule = new CronSchedule(stored.due());
+        this.state = PlacementState.of(stored);
         this.stored = stored;
-        this.current = stored.current();
-        this.last = stored.last();
-        this.order = stored.order();
-        this.crashes = stored.crashes();
-        this.notBefore = stored.notBefore();
-        this.failed = stored.failed();
+        this.launchedAtNanos = clock.nanoTime();
         this.problem = stored.problem();
         this.outcome = stored.outcome();
     }
 
     Optional<Launched> current() {
-        return Optional.ofNullable(current);
+        return Optional.ofNullable(state.current());
     }
 
-    /** The current process's; null also if this console cannot reach its place. */
+    /** The server of the current process; null if there is no process, or this console cannot manage its server. */
     @Nullable
-    ServerHandle station() {
-        return current == null ? null : stations.of(current);
+    ServerHandle server() {
+        return current().map(servers::of).orElse(null);
     }
 
-    CronSchedule timetable() {
-        return timetable;
+    CronSchedule cronSchedule() {
+        return cronSchedule;
     }
 
-    /** The start that is being carried out, or null. */
     @Nullable
-    String order() {
-        return order;
+    String startRequest() {
+        return state.startRequest();
     }
 
     boolean hasFailed() {
-        return failed;
+        return state.failed();
     }
 
     boolean isIdle() {
         return stored.equals(Assignment.NONE);
     }
 
-    /** Nothing may be decided before a server's answer has come. */
-    boolean isCalling() {
-        return errand.isUnderWay();
+    /** While a call to a server is in flight, the reconciler must neither launch nor retire a process. */
+    boolean hasPendingCall() {
+        return pendingCall.isPending();
     }
 
     boolean isSupervised() {
-        ServerHandle station = station();
-        return station != null && station.supervises();
+        ServerHandle server = server();
+        return server != null && server.supervises();
     }
 
-    /** Whether its server has answered without the current process. */
+    /** Whether a survey since the launch has not found the current process on its server. */
     boolean isGone() {
-        ServerHandle station = station();
-        return station != null && station.lacks(work, launchedAtNanos);
+        ServerHandle server = server();
+        return server != null && server.lacks(workload, launchedAtNanos);
     }
 
-    boolean isOutOfReach() {
-        ServerHandle station = station();
-        return station == null || station.hasFailed(launchedAtNanos);
+    boolean isUnreachable() {
+        ServerHandle server = server();
+        return server == null || server.hasFailed(launchedAtNanos);
     }
 
-    /** Whether a launch is due; here and below, {@code cron} is a schedule for a cluster to keep, or null to run now. */
-    boolean isVacant(@Nullable String cron) {
-        return current == null && (order != null || cron != null) && !isPausing();
+    boolean canLaunch(@Nullable String cron) {
+        return state.current() == null && (state.startRequest() != null || cron != null) && !isBackingOff();
     }
 
-    private boolean isPausing() {
-        return System.currentTimeMillis() < notBefore;
+    private boolean isBackingOff() {
+        return state.backoff().isActive(clock.millis());
     }
 
     void specsChanged() {
-        launchIsChecked = false;
+        releaseIsUpToDate = false;
     }
 
-    void showProblem(@Nullable String text) {
+    void setProblem(@Nullable String text) {
         problem = text;
     }
 
-    void showOutcome(String text) {
+    void setOutcome(String text) {
         outcome = text;
     }
 
-    void leaveOut() {
+    void logSkippedRun() {
         LOG.warn("The scheduled `duckula {}` is left out, because the one before has not ended.", command());
     }
 
-    void takeUp(@Nullable String newOrder) {
-        order = newOrder;
-        crashes = 0;
-        notBefore = 0;
-        failed = false;
+    void acceptStartRequest(@Nullable String id) {
+        transitionTo(state.request(id));
         problem = null;
-        avoided.clear();
     }
 
-    /** The work should not run now. */
-    void rest() {
+    /** Retires the process of a workload that should not run now. The reason for a failure stays visible. */
+    void stop() {
         retire();
-        problem = failed ? problem : null;
+        problem = state.failed() ? problem : null;
     }
 
-    /** The work stays down until its next order. */
+    /** Keeps the workload down until its next start request. */
     void fail(String reason) {
-        failed = true;
+        transitionTo(state.fail());
         problem = reason;
-        retire();
     }
 
-    /** The job's spec has been deleted. */
+    /** Clears the state of a job whose spec has been deleted. */
     void forget() {
-        if (!isCalling()) {
+        if (!hasPendingCall()) {
             retire();
         }
-        takeUp(null);
-        timetable.advance(null, Instant.now());
-        last = null;
+        transitionTo(state.request(null).withoutLast());
+        cronSchedule.advance(null, clock.instant());
+        problem = null;
         outcome = null;
     }
 
-    /** Retires the current process unless it lives and may stay where it is, and upgrades a release. Returns what stays. */
+    /**
+     * Retires the current process if it must move, and upgrades a release that is out of date.
+     *
+     * @param checkAlive returns false after it has retired a process that has ended
+     * @return the process that is kept, or null
+     */
     @Nullable
-    Launched tend(JobSpec job, List<ServerHandle> allowed, @Nullable String cron, Predicate<Launched> lives) {
-        Launched process = current;
+    Launched reconcileProcess(
+            Resources resources, List<ServerHandle> allowed, @Nullable String cron, Predicate<Launched> checkAlive) {
+        Launched process = state.current();
         if (cron != null && !isSupervised()) {
             retire();
             return null;
         }
-        if (process == null || !lives.test(process)) {
+        if (process == null || !checkAlive.test(process)) {
             return null;
         }
-        if (!stations.mayStay(process, allowed)) {
-            if (stations.choose(allowed, avoided) != null) {
+        if (!servers.isStillAllowed(process, allowed)) {
+            if (servers.choose(allowed, state.backoff().servers()) != null) {
                 LOG.info("`duckula {}` leaves the server {}.", command(), process.server());
                 retire();
                 return null;
             }
-            String reason = stations.whyNone(allowed);
+            String reason = servers.whyUnschedulable(allowed);
             problem = reason == null ? problem : "It stays on the server " + process.server() + " for now. " + reason;
-        } else if (process.arrived() && !failed && !isPausing()) {
+        } else if (process.arrived() && !state.failed() && !isBackingOff()) {
             problem = null;
         }
         if (isSupervised()) {
-            upgradeIfChanged(process, requireNonNull(station()), job, cron);
+            upgradeIfChanged(process, requireNonNull(server()), resources, cron);
         }
         return process;
     }
 
-    /** A process that has lasted makes up for the crashes before it. */
     void seenAlive(boolean atLock) {
-        Launched process = requireNonNull(current);
-        current = atLock ? process.arrive() : process;
-        if (System.currentTimeMillis() - process.since() > STABLE_AFTER.toMillis() && notBefore <= process.since()) {
-            crashes = 0;
-            avoided.clear();
-        }
+        transitionTo(state.seenAlive(atLock, clock.millis()));
     }
 
     /** Retires the current process as crashed; {@code gone} is false if it may have only lost its lock. */
-    void died(boolean gone) {
-        Launched process = requireNonNull(current);
-        ServerHandle station = station();
-        String event = gone || !process.arrived() ? "ended or never came up" : "lost its lock";
-        LOG.warn("`duckula {}` on the server {} has {}.", command(), process.server(), event);
-        countCrash(process.server());
-        retire();
-        if (crashes > 1 || !process.arrived()) {
-            String crash = "Its process on the server " + process.server() + " has " + event
-                    + (crashes > 1 ? ", " + crashes + " times in a row" : "") + ". The next try is at "
-                    + Instant.ofEpochMilli(notBefore).truncatedTo(ChronoUnit.SECONDS) + ".";
+    void crashed(boolean gone) {
+        String serverId = current().orElseThrow().server();
+        ServerHandle server = server();
+        boolean cameUp = state.phase() == Phase.RUNNING;
+        String event = gone || !cameUp ? "ended or never came up" : "lost its lock";
+        LOG.warn("`duckula {}` on the server {} has {}.", command(), serverId, event);
+        transitionTo(state.crash(clock.millis()));
+        CrashBackoff backoff = state.backoff();
+        if (backoff.crashes() > 1 || !cameUp) {
+            String crash = "Its process on the server " + serverId + " has " + event
+                    + (backoff.crashes() > 1 ? ", " + backoff.crashes() + " times in a row" : "")
+                    + ". The next try is at "
+                    + Instant.ofEpochMilli(backoff.notBefore()).truncatedTo(ChronoUnit.SECONDS) + ".";
             problem = crash;
-            if (station != null && gone) {
+            if (server != null && gone) {
                 readLog(
-                        station,
+                        server,
                         TAIL_LINES,
                         log -> problem = crash + " Its log ends:\n" + LogExcerpts.end(log),
                         failure -> {});
@@ -235,96 +238,94 @@ final class JobPlacement {
         }
     }
 
-    /** The first crash costs no pause, and each later one twice that of the one before. */
-    private void countCrash(String server) {
-        crashes++;
-        long pause = crashes == 1 ? 0 : Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(crashes - 2, Short.SIZE));
-        notBefore = System.currentTimeMillis() + pause;
-        avoided.remove(server);
-        avoided.add(server);
+    void readLog(ServerHandle server, int lines, Consumer<String> done, Consumer<String> failure) {
+        pendingCall.call(server, launcher -> launcher.log(workload, lines), done, failure);
     }
 
-    void readLog(ServerHandle station, int lines, Consumer<String> done, Consumer<String> failure) {
-        errand.call(station, launcher -> launcher.log(work, lines), done, failure);
-    }
-
-    private void upgradeIfChanged(Launched release, ServerHandle station, JobSpec job, @Nullable String cron) {
-        if (launchIsChecked || !station.isHealthy() || isPausing()) {
+    private void upgradeIfChanged(Launched release, ServerHandle server, Resources resources, @Nullable String cron) {
+        if (releaseIsUpToDate || !server.isHealthy() || isBackingOff()) {
             return;
         }
-        Launch launch = Launches.of(work, job, cron, release.id(), term.specs());
-        String fingerprint = Launches.fingerprint(launch, term.copiedInto(station));
-        launchIsChecked = fingerprint.equals(release.fingerprint());
-        if (!launchIsChecked) {
-            LOG.info("Upgrading `duckula {}` on the server {}.", command(), station.id());
-            start(
-                    station,
-                    launch,
-                    false,
-                    new Launched(release.id(), station.id(), null, fingerprint, 0, true),
-                    () -> {});
+        Launch launch = context.launchOf(workload, resources, cron, release.id());
+        String fingerprint = Launches.fingerprint(launch, context.copiedInto(server));
+        releaseIsUpToDate = fingerprint.equals(release.fingerprint());
+        if (!releaseIsUpToDate) {
+            LOG.info("Upgrading `duckula {}` on the server {}.", command(), server.id());
+            Launched upgraded = new Launched(release.id(), server.id(), null, fingerprint, 0, true);
+            start(server, launch, false, upgraded, () -> transitionTo(state.upgradeFailed(clock.millis())));
         }
     }
 
-    /** Chooses a server, and starts there. A process that {@code takesLock} has arrived only once it is seen at it. */
-    void launch(JobSpec job, List<ServerHandle> allowed, @Nullable String cron, boolean takesLock) {
-        ServerHandle station = stations.choose(allowed, avoided);
-        if (station == null) {
-            problem = stations.whyNone(allowed);
+    /** Chooses a server and launches there. A process that {@code takesLock} is running only once it is seen at it. */
+    void launch(Resources resources, List<ServerHandle> allowed, @Nullable String cron, boolean takesLock) {
+        ServerHandle server = servers.choose(allowed, state.backoff().servers());
+        if (server == null) {
+            problem = servers.whyUnschedulable(allowed);
             return;
         }
-        if (isCalling() || leftovers.isCalling(station)) {
+        if (hasPendingCall() || staleProcesses.hasPendingCall(server)) {
             return;
         }
         String id = UUID.randomUUID().toString();
-        Launch launch = Launches.of(work, job, cron, id, term.specs());
-        String fingerprint = station.supervises()
-                ? Launches.fingerprint(launch, term.copiedInto(station))
-                : Launches.fingerprint(launch.resources());
-        // What is left there holds no lock, so it is frozen or has all but ended.
-        boolean clear = leftovers.handOver(station) || (station.has(work) && !station.supervises());
-        current = new Launched(id, station.id(), station.machine(), fingerprint, System.currentTimeMillis(), false);
-        last = current;
-        problem = crashes > 0 || failed ? problem : null;
-        stations.addLoad(station);
+        Launch launch = context.launchOf(workload, resources, cron, id);
+        String fingerprint = server.supervises()
+                ? Launches.fingerprint(launch, context.copiedInto(server))
+                : Launches.fingerprint(resources);
+        // An earlier process on that server holds no lock, so it is frozen or about to exit, and may be killed.
+        boolean killFirst = staleProcesses.removeOn(server) || (server.has(workload) && !server.supervises());
+        Launched process = new Launched(id, server.id(), server.machine(), fingerprint, clock.millis(), false);
+        transitionTo(state.launch(process));
+        problem = state.backoff().crashes() > 0 || state.failed() ? problem : null;
+        servers.addLoad(server);
         save();
-        LOG.info("Starting `duckula {}` on the server {}.", command(), station.id());
-        start(station, launch, clear, station.supervises() || !takesLock ? current.arrive() : current, this::retire);
+        LOG.info("Starting `duckula {}` on the server {}.", command(), server.id());
+        Launched result = server.supervises() || !takesLock ? process.arrive() : process;
+        start(server, launch, killFirst, result, () -> transitionTo(state.crash(clock.millis())));
     }
 
-    private void start(ServerHandle station, Launch launch, boolean clear, Launched result, Runnable undo) {
-        errand.call(
-                station,
+    private void start(ServerHandle server, Launch launch, boolean killFirst, Launched result, Runnable onFailure) {
+        pendingCall.call(
+                server,
                 launcher -> {
-                    if (clear) {
-                        launcher.kill(work);
+                    if (killFirst) {
+                        launcher.kill(workload);
                     }
                     launcher.start(launch);
                     return true;
                 },
                 done -> {
-                    launchedAtNanos = System.nanoTime();
-                    current = result.at(System.currentTimeMillis());
+                    launchedAtNanos = clock.nanoTime();
+                    transitionTo(state.launched(result.at(clock.millis())));
                 },
                 failure -> {
-                    problem = "It cannot be started on the server " + station.id() + ". " + failure;
-                    LOG.warn("`duckula {}` cannot be started on the server {}. {}", command(), station.id(), failure);
-                    countCrash(station.id());
-                    undo.run();
+                    problem = "It cannot be started on the server " + server.id() + ". " + failure;
+                    LOG.warn("`duckula {}` cannot be started on the server {}. {}", command(), server.id(), failure);
+                    onFailure.run();
                 });
     }
 
+    /** Gives up the current process, if there is one. {@link #commit} then stops it. */
     void retire() {
-        if (current != null) {
-            leftovers.add(current);
-            current = null;
+        if (state.current() != null) {
+            transitionTo(state.retire());
         }
     }
 
-    /** Ends a round: stores what has changed, and only then stops what was retired. */
-    void settle() {
+    /** Every change of state goes through here, so a process that stops being the current one is never lost. */
+    private void transitionTo(PlacementState next) {
+        if (next.phase() != state.phase()) {
+            LOG.debug("`duckula {}` goes from {} to {}.", command(), state.phase(), next.phase());
+        }
+        if (next.current() == null) {
+            current().ifPresent(staleProcesses::add);
+        }
+        state = next;
+    }
+
+    /** Stores what has changed, and only then stops retired processes, so that a former leader stops none. */
+    void commit() {
         save();
-        leftovers.step();
+        staleProcesses.stopDue();
     }
 
     void save() {
@@ -333,19 +334,28 @@ final class JobPlacement {
         }
     }
 
-    /** Throws unless this console still leads. */
+    /** Throws if this console is no longer the leader. */
     void store() {
         Assignment now = assignment();
-        term.store(work, now);
+        context.store(workload, now);
         stored = now;
     }
 
     private Assignment assignment() {
         return new Assignment(
-                current, leftovers.list(), last, order, crashes, notBefore, failed, problem, timetable.due(), outcome);
+                state.current(),
+                staleProcesses.list(),
+                state.last(),
+                state.startRequest(),
+                state.backoff().crashes(),
+                state.backoff().notBefore(),
+                state.failed(),
+                problem,
+                cronSchedule.due(),
+                outcome);
     }
 
     private String command() {
-        return String.join(" ", work.arguments());
+        return String.join(" ", workload.arguments());
     }
 }

@@ -5,10 +5,10 @@ import io.duckula.common.job.JobStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What should become of a job. Times are ISO text in UTC.
+ * A job's desired state and its placement. Times are ISO text in UTC.
  *
- * @param started whether it should run. That ends with a stop, or when it finishes, but not when it fails
- * @param server where the scheduler has put it; null if nowhere
+ * @param started whether it should run. This becomes false when it is stopped or finishes, but not when it fails
+ * @param server where the scheduler has placed it; null if nowhere
  * @param problem what keeps the scheduler from running it, or from moving it
  * @param nextRun null unless it has a {@code schedule}
  * @param nextVerify null unless it has a {@code verifySchedule}
@@ -39,7 +39,7 @@ public record JobPlan(
         return server == null ? "The scheduler is about to start it." : "It is starting on the server " + server + ".";
     }
 
-    /** The status, with the scheduler's problem as the error of a job that is down and has none of its own making. */
+    /** Returns the status. For a job that is down without having failed, the scheduler's problem becomes its error. */
     public JobStatus explain(JobStatus status) {
         if (!started
                 || problem == null

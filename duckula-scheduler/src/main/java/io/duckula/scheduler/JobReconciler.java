@@ -11,7 +11,6 @@ import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.scheduler.launch.Workload;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -21,179 +20,185 @@ import org.apache.zookeeper.Watcher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a job running while it is started, and starts a dump on its schedule. Any process that a scheduler launched, other
- * than the current one, is stopped. The job's lock, not this class, keeps two from sending.
+ * Keeps a job running while it is started, and starts a dump on its schedule. It stops every process that a scheduler
+ * has launched except the current one. The job's lock, not this class, guarantees that only one process sends.
  */
 final class JobReconciler implements Reconciler {
-    private static final Duration LONGEST_START = Duration.ofMinutes(3);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
 
-    /** After an outage of ZooKeeper, jobs need a moment to come back for their locks. */
-    private static final Duration SETTLING = Duration.ofSeconds(5);
+    /** After a ZooKeeper outage, jobs need this long to reconnect and take their locks again. */
+    private static final Duration RECONNECT_GRACE = Duration.ofSeconds(5);
 
     private final Kind kind;
-    private final JobPlacement posting;
+    private final JobPlacement placement;
     private final LeaderTerm term;
     private final JobControl control;
     private final Watcher watcher;
-    private final Set<Presence> dismissed = new HashSet<>();
+    private final Set<Presence> askedToStop = new HashSet<>();
 
     /** Launches that are known to be dead, although ZooKeeper may still show them at the lock. */
-    private final Set<String> dead = new HashSet<>();
+    private final Set<String> deadLaunches = new HashSet<>();
 
-    private Sighting sighting = new Sighting(null, null, List.of());
-    private boolean sightingIsStale = true;
+    private Sighting observed = new Sighting(null, null, List.of());
+    private boolean observedIsStale = true;
 
-    JobReconciler(Workload work, JobPlacement posting, LeaderTerm term) {
-        this.kind = work.job().kind();
-        this.posting = posting;
+    JobReconciler(Workload workload, JobPlacement placement, LeaderTerm term) {
+        this.kind = workload.job().kind();
+        this.placement = placement;
         this.term = term;
-        this.control =
-                new JobControl(term.specs().session(), kind.label(), work.job().id());
-        this.watcher = term.watcher(() -> sightingIsStale = true);
+        this.control = new JobControl(
+                term.specs().session(), kind.label(), workload.job().id());
+        this.watcher = term.watcher(() -> observedIsStale = true);
     }
 
     @Override
-    public JobPlacement posting() {
-        return posting;
+    public JobPlacement placement() {
+        return placement;
     }
 
     @Override
-    public void keep(JobSpec job) {
-        if (sightingIsStale) {
-            look();
+    public void reconcile(JobSpec job) {
+        if (observedIsStale) {
+            refresh();
         }
         String schedule = job instanceof DumpSpec dump ? dump.schedules().dump() : null;
-        List<ServerHandle> allowed = term.stations().allowedFor(job);
-        boolean clusterKeepsTime = schedule != null && ServerPool.allSupervise(allowed);
-        if (posting.timetable().advance(schedule, Instant.now()) && !clusterKeepsTime) {
-            fire();
+        List<ServerHandle> allowed = term.servers().allowedFor(job);
+        boolean runsAsCronJob = schedule != null && ServerPool.allSupervise(allowed);
+        if (placement.cronSchedule().advance(schedule, term.clock().instant()) && !runsAsCronJob) {
+            startScheduledRun();
         }
-        if (!posting.isCalling()) {
-            if (followOrder()) {
+        if (!placement.hasPendingCall()) {
+            if (syncStartRequest()) {
                 run(job, allowed, null);
-            } else if (clusterKeepsTime) {
+            } else if (runsAsCronJob) {
                 run(job, allowed, schedule);
             } else {
-                posting.rest();
+                placement.stop();
             }
         }
-        dismissOthers();
+        stopOtherProcesses();
     }
 
-    private void look() {
-        sightingIsStale = true;
+    private void refresh() {
+        observedIsStale = true;
         control.watch(watcher);
-        sighting = control.look();
-        sightingIsStale = false;
-        dead.retainAll(sighting.processes().stream()
+        observed = control.look();
+        observedIsStale = false;
+        deadLaunches.retainAll(observed.processes().stream()
                 .map(Presence::launch)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet()));
-        dismissed.retainAll(sighting.processes());
+        askedToStop.retainAll(observed.processes());
     }
 
-    private void fire() {
-        if (sighting.processes().isEmpty()
-                && (sighting.order() == null || sighting.ended() != null || posting.hasFailed())) {
+    private void startScheduledRun() {
+        if (observed.processes().isEmpty()
+                && (observed.order() == null || observed.ended() != null || placement.hasFailed())) {
             control.start();
-            look();
+            refresh();
         } else {
-            posting.leaveOut();
+            placement.logSkippedRun();
         }
     }
 
-    /** Whether the job should run now. */
-    private boolean followOrder() {
-        String given = sighting.order();
-        if (given != null && sighting.ended() == JobState.FINISHED) {
-            control.fulfil(given);
-            given = null;
+    /**
+     * Brings the placement up to date with the start request in ZooKeeper, and returns whether the job should run now.
+     */
+    private boolean syncStartRequest() {
+        String requested = observed.order();
+        if (requested != null && observed.ended() == JobState.FINISHED) {
+            control.fulfil(requested);
+            requested = null;
         }
-        boolean supervised = posting.isSupervised();
-        if (!Objects.equals(given, posting.order())) {
+        boolean supervised = placement.isSupervised();
+        if (!Objects.equals(requested, placement.startRequest())) {
             if (supervised && (kind == Kind.DUMP || kind == Kind.OFFLINE)) {
-                // A cluster runs a job that has an end only once for each release.
-                posting.retire();
+                // Kubernetes runs a Job only once for each release, so a new start needs a new release.
+                placement.retire();
             }
-            posting.takeUp(given);
+            placement.acceptStartRequest(requested);
         }
-        if (supervised && sighting.ended() == JobState.FAILED && !posting.hasFailed()) {
-            posting.fail("It failed in the cluster, and its release was removed. Cure the cause, and start it again.");
+        if (supervised && observed.ended() == JobState.FAILED && !placement.hasFailed()) {
+            placement.fail(
+                    "It failed in the cluster, and its release was removed. Cure the cause, and start it again.");
         }
-        return given != null && sighting.ended() == null && !posting.hasFailed();
+        return requested != null && observed.ended() == null && !placement.hasFailed();
     }
 
     private void run(JobSpec job, List<ServerHandle> allowed, @Nullable String cron) {
-        Launched stays = posting.tend(job, allowed, cron, this::lives);
-        if (stays != null
-                && !posting.isSupervised()
-                && !stays.fingerprint()
+        Launched kept = placement.reconcileProcess(job.placement().resources(), allowed, cron, this::checkAlive);
+        if (kept != null
+                && !placement.isSupervised()
+                && !kept.fingerprint()
                         .equals(Launches.fingerprint(job.placement().resources()))) {
-            posting.retire();
+            placement.retire();
         }
-        if (posting.isVacant(cron) && (cron != null || isLockFree())) {
-            posting.launch(job, allowed, cron, true);
+        if (placement.canLaunch(cron) && (cron != null || isLockFree())) {
+            placement.launch(job.placement().resources(), allowed, cron, true);
         }
     }
 
-    /** Whether the process is still there, or may yet come. */
-    private boolean lives(Launched process) {
-        boolean gone = posting.isGone();
+    /** Returns whether the process is running or may still come up. If not, records the crash. */
+    private boolean checkAlive(Launched process) {
+        boolean gone = placement.isGone();
         boolean atLock =
-                sighting.processes().stream().anyMatch(each -> process.id().equals(each.launch()));
-        if (!gone && (atLock || posting.isSupervised())) {
-            posting.seenAlive(atLock);
+                observed.processes().stream().anyMatch(each -> process.id().equals(each.launch()));
+        if (!gone && (atLock || placement.isSupervised())) {
+            placement.seenAlive(atLock);
             return true;
         }
         boolean lost = process.arrived()
-                ? term.age().compareTo(SETTLING) > 0
-                : System.currentTimeMillis() - process.since() > LONGEST_START.toMillis() || posting.isOutOfReach();
+                ? term.age().compareTo(RECONNECT_GRACE) > 0
+                : term.clock().millis() - process.since() > START_TIMEOUT.toMillis() || placement.isUnreachable();
         if (!gone && !lost) {
             return true;
         }
-        // The news of a proper end may be on its way.
-        look();
-        String order = posting.order();
-        if (order != null && (!order.equals(sighting.order()) || sighting.ended() != null)) {
+        // The job may have finished or been stopped, and the watch may not have fired yet.
+        refresh();
+        String request = placement.startRequest();
+        if (request != null && (!request.equals(observed.order()) || observed.ended() != null)) {
             return true;
         }
         if (gone) {
-            dead.add(process.id());
+            deadLaunches.add(process.id());
         }
-        posting.died(gone);
+        placement.crashed(gone);
         return false;
     }
 
-    /** If it is not, this shows what the job waits for. */
+    /** Returns whether no live process is at the job's lock. If a command holds it, reports that as the problem. */
     private boolean isLockFree() {
-        Presence other = sighting.processes().stream()
-                .filter(each -> !dead.contains(each.launch()))
+        Presence other = observed.processes().stream()
+                .filter(each -> !deadLaunches.contains(each.launch()))
                 .findFirst()
                 .orElse(null);
         if (other != null && !other.runsTheJob()) {
             Contender holder = other.process();
-            posting.showProblem("It waits for `duckula %s` (process %s on %s)."
+            placement.setProblem("It waits for `duckula %s` (process %s on %s)."
                     .formatted(holder.command(), holder.pid(), holder.host()));
         } else if (other != null && other.launch() == null) {
-            posting.showProblem(null);
+            placement.setProblem(null);
         }
         return other == null;
     }
 
-    /** Reaches also those whose server cannot be reached, such as one that wakes from a long pause and stands by. */
-    private void dismissOthers() {
-        String wanted = posting.current().map(Launched::id).orElse(null);
-        List<Presence> others = sighting.processes().stream()
+    /**
+     * Sends the request through ZooKeeper, so it also reaches a process on an unreachable server, such as one that
+     * wakes from a long pause and becomes a standby.
+     */
+    private void stopOtherProcesses() {
+        String wanted = placement.current().map(Launched::id).orElse(null);
+        List<Presence> others = observed.processes().stream()
                 .filter(each -> each.runsTheJob()
                         && each.launch() != null
                         && !each.launch().equals(wanted)
-                        && !dismissed.contains(each))
+                        && !askedToStop.contains(each))
                 .toList();
         if (!others.isEmpty()) {
-            // Fails if another console leads by now, whose processes these could be.
-            posting.store();
+            // This write fences a former leader, which would otherwise stop the processes of its successor.
+            placement.store();
             control.askToStop(others.stream().map(Presence::process).toList());
-            dismissed.addAll(others);
+            askedToStop.addAll(others);
         }
     }
 }

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each type of server its launcher. */
 public final class Launchers {
-    /** Stands in for the console's machine where no spec names it. */
+    /** The implicit server for the console's own machine, used when no spec has this id. */
     static final ServerSpec CONSOLE_MACHINE = new ServerSpec("local", ServerSpec.Type.LOCAL, null, null, null);
 
     private Launchers() {}
 
-    /** A launcher, which the caller closes. */
+    /** Opens a launcher, which the caller must close. */
     public static Launcher open(ServerSpec server, Installation installation, SpecStore specs) {
         return switch (server.type()) {
             case LOCAL -> new LocalLauncher(server, installation);
@@ -29,7 +29,10 @@ public final class Launchers {
         };
     }
 
-    /** Null unless the server is local; then what tells this console's processes from another console's. */
+    /**
+     * Identifies this console's host and data folder, which tells its local processes from another console's. Null
+     * unless the server is local.
+     */
     static @Nullable String machine(ServerSpec server, Installation installation) {
         return server.type() == ServerSpec.Type.LOCAL ? Contender.hostName() + ":" + installation.data() : null;
     }

@@ -1,7 +1,6 @@
 package io.duckula.scheduler;
 
 import io.duckula.common.job.JobControl;
-import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecStore;
@@ -14,30 +13,35 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the orders that launchers are given. */
+/** Builds launch requests, and the fingerprints that tell when a running process is out of date. */
 final class Launches {
     private Launches() {}
 
-    /** {@code id} is what the process will show at the job's lock. */
-    static Launch of(Workload work, JobSpec job, @Nullable String schedule, String id, SpecStore specs) {
+    /** The process publishes {@code id} in its lock node, which is how the scheduler recognises it. */
+    static Launch of(Workload workload, Resources resources, @Nullable String schedule, String id, SpecStore specs) {
         ZooKeeperSettings zooKeeper = specs.session().settings();
         Map<String, String> secrets = new TreeMap<>(zooKeeper.secrets());
         secrets.putAll(specs.secrets().keyVariable());
         return new Launch(
-                work,
-                job.placement().resources(),
+                workload,
+                resources,
                 new TreeMap<>(Map.of(
                         "zk", zooKeeper.address(), "rootpath", zooKeeper.root(), JobControl.LAUNCH_VARIABLE, id)),
                 secrets,
                 schedule);
     }
 
-    /** Changes when a process must be started again. Consoles may differ in how they write ZooKeeper's address. */
+    /**
+     * Changes when a process must be restarted. ZooKeeper's address is left out, because consoles may spell it
+     * differently.
+     */
     static String fingerprint(Resources resources) {
         return resources.memoryMib() + "/" + resources.millicores();
     }
 
-    /** Changes when a release must be upgraded. The secret key in it keeps the digest from giving away a password. */
+    /**
+     * Changes when a release must be upgraded. The secret key salts the digest, so no password can be guessed from it.
+     */
     static String fingerprint(Launch launch, List<SpecDocument> copied) {
         String all = String.join(
                 "\n",

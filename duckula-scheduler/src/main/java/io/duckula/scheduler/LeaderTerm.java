@@ -6,6 +6,7 @@ import io.duckula.common.fleet.Assignments;
 import io.duckula.common.spec.DumpSpec;
 import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecDocument;
@@ -14,6 +15,7 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.scheduler.launch.Launch;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
 import java.time.Duration;
@@ -31,26 +33,28 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.zookeeper.Watcher;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One spell as the leader. It begins with nothing but what ZooKeeper holds, and one thread runs it. */
-final class LeaderTerm implements AutoCloseable {
+/** The control loop for one term of leadership. It rebuilds all of its state from ZooKeeper, and runs on one thread. */
+final class LeaderTerm implements JobPlacement.Context, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderTerm.class);
 
-    /** Only for timers: whatever changes in ZooKeeper or on a server begins a round at once. */
-    private static final Duration LONGEST_REST = Duration.ofMillis(500);
+    /** This only drives timeouts and schedules. A change in ZooKeeper or on a server wakes the loop at once. */
+    private static final Duration RESYNC_PERIOD = Duration.ofMillis(500);
 
     private final SpecStore specs;
     private final ZooKeeperSession session;
     private final Assignments assignments;
     private final ServerNodes serverNodes;
     private final String leaderNode;
-    private final long beganAtNanos = System.nanoTime();
+    private final SchedulerClock clock;
+    private final long beganAtNanos;
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
-    private final ServerPool stations;
-    private final Map<Workload, Reconciler> keepers = new LinkedHashMap<>();
-    private final Map<SpecKey, Spec> known = new HashMap<>();
+    private final ServerPool servers;
+    private final Map<Workload, Reconciler> reconcilers = new LinkedHashMap<>();
+    private final Map<SpecKey, Spec> parsedSpecs = new HashMap<>();
     private final Map<SpecKey, SpecDocument> documents = new HashMap<>();
     private final Set<SpecKey> unreadable = new HashSet<>();
     private final Set<String> assignedByALaterRelease;
@@ -62,77 +66,85 @@ final class LeaderTerm implements AutoCloseable {
             Installation installation,
             StartPattern pattern,
             Function<ServerSpec, Launcher> launchers,
-            String leaderNode) {
+            String leaderNode,
+            SchedulerClock clock) {
+        this.clock = clock;
+        this.beganAtNanos = clock.nanoTime();
         this.specs = specs;
         this.session = specs.session();
         this.assignments = new Assignments(session);
         this.assignedByALaterRelease = assignments.inALaterFormat();
         this.serverNodes = new ServerNodes(session);
         this.leaderNode = leaderNode;
-        this.stations = new ServerPool(
+        this.servers = new ServerPool(
                 pattern,
                 server -> new ServerHandle(
                         server,
                         Launchers.machine(server, installation),
                         launchers.apply(server),
                         events::add,
-                        serverNodes));
+                        condition -> serverNodes.publish(server.id(), condition),
+                        clock));
         assignments
                 .all()
-                .forEach((name, stored) ->
-                        Workload.named(name).ifPresent(work -> keepers.put(work, Reconciler.of(work, stored, this))));
+                .forEach((name, stored) -> Workload.named(name)
+                        .ifPresent(workload -> reconcilers.put(workload, Reconciler.of(workload, stored, this))));
     }
 
-    /** Acts on all that is known, then waits briefly for news. */
-    void round() throws InterruptedException {
+    /** Reconciles every workload once, then waits briefly for events. */
+    void runOnce() throws InterruptedException {
         if (specsAreStale) {
             specsAreStale = false;
             readSpecs();
         }
         Map<String, Integer> loads = new HashMap<>();
-        keepers.values()
-                .forEach(keeper -> keeper.posting()
+        reconcilers
+                .values()
+                .forEach(reconciler -> reconciler
+                        .placement()
                         .current()
                         .ifPresent(process -> loads.merge(process.server(), 1, Integer::sum)));
-        stations.survey(loads);
-        keepers.forEach(this::step);
-        keepers.entrySet()
-                .removeIf(work -> !documents.containsKey(work.getKey().job())
-                        && work.getValue().posting().isIdle());
-        for (Runnable event = events.poll(LONGEST_REST.toMillis(), TimeUnit.MILLISECONDS);
+        servers.survey(loads);
+        reconcilers.forEach(this::reconcile);
+        reconcilers
+                .entrySet()
+                .removeIf(entry -> !documents.containsKey(entry.getKey().job())
+                        && entry.getValue().placement().isIdle());
+        for (Runnable event = events.poll(RESYNC_PERIOD.toMillis(), TimeUnit.MILLISECONDS);
                 event != null;
                 event = events.poll()) {
             event.run();
         }
     }
 
-    /** What cannot be read, as after a later release has stored it, is left as it is. */
-    private void step(Workload work, Reconciler keeper) {
-        JobPlacement posting = keeper.posting();
-        if (unreadable.contains(work.job())
-                || posting.current()
+    /** A workload is left untouched if its spec cannot be read, for example because a later release has stored it. */
+    private void reconcile(Workload workload, Reconciler reconciler) {
+        JobPlacement placement = reconciler.placement();
+        if (unreadable.contains(workload.job())
+                || placement
+                        .current()
                         .filter(process -> unreadable.contains(new SpecKey(Kind.SERVER, process.server())))
                         .isPresent()) {
-            giveUp(
-                    posting,
+            reportProblem(
+                    placement,
                     "This console cannot read its spec or its server's. Upgrade the console, or apply them again.");
             return;
         }
         try {
-            if (known.get(work.job()) instanceof JobSpec job) {
-                keeper.keep(job);
+            if (parsedSpecs.get(workload.job()) instanceof JobSpec job) {
+                reconciler.reconcile(job);
             } else {
-                posting.forget();
+                placement.forget();
             }
-            posting.settle();
+            placement.commit();
         } catch (FatalException | InvalidInputException e) {
-            giveUp(posting, e.describe());
+            reportProblem(placement, e.describe());
         }
     }
 
-    private static void giveUp(JobPlacement posting, String reason) {
-        posting.showProblem(reason);
-        posting.save();
+    private static void reportProblem(JobPlacement placement, String reason) {
+        placement.setProblem(reason);
+        placement.save();
     }
 
     private void readSpecs() {
@@ -150,14 +162,14 @@ final class LeaderTerm implements AutoCloseable {
                 .flatMap(kind -> specs.keys(kind).stream())
                 .filter(this::read)
                 .forEach(present::add);
-        known.keySet().stream()
+        parsedSpecs.keySet().stream()
                 .filter(key -> key.kind() == Kind.SERVER && !present.contains(key))
                 .forEach(key -> serverNodes.forget(key.id()));
-        known.keySet().retainAll(present);
+        parsedSpecs.keySet().retainAll(present);
         documents.keySet().retainAll(present);
         unreadable.retainAll(present);
-        stations.update(
-                known.values().stream()
+        servers.update(
+                parsedSpecs.values().stream()
                         .filter(ServerSpec.class::isInstance)
                         .map(ServerSpec.class::cast)
                         .toList(),
@@ -165,27 +177,28 @@ final class LeaderTerm implements AutoCloseable {
                 serverNodes.drained());
         for (SpecKey key : new TreeSet<>(present)) {
             if (key.kind().isJob()) {
-                keep(Workload.run(key));
+                addReconciler(Workload.run(key));
             }
-            if (known.get(key) instanceof DumpSpec dump && dump.schedules().verify() != null) {
-                keep(new Workload(key, Workload.Action.VERIFY));
+            if (parsedSpecs.get(key) instanceof DumpSpec dump
+                    && dump.schedules().verify() != null) {
+                addReconciler(new Workload(key, Workload.Action.VERIFY));
             }
         }
-        keepers.values().forEach(keeper -> keeper.posting().specsChanged());
+        reconcilers.values().forEach(reconciler -> reconciler.placement().specsChanged());
     }
 
-    private void keep(Workload work) {
-        if (!assignedByALaterRelease.contains(work.name())) {
-            keepers.computeIfAbsent(work, unused -> Reconciler.of(work, Assignment.NONE, this));
+    private void addReconciler(Workload workload) {
+        if (!assignedByALaterRelease.contains(workload.name())) {
+            reconcilers.computeIfAbsent(workload, unused -> Reconciler.of(workload, Assignment.NONE, this));
         }
     }
 
-    /** False if the spec has just been deleted. */
+    /** Reads one spec into the cache. Returns false if it has just been deleted. */
     private boolean read(SpecKey key) {
         try {
             SpecDocument document = specs.find(key);
             if (document != null && (!document.equals(documents.put(key, document)) || unreadable.contains(key))) {
-                known.put(key, document.read(specs.secrets()).spec());
+                parsedSpecs.put(key, document.read(specs.secrets()).spec());
                 unreadable.remove(key);
             }
             return document != null;
@@ -198,7 +211,7 @@ final class LeaderTerm implements AutoCloseable {
         }
     }
 
-    /** A watcher that has the action run on the scheduler's thread. */
+    /** Returns a watcher that runs the action on the scheduler's thread. */
     Watcher watcher(Runnable action) {
         return event -> events.add(action);
     }
@@ -207,29 +220,41 @@ final class LeaderTerm implements AutoCloseable {
         return specs;
     }
 
-    ServerPool stations() {
-        return stations;
+    @Override
+    public SchedulerClock clock() {
+        return clock;
+    }
+
+    @Override
+    public Launch launchOf(Workload workload, Resources resources, @Nullable String cron, String id) {
+        return Launches.of(workload, resources, cron, id, specs);
+    }
+
+    @Override
+    public ServerPool servers() {
+        return servers;
     }
 
     Duration age() {
-        return Duration.ofNanos(System.nanoTime() - beganAtNanos);
+        return clock.since(beganAtNanos);
     }
 
-    /** The specs that a cluster copies into a release: the server's own, and the plugins'. */
-    List<SpecDocument> copiedInto(ServerHandle station) {
+    @Override
+    public List<SpecDocument> copiedInto(ServerHandle server) {
         return documents.values().stream()
                 .filter(document -> document.key().kind() == Kind.PLUGIN
-                        || document.key().equals(station.spec().key()))
+                        || document.key().equals(server.spec().key()))
                 .sorted(Comparator.comparing(SpecDocument::key))
                 .toList();
     }
 
-    void store(Workload work, Assignment assignment) {
-        assignments.put(work.name(), assignment, leaderNode);
+    @Override
+    public void store(Workload workload, Assignment assignment) {
+        assignments.put(workload.name(), assignment, leaderNode);
     }
 
     @Override
     public void close() {
-        stations.close();
+        servers.close();
     }
 }

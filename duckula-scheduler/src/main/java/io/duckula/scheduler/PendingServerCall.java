@@ -5,25 +5,25 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one call to a server that a {@link JobPlacement} may have under way. */
+/** Tracks the call to a server that a {@link JobPlacement} has in flight. It has at most one at a time. */
 final class PendingServerCall {
     private @Nullable ServerHandle target;
 
-    <T> void call(ServerHandle station, Function<Launcher, T> request, Consumer<T> done, Consumer<String> failure) {
-        target = station;
-        station.call(
+    <T> void call(ServerHandle server, Function<Launcher, T> request, Consumer<T> done, Consumer<String> failure) {
+        target = server;
+        server.call(
                 request,
-                result -> answer(station, () -> done.accept(result)),
-                text -> answer(station, () -> failure.accept(text)));
+                result -> complete(server, () -> done.accept(result)),
+                text -> complete(server, () -> failure.accept(text)));
     }
 
-    boolean isUnderWay() {
+    boolean isPending() {
         return target != null && !target.isClosed();
     }
 
-    /** The answer of a server whose spec has changed meanwhile is dropped; the next survey tells what became of it. */
-    private void answer(ServerHandle station, Runnable action) {
-        if (station.equals(target) && !station.isClosed()) {
+    /** The result is dropped if the server's spec has changed during the call. The next survey shows the outcome. */
+    private void complete(ServerHandle server, Runnable action) {
+        if (server.equals(target) && !server.isClosed()) {
             target = null;
             action.run();
         }

@@ -5,20 +5,23 @@ import io.duckula.common.spec.JobSpec;
 import io.duckula.engine.VerifyHistory;
 import io.duckula.scheduler.launch.Workload;
 
-/** Keeps one work as it should be. Only the scheduler's thread uses it, and it never waits for a server. */
+/**
+ * Drives one workload towards its desired state. Only the scheduler's thread uses it, and it never waits for a server.
+ */
 interface Reconciler {
-    static Reconciler of(Workload work, Assignment stored, LeaderTerm term) {
-        JobPlacement posting = new JobPlacement(work, stored, term);
-        return work.action() == Workload.Action.VERIFY
+    static Reconciler of(Workload workload, Assignment stored, LeaderTerm term) {
+        JobPlacement placement = new JobPlacement(workload, stored, term);
+        return workload.action() == Workload.Action.VERIFY
                 ? new VerifyReconciler(
-                        posting,
-                        term.stations(),
-                        new VerifyHistory(term.specs().session(), work.job().id()))
-                : new JobReconciler(work, posting, term);
+                        placement,
+                        term.servers(),
+                        new VerifyHistory(term.specs().session(), workload.job().id()),
+                        term.clock())
+                : new JobReconciler(workload, placement, term);
     }
 
-    JobPlacement posting();
+    JobPlacement placement();
 
-    /** Acts on what is known now. */
-    void keep(JobSpec job);
+    /** Compares the desired state with the observed one, and takes the next step. */
+    void reconcile(JobSpec job);
 }

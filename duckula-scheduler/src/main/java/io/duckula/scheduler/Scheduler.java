@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A console's part in scheduling. Any number may run; the one that ZooKeeper elects brings what runs into line with what
- * should run. It keeps all that it knows in ZooKeeper, and no job notices when it ends.
+ * The scheduler of one console. Any number may run, and the leader that ZooKeeper elects reconciles the running
+ * processes with the desired state. All of its state is in ZooKeeper, and jobs keep running when it stops.
  */
 public final class Scheduler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
@@ -66,11 +66,11 @@ public final class Scheduler implements AutoCloseable {
     }
 
     private void leadWheneverElected() {
-        Backoff pauses = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(5));
+        Backoff backoff = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(5));
         do {
             try {
                 election.await();
-                lead(pauses);
+                lead(backoff);
             } catch (InterruptedException | EOFException closed) {
                 return;
             } catch (DuckulaException e) {
@@ -80,25 +80,25 @@ public final class Scheduler implements AutoCloseable {
             } catch (RuntimeException e) {
                 LOG.error("The scheduler starts over after an unexpected failure.", e);
             }
-        } while (pauses.pause());
+        } while (backoff.pause());
     }
 
-    private void lead(Backoff pauses) throws InterruptedException {
+    private void lead(Backoff backoff) throws InterruptedException {
         String node = election.getOurPath();
         if (node == null) {
             return;
         }
         LOG.info("This console now schedules the jobs.");
-        try (LeaderTerm term = new LeaderTerm(specs, installation, pattern, launchers, node)) {
+        try (LeaderTerm term = new LeaderTerm(specs, installation, pattern, launchers, node, SchedulerClock.SYSTEM)) {
             while (election.hasLeadership() && node.equals(election.getOurPath())) {
-                term.round();
-                pauses.reset();
+                term.runOnce();
+                backoff.reset();
             }
         }
         LOG.info("This console no longer schedules the jobs.");
     }
 
-    /** Hands over to another console, if there is one. The jobs run on. */
+    /** Gives up leadership, so that another console can take over. The jobs keep running. */
     @Override
     public synchronized void close() {
         thread.interrupt();

@@ -18,49 +18,60 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One server as the leader sees it. Its launcher is called on threads of its own, so that it delays no other server;
- * everything else, the answers included, happens on the scheduler's thread.
+ * The leader's view of one server. Its launcher is called on dedicated threads, so a slow server delays no other.
+ * Everything else, including the callbacks, runs on the scheduler's thread.
  */
 final class ServerHandle implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServerHandle.class);
-    private static final int CALLS_AT_ONCE = 4;
+    private static final int MAX_CONCURRENT_CALLS = 4;
 
-    /** Well within a ZooKeeper session, so that a dead job's replacement already stands by when its lock goes. */
+    /**
+     * Much shorter than a ZooKeeper session, so that a dead job's replacement is on standby before the lock expires.
+     */
     private static final Duration BUSY_PERIOD = Duration.ofSeconds(2);
 
-    private static final Duration CALM_PERIOD = Duration.ofSeconds(10);
-    private static final Duration FIRST_ANSWER = Duration.ofSeconds(4);
+    private static final Duration IDLE_PERIOD = Duration.ofSeconds(10);
+    private static final Duration FIRST_SURVEY_WAIT = Duration.ofSeconds(4);
     private static final Duration SLOW = Duration.ofSeconds(5);
-    private static final long NOTABLE_MEMORY_MIB = 128;
+    private static final long MEMORY_CHANGE_MIB = 128;
 
     private final ServerSpec spec;
     private final @Nullable String machine;
     private final Launcher launcher;
     private final Executor scheduler;
-    private final ServerNodes nodes;
+    private final Consumer<ServerNodes.Condition> publisher;
+    private final SchedulerClock clock;
     private final ExecutorService calls;
     private final ExecutorService surveys;
     private ServerNodes.@Nullable Condition published;
     private Launcher.@Nullable Survey survey;
     private @Nullable String error;
-    private boolean asking;
-    private long askedAtNanos = System.nanoTime() - CALM_PERIOD.toNanos();
-    private long answerAskedAtNanos;
+    private boolean surveyPending;
+    private long surveyStartedAtNanos;
+    private long lastResultStartedAtNanos;
 
-    ServerHandle(ServerSpec spec, @Nullable String machine, Launcher launcher, Executor scheduler, ServerNodes nodes) {
+    ServerHandle(
+            ServerSpec spec,
+            @Nullable String machine,
+            Launcher launcher,
+            Executor scheduler,
+            Consumer<ServerNodes.Condition> publisher,
+            SchedulerClock clock) {
         this.spec = spec;
         this.machine = machine;
         this.launcher = launcher;
         this.scheduler = scheduler;
-        this.nodes = nodes;
-        this.calls = threads(CALLS_AT_ONCE);
+        this.publisher = publisher;
+        this.clock = clock;
+        this.surveyStartedAtNanos = clock.nanoTime() - IDLE_PERIOD.toNanos();
+        this.calls = threads(MAX_CONCURRENT_CALLS);
         this.surveys = threads(1);
     }
 
-    private ExecutorService threads(int most) {
+    private ExecutorService threads(int size) {
         ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(most, most, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), work -> {
-                    Thread thread = new Thread(work, spec.key().toString());
+                new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), task -> {
+                    Thread thread = new Thread(task, spec.key().toString());
                     thread.setDaemon(true);
                     return thread;
                 });
@@ -95,64 +106,70 @@ final class ServerHandle implements AutoCloseable {
         return survey != null;
     }
 
-    /** Whether its first answer is worth waiting for, so that jobs do not all go to whichever server answers first. */
-    boolean isAboutToAnswer() {
+    /**
+     * Placement waits briefly for the first survey, so that the jobs do not all go to the server that answers first.
+     */
+    boolean awaitsFirstSurvey() {
         return survey == null
                 && error == null
-                && (!asking || System.nanoTime() - askedAtNanos < FIRST_ANSWER.toNanos());
+                && (!surveyPending || clock.nanoTime() - surveyStartedAtNanos < FIRST_SURVEY_WAIT.toNanos());
     }
 
     boolean isSlow() {
-        return asking && System.nanoTime() - askedAtNanos > SLOW.toNanos();
+        return surveyPending && clock.nanoTime() - surveyStartedAtNanos > SLOW.toNanos();
     }
 
     long freeMemoryMib() {
         return survey == null ? 0 : survey.freeMemoryMib().orElse(0);
     }
 
-    boolean has(Workload work) {
-        return survey != null && survey.alive().contains(work);
+    boolean has(Workload workload) {
+        return survey != null && survey.alive().contains(workload);
     }
 
-    /** Whether a survey that began after this moment has not found the work. */
-    boolean lacks(Workload work, long sinceNanos) {
-        return survey != null && answerAskedAtNanos - sinceNanos > 0 && !has(work);
+    /** Whether a survey that began after the given time did not find the workload. */
+    boolean lacks(Workload workload, long sinceNanos) {
+        return survey != null && lastResultStartedAtNanos - sinceNanos > 0 && !has(workload);
     }
 
-    /** Whether a survey that began after this moment has failed. */
+    /** Whether a survey that began after the given time has failed. */
     boolean hasFailed(long sinceNanos) {
-        return error != null && answerAskedAtNanos - sinceNanos > 0;
+        return error != null && lastResultStartedAtNanos - sinceNanos > 0;
     }
 
     void surveyIfDue(boolean busy) {
-        Duration period = busy && !supervises() ? BUSY_PERIOD : CALM_PERIOD;
-        if (!asking && System.nanoTime() - askedAtNanos >= period.toNanos()) {
-            asking = true;
-            askedAtNanos = System.nanoTime();
-            submit(surveys, Launcher::survey, found -> answered(found, null), failure -> answered(null, failure));
+        Duration period = busy && !supervises() ? BUSY_PERIOD : IDLE_PERIOD;
+        if (!surveyPending && clock.nanoTime() - surveyStartedAtNanos >= period.toNanos()) {
+            surveyPending = true;
+            surveyStartedAtNanos = clock.nanoTime();
+            submit(
+                    surveys,
+                    Launcher::survey,
+                    found -> onSurveyResult(found, null),
+                    failure -> onSurveyResult(null, failure));
         }
     }
 
-    private void answered(Launcher.@Nullable Survey found, @Nullable String failure) {
+    private void onSurveyResult(Launcher.@Nullable Survey found, @Nullable String failure) {
         if (failure != null && !failure.equals(error) && !spec.equals(Launchers.CONSOLE_MACHINE)) {
             LOG.warn("{} cannot take jobs. {}", spec.key(), failure);
         } else if (failure == null && error != null) {
             LOG.info("{} can take jobs again.", spec.key());
         }
-        asking = false;
-        answerAskedAtNanos = askedAtNanos;
+        surveyPending = false;
+        lastResultStartedAtNanos = surveyStartedAtNanos;
         survey = found;
         error = failure;
         if (published == null
                 || !Objects.equals(published.error(), error)
                 || Math.abs(Objects.requireNonNullElse(published.freeMemoryMib(), 0L) - freeMemoryMib())
-                        > NOTABLE_MEMORY_MIB) {
+                        > MEMORY_CHANGE_MIB) {
             published = new ServerNodes.Condition(error, freeMemoryMib() == 0 ? null : freeMemoryMib());
-            nodes.publish(id(), published);
+            publisher.accept(published);
         }
     }
 
-    /** Returns at once. Later one of the consumers gets the result, or the failure's text. */
+    /** Calls the launcher asynchronously. One of the callbacks later gets the result or the error's message. */
     <T> void call(Function<Launcher, T> request, Consumer<T> done, Consumer<String> failed) {
         submit(calls, request, done, failed);
     }
@@ -174,7 +191,7 @@ final class ServerHandle implements AutoCloseable {
         return calls.isShutdown();
     }
 
-    /** Calls that have not begun are dropped, and never answered. */
+    /** Queued calls are dropped, and their callbacks never run. */
     @Override
     public void close() {
         calls.shutdownNow();

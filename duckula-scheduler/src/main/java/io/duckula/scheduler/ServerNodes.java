@@ -7,7 +7,7 @@ import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.Watcher;
 import org.jspecify.annotations.Nullable;
 
-/** What ZooKeeper holds about servers besides their specs. */
+/** Stores in ZooKeeper which servers are drained, and the health of each. */
 final class ServerNodes {
     private static final StoredJson<Condition> STORED = new StoredJson<>(Condition.class, 1);
 
@@ -28,7 +28,7 @@ final class ServerNodes {
         return Set.copyOf(session.children(drained));
     }
 
-    /** Has the watcher called once, when a server is next drained or undrained. */
+    /** Sets a one-time watch, which fires when a server is next drained or undrained. */
     void watchDrained(Watcher watcher) {
         session.ensure(drained);
         session.call(

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** All servers, and the choice among them. Only the scheduler's thread uses it. */
+/** Holds the servers, and chooses one for each launch. Only the scheduler's thread uses it. */
 final class ServerPool implements AutoCloseable {
     private final StartPattern pattern;
     private final Function<ServerSpec, ServerHandle> opener;
@@ -28,14 +28,14 @@ final class ServerPool implements AutoCloseable {
         this.opener = opener;
     }
 
-    /** {@code incomplete} says that there are further servers, whose specs cannot be read. */
+    /** Applies the current server specs. {@code incomplete} means that some further specs could not be read. */
     void update(List<ServerSpec> declared, boolean incomplete, Set<String> nowDrained) {
         Map<String, ServerSpec> all = new HashMap<>(Map.of(Launchers.CONSOLE_MACHINE.id(), Launchers.CONSOLE_MACHINE));
         declared.forEach(server -> all.put(server.id(), server));
-        for (ServerHandle station : List.copyOf(byId.values())) {
-            if (!station.spec().equals(all.get(station.id()))) {
-                byId.remove(station.id());
-                station.close();
+        for (ServerHandle server : List.copyOf(byId.values())) {
+            if (!server.spec().equals(all.get(server.id()))) {
+                byId.remove(server.id());
+                server.close();
             }
         }
         all.forEach((id, server) -> byId.computeIfAbsent(id, unused -> opener.apply(server)));
@@ -43,17 +43,17 @@ final class ServerPool implements AutoCloseable {
         drained = nowDrained;
     }
 
-    /** Takes the number of jobs on each server, and asks those whose turn it is. */
+    /** Records the number of jobs on each server, and starts the surveys that are due. */
     void survey(Map<String, Integer> jobsByServer) {
         loads = jobsByServer;
-        byId.values().forEach(station -> station.surveyIfDue(loads.containsKey(station.id())));
+        byId.values().forEach(server -> server.surveyIfDue(loads.containsKey(server.id())));
     }
 
-    /** Null if this console cannot reach the place of the process. */
+    /** Returns the process's server; null if it has been deleted or is another console's machine. */
     @Nullable
     ServerHandle of(Assignment.Launched process) {
-        ServerHandle station = byId.get(process.server());
-        return station != null && Objects.equals(station.machine(), process.machine()) ? station : null;
+        ServerHandle server = byId.get(process.server());
+        return server != null && Objects.equals(server.machine(), process.machine()) ? server : null;
     }
 
     /** The servers on which a job may run, whatever their health. */
@@ -63,12 +63,12 @@ final class ServerPool implements AutoCloseable {
                 .stream().distinct().map(byId::get).filter(Objects::nonNull).toList();
     }
 
-    /** Whether these keep a schedule themselves. */
+    /** Whether all of these servers are clusters, which run a schedule themselves as a CronJob. */
     static boolean allSupervise(List<ServerHandle> allowed) {
         return !allowed.isEmpty() && allowed.stream().allMatch(ServerHandle::supervises);
     }
 
-    boolean mayStay(Assignment.Launched process, List<ServerHandle> allowed) {
+    boolean isStillAllowed(Assignment.Launched process, List<ServerHandle> allowed) {
         return !isDrained(process.server())
                 && allowed.stream().anyMatch(each -> each.id().equals(process.server()));
     }
@@ -85,43 +85,43 @@ final class ServerPool implements AutoCloseable {
     @Nullable
     ServerHandle choose(List<ServerHandle> allowed, List<String> avoided) {
         List<ServerHandle> open =
-                allowed.stream().filter(station -> !isDrained(station.id())).toList();
-        if (open.stream().anyMatch(ServerHandle::isAboutToAnswer)) {
+                allowed.stream().filter(server -> !isDrained(server.id())).toList();
+        if (open.stream().anyMatch(ServerHandle::awaitsFirstSurvey)) {
             return null;
         }
         return open.stream()
                 .filter(ServerHandle::isHealthy)
                 .min(Comparator.comparing(ServerHandle::isSlow)
-                        .thenComparing(station -> avoided.indexOf(station.id()))
-                        .thenComparing(station -> loads.getOrDefault(station.id(), 0))
-                        .thenComparing(station -> -station.freeMemoryMib())
+                        .thenComparing(server -> avoided.indexOf(server.id()))
+                        .thenComparing(server -> loads.getOrDefault(server.id(), 0))
+                        .thenComparing(server -> -server.freeMemoryMib())
                         .thenComparing(ServerHandle::id))
                 .orElse(null);
     }
 
-    /** Counts a job that has been put there since the last survey. */
-    void addLoad(ServerHandle station) {
-        loads.merge(station.id(), 1, Integer::sum);
+    /** Counts a job that has been placed on the server since the last survey. */
+    void addLoad(ServerHandle server) {
+        loads.merge(server.id(), 1, Integer::sum);
     }
 
-    /** Why {@link #choose} found nothing; null if it only waits for a first answer. */
+    /** Explains why {@link #choose} found no server; null if it is only waiting for a server's first survey. */
     @Nullable
-    String whyNone(List<ServerHandle> allowed) {
+    String whyUnschedulable(List<ServerHandle> allowed) {
         if (allowed.isEmpty()) {
             return "No server suits it. Give it a runOn, or apply a server of the kind that " + StartPattern.KEY
                     + " names.";
         }
-        if (allowed.stream().anyMatch(ServerHandle::isAboutToAnswer)) {
+        if (allowed.stream().anyMatch(ServerHandle::awaitsFirstSurvey)) {
             return null;
         }
         return "No server can take it. "
                 + allowed.stream()
-                        .map(station -> station.spec().key()
-                                + (isDrained(station.id())
+                        .map(server -> server.spec().key()
+                                + (isDrained(server.id())
                                         ? " is drained."
                                         : ": "
                                                 + Objects.requireNonNullElse(
-                                                        station.error(), "It has not answered yet.")))
+                                                        server.error(), "It has not answered yet.")))
                         .collect(Collectors.joining(" "));
     }
 

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A server as the leading scheduler last saw it.
  *
  * @param type as in its spec, such as {@code ssh}
- * @param error why it is unhealthy, and the cure
- * @param jobs those that the scheduler has put there
+ * @param error why it is unhealthy, and how to fix that
+ * @param jobs the jobs that the scheduler has placed on it
  */
 public record ServerStatus(
         String id,

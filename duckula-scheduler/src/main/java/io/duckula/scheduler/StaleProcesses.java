@@ -10,38 +10,40 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The processes of one work that are no longer wanted. Each is told to stop once, and killed if it stays too long. */
+/** The retired processes of one workload. Each is asked to stop once, and is killed if it outlives the grace period. */
 final class StaleProcesses {
     private static final Logger LOG = LoggerFactory.getLogger(StaleProcesses.class);
-    private static final Duration GRACE = Duration.ofMinutes(2);
-    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(10);
+    private static final Duration GRACE_PERIOD = Duration.ofMinutes(2);
+    private static final Duration RETRY_PERIOD = Duration.ofSeconds(10);
 
-    private final Workload work;
-    private final ServerPool stations;
-    private final List<Leftover> all = new ArrayList<>();
+    private final Workload workload;
+    private final ServerPool servers;
+    private final SchedulerClock clock;
+    private final List<StaleProcess> all = new ArrayList<>();
 
-    private static final class Leftover {
+    private final class StaleProcess {
         final Assignment.Launched process;
-        final long notedAtNanos = System.nanoTime();
-        long triedAtNanos = notedAtNanos - BETWEEN_TRIES.toNanos();
-        boolean told;
+        final long addedAtNanos = clock.nanoTime();
+        long triedAtNanos = addedAtNanos - RETRY_PERIOD.toNanos();
+        boolean signalled;
 
         @Nullable
-        ServerHandle calling;
+        ServerHandle pendingOn;
 
-        Leftover(Assignment.Launched process) {
+        StaleProcess(Assignment.Launched process) {
             this.process = process;
         }
 
-        boolean isCalling() {
-            return calling != null && !calling.isClosed();
+        boolean hasPendingCall() {
+            return pendingOn != null && !pendingOn.isClosed();
         }
     }
 
-    StaleProcesses(Workload work, ServerPool stations, List<Assignment.Launched> stored) {
-        this.work = work;
-        this.stations = stations;
-        stored.forEach(process -> all.add(new Leftover(process)));
+    StaleProcesses(Workload workload, ServerPool servers, List<Assignment.Launched> stored, SchedulerClock clock) {
+        this.clock = clock;
+        this.workload = workload;
+        this.servers = servers;
+        stored.forEach(process -> all.add(new StaleProcess(process)));
     }
 
     List<Assignment.Launched> list() {
@@ -49,58 +51,59 @@ final class StaleProcesses {
     }
 
     void add(Assignment.Launched process) {
-        all.add(new Leftover(process.at(System.currentTimeMillis())));
+        all.add(new StaleProcess(process.at(clock.millis())));
     }
 
-    /** Whether a call is under way that would hit a new process on this server. */
-    boolean isCalling(ServerHandle station) {
+    /** Whether a stop or a kill is in flight on this server. It would also hit a process that is launched there now. */
+    boolean hasPendingCall(ServerHandle server) {
         return all.stream()
-                .anyMatch(each -> each.isCalling() && each.process.server().equals(station.id()));
+                .anyMatch(each -> each.hasPendingCall() && each.process.server().equals(server.id()));
     }
 
-    /** Forgets what is on this server, for a caller that will clear it; false if there is nothing. */
-    boolean handOver(ServerHandle station) {
-        return all.removeIf(each -> each.process.server().equals(station.id()));
+    /** Stops tracking the processes on this server, which the caller must then kill. Returns whether there were any. */
+    boolean removeOn(ServerHandle server) {
+        return all.removeIf(each -> each.process.server().equals(server.id()));
     }
 
-    void step() {
-        all.removeIf(each -> !each.isCalling() && !remains(each));
+    void stopDue() {
+        all.removeIf(each -> !each.hasPendingCall() && !stopIfDue(each));
     }
 
-    private boolean remains(Leftover each) {
-        ServerHandle station = stations.of(each.process);
-        if (station == null || station.lacks(work, each.notedAtNanos)) {
+    /** Returns false once the process is known to be gone, or is on a server that this console cannot manage. */
+    private boolean stopIfDue(StaleProcess each) {
+        ServerHandle server = servers.of(each.process);
+        if (server == null || server.lacks(workload, each.addedAtNanos)) {
             return false;
         }
-        boolean overdue = System.currentTimeMillis() - each.process.since() > GRACE.toMillis();
-        if (station.isHealthy()
-                && (overdue || !each.told)
-                && System.nanoTime() - each.triedAtNanos >= BETWEEN_TRIES.toNanos()) {
-            each.triedAtNanos = System.nanoTime();
-            each.calling = station;
-            station.call(
+        boolean overdue = clock.millis() - each.process.since() > GRACE_PERIOD.toMillis();
+        if (server.isHealthy()
+                && (overdue || !each.signalled)
+                && clock.nanoTime() - each.triedAtNanos >= RETRY_PERIOD.toNanos()) {
+            each.triedAtNanos = clock.nanoTime();
+            each.pendingOn = server;
+            server.call(
                     launcher -> end(launcher, overdue),
                     done -> {
-                        each.calling = null;
-                        each.told = true;
+                        each.pendingOn = null;
+                        each.signalled = true;
                     },
                     failure -> {
-                        each.calling = null;
+                        each.pendingOn = null;
                         LOG.warn(
                                 "Cannot stop {} on {} yet. {}",
-                                work.job(),
-                                station.spec().key(),
+                                workload.job(),
+                                server.spec().key(),
                                 failure);
                     });
         }
         return true;
     }
 
-    private boolean end(Launcher launcher, boolean atOnce) {
-        if (atOnce) {
-            launcher.kill(work);
+    private boolean end(Launcher launcher, boolean force) {
+        if (force) {
+            launcher.kill(workload);
         } else {
-            launcher.stop(work);
+            launcher.stop(workload);
         }
         return true;
     }

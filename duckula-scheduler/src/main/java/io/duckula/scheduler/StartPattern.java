@@ -20,7 +20,7 @@ record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
     static final String KEY = "duckula.ops.starttask.pattern";
     private static final Set<ServerSpec.Type> PROCESSES = Set.of(ServerSpec.Type.SSH, ServerSpec.Type.LOCAL);
 
-    /** From the variable {@code taskpattern}, else from {@code duckula-ops.properties}. */
+    /** Reads the variable {@code taskpattern}, or {@code duckula-ops.properties} if that is not set. */
     static StartPattern resolve(Map<String, String> environment, Path conf) {
         Path file = conf.resolve("duckula-ops.properties");
         String variable = PropertiesFile.setting(environment.get("taskpattern"));
@@ -43,7 +43,7 @@ record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
                 });
     }
 
-    /** The ids of those that suit, among the declared servers. */
+    /** Returns the ids of the declared servers that match the pattern. */
     List<String> select(Collection<ServerSpec> declared) {
         List<String> suitable = declared.stream()
                 .filter(server -> types.contains(server.type()))

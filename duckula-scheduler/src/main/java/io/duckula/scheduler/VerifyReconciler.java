@@ -14,91 +14,97 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a dump's verify on its schedule. A verify takes no lock, so only its server tells when it has ended. */
 final class VerifyReconciler implements Reconciler {
-    private final JobPlacement posting;
-    private final ServerPool stations;
+    private final JobPlacement placement;
+    private final ServerPool servers;
     private final VerifyHistory results;
+    private final SchedulerClock clock;
 
-    VerifyReconciler(JobPlacement posting, ServerPool stations, VerifyHistory results) {
+    VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistory results, SchedulerClock clock) {
+        this.clock = clock;
         this.results = results;
-        this.posting = posting;
-        this.stations = stations;
+        this.placement = placement;
+        this.servers = servers;
     }
 
     @Override
-    public JobPlacement posting() {
-        return posting;
+    public JobPlacement placement() {
+        return placement;
     }
 
     @Override
-    public void keep(JobSpec job) {
+    public void reconcile(JobSpec job) {
         String schedule = job instanceof DumpSpec dump ? dump.schedules().verify() : null;
-        List<ServerHandle> allowed = stations.allowedFor(job);
-        boolean clusterKeepsTime = schedule != null && ServerPool.allSupervise(allowed);
-        followClock(schedule, clusterKeepsTime);
-        if (posting.isCalling()) {
+        List<ServerHandle> allowed = servers.allowedFor(job);
+        boolean runsAsCronJob = schedule != null && ServerPool.allSupervise(allowed);
+        advanceSchedule(schedule, runsAsCronJob);
+        if (placement.hasPendingCall()) {
             return;
         }
-        if (posting.order() != null) {
-            // A cluster would not tell when it has ended.
-            run(job, allowed.stream().filter(station -> !station.supervises()).toList(), null);
-        } else if (clusterKeepsTime) {
+        if (placement.startRequest() != null) {
+            // Clusters are left out, because their survey does not show when a verify has ended.
+            run(job, allowed.stream().filter(server -> !server.supervises()).toList(), null);
+        } else if (runsAsCronJob) {
             run(job, allowed, schedule);
         } else {
-            posting.rest();
+            placement.stop();
         }
     }
 
-    private void followClock(@Nullable String schedule, boolean clusterKeepsTime) {
-        boolean fired = posting.timetable().advance(schedule, Instant.now());
-        if (schedule == null || clusterKeepsTime) {
-            if (posting.order() != null) {
-                posting.takeUp(null);
+    private void advanceSchedule(@Nullable String schedule, boolean runsAsCronJob) {
+        boolean fired = placement.cronSchedule().advance(schedule, clock.instant());
+        if (schedule == null || runsAsCronJob) {
+            if (placement.startRequest() != null) {
+                placement.acceptStartRequest(null);
             }
-        } else if (fired && posting.order() == null) {
-            posting.takeUp(UUID.randomUUID().toString());
+        } else if (fired && placement.startRequest() == null) {
+            placement.acceptStartRequest(UUID.randomUUID().toString());
         } else if (fired) {
-            posting.leaveOut();
+            placement.logSkippedRun();
         }
     }
 
     private void run(JobSpec job, List<ServerHandle> allowed, @Nullable String cron) {
-        posting.tend(job, allowed, cron, process -> posting.isSupervised() ? releaseLives() : isAtWork(process));
-        if (posting.isVacant(cron)) {
-            posting.launch(job, allowed, cron, false);
+        placement.reconcileProcess(
+                job.placement().resources(),
+                allowed,
+                cron,
+                process -> placement.isSupervised() ? checkReleaseAlive() : checkStillRunning(process));
+        if (placement.canLaunch(cron)) {
+            placement.launch(job.placement().resources(), allowed, cron, false);
         }
     }
 
-    private boolean releaseLives() {
-        boolean gone = posting.isGone();
+    private boolean checkReleaseAlive() {
+        boolean gone = placement.isGone();
         if (gone) {
-            posting.died(true);
+            placement.crashed(true);
         } else {
-            posting.seenAlive(false);
+            placement.seenAlive(false);
         }
         return !gone;
     }
 
-    private boolean isAtWork(Launched process) {
-        if (!posting.isGone() && !posting.isOutOfReach()) {
+    private boolean checkStillRunning(Launched process) {
+        if (!placement.isGone() && !placement.isUnreachable()) {
             return true;
         }
         String began = Instant.ofEpochMilli(process.since()).truncatedTo(ChronoUnit.SECONDS) + ": ";
-        ServerHandle station = posting.station();
+        ServerHandle server = placement.server();
         Optional<VerifyHistory.Result> result = results.list().stream()
                 .filter(each -> !each.repair() && Instant.parse(each.at()).toEpochMilli() >= process.since())
                 .findFirst();
-        posting.retire();
-        posting.takeUp(null);
+        placement.retire();
+        placement.acceptStartRequest(null);
         if (result.isPresent()) {
-            posting.showOutcome(began + describe(result.get()));
-        } else if (station == null || !station.isHealthy()) {
-            posting.showOutcome(began + "Its server could no longer be reached.");
+            placement.setOutcome(began + describe(result.get()));
+        } else if (server == null || !server.isHealthy()) {
+            placement.setOutcome(began + "Its server could no longer be reached.");
         } else {
-            posting.readLog(
-                    station,
+            placement.readLog(
+                    server,
                     2,
-                    log -> posting.showOutcome(began + LogExcerpts.end(log)),
-                    failure -> posting.showOutcome(began + failure));
+                    log -> placement.setOutcome(began + LogExcerpts.end(log)),
+                    failure -> placement.setOutcome(began + failure));
         }
         return false;
     }

@@ -1,4 +1,4 @@
-/** Brings what runs into line with what should run. Internal. */
+/** Reconciles the running processes with the desired state of the jobs. Internal. */
 @NullMarked
 package io.duckula.scheduler;
 

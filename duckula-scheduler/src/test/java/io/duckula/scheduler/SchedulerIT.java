@@ -128,7 +128,7 @@ class SchedulerIT {
     }
 
     @Test
-    void aSuccessorLeavesAloneWhatFailedFinishedRunsOrIsRunByHand() {
+    void aNewLeaderRestartsNoJobThatFailedFinishedOrIsRunning() {
         apply("{kind: dump, id: d, task: t, runOn: a}");
         task("t", ", runOn: a");
         ScriptedServer.arrive(session, OTHER, null);
@@ -150,13 +150,13 @@ class SchedulerIT {
         until(() -> a().launches.size() > 3);
 
         assertThat(a().launches)
-                .extracting(launch -> launch.work().job())
+                .extracting(launch -> launch.workload().job())
                 .containsExactlyInAnyOrder(TASK, DUMP, DUMP, TASK);
         assertThat(b().launches).isEmpty();
     }
 
     @Test
-    void aClusterIsToldOnlyOfChangesAndKeepsSchedulesItself() {
+    void aReleaseIsUpgradedOnlyOnChangesAndSchedulesBecomeCronJobs() {
         ScriptedServer cluster = servers.get("k");
         task("t", ", runOn: k");
         fleet.start(TASK);
@@ -179,7 +179,7 @@ class SchedulerIT {
 
         assertThat(cluster.launches)
                 .extracting(launch ->
-                        launch.work().name() + " " + launch.resources().memoryMib() + " " + launch.schedule())
+                        launch.workload().name() + " " + launch.resources().memoryMib() + " " + launch.schedule())
                 .containsExactly(
                         "task.t 512 null",
                         "dump.d 512 0 0 * * *",
@@ -216,7 +216,7 @@ class SchedulerIT {
 
         assertThat(fleet.plan(DUMP).nextRun()).endsWith("-02-29T00:00:00Z");
         assertThat(a().launches)
-                .extracting(launch -> launch.work().name())
+                .extracting(launch -> launch.workload().name())
                 .containsExactlyInAnyOrder("dump.d", "verify.d");
     }
 

@@ -89,24 +89,27 @@ final class ScriptedServer implements Launcher {
     @Override
     public void start(Launch launch) {
         if (!crashes) {
-            boolean locks = launch.schedule() == null && launch.work().action() == Workload.Action.RUN;
+            boolean locks = launch.schedule() == null && launch.workload().action() == Workload.Action.RUN;
             lockNodes.computeIfAbsent(
-                    launch.work(),
-                    work -> locks
-                            ? arrive(session, work.job(), launch.environment().get(JobControl.LAUNCH_VARIABLE))
+                    launch.workload(),
+                    workload -> locks
+                            ? arrive(
+                                    session,
+                                    workload.job(),
+                                    launch.environment().get(JobControl.LAUNCH_VARIABLE))
                             : "/none");
         }
         launches.add(launch);
     }
 
     @Override
-    public void stop(Workload work) {
-        kill(work);
+    public void stop(Workload workload) {
+        kill(workload);
     }
 
     @Override
-    public void kill(Workload work) {
-        Optional.ofNullable(lockNodes.remove(work)).ifPresent(this::release);
+    public void kill(Workload workload) {
+        Optional.ofNullable(lockNodes.remove(workload)).ifPresent(this::release);
     }
 
     private void release(String node) {
@@ -114,8 +117,8 @@ final class ScriptedServer implements Launcher {
     }
 
     @Override
-    public String log(Workload work, int lines) {
-        return work.action() == Workload.Action.RUN ? "no Java here\n" : "a line that is not the result\n";
+    public String log(Workload workload, int lines) {
+        return workload.action() == Workload.Action.RUN ? "no Java here\n" : "a line that is not the result\n";
     }
 
     @Override

@@ -6,14 +6,14 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order to start a process.
+ * A request to start a process.
  *
- * @param environment the variables that lead it to ZooKeeper, and by which the scheduler knows it
+ * @param environment the variables with ZooKeeper's address and the launch's id
  * @param secrets further variables, which must reach no command line, log or file that others can read
  * @param schedule a cron expression in UTC, given only to a launcher that {@link Launcher#supervises}; null to start now
  */
 public record Launch(
-        Workload work,
+        Workload workload,
         Resources resources,
         Map<String, String> environment,
         Map<String, String> secrets,
@@ -23,7 +23,7 @@ public record Launch(
         return "-Xmx" + resources.heapMib() + "m";
     }
 
-    /** The environment, with the heap's limit among the JVM's options. The map is the caller's. */
+    /** The environment, with the heap's limit among the JVM's options. The caller may modify the map. */
     public Map<String, String> environmentWithHeap() {
         Map<String, String> all = new TreeMap<>(environment);
         all.merge("DUCKULA_JAVA_OPTS", heapOption(), (given, heap) -> given + " " + heap);
@@ -32,6 +32,6 @@ public record Launch(
 
     @Override
     public String toString() {
-        return work.toString();
+        return workload.toString();
     }
 }

@@ -2,7 +2,7 @@ package io.duckula.scheduler.launch;
 
 import io.duckula.plugin.Code;
 
-/** The codes of what keeps a server from running jobs. */
+/** The error codes for a server that cannot run jobs. */
 public final class LaunchCodes {
     public static final Code SETUP = Code.of("server-setup");
     public static final Code UNREACHABLE = Code.of("server-unreachable");

@@ -10,14 +10,14 @@ import java.util.Set;
  * Starts and stops processes on one server. They outlive the console, and any console can find them again, so a launcher
  * remembers nothing about them itself.
  *
- * <p>Safe from any thread. Every call ends in bounded time. It throws {@link RetriableException} if the server cannot be
+ * <p>Thread-safe. Every call ends in bounded time. It throws {@link RetriableException} if the server cannot be
  * reached, and {@link FatalException} if an operator must act.
  */
 public interface Launcher extends AutoCloseable {
     /**
-     * What a server has now.
+     * What is running on a server at one moment.
      *
-     * @param alive the works whose process or release exists, frozen ones included
+     * @param alive the workloads whose process or release exists, frozen ones included
      */
     record Survey(Set<Workload> alive, OptionalLong freeMemoryMib) {}
 
@@ -27,19 +27,19 @@ public interface Launcher extends AutoCloseable {
     /** Fails unless the server can run jobs. */
     Survey survey();
 
-    /** Returns once the process exists. One that is alive already is left alone, unless the launcher supervises. */
+    /** Returns once the process exists. A running process is left alone, but a cluster upgrades its release. */
     void start(Launch launch);
 
     /** Asks the process to stop cleanly, without waiting. Does nothing if there is none. */
-    void stop(Workload work);
+    void stop(Workload workload);
 
     /** Ends the process at once, even a frozen one. Does nothing if there is none. */
-    void kill(Workload work);
+    void kill(Workload workload);
 
     /** The end of the log of the current or last process; empty if there is none. */
-    String log(Workload work, int lines);
+    String log(Workload workload, int lines);
 
-    /** Whether the server itself restarts jobs and keeps their schedules. Starting again then upgrades. */
+    /** Whether the server restarts jobs and runs their schedules itself, as Kubernetes does. */
     default boolean supervises() {
         return false;
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What one launched process does. A server runs at most one process for each work. */
+/** What one launched process does. A server runs at most one process for each workload. */
 public record Workload(SpecKey job, Action action) {
     /** The command that the process runs. */
     public enum Action {
@@ -30,24 +30,24 @@ public record Workload(SpecKey job, Action action) {
         return action == Action.RUN ? job.kind().label() : "verify";
     }
 
-    /** One word that tells it from every other work, such as {@code task.users}. */
+    /** A unique name without spaces, such as {@code task.users}. */
     public String name() {
         return label() + "." + job.id();
     }
 
-    /** The work of a {@link #name}; empty for any other text. */
+    /** Parses a {@link #name}; empty for any other text. */
     public static Optional<Workload> named(String name) {
         int dot = name.indexOf('.');
         return dot < 0 ? Optional.empty() : labelled(name.substring(0, dot), name.substring(dot + 1));
     }
 
-    /** The work with this {@link #label} and id; empty if these are none of this duckula's. */
+    /** Returns the workload with this {@link #label} and id; empty if the label is unknown or the id is invalid. */
     public static Optional<Workload> labelled(String label, String id) {
         try {
             return Stream.concat(
                             Stream.of(Kind.values()).filter(Kind::isJob).map(kind -> run(new SpecKey(kind, id))),
                             Stream.of(new Workload(new SpecKey(Kind.DUMP, id), Action.VERIFY)))
-                    .filter(work -> work.label().equals(label))
+                    .filter(workload -> workload.label().equals(label))
                     .findFirst();
         } catch (InvalidInputException notAnId) {
             return Optional.empty();

@@ -26,7 +26,7 @@ final class ChartValues {
     private ChartValues() {}
 
     /**
-     * The values as JSON. They hold those of the launch's secrets that no existing Secret has.
+     * Returns the values as JSON. A secret is included only if no existing Secret holds it.
      *
      * @param plugins the path of each jar under {@code plugins}, and its content in Base64
      * @param references for each secret variable that an existing Secret has, the name of that Secret
@@ -80,14 +80,14 @@ final class ChartValues {
     }
 
     private static Map<String, String> job(Launch launch) {
-        Workload work = launch.work();
+        Workload workload = launch.workload();
         return Map.of(
                 "kind",
-                work.job().kind().label(),
+                workload.job().kind().label(),
                 "id",
-                work.job().id(),
+                workload.job().id(),
                 "action",
-                work.action().name().toLowerCase(Locale.ROOT),
+                workload.action().name().toLowerCase(Locale.ROOT),
                 "schedule",
                 withSundayAsZero(Objects.toString(launch.schedule(), "")),
                 "timeZone",

@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Calls helm and kubectl on one cluster, without a shell and with a time limit. Safe from any thread. */
+/** Calls helm and kubectl on one cluster, without a shell and with a time limit. Thread-safe. */
 final class ClusterTools {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterTools.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(90);
     private static final int MAX_ERROR_CHARACTERS = 1_000;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Both programs exit with 1 whatever went wrong, so only their words tell an outage from a refusal. */
+    /** Both programs exit with 1 whatever went wrong, so only the message tells an outage from a rejected request. */
     private static final Pattern OUTAGE = Pattern.compile(
             "(?i)connection refused|was refused|connection reset|no such host"
                     + "|no route to host|network is unreachable|i/o timeout|handshake timeout|timed out|deadline exceeded|\\bEOF\\b"
@@ -56,7 +56,7 @@ final class ClusterTools {
         this.folder = folder;
     }
 
-    /** Runs helm, whose failure is the caller's to judge. The input reaches no file and no command line. */
+    /** Runs helm, and leaves the exit code to the caller. The input reaches no file and no command line. */
     Outcome tryHelm(String input, List<String> arguments) {
         return run("helm", command(cluster.helm(), "--kube-context", arguments), input);
     }
@@ -65,7 +65,7 @@ final class ClusterTools {
         return require(purpose, tryHelm("", List.of(arguments)));
     }
 
-    /** Runs kubectl, whose failure is the caller's to judge. */
+    /** Runs kubectl, and leaves the exit code to the caller. */
     Outcome tryKubectl(String... arguments) {
         return run("kubectl", command(cluster.kubectl(), "--context", List.of(arguments)), "");
     }
@@ -79,7 +79,7 @@ final class ClusterTools {
         if (outcome.exitCode() == 0) {
             return outcome.output();
         }
-        // What comes before the verdict is warnings and the log of the client's own retries.
+        // The client's warnings and retry logs come before the actual error, and are dropped.
         String error =
                 outcome.error().replaceAll("(?m)^[EWI]\\d{4} .*$", "").strip().replaceAll("\\s+", " ");
         String problem = "Cannot " + purpose + " on server " + server + ": "

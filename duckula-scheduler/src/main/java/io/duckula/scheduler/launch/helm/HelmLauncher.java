@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs each work as a release of the chart duckula-job. Kubernetes restarts the pods and keeps the schedules. */
+/** Runs each workload as a release of the chart duckula-job. Kubernetes restarts the pods and runs the schedules. */
 public final class HelmLauncher implements Launcher {
     private static final Pattern HELM_VERSION = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})\\S*");
     private static final String INSTANCE_LABEL = "app.kubernetes.io/instance=";
@@ -41,7 +41,7 @@ public final class HelmLauncher implements Launcher {
     /** Names the Secret from which the console itself has its key. The chart duckula-console sets it. */
     private static final String KEY_SECRET = "DUCKULA_KEY_SECRET";
 
-    /** Longer than any call of ours is allowed to take. */
+    /** This is longer than the timeout of any of our Helm calls. */
     private static final Duration ABANDONED_AFTER = Duration.ofMinutes(3);
 
     private static final int MAX_LOG_BYTES = 4 << 20;
@@ -113,12 +113,12 @@ public final class HelmLauncher implements Launcher {
         tools.require("check the permissions", answer);
     }
 
-    /** It asks for the workloads rather than the releases, so one that somebody has deleted is started again. */
+    /** Lists Kubernetes objects rather than Helm releases, so that an object that someone has deleted is recreated. */
     @Override
     public Survey survey() {
         Set<Workload> alive = new HashSet<>();
-        for (JsonNode workload : list("deployments,jobs,cronjobs", "duckula.io/owner=" + names.owner())) {
-            JsonNode annotations = workload.at("/metadata/annotations");
+        for (JsonNode resource : list("deployments,jobs,cronjobs", "duckula.io/owner=" + names.owner())) {
+            JsonNode annotations = resource.at("/metadata/annotations");
             String action = annotations.path("duckula.io/action").asText();
             Workload.labelled(
                             action.equals("run")
@@ -133,18 +133,21 @@ public final class HelmLauncher implements Launcher {
     /** Returns once the cluster has accepted the release. Pods are replaced only if something has changed. */
     @Override
     public void start(Launch launch) {
-        Workload work = launch.work();
+        Workload workload = launch.workload();
         Map<String, String> plugins = cluster.sendPlugins() ? PluginJars.encode(server, installation, specs) : Map.of();
         String values = ChartValues.of(launch, cluster, storage(), names.owner(), plugins, references(launch));
-        Outcome outcome = upgrade(work, values);
+        Outcome outcome = upgrade(workload, values);
         if (outcome.exitCode() != 0 && outcome.error().contains("another operation")) {
-            removeAbandoned(work);
-            outcome = upgrade(work, values);
+            removeAbandoned(workload);
+            outcome = upgrade(workload, values);
         }
-        tools.require("start " + work.job(), outcome);
+        tools.require("start " + workload.job(), outcome);
     }
 
-    /** Only an entry with the very same value counts, since a Secret of that name in another namespace may be another's. */
+    /**
+     * Finds the existing Secrets that already hold the secret variables. The value must match, because a Secret of the
+     * same name in this namespace may belong to another installation.
+     */
     private Map<String, String> references(Launch launch) {
         List<String> candidates = new ArrayList<>(cluster.secrets());
         Optional.ofNullable(PropertiesFile.setting(System.getenv(KEY_SECRET))).ifPresent(candidates::add);
@@ -164,10 +167,10 @@ public final class HelmLauncher implements Launcher {
         return references;
     }
 
-    private Outcome upgrade(Workload work, String values) {
+    private Outcome upgrade(Workload workload, String values) {
         Path chart = installation.home().resolve("k8s/duckula-job");
-        List<String> arguments =
-                new ArrayList<>(List.of("upgrade", "--install", names.of(work), chart.toString(), "--history-max=3"));
+        List<String> arguments = new ArrayList<>(
+                List.of("upgrade", "--install", names.of(workload), chart.toString(), "--history-max=3"));
         if (cluster.valuesFile() != null) {
             // Helm splits this option at commas unless they are quoted as in CSV.
             arguments.add("--values=\""
@@ -177,43 +180,43 @@ public final class HelmLauncher implements Launcher {
         return tools.tryHelm(values, arguments);
     }
 
-    /** A Helm that is killed leaves its release marked as being changed, and would refuse it for ever. */
-    private void removeAbandoned(Workload work) {
-        JsonNode last = tools.parse(
-                        tools.helm("read a release's history", "history", names.of(work), "--max=1", "--output=json"))
+    /** A killed Helm leaves its release pending, and every later upgrade of it is refused until it is uninstalled. */
+    private void removeAbandoned(Workload workload) {
+        JsonNode last = tools.parse(tools.helm(
+                        "read a release's history", "history", names.of(workload), "--max=1", "--output=json"))
                 .path(0);
         OffsetDateTime began = OffsetDateTime.parse(last.path("updated").asText());
         if (began.plus(ABANDONED_AFTER).toInstant().isAfter(Instant.now())) {
             throw new RetriableException(
                     LaunchCodes.CLUSTER_BUSY,
-                    "The release " + names.of(work) + " on server " + server + " is being changed by another Helm.",
+                    "The release " + names.of(workload) + " on server " + server + " is being changed by another Helm.",
                     "Wait; after " + ABANDONED_AFTER.toMinutes() + " minutes it is installed afresh.");
         }
-        stop(work);
+        stop(workload);
     }
 
     @Override
-    public void stop(Workload work) {
-        tools.helm("stop " + work.job(), "uninstall", names.of(work), "--ignore-not-found");
+    public void stop(Workload workload) {
+        tools.helm("stop " + workload.job(), "uninstall", names.of(workload), "--ignore-not-found");
     }
 
     @Override
-    public void kill(Workload work) {
-        stop(work);
+    public void kill(Workload workload) {
+        stop(workload);
         tools.kubectl(
-                "end the pods of " + work.job(),
+                "end the pods of " + workload.job(),
                 "delete",
                 "pods",
-                "--selector=" + INSTANCE_LABEL + names.of(work),
+                "--selector=" + INSTANCE_LABEL + names.of(workload),
                 "--now",
                 "--wait=false");
     }
 
-    /** The log of the newest pod; of one that has not started, what it waits for. */
+    /** Returns the log of the newest pod or, if that pod is pending, the reason. */
     @Override
-    public String log(Workload work, int lines) {
+    public String log(Workload workload, int lines) {
         JsonNode pod = null;
-        for (JsonNode candidate : list("pods", INSTANCE_LABEL + names.of(work))) {
+        for (JsonNode candidate : list("pods", INSTANCE_LABEL + names.of(workload))) {
             if (pod == null || creation(candidate).compareTo(creation(pod)) > 0) {
                 pod = candidate;
             }
@@ -227,7 +230,7 @@ public final class HelmLauncher implements Launcher {
             return ("The pod " + name + " has not started. " + String.join(" ", reasons)).strip() + "\n";
         }
         return tools.kubectl(
-                "fetch the log of " + work.job(),
+                "fetch the log of " + workload.job(),
                 "logs",
                 name,
                 "--container=job",
@@ -235,7 +238,7 @@ public final class HelmLauncher implements Launcher {
                 "--limit-bytes=" + MAX_LOG_BYTES);
     }
 
-    /** ISO text in UTC, which sorts as time does. */
+    /** The timestamp is ISO text in UTC, so it sorts chronologically. */
     private static String creation(JsonNode object) {
         return object.at("/metadata/creationTimestamp").asText();
     }

@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /**
  * Names the releases of one server. Kubernetes allows far fewer characters than an id, so a name is as much of the id as
- * fits, for people, and then a hash that tells works, servers and installations apart. Running releases are found by
+ * fits, for people, and then a hash that tells workloads, servers and installations apart. Running releases are found by
  * these names, so they must never change.
  *
  * @param root the installation's root in ZooKeeper
@@ -22,11 +22,12 @@ record ReleaseNames(String root, String server) {
         return hash(root + "\n" + server);
     }
 
-    String of(Workload work) {
-        String hash =
-                hash(String.join("\n", root, server, work.label(), work.job().id()));
-        String readable =
-                (work.label() + "-" + work.job().id()).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    String of(Workload workload) {
+        String hash = hash(
+                String.join("\n", root, server, workload.label(), workload.job().id()));
+        String readable = (workload.label() + "-" + workload.job().id())
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[^a-z0-9]+", "-");
         String cut = readable.substring(0, Math.min(readable.length(), MAX_LENGTH - hash.length() - 1));
         return cut + (cut.endsWith("-") ? "" : "-") + hash;
     }

@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A process that outlives whoever starts it, and is found again through a pid file. The file also tells when the process
- * began, so another one that is later given the same pid is never taken for it.
+ * A process that outlives its parent, and is found again through a pid file. The file also records the start time, so a
+ * process that later reuses the pid is never mistaken for it.
  */
 public final class DetachedProcess {
     private static final StoredJson<Identity> STORED = new StoredJson<>(Identity.class, 1);
@@ -31,7 +31,7 @@ public final class DetachedProcess {
     private static final int START_TIME_AFTER_NAME = 19;
     private static final Duration KILL_WAIT = Duration.ofSeconds(10);
 
-    /** Each step replaces the shell, so the pid stays. Without setsid, as on macOS, the terminal's signals are ignored. */
+    /** Each exec keeps the pid. Where setsid is missing, as on macOS, the terminal's signals are ignored instead. */
     private static final String DETACH = """
             if command -v setsid >/dev/null; then exec setsid "$@"; fi
             trap '' INT HUP
@@ -52,8 +52,8 @@ public final class DetachedProcess {
         command.addAll(builder.command());
         try {
             Files.createDirectories(log.getParent());
-            // Made first, so that no process is started that cannot be recorded.
-            Path draft = Files.createTempFile(Files.createDirectories(pidFile.getParent()), "pid", ".tmp");
+            // The file is created first, so that no process is started whose pid cannot be recorded.
+            Path temporary = Files.createTempFile(Files.createDirectories(pidFile.getParent()), "pid", ".tmp");
             try {
                 builder.environment().put(LogFile.VARIABLE, log.toString());
                 Process process = builder.command(command)
@@ -62,12 +62,12 @@ public final class DetachedProcess {
                         .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                         .start();
                 Files.write(
-                        draft,
+                        temporary,
                         STORED.write(new Identity(
                                 process.pid(), began(process.toHandle()).orElse(""))));
-                Files.move(draft, pidFile, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(temporary, pidFile, StandardCopyOption.ATOMIC_MOVE);
             } finally {
-                Files.deleteIfExists(draft);
+                Files.deleteIfExists(temporary);
             }
         } catch (IOException e) {
             throw new FatalException(
@@ -119,8 +119,8 @@ public final class DetachedProcess {
     }
 
     /**
-     * Empty for a process that has ended. Linux is asked directly, since the JDK's start time moves when the clock is set,
-     * and it takes a process that nobody has reaped for alive.
+     * Returns the start time, or empty if the process has ended. On Linux it is read from /proc, because the JDK's
+     * value shifts when the clock is set, and the JDK reports a zombie as alive.
      */
     private static Optional<String> began(ProcessHandle process) {
         Path boot = PROC.resolve("sys/kernel/random/boot_id");

@@ -60,7 +60,7 @@ public final class LocalLauncher implements Launcher {
             for (Path file : files.filter(file -> file.toString().endsWith(PID)).toList()) {
                 String name = file.getFileName().toString();
                 Workload.named(name.substring(0, name.length() - PID.length()))
-                        .filter(work -> process(work).find().isPresent())
+                        .filter(workload -> process(workload).find().isPresent())
                         .ifPresent(alive::add);
             }
         } catch (IOException e) {
@@ -75,20 +75,20 @@ public final class LocalLauncher implements Launcher {
 
     @Override
     public synchronized void start(Launch launch) {
-        DetachedProcess process = process(launch.work());
+        DetachedProcess process = process(launch.workload());
         if (process.find().isPresent()) {
             return;
         }
         ProcessBuilder builder = command(
-                installation, launch.work().arguments(), launch.resources().heapMib());
+                installation, launch.workload().arguments(), launch.resources().heapMib());
         builder.environment().putAll(launch.environment());
         builder.environment().putAll(launch.secrets());
-        LogFile log = logFile(launch.work());
+        LogFile log = logFile(launch.workload());
         log.trim();
         process.start(builder, log.path());
     }
 
-    /** Without the console's own settings, and without ports that only one process can have. */
+    /** Builds the command. It inherits the environment, except for the console's settings and fixed ports. */
     static ProcessBuilder command(Installation installation, List<String> arguments, int heapMib) {
         List<String> command = new ArrayList<>(List.of(script(installation).toString()));
         command.addAll(arguments);
@@ -105,7 +105,7 @@ public final class LocalLauncher implements Launcher {
         return builder;
     }
 
-    /** Ends at once every job that was launched on this machine with this installation's data folder. */
+    /** Kills every job that was launched on this machine with this installation's data folder. */
     public static void killAll(Installation installation) {
         Path folder = installation.data().resolve(PID_FOLDER);
         try (Stream<Path> files = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
@@ -121,18 +121,18 @@ public final class LocalLauncher implements Launcher {
     }
 
     @Override
-    public void stop(Workload work) {
-        process(work).stop();
+    public void stop(Workload workload) {
+        process(workload).stop();
     }
 
     @Override
-    public void kill(Workload work) {
-        process(work).kill();
+    public void kill(Workload workload) {
+        process(workload).kill();
     }
 
     @Override
-    public String log(Workload work, int lines) {
-        return logFile(work).tail(lines);
+    public String log(Workload workload, int lines) {
+        return logFile(workload).tail(lines);
     }
 
     @Override
@@ -155,13 +155,13 @@ public final class LocalLauncher implements Launcher {
         return installation.data().resolve(PID_FOLDER).resolve(server);
     }
 
-    private DetachedProcess process(Workload work) {
-        return new DetachedProcess(pidFolder().resolve(work.name() + PID));
+    private DetachedProcess process(Workload workload) {
+        return new DetachedProcess(pidFolder().resolve(workload.name() + PID));
     }
 
-    private LogFile logFile(Workload work) {
+    private LogFile logFile(Workload workload) {
         return new LogFile(installation
                 .data()
-                .resolve(Path.of("logs", work.label(), work.job().id(), server + ".log")));
+                .resolve(Path.of("logs", workload.label(), workload.job().id(), server + ".log")));
     }
 }

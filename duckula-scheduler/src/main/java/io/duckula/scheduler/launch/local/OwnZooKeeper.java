@@ -34,7 +34,7 @@ public final class OwnZooKeeper {
     private static final int PROBE_MILLIS = 2000;
     private static final int LOG_LINES = 10;
 
-    /** Below the ports that systems give to outgoing connections, so that it is still free after a restart. */
+    /** The range lies below the ephemeral ports, so that the port is still free after a restart. */
     private static final int LOWEST_PORT = 20_000;
 
     private static final int PORTS = 10_000;
@@ -104,7 +104,7 @@ public final class OwnZooKeeper {
     }
 
     private void launch() throws IOException {
-        // Jobs that still run know the earlier port.
+        // The earlier port is preferred, because running jobs still use it.
         int port = storedPort();
         for (int tries = 0; tries < PORTS && (port == 0 || !isFree(port)); tries++) {
             port = LOWEST_PORT + new SecureRandom().nextInt(PORTS);
@@ -129,7 +129,7 @@ public final class OwnZooKeeper {
         }
     }
 
-    /** Ends it, and keeps its data. False if it was not running. */
+    /** Stops it, and keeps its data. Returns false if it was not running. */
     public boolean stop() {
         if (process.find().isEmpty()) {
             return false;
@@ -141,7 +141,7 @@ public final class OwnZooKeeper {
         return true;
     }
 
-    /** Becomes the server, in the process that {@link #start} has launched. */
+    /** Runs the server. It is called in the process that {@link #start} has launched. */
     public void serve() {
         QuorumPeerMain.main(new String[] {settings().toString()});
     }
@@ -150,7 +150,7 @@ public final class OwnZooKeeper {
         return folder.resolve("zoo.cfg");
     }
 
-    /** 0 if there is none. */
+    /** Returns 0 if it has never been started. */
     private int storedPort() {
         String port = PropertiesFile.read(settings()).get("clientPort");
         return port != null && port.matches("[1-5]?[0-9]{1,4}") ? Integer.parseInt(port) : 0;

@@ -10,27 +10,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names a server's containers so that the work can be read back: {@code duckula-OWNER-task-users}, or
+ * Names a server's containers so that the workload can be read back: {@code duckula-OWNER-task-users}, or
  * {@code duckula-OWNER-task.HEX} for an id with characters that the engines refuse.
  *
- * @param owner tells the servers apart that share an engine
+ * @param owner distinguishes the servers that share one container engine
  */
 record ContainerNames(String owner) {
     private static final Pattern PLAIN = Pattern.compile("[\\w.-]+");
     private static final Pattern NAME = Pattern.compile("duckula-(\\w+)-([a-z]+)(?:-(.+)|\\.((?:[0-9a-f]{2})+))");
 
-    /** A user's directory is what identifies a server on its machine. */
+    /** On one host, a server is identified by its user and its directory. */
     static ContainerNames of(String user, String directory) {
         return new ContainerNames(Sha256.hex(user + ":" + directory, 4));
     }
 
-    String name(Workload work) {
-        String id = work.job().id();
-        return "duckula-" + owner + "-" + work.label()
+    String name(Workload workload) {
+        String id = workload.job().id();
+        return "duckula-" + owner + "-" + workload.label()
                 + (PLAIN.matcher(id).matches() ? "-" + id : "." + HexFormat.of().formatHex(id.getBytes(UTF_8)));
     }
 
-    Optional<Workload> work(String name) {
+    Optional<Workload> workload(String name) {
         Matcher parts = NAME.matcher(name);
         if (!parts.matches() || !parts.group(1).equals(owner)) {
             return Optional.empty();

@@ -24,7 +24,7 @@ public final class DockerLauncher implements Launcher {
     private static final Duration PULL_TIMEOUT = Duration.ofMinutes(30);
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
 
-    private final RemoteHost machine;
+    private final RemoteHost host;
     private final Containers containers;
     private final ContainerNames names;
     private final Installation installation;
@@ -32,18 +32,18 @@ public final class DockerLauncher implements Launcher {
 
     /** Connects when first needed. */
     public DockerLauncher(ServerSpec server, Installation installation, SpecStore specs) {
-        this.machine = new RemoteHost(server, "containers.sh");
-        this.containers = requireNonNull(machine.access().containers());
-        this.names = ContainerNames.of(machine.access().login().user(), machine.directory());
+        this.host = new RemoteHost(server, "containers.sh");
+        this.containers = requireNonNull(host.access().containers());
+        this.names = ContainerNames.of(host.access().login().user(), host.directory());
         this.installation = installation;
         this.specs = specs;
     }
 
     @Override
     public List<String> initialise() {
-        String engine = machine.run(script().call("describe_engine"), "ask the engine", RemoteHost.SLOW);
-        Rollout rollout = new Rollout(machine, () -> script().call("enter"));
-        String image = machine.run(script().call("fetch_image", containers.image()), "pull the image", PULL_TIMEOUT);
+        String engine = host.run(script().call("describe_engine"), "ask the engine", RemoteHost.SLOW);
+        Rollout rollout = new Rollout(host, () -> script().call("enter"));
+        String image = host.run(script().call("fetch_image", containers.image()), "pull the image", PULL_TIMEOUT);
         List<String> report = new ArrayList<>(List.of(
                 "Found " + engine.strip() + ".",
                 (image.strip().equals("pulled") ? "Pulled" : "Found") + " the image " + containers.image() + "."));
@@ -53,7 +53,7 @@ public final class DockerLauncher implements Launcher {
 
     @Override
     public Survey survey() {
-        return machine.survey(script(), names::work);
+        return host.survey(script(), names::workload);
     }
 
     @Override
@@ -62,7 +62,7 @@ public final class DockerLauncher implements Launcher {
         Map<String, String> variables = launch.environmentWithHeap();
         variables.putAll(launch.secrets());
 
-        List<String> arguments = new ArrayList<>(List.of(names.name(launch.work()), containers.image()));
+        List<String> arguments = new ArrayList<>(List.of(names.name(launch.workload()), containers.image()));
         arguments.add("--network=" + containers.network());
         arguments.add("--memory=" + resources.memoryMib() + "m");
         if (resources.millicores() != null) {
@@ -72,34 +72,34 @@ public final class DockerLauncher implements Launcher {
         variables.keySet().forEach(name -> arguments.add("--env=" + name));
         arguments.addAll(containers.runOptions());
         arguments.add(containers.image());
-        arguments.addAll(launch.work().arguments());
+        arguments.addAll(launch.workload().arguments());
         ShellScript script =
                 script().call("enter_initialised").variables(variables).call("start", arguments);
-        machine.run(script, "start " + launch.work().job(), START_TIMEOUT);
+        host.run(script, "start " + launch.workload().job(), START_TIMEOUT);
     }
 
     @Override
-    public void stop(Workload work) {
-        machine.run(script().call("signal", names.name(work), "TERM"), "stop " + work.job(), RemoteHost.QUICK);
+    public void stop(Workload workload) {
+        host.run(script().call("signal", names.name(workload), "TERM"), "stop " + workload.job(), RemoteHost.QUICK);
     }
 
     @Override
-    public void kill(Workload work) {
-        machine.run(script().call("kill_at_once", names.name(work)), "kill " + work.job(), RemoteHost.QUICK);
+    public void kill(Workload workload) {
+        host.run(script().call("kill_at_once", names.name(workload)), "kill " + workload.job(), RemoteHost.QUICK);
     }
 
     @Override
-    public String log(Workload work, int lines) {
-        ShellScript script = script().call("log", names.name(work), String.valueOf(Math.max(0, lines)));
-        return machine.run(script, "read the log of " + work.job(), RemoteHost.QUICK);
+    public String log(Workload workload, int lines) {
+        ShellScript script = script().call("log", names.name(workload), String.valueOf(Math.max(0, lines)));
+        return host.run(script, "read the log of " + workload.job(), RemoteHost.QUICK);
     }
 
     @Override
     public void close() {
-        machine.close();
+        host.close();
     }
 
     private ShellScript script() {
-        return machine.script().call("use_engine", containers.engine(), names.owner());
+        return host.script().call("use_engine", containers.engine(), names.owner());
     }
 }

@@ -53,7 +53,7 @@ final class Release {
         }
     }
 
-    /** All that a job needs but Java. */
+    /** Returns everything that a job needs, except Java. */
     static Release whole(Installation installation, SpecStore specs) {
         Path home = installation.home();
         if (!Files.isRegularFile(home.resolve("bin/duckula"))) {
@@ -68,12 +68,12 @@ final class Release {
         return release;
     }
 
-    /** What an image lacks: the settings and the user's plugins. */
+    /** Returns what an image lacks: the settings and the user's plugins. */
     static Release additions(Installation installation, SpecStore specs) {
         return new Release(installation, specs, false);
     }
 
-    /** By their paths in the release. */
+    /** Returns the files, keyed by their paths in the release. */
     SortedMap<String, Content> files() {
         return Collections.unmodifiableSortedMap(files);
     }

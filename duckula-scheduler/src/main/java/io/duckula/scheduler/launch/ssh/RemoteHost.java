@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A server's directory, and the way to run the functions of server.sh on it. */
+/** Runs the shell functions of server.sh in a server's directory, over SSH. */
 final class RemoteHost implements AutoCloseable {
     static final Duration QUICK = Duration.ofSeconds(30);
     static final Duration SLOW = Duration.ofMinutes(5);
@@ -43,7 +43,7 @@ final class RemoteHost implements AutoCloseable {
         return access;
     }
 
-    /** The default is the server's own, since several servers may share a home folder. */
+    /** The default includes the id, because several servers may share a home folder. */
     String directory() {
         return requireNonNullElse(access.directory(), "duckula-servers/" + id);
     }
@@ -60,7 +60,7 @@ final class RemoteHost implements AutoCloseable {
         connection.upload(files, folder);
     }
 
-    /** Runs the function {@code survey}; {@code reader} finds the work in each name that it prints. */
+    /** Runs the function {@code survey}; {@code reader} parses each name that it prints into a workload. */
     Survey survey(ShellScript script, Function<String, Optional<Workload>> reader) {
         List<String> lines = run(script.call("enter_initialised").call("survey"), "list the jobs", QUICK)
                 .lines()

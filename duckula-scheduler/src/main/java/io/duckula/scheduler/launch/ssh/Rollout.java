@@ -17,15 +17,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Brings a release to a server. It is assembled beside the current one, from that one's files where they are equal, is
- * checked, and takes over by one rename. So a failure at any point leaves the server as it was.
+ * Installs a release on a server. The release is staged beside the current one, reusing unchanged files, then verified,
+ * and activated by an atomic rename. A failure at any point therefore leaves the server as it was.
  */
 final class Rollout {
     private static final Pattern LISTED = Pattern.compile("(?s)([0-9a-f]{64}) [ *]\\./(.+)");
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private final RemoteHost machine;
+    private final RemoteHost host;
     private final Supplier<ShellScript> scripts;
     private final String directory;
 
@@ -34,19 +34,19 @@ final class Rollout {
      *
      * @param scripts gives the start of each script that runs inside the directory
      */
-    Rollout(RemoteHost machine, Supplier<ShellScript> scripts) {
-        this.machine = machine;
+    Rollout(RemoteHost host, Supplier<ShellScript> scripts) {
+        this.host = host;
         this.scripts = scripts;
-        this.directory = machine.run(machine.script().call("claim"), "prepare the directory", RemoteHost.QUICK)
+        this.directory = host.run(host.script().call("claim"), "prepare the directory", RemoteHost.QUICK)
                 .strip();
     }
 
     /**
      * Returns a line for each thing done.
      *
-     * @param trials the functions that a new release must pass before it takes over
+     * @param checks the shell functions that must succeed before a new release is activated
      */
-    List<String> deliver(Release release, String... trials) {
+    List<String> deliver(Release release, String... checks) {
         Map<String, String> present = listCurrent();
         Map<String, String> wanted = release.files().entrySet().stream()
                 .collect(Collectors.toMap(
@@ -55,7 +55,7 @@ final class Rollout {
         report.add(
                 !present.isEmpty() && present.equals(wanted)
                         ? "All " + wanted.size() + " files in " + directory + " are up to date."
-                        : replace(release, present, trials));
+                        : replace(release, present, checks));
         run(scripts.get().call("prune"), "remove old releases")
                 .lines()
                 .map(line -> line.startsWith("kept ")
@@ -66,7 +66,7 @@ final class Rollout {
         return report;
     }
 
-    /** Checksums by path, as the files are now, so that one that was damaged is sent again. */
+    /** Computes the checksum of each installed file afresh, so that a damaged file is uploaded again. */
     private Map<String, String> listCurrent() {
         return run(scripts.get().call("list_current"), "list the files")
                 .lines()
@@ -75,7 +75,7 @@ final class Rollout {
                 .collect(Collectors.toMap(line -> line.group(2), line -> line.group(1)));
     }
 
-    private String replace(Release release, Map<String, String> present, String... trials) {
+    private String replace(Release release, Map<String, String> present, String... checks) {
         Map<String, String> reusable = new HashMap<>();
         present.forEach((path, checksum) -> reusable.put(checksum, path));
         Map<String, Content> missing = new TreeMap<>();
@@ -86,7 +86,7 @@ final class Rollout {
         String stage =
                 run(scripts.get().call("new_stage"), "prepare the upload").strip();
         if (!missing.isEmpty()) {
-            machine.upload(
+            host.upload(
                     missing.values().stream().collect(Collectors.toMap(Content::checksum, Content::source)),
                     directory + "/" + stage + "/files");
         }
@@ -95,7 +95,7 @@ final class Rollout {
         reusable.forEach((checksum, path) -> script.call("reuse", checksum, path));
         release.files().forEach((path, content) -> script.call("place", content.checksum(), path));
         script.call("seal");
-        List.of(trials).forEach(script::call);
+        List.of(checks).forEach(script::call);
         run(script.call("publish", name), "install the release");
         return String.format(
                 Locale.ROOT,
@@ -108,6 +108,6 @@ final class Rollout {
     }
 
     private String run(ShellScript script, String purpose) {
-        return machine.run(script, purpose, RemoteHost.SLOW);
+        return host.run(script, purpose, RemoteHost.SLOW);
     }
 }

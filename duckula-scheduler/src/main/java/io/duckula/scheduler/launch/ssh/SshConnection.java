@@ -24,15 +24,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs scripts on a server and uploads to it, over one session that is opened again when lost. Safe from any thread. */
+/** Runs scripts on a server and uploads to it, over one session that is opened again when lost. Thread-safe. */
 final class SshConnection implements AutoCloseable {
-    /** The user's own shell may be of any kind, and gets only these words. */
+    /** The login shell may be of any kind, so it is only asked to start a POSIX shell. */
     private static final String SHELL = "sh -s";
 
     /** Marks the end of whatever the user's start-up files print. */
     private static final String BEGIN = "--- duckula ---\n";
 
-    /** The status with which server.sh refuses. */
+    /** The exit status with which server.sh reports an error that an operator must fix. */
     private static final int REFUSED = 78;
 
     /** OpenSSH allows ten by default. */
@@ -46,11 +46,12 @@ final class SshConnection implements AutoCloseable {
     private final String server;
     private final SshAccess access;
     private final Semaphore channels = new Semaphore(MAX_CHANNELS, true);
-    private volatile @Nullable SshSession link;
+    private volatile @Nullable SshSession session;
     private volatile boolean closed;
 
-    private interface Use<T> {
-        T with(SshSession link, Channel channel) throws JSchException, SftpException, IOException, InterruptedException;
+    private interface ChannelAction<T> {
+        T run(SshSession session, Channel channel)
+                throws JSchException, SftpException, IOException, InterruptedException;
     }
 
     SshConnection(String server, SshAccess access) {
@@ -61,13 +62,13 @@ final class SshConnection implements AutoCloseable {
     /**
      * Returns what the script printed.
      *
-     * @param purpose to follow "Cannot" in errors
+     * @param purpose completes "Cannot ..." in an error message
      */
     String run(ShellScript script, String purpose, Duration timeout) {
         return use("exec", purpose, timeout, (current, channel) -> {
             ChannelExec shell = (ChannelExec) channel;
-            Capped output = new Capped();
-            Capped errors = new Capped();
+            BoundedOutput output = new BoundedOutput();
+            BoundedOutput errors = new BoundedOutput();
             shell.setCommand(SHELL);
             shell.setOutputStream(output);
             shell.setErrStream(errors);
@@ -127,13 +128,13 @@ final class SshConnection implements AutoCloseable {
         });
     }
 
-    private <T> T use(String type, String purpose, Duration patience, Use<T> use) {
+    private <T> T use(String type, String purpose, Duration timeout, ChannelAction<T> action) {
         try {
-            if (!channels.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!channels.tryAcquire(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw failure(purpose, "earlier commands have not ended", null);
             }
             try {
-                return use(link(), type, purpose, use);
+                return use(session(), type, purpose, action);
             } finally {
                 channels.release();
             }
@@ -143,11 +144,12 @@ final class SshConnection implements AutoCloseable {
         }
     }
 
-    private <T> T use(SshSession current, String type, String purpose, Use<T> use) throws InterruptedException {
+    private <T> T use(SshSession current, String type, String purpose, ChannelAction<T> action)
+            throws InterruptedException {
         try {
             Channel channel = current.channel(type);
             try {
-                return use.with(current, channel);
+                return action.run(current, channel);
             } finally {
                 try (SshSession.Deadline unused = current.deadline(Duration.ofMillis(OPEN_MILLIS))) {
                     channel.disconnect();
@@ -159,8 +161,8 @@ final class SshConnection implements AutoCloseable {
         }
     }
 
-    private synchronized SshSession link() {
-        SshSession current = link;
+    private synchronized SshSession session() {
+        SshSession current = session;
         if (current != null && current.isOpen()) {
             return current;
         }
@@ -168,7 +170,7 @@ final class SshConnection implements AutoCloseable {
             current.close();
         }
         SshSession next = new SshSession(server);
-        link = next;
+        session = next;
         if (closed) {
             next.close();
         }
@@ -184,18 +186,18 @@ final class SshConnection implements AutoCloseable {
                 cause);
     }
 
-    /** Also ends the calls that are under way. */
+    /** Also aborts the calls in flight. */
     @Override
     public void close() {
         closed = true;
-        SshSession current = link;
+        SshSession current = session;
         if (current != null) {
             current.close();
         }
     }
 
-    /** Drops what a runaway program prints beyond the limit. JSch writes only arrays. */
-    private static final class Capped extends ByteArrayOutputStream {
+    /** Drops what a runaway program prints beyond the limit. JSch calls no other write method. */
+    private static final class BoundedOutput extends ByteArrayOutputStream {
         @Override
         public synchronized void write(byte[] bytes, int offset, int length) {
             super.write(bytes, offset, Math.min(length, MAX_OUTPUT_BYTES - size()));

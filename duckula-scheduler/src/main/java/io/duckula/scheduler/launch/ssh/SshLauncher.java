@@ -22,20 +22,20 @@ public final class SshLauncher implements Launcher {
     private static final Pattern JAVA_VERSION = Pattern.compile(" version \"((?:1\\.)?(\\d{1,4})[^\"]*)\"");
     private static final int OLDEST_JAVA = 17;
 
-    private final RemoteHost machine;
+    private final RemoteHost host;
     private final Installation installation;
     private final SpecStore specs;
 
     /** Connects when first needed. */
     public SshLauncher(ServerSpec server, Installation installation, SpecStore specs) {
-        this.machine = new RemoteHost(server, "processes.sh");
+        this.host = new RemoteHost(server, "processes.sh");
         this.installation = installation;
         this.specs = specs;
     }
 
     @Override
     public List<String> initialise() {
-        Rollout rollout = new Rollout(machine, () -> withJava("enter"));
+        Rollout rollout = new Rollout(host, () -> withJava("enter"));
         List<String> report = new ArrayList<>(List.of(checkJava(), detectEngines()));
         report.addAll(rollout.deliver(Release.whole(installation, specs), "try_release"));
         return report;
@@ -43,21 +43,19 @@ public final class SshLauncher implements Launcher {
 
     private String checkJava() {
         Matcher version =
-                JAVA_VERSION.matcher(machine.run(withJava("enter").call("describe_java"), "run Java", RemoteHost.SLOW));
+                JAVA_VERSION.matcher(host.run(withJava("enter").call("describe_java"), "run Java", RemoteHost.SLOW));
         boolean known = version.find();
         if (!known || Integer.parseInt(version.group(2)) < OLDEST_JAVA) {
             throw new FatalException(
                     LaunchCodes.SETUP,
-                    "The server " + machine.id() + " has Java " + (known ? version.group(1) : "of no known version")
-                            + ".",
+                    "The server " + host.id() + " has Java " + (known ? version.group(1) : "of no known version") + ".",
                     "Install Java " + OLDEST_JAVA + " or later there, and set javaHome to it.");
         }
         return "Found Java " + version.group(1) + ".";
     }
 
     private String detectEngines() {
-        List<String> engines = machine.run(
-                        machine.script().call("describe_engines"), "look for Docker", RemoteHost.SLOW)
+        List<String> engines = host.run(host.script().call("describe_engines"), "look for Docker", RemoteHost.SLOW)
                 .lines()
                 .distinct()
                 .toList();
@@ -68,8 +66,8 @@ public final class SshLauncher implements Launcher {
 
     @Override
     public Survey survey() {
-        return machine.survey(
-                machine.script(),
+        return host.survey(
+                host.script(),
                 name -> Workload.labelled(name.substring(0, name.indexOf('/')), name.substring(name.indexOf('/') + 1)));
     }
 
@@ -77,40 +75,40 @@ public final class SshLauncher implements Launcher {
     public void start(Launch launch) {
         Map<String, String> variables = new TreeMap<>(launch.environment());
         variables.putAll(launch.secrets());
-        List<String> arguments = new ArrayList<>(List.of(name(launch.work()), launch.heapOption()));
-        arguments.addAll(launch.work().arguments());
+        List<String> arguments = new ArrayList<>(List.of(name(launch.workload()), launch.heapOption()));
+        arguments.addAll(launch.workload().arguments());
         ShellScript script = withJava("enter_initialised").variables(variables).call("start", arguments);
-        machine.run(script, "start " + launch.work().job(), RemoteHost.QUICK);
+        host.run(script, "start " + launch.workload().job(), RemoteHost.QUICK);
     }
 
     @Override
-    public void stop(Workload work) {
-        machine.run(machine.script().call("stop", name(work)), "stop " + work.job(), RemoteHost.QUICK);
+    public void stop(Workload workload) {
+        host.run(host.script().call("stop", name(workload)), "stop " + workload.job(), RemoteHost.QUICK);
     }
 
     @Override
-    public void kill(Workload work) {
-        machine.run(machine.script().call("kill_at_once", name(work)), "kill " + work.job(), RemoteHost.QUICK);
+    public void kill(Workload workload) {
+        host.run(host.script().call("kill_at_once", name(workload)), "kill " + workload.job(), RemoteHost.QUICK);
     }
 
     @Override
-    public String log(Workload work, int lines) {
-        ShellScript script = machine.script().call("log", name(work), String.valueOf(Math.max(0, lines)));
-        return machine.run(script, "read the log of " + work.job(), RemoteHost.QUICK);
+    public String log(Workload workload, int lines) {
+        ShellScript script = host.script().call("log", name(workload), String.valueOf(Math.max(0, lines)));
+        return host.run(script, "read the log of " + workload.job(), RemoteHost.QUICK);
     }
 
     @Override
     public void close() {
-        machine.close();
+        host.close();
     }
 
     private ShellScript withJava(String entry) {
-        return machine.script()
+        return host.script()
                 .call(entry)
-                .call("use_java", requireNonNullElse(machine.access().javaHome(), ""));
+                .call("use_java", requireNonNullElse(host.access().javaHome(), ""));
     }
 
-    private static String name(Workload work) {
-        return work.label() + "/" + work.job().id();
+    private static String name(Workload workload) {
+        return workload.label() + "/" + workload.job().id();
     }
 }

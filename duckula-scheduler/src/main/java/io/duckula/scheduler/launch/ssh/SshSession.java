@@ -47,7 +47,7 @@ final class SshSession implements SocketFactory, AutoCloseable {
         this.server = server;
     }
 
-    /** Logs in, or closes this link and throws. */
+    /** Logs in, or closes this session and throws. */
     void open(SshAccess access) {
         String spec = "the spec of the server " + server;
         try (Deadline unused = deadline(LOGIN_TIMEOUT)) {
@@ -61,7 +61,7 @@ final class SshSession implements SocketFactory, AutoCloseable {
         }
     }
 
-    /** Closes the link unless it is closed itself in time. */
+    /** A timer that closes the session when it expires. Closing the timer cancels it. */
     interface Deadline extends AutoCloseable {
         @Override
         void close();
@@ -87,7 +87,7 @@ final class SshSession implements SocketFactory, AutoCloseable {
         return current != null && current.isConnected() && !socket.isClosed();
     }
 
-    /** Why a call failed, to follow a colon. */
+    /** Describes why a call failed, as a clause for the end of an error message. */
     String explain(Exception failure) {
         if (expired) {
             return "it did not answer in time";
@@ -163,7 +163,7 @@ final class SshSession implements SocketFactory, AutoCloseable {
                         "Set passphrase in the spec.");
             }
         } catch (JSchException | IndexOutOfBoundsException unreadable) {
-            // Left out as a cause, because it may quote the key.
+            // The exception is not attached as the cause, because it may quote the key.
             throw new FatalException(
                     LaunchCodes.LOGIN,
                     "The privateKey of " + role + " is not a private key in the format of OpenSSH, PEM or PuTTY.",

@@ -1,6 +1,6 @@
 #!/bin/sh
 # shellcheck disable=SC2154 # It follows server.sh, whose variables it uses.
-# Jobs as containers. The engine is the only record: a label tells whose a container is, and its name what it does.
+# Jobs as containers. The engine is the only record: a label gives a container's owner, and its name the workload.
 
 # shellcheck disable=SC2034 # server.sh reads it.
 NEEDED=current/user-plugins
@@ -22,7 +22,7 @@ names() {
   "$engine" ps --all --filter "label=io.duckula.owner=$owner" "$@" --format '{{.Names}}' 9>&-
 }
 
-living() {
+running() {
   names --filter status=running --filter status=paused "$@"
 }
 
@@ -35,7 +35,7 @@ is_among() {
 }
 
 users_of() {
-  living --filter "label=io.duckula.release=$1"
+  running --filter "label=io.duckula.release=$1"
 }
 
 has_image() {
@@ -62,7 +62,7 @@ fetch_image() {
 }
 
 survey() {
-  found=$(living)
+  found=$(running)
   for name in $found; do
     echo "alive $name"
   done
@@ -75,7 +75,7 @@ start() {
   image=$2
   shift 2
   lock
-  if is_among "$name" living; then
+  if is_among "$name" running; then
     return
   fi
   has_image "$image" || uninitialised "lacks the image $image"
@@ -101,8 +101,8 @@ start() {
 
 # signal NAME SIGNAL: the container may end by itself at any moment.
 signal() {
-  if is_among "$1" living; then
-    "$engine" kill "--signal=$2" "$1" >/dev/null || ! is_among "$1" living
+  if is_among "$1" running; then
+    "$engine" kill "--signal=$2" "$1" >/dev/null || ! is_among "$1" running
   fi
 }
 
@@ -110,7 +110,7 @@ signal() {
 kill_at_once() {
   signal "$1" KILL
   tries=0
-  while is_among "$1" living; do
+  while is_among "$1" running; do
     [ $((tries += 1)) -le 40 ] || { echo "The container $1 has outlived SIGKILL." >&2 && return 1; }
     sleep 0.25
   done

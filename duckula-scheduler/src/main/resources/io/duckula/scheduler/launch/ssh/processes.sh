@@ -1,12 +1,12 @@
 #!/bin/sh
 # shellcheck disable=SC2154 # It follows server.sh, whose variables it uses.
-# Jobs as processes. Each has a file run/LABEL/ID.pid with its pid, the stamp of its birth and its release.
+# Jobs as processes. Each has a file run/LABEL/ID.pid with its pid, its start time and its release.
 
 # shellcheck disable=SC2034 # server.sh reads it.
 NEEDED=current/bin/duckula
 MAX_LOG_BYTES=16777216
 
-# Sets stamp to the boot and the clock tick at which a process began, which no later holder of its pid shares.
+# Sets stamp to the boot and the clock tick at which a process began, which tells it from a process that reuses its pid.
 # Fails if the process has ended, even if nobody has collected its exit status.
 stamp_of() {
   { read -r stat <"/proc/$1/stat"; } 2>/dev/null || return 1
@@ -18,7 +18,7 @@ stamp_of() {
 
 # is_alive PID_FILE: also sets pid and used.
 is_alive() {
-  { read -r pid born used <"$1"; } 2>/dev/null && stamp_of "$pid" && [ "$stamp" = "$born" ]
+  { read -r pid started used <"$1"; } 2>/dev/null && stamp_of "$pid" && [ "$stamp" = "$started" ]
 }
 
 users_of() {
@@ -92,9 +92,9 @@ trim_log() {
 survey() {
   for file in run/*/*.pid; do
     if is_alive "$file"; then
-      work=${file#run/}
-      printf 'alive %s\n' "${work%.pid}"
-      trim_log "data/logs/${work%.pid}.log" || :
+      workload=${file#run/}
+      printf 'alive %s\n' "${workload%.pid}"
+      trim_log "data/logs/${workload%.pid}.log" || :
     fi
   done
   free_memory
@@ -102,24 +102,24 @@ survey() {
 
 # start LABEL/ID JVM_OPTIONS ARGUMENT...: the console defines export_variables.
 start() {
-  work=$1
+  workload=$1
   options=$2
   shift 2
   lock
-  if is_alive "run/$work.pid"; then
+  if is_alive "run/$workload.pid"; then
     return
   fi
   current_release
   make_data_folder
-  log=data/logs/$work.log
-  mkdir -p "run/${work%/*}" "${log%/*}"
+  log=data/logs/$workload.log
+  mkdir -p "run/${workload%/*}" "${log%/*}"
   if [ -f "$log" ]; then
     trim_log "$log"
     mv -f "$log" "$log.previous"
     rm -f "$log.1"
   fi
   # A full disk must fail here, not once there is a process to be recorded.
-  echo 0 none none >"run/$work.new"
+  echo 0 none none >"run/$workload.new"
   : >"$log"
   set -- "$directory/releases/$release/bin/duckula" "$@"
   (
@@ -129,8 +129,8 @@ start() {
     exec setsid "$@"
   ) >>"$log" 2>&1 9>&- &
   stamp_of $! || stamp=ended
-  echo "$! $stamp $release" 1<>"run/$work.new"
-  mv -f "run/$work.new" "run/$work.pid"
+  echo "$! $stamp $release" 1<>"run/$workload.new"
+  mv -f "run/$workload.new" "run/$workload.pid"
 }
 
 stop() {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What both kinds of server do. The console sends this text, a second file of functions and its calls to `sh -s`, so
+# Functions for ssh and docker servers. The console sends this text, a second file of functions and its calls to `sh -s`, so
 # nothing in them reaches a command line but the arguments of the programs that they run.
 set -eu
 umask 077
@@ -7,7 +7,7 @@ unset CDPATH
 
 FORMAT=1
 
-# refuse PROBLEM CURE: ends with a fault that an operator must mend.
+# refuse PROBLEM CURE: exits with an error that an operator must fix.
 refuse() {
   printf '\n%s\n%s\n' "$1" "$2" >&2
   exit 78
@@ -142,7 +142,7 @@ current_release() {
   release=${release#releases/}
 }
 
-# Deletes the releases that no job uses, and what interrupted uploads left. Prints each older release's fate.
+# Deletes the releases that no job uses, and what interrupted uploads left. Prints what it kept and removed.
 prune() {
   lock
   current_release

@@ -13,19 +13,19 @@ import net.jqwik.api.constraints.StringLength;
 
 class ContainerNamesTest {
     @Property(seed = "1", tries = 200)
-    void aNameIsLegalAndLeadsBackToItsWorkOnItsServerOnly(
+    void aNameIsLegalAndParsesBackToItsWorkloadOnItsServerOnly(
             @ForAll @StringLength(max = 20) @Chars({'a', 'F', '0', '_', '-', '.', 'é', '订'}) String middle) {
         ContainerNames names = ContainerNames.of("me", "here");
         String id = "6" + middle + "1";
 
-        for (Workload work : List.of(
+        for (Workload workload : List.of(
                 Workload.run(new SpecKey(Kind.TASK, id)),
                 Workload.run(new SpecKey(Kind.DUMP, id)),
                 new Workload(new SpecKey(Kind.DUMP, id), Workload.Action.VERIFY))) {
-            String name = names.name(work);
+            String name = names.name(workload);
             assertThat(name).matches("[a-zA-Z0-9][a-zA-Z0-9_.-]+");
-            assertThat(names.work(name)).contains(work);
-            assertThat(ContainerNames.of("me", "there").work(name)).isEmpty();
+            assertThat(names.workload(name)).contains(workload);
+            assertThat(ContainerNames.of("me", "there").workload(name)).isEmpty();
         }
     }
 }

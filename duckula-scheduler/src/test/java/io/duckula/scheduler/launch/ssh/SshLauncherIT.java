@@ -259,12 +259,12 @@ class SshLauncherIT {
 
     @Test
     void givesUpOnACommandThatHangsAndConnectsAgain() {
-        try (RemoteHost machine = new RemoteHost(server(ssh.members()), "processes.sh")) {
-            assertThatThrownBy(() -> machine.run(machine.script().call("sleep", "600"), "wait", Duration.ofSeconds(1)))
+        try (RemoteHost host = new RemoteHost(server(ssh.members()), "processes.sh")) {
+            assertThatThrownBy(() -> host.run(host.script().call("sleep", "600"), "wait", Duration.ofSeconds(1)))
                     .isInstanceOf(RetriableException.class)
                     .hasMessageContaining("did not answer in time");
 
-            assertThat(machine.run(machine.script().call("echo", "again"), "speak", PATIENCE))
+            assertThat(host.run(host.script().call("echo", "again"), "speak", PATIENCE))
                     .isEqualTo("again\n");
         }
     }
@@ -293,9 +293,10 @@ class SshLauncherIT {
     }
 
     /** Returns the pid that the job itself reports. */
-    private static long start(Launcher launcher, Workload work) {
-        launcher.start(new Launch(work, Resources.DEFAULT, Map.of("zk", "zk:2181"), Map.of("SECRET", SECRET), null));
-        String line = await().atMost(PATIENCE).until(() -> launcher.log(work, 1), last -> last.startsWith("pid "));
+    private static long start(Launcher launcher, Workload workload) {
+        launcher.start(
+                new Launch(workload, Resources.DEFAULT, Map.of("zk", "zk:2181"), Map.of("SECRET", SECRET), null));
+        String line = await().atMost(PATIENCE).until(() -> launcher.log(workload, 1), last -> last.startsWith("pid "));
         return Long.parseLong(line.substring("pid ".length()).strip());
     }
 
