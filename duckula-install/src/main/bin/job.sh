@@ -78,6 +78,8 @@ if ! mkdir -p -- "$folder" || ! touch -- "$log"; then
   exit 1
 fi
 first_byte=$(($(wc -c <"$log") + 1))
+# The job rolls this file over when it is full.
+export DUCKULA_OUTPUT_FILE="$log"
 
 # The job deletes this file once it has found its spec and reached its lock.
 DUCKULA_STARTING_FILE=$(mktemp "$folder/starting.XXXXXX")
@@ -89,10 +91,12 @@ if command -v setsid >/dev/null; then set -- setsid "$@"; fi
 nohup "$@" </dev/null >>"$log" 2>&1 &
 pid=$!
 
-# Wait for that, so that a slip shows here and not only in the log.
+# Wait for that, so that a mistake shows here and not only in the log.
 tenths=0
 while [ "$tenths" -lt 300 ] && [ -e "$DUCKULA_STARTING_FILE" ]; do
   if ! kill -0 "$pid" 2>/dev/null && [ -e "$DUCKULA_STARTING_FILE" ]; then
+    # A log that has become shorter was rolled over by this job.
+    [ "$(wc -c <"$log")" -ge $((first_byte - 1)) ] || first_byte=1
     tail -c "+$first_byte" "$log" >&2
     wait "$pid"
     exit

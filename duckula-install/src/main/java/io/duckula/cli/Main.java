@@ -6,9 +6,8 @@ import io.duckula.common.DataFolder;
 import io.duckula.common.Installation;
 import io.duckula.common.text.Durations;
 import io.duckula.common.text.UserInput;
+import io.duckula.logging.LogConfigurator;
 import io.duckula.logging.StandardStream;
-import io.duckula.logging.StderrLogging;
-import io.duckula.scheduler.launch.local.LogFile;
 import java.io.FileDescriptor;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -73,7 +72,6 @@ public final class Main {
         System.setOut(out);
         System.setErr(err);
         DataFolder.protect(Installation.fromEnvironment());
-        LogFile.boundOwn();
         StringWriter failure = new StringWriter();
         int exitCode = run(
                 new PrintWriter(out, true, UTF_8),
@@ -81,11 +79,12 @@ public final class Main {
                 new PrintWriter(failure),
                 arguments);
         if (!failure.toString().isEmpty()) {
-            if (StderrLogging.isReplaced()) {
+            if (LogConfigurator.isReplaced()) {
                 LoggerFactory.getLogger(Main.class)
                         .error("{}", failure.toString().strip());
             }
-            // Both may go to one log, and threads that are still closing must not push the error from its end.
+            // All three may go to one file, and threads that are still closing must not push the error from its end.
+            LogConfigurator.stop();
             out.endWith("");
             err.endWith(failure.toString());
         }

@@ -104,6 +104,7 @@ public final class Duckula implements AutoCloseable {
                             "rootpath",
                             "MYSQL_PWD",
                             "DUCKULA_LOG",
+                            "DUCKULA_OUTPUT_FILE",
                             "DUCKULA_ENV",
                             "DUCKULA_HTTP",
                             "DUCKULA_JMX_PORT"));

@@ -91,6 +91,44 @@ class JobFilesIT {
         }
     }
 
+    @Test
+    void aFullLogIsRolledOverUnderRunShAndStillEndsWithTheError() throws IOException {
+        Path log = fullLog("t");
+
+        duckula.env("DUCKULA_LOG", "info")
+                .launcher(Duckula.HOME.resolve("bin/run.sh"))
+                .run("t");
+        await().atMost(TaskRig.PATIENCE)
+                .until(() -> ProcessHandle.allProcesses().noneMatch(this::runsTheJob));
+
+        assertThat(Files.readString(log))
+                .doesNotContain("an earlier line")
+                .containsOnlyOnce("task/t is starting.")
+                .endsWith("has the console's variables.\n");
+        Path backup = log.resolveSibling("job.log.1");
+        assertThat(backup).hasSize(10 << 20);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void runShShowsWhyAJobDidNotStartEvenIfItsLogWasRolledOver() throws IOException {
+        Path log = fullLog("absent");
+        duckula.launcher(Duckula.HOME.resolve("bin/run.sh"));
+
+        // The warning about this level is the log event that rolls the file over.
+        duckula.env("DUCKULA_LOG", "loud").run("absent").assertFailure(2, "There is no task 'absent'");
+        assertThat(Files.size(log)).isLessThan(10_000);
+
+        duckula.javaOption("-Xmx1k").run("absent").assertFailure(1, "heap");
+        assertThat(Files.readString(log)).contains("There is no task 'absent'", "heap");
+    }
+
+    private Path fullLog(String id) throws IOException {
+        Path logs = Files.createDirectories(duckula.data().resolve("logs/task").resolve(id));
+        return Files.writeString(logs.resolve("job.log"), "an earlier line\n".repeat(1 << 20));
+    }
+
     private boolean runsTheJob(ProcessHandle process) {
         String command = process.info().commandLine().orElse("");
         return command.contains(duckula.data().toString()) && command.endsWith(" run task t");

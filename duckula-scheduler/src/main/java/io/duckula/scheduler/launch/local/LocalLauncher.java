@@ -83,9 +83,7 @@ public final class LocalLauncher implements Launcher {
                 installation, launch.workload().arguments(), launch.resources().heapMib());
         builder.environment().putAll(launch.environment());
         builder.environment().putAll(launch.secrets());
-        LogFile log = logFile(launch.workload());
-        log.trim();
-        process.start(builder, log.path());
+        process.start(builder, logFile(launch.workload()).path());
     }
 
     /** Builds the command. It inherits the environment, except for the console's settings and fixed ports. */

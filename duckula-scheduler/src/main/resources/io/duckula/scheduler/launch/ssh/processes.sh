@@ -4,7 +4,6 @@
 
 # shellcheck disable=SC2034 # server.sh reads it.
 NEEDED=current/bin/duckula
-MAX_LOG_BYTES=16777216
 
 # Sets stamp to the boot and the clock tick at which a process began, which tells it from a process that reuses its pid.
 # Fails if the process has ended, even if nobody has collected its exit status.
@@ -81,20 +80,11 @@ try_release() {
       "Check its Java, and that programs may run from $directory."
 }
 
-# The process appends, so it carries on at the start of the emptied file. Lines written during the copy may be lost.
-trim_log() {
-  if [ -f "$1" ] && [ "$(wc -c <"$1")" -gt $MAX_LOG_BYTES ]; then
-    tail -c $MAX_LOG_BYTES "$1" >"$1.1"
-    : >"$1"
-  fi
-}
-
 survey() {
   for file in run/*/*.pid; do
     if is_alive "$file"; then
       workload=${file#run/}
       printf 'alive %s\n' "${workload%.pid}"
-      trim_log "data/logs/${workload%.pid}.log" || :
     fi
   done
   free_memory
@@ -114,7 +104,6 @@ start() {
   log=data/logs/$workload.log
   mkdir -p "run/${workload%/*}" "${log%/*}"
   if [ -f "$log" ]; then
-    trim_log "$log"
     mv -f "$log" "$log.previous"
     rm -f "$log.1"
   fi
@@ -125,7 +114,7 @@ start() {
   (
     cd data || exit
     export_variables
-    export DUCKULA_JAVA_OPTS="${DUCKULA_JAVA_OPTS:-} $options"
+    export DUCKULA_JAVA_OPTS="${DUCKULA_JAVA_OPTS:-} $options" DUCKULA_OUTPUT_FILE="$directory/$log"
     exec setsid "$@"
   ) >>"$log" 2>&1 9>&- &
   stamp_of $! || stamp=ended

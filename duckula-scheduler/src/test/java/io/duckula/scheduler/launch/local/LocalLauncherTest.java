@@ -15,7 +15,6 @@ import io.duckula.scheduler.launch.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -31,7 +30,10 @@ class LocalLauncherTest {
     @Test
     void startsOneProcessAndNeverTakesAnotherForIt() throws IOException {
         Path script = Files.createDirectories(folder.resolve("my home/bin")).resolve("duckula");
-        Files.writeString(script, "#!/bin/sh\necho \"$* $KEY ${DUCKULA_JAVA_OPTS##* }\"\nexec sleep 300\n");
+        Files.writeString(
+                script,
+                "#!/bin/sh\necho \"$DUCKULA_OUTPUT_FILE\" >\"$DUCKULA_DATA/told\"\n"
+                        + "echo \"$* $KEY ${DUCKULA_JAVA_OPTS##* }\"\nexec sleep 300\n");
         assertThat(script.toFile().setExecutable(true)).isTrue();
         Launcher launcher = new LocalLauncher(
                 new ServerSpec("here", ServerSpec.Type.LOCAL, null, null, null),
@@ -45,6 +47,8 @@ class LocalLauncherTest {
             launcher.start(launch);
             await().atMost(Duration.ofMinutes(2))
                     .until(() -> launcher.log(TASK, 9).equals("run task a.b k -Xmx256m\n"));
+            assertThat(folder.resolve("told"))
+                    .hasContent(folder.resolve("logs/task/a.b/here.log").toString());
             Files.writeString(pidFile, record.replace("\"began\":\"", "\"began\":\"earlier"));
             assertThat(launcher.survey().alive()).isEmpty();
             launcher.kill(TASK);
@@ -60,14 +64,10 @@ class LocalLauncherTest {
     }
 
     @Test
-    void aFullLogMovesAsideAndItsEndCanStillBeRead() throws IOException {
-        LogFile log =
-                new LogFile(Files.writeString(folder.resolve("log"), "0123456789\n".repeat(1 << 20) + "before\n"));
+    void theEndOfALogIsReadAcrossARollover() throws IOException {
+        LogFile log = new LogFile(Files.writeString(folder.resolve("log"), "after\n"));
+        Files.writeString(folder.resolve("log.1"), "0123456789\n".repeat(1 << 20) + "before\n");
 
-        log.trim();
-        Files.writeString(log.path(), "after\n", StandardOpenOption.APPEND);
-
-        assertThat(log.path()).hasContent("after");
         assertThat(log.tail(2)).isEqualTo("before\nafter\n");
     }
 }

@@ -1,5 +1,6 @@
 package io.duckula.scheduler.launch.ssh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -22,6 +23,7 @@ import io.duckula.sandbox.testing.SharedServers;
 import io.duckula.scheduler.launch.Launch;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
+import io.duckula.scheduler.launch.local.LogFile;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -203,17 +205,16 @@ class SshLauncherIT {
     }
 
     @Test
-    void keepsLogsAndTheirFetchingBounded() throws IOException {
+    void tellsAJobWhichLogToBoundAndFetchesAtMostAMegabyteOfIt() throws IOException {
         Launcher launcher = initialised();
         Workload task = Workload.run(new SpecKey(Kind.TASK, "t"));
-        start(launcher, task);
+        long pid = start(launcher, task);
         Path log = directory.resolve("data/logs/task/t.log");
-        Files.writeString(log, "x".repeat(17 << 20) + "\nlast\n");
+        Files.writeString(log, "");
+        Files.writeString(log.resolveSibling("t.log.1"), "x".repeat(10 << 20) + "\nlast\n");
 
-        launcher.survey();
-
-        assertThat(log).isEmptyFile();
-        assertThat(log.resolveSibling("t.log.1")).hasSize(16 << 20);
+        assertThat(new String(Files.readAllBytes(Path.of("/proc/" + pid + "/environ")), UTF_8))
+                .contains(LogFile.VARIABLE + "=" + log + "\0");
         assertThat(launcher.log(task, 2)).hasSize(1 << 20).endsWith("x\nlast\n");
     }
 

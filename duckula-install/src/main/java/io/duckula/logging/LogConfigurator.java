@@ -8,19 +8,30 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
+import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import ch.qos.logback.core.util.Duration;
+import ch.qos.logback.core.util.FileSize;
+import io.duckula.scheduler.launch.local.LogFile;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 
 /**
- * Sends logs to standard error, at the level that {@code DUCKULA_LOG} names. Logback finds this class as a service; it is
- * code because parsing XML would slow every command's start. {@code -Dlogback.configurationFile} takes its place.
+ * Sends logs to standard error, or for a detached process to its bounded {@link LogFile}, at the level that {@code
+ * DUCKULA_LOG} names. Logback finds this class as a service; it is code because parsing XML would slow every command's
+ * start. {@code -Dlogback.configurationFile} takes its place.
  */
-public final class StderrLogging extends ContextAwareBase implements Configurator {
+public final class LogConfigurator extends ContextAwareBase implements Configurator {
     /** Their failures reach us as exceptions, which we report once and with a cure. Their own reports only add noise. */
     private static final List<String> SILENCED_LIBRARIES = List.of(
             "org.apache.zookeeper",
@@ -48,7 +59,7 @@ public final class StderrLogging extends ContextAwareBase implements Configurato
         boolean debug = level.equals(Level.DEBUG);
 
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
-        root.addAppender(appender(context, new LineLayout(debug)));
+        root.addAppender(appender(context, new LineLayout(debug), System.getenv(LogFile.VARIABLE)));
         // Libraries stop at INFO even when debugging: below it they print statements and packets, secrets included.
         root.setLevel(debug ? Level.INFO : level);
         context.getLogger("io.duckula").setLevel(level);
@@ -67,17 +78,41 @@ public final class StderrLogging extends ContextAwareBase implements Configurato
         return System.getProperty(ClassicConstants.CONFIG_FILE_PROPERTY) != null;
     }
 
-    private static ConsoleAppender<ILoggingEvent> appender(LoggerContext context, LineLayout layout) {
+    /** Closes the appenders, so that no thread's log line can follow what is then written to standard error. */
+    public static void stop() {
+        ((LoggerContext) LoggerFactory.getILoggerFactory()).stop();
+    }
+
+    /** @param file null for standard error */
+    static Appender<ILoggingEvent> appender(LoggerContext context, LineLayout layout, @Nullable String file) {
         LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
         encoder.setContext(context);
         encoder.setLayout(layout);
         encoder.setCharset(UTF_8);
         encoder.start();
-        ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
+        OutputStreamAppender<ILoggingEvent> appender = file == null ? standardError() : rolling(file);
         appender.setContext(context);
-        appender.setTarget("System.err");
         appender.setEncoder(encoder);
         appender.start();
+        return appender;
+    }
+
+    private static OutputStreamAppender<ILoggingEvent> standardError() {
+        ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
+        appender.setTarget("System.err");
+        return appender;
+    }
+
+    private static OutputStreamAppender<ILoggingEvent> rolling(String file) {
+        SizeBasedTriggeringPolicy<ILoggingEvent> trigger = new SizeBasedTriggeringPolicy<>();
+        trigger.setMaxFileSize(new FileSize(CopyTruncatePolicy.MAX_BYTES));
+        // By default Logback looks at the size only once a minute, in which a job can log gigabytes.
+        trigger.setCheckIncrement(Duration.buildByMilliseconds(0));
+        trigger.start();
+        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        appender.setFile(file);
+        appender.setTriggeringPolicy(trigger);
+        appender.setRollingPolicy(new CopyTruncatePolicy(new LogFile(Path.of(file))));
         return appender;
     }
 }
