@@ -19,6 +19,7 @@
   <modules>
     <module>duckula-dev-plugin</module>
     <module>duckula-dev-client</module>
+    <module>duckula-demo-servers</module>
     <module>duckula-sandbox</module>
     <module>duckula-tls-support</module>
     <module>duckula-common</module>
@@ -81,6 +82,11 @@
       <dependency>
         <groupId>io.duckula</groupId>
         <artifactId>duckula-dev-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.duckula</groupId>
+        <artifactId>duckula-demo-servers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

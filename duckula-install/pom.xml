@@ -36,7 +36,12 @@
     </dependency>
     <dependency>
       <groupId>io.duckula</groupId>
+      <artifactId>duckula-demo-servers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.duckula</groupId>
       <artifactId>duckula-sandbox</artifactId>
+      <scope>test</scope>
     </dependency>
     <!-- The REST API reads @Nullable to learn which members are optional. -->
     <dependency>

@@ -10,18 +10,15 @@
   </parent>
 
   <artifactId>duckula-sandbox</artifactId>
-  <description>Fetches, caches and starts real servers for the demo, the tests and the benchmark. Internal.</description>
+  <description>The servers that only tests need, and the JUnit support for all servers. Never shipped.</description>
 
   <dependencies>
+    <!-- The two modules share a package, so that these servers can use its package-private helpers. -->
     <dependency>
       <groupId>io.duckula</groupId>
-      <artifactId>duckula-dev-plugin</artifactId>
+      <artifactId>duckula-demo-servers</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <!-- For the testing package only; it must stay out of the distribution. -->
+    <!-- For the testing package only. Every module's tests have it. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
@@ -33,10 +30,6 @@
       <artifactId>sshd-sftp</artifactId>
       <version>2.20.1</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -6,7 +6,7 @@
     <delete file="${war}"/>
     <!-- Jars are compressed already. -->
     <war destfile="${war}" webxml="${basedir}/src/main/webapp/WEB-INF/web.xml" compress="false">
-      <lib dir="${distribution}/lib" excludes="jetty-*,jakarta.servlet-api-*,duckula-sandbox-*,picocli-*"/>
+      <lib dir="${distribution}/lib" excludes="jetty-*,jakarta.servlet-api-*,duckula-demo-servers-*,picocli-*"/>
       <metainf dir="${distribution}" includes="LICENSE,NOTICE*"/>
     </war>
   </target>

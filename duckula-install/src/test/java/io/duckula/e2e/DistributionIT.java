@@ -11,9 +11,12 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,7 +33,28 @@ class DistributionIT {
                         name.matches("(duckula-(plugin|serializer)|elasticsearch|jedis|postgresql|junit|opentest).*"));
         assertThat(jarNames(Duckula.HOME.resolve("plugins")))
                 .anyMatch(name -> name.startsWith("protobuf-java"))
-                .noneMatch(name -> name.matches("(duckula-(dev-plugin|common|sandbox)|slf4j|junit).*"));
+                .noneMatch(name -> name.matches("(duckula-(dev-plugin|common|sandbox|demo-servers)|slf4j|junit).*"));
+    }
+
+    @Test
+    void onlyTheDemosServersAreShipped() throws IOException {
+        List<String> classes = new ArrayList<>();
+        for (String name : jarNames(Duckula.HOME.resolve("lib"))) {
+            try (ZipFile jar =
+                    new ZipFile(Duckula.HOME.resolve("lib").resolve(name).toFile())) {
+                jar.stream().map(ZipEntry::getName).forEach(classes::add);
+            }
+        }
+
+        assertThat(classes)
+                .filteredOn(name -> name.matches("io/duckula/sandbox/\\w+Server\\.class"))
+                .map(name -> name.replaceAll(".*/|Server\\.class", ""))
+                .containsExactlyInAnyOrder("Mysql", "Zookeeper", "Kafka", "Search");
+        assertThat(classes)
+                .noneMatch(name -> name.matches("io/duckula/(bench|testkit|sandbox/(testing|Podman|Ssh)).*"))
+                .noneMatch(name -> name.matches("org/(junit|apache/sshd)/.*|META-INF/services/org\\.junit.*"));
+        assertThat(jarNames(Duckula.HOME))
+                .noneMatch(name -> name.matches("(duckula-(sandbox|bench)|canal|debezium).*"));
     }
 
     @Test
