@@ -43,7 +43,6 @@
     <module>duckula-scheduler</module>
     <module>duckula-ops</module>
     <module>duckula-install</module>
-    <module>duckula-bench</module>
   </modules>
 
   <properties>
@@ -402,7 +401,14 @@
   </build>
 
   <profiles>
-    <!-- -Dlong adds the tests that take too long for every build. -->
+    <!-- The benchmark compiles against Canal and Debezium, so it is not in the default build. CI builds it. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>duckula-bench</module>
+      </modules>
+    </profile>
+    <!-- -Dlong adds the tests that take too long for every build, the benchmark's among them. -->
     <profile>
       <id>long</id>
       <activation>
@@ -410,6 +416,9 @@
           <name>long</name>
         </property>
       </activation>
+      <modules>
+        <module>duckula-bench</module>
+      </modules>
       <properties>
         <excludedGroups>nothing</excludedGroups>
       </properties>
