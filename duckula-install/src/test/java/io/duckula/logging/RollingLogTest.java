@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,6 +97,7 @@ class RollingLogTest {
         event.setInstant(Instant.EPOCH);
         event.setLevel(Level.INFO);
         event.setMessage(message);
+        event.setMDCPropertyMap(Map.of());
         appender.doAppend(event);
     }
 }
