@@ -120,15 +120,7 @@ public final class IndexStore {
         });
     }
 
-    /** Returns at once; Curator keeps trying until the node has gone. */
     void withdraw(String node) {
-        session.call(
-                "withdraw a writer",
-                () -> session.client()
-                        .delete()
-                        .quietly()
-                        .guaranteed()
-                        .inBackground()
-                        .forPath(node));
+        session.deleteInBackground("withdraw a writer", node);
     }
 }

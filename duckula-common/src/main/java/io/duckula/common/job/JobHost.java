@@ -108,7 +108,7 @@ public final class JobHost {
         if (stopped) {
             return LocalStatus.Phase.STOPPING;
         }
-        if (!session.client().getZookeeperClient().isConnected()) {
+        if (!session.isConnected()) {
             return LocalStatus.Phase.RETRYING;
         }
         if (current != null) {

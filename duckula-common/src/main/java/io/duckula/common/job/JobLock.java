@@ -167,7 +167,7 @@ final class JobLock implements AutoCloseable {
             throw lose();
         }
         return session.call(purpose, () -> {
-            if (!session.client().getZookeeperClient().isConnected()) {
+            if (!session.isConnected()) {
                 throw new KeeperException.ConnectionLossException();
             }
             try {
@@ -219,14 +219,7 @@ final class JobLock implements AutoCloseable {
                 }
             });
         } catch (RetriableException unreachable) {
-            session.call(
-                    "release the lock of " + nodes.name(),
-                    () -> session.client()
-                            .delete()
-                            .quietly()
-                            .guaranteed()
-                            .inBackground()
-                            .forPath(path));
+            session.deleteInBackground("release the lock of " + nodes.name(), path);
         } finally {
             markLost();
         }

@@ -54,7 +54,7 @@ final class WatchedJob {
     /** The other metrics matter most during an outage, so they must not wait for ZooKeeper to come back. */
     private @Nullable Integer ifReadable(Supplier<Integer> count) {
         try {
-            return session.client().getZookeeperClient().isConnected() ? count.get() : null;
+            return session.isConnected() ? count.get() : null;
         } catch (DuckulaException unreadable) {
             return null;
         }

@@ -33,7 +33,7 @@ final class LockoutChecks {
     }
 
     boolean stands(Obstacle obstacle) {
-        Stat now = stat(obstacle.node());
+        Stat now = session.stat(obstacle.node());
         Stat then = obstacle.stat();
         return now != null
                 && then != null
@@ -49,7 +49,7 @@ final class LockoutChecks {
             return null;
         }
         String specs = session.layout().specs();
-        Stat stat = stat(specs);
+        Stat stat = session.stat(specs);
         Set<String> stored = storedKeyIds();
         String own = keys.keyId();
         if (own != null && Set.of(own).containsAll(stored)) {
@@ -125,10 +125,5 @@ final class LockoutChecks {
                         "Anyone who reaches ZooKeeper can change nodes under "
                                 + session.settings().root() + ", because " + reason + ".",
                         cure));
-    }
-
-    private @Nullable Stat stat(String path) {
-        return session.<@Nullable Stat>call(
-                "read " + path, () -> session.client().checkExists().forPath(path));
     }
 }

@@ -120,7 +120,7 @@ final class NodeAccess implements ACLProvider {
 
     private void tryToAdvance() {
         try {
-            if (session.client().getZookeeperClient().isConnected()) {
+            if (session.isConnected()) {
                 advance();
             }
         } catch (DuckulaException | IllegalStateException failedOrClosed) {

@@ -17,6 +17,7 @@ import org.apache.curator.retry.RetryOneTime;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -103,6 +104,11 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
         return settings;
     }
 
+    /** Whether ZooKeeper answers. It returns at once, whereas a request to one that is down waits for its timeout. */
+    public boolean isConnected() {
+        return client.getZookeeperClient().isConnected();
+    }
+
     /** The ACL for a node that is created without Curator. */
     public List<ACL> aclFor(String path) {
         return access.getAclForPath(path);
@@ -177,6 +183,19 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
                 return List.of();
             }
         });
+    }
+
+    /** A node's stat, or null if there is no such node. */
+    public @Nullable Stat stat(String path) {
+        return this.<@Nullable Stat>call(
+                "read " + path, () -> client.checkExists().forPath(path));
+    }
+
+    /** Returns at once; Curator keeps trying until the node has gone. */
+    public void deleteInBackground(String purpose, String path) {
+        call(
+                purpose,
+                () -> client.delete().quietly().guaranteed().inBackground().forPath(path));
     }
 
     /** Creates a persistent node and its parents, unless it exists. */

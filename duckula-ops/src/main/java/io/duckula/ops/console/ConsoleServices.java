@@ -58,18 +58,13 @@ public final class ConsoleServices implements AutoCloseable {
         return session;
     }
 
-    /** Whether ZooKeeper answers. It returns at once, whereas a request to one that is down waits for its timeout. */
-    public boolean isZooKeeperUp() {
-        return session.client().getZookeeperClient().isConnected();
-    }
-
     /**
      * Fails at once where a request would wait.
      *
      * @throws RetriableException unless ZooKeeper answers
      */
     public void requireZooKeeper() {
-        if (!isZooKeeperUp()) {
+        if (!session.isConnected()) {
             throw new RetriableException(
                     ZooKeeperCodes.UNREACHABLE,
                     "ZooKeeper does not answer.",

@@ -48,7 +48,7 @@ final class OldTree {
         return Stream.of("tasks", "consumers", "dumps")
                 .flatMap(folder -> ids(folder).stream().map(id -> folder + "/" + id))
                 .filter(job -> ids(job).stream()
-                        .map(child -> stat(session, absolute(job + "/" + child)))
+                        .map(child -> session.stat(absolute(job + "/" + child)))
                         .anyMatch(stat -> stat != null && stat.getEphemeralOwner() != 0))
                 .toList();
     }
@@ -58,9 +58,9 @@ final class OldTree {
      * many; the transaction and the time at which a node was made can.
      */
     boolean contains(ZooKeeperSession other) {
-        Stat root = stat(session, session.settings().root());
+        Stat root = session.stat(session.settings().root());
         for (String path = other.settings().root(); root != null && !path.isEmpty(); path = parent(path)) {
-            Stat node = stat(other, path);
+            Stat node = other.stat(path);
             if (node != null && node.getCzxid() == root.getCzxid() && node.getCtime() == root.getCtime()) {
                 return true;
             }
@@ -70,11 +70,6 @@ final class OldTree {
 
     private static String parent(String path) {
         return path.substring(0, path.lastIndexOf('/'));
-    }
-
-    private static @Nullable Stat stat(ZooKeeperSession session, String path) {
-        return session.<@Nullable Stat>call(
-                "read " + path, () -> session.client().checkExists().forPath(path));
     }
 
     private String absolute(String path) {

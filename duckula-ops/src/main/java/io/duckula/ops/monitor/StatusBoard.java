@@ -72,7 +72,7 @@ public final class StatusBoard implements AutoCloseable {
 
     /** Whether the board shows the present. */
     public boolean isCurrent() {
-        return isLoaded() && session.client().getZookeeperClient().isConnected();
+        return isLoaded() && session.isConnected();
     }
 
     /** Most urgent first. */
@@ -101,7 +101,7 @@ public final class StatusBoard implements AutoCloseable {
 
     private void tryToRenew() {
         try {
-            if (mirror.isLoaded() && session.client().getZookeeperClient().isConnected()) {
+            if (mirror.isLoaded() && session.isConnected()) {
                 renew();
                 lastFailure = "";
             }

@@ -53,7 +53,8 @@ final class Logins {
         if (session == null || !(session.getAttribute(LOGIN) instanceof Login login)) {
             return null;
         }
-        if (login.began().plus(LONGEST).isBefore(Instant.now()) || (services.isZooKeeperUp() && isRevoked(login))) {
+        if (login.began().plus(LONGEST).isBefore(Instant.now())
+                || (services.session().isConnected() && isRevoked(login))) {
             session.invalidate();
             return null;
         }

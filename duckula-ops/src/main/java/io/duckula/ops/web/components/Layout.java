@@ -88,7 +88,7 @@ public class Layout {
     }
 
     public boolean isZooKeeperDown() {
-        return !services.isZooKeeperUp();
+        return !services.session().isConnected();
     }
 
     /** A refresh in the background shows no messages, so it must not use them up. */

@@ -45,6 +45,6 @@ public class Failure implements ExceptionReporter {
     }
 
     public boolean isAwaitingZooKeeper() {
-        return request.getMethod().equals("GET") && !services.isZooKeeperUp();
+        return request.getMethod().equals("GET") && !services.session().isConnected();
     }
 }
