@@ -2,6 +2,7 @@ package io.duckula.common.job;
 
 import com.codahale.metrics.MetricRegistry;
 import io.duckula.common.Backoff;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
@@ -97,9 +98,7 @@ final class HostedRun {
                 endIfAsked();
             }
         });
-        Thread supervisor = new Thread(this::supervise, context.jobName() + " supervisor");
-        supervisor.setDaemon(true);
-        supervisor.start();
+        DaemonThreads.start(context.jobName() + " supervisor", this::supervise);
         try {
             return runJob();
         } finally {

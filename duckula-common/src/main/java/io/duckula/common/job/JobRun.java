@@ -1,6 +1,7 @@
 package io.duckula.common.job;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.pipeline.Pipeline;
 import io.duckula.common.pipeline.PipelineFailures;
@@ -132,11 +133,9 @@ final class JobRun<P> {
         progress = checkpointer::progress;
         pipeline = started;
         Backoff ticks = new Backoff(CHECKPOINT_PERIOD, CHECKPOINT_PERIOD);
-        Thread checkpoints =
-                new Thread(() -> checkpointUntilStopped(checkpointer, ticks), context.jobName() + " checkpoints");
-        checkpoints.setDaemon(true);
+
         try (started) {
-            checkpoints.start();
+            DaemonThreads.start(context.jobName() + " checkpoints", () -> checkpointUntilStopped(checkpointer, ticks));
             step(() -> cancellation.run(() -> read(started.sink())));
             step(() -> cancellation.run(started::finish));
         } finally {

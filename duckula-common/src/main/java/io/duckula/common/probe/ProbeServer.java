@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.job.Contender;
 import io.duckula.common.job.LocalStatus;
@@ -48,11 +49,7 @@ final class ProbeServer implements AutoCloseable {
                             + " to an address of this machine and a free port, or port 0 for any; or set it to off.",
                     e);
         }
-        threads = Executors.newFixedThreadPool(THREADS, work -> {
-            Thread thread = new Thread(work, "probes");
-            thread.setDaemon(true);
-            return thread;
-        });
+        threads = Executors.newFixedThreadPool(THREADS, DaemonThreads.named("probes"));
         server.setExecutor(threads);
         server.createContext("/", this::answer);
         server.start();

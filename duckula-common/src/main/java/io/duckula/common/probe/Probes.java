@@ -1,5 +1,6 @@
 package io.duckula.common.probe;
 
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.job.JobHost;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
@@ -34,9 +35,7 @@ public final class Probes implements AutoCloseable {
         }
         JobBean bean = new JobBean(job);
         // The JVM is slow to set up its JMX server, and a job that takes over should not wait for that.
-        Thread registration = new Thread(bean::register, "JMX registration");
-        registration.setDaemon(true);
-        registration.start();
+        DaemonThreads.start("JMX registration", bean::register);
         return new Probes(server, bean);
     }
 

@@ -2,6 +2,7 @@ package io.duckula.ops.console;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.Installation;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.ZooKeeperCodes;
@@ -115,9 +116,7 @@ public final class ConsoleServices implements AutoCloseable {
     /** Has this console take part in scheduling until it is closed, and look after the letters of jobs that do not run. */
     public void startScheduler() {
         scheduler = Scheduler.start(engine.specs(), engine.installation());
-        Thread masking = new Thread(this::maskLetters, "dead-letter masking");
-        masking.setDaemon(true);
-        masking.start();
+        DaemonThreads.start("dead-letter masking", this::maskLetters);
     }
 
     private void maskLetters() {

@@ -1,5 +1,6 @@
 package io.duckula.ops.monitor;
 
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.JobCodes;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;

@@ -1,5 +1,6 @@
 package io.duckula.ops.monitor;
 
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.spec.Kind;

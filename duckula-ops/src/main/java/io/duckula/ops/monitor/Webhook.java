@@ -1,6 +1,7 @@
 package io.duckula.ops.monitor;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.io.IOException;
