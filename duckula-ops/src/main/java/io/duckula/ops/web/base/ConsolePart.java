@@ -49,6 +49,10 @@ public abstract class ConsolePart {
         return ConsoleServices.of(request().getServletContext());
     }
 
+    protected ComponentResources resources() {
+        return resources;
+    }
+
     protected Messages messages() {
         return resources.getMessages();
     }
@@ -57,13 +61,18 @@ public abstract class ConsolePart {
         return SHOW;
     }
 
+    /** False on the login page, and perhaps on an error page. */
+    public boolean isLoggedIn() {
+        return Caller.find(request()) != null;
+    }
+
     public Caller getCaller() {
         return Caller.of(request());
     }
 
     /** It decides what is shown. What is allowed is the guard's to decide. */
     public boolean isOperator() {
-        return getCaller().isOperator();
+        return isLoggedIn() && getCaller().isOperator();
     }
 
     /** Empty if it is absent. */

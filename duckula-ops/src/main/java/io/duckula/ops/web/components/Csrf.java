@@ -1,18 +1,21 @@
 package io.duckula.ops.web.components;
 
 import io.duckula.ops.console.auth.Caller;
-import io.duckula.ops.web.services.Visitor;
+import io.duckula.ops.web.base.ConsolePart;
 import org.apache.tapestry5.MarkupWriter;
-import org.apache.tapestry5.ioc.annotations.Inject;
 
 /** The hidden field without which a POST is refused. */
-@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
-public class Csrf {
-    @Inject
-    private Visitor visitor;
+public class Csrf extends ConsolePart {
 
     void beginRender(MarkupWriter writer) {
-        writer.element("input", "type", "hidden", "name", Caller.CSRF_FIELD, "value", visitor.csrfToken());
+        writer.element(
+                "input",
+                "type",
+                "hidden",
+                "name",
+                Caller.CSRF_FIELD,
+                "value",
+                getCaller().csrfToken());
         writer.end();
     }
 }

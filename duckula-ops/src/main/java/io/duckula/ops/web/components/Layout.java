@@ -1,10 +1,8 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.ops.console.ConsoleServices;
+import io.duckula.ops.web.base.ConsolePart;
 import io.duckula.ops.web.editing.FlashMessages;
 import io.duckula.ops.web.editing.Notice;
-import io.duckula.ops.web.services.Visitor;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -12,7 +10,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.tapestry5.BindingConstants;
 import org.apache.tapestry5.Block;
-import org.apache.tapestry5.ComponentResources;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
 import org.apache.tapestry5.ioc.annotations.Inject;
@@ -24,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * an {@code id} and the attribute {@code data-live} updates by itself.
  */
 @SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // Tapestry sets the fields, and the template reads them.
-public class Layout {
+public class Layout extends ConsolePart {
     @Parameter(required = true, defaultPrefix = BindingConstants.LITERAL)
     @Property(write = false)
     private String title;
@@ -40,26 +37,13 @@ public class Layout {
     private @Nullable Block actions;
 
     @Inject
-    @Property(write = false)
-    private Visitor visitor;
-
-    @Inject
-    private ConsoleServices services;
-
-    @Inject
-    private HttpServletRequest request;
-
-    @Inject
-    private ComponentResources resources;
-
-    @Inject
-    private PageRenderLinkSource links;
+    private PageRenderLinkSource pageLinks;
 
     @Inject
     private Locale locale;
 
     public String getRoot() {
-        return request.getContextPath();
+        return request().getContextPath();
     }
 
     public String getLanguage() {
@@ -72,27 +56,29 @@ public class Layout {
 
     /** This page in the other language. */
     public String getTranslation() {
-        if (!request.getMethod().equals("GET")) {
-            String page = links.createPageRenderLink(resources.getPageName()).getBasePath();
+        if (!request().getMethod().equals("GET")) {
+            String page =
+                    pageLinks.createPageRenderLink(resources().getPageName()).getBasePath();
             return page + "?lang=" + getOtherLanguage();
         }
         return Stream.concat(
-                        Stream.of(Objects.toString(request.getQueryString(), "").split("&"))
+                        Stream.of(Objects.toString(request().getQueryString(), "")
+                                        .split("&"))
                                 .filter(parameter -> !parameter.isEmpty() && !parameter.startsWith("lang=")),
                         Stream.of("lang=" + getOtherLanguage()))
                 .collect(Collectors.joining("&", "?", ""));
     }
 
     public String getFrameClass() {
-        return visitor.isKnown() ? "frame" : "frame bare";
+        return isLoggedIn() ? "frame" : "frame bare";
     }
 
     public boolean isZooKeeperDown() {
-        return !services.session().isConnected();
+        return !services().session().isConnected();
     }
 
     /** A refresh in the background shows no messages, so it must not use them up. */
     public List<Notice> getNews() {
-        return request.getHeader("X-Refresh") == null ? FlashMessages.take(request) : List.of();
+        return request().getHeader("X-Refresh") == null ? FlashMessages.take(request()) : List.of();
     }
 }

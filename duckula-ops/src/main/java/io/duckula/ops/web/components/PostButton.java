@@ -1,16 +1,14 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.ops.web.services.Visitor;
+import io.duckula.ops.web.base.ConsolePart;
 import org.apache.tapestry5.BindingConstants;
-import org.apache.tapestry5.ComponentResources;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
-import org.apache.tapestry5.ioc.annotations.Inject;
 import org.jspecify.annotations.Nullable;
 
 /** A button that posts an event to its container. Its body is its label. Viewers do not see it. */
 @SuppressWarnings({"NullAway.Init", "UnusedVariable"}) // Tapestry sets the fields, and the template reads them.
-public class PostButton {
+public class PostButton extends ConsolePart {
     @Parameter(required = true, defaultPrefix = BindingConstants.LITERAL)
     private String event;
 
@@ -27,18 +25,12 @@ public class PostButton {
     @Property(write = false)
     private @Nullable String confirm;
 
-    @Inject
-    private ComponentResources resources;
-
-    @Inject
-    private Visitor visitor;
-
     boolean setupRender() {
-        return visitor.isOperator();
+        return isOperator();
     }
 
     public String getAction() {
-        return resources
+        return resources()
                 .getContainerResources()
                 .createEventLink(event, context == null ? new Object[0] : context)
                 .toURI();

@@ -1,13 +1,11 @@
 package io.duckula.ops.web.components;
 
 import io.duckula.ops.console.auth.Caller;
-import io.duckula.ops.web.services.Visitor;
+import io.duckula.ops.web.base.ConsolePart;
 import org.apache.tapestry5.BindingConstants;
-import org.apache.tapestry5.ComponentResources;
 import org.apache.tapestry5.MarkupWriter;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.SupportsInformalParameters;
-import org.apache.tapestry5.ioc.annotations.Inject;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,27 +14,28 @@ import org.jspecify.annotations.Nullable;
  */
 @SupportsInformalParameters
 @SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
-public class PostForm {
+public class PostForm extends ConsolePart {
     @Parameter(required = true, defaultPrefix = BindingConstants.LITERAL)
     private String event;
 
     @Parameter
     private Object @Nullable [] context;
 
-    @Inject
-    private ComponentResources resources;
-
-    @Inject
-    private Visitor visitor;
-
     void beginRender(MarkupWriter writer) {
-        String action = resources
+        String action = resources()
                 .getContainerResources()
                 .createEventLink(event, context == null ? new Object[0] : context)
                 .toURI();
         writer.element("form", "method", "post", "action", action);
-        resources.renderInformalParameters(writer);
-        writer.element("input", "type", "hidden", "name", Caller.CSRF_FIELD, "value", visitor.csrfToken());
+        resources().renderInformalParameters(writer);
+        writer.element(
+                "input",
+                "type",
+                "hidden",
+                "name",
+                Caller.CSRF_FIELD,
+                "value",
+                getCaller().csrfToken());
         writer.end();
     }
 

@@ -1,27 +1,14 @@
 package io.duckula.ops.web.pages;
 
-import io.duckula.ops.console.ConsoleServices;
+import io.duckula.ops.web.base.ConsolePart;
 import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
-import jakarta.servlet.http.HttpServletRequest;
-import org.apache.tapestry5.commons.Messages;
-import org.apache.tapestry5.ioc.annotations.Inject;
 import org.apache.tapestry5.services.ExceptionReporter;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a page that failed or does not exist. */
-@SuppressWarnings("NullAway.Init") // Tapestry sets the fields.
-public class Failure implements ExceptionReporter {
+public class Failure extends ConsolePart implements ExceptionReporter {
     private @Nullable Throwable cause;
-
-    @Inject
-    private Messages messages;
-
-    @Inject
-    private ConsoleServices services;
-
-    @Inject
-    private HttpServletRequest request;
 
     @Override
     public void reportException(Throwable reported) {
@@ -29,7 +16,7 @@ public class Failure implements ExceptionReporter {
     }
 
     public String getTitle() {
-        return messages.get(isNotFound() ? "not-found" : "failed");
+        return messages().get(isNotFound() ? "not-found" : "failed");
     }
 
     public boolean isNotFound() {
@@ -37,14 +24,18 @@ public class Failure implements ExceptionReporter {
     }
 
     public String getProblem() {
-        return cause instanceof DuckulaException known ? known.problem() : messages.get("unexpected");
+        return cause instanceof DuckulaException known
+                ? known.problem()
+                : messages().get("unexpected");
     }
 
     public String getCure() {
-        return cause instanceof DuckulaException known ? known.cure() : messages.get("unexpected-cure");
+        return cause instanceof DuckulaException known
+                ? known.cure()
+                : messages().get("unexpected-cure");
     }
 
     public boolean isAwaitingZooKeeper() {
-        return request.getMethod().equals("GET") && !services.session().isConnected();
+        return request().getMethod().equals("GET") && !services().session().isConnected();
     }
 }

@@ -10,7 +10,6 @@ import org.apache.tapestry5.http.services.ApplicationGlobals;
 import org.apache.tapestry5.http.services.HttpServletRequestFilter;
 import org.apache.tapestry5.http.services.HttpServletRequestHandler;
 import org.apache.tapestry5.http.services.Response;
-import org.apache.tapestry5.ioc.ServiceBinder;
 import org.apache.tapestry5.ioc.annotations.Contribute;
 import org.apache.tapestry5.ioc.annotations.Decorate;
 import org.apache.tapestry5.services.ClasspathAssetAliasManager;
@@ -31,14 +30,6 @@ import org.apache.tapestry5.services.security.WhitelistAnalyzer;
 /** Tapestry's configuration, which it finds by this name. */
 public final class AppModule {
     private AppModule() {}
-
-    public static void bind(ServiceBinder binder) {
-        binder.bind(Visitor.class);
-    }
-
-    public static ConsoleServices buildConsoleServices(ApplicationGlobals globals) {
-        return ConsoleServices.of(globals.getServletContext());
-    }
 
     public static void contributeApplicationDefaults(MappedConfiguration<String, Object> settings) {
         settings.add(SymbolConstants.SUPPORTED_LOCALES, "en,zh_CN");
