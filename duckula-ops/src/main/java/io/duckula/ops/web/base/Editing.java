@@ -70,6 +70,18 @@ public abstract class Editing extends ConsolePart {
         return refused();
     }
 
+    /** Makes a change, audits it and shows the notice; or refuses the request with the change's failure. */
+    protected Object change(Runnable change, String auditDetail, String notice) {
+        try {
+            change.run();
+            audit(auditDetail);
+            tell(Notice.ok(notice));
+            return again();
+        } catch (DuckulaException e) {
+            return refused(e);
+        }
+    }
+
     /** Answers an event by leading to a page. A script would follow a redirect unseen, and use up the news. */
     protected Object go(Link page) {
         if (request().getHeader(BY_SCRIPT) == null) {

@@ -76,25 +76,18 @@ public class LiveIndex extends Editing {
     }
 
     Object onRemoveAlias() {
-        try {
-            aliases().remove(input("removed"));
-            audit("took the alias " + input("removed") + " from " + key);
-            tell(Notice.ok(messages().format("alias-removed", input("removed"))));
-            return again();
-        } catch (DuckulaException e) {
-            return refused(e);
-        }
+        String name = input("removed");
+        return change(
+                () -> aliases().remove(name),
+                "took the alias " + name + " from " + key,
+                messages().format("alias-removed", name));
     }
 
     Object onReindex() {
-        try {
-            services().runs().reindex(key.id());
-            audit("began to rebuild " + key);
-            tell(Notice.ok(messages().get("begun")));
-            return again();
-        } catch (DuckulaException e) {
-            return refused(e);
-        }
+        return change(
+                () -> services().runs().reindex(key.id()),
+                "began to rebuild " + key,
+                messages().get("begun"));
     }
 
     /** Asking the target is too dear to do every few seconds for ever. */

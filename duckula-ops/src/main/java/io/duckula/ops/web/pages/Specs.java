@@ -179,14 +179,10 @@ public class Specs extends Editing {
 
     Object onInitialise() {
         String id = input("server");
-        try {
-            services().runs().initialise(id);
-            audit("began to initialise server/" + id);
-            tell(Notice.ok(messages().get("begun")));
-            return again();
-        } catch (DuckulaException e) {
-            return refused(e);
-        }
+        return change(
+                () -> services().runs().initialise(id),
+                "began to initialise server/" + id,
+                messages().get("begun"));
     }
 
     Object onDrain() {
@@ -198,14 +194,11 @@ public class Specs extends Editing {
     }
 
     private Object drain(boolean on) {
-        try {
-            services().fleet().drain(input("server"), on);
-            audit((on ? "drained" : "undrained") + " server/" + input("server"));
-            tell(Notice.ok(messages().format(on ? "now-drained" : "now-undrained", input("server"))));
-            return again();
-        } catch (DuckulaException e) {
-            return refused(e);
-        }
+        String id = input("server");
+        return change(
+                () -> services().fleet().drain(id, on),
+                (on ? "drained" : "undrained") + " server/" + id,
+                messages().format(on ? "now-drained" : "now-undrained", id));
     }
 
     public List<InstalledPlugin> getInstalled() {

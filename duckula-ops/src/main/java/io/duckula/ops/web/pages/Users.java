@@ -4,8 +4,8 @@ import io.duckula.common.text.UserInput;
 import io.duckula.ops.console.auth.ApiTokens;
 import io.duckula.ops.console.auth.Role;
 import io.duckula.ops.console.auth.User;
+import io.duckula.ops.console.auth.UserStore;
 import io.duckula.ops.web.base.Editing;
-import io.duckula.ops.web.editing.Notice;
 import io.duckula.plugin.DuckulaException;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +85,7 @@ public class Users extends Editing {
 
     Object onAddUser() {
         try {
-            String password = newPassword();
+            String password = UserStore.generatePassword();
             User added =
                     services().users().create(UserInput.trim(input("newUser")), Role.parse(input("role")), password);
             audit("added the " + added.role().label() + " " + added.name());
@@ -99,7 +99,7 @@ public class Users extends Editing {
 
     Object onResetPassword() {
         try {
-            String password = newPassword();
+            String password = UserStore.generatePassword();
             services().users().setPassword(input("user"), password);
             audit("reset the password of " + input("user"));
             return reveal(say("password-of", input("user")), password);
@@ -145,24 +145,9 @@ public class Users extends Editing {
                 say("revoked", input("token")));
     }
 
-    private Object change(Runnable change, String detail, String news) {
-        try {
-            change.run();
-            audit(detail);
-            tell(Notice.ok(news));
-            return again();
-        } catch (DuckulaException e) {
-            return refused(e);
-        }
-    }
-
     private Object reveal(String title, String text) {
         secretTitle = title;
         secret = text;
         return again();
-    }
-
-    private static String newPassword() {
-        return io.duckula.ops.console.auth.UserStore.generatePassword();
     }
 }
