@@ -1,8 +1,7 @@
 package io.duckula.ops.web.services;
 
+import io.duckula.ops.console.guard.Refusal;
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.InvalidInputException;
-import io.duckula.plugin.RetriableException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.apache.tapestry5.http.services.Response;
@@ -41,23 +40,15 @@ final class FailurePages implements RequestExceptionHandler {
         while (!(cause instanceof DuckulaException || cause instanceof NotFoundException) && cause.getCause() != null) {
             cause = cause.getCause();
         }
-        if (!(cause instanceof DuckulaException || cause instanceof NotFoundException)) {
+        if (cause instanceof DuckulaException known) {
+            response.setStatus(Refusal.of(known).status());
+        } else if (cause instanceof NotFoundException) {
+            response.setStatus(HttpServletResponse.SC_NOT_FOUND);
+        } else {
             LOG.error("A page of the console failed: {}", thrown.toString(), thrown);
+            response.setStatus(HttpServletResponse.SC_INTERNAL_SERVER_ERROR);
         }
-        response.setStatus(status(cause));
         ((ExceptionReporter) pages.getPage(PAGE)).reportException(cause);
         renderer.renderPageMarkupResponse(PAGE);
-    }
-
-    private static int status(Throwable cause) {
-        if (cause instanceof NotFoundException) {
-            return HttpServletResponse.SC_NOT_FOUND;
-        }
-        if (cause instanceof InvalidInputException) {
-            return HttpServletResponse.SC_BAD_REQUEST;
-        }
-        return cause instanceof RetriableException
-                ? HttpServletResponse.SC_SERVICE_UNAVAILABLE
-                : HttpServletResponse.SC_INTERNAL_SERVER_ERROR;
     }
 }
