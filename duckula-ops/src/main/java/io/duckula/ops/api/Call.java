@@ -17,7 +17,6 @@ import io.duckula.plugin.InvalidInputException;
 import io.duckula.scheduler.Fleet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
@@ -26,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One request, as its route's handler sees it. */
@@ -165,25 +165,12 @@ final class Call {
 
     /** The guard has checked a length that was stated, but a body need not state one. */
     private InputStream limited(long most) throws IOException {
-        return new FilterInputStream(request.getInputStream()) {
+        return new ProxyInputStream(request.getInputStream()) {
             private long total;
 
             @Override
-            public int read() throws IOException {
-                int next = super.read();
-                count(next < 0 ? 0 : 1);
-                return next;
-            }
-
-            @Override
-            public int read(byte[] buffer, int offset, int length) throws IOException {
-                int read = super.read(buffer, offset, length);
-                count(Math.max(0, read));
-                return read;
-            }
-
-            private void count(int bytes) {
-                total += bytes;
+            protected void afterRead(int bytes) {
+                total += Math.max(0, bytes);
                 if (total > most) {
                     throw Guard.tooLarge(most);
                 }
