@@ -1,5 +1,7 @@
 package io.duckula.ops.catalog;
 
+import io.duckula.common.Backoff;
+import io.duckula.common.job.JobStore;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
@@ -19,7 +21,6 @@ import io.duckula.plugin.receiver.IndexAdmin;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.receiver.TargetKind;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -119,22 +120,14 @@ public final class SyncSetup {
     }
 
     private void awaitBeginning(SyncPlan plan) {
-        Instant deadline = Instant.now().plus(DUMP_BEGINS_WITHIN);
-        String cure = "Start " + plan.task() + " when the dump has finished. It keeps its position until then.";
-        while (DumpProgress.read(engine.job(plan.dump()).readOnlyStore()) == null) {
-            if (Instant.now().isAfter(deadline)) {
-                throw new RetriableException(
-                        OperationCodes.DUMP_NOT_BEGUN,
-                        plan.dump() + " has not begun yet, so its task was not started.",
-                        cure);
-            }
-            try {
-                Thread.sleep(POLL.toMillis());
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new RetriableException(
-                        OperationCodes.DUMP_NOT_BEGUN, "The console was stopped before it started the task.", cure, e);
-            }
+        JobStore dump = engine.job(plan.dump()).readOnlyStore();
+        if (!new Backoff(POLL, POLL).await(() -> DumpProgress.read(dump) != null, DUMP_BEGINS_WITHIN)) {
+            throw new RetriableException(
+                    OperationCodes.DUMP_NOT_BEGUN,
+                    Thread.currentThread().isInterrupted()
+                            ? "The console was stopped before it started the task."
+                            : plan.dump() + " has not begun yet, so its task was not started.",
+                    "Start " + plan.task() + " when the dump has finished. It keeps its position until then.");
         }
     }
 
