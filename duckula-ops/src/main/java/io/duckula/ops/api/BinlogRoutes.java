@@ -36,6 +36,6 @@ final class BinlogRoutes {
     }
 
     private static BinlogFiles files(Call call) {
-        return call.services().engine().binlogs(call.existing(Kind.INSTANCE).id());
+        return call.engine().binlogs(call.existing(Kind.INSTANCE).id());
     }
 }

@@ -8,6 +8,7 @@ import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.text.UserInput;
+import io.duckula.engine.Engine;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
@@ -78,6 +79,10 @@ final class Call {
 
     ConsoleServices services() {
         return services;
+    }
+
+    Engine engine() {
+        return services.engine();
     }
 
     Fleet fleet() {

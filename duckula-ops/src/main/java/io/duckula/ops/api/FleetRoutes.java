@@ -29,9 +29,7 @@ final class FleetRoutes {
     static void declareJob(Group job, Kind kind) {
         job.get("/status", "Gives the job's status.").gives(JobStatus.class).by(call -> {
             SpecKey key = call.existing(kind);
-            return call.fleet()
-                    .plan(key)
-                    .explain(call.services().engine().job(key).status());
+            return call.fleet().plan(key).explain(call.engine().job(key).status());
         });
         job.get("/plan", "Tells whether the job should run, where, and when next.")
                 .gives(JobPlan.class)
@@ -59,7 +57,7 @@ final class FleetRoutes {
 
     private static List<JobStatus> statuses(Call call) {
         Map<SpecKey, JobPlan> plans = call.fleet().plans();
-        return call.services().engine().status().stream()
+        return call.engine().status().stream()
                 .map(status -> plans.getOrDefault(new SpecKey(Kind.parse(status.kind()), status.id()), JobPlan.NONE)
                         .explain(status))
                 .toList();

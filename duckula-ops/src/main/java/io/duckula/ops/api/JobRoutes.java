@@ -71,10 +71,10 @@ final class JobRoutes {
     }
 
     private StoredJob stored(Call call) {
-        return call.services().engine().job(call.existing(kind));
+        return call.engine().job(call.existing(kind));
     }
 
     private DeadLetters letters(Call call) {
-        return call.services().engine().deadLetters(call.existing(kind));
+        return call.engine().deadLetters(call.existing(kind));
     }
 }

@@ -18,8 +18,7 @@ public final class Routes {
     private static List<ApiRoute> declare() {
         List<ApiRoute> routes = new ArrayList<>();
         ConsoleRoutes.declare(new Group(routes::add, "", "console"));
-        SpecRoutes.declareApply(new Group(routes::add, ApiRoute.V1, "specs"));
-        SpecRoutes.declareCheck(new Group(routes::add, ApiRoute.V1, "specs"));
+        SpecRoutes.declareAllKinds(new Group(routes::add, ApiRoute.V1, "specs"));
         FleetRoutes.declareOverview(new Group(routes::add, ApiRoute.V1, "overview"));
         RunRoutes.declareOverview(new Group(routes::add, ApiRoute.V1, "runs"));
         for (Kind kind : Kind.values()) {

@@ -49,36 +49,24 @@ final class SpecRoutes {
         this.kind = kind;
     }
 
-    static void declareApply(Group api) {
+    static void declareAllKinds(Group api) {
         api.post("/apply", "Checks specs of any kinds, and stores all of them or none.")
                 .parameter(DRY_RUN, DRY_RUN_MEANS)
                 .takes(new Body(YAML, String.class, false))
                 .gives(Applied.class)
-                .by(call -> {
-                    String yaml = KeptSecrets.restore(
-                            call.text(),
-                            call.services().specs().snapshot().documents().values());
-                    return applied(
-                            call,
-                            call.services()
-                                    .engine()
-                                    .apply()
-                                    .run(List.of(new SpecText("body", yaml)), call.flag(DRY_RUN)));
-                });
-    }
+                .by(call ->
+                        applied(call, call.engine().apply().run(withSecrets(call, call.text()), call.flag(DRY_RUN))));
 
-    static void declareCheck(Group api) {
         api.post("/check", "Checks every job against the real servers, and lists the errors of those that would stop.")
                 .gives(Checked.class)
-                .by(call -> checked(call.services().engine().check().all()));
+                .by(call -> checked(call.engine().check().all()));
     }
 
     static void declareUpload(Group plugin) {
         plugin.put(Paths.UPLOAD, "Uploads a jar, tar or tar.gz, and registers it as this plugin.")
                 .takes(new Body("application/octet-stream", InputStream.class, false))
                 .gives(Applied.class)
-                .by(call ->
-                        applied(call, call.services().engine().pluginFiles().upload(call.part("id"), call.upload())));
+                .by(call -> applied(call, call.engine().pluginFiles().upload(call.part("id"), call.upload())));
     }
 
     void declare(Group all) {
@@ -109,7 +97,7 @@ final class SpecRoutes {
     }
 
     private Object list(Call call) {
-        List<SpecDocument> documents = call.services().engine().list(kind);
+        List<SpecDocument> documents = call.engine().list(kind);
         return wantsYaml(call)
                 ? yaml(call, documents)
                 : documents.stream().map(SpecRoutes::json).toList();
@@ -139,15 +127,10 @@ final class SpecRoutes {
 
     private Applied store(Call call, SpecKey key, SpecBody body, @Nullable SpecDocument seen) {
         boolean dryRun = call.flag(DRY_RUN);
-        String yaml = KeptSecrets.restore(
-                body.toYaml(key, seen),
-                call.services().specs().snapshot().documents().values());
+        List<SpecText> texts = withSecrets(call, body.toYaml(key, seen));
         Apply.Result result;
         try {
-            result = call.services()
-                    .engine()
-                    .apply()
-                    .run(List.of(new SpecText("body", yaml)), dryRun, now -> requireSame(call, key, seen, now));
+            result = call.engine().apply().run(texts, dryRun, now -> requireSame(call, key, seen, now));
         } catch (RefusedException refused) {
             // The lines are those of the YAML that was made here, which the caller has never seen.
             throw new RefusedException(refused.errors().stream()
@@ -166,11 +149,17 @@ final class SpecRoutes {
         return applied(call, result);
     }
 
+    /** The body with the stored secrets in place of their markers. */
+    private static List<SpecText> withSecrets(Call call, String yaml) {
+        Snapshot stored = call.services().specs().snapshot();
+        return List.of(new SpecText(
+                "body", KeptSecrets.restore(yaml, stored.documents().values())));
+    }
+
     private void delete(Call call) {
         SpecKey key = call.existing(kind);
         try {
-            call.services()
-                    .engine()
+            call.engine()
                     .delete(key, now -> requireMatch(call, key, now.documents().get(key)));
         } catch (InvalidInputException inUse) {
             throw new Refusal(409, inUse.problem(), inUse.cure());
@@ -183,7 +172,7 @@ final class SpecRoutes {
         return checked(
                 kind == Kind.SERVER
                         ? call.fleet().check(key.id())
-                        : call.services().engine().check().run(key));
+                        : call.engine().check().run(key));
     }
 
     private static Checked checked(List<Finding> findings) {

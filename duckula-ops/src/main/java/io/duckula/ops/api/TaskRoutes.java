@@ -90,6 +90,6 @@ final class TaskRoutes {
     }
 
     private static TaskHistory history(Call call) {
-        return call.services().engine().history(call.existing(Kind.TASK).id());
+        return call.engine().history(call.existing(Kind.TASK).id());
     }
 }

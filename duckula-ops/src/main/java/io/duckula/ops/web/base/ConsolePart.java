@@ -2,6 +2,7 @@ package io.duckula.ops.web.base;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.engine.Engine;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
@@ -47,6 +48,10 @@ public abstract class ConsolePart {
 
     protected ConsoleServices services() {
         return ConsoleServices.of(request().getServletContext());
+    }
+
+    protected Engine engine() {
+        return services().engine();
     }
 
     protected ComponentResources resources() {

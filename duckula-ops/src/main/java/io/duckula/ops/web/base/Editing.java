@@ -24,7 +24,7 @@ public abstract class Editing extends ConsolePart {
     private static final String DESTINATION = "X-Duckula-Location";
 
     protected FormEditor editor() {
-        return new FormEditor(services().engine());
+        return new FormEditor(engine());
     }
 
     /** All inputs; the values of a name that is repeated are the lines of one text. */

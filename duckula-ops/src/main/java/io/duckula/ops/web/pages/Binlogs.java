@@ -59,7 +59,7 @@ public class Binlogs extends Editing {
         // The part that updates by itself needs nothing from MySQL.
         if (request().getHeader("X-Refresh") == null) {
             try {
-                files = new ArrayList<>(services().engine().binlogs(instance).list());
+                files = new ArrayList<>(engine().binlogs(instance).list());
                 Collections.reverse(files);
             } catch (DuckulaException e) {
                 faults = List.of(Notice.of(e));
@@ -68,7 +68,7 @@ public class Binlogs extends Editing {
     }
 
     public List<String> getTasks() {
-        return services().engine().list(Kind.TASK).stream()
+        return engine().list(Kind.TASK).stream()
                 .filter(spec -> instance.equals(spec.members().get("instance")))
                 .map(spec -> spec.key().id())
                 .toList();
@@ -101,7 +101,7 @@ public class Binlogs extends Editing {
         String name = input("name");
         try {
             audit("downloaded " + name + " of instance/" + instance);
-            Attachment.send(services().engine().binlogs(instance).download(name), name, response());
+            Attachment.send(engine().binlogs(instance).download(name), name, response());
             return null;
         } catch (DuckulaException e) {
             tellFailure(name, e);

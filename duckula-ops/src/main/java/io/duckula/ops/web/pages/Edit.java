@@ -150,9 +150,7 @@ public class Edit extends Editing {
     /** It asks MySQL, so it is left out until the page's script asks for it. */
     @Cached
     public FormPreview getPreview() {
-        return input("preview").isEmpty()
-                ? FormPreview.NOTHING
-                : FormPreview.of(form, editor(), services().engine());
+        return input("preview").isEmpty() ? FormPreview.NOTHING : FormPreview.of(form, editor(), engine());
     }
 
     public List<Notice> getPreviewFaults() {

@@ -79,7 +79,7 @@ public class Job extends ConsolePart {
             key = new SpecKey(
                     Kind.parse(String.valueOf(context.get(String.class, 0))),
                     String.valueOf(context.get(String.class, 1)));
-            services().engine().job(key);
+            engine().job(key);
         } catch (InvalidInputException noSuchJob) {
             throw new NotFoundException();
         }
@@ -107,13 +107,11 @@ public class Job extends ConsolePart {
         attempt(
                 key + " to " + to,
                 () -> messages()
-                        .format(
-                                "moved",
-                                services().engine().history(key.id()).move(to).text()));
+                        .format("moved", engine().history(key.id()).move(to).text()));
     }
 
     void onClear(String warningKey) {
-        change("cleared", () -> services().engine().job(key).clearWarnings(warningKey));
+        change("cleared", () -> engine().job(key).clearWarnings(warningKey));
     }
 
     void onVerify(String dump) {
@@ -137,7 +135,7 @@ public class Job extends ConsolePart {
     }
 
     void onDiscard() {
-        DeadLetters letters = services().engine().deadLetters(key);
+        DeadLetters letters = engine().deadLetters(key);
         change("discarded", () -> letters.list().forEach(letters::remove));
     }
 
@@ -222,7 +220,7 @@ public class Job extends ConsolePart {
 
     @Cached
     public List<TaskStream.PastPosition> getPositions() {
-        return newestFirst(services().engine().history(key.id()).positions());
+        return newestFirst(engine().history(key.id()).positions());
     }
 
     /** A GTID set stays right after a failover, which a file and offset do not. */
@@ -233,7 +231,7 @@ public class Job extends ConsolePart {
 
     @Cached
     public List<TrackedSchema.Version> getVersions() {
-        return newestFirst(services().engine().history(key.id()).schemaVersions()).stream()
+        return newestFirst(engine().history(key.id()).schemaVersions()).stream()
                 .limit(MOST_SCHEMA_VERSIONS)
                 .toList();
     }
@@ -276,7 +274,7 @@ public class Job extends ConsolePart {
     }
 
     public List<VerifyHistory.Result> getResults() {
-        return services().engine().verifyHistory(name).list();
+        return engine().verifyHistory(name).list();
     }
 
     public long differences(String kind) {
@@ -302,7 +300,7 @@ public class Job extends ConsolePart {
 
     @Cached
     public List<DeadLetters.Stored> getLetters() {
-        return services().engine().deadLetters(key).list();
+        return engine().deadLetters(key).list();
     }
 
     public String getLog() {

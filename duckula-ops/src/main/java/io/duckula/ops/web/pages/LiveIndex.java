@@ -55,7 +55,7 @@ public class LiveIndex extends Editing {
         runs = services().runs().of(key).stream().limit(1).toList();
         try {
             names = aliases().read();
-            findings = notices(services().engine().check().run(key));
+            findings = notices(engine().check().run(key));
         } catch (DuckulaException e) {
             findings = List.of(Notice.of(e));
         }
@@ -106,6 +106,6 @@ public class LiveIndex extends Editing {
     }
 
     private IndexAliases aliases() {
-        return services().engine().aliases(key.id());
+        return engine().aliases(key.id());
     }
 }

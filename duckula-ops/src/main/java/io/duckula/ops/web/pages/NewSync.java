@@ -190,8 +190,7 @@ public class NewSync extends Editing {
     }
 
     private void prepareConnections() {
-        List<SpecRow> stored =
-                services().engine().list(kind()).stream().map(SpecRow::of).toList();
+        List<SpecRow> stored = engine().list(kind()).stream().map(SpecRow::of).toList();
         if (!choices.has(getConnection()) && !stored.isEmpty()) {
             choices.set(getConnection(), stored.get(0).key().id());
         }
@@ -271,11 +270,11 @@ public class NewSync extends Editing {
     }
 
     private MetadataReader catalog() {
-        return services().engine().metadata(choices.get(SyncChoices.INSTANCE));
+        return engine().metadata(choices.get(SyncChoices.INSTANCE));
     }
 
     private SyncSetup setup() {
-        return new SyncSetup(services().engine());
+        return new SyncSetup(engine());
     }
 
     public boolean at(int wanted) {

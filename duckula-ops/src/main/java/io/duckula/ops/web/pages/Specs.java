@@ -84,7 +84,7 @@ public class Specs extends Editing {
     @Cached
     public List<SpecRow> getFound() {
         List<String> words = List.of(getQuery().toLowerCase(Locale.ROOT).split("\\s+", -1));
-        return services().engine().list(kind).stream()
+        return engine().list(kind).stream()
                 .map(SpecRow::of)
                 .filter(each -> words.stream().allMatch(each.searched()::contains))
                 .toList();
@@ -161,7 +161,7 @@ public class Specs extends Editing {
     Object onCheckAll() {
         leaveNoAuditEntry();
         try {
-            List<Finding> findings = services().engine().check().all();
+            List<Finding> findings = engine().check().all();
             findings.stream()
                     .filter(found -> found.severity() != Finding.Severity.OK)
                     .forEach(found -> tell(Notice.of(found)));
@@ -202,7 +202,7 @@ public class Specs extends Editing {
     }
 
     public List<InstalledPlugin> getInstalled() {
-        return services().engine().plugins().installed();
+        return engine().plugins().installed();
     }
 
     public String getProvided() {
@@ -235,12 +235,7 @@ public class Specs extends Editing {
         }
         String id = UserInput.trim(input("id"));
         try (InputStream content = file.getInputStream()) {
-            services()
-                    .engine()
-                    .pluginFiles()
-                    .upload(id, content)
-                    .warnings()
-                    .forEach(warning -> tell(Notice.of(warning)));
+            engine().pluginFiles().upload(id, content).warnings().forEach(warning -> tell(Notice.of(warning)));
             audit("uploaded plugin/" + id);
             tell(Notice.ok(messages().format("uploaded", id)));
             return go(link("Specs", Kind.PLUGIN.label()));

@@ -49,8 +49,8 @@ public class Yaml extends Editing {
         }
         Kind kind = Kind.parse(String.valueOf(context[0]));
         return context.length == 1
-                ? services().engine().list(kind)
-                : List.of(services().engine().get(new SpecKey(kind, String.valueOf(context[1]))));
+                ? engine().list(kind)
+                : List.of(engine().get(new SpecKey(kind, String.valueOf(context[1]))));
     }
 
     Object onCheck() {
@@ -103,6 +103,6 @@ public class Yaml extends Editing {
     }
 
     private YamlEditor yaml() {
-        return new YamlEditor(services().engine());
+        return new YamlEditor(engine());
     }
 }
