@@ -2,16 +2,11 @@ package io.duckula.common.spec;
 
 import io.duckula.common.net.Address;
 import io.duckula.common.rule.Rules;
-import io.duckula.common.secret.Secret;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.plugin.Options;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -96,11 +91,5 @@ final class FieldValues {
             throw new InvalidInputException("There is no rule.", "Write one, such as shop`orders`{'topic':'orders'}.");
         }
         return stored ? rules : rules.requireCurrentItems();
-    }
-
-    static Options options(Map<String, Secret> settings, Function<Secret, String> reader) {
-        Map<String, String> options = new LinkedHashMap<>();
-        settings.forEach((name, setting) -> options.put(name, reader.apply(setting)));
-        return Options.of(options);
     }
 }

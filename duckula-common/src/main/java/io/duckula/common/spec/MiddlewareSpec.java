@@ -1,8 +1,6 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secret;
-import io.duckula.plugin.FatalException;
-import io.duckula.plugin.Options;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,21 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param type the name of its receiver plugin, which judges the settings
  * @param settings every member but kind, id and type, with nested names joined by dots
  */
-public record MiddlewareSpec(String id, String type, Map<String, Secret> settings) implements Spec {
+public record MiddlewareSpec(String id, String type, Map<String, Secret> settings) implements Spec, PluginSettings {
     static MiddlewareSpec read(String id, FieldReader members) {
         String type = members.required("type").toLowerCase(Locale.ROOT);
         List<String> usual =
                 List.of("url", "user", "password", "tls.mode", "tls.ca", "tls.cert", "tls.key", "properties");
         return new MiddlewareSpec(id, type, members.rest(usual));
-    }
-
-    /**
-     * The plugin's options, with secrets resolved now.
-     *
-     * @throws FatalException if this machine lacks a variable, a file or the key
-     */
-    public Options options() {
-        return FieldValues.options(settings, Secret::resolve);
     }
 
     /** Whether both name one target. It resolves no secret but the urls, since the other's may be on another machine. */
@@ -40,10 +29,5 @@ public record MiddlewareSpec(String id, String type, Map<String, Secret> setting
     private @Nullable String url() {
         Secret url = settings.get("url");
         return url == null ? null : url.resolve();
-    }
-
-    /** The options for validation on any machine: references that only the job can resolve stay as written. */
-    public Options previewOptions() {
-        return FieldValues.options(settings, Secret::preview);
     }
 }

@@ -1,7 +1,6 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.secret.Secret;
-import io.duckula.plugin.Options;
 import io.duckula.plugin.receiver.ReceiverPlugin.Payload;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A job's message format: the name of a serializer plugin, and the settings that it judges. */
-public record SerializerChoice(String name, Map<String, Secret> settings) {
+public record SerializerChoice(String name, Map<String, Secret> settings) implements PluginSettings {
     /** What a job uses if its receiver takes only messages and it names no format. */
     public static final SerializerChoice DEFAULT = new SerializerChoice("protobuf3", Map.of());
 
@@ -40,15 +39,5 @@ public record SerializerChoice(String name, Map<String, Secret> settings) {
     private static String pluginName(String written) {
         String name = written.toLowerCase(Locale.ROOT);
         return name.equals("pb3ide") ? "protobuf3-keys" : name.replaceFirst("^protobuff(?=[23]$)", "protobuf");
-    }
-
-    /** The plugin's options, with secrets resolved now. */
-    public Options options() {
-        return FieldValues.options(settings, Secret::resolve);
-    }
-
-    /** As {@link MiddlewareSpec#previewOptions}. */
-    public Options previewOptions() {
-        return FieldValues.options(settings, Secret::preview);
     }
 }
