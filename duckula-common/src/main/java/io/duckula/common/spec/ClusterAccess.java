@@ -34,7 +34,6 @@ public record ClusterAccess(
     private static final String LABEL = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
     private static final Pattern NAMESPACE = Pattern.compile(LABEL);
     private static final Pattern OBJECT = Pattern.compile("(?=.{1,253}$)" + LABEL + "(?:\\." + LABEL + ")*");
-    private static final Pattern IMAGE = Pattern.compile("\\w[\\w.:/@-]*");
 
     /**
      * What a pod has as its data folder: a claim, a folder of its node, or with neither an empty folder of its own.
@@ -66,7 +65,7 @@ public record ClusterAccess(
 
     static ClusterAccess read(FieldReader server) {
         return new ClusterAccess(
-                server.required("image", ClusterAccess::image, ""),
+                server.required("image", SshAccess::image, ""),
                 server.optional("namespace", text -> name(text, NAMESPACE, "namespace")),
                 server.optional("kubeconfig", FieldValues::path),
                 server.optional("context", text -> text),
@@ -90,14 +89,6 @@ public record ClusterAccess(
 
     private static String program(String text) {
         return FieldValues.path(text).toString();
-    }
-
-    private static String image(String text) {
-        if (!IMAGE.matcher(text).matches()) {
-            throw new InvalidInputException(
-                    "The image " + UserInput.quote(text) + " is malformed.", "Write a name such as duckula:4.1.0.");
-        }
-        return text;
     }
 
     private static String name(String text, Pattern form, String what) {

@@ -159,17 +159,11 @@ final class FieldReader {
 
     /** The members of a nested mapping; none if it is absent. */
     FieldReader mapping(String name) {
-        YamlNode value = value(name);
-        if (value != null && !(value instanceof Mapping)) {
-            refuse(
-                    name,
-                    "The member " + prefix + name + " must have members of its own.",
-                    "Indent them on the lines below it.");
-        }
-        Mapping mapping = value instanceof Mapping given ? given : new Mapping(List.of(), line);
+        Mapping given = mappingValue(name);
+        Mapping mapping = given != null ? given : new Mapping(List.of(), line);
         FieldReader members = new FieldReader(mapping, prefix + name + ".", reading);
         nested.add(members);
-        if (value != null) {
+        if (has(name)) {
             kept.put(name, members.kept);
         }
         return members;
@@ -231,19 +225,24 @@ final class FieldReader {
 
     /** A mapping of any shape that holds no secret, as texts, lists and maps; empty if it is absent. */
     Map<String, Object> tree(String name) {
-        YamlNode value = value(name);
-        if (value instanceof Mapping mapping) {
-            Map<String, Object> tree = PlainTree.read(mapping, prefix + name, reading);
-            kept.put(name, tree);
-            return tree;
+        Mapping mapping = mappingValue(name);
+        if (mapping == null) {
+            return Map.of();
         }
-        if (value != null) {
+        Map<String, Object> tree = PlainTree.read(mapping, prefix + name, reading);
+        kept.put(name, tree);
+        return tree;
+    }
+
+    /** Null if the member is absent, or is refused for being no mapping. */
+    private @Nullable Mapping mappingValue(String name) {
+        if (has(name) && !isMapping(name)) {
             refuse(
                     name,
                     "The member " + prefix + name + " must have members of its own.",
                     "Indent them on the lines below it.");
         }
-        return Map.of();
+        return value(name) instanceof Mapping mapping ? mapping : null;
     }
 
     /**

@@ -45,7 +45,7 @@ public record SshAccess(
 
     private static Containers containers(FieldReader server) {
         return new Containers(
-                server.required("image", text -> name(text, "image", "duckula:4.1.0"), ""),
+                server.required("image", SshAccess::image, ""),
                 server.optional("engine", SshAccess::path, "docker"),
                 server.optional("network", text -> name(text, "network", "host or bridge"), "host"),
                 server.list("runOptions", SshAccess::runOption));
@@ -59,6 +59,10 @@ public record SshAccess(
                     "Write an absolute path, or one relative to the user's home, without ':' or '\\'.");
         }
         return path;
+    }
+
+    static String image(String text) {
+        return name(text, "image", "duckula:4.1.0");
     }
 
     private static String name(String text, String what, String example) {

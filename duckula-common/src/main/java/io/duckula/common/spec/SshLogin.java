@@ -46,6 +46,6 @@ public record SshLogin(
     /** Such as {@code duckula@worker1:22}. */
     @Override
     public String toString() {
-        return user + "@" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        return user + "@" + new Address(host, port);
     }
 }
