@@ -39,9 +39,9 @@ public final class ConsoleServices implements AutoCloseable {
         this.session = session;
         this.settings = settings;
         this.engine = Engine.open(session, installation, settings.environment());
-        URI alerts = Monitoring.webhookAddress(settings);
-        Duration hold = Monitoring.webhookHold(settings);
-        this.board = new StatusBoard(engine.specs(), fleet(), Monitoring.allowedLag(settings));
+        URI alerts = settings.webhookAddress();
+        Duration hold = settings.webhookHold();
+        this.board = new StatusBoard(engine.specs(), fleet(), settings.allowedLag());
         this.runs = new BackgroundRuns(engine);
         this.webhook = alerts == null ? null : new Webhook(alerts, hold, board, session);
         board.start();

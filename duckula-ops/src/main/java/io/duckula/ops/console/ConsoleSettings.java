@@ -4,7 +4,10 @@ import io.duckula.common.Installation;
 import io.duckula.common.text.PropertiesFile;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConsoleSettings {
     private static final int DEFAULT_PORT = 8080;
     private static final int HIGHEST_PORT = 65_535;
+    private static final int DAY_SECONDS = 86_400;
 
     /** Every key of the file, the scheduler's too. */
     private static final List<String> KEYS = Stream.concat(
@@ -98,6 +102,28 @@ public final class ConsoleSettings {
             throw refuse("proxy", "is " + UserInput.quote(value) + ".", "Write true or false.");
         }
         return value.matches("true|yes");
+    }
+
+    Duration allowedLag() {
+        return Duration.ofSeconds(number("lag.seconds", 60, 1, DAY_SECONDS));
+    }
+
+    Duration webhookHold() {
+        return Duration.ofSeconds(number("webhook.after.seconds", 30, 0, DAY_SECONDS));
+    }
+
+    /** Null if there is no webhook. The error does not repeat the address, which may hold a token. */
+    @Nullable
+    URI webhookAddress() {
+        String text = get("webhook.url");
+        if (text == null) {
+            return null;
+        }
+        try {
+            return HttpRequest.newBuilder(URI.create(text)).build().uri();
+        } catch (IllegalArgumentException e) {
+            throw refuse("webhook.url", "is not a web address.", "Write one that begins with http:// or https://.");
+        }
     }
 
     /** A setting by its short name, or null if it is unset. */
