@@ -25,10 +25,6 @@ public record Contender(
     private static final StoredJson<Contender> STORED = new StoredJson<>(Contender.class, 1);
     private static final String CURATOR_LOCK_NAME = "lock-";
 
-    static Contender thisProcess(String command) {
-        return thisProcess(command, null);
-    }
-
     static Contender thisProcess(String command, @Nullable String http) {
         return new Contender(hostName(), ProcessHandle.current().pid(), command, http);
     }

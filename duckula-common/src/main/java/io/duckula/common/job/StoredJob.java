@@ -202,7 +202,7 @@ public final class StoredJob {
      * @throws InvalidInputException naming the holder, if there is one
      */
     public LockedJob lock(String command) {
-        JobLock lock = JobLock.tryAcquire(session, nodes, Contender.thisProcess(command), JobLock.Mode.EXCLUSIVE);
+        JobLock lock = JobLock.tryAcquire(session, nodes, Contender.thisProcess(command, null), JobLock.Mode.EXCLUSIVE);
         if (lock == null) {
             throw new InvalidInputException(
                     nodes.name() + " is running: " + Contender.describeHolder(session, nodes) + " holds its lock.",

@@ -283,12 +283,10 @@ public final class SpecStore {
             String lock = layout.lock(key.kind().label(), key.id());
             session.ensure(lock);
             listDeepestFirst(layout.job(key.kind().label(), key.id()), lock, paths);
-        } else if (key.kind() == Kind.INSTANCE) {
-            session.ensure(layout.instance(key.id()));
-            listDeepestFirst(layout.instance(key.id()), "", paths);
-        } else if (key.kind() == Kind.INDEX) {
-            session.ensure(layout.index(key.id()));
-            listDeepestFirst(layout.index(key.id()), "", paths);
+        } else if (key.kind() == Kind.INSTANCE || key.kind() == Kind.INDEX) {
+            String state = key.kind() == Kind.INDEX ? layout.index(key.id()) : layout.instance(key.id());
+            session.ensure(state);
+            listDeepestFirst(state, "", paths);
         }
         return session.call("delete " + key, () -> {
             List<CuratorOp> operations = new ArrayList<>();

@@ -28,14 +28,6 @@ public final class LockHolders {
 
     private LockHolders() {}
 
-    /** Describes each process of 4.0.0 that is at a lock, as in {@code task/users (process 71 on db1)}. */
-    public static List<String> ofRelease400(ZooKeeperSession session) {
-        return all(session).stream()
-                .filter(Holder::isRelease400)
-                .map(Holder::description)
-                .toList();
-    }
-
     /** What a console's node in the scheduler's election holds. */
     public static String consoleId(String host, long pid) {
         return JSON.createObjectNode()

@@ -89,7 +89,9 @@ class NodeAccessIT {
         hold(owner, "/jobs/task/users/lock/lock-", NEW_JOB);
         owner.ensure(root + "/jobs/task/users/stop");
 
-        assertThat(LockHolders.ofRelease400(owner))
+        assertThat(LockHolders.all(owner))
+                .filteredOn(LockHolders.Holder::isRelease400)
+                .extracting(LockHolders.Holder::description)
                 .containsExactly("a console (process 5 on ops1)", "task/users (process 71 on db1)");
         assertThat(job.read(root + "/jobs/task/users/stop")).isEmpty();
         console.close();

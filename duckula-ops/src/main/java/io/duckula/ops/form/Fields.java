@@ -93,8 +93,8 @@ public final class Fields {
         Stream<FormField> own = switch (kind) {
             case SERVER -> server();
             case PLUGIN -> Stream.of(text("path", "/opt/plugins/audit.jar").demanded(), REMARK);
-            case INSTANCE -> Stream.concat(instance(), tls("", "preferred"));
-            case MIDDLEWARE -> Stream.concat(middleware(), tls(""));
+            case INSTANCE -> Stream.concat(instance(), tls("preferred"));
+            case MIDDLEWARE -> Stream.concat(middleware(), tls());
             case INDEX -> index();
             case TASK -> task();
             case CONSUMER -> consumer();
@@ -114,12 +114,12 @@ public final class Fields {
                 FormField.of("hosts", Control.LINES, "").in(ADVANCED));
     }
 
-    private static Stream<FormField> tls(String fallback, String... furtherModes) {
+    private static Stream<FormField> tls(String... furtherModes) {
         List<String> modes = Stream.concat(
                         Stream.of("verify_identity", "verify_ca", "required", "disabled"), Stream.of(furtherModes))
                 .toList();
         return Stream.of(
-                        choice("tls.mode", fallback).offering(modes),
+                        choice("tls.mode", "").offering(modes),
                         text("tls.ca", "/etc/ssl/ca.pem"),
                         text("tls.cert", ""),
                         text("tls.key", ""))

@@ -48,9 +48,8 @@ record OldRule(String database, String table, @Nullable String drds, Map<String,
 
     /** In {@code a_|b_} the original let digits follow only the last name; a dollar keeps them from the others. */
     private static String narrowed(String pattern) {
-        return UserInput.trim(pattern).matches("[\\w|]+")
-                ? UserInput.trim(pattern).replace("_|", "_$|")
-                : UserInput.trim(pattern);
+        String trimmed = UserInput.trim(pattern);
+        return trimmed.matches("[\\w|]+") ? trimmed.replace("_|", "_$|") : trimmed;
     }
 
     /** A rule for these tables of one database, and for no others. */

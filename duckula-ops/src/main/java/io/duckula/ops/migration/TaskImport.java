@@ -131,11 +131,10 @@ final class TaskImport {
         List<Filter> filters = stored != null
                 ? FilterProperties.parse(stored)
                 : FilterProperties.of(PropertiesFile.readOriginal(file));
-        if (stored != null && filters.stream().noneMatch(filter -> filter.is("function"))) {
-            return stored;
-        }
         if (filters.stream().anyMatch(filter -> filter.is("function"))) {
             task.note("Its filters of the kind function are left out, since they never did anything.");
+        } else if (stored != null) {
+            return stored;
         }
         // The file served every task of its machine, so it may name tables that this one does not capture.
         return filters.stream()

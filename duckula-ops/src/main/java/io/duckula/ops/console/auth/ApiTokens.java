@@ -1,5 +1,6 @@
 package io.duckula.ops.console.auth;
 
+import io.duckula.common.text.Sha256;
 import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.console.auth.Accounts.StoredToken;
@@ -60,7 +61,7 @@ public final class ApiTokens {
         StoredToken stored = new StoredToken(
                 Accounts.fold(owner),
                 role,
-                RandomTokens.digest(secret),
+                Sha256.hex(secret),
                 now,
                 lifetime == null ? null : now + lifetime.toMillis());
         Accounts.update(session, accounts -> {
@@ -94,7 +95,7 @@ public final class ApiTokens {
 
     /** Whom the secret stands for, or null if it is unknown, revoked or expired. */
     public @Nullable Caller authenticate(String secret) {
-        String digest = RandomTokens.digest(secret);
+        String digest = Sha256.hex(secret);
         Accounts accounts = Accounts.read(session);
         for (Map.Entry<String, StoredToken> each : accounts.tokens().entrySet()) {
             StoredToken token = each.getValue();

@@ -2,7 +2,6 @@ package io.duckula.ops.console.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.text.Sha256;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.stream.Collectors;
@@ -27,10 +26,5 @@ public final class RandomTokens {
     /** Compares in a time that does not tell where the texts differ. */
     public static boolean same(String expected, @Nullable String shown) {
         return shown != null && MessageDigest.isEqual(shown.getBytes(UTF_8), expected.getBytes(UTF_8));
-    }
-
-    /** SHA-256, in hexadecimal. */
-    public static String digest(String text) {
-        return Sha256.hex(text);
     }
 }

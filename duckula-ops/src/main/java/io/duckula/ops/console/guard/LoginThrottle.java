@@ -1,7 +1,7 @@
 package io.duckula.ops.console.guard;
 
+import io.duckula.common.text.Sha256;
 import io.duckula.common.text.UserInput;
-import io.duckula.ops.console.auth.RandomTokens;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -56,6 +56,6 @@ final class LoginThrottle {
 
     /** All spellings of a name share one count, and a long name takes no more room than a short one. */
     private static String key(String name) {
-        return RandomTokens.digest(UserInput.fold(name));
+        return Sha256.hex(UserInput.fold(name));
     }
 }
