@@ -260,29 +260,29 @@ final class JobLock implements AutoCloseable {
                 "Its ZooKeeper session expired, or the job was deleted; `duckula status` shows who holds it now.");
     }
 
-    /** Judges as its mode does, and tells of each refusal. */
+    /** Grants the lock as its mode does, and reports each refusal. */
     private static final class Driver extends StandardLockInternalsDriver {
-        private final StandardLockInternalsDriver judge;
+        private final StandardLockInternalsDriver delegate;
         private final Runnable onRefusal;
 
         Driver(Mode mode, Runnable onRefusal) {
-            this.judge = mode == Mode.SHARED ? new SharedLockDriver() : new StandardLockInternalsDriver();
+            this.delegate = mode == Mode.SHARED ? new SharedLockDriver() : new StandardLockInternalsDriver();
             this.onRefusal = onRefusal;
         }
 
         @Override
         public String createsTheLock(CuratorFramework client, String path, byte[] data) throws Exception {
-            return judge.createsTheLock(client, path, data);
+            return delegate.createsTheLock(client, path, data);
         }
 
         @Override
         public PredicateResults getsTheLock(CuratorFramework client, List<String> children, String own, int maxLeases)
                 throws Exception {
-            PredicateResults verdict = judge.getsTheLock(client, children, own, maxLeases);
-            if (!verdict.getsTheLock()) {
+            PredicateResults result = delegate.getsTheLock(client, children, own, maxLeases);
+            if (!result.getsTheLock()) {
                 onRefusal.run();
             }
-            return verdict;
+            return result;
         }
     }
 

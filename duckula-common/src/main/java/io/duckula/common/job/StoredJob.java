@@ -120,18 +120,18 @@ public final class StoredJob {
         return edit(CLEAR, list -> key == null ? new WarningList(List.of()) : list.without(key));
     }
 
-    /** By the key of each warning, a stamp that changes whenever it is raised again. */
+    /** By the key of each warning, when it was last raised. */
     public Map<String, String> warningStamps() {
         return WarningList.read(session.read(nodes.warnings()), nodes).lastRaised();
     }
 
     /** Clears the warnings that still have these {@link #warningStamps}, and returns them. */
-    public List<Warning> clearUnlessRaisedAgain(Map<String, String> stamps) {
+    public List<Warning> clearUnlessRaisedAgain(Map<String, String> raisedAt) {
         return edit(CLEAR, list -> {
             WarningList left = list;
-            for (Map.Entry<String, String> stamp : stamps.entrySet()) {
-                if (stamp.getValue().equals(list.lastRaised().get(stamp.getKey()))) {
-                    left = left.without(stamp.getKey());
+            for (Map.Entry<String, String> raised : raisedAt.entrySet()) {
+                if (raised.getValue().equals(list.lastRaised().get(raised.getKey()))) {
+                    left = left.without(raised.getKey());
                 }
             }
             return left;

@@ -47,7 +47,7 @@ public record ConnectionSettings(List<Address> hosts, String user, Supplier<Stri
             return mode != TlsMode.DISABLED;
         }
 
-        /** What {@code check} says of a link with these settings to this server, if it is plain or unverified. */
+        /** What {@code check} says of a connection with these settings to this server, if it is plain or unverified. */
         public Optional<Finding> warning(String product, Address address) {
             return mode.warning(product + " at " + address, List.of(address.host()));
         }

@@ -154,7 +154,7 @@ final class InFlightWindow<P> implements SendAttempt.Listener {
     private void advance() {
         for (SendAttempt<P> oldest = attempts.peek(); oldest != null; oldest = attempts.peek()) {
             int delivered = oldest.delivered();
-            P position = oldest.markWithin(delivered);
+            P position = oldest.positionWithin(delivered);
             if (position != null) {
                 acknowledged = position;
             }

@@ -70,7 +70,7 @@ final class PreparedBatch<P> {
 
     /** The last position that needs no more than the first {@code count} changes, or null. */
     @Nullable
-    P markWithin(int count) {
+    P positionWithin(int count) {
         for (int index = count; index >= 0; index--) {
             P position = positions.get(index);
             if (position != null) {

@@ -21,7 +21,7 @@ final class RingSlot<P> {
     private final @Nullable Object[] positions = new Object[CAPACITY];
     private final long[] sizes = new long[CAPACITY];
     private int size;
-    private int replacedMarks;
+    private int replacedPositions;
     private long bytes;
     private boolean last;
 
@@ -37,14 +37,14 @@ final class RingSlot<P> {
             add(null, 0);
         }
         if (positions[size - 1] != null) {
-            replacedMarks++;
+            replacedPositions++;
         }
         positions[size - 1] = position;
     }
 
     /** Replaced positions count, so that a long stretch of filtered transactions still moves the checkpoint. */
     boolean isFull(long maxBytes) {
-        return size + replacedMarks >= CAPACITY || bytes >= maxBytes;
+        return size + replacedPositions >= CAPACITY || bytes >= maxBytes;
     }
 
     /** Says that no slot follows this one. */
@@ -93,7 +93,7 @@ final class RingSlot<P> {
         changes[entry] = null;
     }
 
-    @SuppressWarnings("unchecked") // Only position(M) writes to the array.
+    @SuppressWarnings("unchecked") // Only position(P) writes to the array.
     @Nullable
     P takePosition(int entry) {
         P position = (P) positions[entry];
@@ -104,7 +104,7 @@ final class RingSlot<P> {
     /** Readies a slot whose entries were all taken for its next use. */
     void reset() {
         size = 0;
-        replacedMarks = 0;
+        replacedPositions = 0;
         bytes = 0;
     }
 }

@@ -165,8 +165,8 @@ final class SendAttempt<P> implements Batch {
 
     /** The last position of the batch that holds once the first {@code count} changes of this attempt are delivered. */
     @Nullable
-    P markWithin(int count) {
-        return prepared.markWithin(start + count);
+    P positionWithin(int count) {
+        return prepared.positionWithin(start + count);
     }
 
     /** The batch's bytes if this attempt reaches its end, since only then can the batch be let go; otherwise 0. */

@@ -21,7 +21,7 @@ final class ScanCache {
 
     private final Map<Path, Loaded> loaded = new HashMap<>();
 
-    private record Loaded(List<String> stamps, PluginScan scan) {}
+    private record Loaded(List<String> fingerprints, PluginScan scan) {}
 
     synchronized PluginScan scan(PluginLocation place) {
         Path path = place.path();
@@ -31,11 +31,11 @@ final class ScanCache {
                     "The plugin '" + place.name() + "' is registered at " + path
                             + ", which this machine does not have.");
         }
-        List<String> stamps = stamps(path);
+        List<String> fingerprints = fingerprints(path);
         Loaded known = loaded.get(path);
-        if (known == null || !known.stamps().equals(stamps)) {
+        if (known == null || !known.fingerprints().equals(fingerprints)) {
             loaded.keySet().removeIf(Files::notExists);
-            known = new Loaded(stamps, PluginScan.of(path));
+            known = new Loaded(fingerprints, PluginScan.of(path));
             loaded.put(path, known);
             if (known.scan().fault() != null && place.source() != PluginLocation.Source.REGISTERED) {
                 LOG.warn(
@@ -46,16 +46,16 @@ final class ScanCache {
         return known.scan();
     }
 
-    private static List<String> stamps(Path location) {
-        List<String> stamps = new ArrayList<>();
+    private static List<String> fingerprints(Path location) {
+        List<String> fingerprints = new ArrayList<>();
         try {
             for (Path jar : PluginClassLoader.jarsOf(location)) {
                 BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
-                stamps.add(jar + " " + file.fileKey() + " " + file.size() + " " + file.lastModifiedTime());
+                fingerprints.add(jar + " " + file.fileKey() + " " + file.size() + " " + file.lastModifiedTime());
             }
         } catch (IOException | UncheckedIOException reportedByTheScan) {
-            stamps.add(reportedByTheScan.toString());
+            fingerprints.add(reportedByTheScan.toString());
         }
-        return stamps;
+        return fingerprints;
     }
 }

@@ -46,32 +46,32 @@ final class JobBean implements JobMXBean {
 
     @Override
     public String getState() {
-        return job.vitals().phase().label();
+        return job.status().phase().label();
     }
 
     @Override
     public @Nullable String getPosition() {
-        return job.vitals().position();
+        return job.status().position();
     }
 
     @Override
     public @Nullable Long getDelayTime() {
-        return job.vitals().lagMs();
+        return job.status().lagMs();
     }
 
     @Override
     public long getCount() {
-        return job.vitals().changes();
+        return job.status().changes();
     }
 
     @Override
     public long getQueueBytes() {
-        return job.vitals().count("queueBytes");
+        return job.status().count("queueBytes");
     }
 
     @Override
     public long getRetries() {
-        return job.vitals().count("retries");
+        return job.status().count("retries");
     }
 
     @Override
@@ -86,7 +86,7 @@ final class JobBean implements JobMXBean {
 
     @Override
     public Map<String, Long> getCounts() {
-        return job.vitals().counts();
+        return job.status().counts();
     }
 
     @Override

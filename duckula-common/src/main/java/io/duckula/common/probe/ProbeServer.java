@@ -67,17 +67,17 @@ final class ProbeServer implements AutoCloseable {
                 send(exchange, HTTP_BAD_METHOD, PLAIN, "Use GET.\n");
                 return;
             }
-            LocalStatus vitals = job.vitals();
-            String phase = vitals.phase().label() + "\n";
+            LocalStatus status = job.status();
+            String phase = status.phase().label() + "\n";
             switch (exchange.getRequestURI().getPath()) {
                 case "/live" -> send(exchange, HTTP_OK, PLAIN, phase);
-                case "/ready" -> send(exchange, vitals.phase().isReady() ? HTTP_OK : HTTP_UNAVAILABLE, PLAIN, phase);
+                case "/ready" -> send(exchange, status.phase().isReady() ? HTTP_OK : HTTP_UNAVAILABLE, PLAIN, phase);
                 case "/metrics" ->
                     send(
                             exchange,
                             HTTP_OK,
                             MetricFamilies.CONTENT_TYPE,
-                            PrometheusText.of(job.kind(), job.id(), vitals, job.deadLetters(), job.warnings()));
+                            PrometheusText.of(job.kind(), job.id(), status, job.deadLetters(), job.warnings()));
                 default -> send(exchange, HTTP_NOT_FOUND, PLAIN, "Try /live, /ready or /metrics.\n");
             }
         }

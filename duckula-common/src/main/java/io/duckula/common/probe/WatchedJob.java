@@ -30,7 +30,7 @@ final class WatchedJob {
         return id;
     }
 
-    LocalStatus vitals() {
+    LocalStatus status() {
         return host.localStatus();
     }
 

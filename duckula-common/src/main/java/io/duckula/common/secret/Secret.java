@@ -67,7 +67,7 @@ public final class Secret {
     }
 
     /** As {@link #sealed()}, but only to compare and measure: a machine without a key does not make one for it. */
-    public String sealedOnTrial() {
+    public String sealedForComparison() {
         return sealed(false);
     }
 

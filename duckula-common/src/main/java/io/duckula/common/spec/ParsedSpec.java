@@ -45,7 +45,7 @@ public final class ParsedSpec {
 
     /** As {@link #document}, but it makes no key, and so must not be stored. */
     public SpecDocument trialDocument() {
-        return new SpecDocument(spec.key(), seal(members, Secret::sealedOnTrial));
+        return new SpecDocument(spec.key(), seal(members, Secret::sealedForComparison));
     }
 
     private static Map<String, Object> seal(Map<?, ?> tree, Function<Secret, String> sealer) {

@@ -35,9 +35,9 @@ public final class JoinGuess {
 
     private static Optional<String> declared(TableSummary child, TableSummary parent) {
         return child.foreignKeys().stream()
-                .filter(link -> link.parent().equals(parent.name())
-                        && link.parentColumns().equals(parent.key()))
-                .map(link -> String.join(",", link.columns()))
+                .filter(foreignKey -> foreignKey.parent().equals(parent.name())
+                        && foreignKey.parentColumns().equals(parent.key()))
+                .map(foreignKey -> String.join(",", foreignKey.columns()))
                 .findFirst();
     }
 

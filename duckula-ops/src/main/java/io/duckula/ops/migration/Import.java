@@ -70,12 +70,12 @@ public final class Import {
                         "The old installation still runs " + String.join(", ", locked) + ", so nothing was imported.",
                         "Stop those jobs and the old console, and wait for their locks to go. --dry-run works meanwhile.");
             }
-            ImportApplier adoption = new ImportApplier(plan, engine.apply().withoutPreflight());
-            adoption.run(engine.specs(), dryRun);
-            List<Remark> notes = new ArrayList<>(adoption.notes());
+            ImportApplier applier = new ImportApplier(plan, engine.apply().withoutPreflight());
+            applier.run(engine.specs(), dryRun);
+            List<Remark> notes = new ArrayList<>(applier.notes());
             locked.forEach(job -> notes.add(new Remark(job, "It still runs, so only a dry run is possible.")));
             return new Result(
-                    adoption.changes(),
+                    applier.changes(),
                     plan.leftOut().stream()
                             .map(remark -> withPosition(remark, tasks))
                             .toList(),

@@ -34,10 +34,10 @@ final class Alerts {
     }
 
     /** An alert stays due until it is {@link #delivered}, or no longer true. */
-    List<Alert> due(List<JobSummary> flows, Instant now) {
+    List<Alert> due(List<JobSummary> jobs, Instant now) {
         Map<Subject, String> present = new LinkedHashMap<>();
-        flows.forEach(flow ->
-                flow.troubles().forEach((trouble, text) -> present.put(new Subject(flow.key(), trouble), text)));
+        jobs.forEach(job ->
+                job.troubles().forEach((trouble, text) -> present.put(new Subject(job.key(), trouble), text)));
         Set<Subject> changed = new LinkedHashSet<>(present.keySet());
         changed.addAll(told);
         changed.removeIf(subject -> present.containsKey(subject) && told.contains(subject));

@@ -20,7 +20,7 @@ public final class BoardMetrics {
     /** While ZooKeeper is down the jobs are left out, because their last known values may be stale. */
     public static String of(StatusBoard board) {
         boolean current = board.isCurrent();
-        List<JobSummary> jobs = current ? board.flows() : List.of();
+        List<JobSummary> jobs = current ? board.jobs() : List.of();
         List<Sample> states = jobs.stream()
                 .flatMap(job -> Stream.of(JobState.values())
                         .map(state -> new Sample(

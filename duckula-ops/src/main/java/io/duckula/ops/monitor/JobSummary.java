@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobSummary(
         SpecKey key,
-        JobEndpoints route,
+        JobEndpoints endpoints,
         JobStatus status,
         JobPlan plan,
         @Nullable Double rate,
@@ -35,12 +35,12 @@ public record JobSummary(
     /** Troubled jobs, worst first; then those at work; then the rest. */
     static final Comparator<JobSummary> BY_URGENCY = Comparator.comparing(
                     JobSummary::worst, Comparator.nullsLast(Comparator.<Trouble>naturalOrder()))
-            .thenComparing(flow -> !flow.status.state().isLive())
+            .thenComparing(job -> !job.status.state().isLive())
             .thenComparing(JobSummary::key);
 
     static JobSummary of(
             SpecKey key,
-            JobEndpoints route,
+            JobEndpoints endpoints,
             JobStatus reported,
             JobPlan plan,
             @Nullable Double rate,
@@ -66,7 +66,8 @@ public record JobSummary(
         } else if (differing > 0) {
             troubles.put(Trouble.DRIFT, "Differences at the last verify: " + differing + ". Repair them.");
         }
-        return new JobSummary(key, route, status, plan, rate, differing, Collections.unmodifiableSortedMap(troubles));
+        return new JobSummary(
+                key, endpoints, status, plan, rate, differing, Collections.unmodifiableSortedMap(troubles));
     }
 
     public @Nullable Trouble worst() {
@@ -89,11 +90,11 @@ public record JobSummary(
                         "\n",
                         key.toString(),
                         state(),
-                        route.source(),
-                        route.reads(),
-                        route.target(),
-                        String.join(" ", route.writes()),
-                        route.remark(),
+                        endpoints.source(),
+                        endpoints.reads(),
+                        endpoints.target(),
+                        String.join(" ", endpoints.writes()),
+                        endpoints.remark(),
                         Objects.toString(status.host(), ""))
                 .toLowerCase(Locale.ROOT);
         return Stream.of(words.toLowerCase(Locale.ROOT).split("(?U)\\s+")).allMatch(text::contains);

@@ -46,8 +46,8 @@ public final class StatusBoard implements AutoCloseable {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("status board"));
 
-    private volatile Map<SpecKey, JobEndpoints> routes = Map.of();
-    private volatile @Nullable List<JobSummary> flows;
+    private volatile Map<SpecKey, JobEndpoints> endpointsByJob = Map.of();
+    private volatile @Nullable List<JobSummary> jobs;
     private int specsVersion = -1;
     private String lastFailure = "";
 
@@ -66,9 +66,9 @@ public final class StatusBoard implements AutoCloseable {
         thread.scheduleWithFixedDelay(this::tryToRenew, 0, 1, TimeUnit.SECONDS);
     }
 
-    /** False for the first moments, when {@link #flows} is empty although there may be jobs. */
+    /** False for the first moments, when {@link #jobs} is empty although there may be jobs. */
     public boolean isLoaded() {
-        return flows != null;
+        return jobs != null;
     }
 
     /** Whether the board shows the present. */
@@ -77,8 +77,8 @@ public final class StatusBoard implements AutoCloseable {
     }
 
     /** Most urgent first. */
-    public List<JobSummary> flows() {
-        return Objects.requireNonNullElse(flows, List.of());
+    public List<JobSummary> jobs() {
+        return Objects.requireNonNullElse(jobs, List.of());
     }
 
     /**
@@ -88,12 +88,12 @@ public final class StatusBoard implements AutoCloseable {
      */
     public JobSummary read(SpecKey job) {
         JobPlan plan = fleet.plan(job);
-        JobEndpoints route = routes.get(job);
-        if (route == null) {
+        JobEndpoints endpoints = endpointsByJob.get(job);
+        if (endpoints == null) {
             Map<SpecKey, SpecDocument> documents = specs.snapshot().documents();
-            route = documents.containsKey(job) ? JobEndpoints.of(job, documents) : JobEndpoints.NONE;
+            endpoints = documents.containsKey(job) ? JobEndpoints.of(job, documents) : JobEndpoints.NONE;
         }
-        return flow(job, route, plan, session);
+        return summarise(job, endpoints, plan, session);
     }
 
     public RateHistory history(SpecKey job) {
@@ -119,24 +119,24 @@ public final class StatusBoard implements AutoCloseable {
     private void renew() {
         int version = specs.version();
         if (version != specsVersion) {
-            routes = readRoutes();
-            histories.keySet().retainAll(routes.keySet());
+            endpointsByJob = readEndpoints();
+            histories.keySet().retainAll(endpointsByJob.keySet());
             specsVersion = version;
         }
         Map<SpecKey, JobPlan> plans = fleet.plans();
         long now = System.currentTimeMillis();
         List<JobSummary> renewed = new ArrayList<>();
-        routes.forEach((job, route) -> {
-            JobSummary flow = flow(job, route, plans.getOrDefault(job, JobPlan.NONE), mirror);
-            histories.computeIfAbsent(job, unused -> new RateHistory()).record(now, flow.status());
-            renewed.add(flow);
+        endpointsByJob.forEach((job, endpoints) -> {
+            JobSummary summary = summarise(job, endpoints, plans.getOrDefault(job, JobPlan.NONE), mirror);
+            histories.computeIfAbsent(job, unused -> new RateHistory()).record(now, summary.status());
+            renewed.add(summary);
         });
         renewed.sort(JobSummary.BY_URGENCY);
-        flows = List.copyOf(renewed);
+        jobs = List.copyOf(renewed);
     }
 
     /** One damaged spec must not hide the other jobs. */
-    private Map<SpecKey, JobEndpoints> readRoutes() {
+    private Map<SpecKey, JobEndpoints> readEndpoints() {
         Map<SpecKey, SpecDocument> documents = new HashMap<>();
         Map<SpecKey, JobEndpoints> read = new HashMap<>();
         Stream.of(Kind.values())
@@ -153,7 +153,7 @@ public final class StatusBoard implements AutoCloseable {
         return Map.copyOf(read);
     }
 
-    private JobSummary flow(SpecKey job, JobEndpoints route, JobPlan plan, NodeReader nodes) {
+    private JobSummary summarise(SpecKey job, JobEndpoints endpoints, JobPlan plan, NodeReader nodes) {
         JobStatus status;
         long differing = 0;
         try {
@@ -166,7 +166,7 @@ public final class StatusBoard implements AutoCloseable {
             status = JobStatus.unknown(job.kind().label(), job.id(), unreadable);
         }
         Double rate = status.state().isLive() ? history(job).rate() : null;
-        return JobSummary.of(job, route, status, plan, rate, differing, allowedLag);
+        return JobSummary.of(job, endpoints, status, plan, rate, differing, allowedLag);
     }
 
     @Override

@@ -70,7 +70,7 @@ public final class Webhook implements AutoCloseable {
             alerts.forget();
             return;
         }
-        for (Alerts.Alert alert : alerts.due(board.flows(), Instant.now())) {
+        for (Alerts.Alert alert : alerts.due(board.jobs(), Instant.now())) {
             if (election.hasLeadership() && Instant.now().isAfter(notBefore) && send(alert)) {
                 alerts.delivered(alert);
             }

@@ -82,7 +82,7 @@ public abstract class Editing extends ConsolePart {
         }
     }
 
-    /** Answers an event by leading to a page. A script would follow a redirect unseen, and use up the news. */
+    /** Answers an event by leading to a page. A script would follow a redirect unseen, and use up the notices. */
     protected Object go(Link page) {
         if (request().getHeader(BY_SCRIPT) == null) {
             return page;

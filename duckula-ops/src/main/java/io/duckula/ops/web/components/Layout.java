@@ -78,7 +78,7 @@ public class Layout extends ConsolePart {
     }
 
     /** A refresh in the background shows no messages, so it must not use them up. */
-    public List<Notice> getNews() {
+    public List<Notice> getNotices() {
         return request().getHeader("X-Refresh") == null ? FlashMessages.take(request()) : List.of();
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.apache.tapestry5.annotations.Parameter;
 import org.apache.tapestry5.annotations.Property;
 
-/** News, or the results of a check, each with its cure. */
+/** Flash messages, or the results of a check, each with its cure. */
 @SuppressWarnings("NullAway.Init") // Tapestry fills the fields.
 public class NoticeList extends ConsolePart {
 

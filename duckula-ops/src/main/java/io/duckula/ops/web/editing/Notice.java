@@ -7,7 +7,7 @@ import java.io.Serializable;
 import java.util.Locale;
 
 /**
- * One line of news or of a check.
+ * One flash message, or one result of a check.
  *
  * @param level {@code ok}, {@code warning} or {@code error}
  */

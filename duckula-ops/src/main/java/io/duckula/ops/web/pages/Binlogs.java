@@ -81,9 +81,9 @@ public class Binlogs extends Editing {
     }
 
     public List<JobSummary> getReplays() {
-        return services().board().flows().stream()
+        return services().board().jobs().stream()
                 .filter(each -> each.key().kind() == Kind.OFFLINE
-                        && each.route().source().equals(instance))
+                        && each.endpoints().source().equals(instance))
                 .toList();
     }
 

@@ -31,7 +31,7 @@ public class Index extends ConsolePart {
     private int pageCount;
 
     @Property
-    JobSummary flow;
+    JobSummary job;
 
     void onActivate(EventContext context) {
         requireEmpty(context);
@@ -39,7 +39,7 @@ public class Index extends ConsolePart {
 
     void setupRender() {
         loaded = services().board().isLoaded();
-        all = services().board().flows();
+        all = services().board().jobs();
         String query = getQuery();
         List<JobSummary> matching = query.isEmpty()
                 ? all
@@ -76,11 +76,11 @@ public class Index extends ConsolePart {
     }
 
     public String getTrouble() {
-        return flow.troubles().values().stream().findFirst().orElse("");
+        return job.troubles().values().stream().findFirst().orElse("");
     }
 
     public String getTroubleTone() {
-        return flow.worst() == Trouble.FAILURE ? "bad" : "warn";
+        return job.worst() == Trouble.FAILURE ? "bad" : "warn";
     }
 
     public boolean isPaged() {

@@ -48,7 +48,7 @@ public class Job extends ConsolePart {
     SpecKey key;
 
     @Property(write = false)
-    JobSummary flow;
+    JobSummary summary;
 
     @Property(write = false)
     List<BackgroundRun> runs;
@@ -90,7 +90,7 @@ public class Job extends ConsolePart {
     }
 
     void setupRender() {
-        flow = services().board().read(key);
+        summary = services().board().read(key);
         runs = latestRuns();
     }
 
@@ -162,10 +162,10 @@ public class Job extends ConsolePart {
 
     /** What puts the job among the troubled ones, other than its error and its warnings. */
     public List<String> getOtherTroubles() {
-        return flow.troubles().entrySet().stream()
+        return summary.troubles().entrySet().stream()
                 .filter(trouble -> trouble.getKey() == Trouble.LAG
                         || (trouble.getKey() == Trouble.DRIFT
-                                && flow.status().warnings().isEmpty()))
+                                && summary.status().warnings().isEmpty()))
                 .map(Map.Entry::getValue)
                 .toList();
     }
@@ -175,27 +175,27 @@ public class Job extends ConsolePart {
     }
 
     public boolean isStoppable() {
-        return flow.plan().started() || flow.status().state().isLive();
+        return summary.plan().started() || summary.status().state().isLive();
     }
 
     public boolean isStartable() {
-        return !isStoppable() || flow.status().state() == JobState.FAILED;
+        return !isStoppable() || summary.status().state() == JobState.FAILED;
     }
 
     public boolean isMovable() {
-        return isOperator() && !flow.status().state().isLive();
+        return isOperator() && !summary.status().state().isLive();
     }
 
     public long getChanges() {
-        return RateHistory.changes(flow.status());
+        return RateHistory.changes(summary.status());
     }
 
     /** A dump's progress in percent; null unless it is under way and within its estimate. */
     public @Nullable String getPercent() {
-        Completion done = flow.status().completion();
+        Completion done = summary.status().completion();
         return done != null
                         && done.rows() < done.estimatedRows()
-                        && flow.status().state() != JobState.FINISHED
+                        && summary.status().state() != JobState.FINISHED
                 ? Long.toString(done.rows() * 100 / done.estimatedRows())
                 : null;
     }
@@ -208,14 +208,14 @@ public class Job extends ConsolePart {
     }
 
     public List<String> getTables() {
-        return flow.status().counts().keySet().stream()
+        return summary.status().counts().keySet().stream()
                 .filter(count -> count.startsWith(TableCounts.PREFIX))
                 .map(count -> count.substring(TableCounts.PREFIX.length()))
                 .toList();
     }
 
     public long getTableCount() {
-        return flow.status().counts().getOrDefault(TableCounts.PREFIX + name, 0L);
+        return summary.status().counts().getOrDefault(TableCounts.PREFIX + name, 0L);
     }
 
     @Cached
@@ -257,10 +257,10 @@ public class Job extends ConsolePart {
     public List<String> getDumps() {
         return key.kind() == Kind.DUMP
                 ? List.of(key.id())
-                : services().board().flows().stream()
+                : services().board().jobs().stream()
                         .filter(each -> isTask()
                                 && each.key().kind() == Kind.DUMP
-                                && each.route().task().equals(key.id()))
+                                && each.endpoints().task().equals(key.id()))
                         .map(each -> each.key().id())
                         .sorted()
                         .toList();
@@ -269,7 +269,7 @@ public class Job extends ConsolePart {
     public List<String> getIndexes() {
         return services().specs().keys(Kind.INDEX).stream()
                 .map(SpecKey::id)
-                .filter(flow.route().writes()::contains)
+                .filter(summary.endpoints().writes()::contains)
                 .toList();
     }
 
@@ -285,7 +285,7 @@ public class Job extends ConsolePart {
     private List<BackgroundRun> latestRuns() {
         Set<String> subjects = new HashSet<>(Set.of(key.toString()));
         getDumps().forEach(dump -> subjects.add(Kind.DUMP + "/" + dump));
-        flow.route().writes().forEach(index -> subjects.add(Kind.INDEX + "/" + index));
+        summary.endpoints().writes().forEach(index -> subjects.add(Kind.INDEX + "/" + index));
         return services().runs().all().stream()
                 .filter(each -> subjects.contains(each.subject()))
                 .filter(each -> each.unfinished() || shows(each.action().equals("replay") ? "letters" : "verify"))

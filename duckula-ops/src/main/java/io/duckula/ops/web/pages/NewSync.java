@@ -329,7 +329,7 @@ public class NewSync extends Editing {
 
     public String getReferences() {
         return joined(table.foreignKeys().stream()
-                .map(link -> link.parent().table())
+                .map(foreignKey -> foreignKey.parent().table())
                 .distinct()
                 .toList());
     }

@@ -17,13 +17,13 @@ public final class Show {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
-    public String rate(JobSummary flow) {
-        Double rate = flow.rate();
+    public String rate(JobSummary job) {
+        Double rate = job.rate();
         return rate == null ? UNKNOWN : String.format(Locale.ROOT, rate > 0 && rate < 10 ? "%.1f/s" : "%,.0f/s", rate);
     }
 
-    public String lag(JobSummary flow) {
-        Long millis = flow.status().lagMs();
+    public String lag(JobSummary job) {
+        Long millis = job.status().lagMs();
         if (millis == null) {
             return UNKNOWN;
         }
