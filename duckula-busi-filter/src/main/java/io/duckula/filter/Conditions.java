@@ -34,31 +34,31 @@ final class Conditions {
 
     /** NULL matches no expression. */
     FilterResult byExpressions(Row row, FilteredTable table) {
-        FilterResult verdict = FilterResult.IN;
+        FilterResult result = FilterResult.IN;
         for (int index = 0; index < table.matched().size(); index++) {
             int column = table.matched().get(index);
             if (column < 0 || !row.isPresent(column)) {
-                verdict = FilterResult.UNKNOWN;
+                result = FilterResult.UNKNOWN;
             } else if (!row.hasValue(column)
                     || !filters.expressions().get(index).matches(row.text(column), row.table())) {
                 return FilterResult.OUT;
             }
         }
-        return verdict;
+        return result;
     }
 
     /** What the source says now, which need not be what it said when the image was current. */
     FilterResult byQueries(Row row, FilteredTable table, Origin origin) {
-        FilterResult verdict = FilterResult.IN;
+        FilterResult result = FilterResult.IN;
         for (int index = 0; index < table.bound().size(); index++) {
             List<Integer> columns = table.bound().get(index);
             if (!columns.stream().allMatch(column -> column >= 0 && row.isPresent(column))) {
-                verdict = FilterResult.UNKNOWN;
+                result = FilterResult.UNKNOWN;
             } else if (!holds(filters.queries().get(index), row, columns, origin)) {
                 return FilterResult.OUT;
             }
         }
-        return verdict;
+        return result;
     }
 
     /** As in the original duckula, a NULL or blank value fails without a query. */

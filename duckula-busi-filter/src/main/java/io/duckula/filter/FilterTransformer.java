@@ -72,17 +72,17 @@ final class FilterTransformer implements Transformer {
     }
 
     private boolean passes(Change change, FilteredTable table) {
-        FilterResult verdict = conditions.byExpressions(change.row(), table);
-        if (verdict == FilterResult.IN) {
-            verdict = conditions.byQueries(change.row(), table, change.origin());
+        FilterResult result = conditions.byExpressions(change.row(), table);
+        if (result == FilterResult.IN) {
+            result = conditions.byQueries(change.row(), table, change.origin());
         }
-        if (verdict == FilterResult.UNKNOWN) {
+        if (result == FilterResult.UNKNOWN) {
             throw new BadRowException(
                     FilterCodes.ROW_INCOMPLETE,
                     "A row of " + change.table().qualifiedName() + " lacks a column that a filter needs.",
                     "Have the source send whole rows, and keep that column in the filters of the job before this one.");
         }
-        return verdict == FilterResult.IN;
+        return result == FilterResult.IN;
     }
 
     private static Change shown(Change change, FilteredTable table) {
@@ -108,15 +108,15 @@ final class FilterTransformer implements Transformer {
     /** Takes the old image out of the target, if it can be there. */
     private List<Change> removal(Change change, FilteredTable table, long version) {
         Row before = change.before();
-        FilterResult verdict = before == null ? FilterResult.UNKNOWN : byExpressions(before, table);
+        FilterResult result = before == null ? FilterResult.UNKNOWN : byExpressions(before, table);
         boolean keyless = table.placing().isEmpty();
-        if (keyless && verdict == FilterResult.IN) {
-            verdict = conditions.byQueries(requireNonNull(before), table, change.origin());
+        if (keyless && result == FilterResult.IN) {
+            result = conditions.byQueries(requireNonNull(before), table, change.origin());
         }
-        if (verdict == FilterResult.OUT || (keyless && verdict != FilterResult.IN)) {
+        if (result == FilterResult.OUT || (keyless && result != FilterResult.IN)) {
             return List.of();
         }
-        boolean known = verdict == FilterResult.IN
+        boolean known = result == FilterResult.IN
                 && table.fits()
                 && (keyless || filters.queries().isEmpty());
         Row image = known ? table.show(requireNonNull(before)) : table.bare(placed(change, table));
@@ -126,12 +126,12 @@ final class FilterTransformer implements Transformer {
 
     /** Some formats give NULL for what an earlier job's filter left out of an old image. */
     private FilterResult byExpressions(Row old, FilteredTable table) {
-        FilterResult verdict = conditions.byExpressions(old, table);
-        boolean mayBeBare = verdict == FilterResult.OUT
+        FilterResult result = conditions.byExpressions(old, table);
+        boolean mayBeBare = result == FilterResult.OUT
                 && table.matched().stream().anyMatch(column -> column >= 0 && !old.hasValue(column))
                 && IntStream.range(0, old.table().columns().size())
                         .allMatch(column -> table.placing().contains(column) || !old.hasValue(column));
-        return mayBeBare ? FilterResult.UNKNOWN : verdict;
+        return mayBeBare ? FilterResult.UNKNOWN : result;
     }
 
     /** The old image, unless it does not say where the row was and the new one stands for the same row. */
@@ -157,13 +157,13 @@ final class FilterTransformer implements Transformer {
             return List.of(shown(update, table));
         }
         FilterResult matched = byExpressions(before, table);
-        FilterResult verdict =
+        FilterResult result =
                 matched == FilterResult.IN ? conditions.byQueries(before, table, update.origin()) : matched;
-        if (verdict == FilterResult.IN) {
+        if (result == FilterResult.IN) {
             return List.of(shown(update, table));
         }
         Row after = table.show(update.row());
-        if (verdict == FilterResult.UNKNOWN) {
+        if (result == FilterResult.UNKNOWN) {
             return List.of(update.with(Operation.UPDATE, table.bare(before), after));
         }
         Change insert = update.with(Operation.INSERT, null, after);

@@ -25,7 +25,7 @@ final class Bulk {
     private final long startNanos = System.nanoTime();
     private final ByteSink lines;
     private final List<Action> actions = new ArrayList<>();
-    private final BulkVersions stamps = new BulkVersions();
+    private final BulkVersions versions = new BulkVersions();
     private boolean versioned = true;
     private String lastName = "";
     private byte[] quotedName = {'"', '"'};
@@ -78,7 +78,7 @@ final class Bulk {
         } else {
             lines.write(VERSION);
             lines.writeDecimal(version);
-            stamps.add(address.id(), version);
+            versions.add(address.id(), version);
         }
         lines.write(END);
     }
@@ -91,11 +91,11 @@ final class Bulk {
 
     /** Whether the result is the same whichever of the two lands first: no document has one version in both, or none. */
     boolean commutesWith(Bulk other) {
-        return versioned && other.versioned && !stamps.overlap(other.stamps);
+        return versioned && other.versioned && !versions.overlap(other.versions);
     }
 
     boolean isVersioned() {
-        return !stamps.isEmpty();
+        return !versions.isEmpty();
     }
 
     Duration age() {

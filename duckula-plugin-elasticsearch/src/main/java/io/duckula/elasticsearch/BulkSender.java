@@ -20,7 +20,7 @@ final class BulkSender implements AutoCloseable {
     private static final int MAX_BYTES = 4 << 20;
 
     private final SearchCluster cluster;
-    private final BulkResults verdicts;
+    private final BulkResults results;
     private final ExecutorService threads;
     /** Guarded by this, as are {@link #spareBuffers} and {@link #closed}. */
     private final List<Bulk> inFlight = new ArrayList<>();
@@ -33,7 +33,7 @@ final class BulkSender implements AutoCloseable {
 
     BulkSender(SearchCluster cluster, PluginContext context) {
         this.cluster = cluster;
-        this.verdicts = new BulkResults(context, cluster.settings().tombstoneLifetime());
+        this.results = new BulkResults(context, cluster.settings().tombstoneLifetime());
         this.threads = Executors.newFixedThreadPool(
                 MAX_IN_FLIGHT, work -> SearchCluster.daemon(work, context.jobName() + " bulks"));
     }
@@ -88,7 +88,7 @@ final class BulkSender implements AutoCloseable {
             if (reply.status() == 413) {
                 throw tooLarge(bulk);
             }
-            verdicts.report(batch, bulk, bulk.items(reply.orThrow("take a bulk")));
+            results.report(batch, bulk, bulk.items(reply.orThrow("take a bulk")));
         } catch (RuntimeException | Error e) {
             // A change that is never reported would stall the job for ever.
             DuckulaException failure = e instanceof DuckulaException explained

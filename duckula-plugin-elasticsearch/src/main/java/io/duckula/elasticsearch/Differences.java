@@ -17,27 +17,27 @@ final class Differences {
     private static final Pattern FIXED_SETTING = Pattern.compile(
             "index\\.(number_of_shards|number_of_routing_shards|routing_partition_size|codec|mode|knn|(analysis|similarity|sort|store|soft_deletes)\\..*)");
 
-    private final IndexDefinition blueprint;
+    private final IndexDefinition definition;
     private final ConcreteIndex live;
     private final Map<String, ObjectNode> newFields = new LinkedHashMap<>();
     private final Map<String, ObjectNode> widerJoin = new LinkedHashMap<>();
     private final Map<String, JsonNode> newSettings = new LinkedHashMap<>();
     private final List<String> needingRebuild = new ArrayList<>();
 
-    Differences(IndexDefinition blueprint, List<Table> tables, ConcreteIndex live) {
-        this.blueprint = blueprint;
+    Differences(IndexDefinition definition, List<Table> tables, ConcreteIndex live) {
+        this.definition = definition;
         this.live = live;
         compareSettings();
         Map<String, JsonNode> existing = live.fields();
-        Mappings.fields(tables, blueprint).forEach((name, field) -> compareField(name, field, existing));
+        Mappings.fields(tables, definition).forEach((name, field) -> compareField(name, field, existing));
         compareJoin();
-        if (live.isMarked() && !live.documentId().equals(blueprint.documentId())) {
+        if (live.isMarked() && !live.documentId().equals(definition.documentId())) {
             needingRebuild.add("its ids are made as " + live.documentId().text());
         }
     }
 
     private void compareSettings() {
-        SearchJson.flatten(SearchJson.object().setAll(blueprint.settings())).forEach((name, wanted) -> {
+        SearchJson.flatten(SearchJson.object().setAll(definition.settings())).forEach((name, wanted) -> {
             String actual = live.settings().get(name);
             if (wanted.equals(actual)) {
                 return;
@@ -45,16 +45,16 @@ final class Differences {
             if (FIXED_SETTING.matcher(name).matches()) {
                 needingRebuild.add(name + " is " + (actual == null ? "not set" : actual));
             } else {
-                newSettings.put(name, blueprint.settings().get(name));
+                newSettings.put(name, definition.settings().get(name));
             }
         });
     }
 
     private void compareField(String name, ObjectNode wanted, Map<String, JsonNode> existing) {
-        ObjectNode override = blueprint.override(name);
+        ObjectNode override = definition.override(name);
         JsonNode actual = existing.get(FieldNames.among(existing.keySet(), name));
         if (actual == null) {
-            if (override != null || blueprint.onNewColumn() != IndexDefinition.OnNewColumn.IGNORE) {
+            if (override != null || definition.onNewColumn() != IndexDefinition.OnNewColumn.IGNORE) {
                 newFields.put(name, wanted);
             }
             return;
@@ -83,7 +83,7 @@ final class Differences {
 
     /** The server lets a parent gain children. */
     private void compareJoin() {
-        String parent = blueprint.parent();
+        String parent = definition.parent();
         if (parent == null) {
             return;
         }
@@ -95,7 +95,7 @@ final class Differences {
             return;
         }
         List<String> children = new ArrayList<>(requireNonNull(relations.get(liveParent)));
-        for (String child : blueprint.children()) {
+        for (String child : definition.children()) {
             String existing = Relation.named(children, Relation.tableOf(child));
             if (existing == null) {
                 children.add(child);
@@ -120,7 +120,7 @@ final class Differences {
                     SearchCodes.NEEDS_REINDEX,
                     "The index " + live.name() + " needs a reindex to match its spec: "
                             + String.join("; ", needingRebuild) + ".",
-                    "Run: duckula reindex " + blueprint.name()));
+                    "Run: duckula reindex " + definition.name()));
         }
         if (!newFields.isEmpty()) {
             findings.add(Finding.warning(
@@ -133,14 +133,14 @@ final class Differences {
     }
 
     /** Makes the changes that need no rebuild. */
-    void applyInPlace(IndexManager editor) {
-        editor.putSettings(live, newSettings);
-        editor.addFields(live, newFields);
+    void applyInPlace(IndexManager manager) {
+        manager.putSettings(live, newSettings);
+        manager.addFields(live, newFields);
         if (!widerJoin.isEmpty()) {
-            editor.putFields(live, widerJoin).orThrow("add a child to the index " + live.name());
+            manager.putFields(live, widerJoin).orThrow("add a child to the index " + live.name());
         }
         if (!live.isMarked()) {
-            editor.mark(live, blueprint.documentId());
+            manager.mark(live, definition.documentId());
         }
     }
 }

@@ -27,7 +27,7 @@ final class DocumentLayouts {
     private static final Logger LOG = LoggerFactory.getLogger(DocumentLayouts.class);
 
     private final SearchCluster cluster;
-    private final IndexManager editor;
+    private final IndexManager manager;
     private final SearchJob job;
     private final @Nullable PluginContext writer;
     private final boolean rereads;
@@ -38,7 +38,7 @@ final class DocumentLayouts {
     private DocumentLayouts(SearchCluster cluster, SearchJob job, @Nullable PluginContext writer, boolean rereads) {
         this.rereads = rereads;
         this.cluster = cluster;
-        this.editor = new IndexManager(cluster);
+        this.manager = new IndexManager(cluster);
         this.job = job;
         this.writer = writer;
     }
@@ -94,12 +94,12 @@ final class DocumentLayouts {
             // A table that the spec has gained has a place only in the shadow.
             if (relation != null || (joinField == null && (part == null || part.foreignKey() == null))) {
                 DocumentLayout.key(table, rule, relation != null && relation.isChild());
-                IndexDefinition blueprint = declared == null ? undeclared(live) : IndexDefinition.of(declared);
-                warnOfRounding(live, table, blueprint);
+                IndexDefinition definition = declared == null ? undeclared(live) : IndexDefinition.of(declared);
+                warnOfRounding(live, table, definition);
                 layouts.put(
                         live.name(),
                         new DocumentLayout(
-                                table, rule, live, relation, fields(name, live, table, blueprint), job.instance()));
+                                table, rule, live, relation, fields(name, live, table, definition), job.instance()));
             }
         }
         if (layouts.isEmpty()) {
@@ -123,15 +123,15 @@ final class DocumentLayouts {
             throw ConcreteIndex.gone(name);
         }
         if (live == null) {
-            IndexDefinition blueprint = AutoCreation.of(rule, cluster.settings());
+            IndexDefinition definition = AutoCreation.of(rule, cluster.settings());
             if (writer == null) {
                 throw new FatalException(
                         SearchCodes.INDEX_MISSING,
                         "The index " + name + " does not exist yet.",
                         "Run a dump, which creates it.");
             }
-            DocumentLayout.key(table, rule, blueprint.parent() != null);
-            live = editor.create(blueprint, List.of(table));
+            DocumentLayout.key(table, rule, definition.parent() != null);
+            live = manager.create(definition, List.of(table));
         }
         if (writer != null) {
             live = protect(live, writer);
@@ -141,8 +141,8 @@ final class DocumentLayouts {
     }
 
     private ConcreteIndex protect(ConcreteIndex index, PluginContext context) {
-        ConcreteIndex live = editor.protect(index);
-        if (!editor.keepsTombstones(live)) {
+        ConcreteIndex live = manager.protect(index);
+        if (!manager.keepsTombstones(live)) {
             context.warn(
                     "tombstones:" + live.name(),
                     "The index " + live.name()
@@ -153,7 +153,7 @@ final class DocumentLayouts {
     }
 
     /** The server cuts the fraction off without a word, so a column that has gained one would be searched wrongly. */
-    private void warnOfRounding(ConcreteIndex live, Table table, IndexDefinition blueprint) {
+    private void warnOfRounding(ConcreteIndex live, Table table, IndexDefinition definition) {
         if (writer == null || !live.isGenerated()) {
             return;
         }
@@ -165,7 +165,7 @@ final class DocumentLayouts {
                     || (column.type() == ColumnType.DECIMAL && column.scale() > 0);
             if (fractional
                     && name != null
-                    && blueprint.override(name) == null
+                    && definition.override(name) == null
                     && Mappings.typeOf(requireNonNull(fields.get(name))).endsWith("long")) {
                 writer.warn(
                         "rounded:" + live.name() + "." + name,
@@ -193,22 +193,22 @@ final class DocumentLayouts {
                 isClosedByHand(live) ? OnNewColumn.IGNORE : OnNewColumn.ADD);
     }
 
-    private Map<String, JsonNode> fields(String name, ConcreteIndex known, Table table, IndexDefinition blueprint) {
-        if (missing(known, table, blueprint).isEmpty()) {
+    private Map<String, JsonNode> fields(String name, ConcreteIndex known, Table table, IndexDefinition definition) {
+        if (missing(known, table, definition).isEmpty()) {
             return known.fields();
         }
         // Another job, or an apply, may have added them since the mapping was read.
         ConcreteIndex live = rereads ? ConcreteIndex.require(cluster, known.name()) : known;
         indexes.put(name, live);
-        Map<String, ObjectNode> missing = missing(live, table, blueprint);
-        if (missing.isEmpty() || blueprint.onNewColumn() == OnNewColumn.IGNORE) {
+        Map<String, ObjectNode> missing = missing(live, table, definition);
+        if (missing.isEmpty() || definition.onNewColumn() == OnNewColumn.IGNORE) {
             return live.fields();
         }
-        if (blueprint.onNewColumn() == OnNewColumn.STOP) {
+        if (definition.onNewColumn() == OnNewColumn.STOP) {
             throw new FatalException(
                     SearchCodes.NEW_COLUMNS,
                     table.qualifiedName() + " has the new columns " + String.join(", ", missing.keySet())
-                            + ", and index/" + blueprint.name() + " has onNewColumn: stop.",
+                            + ", and index/" + definition.name() + " has onNewColumn: stop.",
                     "Apply the index's spec again to add their fields, or set onNewColumn to ignore.");
         }
         if (writer == null) {
@@ -217,15 +217,15 @@ final class DocumentLayouts {
             return fields;
         }
         LOG.info("Adding the fields {} of {} to the index {}.", missing.keySet(), table.qualifiedName(), live.name());
-        ConcreteIndex extended = editor.addFields(live, missing);
+        ConcreteIndex extended = manager.addFields(live, missing);
         indexes.put(name, extended);
         return extended.fields();
     }
 
-    private static Map<String, ObjectNode> missing(ConcreteIndex live, Table table, IndexDefinition blueprint) {
+    private static Map<String, ObjectNode> missing(ConcreteIndex live, Table table, IndexDefinition definition) {
         Set<String> existing = live.fields().keySet();
         Set<String> own = new HashSet<>(DocumentLayout.fieldNames(table, live.joinField()));
-        Map<String, ObjectNode> missing = Mappings.fields(List.of(table), blueprint);
+        Map<String, ObjectNode> missing = Mappings.fields(List.of(table), definition);
         missing.keySet().removeIf(name -> !own.contains(name) || FieldNames.among(existing, name) != null);
         return missing;
     }

@@ -88,13 +88,13 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     @Override
     public Map<String, String> indexFields(Options options, Index index, List<Table> tables) {
-        IndexDefinition blueprint = IndexDefinition.of(index);
+        IndexDefinition definition = IndexDefinition.of(index);
         Map<String, String> fields = new LinkedHashMap<>();
-        Mappings.fields(tables, blueprint).forEach((name, field) -> fields.put(name, field.toString()));
-        if (blueprint.parent() != null) {
+        Mappings.fields(tables, definition).forEach((name, field) -> fields.put(name, field.toString()));
+        if (definition.parent() != null) {
             fields.put(
                     new SearchSettings(options).joinField(),
-                    Mappings.join(blueprint.parent(), blueprint.children()).toString());
+                    Mappings.join(definition.parent(), definition.children()).toString());
         }
         return fields;
     }

@@ -22,24 +22,24 @@ final class IndexManager {
     }
 
     /** Creates the index behind its alias, unless another process does so first. */
-    ConcreteIndex create(IndexDefinition blueprint, List<Table> tables) {
+    ConcreteIndex create(IndexDefinition definition, List<Table> tables) {
         for (int number = 1; ; number++) {
-            Reply reply = tryCreate(IndexNames.concrete(blueprint.name(), number), blueprint, tables, true);
-            ConcreteIndex created = ConcreteIndex.read(cluster, blueprint.name());
+            Reply reply = tryCreate(IndexNames.concrete(definition.name(), number), definition, tables, true);
+            ConcreteIndex created = ConcreteIndex.read(cluster, definition.name());
             if (created != null) {
                 return created;
             }
             if (!isTaken(reply)) {
-                throw reply.failure("create the index " + blueprint.name());
+                throw reply.failure("create the index " + definition.name());
             }
         }
     }
 
     /** Creates an index that the alias does not point to, and returns its name. */
-    String createShadow(IndexDefinition blueprint, List<Table> tables, int firstNumber) {
+    String createShadow(IndexDefinition definition, List<Table> tables, int firstNumber) {
         for (int number = firstNumber; ; number++) {
-            String name = IndexNames.concrete(blueprint.name(), number);
-            Reply reply = tryCreate(name, blueprint, tables, false);
+            String name = IndexNames.concrete(definition.name(), number);
+            Reply reply = tryCreate(name, definition, tables, false);
             if (!isTaken(reply)) {
                 reply.orThrow("create the index " + name);
                 return name;
@@ -51,46 +51,46 @@ final class IndexManager {
         return reply.type().equals("resource_already_exists_exception");
     }
 
-    private Reply tryCreate(String name, IndexDefinition blueprint, List<Table> tables, boolean searched) {
-        return withFields(Mappings.fields(tables, blueprint), fields -> {
-            ObjectNode definition = definition(blueprint, fields);
-            ObjectNode aliases = definition.putObject("aliases");
+    private Reply tryCreate(String name, IndexDefinition definition, List<Table> tables, boolean searched) {
+        return withFields(Mappings.fields(tables, definition), fields -> {
+            ObjectNode body = requestBody(definition, fields);
+            ObjectNode aliases = body.putObject("aliases");
             aliases.putObject(IndexNames.writeAlias(name)).put("is_hidden", true);
             if (searched) {
                 // An alias has one write index, so only one of several processes succeeds.
-                aliases.putObject(blueprint.name()).put("is_write_index", true);
+                aliases.putObject(definition.name()).put("is_write_index", true);
             }
-            return cluster.send("PUT", "/" + SearchCluster.encode(name), definition);
+            return cluster.send("PUT", "/" + SearchCluster.encode(name), body);
         });
     }
 
     /** Has the server judge the settings and mappings, as those of a template that is not stored. */
-    Reply simulate(IndexDefinition blueprint, List<Table> tables) {
-        return withFields(Mappings.fields(tables, blueprint), fields -> {
+    Reply simulate(IndexDefinition definition, List<Table> tables) {
+        return withFields(Mappings.fields(tables, definition), fields -> {
             ObjectNode template = SearchJson.object().put("priority", Integer.MAX_VALUE);
-            template.putArray("index_patterns").add(IndexNames.concrete(blueprint.name(), 0));
+            template.putArray("index_patterns").add(IndexNames.concrete(definition.name(), 0));
             return cluster.send(
-                    "POST", "/_index_template/_simulate", template.set("template", definition(blueprint, fields)));
+                    "POST", "/_index_template/_simulate", template.set("template", requestBody(definition, fields)));
         });
     }
 
-    private ObjectNode definition(IndexDefinition blueprint, Map<String, ObjectNode> fields) {
-        ObjectNode definition = SearchJson.object();
-        ObjectNode settings = definition.putObject("settings").put(IndexDefinition.GC_DELETES, gcDeletes());
-        if (!blueprint.settings().containsKey(IndexDefinition.REPLICAS)) {
+    private ObjectNode requestBody(IndexDefinition definition, Map<String, ObjectNode> fields) {
+        ObjectNode body = SearchJson.object();
+        ObjectNode settings = body.putObject("settings").put(IndexDefinition.GC_DELETES, gcDeletes());
+        if (!definition.settings().containsKey(IndexDefinition.REPLICAS)) {
             settings.put(AUTO_EXPAND, "0-1");
         }
         if (2 * fields.size() > DEFAULT_FIELD_LIMIT) {
             settings.put(FIELD_LIMIT, 2 * fields.size() + DEFAULT_FIELD_LIMIT);
         }
-        settings.setAll(blueprint.settings());
-        ObjectNode mappings = definition.putObject("mappings").put("dynamic", "strict");
-        mappings.set("_meta", ConcreteIndex.marked(SearchJson.object(), blueprint.documentId(), false));
+        settings.setAll(definition.settings());
+        ObjectNode mappings = body.putObject("mappings").put("dynamic", "strict");
+        mappings.set("_meta", ConcreteIndex.marked(SearchJson.object(), definition.documentId(), false));
         ObjectNode properties = mappings.putObject("properties").setAll(fields);
-        if (blueprint.parent() != null) {
-            properties.set(cluster.settings().joinField(), Mappings.join(blueprint.parent(), blueprint.children()));
+        if (definition.parent() != null) {
+            properties.set(cluster.settings().joinField(), Mappings.join(definition.parent(), definition.children()));
         }
-        return definition;
+        return body;
     }
 
     private String gcDeletes() {

@@ -26,7 +26,7 @@ final class Mappings {
     private Mappings() {}
 
     /** A field for each column of the tables, and for each override. Columns of one name share a field that holds both. */
-    static Map<String, ObjectNode> fields(List<Table> tables, IndexDefinition blueprint) {
+    static Map<String, ObjectNode> fields(List<Table> tables, IndexDefinition definition) {
         Map<String, String> types = new LinkedHashMap<>();
         Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Table table : tables) {
@@ -35,11 +35,11 @@ final class Mappings {
                 types.merge(name, type(column), Mappings::wider);
             }
         }
-        blueprint.fields().keySet().stream()
+        definition.fields().keySet().stream()
                 .filter(name -> !spellings.containsKey(name))
                 .forEach(name -> types.put(name, "keyword"));
         Map<String, ObjectNode> fields = new LinkedHashMap<>();
-        types.forEach((name, type) -> fields.put(name, field(type, blueprint.override(name))));
+        types.forEach((name, type) -> fields.put(name, field(type, definition.override(name))));
         return fields;
     }
 

@@ -19,27 +19,27 @@ final class SearchAdmin implements IndexAdmin {
     private static final String WRITE_BLOCK = "index.blocks.write";
 
     private final SearchCluster cluster;
-    private final IndexManager editor;
+    private final IndexManager manager;
 
     SearchAdmin(SearchCluster cluster) {
         this.cluster = cluster;
-        this.editor = new IndexManager(cluster);
+        this.manager = new IndexManager(cluster);
     }
 
     @Override
     public List<Finding> check(Index index, List<Table> tables) {
-        IndexDefinition blueprint = IndexDefinition.of(index);
+        IndexDefinition definition = IndexDefinition.of(index);
         List<Finding> findings = new ArrayList<>(List.of(Finding.ok(cluster + " answers.")));
-        findings.addAll(new TableFit(index, blueprint, cluster.settings().joinField()).findings(tables));
+        findings.addAll(new TableFit(index, definition, cluster.settings().joinField()).findings(tables));
         // An account that may not simulate learns of a refusal when the index is created.
-        Reply simulated = editor.simulate(blueprint, tables);
+        Reply simulated = manager.simulate(definition, tables);
         if (simulated.status() == 400) {
             findings.add(Finding.error(simulated.failure("take the index " + index.name())));
         }
         ConcreteIndex live = ConcreteIndex.read(cluster, index.name());
         if (live != null) {
             findings.add(Finding.ok("The name " + index.name() + " stands for the index " + live.name() + "."));
-            findings.addAll(new Differences(blueprint, tables, live).findings());
+            findings.addAll(new Differences(definition, tables, live).findings());
         }
         return findings;
     }
@@ -52,19 +52,19 @@ final class SearchAdmin implements IndexAdmin {
 
     @Override
     public String create(Index index, List<Table> tables) {
-        IndexDefinition blueprint = IndexDefinition.of(index);
+        IndexDefinition definition = IndexDefinition.of(index);
         ConcreteIndex live = ConcreteIndex.read(cluster, index.name());
         if (live == null) {
-            return editor.create(blueprint, tables).name();
+            return manager.create(definition, tables).name();
         }
-        new Differences(blueprint, tables, live).applyInPlace(editor);
-        return editor.protect(live).name();
+        new Differences(definition, tables, live).applyInPlace(manager);
+        return manager.protect(live).name();
     }
 
     @Override
     public String createShadow(Index index, List<Table> tables) {
         String current = resolve(index.name());
-        return editor.createShadow(
+        return manager.createShadow(
                 IndexDefinition.of(index), tables, current == null ? 1 : IndexNames.number(current) + 1);
     }
 
@@ -136,7 +136,7 @@ final class SearchAdmin implements IndexAdmin {
             changeAliases(old.name(), actions);
             return kept;
         } catch (DuckulaException e) {
-            editor.putSettings(old, Map.of(WRITE_BLOCK, SearchJson.MAPPER.nullNode()));
+            manager.putSettings(old, Map.of(WRITE_BLOCK, SearchJson.MAPPER.nullNode()));
             throw e;
         }
     }

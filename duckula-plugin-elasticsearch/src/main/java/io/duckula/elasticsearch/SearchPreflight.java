@@ -73,17 +73,17 @@ final class SearchPreflight {
         SearchRule rule = SearchRule.of(table.rule());
         Index declared = job.declared(rule.index());
         Index.Part part = DocumentLayouts.partOf(declared, table);
-        IndexDefinition blueprint =
+        IndexDefinition definition =
                 declared == null ? AutoCreation.of(rule, cluster.settings()) : IndexDefinition.of(declared);
         String relation = Relation.named(
-                Stream.concat(blueprint.children().stream(), Stream.ofNullable(blueprint.parent()))
+                Stream.concat(definition.children().stream(), Stream.ofNullable(definition.parent()))
                         .toList(),
                 part == null ? table.name() : part.name());
-        boolean isChild = relation != null && blueprint.children().contains(relation);
+        boolean isChild = relation != null && definition.children().contains(relation);
         DocumentIds ids = new DocumentIds(
                 isChild ? Relation.tableOf(requireNonNull(relation)) + ":" : "",
-                blueprint.documentId().before(table, job.instance()),
-                blueprint.documentId().after(table, job.instance()),
+                definition.documentId().before(table, job.instance()),
+                definition.documentId().after(table, job.instance()),
                 List.of());
         return Location.of(ids.area(IndexNames.concrete(rule.index(), 1)), DocumentLayout.key(table, rule, isChild));
     }

@@ -156,7 +156,7 @@ final class SearchSettings {
                 .toList();
     }
 
-    /** What {@code check} says of the links, if one is plain. */
+    /** What {@code check} says of the connections, if one is plain. */
     Optional<Finding> tlsWarning() {
         return TlsMode.DISABLED.warning(
                 "Elasticsearch at " + plainHosts().stream().map(HttpHost::toURI).collect(Collectors.joining(", ")),
@@ -196,7 +196,7 @@ final class SearchSettings {
         return number(PROPERTIES + CONNECT_TIMEOUT, 10_000);
     }
 
-    /** By default longer than the minute for which a server waits for a shard, so that its verdict arrives. */
+    /** By default longer than the minute for which a server waits for a shard, so that its answer arrives. */
     int socketTimeoutMillis() {
         return number(PROPERTIES + SOCKET_TIMEOUT, 120_000);
     }

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Judges whether tables suit the index that is declared for them, whether or not it exists. */
-record TableFit(Index index, IndexDefinition blueprint, String joinField) {
+record TableFit(Index index, IndexDefinition definition, String joinField) {
     List<Finding> findings(List<Table> tables) {
         List<Finding> findings = new ArrayList<>();
         Set<String> fields = new HashSet<>();
         for (Table table : tables) {
             findings.addAll(ElasticsearchPlugin.faultOf(() -> {
-                fields.addAll(DocumentLayout.fieldNames(table, blueprint.parent() == null ? null : joinField));
+                fields.addAll(DocumentLayout.fieldNames(table, definition.parent() == null ? null : joinField));
                 checkForeignKey(table);
             }));
             if (table.key().isEmpty()) {
@@ -26,13 +26,13 @@ record TableFit(Index index, IndexDefinition blueprint, String joinField) {
                         "Add a primary key."));
             }
         }
-        blueprint.fields().keySet().stream()
+        definition.fields().keySet().stream()
                 .filter(name -> FieldNames.among(fields, name) == null)
                 .forEach(name -> findings.add(Finding.warning(
                         SearchCodes.FIELDS_MISSING,
                         "No table has a column for the field " + name + ".",
                         "Check its spelling, unless the column is yet to come.")));
-        if (blueprint.documentId().equals(IdTemplate.PLAIN)) {
+        if (definition.documentId().equals(IdTemplate.PLAIN)) {
             index.parts().forEach(part -> checkInstances(part, tables, findings));
         }
         return findings;

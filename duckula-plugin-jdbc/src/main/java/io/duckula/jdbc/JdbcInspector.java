@@ -145,9 +145,9 @@ final class JdbcInspector implements Inspector {
     @Override
     public int remove(List<Entry> entries, long version) {
         Side side = settings.side();
-        ActiveActive pairing = side == null ? null : new ActiveActive(session, settings, side, "repair");
-        if (pairing != null) {
-            pairing.prepare();
+        ActiveActive activeActive = side == null ? null : new ActiveActive(session, settings, side, "repair");
+        if (activeActive != null) {
+            activeActive.prepare();
         }
         int removed = 0;
         for (Entry entry : entries) {
@@ -156,8 +156,8 @@ final class JdbcInspector implements Inspector {
             settings.dialect().delete(sql, mappings.get(table), List.of(keyOf(entry, table)));
             removed += session.execute(sql);
         }
-        if (pairing != null) {
-            pairing.mark();
+        if (activeActive != null) {
+            activeActive.mark();
         }
         session.commit();
         return removed;

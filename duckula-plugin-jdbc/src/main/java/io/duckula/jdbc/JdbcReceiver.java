@@ -28,7 +28,7 @@ final class JdbcReceiver implements Receiver {
     private final JdbcSession session;
     private final TargetSchema schema;
     private final DriftWatch drift;
-    private final @Nullable ActiveActive pairing;
+    private final @Nullable ActiveActive activeActive;
     private final TableCache<List<Integer>> keys = new TableCache<>(TableMapping::keyOf);
     private TableCache<TableMapping> mappings = new TableCache<>(this::prepare);
 
@@ -38,12 +38,12 @@ final class JdbcReceiver implements Receiver {
         this.schema = new TargetSchema(session, settings);
         this.drift = new DriftWatch(context);
         Side side = settings.side();
-        this.pairing = side == null ? null : new ActiveActive(session, settings, side, context.jobName());
+        this.activeActive = side == null ? null : new ActiveActive(session, settings, side, context.jobName());
     }
 
     private TableMapping prepare(Table table) {
-        if (pairing != null) {
-            pairing.prepare();
+        if (activeActive != null) {
+            activeActive.prepare();
         }
         TableMapping mapping = schema.prepare(table);
         drift.judge(table, mapping);
@@ -157,7 +157,7 @@ final class JdbcReceiver implements Receiver {
         for (int offset = 0; offset < resolved.size(); offset++) {
             Change change = batch.change(start + offset);
             TableMapping mapping = resolved.get(offset);
-            if (pairing != null && !pairing.admits(change, mapping, script)) {
+            if (activeActive != null && !activeActive.admits(change, mapping, script)) {
                 continue;
             }
             wrote = true;
@@ -168,8 +168,8 @@ final class JdbcReceiver implements Receiver {
             }
         }
         script.flush();
-        if (pairing != null && wrote) {
-            pairing.mark();
+        if (activeActive != null && wrote) {
+            activeActive.mark();
         }
         session.commit();
     }

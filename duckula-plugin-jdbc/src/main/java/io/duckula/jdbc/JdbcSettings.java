@@ -119,7 +119,7 @@ final class JdbcSettings {
                 .toList();
     }
 
-    /** What {@code check} says of the link, if it is plain or unverified. */
+    /** What {@code check} says of the connection, if it is plain or unverified. */
     Optional<Finding> tlsWarning() {
         return driversMode.warning("the database at " + hosts, hostNames());
     }

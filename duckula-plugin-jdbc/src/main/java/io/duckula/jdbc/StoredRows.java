@@ -23,14 +23,14 @@ final class StoredRows {
             dialect.match(sql.append(" FROM " + mapping.quoted() + " WHERE "), mapping.key(), row);
         }
         List<Comparison> results = new ArrayList<>(Collections.nCopies(rows.size(), Comparison.missing()));
-        session.query(sql.append(lock ? " FOR UPDATE" : ""), verdicts -> {
+        session.query(sql.append(lock ? " FOR UPDATE" : ""), matches -> {
             List<String> differing = new ArrayList<>();
             for (int field = 0; field < mapping.fields().size(); field++) {
-                if (!verdicts.getBoolean(field + 2)) {
+                if (!matches.getBoolean(field + 2)) {
                     differing.add(mapping.fields().get(field).source().name());
                 }
             }
-            results.set(verdicts.getInt(1), Comparison.found(differing, Change.NO_VERSION));
+            results.set(matches.getInt(1), Comparison.found(differing, Change.NO_VERSION));
         });
         return results;
     }

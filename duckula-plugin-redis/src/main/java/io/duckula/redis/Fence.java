@@ -34,16 +34,16 @@ final class Fence {
      * Other processes lose their connections only the first time. Otherwise those of one consumer, which work side by
      * side, would drop each other for ever.
      */
-    void raise(RedisConnection link) {
+    void raise(RedisConnection connection) {
         String outdated = hasTakenOver ? ownName : jobPrefix;
         try {
-            Matcher client = CLIENT.matcher(RedisConnection.text(link.call(client("LIST"))));
+            Matcher client = CLIENT.matcher(RedisConnection.text(connection.call(client("LIST"))));
             while (client.find()) {
                 if (client.group(2).startsWith(outdated)) {
-                    link.call(client("KILL").add("ID").add(client.group(1)));
+                    connection.call(client("KILL").add("ID").add(client.group(1)));
                 }
             }
-            link.call(client("SETNAME").add(ownName));
+            connection.call(client("SETNAME").add(ownName));
         } catch (FatalException notAllowed) {
             if (!hasTakenOver) {
                 LOG.warn("A delayed write of an earlier connection cannot be kept out. {}", notAllowed.problem());

@@ -23,7 +23,7 @@ final class Master implements AutoCloseable {
     private final RedisSettings settings;
     private final PluginContext context;
     private final Fence fence;
-    private volatile @Nullable RedisConnection link;
+    private volatile @Nullable RedisConnection connection;
     private volatile boolean closed;
     private @Nullable String lastServer;
     private @Nullable RedisConnection fenced;
@@ -38,7 +38,7 @@ final class Master implements AutoCloseable {
     }
 
     void pipeline(List<CommandArguments> commands) {
-        RedisConnection current = link;
+        RedisConnection current = connection;
         if (current == null || isDeposed(current)) {
             disconnect();
             current = connect();
@@ -73,7 +73,7 @@ final class Master implements AutoCloseable {
     private RedisConnection connect() {
         RedisConnection opened = RedisConnection.toMaster(settings);
         askedSentinelsAt = System.nanoTime();
-        link = opened;
+        connection = opened;
         try {
             if (closed) {
                 throw new RetriableException(
@@ -103,8 +103,8 @@ final class Master implements AutoCloseable {
     }
 
     private void disconnect() {
-        RedisConnection current = link;
-        link = null;
+        RedisConnection current = connection;
+        connection = null;
         if (current != null) {
             current.close();
         }

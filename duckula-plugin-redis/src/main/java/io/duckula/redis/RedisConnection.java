@@ -89,8 +89,8 @@ final class RedisConnection implements AutoCloseable {
         }
         DuckulaException failure = null;
         for (HostAndPort sentinel : settings.url().hosts()) {
-            try (RedisConnection link = new RedisConnection(settings, sentinel, settings.sentinelLogin(), 0)) {
-                return link.askForMaster(name);
+            try (RedisConnection connection = new RedisConnection(settings, sentinel, settings.sentinelLogin(), 0)) {
+                return connection.askForMaster(name);
             } catch (DuckulaException e) {
                 // While one Sentinel is only away, it may still bring the answer.
                 failure = failure instanceof RetriableException ? failure : e;

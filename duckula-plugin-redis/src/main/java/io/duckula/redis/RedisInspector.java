@@ -28,7 +28,7 @@ final class RedisInspector implements Inspector {
 
     private final RedisSettings settings;
     private final TableCache<TableKeys> tables = new TableCache<>(RedisInspector::keyed);
-    private @Nullable RedisConnection link;
+    private @Nullable RedisConnection connection;
 
     private record Key(String label) implements Entry {
         @Override
@@ -171,11 +171,11 @@ final class RedisInspector implements Inspector {
     }
 
     private List<Object> pipeline(List<CommandArguments> commands) {
-        if (link == null) {
-            link = RedisConnection.toMaster(settings);
+        if (connection == null) {
+            connection = RedisConnection.toMaster(settings);
         }
         try {
-            return link.pipeline(commands);
+            return connection.pipeline(commands);
         } catch (DuckulaException e) {
             close();
             throw e;
@@ -184,9 +184,9 @@ final class RedisInspector implements Inspector {
 
     @Override
     public void close() {
-        if (link != null) {
-            link.close();
-            link = null;
+        if (connection != null) {
+            connection.close();
+            connection = null;
         }
     }
 }

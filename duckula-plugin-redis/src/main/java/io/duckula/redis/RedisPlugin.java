@@ -88,10 +88,10 @@ public final class RedisPlugin implements ReceiverPlugin {
         settings.tlsWarning(Stream.concat(settings.url().hosts().stream(), Stream.of(master))
                         .toList())
                 .ifPresent(findings::add);
-        try (RedisConnection link = RedisConnection.to(settings, master)) {
-            findings.add(Finding.ok(link + " answers."));
-            findings.addAll(ServerInfo.of(link).findings());
-            List<Object> types = typesOf(streams, link);
+        try (RedisConnection connection = RedisConnection.to(settings, master)) {
+            findings.add(Finding.ok(connection + " answers."));
+            findings.addAll(ServerInfo.of(connection).findings());
+            List<Object> types = typesOf(streams, connection);
             for (int index = 0; index < types.size(); index++) {
                 // Redis would find this out in mid-transaction, and still run the commands after it.
                 if (!List.of("none", "stream").contains(RedisConnection.text(types.get(index)))) {
@@ -104,9 +104,9 @@ public final class RedisPlugin implements ReceiverPlugin {
         }
     }
 
-    private static List<Object> typesOf(List<String> keys, RedisConnection link) {
+    private static List<Object> typesOf(List<String> keys, RedisConnection connection) {
         try {
-            return link.pipeline(keys.stream()
+            return connection.pipeline(keys.stream()
                     .map(key -> new CommandArguments(Command.TYPE).add(key))
                     .toList());
         } catch (FatalException notAllowed) {

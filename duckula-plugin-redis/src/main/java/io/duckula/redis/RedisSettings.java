@@ -117,7 +117,7 @@ final class RedisSettings {
         return url;
     }
 
-    /** What {@code check} says of the links to these servers, if they are plain. */
+    /** What {@code check} says of the connections to these servers, if they are plain. */
     Optional<Finding> tlsWarning(List<HostAndPort> servers) {
         return tls.mode()
                 .warning(

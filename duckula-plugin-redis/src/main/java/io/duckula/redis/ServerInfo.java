@@ -12,15 +12,15 @@ import redis.clients.jedis.Protocol.Command;
 
 /** What a server says about itself; nothing if the user may not ask. */
 record ServerInfo(String address, Map<String, String> facts) {
-    static ServerInfo of(RedisConnection link) {
-        link.call(new CommandArguments(Command.PING));
+    static ServerInfo of(RedisConnection connection) {
+        connection.call(new CommandArguments(Command.PING));
         String text;
         try {
-            text = RedisConnection.text(link.call(new CommandArguments(Command.INFO)));
+            text = RedisConnection.text(connection.call(new CommandArguments(Command.INFO)));
         } catch (FatalException notAllowed) {
             text = "";
         }
-        return new ServerInfo(link.address().toString(), parse(text));
+        return new ServerInfo(connection.address().toString(), parse(text));
     }
 
     private static Map<String, String> parse(String text) {

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What {@code tls.mode} asks of a link, to a source or to any target. */
+/** What {@code tls.mode} asks of a connection, to a source or to any target. */
 public enum TlsMode {
     DISABLED,
     /** Encrypted if the server can, without checking who answers. */
@@ -42,7 +42,7 @@ public enum TlsMode {
     }
 
     /**
-     * What {@code check} says of a link in this mode: nothing if it is verified, or never leaves the machine.
+     * What {@code check} says of a connection in this mode: nothing if it is verified, or never leaves the machine.
      *
      * @param server completes "The link to"
      */

@@ -62,7 +62,7 @@ public final class ClientSettings {
         return given.containsKey(ProducerConfig.LINGER_MS_CONFIG);
     }
 
-    /** What {@code check} says of the link, if it is plain. The client verifies every certificate. */
+    /** What {@code check} says of the connection, if it is plain. The client verifies every certificate. */
     public Optional<Finding> tlsWarning() {
         return isEncrypted() ? Optional.empty() : TlsMode.DISABLED.warning("Kafka at " + brokers, brokers.hosts());
     }

@@ -23,7 +23,7 @@ public record Group(
     public enum Outcome {
         COMMITTED,
         ROLLED_BACK,
-        /** An XA transaction's rows, whose verdict comes in a later group. */
+        /** An XA transaction's rows, whose commit or rollback comes in a later group. */
         PREPARED,
         XA_COMMITTED,
         XA_ROLLED_BACK,

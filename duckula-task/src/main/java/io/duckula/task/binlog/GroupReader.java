@@ -31,7 +31,7 @@ public final class GroupReader implements AutoCloseable {
     // The group being read.
     private GroupContent content = GroupContent.IGNORED;
     private boolean started;
-    private boolean awaitsVerdict;
+    private boolean inTransaction;
     private boolean passing;
     private @Nullable Gtid gtid;
     private long commitMicros;
@@ -106,7 +106,7 @@ public final class GroupReader implements AutoCloseable {
     private void reset(GroupContent taker) {
         content = taker;
         started = false;
-        awaitsVerdict = false;
+        inTransaction = false;
         passing = false;
         gtid = null;
         commitMicros = 0;
@@ -148,7 +148,7 @@ public final class GroupReader implements AutoCloseable {
         started = true;
         gtid = opening.gtid();
         commitMicros = opening.commitMicros();
-        awaitsVerdict = opening.implicitBegin();
+        inTransaction = opening.implicitBegin();
         passing = gtid != null && position.ahead() != null && position.ahead().contains(gtid);
         if (passing) {
             content = GroupContent.IGNORED;
@@ -194,7 +194,7 @@ public final class GroupReader implements AutoCloseable {
                             event.type == EventTypes.INCIDENT
                                     ? "an incident, by which the server says that changes are missing from its log"
                                     : "an event of the unknown type " + event.type + ", which may carry rows");
-                    endUnlessAwaitingVerdict();
+                    endUnlessInTransaction();
                 }
             }
         }
@@ -208,19 +208,19 @@ public final class GroupReader implements AutoCloseable {
 
     private void query(Event event) {
         if (QueryEvent.isBegin(event)) {
-            awaitsVerdict = true;
+            inTransaction = true;
             return;
         }
         Statement statement = QueryEvent.parse(event, version);
         if (statement instanceof Statement.Begin) {
-            awaitsVerdict = true;
+            inTransaction = true;
         } else if (statement instanceof Statement.Commit) {
             outcome = Outcome.COMMITTED;
         } else if (statement instanceof Statement.Rollback) {
             outcome = Outcome.ROLLED_BACK;
         } else if (statement instanceof Statement.Xa xa) {
             switch (xa.step()) {
-                case START -> awaitsVerdict = true;
+                case START -> inTransaction = true;
                 case COMMIT -> decide(xa.xid(), Outcome.XA_COMMITTED, Outcome.COMMITTED);
                 case ROLLBACK -> decide(xa.xid(), Outcome.XA_ROLLED_BACK, Outcome.ROLLED_BACK);
                 case END, PREPARE -> {}
@@ -229,18 +229,18 @@ public final class GroupReader implements AutoCloseable {
             if (statement != null) {
                 content.statement(statement, () -> LoggedStatement.toBytes(event, version));
             }
-            endUnlessAwaitingVerdict();
+            endUnlessInTransaction();
         }
     }
 
-    /** A verdict is a group of its own, unless the transaction was never prepared. */
+    /** An XA commit or rollback is a group of its own, unless the transaction was never prepared. */
     private void decide(String decidedXid, Outcome ofEarlierGroup, Outcome ofThisGroup) {
         xid = decidedXid;
-        outcome = awaitsVerdict ? ofThisGroup : ofEarlierGroup;
+        outcome = inTransaction ? ofThisGroup : ofEarlierGroup;
     }
 
-    private void endUnlessAwaitingVerdict() {
-        if (!awaitsVerdict) {
+    private void endUnlessInTransaction() {
+        if (!inTransaction) {
             outcome = Outcome.COMMITTED;
         }
     }

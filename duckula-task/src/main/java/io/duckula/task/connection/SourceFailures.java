@@ -33,14 +33,14 @@ public final class SourceFailures {
     /** Classifies a failure; {@code code} is the server's error number, or 0 if it came from the connection. */
     public static DuckulaException of(Address address, String user, int code, Exception cause) {
         String said = sentence(cause);
-        for (Throwable link = cause; link != null; link = link.getCause()) {
-            if (link instanceof DuckulaException classified) {
+        for (Throwable nested = cause; nested != null; nested = nested.getCause()) {
+            if (nested instanceof DuckulaException classified) {
                 return classified;
             }
-            if (link instanceof CertificateException || link instanceof SSLPeerUnverifiedException) {
+            if (nested instanceof CertificateException || nested instanceof SSLPeerUnverifiedException) {
                 return new FatalException(
                         TlsCodes.UNTRUSTED,
-                        "The TLS certificate of MySQL at " + address + " is not trusted: " + sentence(link),
+                        "The TLS certificate of MySQL at " + address + " is not trusted: " + sentence(nested),
                         "Set tls.ca to the authority that signed it; verify_identity also needs the host's name in it.",
                         cause);
             }

@@ -19,7 +19,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.mariadb.jdbc.client.tls.HostnameVerifier;
 
-/** MySQL's TLS modes, so that queries and the binlog link judge a server alike. */
+/** MySQL's TLS modes, so that queries and the binlog connection judge a server alike. */
 public final class TlsContexts {
     private TlsContexts() {}
 

@@ -17,7 +17,7 @@ final class LazyConnection implements AutoCloseable {
         this.setUp = setUp;
     }
 
-    /** Runs work; once the link is closed, it throws {@link CancellationException}. */
+    /** Runs work; once the connection is closed, it throws {@link CancellationException}. */
     <T> T call(Function<ReadServer, T> work) {
         try {
             ReadServer open = server;

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the queries of plugins in the instance's time zone, once all that was logged is visible. */
 public final class MysqlQueries implements SqlQueries {
-    private final LazyConnection link;
+    private final LazyConnection source;
 
     /** Connects only when it is first asked. */
     public MysqlQueries(ReadServer.Connector connector) {
-        this.link = new LazyConnection(connector, MysqlQueries::configure);
+        this.source = new LazyConnection(connector, MysqlQueries::configure);
     }
 
     private static void configure(ReadServer server) {
@@ -42,7 +42,7 @@ public final class MysqlQueries implements SqlQueries {
 
     @Override
     public synchronized long version() {
-        return link.call(ReadServer::position).version();
+        return source.call(ReadServer::position).version();
     }
 
     @Override
@@ -51,7 +51,7 @@ public final class MysqlQueries implements SqlQueries {
         if (maxRows < 1) {
             throw new IllegalArgumentException("maxRows is " + maxRows);
         }
-        return link.call(server -> {
+        return source.call(server -> {
             MysqlSession session = server.session();
             boolean locking = !server.awaitVisible();
             if (locking) {
@@ -103,6 +103,6 @@ public final class MysqlQueries implements SqlQueries {
 
     @Override
     public void close() {
-        link.close();
+        source.close();
     }
 }

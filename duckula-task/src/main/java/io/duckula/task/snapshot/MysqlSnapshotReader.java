@@ -39,7 +39,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
 
     private final ReadServer.Connector connector;
     private final TableDefinitions definitions;
-    private final LazyConnection link;
+    private final LazyConnection source;
 
     public MysqlSnapshotReader(ReadServer.Connector connector) {
         this(connector, new TableDefinitions());
@@ -48,7 +48,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
     private MysqlSnapshotReader(ReadServer.Connector connector, TableDefinitions definitions) {
         this.connector = connector;
         this.definitions = definitions;
-        this.link = new LazyConnection(connector, MysqlSnapshotReader::configure);
+        this.source = new LazyConnection(connector, MysqlSnapshotReader::configure);
     }
 
     private static void configure(ReadServer server) {
@@ -68,12 +68,12 @@ public final class MysqlSnapshotReader implements SnapshotReader {
 
     @Override
     public long version() {
-        return link.call(ReadServer::position).version();
+        return source.call(ReadServer::position).version();
     }
 
     @Override
     public MysqlCatalog catalog(Predicate<String> databases) {
-        return link.call(server -> server.session().call(connection -> CatalogReader.read(connection, databases)));
+        return source.call(server -> server.session().call(connection -> CatalogReader.read(connection, databases)));
     }
 
     @Override
@@ -81,7 +81,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
         String sql = "SELECT TABLE_NAME AS name, IFNULL(TABLE_ROWS, 0) AS count FROM information_schema.TABLES"
                 + " WHERE TABLE_SCHEMA = " + TextLiterals.of(database);
         Map<String, Long> estimates = new HashMap<>();
-        link.call(server -> server.session().query(sql))
+        source.call(server -> server.session().query(sql))
                 .forEach(row -> estimates.put(row.get("name"), Long.parseUnsignedLong(row.get("count"))));
         return estimates;
     }
@@ -92,7 +92,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
     }
 
     SnapshotTable definition(TableRequest request) {
-        return link.call(server -> inTable(server, request, table -> table));
+        return source.call(server -> inTable(server, request, table -> table));
     }
 
     @Override
@@ -132,7 +132,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
      * @throws MissingTableException if there is no such table
      */
     private <T> T read(TableRequest request, Function<SnapshotTable, String> range, Function<TableRead, T> work) {
-        return link.call(server -> {
+        return source.call(server -> {
             ReadPosition position = server.position();
             Function<SnapshotTable, TableRead> start =
                     table -> new TableRead(server.session(), table, position, range.apply(table));
@@ -154,7 +154,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
      * @throws MissingTableException if there is no such table
      */
     void scan(TableRequest request, Function<SnapshotTable, String> sql, Consumer<List<byte @Nullable []>> handler) {
-        link.call(server -> inTable(
+        source.call(server -> inTable(
                 server,
                 request,
                 table -> SqlStatements.stream(server.session(), "the table " + table.name(), sql.apply(table), row -> {
@@ -190,6 +190,6 @@ public final class MysqlSnapshotReader implements SnapshotReader {
 
     @Override
     public void close() {
-        link.close();
+        source.close();
     }
 }

@@ -126,7 +126,7 @@ final class BinlogStreamer implements AutoCloseable {
     }
 
     private boolean progressed(Group group) {
-        // A file's header arrives even on a link that is dropped a moment later, so it proves nothing.
+        // A file's header arrives even on a connection that is dropped a moment later, so it proves nothing.
         if (inOutage && group.outcome() != Group.Outcome.BOOKKEEPING) {
             inOutage = false;
             backoff.reset();
