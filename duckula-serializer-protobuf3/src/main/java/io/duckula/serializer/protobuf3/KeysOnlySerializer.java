@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.client.EventReader;
 import io.duckula.client.protobuf.Duckula2.DuckulaEventIdempotent;
 import io.duckula.client.protobuf.Duckula2.IdempotentEle;
-import io.duckula.format.ChangeReader;
+import io.duckula.format.BufferedSerializer;
 import io.duckula.format.TypeCodes;
 import io.duckula.format.protobuf.Wire;
 import io.duckula.plugin.BadRowException;
@@ -16,7 +16,6 @@ import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.serializer.Message;
-import io.duckula.plugin.serializer.Serializer;
 import java.time.Clock;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -25,29 +24,26 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The format {@code protobuf3-keys}: one DuckulaEventIdempotent for each change. It carries the columns of the rule's
  * {@code splitkey}, then the rest of the table's key, so that a reader can always tell which row is meant.
  */
-final class KeysOnlySerializer implements Serializer {
+final class KeysOnlySerializer extends BufferedSerializer {
     private static final DateTimeFormatter WALL_CLOCK = DateTimeFormatter.ofPattern("MMddHHmmss", Locale.ROOT);
 
     private final Clock clock;
     private final TableCache<List<Integer>> carried = new TableCache<>(KeysOnlySerializer::columns);
-    private final ByteSink sink = new ByteSink();
-    private @Nullable ChangeReader reader;
 
     KeysOnlySerializer(Clock clock) {
+        super("protobuf3-keys", EventReader::protobuf3KeysOnly);
         this.clock = clock;
     }
 
     @Override
-    public void write(Change change, Consumer<Message> output) {
+    protected void encode(Change change, ByteSink sink) {
         Table table = change.table();
         List<Integer> columns = carried.get(table);
-        sink.clear();
         Wire.writeString(DuckulaEventIdempotent.DB_FIELD_NUMBER, table.database(), sink);
         Wire.writeString(DuckulaEventIdempotent.TB_FIELD_NUMBER, table.name(), sink);
         Wire.writeNumber(DuckulaEventIdempotent.OPTTYPE_FIELD_NUMBER, TypeCodes.of(change.operation()), sink);
@@ -70,9 +66,14 @@ final class KeysOnlySerializer implements Serializer {
                 DuckulaEventIdempotent.COMMITTIME_FIELD_NUMBER,
                 Math.floorDiv(change.origin().commitTimeMillis(), 1000),
                 sink);
+    }
+
+    @Override
+    protected void emit(Change change, byte[] value, Consumer<Message> output) {
+        Table table = change.table();
         String key =
                 WALL_CLOCK.format(clock.instant().atZone(table.zone())) + "|" + table.database() + "|" + table.name();
-        output.accept(Message.of(key.getBytes(UTF_8), sink.toByteArray(), Map.of()));
+        output.accept(Message.of(key.getBytes(UTF_8), value, Map.of()));
     }
 
     private static String text(Row row, int column) {
@@ -103,14 +104,5 @@ final class KeysOnlySerializer implements Serializer {
                     "Name columns that identify a row in the rule's splitkey, or use the serializer protobuf3.");
         }
         return columns;
-    }
-
-    @Override
-    public void read(Message message, Consumer<Change> output) {
-        if (reader == null) {
-            // Made on first use, so that a job that only writes never loads protobuf.
-            reader = new ChangeReader("protobuf3-keys", EventReader.protobuf3KeysOnly());
-        }
-        reader.read(message, output);
     }
 }
