@@ -4,15 +4,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import io.duckula.format.Choice;
 import io.duckula.format.Details;
+import io.duckula.format.UtcText;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 
 /** The forms that the format {@code maxwell} gives the values of one table. */
 final class MaxwellValues {
@@ -20,8 +17,6 @@ final class MaxwellValues {
 
     private static final JsonFactory JSON =
             JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
-    private static final DateTimeFormatter UTC_SECONDS =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final boolean nested;
     private final boolean utc;
@@ -80,10 +75,6 @@ final class MaxwellValues {
     }
 
     private static void writeInUtc(Row row, int column, ByteSink sink) {
-        String text = row.text(column);
-        Instant instant = row.instant(column);
-        int point = text.indexOf('.');
-        String fraction = point < 0 ? "" : text.substring(point);
-        JsonBytes.writeString(instant == null ? text : UTC_SECONDS.format(instant) + fraction, sink);
+        JsonBytes.writeString(UtcText.of(row, column), sink);
     }
 }

@@ -2,20 +2,16 @@ package io.duckula.serializer.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.format.UtcText;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** MySQL literals that stay on one line and mean the stored value under the preamble's session settings. */
 final class Literals {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
-    private static final DateTimeFormatter UTC_SECONDS =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
     private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
     private Literals() {}
@@ -33,7 +29,7 @@ final class Literals {
                 || type == ColumnType.DOUBLE) {
             writeNumber(row.text(index), type, sink);
         } else if (type == ColumnType.TIMESTAMP) {
-            writeString(inUtc(row, index).getBytes(UTF_8), sink);
+            writeString(UtcText.of(row, index).getBytes(UTF_8), sink);
         } else {
             writeString(row.bytes(index), sink);
         }
@@ -57,13 +53,6 @@ final class Literals {
     /** Only a number with an exponent is a double to MySQL. */
     private static String approximate(String number) {
         return number.indexOf('e') < 0 && number.indexOf('E') < 0 ? number + "e0" : number;
-    }
-
-    private static String inUtc(Row row, int index) {
-        String text = row.text(index);
-        Instant instant = row.instant(index);
-        int fraction = text.indexOf('.');
-        return instant == null ? text : UTC_SECONDS.format(instant) + (fraction < 0 ? "" : text.substring(fraction));
     }
 
     static void writeString(byte[] utf8, ByteSink sink) {
