@@ -8,6 +8,7 @@ import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Comparison;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps two MySQLs that feed each other from looping, and brings them to rest equal.
@@ -30,32 +31,34 @@ final class ActiveActive {
             .build();
 
     private final JdbcSession session;
-    private final JdbcSettings settings;
-    private final Dialect dialect;
     private final Side side;
     private final TargetName marker;
     private final String job;
 
-    ActiveActive(JdbcSession session, JdbcSettings settings, Side side, String job) {
+    private ActiveActive(JdbcSession session, Side side, String job) {
         this.session = session;
-        this.dialect = settings.dialect();
         this.side = side;
         this.marker = new TargetName(MARKER_DATABASE, side.marker());
-        this.settings = settings;
         this.job = job;
+    }
+
+    /** Null unless the middleware has the option activeActive. */
+    static @Nullable ActiveActive of(JdbcSession session, String job) {
+        Side side = session.settings().side();
+        return side == null ? null : new ActiveActive(session, side, job);
     }
 
     /** Creates the marker's table if it is missing. Call it between transactions. */
     void prepare() {
-        if (new TargetCatalog(session, dialect).table(marker) == null) {
-            new TargetSchema(session, settings).create(MARKER, marker);
+        if (new TargetCatalog(session).table(marker) == null) {
+            new TargetSchema(session).create(MARKER, marker);
         }
     }
 
     /** Marks the open transaction. The row must change, or the server would not log it. */
     void mark() {
         session.execute(Sql.of(
-                "INSERT INTO " + marker.quoted(dialect)
+                "INSERT INTO " + marker.quoted(session.dialect())
                         + " VALUES (?, 1) ON DUPLICATE KEY UPDATE transactions = transactions + 1",
                 job));
     }
@@ -75,7 +78,7 @@ final class ActiveActive {
         script.flush();
         Row before = change.before();
         Row expected = before != null ? before : change.row();
-        Comparison.Result stored = StoredRows.compare(session, dialect, mapping, List.of(expected), true)
+        Comparison.Result stored = StoredRows.compare(session, mapping, List.of(expected), true)
                 .get(0)
                 .result();
         if (stored == Comparison.Result.MISSING) {

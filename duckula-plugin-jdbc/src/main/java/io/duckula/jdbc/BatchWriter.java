@@ -16,7 +16,6 @@ final class BatchWriter {
     private static final int BYTES_PER_TRIP = 512 << 10;
 
     private final JdbcSession session;
-    private final Dialect dialect;
     private final List<Row> run = new ArrayList<>();
     private final Set<Object> keysInRun = new HashSet<>();
     private @Nullable TableMapping mapping;
@@ -26,9 +25,8 @@ final class BatchWriter {
 
     private Sql pending = new Sql();
 
-    BatchWriter(JdbcSession session, Dialect dialect) {
+    BatchWriter(JdbcSession session) {
         this.session = session;
-        this.dialect = dialect;
     }
 
     void upsert(TableMapping table, Row row) {
@@ -63,9 +61,9 @@ final class BatchWriter {
             return;
         }
         if (fields.isEmpty()) {
-            dialect.delete(pending, requireNonNull(mapping), run);
+            session.dialect().delete(pending, requireNonNull(mapping), run);
         } else {
-            dialect.upsert(pending, requireNonNull(mapping), fields, run);
+            session.dialect().upsert(pending, requireNonNull(mapping), fields, run);
         }
         run.clear();
         keysInRun.clear();

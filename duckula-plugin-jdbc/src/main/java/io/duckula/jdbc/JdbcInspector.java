@@ -26,7 +26,6 @@ final class JdbcInspector implements Inspector {
     private static final Set<ColumnType> UNRECOVERABLE =
             Set.of(ColumnType.FLOAT, ColumnType.DOUBLE, ColumnType.BIT, ColumnType.TIME, ColumnType.TIMESTAMP);
 
-    private final JdbcSettings settings;
     private final JdbcSession session;
     private final TargetSchema schema;
     private final TableCache<TableMapping> mappings;
@@ -45,9 +44,8 @@ final class JdbcInspector implements Inspector {
     }
 
     JdbcInspector(JdbcSettings settings) {
-        this.settings = settings;
         this.session = new JdbcSession(settings);
-        this.schema = new TargetSchema(session, settings);
+        this.schema = new TargetSchema(session);
         this.mappings = new TableCache<>(schema::map);
     }
 
@@ -61,7 +59,7 @@ final class JdbcInspector implements Inspector {
                     .limit(ROWS_PER_QUERY)
                     .map(Change::row)
                     .toList();
-            results.addAll(StoredRows.compare(session, settings.dialect(), mappings.get(table), rows, false));
+            results.addAll(StoredRows.compare(session, mappings.get(table), rows, false));
             session.commit();
         }
         return results;
@@ -83,11 +81,11 @@ final class JdbcInspector implements Inspector {
                         field -> sql.append(
                                 field.source().type().isBinary()
                                         ? field.quoted()
-                                        : settings.dialect().asText(field.quoted())))
+                                        : session.dialect().asText(field.quoted())))
                 .append(" FROM " + mapping.quoted());
         List<Entry> page = new ArrayList<>();
         // A session of its own, since the pages' consumer uses this inspector while the result streams.
-        try (JdbcSession scanning = new JdbcSession(settings)) {
+        try (JdbcSession scanning = new JdbcSession(session.settings())) {
             scanning.query(sql, row -> {
                 page.add(new Key(table, area, keyValues(mapping, row)));
                 if (page.size() == PAGE_SIZE) {
@@ -144,8 +142,7 @@ final class JdbcInspector implements Inspector {
 
     @Override
     public int remove(List<Entry> entries, long version) {
-        Side side = settings.side();
-        ActiveActive activeActive = side == null ? null : new ActiveActive(session, settings, side, "repair");
+        ActiveActive activeActive = ActiveActive.of(session, "repair");
         if (activeActive != null) {
             activeActive.prepare();
         }
@@ -153,7 +150,7 @@ final class JdbcInspector implements Inspector {
         for (Entry entry : entries) {
             Table table = ((Key) entry).scanned();
             Sql sql = new Sql();
-            settings.dialect().delete(sql, mappings.get(table), List.of(keyOf(entry, table)));
+            session.dialect().delete(sql, mappings.get(table), List.of(keyOf(entry, table)));
             removed += session.execute(sql);
         }
         if (activeActive != null) {

@@ -68,7 +68,7 @@ public final class JdbcPlugin implements ReceiverPlugin {
             settings.tlsWarning().ifPresent(findings::add);
             try (JdbcSession session = new JdbcSession(settings)) {
                 findings.add(Finding.ok(settings + " answers."));
-                findings.addAll(new JdbcPreflight(session, settings).findings(tables));
+                findings.addAll(new JdbcPreflight(session).findings(tables));
             }
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
@@ -79,9 +79,8 @@ public final class JdbcPlugin implements ReceiverPlugin {
     @Override
     public List<@Nullable Location> locate(
             Options options, List<Table> tables, Function<Table, @Nullable Location> recordKeys) {
-        JdbcSettings settings = new JdbcSettings(options);
-        try (JdbcSession session = new JdbcSession(settings)) {
-            return new JdbcPreflight(session, settings).locations(tables);
+        try (JdbcSession session = new JdbcSession(new JdbcSettings(options))) {
+            return new JdbcPreflight(session).locations(tables);
         }
     }
 

@@ -19,11 +19,11 @@ final class JdbcPreflight {
     private final TargetCatalog catalog;
     private final TargetSchema schema;
 
-    JdbcPreflight(JdbcSession session, JdbcSettings settings) {
-        this.settings = settings;
+    JdbcPreflight(JdbcSession session) {
+        this.settings = session.settings();
         this.server = session.server();
-        this.catalog = new TargetCatalog(session, settings.dialect());
-        this.schema = new TargetSchema(session, settings);
+        this.catalog = new TargetCatalog(session);
+        this.schema = new TargetSchema(session);
     }
 
     List<Finding> findings(List<Table> sources) {

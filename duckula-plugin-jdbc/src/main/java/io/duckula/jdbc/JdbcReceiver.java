@@ -35,10 +35,9 @@ final class JdbcReceiver implements Receiver {
     JdbcReceiver(JdbcSettings settings, PluginContext context) {
         this.settings = settings;
         this.session = new JdbcSession(settings);
-        this.schema = new TargetSchema(session, settings);
+        this.schema = new TargetSchema(session);
         this.drift = new DriftWatch(context);
-        Side side = settings.side();
-        this.activeActive = side == null ? null : new ActiveActive(session, settings, side, context.jobName());
+        this.activeActive = ActiveActive.of(session, context.jobName());
     }
 
     private TableMapping prepare(Table table) {
@@ -152,7 +151,7 @@ final class JdbcReceiver implements Receiver {
     }
 
     private void write(Batch batch, int start, List<TableMapping> resolved) {
-        BatchWriter script = new BatchWriter(session, settings.dialect());
+        BatchWriter script = new BatchWriter(session);
         boolean wrote = false;
         for (int offset = 0; offset < resolved.size(); offset++) {
             Change change = batch.change(start + offset);

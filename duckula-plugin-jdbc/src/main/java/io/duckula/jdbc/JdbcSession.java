@@ -41,6 +41,14 @@ final class JdbcSession implements AutoCloseable {
         commit();
     }
 
+    JdbcSettings settings() {
+        return settings;
+    }
+
+    Dialect dialect() {
+        return settings.dialect();
+    }
+
     /** The database or schema that the url leads to; empty if it names none. */
     String defaultSchema() {
         return defaultSchema;
@@ -125,7 +133,7 @@ final class JdbcSession implements AutoCloseable {
             connection = current;
             Server earlier = server;
             try {
-                Server found = settings.dialect().identify(current);
+                Server found = dialect().identify(current);
                 current.setAutoCommit(false);
                 configure(current);
                 server = found;
@@ -149,8 +157,8 @@ final class JdbcSession implements AutoCloseable {
 
     private void configure(Connection current) throws SQLException {
         try (java.sql.Statement statement = current.createStatement()) {
-            statement.execute(settings.dialect().sessionSettings());
-            try (ResultSet facts = statement.executeQuery(settings.dialect().sessionFacts())) {
+            statement.execute(dialect().sessionSettings());
+            try (ResultSet facts = statement.executeQuery(dialect().sessionFacts())) {
                 facts.next();
                 defaultSchema = Objects.requireNonNullElse(facts.getString(1), "");
                 maxStatementBytes = facts.getLong(2);

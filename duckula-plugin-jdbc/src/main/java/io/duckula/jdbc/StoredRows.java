@@ -12,8 +12,8 @@ final class StoredRows {
     private StoredRows() {}
 
     /** A result for each row, in order. */
-    static List<Comparison> compare(
-            JdbcSession session, Dialect dialect, TableMapping mapping, List<Row> rows, boolean lock) {
+    static List<Comparison> compare(JdbcSession session, TableMapping mapping, List<Row> rows, boolean lock) {
+        Dialect dialect = session.dialect();
         Sql sql = new Sql();
         for (int index = 0; index < rows.size(); index++) {
             Row row = rows.get(index);

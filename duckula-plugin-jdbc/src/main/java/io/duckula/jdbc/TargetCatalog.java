@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the definitions of the target's tables, many in each query. Its results go by {@linkplain Server#canonical canonical}
  * name, and lack the tables that do not exist or that the user cannot see.
  */
-record TargetCatalog(JdbcSession session, Dialect dialect) {
+record TargetCatalog(JdbcSession session) {
     private static final int TABLES_PER_QUERY = 5_000;
 
     /** Takes one row about a table, whose name is spelt as the server stores it. */
@@ -35,7 +35,7 @@ record TargetCatalog(JdbcSession session, Dialect dialect) {
     Map<TargetName, TargetTable> tables(List<TargetName> names) {
         Map<TargetName, List<TargetColumn>> columns = new HashMap<>();
         query(
-                dialect.columnsQuery(),
+                session.dialect().columnsQuery(),
                 names,
                 (table, row) -> columns.computeIfAbsent(table, unused -> new ArrayList<>())
                         .add(new TargetColumn(
@@ -61,7 +61,7 @@ record TargetCatalog(JdbcSession session, Dialect dialect) {
     Map<TargetName, TargetTable> keys(List<TargetName> names) {
         Map<TargetName, Map<String, Set<String>>> keys = new HashMap<>();
         query(
-                dialect.uniqueKeysQuery(),
+                session.dialect().uniqueKeysQuery(),
                 names,
                 (table, row) -> keys.computeIfAbsent(table, unused -> new TreeMap<>())
                         .computeIfAbsent(row.getString(3), unused -> new LinkedHashSet<>())

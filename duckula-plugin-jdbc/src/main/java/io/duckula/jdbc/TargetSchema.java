@@ -15,9 +15,9 @@ final class TargetSchema {
     private final JdbcSettings settings;
     private final Dialect dialect;
 
-    TargetSchema(JdbcSession session, JdbcSettings settings) {
+    TargetSchema(JdbcSession session) {
         this.session = session;
-        this.settings = settings;
+        this.settings = session.settings();
         this.dialect = settings.dialect();
     }
 
@@ -27,7 +27,7 @@ final class TargetSchema {
 
     @Nullable
     TargetTable find(Table source) {
-        return new TargetCatalog(session, dialect).table(nameOf(source));
+        return new TargetCatalog(session).table(nameOf(source));
     }
 
     /** Whether the target's table, which may be missing, can take this one. It asks nothing. */
