@@ -56,7 +56,7 @@ public final class ConsumerCheck {
                 findings.add(Finding.error(
                         ConsumerCodes.GAP,
                         GroupOffsets.gap(spec.topic(), partition, next, first, end.getValue()),
-                        GroupOffsets.gapCure()));
+                        GroupOffsets.GAP_CURE));
             }
             unread += Math.max(0, end.getValue() - next);
         }

@@ -10,7 +10,6 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +23,6 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -165,11 +163,8 @@ final class GroupMember implements AutoCloseable {
         if (offsets.isEmpty()) {
             return;
         }
-        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
-        offsets.forEach((partition, offset) ->
-                commits.put(new TopicPartition(start.topic(), partition), new OffsetAndMetadata(offset)));
         try {
-            consumer.commitSync(commits, REQUEST_LIMIT);
+            consumer.commitSync(GroupOffsets.toCommits(start.topic(), offsets), REQUEST_LIMIT);
             tracker.committed(offsets);
         } catch (RebalanceInProgressException | CommitFailedException unsettled) {
             // The next poll tells whether the partitions are still ours.
@@ -213,12 +208,12 @@ final class GroupMember implements AutoCloseable {
                             firsts.getOrDefault(wanted.getKey(), 0L),
                             ends.getOrDefault(wanted.getKey(), 0L)))
                     .collect(Collectors.joining(" "));
-            return new FatalException(ConsumerCodes.GAP, problem, GroupOffsets.gapCure(), gap);
+            return new FatalException(ConsumerCodes.GAP, problem, GroupOffsets.GAP_CURE, gap);
         } catch (KafkaException unreachable) {
             return new FatalException(
                     ConsumerCodes.GAP,
                     "Kafka no longer has the offsets " + gap.offsetOutOfRangePartitions() + ".",
-                    GroupOffsets.gapCure(),
+                    GroupOffsets.GAP_CURE,
                     gap);
         }
     }

@@ -18,6 +18,11 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 
 /** The offsets of one topic and one group, by partition, as seen from outside the group. */
 final class GroupOffsets {
+    /** The cure of a gap, which only an operator may pass. */
+    static final String GAP_CURE =
+            "Give the consumer a new `from`, such as earliest or a time, which is applied once; then heal the target"
+                    + " with a dump or `duckula verify DUMP_ID --repair`.";
+
     private final KafkaAdmin cluster;
     private final String topic;
     private final String group;
@@ -38,12 +43,6 @@ final class GroupOffsets {
                 .stream()
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
-    }
-
-    /** The cure of a gap, which only an operator may pass. */
-    static String gapCure() {
-        return "Give the consumer a new `from`, such as earliest or a time, which is applied once; then heal the target"
-                + " with a dump or `duckula verify DUMP_ID --repair`.";
     }
 
     /** Words the problem that a partition, which holds {@code first} up to {@code end}, lacks the offset to be read next. */
@@ -89,13 +88,11 @@ final class GroupOffsets {
 
     /** Kafka allows this only while the group has no member, so it never pulls a partition from under one. */
     void commit(Map<Integer, Long> offsets) {
-        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
-        offsets.forEach((partition, offset) ->
-                commits.put(new TopicPartition(topic, partition), new OffsetAndMetadata(offset)));
         try {
             cluster.request(
                     "set the offsets of the group " + group,
-                    admin -> admin.alterConsumerGroupOffsets(group, commits).all());
+                    admin -> admin.alterConsumerGroupOffsets(group, toCommits(topic, offsets))
+                            .all());
         } catch (FatalException refused) {
             if (refused.getCause() instanceof UnknownMemberIdException
                     || refused.getCause() instanceof GroupNotEmptyException) {
@@ -107,6 +104,13 @@ final class GroupOffsets {
             }
             throw refused;
         }
+    }
+
+    static Map<TopicPartition, OffsetAndMetadata> toCommits(String topic, Map<Integer, Long> offsets) {
+        Map<TopicPartition, OffsetAndMetadata> commits = new HashMap<>();
+        offsets.forEach((partition, offset) ->
+                commits.put(new TopicPartition(topic, partition), new OffsetAndMetadata(offset)));
+        return commits;
     }
 
     private Map<Integer, Long> list(OffsetSpec which) {

@@ -47,8 +47,7 @@ final class KafkaPreflight {
     private void checkTable(Table table) {
         TopicSpec destination = TopicSpec.of(table.rule());
         destinations.putIfAbsent(destination.topic(), destination);
-        SplitKey splitKey = new SplitKey(table);
-        if (splitKey.isEmpty()) {
+        if (new SplitKey(table).columns().isEmpty()) {
             add(Finding.warning(
                     KafkaCodes.NO_KEY,
                     table.qualifiedName()

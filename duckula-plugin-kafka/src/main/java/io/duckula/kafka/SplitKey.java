@@ -73,10 +73,6 @@ final class SplitKey {
         return (suffix(ddl.table()) + "|ddl" + (compacted ? "|" + statement : "")).getBytes(UTF_8);
     }
 
-    boolean isEmpty() {
-        return columns.isEmpty();
-    }
-
     List<Integer> columns() {
         return columns;
     }
