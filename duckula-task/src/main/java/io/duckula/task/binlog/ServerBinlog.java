@@ -2,6 +2,8 @@ package io.duckula.task.binlog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.net.Address;
+import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.spool.Scratch;
 import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.connection.ServerSettings;
@@ -37,6 +39,16 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
             session.close();
             throw e;
         }
+    }
+
+    /** Connects to one of a source's servers. */
+    public static ServerBinlog connect(ConnectionSettings settings, Address address, Scratch scratch) {
+        return new ServerBinlog(MysqlSession.open(settings, address), scratch);
+    }
+
+    /** A further connection to the same address, for another thread. */
+    public ServerBinlog connectAgain() {
+        return connect(session.settings(), session.address(), scratch);
     }
 
     public MysqlSession session() {

@@ -2,7 +2,6 @@ package io.duckula.task.source;
 
 import io.duckula.plugin.DuckulaException;
 import io.duckula.task.binlog.ServerBinlog;
-import io.duckula.task.connection.MysqlSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +32,7 @@ final class CoverageWatch implements AutoCloseable {
         try {
             ServerBinlog server = own;
             if (server == null) {
-                server = new ServerBinlog(
-                        MysqlSession.open(
-                                read.session().settings(), read.session().address()),
-                        read.scratch());
+                server = read.connectAgain();
                 own = server;
             }
             faulty = !coverage.faults(server).isEmpty();

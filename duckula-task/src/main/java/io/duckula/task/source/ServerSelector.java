@@ -14,7 +14,6 @@ import io.duckula.task.binlog.Locator;
 import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.connection.MysqlCodes;
-import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.history.StoredPosition;
 import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.GtidSet;
@@ -143,7 +142,7 @@ final class ServerSelector {
         int usable = 0;
         for (Address address : settings.hosts()) {
             try {
-                ServerBinlog server = new ServerBinlog(MysqlSession.open(settings, address), scratch);
+                ServerBinlog server = ServerBinlog.connect(settings, address, scratch);
                 candidates.add(server);
                 if (settings.hosts().size() > 1 && !Replication.of(server).isFrozen()) {
                     candidates.remove(server);

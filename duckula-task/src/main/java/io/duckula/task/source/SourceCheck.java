@@ -17,7 +17,6 @@ import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CatalogRewinder;
 import io.duckula.task.capture.Until;
 import io.duckula.task.connection.MysqlCodes;
-import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.connection.ServerSettings;
 import io.duckula.task.connection.SourceFailures;
 import io.duckula.task.ddl.Drift;
@@ -110,7 +109,7 @@ public final class SourceCheck {
         List<Finding> outages = new ArrayList<>();
         for (Address address : settings.hosts()) {
             int first = findings.size();
-            try (ServerBinlog server = new ServerBinlog(MysqlSession.open(settings, address), scratch)) {
+            try (ServerBinlog server = ServerBinlog.connect(settings, address, scratch)) {
                 server(server);
                 if (coverage != null) {
                     coverage.faults(server).forEach(fault -> findings.add(Finding.error(fault)));

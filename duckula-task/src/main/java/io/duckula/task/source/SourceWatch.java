@@ -1,13 +1,10 @@
 package io.duckula.task.source;
 
 import io.duckula.common.job.JobContext;
-import io.duckula.common.net.ConnectionSettings;
-import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.Finding;
 import io.duckula.task.binlog.Replication;
 import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.capture.CapturePosition;
-import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.history.VersionBase;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -27,7 +24,6 @@ final class SourceWatch implements AutoCloseable {
     private final BinlogStreamer streamer;
     private final VersionBase versions;
     private final Supplier<CapturePosition> delivered;
-    private final Scratch scratch;
     private final JobContext context;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
         Thread thread = new Thread(work, "source-watch");
@@ -37,24 +33,18 @@ final class SourceWatch implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // look() handles its own failures, and close() ends the schedule.
     SourceWatch(
-            BinlogStreamer streamer,
-            VersionBase versions,
-            Supplier<CapturePosition> delivered,
-            Scratch scratch,
-            JobContext context) {
+            BinlogStreamer streamer, VersionBase versions, Supplier<CapturePosition> delivered, JobContext context) {
+
         this.streamer = streamer;
         this.versions = versions;
         this.delivered = delivered;
-        this.scratch = scratch;
         this.context = context;
         timer.scheduleWithFixedDelay(this::look, 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void look() {
         ServerBinlog read = streamer.server();
-        ConnectionSettings settings = read.session().settings();
-        try (ServerBinlog server =
-                new ServerBinlog(MysqlSession.open(settings, read.session().address()), scratch)) {
+        try (ServerBinlog server = read.connectAgain()) {
             Finding retention = SourceCheck.retention(server, delivered.get().position());
             if (retention.severity() == Finding.Severity.OK) {
                 context.clearWarning(RETENTION_KEY);
@@ -64,7 +54,8 @@ final class SourceWatch implements AutoCloseable {
             String identity = read.settings().identity();
             boolean superseded = !identity.equals(server.settings().identity()) || !identity.equals(versions.server());
             if (superseded
-                    || (settings.hosts().size() > 1 && Replication.of(server).isFrozen())
+                    || (read.session().settings().hosts().size() > 1
+                            && Replication.of(server).isFrozen())
                     || !versions.scaleFor(server).equals(streamer.scale())) {
                 streamer.moveOn();
             }

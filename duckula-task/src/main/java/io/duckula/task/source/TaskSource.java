@@ -114,7 +114,7 @@ public final class TaskSource implements Source<CapturePosition> {
         firstScale = streamer.scale();
         capture = new Capture(start, Until.NEVER, schemas, scratch, context);
         delivered = new CapturePosition(streamer.server().settings().identity(), start, 0, false);
-        watch = new SourceWatch(streamer, versions, () -> requireNonNull(delivered), scratch, context);
+        watch = new SourceWatch(streamer, versions, () -> requireNonNull(delivered), context);
         LOG.info("Reading {} from {}", streamer.server(), start);
     }
 
