@@ -172,7 +172,10 @@ public final class MysqlSnapshotReader implements SnapshotReader {
         return read(selection.request(), table -> new KeyMatch(table, keys).range(), read -> {
             KeyMatch match = new KeyMatch(read.table(), keys);
             Map<List<@Nullable String>, SelectedRow> found = new HashMap<>();
-            read.forEach(KeyOrder.andCondition(selection), row -> found.put(match.identity(row), row));
+            read.forEachUpTo(KeyOrder.andCondition(selection), Long.MAX_VALUE, row -> {
+                found.put(match.identity(row), row);
+                return true;
+            });
             List<@Nullable SnapshotRow> rows = new ArrayList<>();
             keys.forEach(key -> rows.add(found.get(match.identity(key))));
             return new Lookup(read.table().table(), read.position().version(), Collections.unmodifiableList(rows));

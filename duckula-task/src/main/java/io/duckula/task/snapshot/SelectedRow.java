@@ -84,7 +84,7 @@ public final class SelectedRow implements SnapshotRow {
     @Override
     public byte[] bytes(int column) {
         if (type(column).isBinary()) {
-            return sent(column);
+            return Arrays.copyOfRange(packet, start(column), start(column) + length(column));
         }
         ByteSink sink = new ByteSink();
         writeText(column, sink);
@@ -120,11 +120,6 @@ public final class SelectedRow implements SnapshotRow {
         return schema.charset().isEmpty() || !schema.labels().isEmpty()
                 ? null
                 : TextLiterals.exact(schema.charset(), packet, start(column), length(column));
-    }
-
-    /** A value as the server sent it. */
-    byte[] sent(int column) {
-        return Arrays.copyOfRange(packet, start(column), start(column) + length(column));
     }
 
     private ColumnType type(int column) {

@@ -2,7 +2,6 @@ package io.duckula.task.snapshot;
 
 import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.value.SqlNames;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A read of one table that is under way. The table's definition cannot change until it ends. */
@@ -28,18 +27,11 @@ final class TableRead {
         return position;
     }
 
-    /** Hands over the rows of the range as they arrive; {@code tail} is further SQL, such as {@code AND a > 0 LIMIT 5}. */
-    public void forEach(String tail, Consumer<SelectedRow> handler) {
-        forEachUpTo(tail, Long.MAX_VALUE, row -> {
-            handler.accept(row);
-            return true;
-        });
-    }
-
     /**
-     * As {@link #forEach}, but ends when the handler returns false, or at a row of more than about {@code rowBytes}, which
-     * never reaches this process.
+     * Hands over the rows of the range as they arrive. It ends when the handler returns false, or at a row of more than about
+     * {@code rowBytes}, which never reaches this process.
      *
+     * @param tail further SQL, such as {@code AND a > 0 LIMIT 5}
      * @return whether every row was handed over and taken
      */
     public boolean forEachUpTo(String tail, long rowBytes, Predicate<SelectedRow> handler) {

@@ -16,7 +16,6 @@ import io.duckula.task.capture.VersionScale;
 import io.duckula.task.history.StoredPosition;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.position.BinlogPosition;
-import io.duckula.task.position.PositionSpec;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -53,10 +52,6 @@ final class BinlogStreamer implements AutoCloseable {
                 ? serverId
                 : ThreadLocalRandom.current().nextLong(FIRST_RANDOM_SERVER_ID, Integer.MAX_VALUE);
         this.versions = versions;
-    }
-
-    BinlogPosition start(PositionSpec from) {
-        return adopt(connector.start(from, preferredServer()));
     }
 
     BinlogPosition start(Function<ServerBinlog, BinlogPosition> locate) {

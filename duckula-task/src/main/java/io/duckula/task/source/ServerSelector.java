@@ -17,7 +17,6 @@ import io.duckula.task.connection.MysqlCodes;
 import io.duckula.task.history.StoredPosition;
 import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.GtidSet;
-import io.duckula.task.position.PositionSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,17 +52,12 @@ final class ServerSelector {
         return new CoverageWatch(requireNonNull(coverage), server);
     }
 
-    /** Attaches where a user said, on the server with the {@code preferred} identity if that answers. */
-    Attachment start(PositionSpec from, @Nullable String preferred) {
-        return attach(preferred, server -> new Locator(server).locate(from));
-    }
-
     /** Attaches at a position that was reached before, if need be on another server that holds it. */
     Attachment resume(StoredPosition stored, @Nullable String preferred) {
         return attach(preferred == null ? stored.server() : preferred, server -> find(stored, server));
     }
 
-    /** Opens the server that {@link #start} would choose. */
+    /** Opens the server with the {@code preferred} identity if that answers, or else another. */
     ServerBinlog open(@Nullable String preferred) {
         return choose(preferred, server -> server);
     }

@@ -72,37 +72,35 @@ public final class SourceCheck {
      */
     public static SourceCheck run(
             ConnectionSettings settings, @Nullable TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+        SourceCheck check = new SourceCheck();
         if (task == null) {
-            SourceCheck check = new SourceCheck();
             check.hosts(settings, null, scratch);
-            return check;
+        } else {
+            check.task(settings, task, checkpoint, scratch);
         }
-        return ofTask(settings, task, checkpoint, scratch);
+        return check;
     }
 
     /** The faults of a server stop a task only if it has no other to read, or to wait for. */
-    private static SourceCheck ofTask(
-            ConnectionSettings settings, TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
+    private void task(ConnectionSettings settings, TaskStart task, @Nullable Checkpoint checkpoint, Scratch scratch) {
         Rules rules = task.task().rules();
         String preferred = checkpoint == null ? null : checkpoint.position().server();
-        SourceCheck check = new SourceCheck();
         LogCoverage coverage = new LogCoverage(rules);
-        check.hosts(settings, coverage, scratch);
+        hosts(settings, coverage, scratch);
         try (ServerBinlog server = new ServerSelector(settings, scratch, true, coverage).open(preferred)) {
-            check.spareAllBut(server.session().address());
-            check.captures(server, rules);
-            check.position(server, task, checkpoint);
+            spareAllBut(server.session().address());
+            captures(server, rules);
+            position(server, task, checkpoint);
         } catch (DuckulaException e) {
             if (settings.hosts().size() > 1 && e instanceof RetriableException) {
-                check.spareAllBut(null);
+                spareAllBut(null);
             }
-            if (check.findings.stream()
+            if (findings.stream()
                     .noneMatch(known ->
                             known.severity() == Severity.ERROR && known.code().equals(e.code()))) {
-                check.findings.add(Finding.error(e));
+                findings.add(Finding.error(e));
             }
         }
-        return check;
     }
 
     private void hosts(ConnectionSettings settings, @Nullable LogCoverage coverage, Scratch scratch) {
@@ -185,12 +183,8 @@ public final class SourceCheck {
         MysqlCatalog catalog =
                 server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
         Map<Rule, Integer> counts = new HashMap<>();
-        catalog.tables().forEach((name, schema) -> {
-            Rule rule = rules.match(name.database(), name.table());
-            if (rule == null) {
-                return;
-            }
-            counts.merge(rule, 1, Integer::sum);
+        captured(catalog, rules).forEach((name, schema) -> {
+            counts.merge(rules.match(name.database(), name.table()), 1, Integer::sum);
 
             Drift.ofCascades(name, schema)
                     .ifPresent(

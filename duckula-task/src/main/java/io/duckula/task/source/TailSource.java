@@ -10,6 +10,7 @@ import io.duckula.common.rule.Rules;
 import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.task.binlog.Locator;
 import io.duckula.task.capture.Capture;
 import io.duckula.task.capture.CapturePosition;
 import io.duckula.task.capture.CatalogRewinder;
@@ -41,7 +42,8 @@ public final class TailSource implements Source<CapturePosition> {
     @Override
     public void prepare() {
         try {
-            BinlogPosition start = streamer.start(Objects.requireNonNullElse(selection.from(), PositionSpec.Edge.NOW));
+            PositionSpec from = Objects.requireNonNullElse(selection.from(), PositionSpec.Edge.NOW);
+            BinlogPosition start = streamer.start(server -> new Locator(server).locate(from));
             Until until = selection.until(start, streamer.server());
             Rules rules = selection.rules();
             MysqlCatalog catalog = CatalogRewinder.forFirstStart(
