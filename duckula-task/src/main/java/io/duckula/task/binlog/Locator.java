@@ -96,10 +96,9 @@ public final class Locator {
                             + (log.isLive() ? " has purged them." : " begin later."),
                     GAP_CURE);
         }
-        FilePosition end = ends.get(ends.size() - 1);
         return readUpTo(
                         start.passing(passed),
-                        end,
+                        end(),
                         group -> group.isTransaction() && group.outcome() != Group.Outcome.PASSED)
                 .identifiedByGtid();
     }
@@ -118,8 +117,7 @@ public final class Locator {
     }
 
     private BinlogPosition atEnd() {
-        FilePosition end = ends.get(ends.size() - 1);
-        return readUpTo(startOf(ends.size() - 1), end, group -> false).withTime(System.currentTimeMillis());
+        return readUpTo(log.startOf(end().file()), end(), group -> false).withTime(System.currentTimeMillis());
     }
 
     private BinlogPosition atOffset(FilePosition wanted) {
@@ -154,8 +152,7 @@ public final class Locator {
     public InvalidInputException noSuchFile(String file) {
         return new InvalidInputException(
                 "There is no binlog file '" + file + "' in " + log + ".",
-                "Name one from " + oldestFile() + " to "
-                        + ends.get(ends.size() - 1).file() + ".");
+                "Name one from " + oldestFile() + " to " + end().file() + ".");
     }
 
     private BinlogPosition atTime(Instant time) {
@@ -174,7 +171,7 @@ public final class Locator {
         }
         return readUpTo(
                 start,
-                ends.get(ends.size() - 1),
+                end(),
                 group ->
                         group.isTransaction() && group.end().timeMillis() + (group.wholeSeconds() ? 999 : 0) >= millis);
     }
@@ -215,6 +212,10 @@ public final class Locator {
 
     private BinlogPosition startOf(int index) {
         return log.startOf(ends.get(index).file());
+    }
+
+    private FilePosition end() {
+        return ends.get(ends.size() - 1);
     }
 
     private String oldestFile() {

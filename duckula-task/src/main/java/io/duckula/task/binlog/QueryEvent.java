@@ -87,7 +87,7 @@ final class QueryEvent {
                 version.mariaDb(),
                 query.explicitDefaults,
                 (event.flags & USES_TEMPORARY_TABLE_FLAG) != 0,
-                !version.mariaDb() && version.number() >= ATOMIC_DDL_SINCE && !query.mayHaveXid);
+                version.isMysqlSince(ATOMIC_DDL_SINCE) && !query.mayHaveXid);
         return query.takesEffect ? Statement.parse(sql, session, body.getShort(ERROR_CODE_OFFSET) & 0xffff) : null;
     }
 

@@ -16,9 +16,8 @@ import io.duckula.task.position.FilePosition;
 import io.duckula.task.schema.CatalogReader;
 import io.duckula.task.schema.MysqlCatalog;
 import java.nio.ByteBuffer;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -148,16 +147,8 @@ public final class CatalogRewinder {
                 || position.logged().isEmpty()) {
             return;
         }
-        boolean visible = server.session().call(connection -> {
-            try (PreparedStatement wait = connection.prepareStatement("SELECT WAIT_FOR_EXECUTED_GTID_SET(?, ?)")) {
-                wait.setString(1, position.logged().toString());
-                wait.setInt(2, VISIBILITY_WAIT_SECONDS);
-                try (ResultSet result = wait.executeQuery()) {
-                    return result.next() && result.getInt(1) == 0;
-                }
-            }
-        });
-        if (!visible) {
+        String wait = "SELECT WAIT_FOR_EXECUTED_GTID_SET('" + position.logged() + "', " + VISIBILITY_WAIT_SECONDS + ")";
+        if (!server.session().column(wait).equals(List.of("0"))) {
             throw new RetriableException(
                     MysqlCodes.COMMITS_HELD,
                     server + " has logged transactions that it has not committed for " + VISIBILITY_WAIT_SECONDS

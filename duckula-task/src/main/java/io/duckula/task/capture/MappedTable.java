@@ -6,9 +6,11 @@ import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.rows.RowsDecoder;
 import io.duckula.task.rows.TableMap;
+import io.duckula.task.schema.ColumnSchema;
 import io.duckula.task.schema.TableSchema;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,16 +43,9 @@ final class MappedTable {
     void compile(@Nullable TableSchema schema, ZoneId zone) {
         if (decoder == null || !Objects.equals(schema, compiledFor)) {
             decoder = RowsDecoder.compile(requireNonNull(captured).map, schema, captured.rule, zone);
-            columnsInDoubt = IntStream.range(
-                            0,
-                            schema == null || hasColumnNames()
-                                    ? 0
-                                    : schema.columns().size())
-                    .filter(column -> !requireNonNull(schema)
-                            .columns()
-                            .get(column)
-                            .doubtfulLabels()
-                            .isEmpty())
+            List<ColumnSchema> columns = schema == null || hasColumnNames() ? List.of() : schema.columns();
+            columnsInDoubt = IntStream.range(0, columns.size())
+                    .filter(column -> !columns.get(column).doubtfulLabels().isEmpty())
                     .toArray();
         }
         compiledFor = schema;

@@ -123,7 +123,6 @@ final class RowSpool implements AutoCloseable {
                 out.accept(entry);
             }
         }
-        long onDisk = entries - inMemory.size();
         if (disk == null) {
             return;
         }
@@ -131,7 +130,7 @@ final class RowSpool implements AutoCloseable {
             disk.flush();
             DataInputStream in = new DataInputStream(new BufferedInputStream(
                     Channels.newInputStream(requireNonNull(file).position(0)), DISK_BUFFER_BYTES));
-            for (; onDisk > 0; onDisk--) {
+            for (long onDisk = entries - inMemory.size(); onDisk > 0; onDisk--) {
                 int table = in.readInt();
                 int type = in.readInt();
                 int length = in.readInt();

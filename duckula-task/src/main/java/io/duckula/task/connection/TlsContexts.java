@@ -54,9 +54,7 @@ public final class TlsContexts {
     }
 
     static TrustManager[] trustManagers(Tls tls) {
-        return tls.mode() == TlsMode.VERIFY_CA || tls.mode() == TlsMode.VERIFY_IDENTITY
-                ? files(tls).trustManagers()
-                : new TrustManager[] {new EncryptOnly()};
+        return tls.mode().verifies() ? files(tls).trustManagers() : new TrustManager[] {new EncryptOnly()};
     }
 
     static KeyManager[] keyManagers(Tls tls) {
