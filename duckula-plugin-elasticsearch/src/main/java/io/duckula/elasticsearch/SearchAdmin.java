@@ -1,5 +1,6 @@
 package io.duckula.elasticsearch;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.plugin.DuckulaException;
@@ -76,21 +77,16 @@ final class SearchAdmin implements IndexAdmin {
         }
         cluster.call("refresh " + shadow, client -> client.indices().refresh(refresh -> refresh.index(shadow)));
         ArrayNode actions = SearchJson.MAPPER.createArrayNode();
-        actions.addObject()
-                .putObject("add")
-                .put("index", shadow)
-                .put("alias", name)
-                .put("is_write_index", true);
+        action(actions, "add", shadow, name).put("is_write_index", true);
         if (old != null && old.name().equals(name)) {
             return replaceWithAlias(old, shadow, actions);
         }
         if (old != null) {
-            actions.addObject().putObject("remove").put("index", old.name()).put("alias", name);
+            action(actions, "remove", old.name(), name);
             for (String alias : furtherAliases(old, name)) {
-                actions.addObject().putObject("remove").put("index", old.name()).put("alias", alias);
-                ObjectNode definition = (ObjectNode) old.aliases().path(alias);
-                actions.addObject()
-                        .set("add", definition.deepCopy().put("index", shadow).put("alias", alias));
+                action(actions, "remove", old.name(), alias);
+                action(actions, "add", shadow, alias)
+                        .setAll((ObjectNode) old.aliases().path(alias));
             }
         }
         changeAliases(name, actions);
@@ -124,14 +120,10 @@ final class SearchAdmin implements IndexAdmin {
                         "Check the cluster's health and disks.");
             }
             List<String> following = furtherAliases(old, old.name());
-            old.aliases()
-                    .forEachEntry((alias, definition) -> actions.addObject()
-                            .set(
-                                    "add",
-                                    ((ObjectNode) definition)
-                                            .deepCopy()
-                                            .put("index", following.contains(alias) ? shadow : kept)
-                                            .put("alias", alias)));
+            for (Map.Entry<String, JsonNode> alias : old.aliases().properties()) {
+                String index = following.contains(alias.getKey()) ? shadow : kept;
+                action(actions, "add", index, alias.getKey()).setAll((ObjectNode) alias.getValue());
+            }
             actions.addObject().putObject("remove_index").put("index", old.name());
             changeAliases(old.name(), actions);
             return kept;
@@ -168,12 +160,9 @@ final class SearchAdmin implements IndexAdmin {
                     .propertyStream()
                     .map(Map.Entry::getKey)
                     .filter(holder -> !holder.equals(concrete))
-                    .forEach(holder -> actions.addObject()
-                            .putObject("remove")
-                            .put("index", holder)
-                            .put("alias", alias));
+                    .forEach(holder -> action(actions, "remove", holder, alias));
         }
-        actions.addObject().putObject("add").put("index", concrete).put("alias", alias);
+        action(actions, "add", concrete, alias);
         changeAliases(alias, actions);
     }
 
@@ -182,9 +171,14 @@ final class SearchAdmin implements IndexAdmin {
         ConcreteIndex live = ConcreteIndex.require(cluster, name);
         if (furtherAliases(live, name).contains(alias)) {
             ArrayNode actions = SearchJson.MAPPER.createArrayNode();
-            actions.addObject().putObject("remove").put("index", live.name()).put("alias", alias);
+            action(actions, "remove", live.name(), alias);
             changeAliases(alias, actions);
         }
+    }
+
+    /** Appends an action on an alias, and returns it for further options. */
+    private static ObjectNode action(ArrayNode actions, String verb, String index, String alias) {
+        return actions.addObject().putObject(verb).put("index", index).put("alias", alias);
     }
 
     private void changeAliases(String name, ArrayNode actions) {
