@@ -26,7 +26,7 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
 
     private final MysqlSession session;
     private final ServerSettings settings;
-    private final Set<ReplicationLink> links = ConcurrentHashMap.newKeySet();
+    private final Set<ReplicationConnection> connections = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     /** Takes over the session, also if this fails. */
@@ -114,18 +114,19 @@ public final class ServerBinlog extends Binlog implements AutoCloseable {
     }
 
     private EventStream stream(FilePosition from, long serverId, Runnable beforeWaiting) {
-        ReplicationLink link = new ReplicationLink(beforeWaiting);
-        links.add(link);
+        ReplicationConnection connection = new ReplicationConnection(beforeWaiting);
+        connections.add(connection);
         if (closed) {
-            link.close();
+            connection.close();
         }
-        return new ServerEventStream(link, session, from, serverId, scratch, () -> links.remove(link));
+        return new ServerEventStream(
+                connection, session, from, serverId, scratch, () -> connections.remove(connection));
     }
 
     @Override
     public void close() {
         closed = true;
-        links.forEach(ReplicationLink::close);
+        connections.forEach(ReplicationConnection::close);
         session.close();
     }
 

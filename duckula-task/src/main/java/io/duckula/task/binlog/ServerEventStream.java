@@ -23,7 +23,7 @@ final class ServerEventStream implements EventStream {
     private static final int CANNOT_READ_LOG = 1236;
     private static final int MARIA_SAME_SERVER_ID = 4052;
 
-    private final ReplicationLink link;
+    private final ReplicationConnection connection;
     private final MysqlSession session;
     private final FilePosition from;
     private final long serverId;
@@ -34,18 +34,18 @@ final class ServerEventStream implements EventStream {
     private long offset;
 
     ServerEventStream(
-            ReplicationLink link,
+            ReplicationConnection connection,
             MysqlSession session,
             FilePosition from,
             long serverId,
             Scratch scratch,
             Runnable onClose) {
-        this.link = link;
+        this.connection = connection;
         this.session = session;
         this.from = from;
         this.serverId = serverId;
         this.onClose = onClose;
-        this.reader = new EventReader(link, 256 * 1024, scratch);
+        this.reader = new EventReader(connection, 256 * 1024, scratch);
         this.file = from.file();
         // An offset beyond 4 GB cannot be asked for, so its file is read from the start and passed over.
         this.offset = from.offset() > OFFSET_MASK ? FilePosition.FIRST_EVENT : from.offset();
@@ -55,7 +55,7 @@ final class ServerEventStream implements EventStream {
     public @Nullable Event next() {
         try {
             if (!connected) {
-                link.connect(session, new FilePosition(file, offset), serverId);
+                connection.connect(session, new FilePosition(file, offset), serverId);
                 connected = true;
             }
             Event event = reader.next();

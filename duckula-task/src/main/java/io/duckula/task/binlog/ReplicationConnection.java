@@ -25,13 +25,13 @@ import org.slf4j.LoggerFactory;
  * A replica's connection, read as the bare bytes of the events that the server sends. The connector logs in and asks for
  * the log; its own event loop is not used, because it decodes, reconnects and skips failures by itself.
  */
-final class ReplicationLink extends InputStream {
+final class ReplicationConnection extends InputStream {
     private static final int MAX_PACKET_BYTES = 0xffffff;
     private static final int END_MARKER = 0xfe;
     private static final int ERROR_MARKER = 0xff;
     private static final int PACKET_HEADER_BYTES = 4;
 
-    /** Far above the heartbeat period, so that only a dead link runs into it. */
+    /** Far above the heartbeat period, so that only a dead connection runs into it. */
     private static final Duration SILENCE_LIMIT = Duration.ofSeconds(20);
 
     private final Socket socket = new Socket();
@@ -45,7 +45,7 @@ final class ReplicationLink extends InputStream {
     private boolean ended;
 
     /** {@code beforeWaiting} runs on the reading thread whenever all that has arrived is used up. */
-    ReplicationLink(Runnable beforeWaiting) {
+    ReplicationConnection(Runnable beforeWaiting) {
         this.beforeWaiting = beforeWaiting;
     }
 
@@ -77,7 +77,7 @@ final class ReplicationLink extends InputStream {
                 .authenticate();
         channel.authenticationComplete();
         long heartbeatNanos = ServerBinlog.HEARTBEAT_PERIOD.toNanos();
-        // A slow target may keep us from reading for long; the server should wait rather than drop the link.
+        // A slow target may keep us from reading for long; the server should wait rather than drop the connection.
         channel.write(new QueryCommand("SET @master_binlog_checksum = @@global.binlog_checksum,"
                 + " @source_binlog_checksum = @@global.binlog_checksum, @mariadb_slave_capability = 4,"
                 + " @master_heartbeat_period = " + heartbeatNanos + ", @source_heartbeat_period = " + heartbeatNanos
@@ -174,7 +174,7 @@ final class ReplicationLink extends InputStream {
         try {
             socket.close();
         } catch (IOException e) {
-            LoggerFactory.getLogger(ReplicationLink.class).debug("Closing a binlog connection failed", e);
+            LoggerFactory.getLogger(ReplicationConnection.class).debug("Closing a binlog connection failed", e);
         }
     }
 }
