@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * XA transactions that are prepared and wait for their commit or rollback. Nothing here needs to be stored: one that was prepared
- * before this reader started, or that did not fit in memory, is read from the log again when it commits.
+ * XA transactions that are prepared and wait for their commit or rollback. Nothing here needs to be stored: one that
+ * was prepared before this reader started, or that did not fit in memory, is read from the log again when it commits.
  */
 final class PreparedTransactions implements AutoCloseable {
     private static final long MEMORY_BYTES =

@@ -44,8 +44,7 @@ final class BinlogRow implements Row {
     public void writeText(int column, ByteSink sink) {
         if (length(column) > LARGE_VALUE_BYTES && sink.size() > 0) {
             // A buffer that grows is held twice meanwhile. So a message gets room at once for the whole event as
-            // Base64, and
-            // no more: the sink adds a quarter to what it is asked for.
+            // Base64, and no more: the sink adds a quarter to what it is asked for.
             sink.reserve(Math.max(0, bytes.length / 15 * 16 + OTHER_TEXT_BYTES - sink.size()));
         }
         try {

@@ -34,7 +34,6 @@ final class SourceWatch implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // look() handles its own failures, and close() ends the schedule.
     SourceWatch(
             BinlogStreamer streamer, VersionBase versions, Supplier<CapturePosition> delivered, JobContext context) {
-
         this.streamer = streamer;
         this.versions = versions;
         this.delivered = delivered;
