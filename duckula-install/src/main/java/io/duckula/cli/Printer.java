@@ -2,6 +2,7 @@ package io.duckula.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.pipeline.CopylessReceiver;
 import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.plugin.DuckulaException;
@@ -24,11 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Printer implements CopylessReceiver {
     private static final int WORTH_A_HANDOVER = 64;
 
-    private final ExecutorService background = Executors.newSingleThreadExecutor(work -> {
-        Thread thread = new Thread(work, "tail printer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService background = Executors.newSingleThreadExecutor(DaemonThreads.named("tail printer"));
 
     /** The batches that are not yet printed. The caller's thread prints only at 0, so the two threads never overlap. */
     private final AtomicInteger unprinted = new AtomicInteger();

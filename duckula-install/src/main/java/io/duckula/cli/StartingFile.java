@@ -1,6 +1,7 @@
 package io.duckula.cli;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.job.Contender;
 import io.duckula.common.job.JobControl;
 import io.duckula.common.spec.SpecKey;
@@ -24,9 +25,7 @@ final class StartingFile implements AutoCloseable {
         StartingFile file = new StartingFile();
         if (file.path != null) {
             JobControl control = new JobControl(session, job.kind().label(), job.id());
-            Thread watcher = new Thread(() -> file.deleteAtLock(control), "start");
-            watcher.setDaemon(true);
-            watcher.start();
+            DaemonThreads.start("start", () -> file.deleteAtLock(control));
         }
         return file;
     }

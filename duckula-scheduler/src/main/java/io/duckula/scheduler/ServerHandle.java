@@ -1,5 +1,6 @@
 package io.duckula.scheduler;
 
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.scheduler.launch.Launcher;
@@ -69,12 +70,13 @@ final class ServerHandle implements AutoCloseable {
     }
 
     private ExecutorService threads(int size) {
-        ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), task -> {
-                    Thread thread = new Thread(task, spec.key().toString());
-                    thread.setDaemon(true);
-                    return thread;
-                });
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                size,
+                size,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(),
+                DaemonThreads.named(spec.key().toString()));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }
@@ -197,8 +199,6 @@ final class ServerHandle implements AutoCloseable {
         calls.shutdownNow();
         surveys.shutdownNow();
         // Closing a connection to a dead server can take long.
-        Thread closer = new Thread(launcher::close, spec.key() + " closer");
-        closer.setDaemon(true);
-        closer.start();
+        DaemonThreads.start(spec.key() + " closer", launcher::close);
     }
 }

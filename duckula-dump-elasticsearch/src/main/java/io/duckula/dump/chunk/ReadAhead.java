@@ -5,6 +5,7 @@ import com.lmax.disruptor.EventHandler;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.source.read.Chunk;
 import io.duckula.common.source.read.SnapshotReader;
 import java.util.List;
@@ -58,11 +59,7 @@ final class ReadAhead implements AutoCloseable {
         disruptor = new Disruptor<>(
                 AtomicReference::new,
                 limits.ringSlots() * 4,
-                work -> {
-                    Thread thread = new Thread(work, jobName + " reader");
-                    thread.setDaemon(true);
-                    return thread;
-                },
+                DaemonThreads.named(jobName + " reader"),
                 ProducerType.SINGLE,
                 new BlockingWaitStrategy());
         for (SnapshotReader reader : readers) {

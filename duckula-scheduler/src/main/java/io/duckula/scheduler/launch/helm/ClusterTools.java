@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.duckula.common.DaemonThreads;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.spec.ClusterAccess;
 import io.duckula.plugin.FatalException;
@@ -139,9 +140,7 @@ final class ClusterTools {
             FutureTask<String> error = new FutureTask<>(() -> drain(process.getErrorStream()));
             // Each pipe has a thread, which ends with the process, so that a full pipe cannot block the others.
             for (Runnable pipe : List.<Runnable>of(output, error, () -> feed(process, input))) {
-                Thread thread = new Thread(pipe, name + "-pipe");
-                thread.setDaemon(true);
-                thread.start();
+                DaemonThreads.start(name + "-pipe", pipe);
             }
             return new Outcome(
                     await(process.onExit(), deadline).exitValue(), await(output, deadline), await(error, deadline));
