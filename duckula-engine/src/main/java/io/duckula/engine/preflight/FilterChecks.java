@@ -91,14 +91,13 @@ final class FilterChecks {
     /** For a job whose tables are known only once their rows arrive: a filter that just misses one of them. */
     List<Finding> ofNearMisses(Table table) {
         List<Filter> own = filters.of(table);
+        List<String> names =
+                List.of(table.qualifiedName(), table.qualifiedName().replaceAll("[0-9]", ""));
         return required().stream()
                 .filter(filter -> filter.column().isEmpty() || table.indexOf(filter.column()) >= 0)
                 .filter(filter -> own.stream().noneMatch(other -> standsFor(other, filter)))
-                .filter(filter -> Spelling.nearest(filter.table(), List.of(table.qualifiedName())) != null
-                        || Spelling.nearest(
-                                        filter.table(),
-                                        List.of(table.qualifiedName().replaceAll("[0-9]", "")))
-                                != null)
+                .filter(filter ->
+                        names.stream().anyMatch(name -> Spelling.nearest(filter.table(), List.of(name)) != null))
                 .map(filter -> noTable(
                         filter,
                         "Rows of " + table.qualifiedName() + " arrive, and the " + filter.kind() + " filter of "

@@ -123,10 +123,8 @@ final class KeyClashes {
                                 .map(table -> table.getValue().first(rows))
                                 .toList());
                 for (int index = 0; index < tables.size(); index++) {
-                    tables.get(index)
-                            .getKey()
-                            .samples
-                            .put(tables.get(index).getValue().identity(), keys.get(index));
+                    Map.Entry<Area, AreaTable> table = tables.get(index);
+                    table.getKey().samples.put(table.getValue().identity(), keys.get(index));
                 }
             } catch (DuckulaException e) {
                 if (instances.isOwn(instance)) {

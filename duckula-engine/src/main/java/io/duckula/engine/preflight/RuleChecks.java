@@ -100,15 +100,11 @@ final class RuleChecks {
                                 Objects.equals(rule.item(item), dumped.rule().item(item)))) {
             return Optional.empty();
         }
-        List<String> missing =
-                other
-                        .filtered(List.of(schema.toTable(TableName.of(dumped), rule, dumped.zone())))
-                        .get(0)
-                        .columns()
-                        .stream()
-                        .map(Column::name)
-                        .filter(column -> dumped.indexOf(column) < 0)
-                        .toList();
+        Table whole = schema.toTable(TableName.of(dumped), rule, dumped.zone());
+        List<String> missing = other.filtered(List.of(whole)).get(0).columns().stream()
+                .map(Column::name)
+                .filter(column -> dumped.indexOf(column) < 0)
+                .toList();
         return missing.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Finding.error(

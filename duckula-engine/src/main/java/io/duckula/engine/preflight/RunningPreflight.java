@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.common.pipeline.TableValidator;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.plugin.Finding;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Table;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Judges each table that a running job meets in a new form before its first row, and the target again after an outage. */
 final class RunningPreflight implements TableValidator {
@@ -67,9 +69,7 @@ final class RunningPreflight implements TableValidator {
     private boolean judgeRead(Table table) {
         Shape shape = Shape.of(table);
         if (!shape.equals(read.get(TableName.of(table)))) {
-            try (SourceConnections instances = job.instances()) {
-                Preflight.require(source.ofRow(table, instances));
-            }
+            require(instances -> source.ofRow(table, instances));
             read.put(TableName.of(table), shape);
         }
         return true;
@@ -82,9 +82,7 @@ final class RunningPreflight implements TableValidator {
         }
         passedTarget.get(change.table());
         if (target.awaitsFirstRows() && target.wasEmpty(TableName.of(change.table()))) {
-            try (SourceConnections instances = job.instances()) {
-                Preflight.require(target.ofFirstRow(TableName.of(change.table()), instances));
-            }
+            require(instances -> target.ofFirstRow(TableName.of(change.table()), instances));
             target.forget(TableName.of(change.table()));
         }
     }
@@ -98,16 +96,14 @@ final class RunningPreflight implements TableValidator {
                         && earlier.key.equals(shape.key)
                         && job.config().targetKind(job.plugins()) == TargetKind.LOG);
         if (!passed) {
-            try (SourceConnections instances = job.instances()) {
-                InstanceSpec instance = job.config().instance();
-                Preflight.require(job.checkTarget(List.of(table)));
-                Preflight.require(target.ofRows(
-                        List.of(table),
-                        name -> instance == null
-                                ? null
-                                : instances.metadata(instance).table(name),
-                        instances));
-            }
+            InstanceSpec instance = job.config().instance();
+            Preflight.require(job.checkTarget(List.of(table)));
+            require(instances -> target.ofRows(
+                    List.of(table),
+                    name -> instance == null
+                            ? null
+                            : instances.metadata(instance).table(name),
+                    instances));
             sent.put(TableName.of(table), shape);
         }
         return true;
@@ -115,8 +111,12 @@ final class RunningPreflight implements TableValidator {
 
     @Override
     public void beforeRetry() {
+        require(target::ofServer);
+    }
+
+    private void require(Function<SourceConnections, List<Finding>> check) {
         try (SourceConnections instances = job.instances()) {
-            Preflight.require(target.ofServer(instances));
+            Preflight.require(check.apply(instances));
         }
     }
 }

@@ -74,6 +74,11 @@ final class StreamingJobs {
         });
     }
 
+    static boolean haveSameTargetType(JobView one, JobView other) {
+        String type = one.config().middleware().type();
+        return type.equals(other.config().middleware().type());
+    }
+
     static boolean haveSameTarget(JobView one, JobView other) {
         return holds(() -> one.config().middleware().isSameTarget(other.config().middleware()));
     }

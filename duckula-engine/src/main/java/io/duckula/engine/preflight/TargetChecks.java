@@ -122,11 +122,9 @@ final class TargetChecks {
 
     /** A database says which server it is, so there even two urls may lead to one area. */
     private boolean mayShareAnArea(JobView other) {
-        boolean sameType = other.config()
-                .middleware()
-                .type()
-                .equals(job.config().middleware().type());
-        return (inDatabases.isEmpty() ? StreamingJobs.haveSameTarget(other, job) : sameType)
+        return (inDatabases.isEmpty()
+                        ? StreamingJobs.haveSameTarget(other, job)
+                        : StreamingJobs.haveSameTargetType(other, job))
                 && !Collections.disjoint(places(other), places(job));
     }
 

@@ -62,9 +62,8 @@ final class WriteLoops {
                 .filter(write ->
                         followed.add(List.of(TableName.of(write.origin), write.location.server(), write.table())))
                 .toList();
-        List<Write> next = new ArrayList<>();
         if (writes.isEmpty()) {
-            return next;
+            return writes;
         }
         boolean streams = job.is(Kind.TASK) || job.is(Kind.CONSUMER);
         List<Write> onward = new ArrayList<>();
@@ -75,18 +74,14 @@ final class WriteLoops {
                 onward.add(write);
             }
         }
-        next.addAll(pass(job, onward));
+        List<Write> next = new ArrayList<>(pass(job, onward));
         for (JobView other : streams ? jobs.otherThan(job).toList() : List.<JobView>of()) {
             try {
-                next.addAll(
-                        other.config()
-                                        .middleware()
-                                        .type()
-                                        .equals(job.config().middleware().type())
-                                ? pass(other, captured(other, writes))
-                                : List.of());
+                if (StreamingJobs.haveSameTargetType(other, job)) {
+                    next.addAll(pass(other, captured(other, writes)));
+                }
             } catch (DuckulaException e) {
-                findings.put(List.of(other.key()), TargetChecks.notChecked(other.key(), e));
+                notChecked(other.key(), e);
             }
         }
         return next;
@@ -104,12 +99,14 @@ final class WriteLoops {
                 if (instances.isOwn(input.instance())) {
                     throw e;
                 }
-                findings.put(
-                        List.of(input.instance().key()),
-                        TargetChecks.notChecked(input.instance().key(), e));
+                notChecked(input.instance().key(), e);
             }
         }
         return captured;
+    }
+
+    private void notChecked(SpecKey other, DuckulaException cause) {
+        findings.put(List.of(other), TargetChecks.notChecked(other, cause));
     }
 
     private static List<Write> pass(JobView reader, List<Write> writes) {
