@@ -59,9 +59,7 @@ final class AppliedJobs {
                 }
             }
         }
-        if (!errors.isEmpty()) {
-            throw new RefusedException(errors);
-        }
+        RefusedException.throwIfAny(errors);
         return warnings;
     }
 }

@@ -67,25 +67,23 @@ public final class Apply {
             List<Finding> warnings = check(parsed, proposal, proposed);
             List<SpecChange> changes = new ArrayList<>();
             List<ParsedSpec> changed = new ArrayList<>();
+            List<SpecDocument> previews = new ArrayList<>();
             for (ParsedSpec draft : parsed.drafts()) {
                 SpecDocument document = keepingZone(draft.trialDocument(), stored);
                 SpecChange change = SpecChange.between(stored.documents().get(document.key()), document);
                 changes.add(change);
                 if (change.effect() != SpecChange.Effect.UNCHANGED || isMigratedJob(document.key())) {
                     changed.add(draft);
+                    previews.add(document);
                 }
             }
-            List<SpecDocument> onTrial = changed.stream()
-                    .map(draft -> keepingZone(draft.trialDocument(), stored))
-                    .toList();
-            warnings.addAll(checkKeys(stored, onTrial));
-            store.checkSize(onTrial);
+            warnings.addAll(checkKeys(stored, previews));
+            store.checkSize(previews);
             IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, engine.with(proposed));
             warnings.addAll(indexes.warnings());
             if (preflight) {
-                warnings.addAll(
-                        new AppliedJobs(engine.with(proposed), changed, dryRun ? onTrial : toStore(changed, stored))
-                                .check());
+                List<SpecDocument> documents = dryRun ? previews : toStore(changed, stored);
+                warnings.addAll(new AppliedJobs(engine.with(proposed), changed, documents).check());
             }
             if (!dryRun) {
                 indexes.run();
@@ -140,9 +138,7 @@ public final class Apply {
         for (Finding finding : new SpecChecks(proposal, proposed).run()) {
             (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
         }
-        if (!errors.isEmpty()) {
-            throw new RefusedException(errors);
-        }
+        RefusedException.throwIfAny(errors);
         return warnings;
     }
 

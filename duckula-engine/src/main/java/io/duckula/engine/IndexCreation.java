@@ -51,9 +51,7 @@ final class IndexCreation {
                 plan.check().forEach(finding -> note(finding.at(draft.place("id")), errors));
             }
         }
-        if (!errors.isEmpty()) {
-            throw new RefusedException(errors);
-        }
+        RefusedException.throwIfAny(errors);
     }
 
     private void note(Finding finding, List<Finding> errors) {

@@ -24,6 +24,12 @@ public final class RefusedException extends InvalidInputException {
         this.errors = List.copyOf(errors);
     }
 
+    static void throwIfAny(List<Finding> errors) {
+        if (!errors.isEmpty()) {
+            throw new RefusedException(errors);
+        }
+    }
+
     /** Each reason, with its place and its cure. */
     public List<Finding> errors() {
         return errors;
