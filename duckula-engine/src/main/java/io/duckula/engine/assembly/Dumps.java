@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds and checks dump jobs from their specs. */
 public final class Dumps {
+    private final EngineContext engine;
 
     public Dumps(EngineContext engine) {
         this.engine = engine;
@@ -84,8 +85,7 @@ public final class Dumps {
             check = DumpCheck.run(config.rules(), reader);
         }
         findings.addAll(check.findings());
-        List<TableName> names =
-                check.tables().stream().map(table -> TableName.of(table)).toList();
+        List<TableName> names = check.tables().stream().map(TableName::of).toList();
         for (SpecKey rival : rivals(config, names)) {
             if (engine.job(rival).status().state().isLive()) {
                 findings.add(Finding.error(
@@ -103,7 +103,7 @@ public final class Dumps {
         }
         return Stream.of(Kind.TASK, Kind.CONSUMER)
                 .flatMap(kind -> engine.specs().keys(kind).stream())
-                .map(key -> engine.config(key))
+                .map(engine::config)
                 .filter(job -> job.instance() == null || job.instanceId().equals(config.instanceId()))
                 .filter(job ->
                         tables.stream().anyMatch(name -> job.rules().match(name.database(), name.table()) != null))
@@ -122,8 +122,6 @@ public final class Dumps {
      * Holds the locks of the rival jobs, whose checkpoints therefore stay before every read. They share the session of the
      * dump's own lock, so the dump stops sending before they can be lost.
      */
-    private final EngineContext engine;
-
     private final class TaskLocks implements Dump.WriterLock {
         private final String command;
         private final @Nullable String baseTask;
