@@ -15,6 +15,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks one upload into an empty folder. It writes plain files only, nothing outside it, and a bounded amount. */
@@ -94,8 +95,9 @@ final class PluginArchive {
 
     private void write(InputStream in, Path file) throws IOException {
         byte[] buffer = new byte[64 * 1024];
+        IOSupplier<Integer> fill = () -> in.readNBytes(buffer, 0, buffer.length);
         try (OutputStream out = Files.newOutputStream(file)) {
-            for (int count = read(in, buffer); count > 0; count = read(in, buffer)) {
+            for (int count = reading(fill); count > 0; count = reading(fill)) {
                 written += count;
                 if (written > limit) {
                     throw new InvalidInputException(
@@ -118,22 +120,16 @@ final class PluginArchive {
     }
 
     private static byte[] peek(BufferedInputStream in) {
-        try {
+        return reading(() -> {
             in.mark(TAR_HEADER_BYTES);
             byte[] start = in.readNBytes(TAR_HEADER_BYTES);
             in.reset();
             return start;
-        } catch (IOException e) {
-            throw damaged(e);
-        }
+        });
     }
 
     private static InputStream gunzip(InputStream in) {
-        try {
-            return new GZIPInputStream(in);
-        } catch (IOException e) {
-            throw damaged(e);
-        }
+        return reading(() -> new GZIPInputStream(in));
     }
 
     private static @Nullable TarArchiveEntry next(TarArchiveInputStream tar) {
@@ -144,9 +140,10 @@ final class PluginArchive {
         }
     }
 
-    private static int read(InputStream in, byte[] buffer) {
+    /** A failure to read is the upload's fault, unlike a failure to write. */
+    private static <T> T reading(IOSupplier<T> step) {
         try {
-            return in.readNBytes(buffer, 0, buffer.length);
+            return step.get();
         } catch (IOException e) {
             throw damaged(e);
         }

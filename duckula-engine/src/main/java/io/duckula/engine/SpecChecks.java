@@ -32,6 +32,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -109,22 +110,20 @@ final class SpecChecks {
     private void checkConsumer(ParsedSpec draft, ConsumerSpec consumer) {
         MiddlewareSpec source = proposal.find(MiddlewareSpec.class, consumer.source());
         if (source != null && !source.type().equals("kafka")) {
-            add(
+            refuse(
                     draft,
                     "source",
-                    Finding.error(
-                            "The middleware '" + source.id() + "' is not a Kafka cluster.",
-                            "Name one of the type kafka."));
+                    "The middleware '" + source.id() + "' is not a Kafka cluster.",
+                    "Name one of the type kafka.");
         }
         if (consumer.source().equals(consumer.middleware())
                 && consumer.rules().all().stream()
                         .anyMatch(rule -> consumer.topic().equals(rule.item("topic")))) {
-            add(
+            refuse(
                     draft,
                     "rules",
-                    Finding.error(
-                            "A rule writes to the topic that this consumer reads, which would never end.",
-                            "Name another topic."));
+                    "A rule writes to the topic that this consumer reads, which would never end.",
+                    "Name another topic.");
         }
         String from = consumer.from();
         if (from != null) {
@@ -132,12 +131,11 @@ final class SpecChecks {
         }
         SerializerPlugin format = checkSerializer(draft, "serializer", consumer.serializer());
         if (format != null && format.name().equals("protobuf3-keys") && consumer.instance() == null) {
-            add(
+            refuse(
                     draft,
                     "serializer",
-                    Finding.error(
-                            "Keys-only messages need an instance to read their rows from.",
-                            "Add the member instance."));
+                    "Keys-only messages need an instance to read their rows from.",
+                    "Add the member instance.");
         }
         checkDelivery(
                 draft,
@@ -166,16 +164,14 @@ final class SpecChecks {
             return;
         }
         if (receiver.hasIndexes()) {
-            Optional.ofNullable(attempt(draft, "id", () -> receiver.validateIndex(new DeclaredIndex(index, List.of()))))
-                    .ifPresent(found ->
-                            found.forEach(finding -> add(draft, finding.place().member(), finding)));
+            ask(draft, "id", () -> receiver.validateIndex(new DeclaredIndex(index, List.of())))
+                    .forEach(finding -> add(draft, finding.place().member(), finding));
         } else {
-            add(
+            refuse(
                     draft,
                     "middleware",
-                    Finding.error(
-                            "The middleware '" + index.middleware() + "' has no indexes.",
-                            "Name one of the type elasticsearch."));
+                    "The middleware '" + index.middleware() + "' has no indexes.",
+                    "Name one of the type elasticsearch.");
         }
     }
 
@@ -226,12 +222,11 @@ final class SpecChecks {
         ReceiverPlugin receiver = receiverOf(draft, middleware);
         Payload payload = receiver == null ? Payload.EITHER : receiver.payload();
         if (payload == Payload.CHANGES && named != null) {
-            add(
+            refuse(
                     draft,
                     member,
-                    Finding.error(
-                            "The middleware '" + middleware + "' takes rows, not serialized messages.",
-                            "Remove the member " + member + "."));
+                    "The middleware '" + middleware + "' takes rows, not serialized messages.",
+                    "Remove the member " + member + ".");
         }
         SerializerChoice format = SerializerChoice.sentTo(payload, given);
         SerializerPlugin serializer = format == null ? null : checkSerializer(draft, member, format);
@@ -268,8 +263,7 @@ final class SpecChecks {
             ParsedSpec draft, Rule rule, @Nullable ReceiverPlugin receiver, @Nullable SerializerPlugin serializer) {
         List<Finding> found = new ArrayList<>();
         if (receiver != null) {
-            Optional.ofNullable(attempt(draft, "rules", () -> receiver.validateRule(rule)))
-                    .ifPresent(found::addAll);
+            found.addAll(ask(draft, "rules", () -> receiver.validateRule(rule)));
         }
         if (serializer != null && !serializer.carriesDdl() && "true".equals(rule.item("ddl"))) {
             found.add(Finding.error(
@@ -281,11 +275,10 @@ final class SpecChecks {
 
     private void checkOptions(ParsedSpec draft, String section, Plugin plugin, Supplier<Options> preview) {
         Options options = attempt(draft, section, preview);
-        List<Finding> found = options == null ? null : attempt(draft, section, () -> plugin.validate(options));
-        if (found == null) {
+        if (options == null) {
             return;
         }
-        for (Finding finding : found) {
+        for (Finding finding : ask(draft, section, () -> plugin.validate(options))) {
             String key = finding.place().member();
             add(draft, section.isEmpty() || key.isEmpty() ? section + key : section + "." + key, finding);
         }
@@ -299,6 +292,15 @@ final class SpecChecks {
             add(draft, member, Finding.error(e));
             return null;
         }
+    }
+
+    /** The findings of a plugin's check; none once its failure is noted. */
+    private List<Finding> ask(ParsedSpec draft, String member, Supplier<List<Finding>> check) {
+        return Objects.requireNonNullElse(attempt(draft, member, check), List.of());
+    }
+
+    private void refuse(ParsedSpec draft, String member, String problem, String cure) {
+        add(draft, member, Finding.error(problem, cure));
     }
 
     private void add(ParsedSpec draft, String member, Finding finding) {
