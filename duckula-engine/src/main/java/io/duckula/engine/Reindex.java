@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,9 +68,7 @@ public final class Reindex {
         spec.instances().forEach(id -> ServerTimeZone.adopt(id, engine));
         TargetWriters jobs = targetWriters(List.of());
         jobs.requireTrueValues();
-        jobs.writers().stream()
-                .flatMap(job -> Stream.concat(Stream.of(job), job.upstream().stream()))
-                .forEach(job -> Preflight.of(job.key(), engine).requireSource());
+        jobs.withUpstream().forEach(job -> Preflight.of(job.key(), engine).requireSource());
         try (LockedJob lock = lock()) {
             IndexPlan plan = IndexPlan.of(spec, engine);
             String current = withoutShadow(plan, wait);

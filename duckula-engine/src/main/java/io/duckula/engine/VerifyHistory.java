@@ -45,10 +45,8 @@ public final class VerifyHistory {
             VerifyResult comparison = Objects.requireNonNull(outcome.comparison());
             Map<String, Long> counts = new LinkedHashMap<>();
             Stream.of(Difference.Kind.values()).forEach(kind -> counts.put(kind.label(), comparison.count(kind)));
-            Stream<String> differences = comparison.sample().stream()
-                    .limit(MOST_LINES)
-                    .map(each -> each.kind().label() + " " + each.subject()
-                            + (each.detail().isEmpty() ? "" : ": " + each.detail()));
+            Stream<String> differences =
+                    comparison.sample().stream().limit(MOST_LINES).map(Difference::describe);
             return new Result(
                     Instant.now().toString(),
                     repair,

@@ -16,10 +16,7 @@ final class RepairText {
     static void print(RepairResult result, boolean repaired, PrintWriter out) {
         VerifyResult comparison = result.comparison();
         if (comparison != null) {
-            comparison
-                    .sample()
-                    .forEach(each -> out.println(StatusTable.oneLine(each.kind().label() + " " + each.subject()
-                            + (each.detail().isEmpty() ? "" : ": " + each.detail()))));
+            comparison.sample().forEach(each -> out.println(StatusTable.oneLine(each.describe())));
             if (comparison.found() > comparison.sample().size()) {
                 out.println("and " + (comparison.found() - comparison.sample().size()) + " more");
             }

@@ -33,4 +33,9 @@ public record Difference(Kind kind, String subject, String detail) {
                 .collect(Collectors.joining(", "));
         return new Difference(kind, table.qualifiedName() + " (" + key + ")", detail);
     }
+
+    /** Its kind, subject and detail, for people. */
+    public String describe() {
+        return kind.label() + " " + subject + (detail.isEmpty() ? "" : ": " + detail);
+    }
 }

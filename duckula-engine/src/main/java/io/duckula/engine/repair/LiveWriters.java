@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,8 +44,8 @@ final class LiveWriters implements Writers, AutoCloseable {
     LiveWriters(EngineContext engine, TargetWriters targetWriters, Duration limit) {
         this.engine = engine;
         this.limit = limit;
-        this.tasks = targetWriters.writers().stream()
-                .flatMap(job -> Stream.concat(Stream.of(job), job.upstream().stream()))
+        this.tasks = targetWriters
+                .withUpstream()
                 .filter(job -> job.key().kind() == Kind.TASK)
                 .toList();
         this.consumers = targetWriters.writers().stream()
@@ -83,13 +84,9 @@ final class LiveWriters implements Writers, AutoCloseable {
 
     private BooleanSupplier reachesPresentEnd(SpecKey key) {
         ConsumerSpec spec = engine.specs().get(ConsumerSpec.class, key.id());
-        return groups.computeIfAbsent(
-                        key,
-                        unused -> new GroupProgress(
-                                spec,
-                                engine.specs()
-                                        .get(MiddlewareSpec.class, spec.source())
-                                        .options()))
+        Function<SpecKey, GroupProgress> open = unused -> new GroupProgress(
+                spec, engine.specs().get(MiddlewareSpec.class, spec.source()).options());
+        return groups.computeIfAbsent(key, open)
                 .reachesPresentEnd(engine.job(key).readOnlyStore());
     }
 

@@ -124,6 +124,11 @@ public final class TargetWriters {
         return writers;
     }
 
+    /** The writers, each followed by the jobs that may write its topic. */
+    public Stream<Writer> withUpstream() {
+        return writers.stream().flatMap(job -> Stream.concat(Stream.of(job), job.upstream.stream()));
+    }
+
     List<DeclaredIndex> indexes() {
         return indexes;
     }
@@ -157,8 +162,7 @@ public final class TargetWriters {
 
     /** Names a job whose entries are not meant to equal the source's rows, and why; or null. */
     public @Nullable String incomparable() {
-        return writers.stream()
-                .flatMap(job -> Stream.concat(Stream.of(job), job.upstream.stream()))
+        return withUpstream()
                 .filter(job -> job.config.legacyValues() || Transforms.omitsOperations(job.config))
                 .map(job -> job.key + (job.config.legacyValues() ? " has legacyValues" : " has an opttype filter"))
                 .findFirst()
