@@ -18,9 +18,8 @@ final class DeadLetterMigration {
     /** A job whose letters cannot be masked now is passed over, until its own start or the next call. */
     static void run(EngineContext engine) {
         for (JobSpec job : engine.specs().readable(JobSpec.class)) {
-            if (engine.session()
-                    .children(engine.session().layout().deadLetters(job.kind().label(), job.id()))
-                    .isEmpty()) {
+            String folder = engine.session().layout().deadLetters(job.kind().label(), job.id());
+            if (engine.session().children(folder).isEmpty()) {
                 continue;
             }
             try {

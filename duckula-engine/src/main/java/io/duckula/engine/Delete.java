@@ -17,12 +17,10 @@ import java.util.function.Consumer;
 final class Delete {
     private final EngineContext engine;
     private final SpecStore store;
-    private final PluginFiles pluginFiles;
 
     Delete(EngineContext engine) {
         this.engine = engine;
         this.store = engine.specs();
-        this.pluginFiles = new PluginFiles(engine);
     }
 
     void run(SpecKey key, Consumer<Snapshot> precondition) {
@@ -34,7 +32,7 @@ final class Delete {
             refuseIfUsed(key, stored);
         } while (!store.delete(stored, key));
         if (key.kind() == Kind.PLUGIN) {
-            pluginFiles.removeUpload(key);
+            new PluginFiles(engine).removeUpload(key);
         } else if (key.kind() == Kind.OFFLINE) {
             BinlogFiles.removeCopies(key, engine.installation());
         }
@@ -57,7 +55,7 @@ final class Delete {
                 .map(document -> document.read(store.secrets()).spec())
                 .toList();
         List<String> users = key.kind() == Kind.PLUGIN
-                ? pluginFiles.users(key, later)
+                ? PluginChecks.users(key.id(), engine.plugins(), later)
                 : later.stream()
                         .filter(spec -> spec.references().contains(key) || writesTo(spec, key))
                         .map(spec -> spec.key().toString())

@@ -27,10 +27,8 @@ public final class IndexAliases {
     IndexAliases(String id, EngineContext engine) {
         this.engine = engine;
         this.id = id;
-        this.middleware = engine.specs()
-                .get(
-                        MiddlewareSpec.class,
-                        engine.specs().get(IndexSpec.class, id).middleware());
+        IndexSpec index = engine.specs().get(IndexSpec.class, id);
+        this.middleware = engine.specs().get(MiddlewareSpec.class, index.middleware());
     }
 
     public Names read() {

@@ -79,10 +79,6 @@ public final class PluginFiles {
         }
     }
 
-    List<String> users(SpecKey key, List<Spec> all) {
-        return PluginChecks.users(key.id(), engine.plugins(), all);
-    }
-
     private Path folderOf(SpecKey key) {
         return engine.installation().data().resolve("plugins").resolve(key.id());
     }
