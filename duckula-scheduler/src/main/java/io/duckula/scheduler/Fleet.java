@@ -33,7 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,39 +105,27 @@ public final class Fleet {
 
     /** Returns the job's desired state and its placement. */
     public JobPlan plan(SpecKey job) {
-        return plan(
-                existing(job).isStarted(),
-                isScheduling(),
-                assignments.get(Workload.run(job).name()),
-                job.kind() == Kind.DUMP
-                        ? assignments.get(new Workload(job, Workload.Action.VERIFY).name())
-                        : Assignment.NONE);
+        return plan(job, existing(job).isStarted(), isScheduling(), assignments::get);
     }
 
     /** The plan of every job, at the cost of a few round trips however many there are. */
     public Map<SpecKey, JobPlan> plans() {
         Map<SpecKey, JobControl> jobs = new TreeMap<>();
-        Stream.of(Kind.values())
-                .filter(Kind::isJob)
-                .flatMap(kind -> specs.keys(kind).stream())
-                .forEach(job -> jobs.put(job, control(job)));
+        Kind.jobs().stream().flatMap(kind -> specs.keys(kind).stream()).forEach(job -> jobs.put(job, control(job)));
         Set<JobControl> started = JobControl.started(session, jobs.values());
         Map<String, Assignment> all = assignments.all();
         boolean scheduling = isScheduling();
         Map<SpecKey, JobPlan> plans = new TreeMap<>();
-        jobs.forEach((job, control) -> plans.put(
-                job,
-                plan(
-                        started.contains(control),
-                        scheduling,
-                        all.getOrDefault(Workload.run(job).name(), Assignment.NONE),
-                        job.kind() == Kind.DUMP
-                                ? all.getOrDefault(new Workload(job, Workload.Action.VERIFY).name(), Assignment.NONE)
-                                : Assignment.NONE)));
+        Function<String, Assignment> byName = name -> all.getOrDefault(name, Assignment.NONE);
+        jobs.forEach((job, control) -> plans.put(job, plan(job, started.contains(control), scheduling, byName)));
         return plans;
     }
 
-    private static JobPlan plan(boolean started, boolean scheduling, Assignment run, Assignment verify) {
+    private static JobPlan plan(SpecKey job, boolean started, boolean scheduling, Function<String, Assignment> byName) {
+        Assignment run = byName.apply(Workload.run(job).name());
+        Assignment verify = job.kind() == Kind.DUMP
+                ? byName.apply(new Workload(job, Workload.Action.VERIFY).name())
+                : Assignment.NONE;
         Assignment.Launched current = run.current();
         return new JobPlan(
                 started,

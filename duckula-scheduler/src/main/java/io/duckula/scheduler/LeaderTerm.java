@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
@@ -98,12 +99,9 @@ final class LeaderTerm implements JobPlacement.Context, AutoCloseable {
             readSpecs();
         }
         Map<String, Integer> loads = new HashMap<>();
-        reconcilers
-                .values()
-                .forEach(reconciler -> reconciler
-                        .placement()
-                        .current()
-                        .ifPresent(process -> loads.merge(process.server(), 1, Integer::sum)));
+        for (Reconciler reconciler : reconcilers.values()) {
+            reconciler.placement().current().ifPresent(process -> loads.merge(process.server(), 1, Integer::sum));
+        }
         servers.survey(loads);
         reconcilers.forEach(this::reconcile);
         reconcilers
@@ -120,11 +118,9 @@ final class LeaderTerm implements JobPlacement.Context, AutoCloseable {
     /** A workload is left untouched if its spec cannot be read, for example because a later release has stored it. */
     private void reconcile(Workload workload, Reconciler reconciler) {
         JobPlacement placement = reconciler.placement();
+        Optional<SpecKey> server = placement.current().map(process -> new SpecKey(Kind.SERVER, process.server()));
         if (unreadable.contains(workload.job())
-                || placement
-                        .current()
-                        .filter(process -> unreadable.contains(new SpecKey(Kind.SERVER, process.server())))
-                        .isPresent()) {
+                || server.filter(unreadable::contains).isPresent()) {
             reportProblem(
                     placement,
                     "This console cannot read its spec or its server's. Upgrade the console, or apply them again.");

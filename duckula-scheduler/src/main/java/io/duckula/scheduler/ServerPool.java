@@ -115,14 +115,12 @@ final class ServerPool implements AutoCloseable {
             return null;
         }
         return "No server can take it. "
-                + allowed.stream()
-                        .map(server -> server.spec().key()
-                                + (isDrained(server.id())
-                                        ? " is drained."
-                                        : ": "
-                                                + Objects.requireNonNullElse(
-                                                        server.error(), "It has not answered yet.")))
-                        .collect(Collectors.joining(" "));
+                + allowed.stream().map(this::whyUnusable).collect(Collectors.joining(" "));
+    }
+
+    private String whyUnusable(ServerHandle server) {
+        String error = Objects.requireNonNullElse(server.error(), "It has not answered yet.");
+        return server.spec().key() + (isDrained(server.id()) ? " is drained." : ": " + error);
     }
 
     @Override
