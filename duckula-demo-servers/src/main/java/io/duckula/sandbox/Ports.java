@@ -1,5 +1,7 @@
 package io.duckula.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -39,6 +41,14 @@ public final class Ports {
             return socket.isBound();
         } catch (IOException taken) {
             return false;
+        }
+    }
+
+    /** Sends a readiness probe, and returns the answer up to its end or to {@code maxBytes}. */
+    static String ask(int port, String request, int maxBytes) throws IOException {
+        try (Socket socket = connect(port)) {
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            return new String(socket.getInputStream().readNBytes(maxBytes), UTF_8);
         }
     }
 

@@ -206,8 +206,7 @@ public final class SearchServer extends Server {
     List<String> command() {
         Path home = workspace().resolve("home");
         String prefix = build == SearchBuild.OPENSEARCH_2 ? "OPENSEARCH_" : "ES_";
-        List<String> command = new ArrayList<>();
-        command.addAll(Nobody.commandPrefix());
+        List<String> command = new ArrayList<>(Nobody.commandPrefix());
         // The user's own ES_HOME and the like are meant for another server.
         command.addAll(List.of(
                 "env",

@@ -7,9 +7,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.Key;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -41,6 +43,12 @@ final class SelfSigned {
         command.addAll(List.of("-alias", "node", "-keystore", store.toString()));
         // A new store asks for its password twice.
         workspace.run(command, (password + "\n").repeat(2).getBytes(UTF_8));
+    }
+
+    /** Writes a private key as unencrypted PEM. */
+    static void writeKey(Key key, Path file) throws IOException {
+        String body = Base64.getMimeEncoder().encodeToString(key.getEncoded());
+        Files.write(file, List.of("-----BEGIN PRIVATE KEY-----", body, "-----END PRIVATE KEY-----"));
     }
 
     /** A context that trusts this certificate alone. */

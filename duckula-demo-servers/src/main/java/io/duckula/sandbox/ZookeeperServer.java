@@ -1,9 +1,6 @@
 package io.duckula.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,9 +61,6 @@ public final class ZookeeperServer extends Server {
 
     @Override
     boolean isReady() throws IOException {
-        try (Socket socket = Ports.connect(port())) {
-            socket.getOutputStream().write("srvr".getBytes(UTF_8));
-            return new String(socket.getInputStream().readAllBytes(), UTF_8).contains("Mode: standalone");
-        }
+        return Ports.ask(port(), "srvr", Integer.MAX_VALUE).contains("Mode: standalone");
     }
 }

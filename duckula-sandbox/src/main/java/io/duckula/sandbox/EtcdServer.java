@@ -1,9 +1,6 @@
 package io.duckula.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -47,9 +44,7 @@ final class EtcdServer extends Server {
 
     @Override
     boolean isReady() throws IOException {
-        try (Socket socket = Ports.connect(port())) {
-            socket.getOutputStream().write("GET /health HTTP/1.0\r\n\r\n".getBytes(UTF_8));
-            return new String(socket.getInputStream().readAllBytes(), UTF_8).contains("\"health\":\"true\"");
-        }
+        return Ports.ask(port(), "GET /health HTTP/1.0\r\n\r\n", Integer.MAX_VALUE)
+                .contains("\"health\":\"true\"");
     }
 }

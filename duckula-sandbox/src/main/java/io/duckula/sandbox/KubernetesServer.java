@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 
@@ -104,16 +103,8 @@ public final class KubernetesServer extends Server {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);
-            Files.write(
-                    workspace().resolve("accounts.key"),
-                    List.of(
-                            "-----BEGIN PRIVATE KEY-----",
-                            Base64.getMimeEncoder()
-                                    .encodeToString(generator
-                                            .generateKeyPair()
-                                            .getPrivate()
-                                            .getEncoded()),
-                            "-----END PRIVATE KEY-----"));
+            SelfSigned.writeKey(
+                    generator.generateKeyPair().getPrivate(), workspace().resolve("accounts.key"));
         } catch (GeneralSecurityException e) {
             throw new IOException(e);
         }

@@ -85,8 +85,7 @@ public final class PostgresServer extends Server {
     }
 
     private List<String> program(String name, String... arguments) {
-        List<String> command = new ArrayList<>();
-        command.addAll(Nobody.commandPrefix());
+        List<String> command = new ArrayList<>(Nobody.commandPrefix());
         command.addAll(List.of(
                 programs.resolve(name).toString(),
                 "-D",

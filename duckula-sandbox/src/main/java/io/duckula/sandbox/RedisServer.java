@@ -1,15 +1,11 @@
 package io.duckula.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 
@@ -84,15 +80,8 @@ public final class RedisServer extends Server {
         String password = UUID.randomUUID().toString();
         SelfSigned.create(workspace(), store, password, certificate());
         try {
-            byte[] encoded = KeyStore.getInstance(store.toFile(), password.toCharArray())
-                    .getKey("node", password.toCharArray())
-                    .getEncoded();
-            Files.write(
-                    key(),
-                    List.of(
-                            "-----BEGIN PRIVATE KEY-----",
-                            Base64.getMimeEncoder().encodeToString(encoded),
-                            "-----END PRIVATE KEY-----"));
+            KeyStore keys = KeyStore.getInstance(store.toFile(), password.toCharArray());
+            SelfSigned.writeKey(keys.getKey("node", password.toCharArray()), key());
         } catch (GeneralSecurityException e) {
             throw new IOException(e);
         }
@@ -106,10 +95,7 @@ public final class RedisServer extends Server {
 
     @Override
     boolean isReady() throws IOException {
-        try (Socket socket = Ports.connect(port())) {
-            socket.getOutputStream().write("PING\r\n".getBytes(UTF_8));
-            String answer = new String(socket.getInputStream().readNBytes(5), UTF_8);
-            return answer.equals("+PONG") || answer.equals("-NOAU");
-        }
+        String answer = Ports.ask(port(), "PING\r\n", 5);
+        return answer.equals("+PONG") || answer.equals("-NOAU");
     }
 }

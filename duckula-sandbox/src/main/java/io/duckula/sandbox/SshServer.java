@@ -1,10 +1,7 @@
 package io.duckula.sandbox;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.File;
 import java.io.IOException;
-import java.net.Socket;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,9 +93,7 @@ public final class SshServer extends Server {
 
     @Override
     boolean isReady() throws IOException {
-        try (Socket socket = Ports.connect(port())) {
-            return new String(socket.getInputStream().readNBytes(4), US_ASCII).equals("SSH-");
-        }
+        return Ports.ask(port(), "", 4).equals("SSH-");
     }
 
     private static Path ownClasses() {
