@@ -89,12 +89,16 @@ public final class DetachedProcess {
         } catch (NoSuchFileException | FatalException absentOrCutShortByACrash) {
             return Optional.empty();
         } catch (IOException e) {
-            throw new FatalException(
-                    MachineCodes.DATA_FOLDER,
-                    "Cannot read " + pidFile + " (" + e + ").",
-                    "Run this as the owner of DUCKULA_DATA.",
-                    e);
+            throw unreadable(pidFile, e);
         }
+    }
+
+    static FatalException unreadable(Path path, IOException cause) {
+        return new FatalException(
+                MachineCodes.DATA_FOLDER,
+                "Cannot read " + path + " (" + cause + ").",
+                "Run this as the owner of DUCKULA_DATA.",
+                cause);
     }
 
     /** Sends SIGTERM. */

@@ -110,11 +110,7 @@ public final class LocalLauncher implements Launcher {
             files.filter(file -> file.toString().endsWith(PID) && Files.isRegularFile(file))
                     .forEach(file -> new DetachedProcess(file).kill());
         } catch (IOException e) {
-            throw new FatalException(
-                    MachineCodes.DATA_FOLDER,
-                    "Cannot read " + folder + " (" + e + ").",
-                    "Run this as the owner of DUCKULA_DATA.",
-                    e);
+            throw DetachedProcess.unreadable(folder, e);
         }
     }
 

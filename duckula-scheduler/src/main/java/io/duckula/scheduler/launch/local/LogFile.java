@@ -2,8 +2,6 @@ package io.duckula.scheduler.launch.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.MachineCodes;
-import io.duckula.plugin.FatalException;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -37,11 +35,7 @@ public record LogFile(Path path) {
         } catch (NoSuchFileException absent) {
             return "";
         } catch (IOException e) {
-            throw new FatalException(
-                    MachineCodes.DATA_FOLDER,
-                    "Cannot read " + file + " (" + e + ").",
-                    "Run this as the owner of DUCKULA_DATA.",
-                    e);
+            throw DetachedProcess.unreadable(file, e);
         }
     }
 
