@@ -116,10 +116,8 @@ final class OrphanDetector {
             counter.found(new Difference(
                     Difference.Kind.ORPHAN, label, unowned.misplaced() == null ? "" : "its row belongs elsewhere"));
         } else {
-            counter.found(new Difference(
-                    Difference.Kind.UNDECIDED,
-                    label,
-                    caughtUp ? "the entry keeps changing" : "the writers are behind"));
+            String reason = caughtUp ? "the entry keeps changing" : "the writers are behind";
+            counter.found(new Difference(Difference.Kind.UNDECIDED, label, reason));
         }
         return unasked == null;
     }

@@ -81,12 +81,8 @@ public final class Verification implements Source<Long> {
     @Override
     public void run(ChangeSink<Long> sink) {
         VerifySession own = open(plan.own);
-        judge(
-                own,
-                new RowRepairer(
-                        own,
-                        new Rewriter(sink, plan.tombstoneLifetime, own.reader(), scan.throttle(), context),
-                        counter));
+        Rewriter rewriter = new Rewriter(sink, plan.tombstoneLifetime, own.reader(), scan.throttle(), context);
+        judge(own, new RowRepairer(own, rewriter, counter));
     }
 
     private void judge(VerifySession own, @Nullable RowRepairer repairer) {

@@ -68,7 +68,7 @@ public final class SharedServers {
                 }
             }
             if (unavailable != null) {
-                throw SkipWithoutServer.verdict(unavailable);
+                throw SkipWithoutServer.skipOrFail(unavailable);
             }
             return requireNonNull(server);
         }

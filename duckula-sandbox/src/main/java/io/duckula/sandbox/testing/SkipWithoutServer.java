@@ -28,10 +28,10 @@ public final class SkipWithoutServer
     }
 
     private static Throwable judge(Throwable failure) {
-        return failure instanceof ServerUnavailableException unavailable ? verdict(unavailable) : failure;
+        return failure instanceof ServerUnavailableException unavailable ? skipOrFail(unavailable) : failure;
     }
 
-    static RuntimeException verdict(ServerUnavailableException unavailable) {
+    static RuntimeException skipOrFail(ServerUnavailableException unavailable) {
         return Boolean.parseBoolean(System.getenv("CI"))
                 ? unavailable
                 : new TestAbortedException(unavailable.getMessage(), unavailable);
