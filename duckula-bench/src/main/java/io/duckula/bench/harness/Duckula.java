@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
@@ -18,6 +20,9 @@ import java.util.Map;
  */
 public record Duckula(Plan plan, Path data, ZookeeperServer zooKeeper) {
     public static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
+
+    /** The runs have data folders of their own but share ZooKeeper's root, whose login is derived from the key. */
+    private static final String SECRET_KEY = Base64.getEncoder().encodeToString(SecureRandom.getSeed(32));
 
     /** A command to be measured. With {@code --jfr} it is recorded, under a name that should be unique. */
     public ProcessBuilder measured(String recordingName, String... arguments) {
@@ -73,6 +78,7 @@ public record Duckula(Plan plan, Path data, ZookeeperServer zooKeeper) {
         Map<String, String> environment = builder.environment();
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("DUCKULA_DATA", data.toString());
+        environment.put("DUCKULA_SECRET_KEY", SECRET_KEY);
         environment.put("MYSQL_PWD", "");
         environment.put("zk", zooKeeper.address());
         environment.putIfAbsent("DUCKULA_LOG", "warn");
