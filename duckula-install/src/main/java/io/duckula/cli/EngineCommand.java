@@ -24,6 +24,7 @@ abstract class EngineCommand implements Callable<Integer> {
     private ZooKeeperOption zooKeeper;
 
     private @Nullable ZooKeeperSession session;
+    private @Nullable Engine engine;
 
     abstract void run();
 
@@ -47,11 +48,14 @@ abstract class EngineCommand implements Callable<Integer> {
     }
 
     Engine engine() {
-        return ZooKeeperOption.engine(session());
+        if (engine == null) {
+            engine = ZooKeeperOption.engine(session());
+        }
+        return engine;
     }
 
     Fleet fleet() {
-        return ZooKeeperOption.fleet(session());
+        return new Fleet(engine().specs(), engine().installation());
     }
 
     PrintWriter out() {

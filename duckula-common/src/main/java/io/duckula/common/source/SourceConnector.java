@@ -22,8 +22,7 @@ public interface SourceConnector {
      */
     static SourceConnector of(String type) {
         List<String> known = new ArrayList<>();
-        for (SourceConnector connector :
-                ServiceLoader.load(SourceConnector.class, SourceConnector.class.getClassLoader())) {
+        for (SourceConnector connector : InstalledConnectors.ALL) {
             if (connector.type().equals(type)) {
                 return connector;
             }
