@@ -15,8 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The results of a dump's latest verifies and repairs, whoever ran them. While the last shows differences, the dump has a warning. */
@@ -79,21 +78,26 @@ public final class VerifyHistory {
 
     /** As {@link #list()}, from a copy of the nodes. */
     public List<Result> list(NodeReader nodes) {
-        byte[] data = nodes.read(path);
-        return data == null || data.length == 0 ? List.of() : decode(data);
+        return decode(nodes.read(path));
     }
 
-    private List<Result> decode(byte[] data) {
-        return FORM.read(data, "the verify results of dump/" + dump).results();
+    private List<Result> decode(byte @Nullable [] data) {
+        return data == null || data.length == 0
+                ? List.of()
+                : FORM.read(data, "the verify results of dump/" + dump).results();
     }
 
     /** A result that cannot be stored is still worth returning, so this only warns. */
     void add(Result result) {
         try {
-            boolean done = false;
-            while (!done && session.read(session.layout().spec(Kind.DUMP.label(), dump)) != null) {
+            if (session.read(session.layout().spec(Kind.DUMP.label(), dump)) != null) {
                 session.ensure(path);
-                done = session.call("store the verify result of dump/" + dump, () -> tryToAdd(result));
+                session.update(
+                        "store the verify result of dump/" + dump,
+                        path,
+                        stored -> FORM.write(new Stored(Stream.concat(Stream.of(result), decode(stored).stream())
+                                .limit(MOST_KEPT)
+                                .toList())));
             }
             announce(result);
         } catch (DuckulaException e) {
@@ -111,21 +115,6 @@ public final class VerifyHistory {
                     "Run `duckula verify " + dump + " --repair`.");
         } else if (result.remaining() == 0) {
             job.clearWarnings(WARNING);
-        }
-    }
-
-    private boolean tryToAdd(Result result) throws Exception {
-        try {
-            Stat node = new Stat();
-            byte[] before = session.client().getData().storingStatIn(node).forPath(path);
-            List<Result> results = Stream.concat(
-                            Stream.of(result), before.length == 0 ? Stream.empty() : decode(before).stream())
-                    .limit(MOST_KEPT)
-                    .toList();
-            session.client().setData().withVersion(node.getVersion()).forPath(path, FORM.write(new Stored(results)));
-            return true;
-        } catch (KeeperException.BadVersionException | KeeperException.NoNodeException overtaken) {
-            return false;
         }
     }
 }

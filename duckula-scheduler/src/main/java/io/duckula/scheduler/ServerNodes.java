@@ -66,9 +66,6 @@ final class ServerNodes {
     }
 
     private void delete(String path) {
-        session.call("delete " + path, () -> {
-            session.client().delete().quietly().forPath(path);
-            return true;
-        });
+        session.delete("delete " + path, path, ZooKeeperSession.ANY_VERSION);
     }
 }

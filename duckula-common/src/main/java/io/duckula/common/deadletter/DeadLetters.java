@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.curator.utils.ZKPaths;
-import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,41 +117,28 @@ public final class DeadLetters {
     }
 
     private Optional<Stored> read(String name) {
-        return session.call("read the dead letters of " + job, () -> {
-            try {
-                Stat stat = new Stat();
-                byte[] data = session.client().getData().storingStatIn(stat).forPath(ZKPaths.makePath(folder, name));
-                DeadLetter letter = EncodedDeadLetter.STORED.read(data, "the dead letter " + name + " of " + job);
-                return Optional.of(new Stored(name, stat.getVersion(), stat.getCzxid(), letter));
-            } catch (KeeperException.NoNodeException removedMeanwhile) {
-                return Optional.empty();
-            }
-        });
+        Stat stat = new Stat();
+        return Optional.ofNullable(session.read(ZKPaths.makePath(folder, name), stat))
+                .map(data -> EncodedDeadLetter.STORED.read(data, "the dead letter " + name + " of " + job))
+                .map(letter -> new Stored(name, stat.getVersion(), stat.getCzxid(), letter));
     }
 
     /** Brings the letters that are stored under today's filters, which also migrates those of 4.0.0. */
     public void maskStored() {
         for (Stored stored : list()) {
-            DeadLetter concealed = conceal(stored.letter());
-            if (!concealed.equals(stored.letter())) {
-                session.call("mask a dead letter of " + job, () -> {
-                    try {
-                        session.client()
-                                .setData()
-                                .withVersion(stored.revision())
-                                .forPath(
-                                        ZKPaths.makePath(folder, stored.name()),
-                                        EncodedDeadLetter.STORED.write(concealed));
-                    } catch (KeeperException.BadVersionException | KeeperException.NoNodeException overtaken) {
-                        LOG.debug("The dead letter {} of {} was changed meanwhile.", stored.name(), job);
-                    }
-                    return stored;
-                });
+            DeadLetter masked = mask(stored.letter());
+            if (!masked.equals(stored.letter())) {
+                // A letter that the job has parked again meanwhile is masked already.
+                session.compareAndSet(
+                        "mask a dead letter of " + job,
+                        ZKPaths.makePath(folder, stored.name()),
+                        stored.revision(),
+                        EncodedDeadLetter.STORED.write(masked));
             }
         }
     }
 
-    private DeadLetter conceal(DeadLetter letter) {
+    private DeadLetter mask(DeadLetter letter) {
         ParkedChange change = letter.change();
         ParkedMessage message = letter.message();
         return new DeadLetter(
@@ -170,17 +156,7 @@ public final class DeadLetters {
 
     /** Removes a letter and returns true, unless the job has parked it again since it was read. */
     public boolean remove(Stored stored) {
-        return session.call("remove a dead letter of " + job, () -> {
-            try {
-                session.client()
-                        .delete()
-                        .quietly()
-                        .withVersion(stored.revision())
-                        .forPath(ZKPaths.makePath(folder, stored.name()));
-                return true;
-            } catch (KeeperException.BadVersionException parkedAgain) {
-                return false;
-            }
-        });
+        return session.delete(
+                "remove a dead letter of " + job, ZKPaths.makePath(folder, stored.name()), stored.revision());
     }
 }

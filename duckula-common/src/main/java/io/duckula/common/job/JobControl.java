@@ -127,10 +127,7 @@ public final class JobControl {
 
     /** Takes back any start, and asks every process that runs the job or stands by to stop. */
     public void stop() {
-        session.call("stop " + nodes.name(), () -> {
-            session.client().delete().quietly().forPath(nodes.order());
-            return true;
-        });
+        session.delete("stop " + nodes.name(), nodes.order(), ZooKeeperSession.ANY_VERSION);
         askToStop(processes().stream()
                 .filter(Presence::runsTheJob)
                 .map(Presence::process)
@@ -139,19 +136,11 @@ public final class JobControl {
 
     /** Takes back the start that a {@link Sighting} named, but not a later one. */
     public void fulfil(String order) {
-        session.call("mark " + nodes.name() + " as done", () -> {
-            try {
-                Stat node = new Stat();
-                if (order(session.client().getData().storingStatIn(node).forPath(nodes.order()))
-                        .id()
-                        .equals(order)) {
-                    session.client().delete().withVersion(node.getVersion()).forPath(nodes.order());
-                }
-                return true;
-            } catch (KeeperException.NoNodeException | KeeperException.BadVersionException overtaken) {
-                return false;
-            }
-        });
+        Stat node = new Stat();
+        byte[] stored = session.read(nodes.order(), node);
+        if (stored != null && order(stored).id().equals(order)) {
+            session.delete("mark " + nodes.name() + " as done", nodes.order(), node.getVersion());
+        }
     }
 
     /** Has these processes stop cleanly, as soon as they hear from ZooKeeper. */

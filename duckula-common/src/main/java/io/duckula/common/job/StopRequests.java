@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.api.CuratorEvent;
 import org.apache.curator.framework.state.ConnectionStateListener;
 import org.apache.zookeeper.KeeperException;
@@ -63,35 +62,12 @@ final class StopRequests implements AutoCloseable {
 
     /** Asks these processes, and keeps the earlier requests to those that are still at the lock. */
     static void add(ZooKeeperSession session, JobNodes nodes, Collection<Contender> processes) {
-        session.call("ask " + nodes.name() + " to stop", () -> {
-            while (true) {
-                try {
-                    return store(session, nodes, processes);
-                } catch (KeeperException.BadVersionException | KeeperException.NodeExistsException raced) {
-                    LOG.debug("Someone else asked {} to stop at the same time.", nodes.name());
-                } catch (KeeperException.NoNodeException jobIsGone) {
-                    return false;
-                }
-            }
+        session.update("ask " + nodes.name() + " to stop", nodes.stopRequest(), stored -> {
+            Set<Contender> all = new LinkedHashSet<>(stored == null ? List.of() : read(stored, nodes));
+            all.retainAll(Set.copyOf(Contender.queue(session, nodes).values()));
+            all.addAll(processes);
+            return STORED.write(new Request(List.copyOf(all)));
         });
-    }
-
-    private static boolean store(ZooKeeperSession session, JobNodes nodes, Collection<Contender> processes)
-            throws Exception {
-        CuratorFramework client = session.client();
-        if (client.checkExists().forPath(nodes.stopRequest()) == null) {
-            client.create().forPath(nodes.stopRequest(), STORED.write(new Request(List.copyOf(processes))));
-            return true;
-        }
-        Stat node = new Stat();
-        Set<Contender> all =
-                new LinkedHashSet<>(read(client.getData().storingStatIn(node).forPath(nodes.stopRequest()), nodes));
-        all.retainAll(Set.copyOf(Contender.queue(session, nodes).values()));
-        all.addAll(processes);
-        client.setData()
-                .withVersion(node.getVersion())
-                .forPath(nodes.stopRequest(), STORED.write(new Request(List.copyOf(all))));
-        return true;
     }
 
     private static List<Contender> read(byte[] data, JobNodes nodes) {

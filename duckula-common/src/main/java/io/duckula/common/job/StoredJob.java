@@ -10,11 +10,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** What one job keeps in ZooKeeper, seen from outside, whether or not it is running. */
@@ -140,39 +137,17 @@ public final class StoredJob {
 
     /** Returns the warnings that this has cleared. */
     private List<Warning> edit(String purpose, UnaryOperator<WarningList> edit) {
-        Optional<List<Warning>> cleared;
-        do {
-            cleared = session.call(purpose + nodes.name(), () -> tryToEdit(edit));
-        } while (cleared.isEmpty());
-        return cleared.get();
-    }
-
-    /** Gives nothing if the job changed its warnings meanwhile. */
-    private Optional<List<Warning>> tryToEdit(UnaryOperator<WarningList> edit) throws Exception {
-        try {
-            Stat stat = new Stat();
-            byte[] data = session.client().checkExists().forPath(nodes.warnings()) == null
-                    ? null
-                    : session.client().getData().storingStatIn(stat).forPath(nodes.warnings());
-            WarningList before = WarningList.read(data, nodes);
+        List<Warning> cleared = new ArrayList<>();
+        session.update(purpose + nodes.name(), nodes.warnings(), stored -> {
+            WarningList before = WarningList.read(stored, nodes);
             WarningList after = edit.apply(before);
-            if (data != null) {
-                session.client()
-                        .setData()
-                        .idempotent()
-                        .withVersion(stat.getVersion())
-                        .forPath(nodes.warnings(), after.toBytes());
-            } else if (!after.warnings().isEmpty()) {
-                session.client().create().forPath(nodes.warnings(), after.toBytes());
-            }
-            return Optional.of(before.warnings().stream()
+            cleared.clear();
+            before.warnings().stream()
                     .filter(warning -> !after.contains(warning.key()))
-                    .toList());
-        } catch (KeeperException.NoNodeException deleted) {
-            return Optional.of(List.of());
-        } catch (KeeperException.BadVersionException | KeeperException.NodeExistsException changed) {
-            return Optional.empty();
-        }
+                    .forEach(cleared::add);
+            return stored == null && after.warnings().isEmpty() ? null : after.toBytes();
+        });
+        return cleared;
     }
 
     /** The job's state, for reading only. A running job may change it between two calls. */

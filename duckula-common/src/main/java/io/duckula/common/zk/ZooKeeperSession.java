@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
+import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.data.ACL;
@@ -24,6 +26,9 @@ import org.slf4j.LoggerFactory;
 
 /** A connection to ZooKeeper, which Curator re-establishes for as long as it is open. Safe from any thread. */
 public final class ZooKeeperSession implements NodeReader, AutoCloseable {
+    public static final int ANY_VERSION = -1;
+    public static final int ABSENT = -2;
+
     private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperSession.class);
     private static final int FIRST_WAIT_MILLIS = 1500;
     private static final int RETRY_PAUSE_MILLIS = 200;
@@ -165,11 +170,62 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
 
     @Override
     public byte @Nullable [] read(String path) {
+        return read(path, new Stat());
+    }
+
+    /** As {@link #read(String)}, and fills in the stat of a node that exists. */
+    public byte @Nullable [] read(String path, Stat stat) {
         return this.<byte @Nullable []>call("read " + path, () -> {
             try {
-                return client.getData().forPath(path);
+                return client.getData().storingStatIn(stat).forPath(path);
             } catch (KeeperException.NoNodeException e) {
                 return null;
+            }
+        });
+    }
+
+    /** Writes a node that has this version, or creates one that is {@link #ABSENT}. False if it is not so, or its parent has gone. */
+    public boolean compareAndSet(String purpose, String path, int version, byte[] data) {
+        return call(purpose, () -> {
+            try {
+                if (version == ABSENT) {
+                    client.create().forPath(path, data);
+                } else {
+                    client.setData().idempotent().withVersion(version).forPath(path, data);
+                }
+                return true;
+            } catch (KeeperException.BadVersionException
+                    | KeeperException.NodeExistsException
+                    | KeeperException.NoNodeException overtaken) {
+                return false;
+            }
+        });
+    }
+
+    /**
+     * Stores what a change makes of a node's data, and runs it again if another writer came first. The change is given null if
+     * there is no node, and returns null to store nothing. Nothing is stored if the node's parent has gone.
+     */
+    public void update(String purpose, String path, UnaryOperator<byte @Nullable []> change) {
+        boolean done;
+        do {
+            Stat stat = new Stat();
+            byte[] before = read(path, stat);
+            byte[] after = change.apply(before);
+            done = after == null
+                    || compareAndSet(purpose, path, before == null ? ABSENT : stat.getVersion(), after)
+                    || stat(ZKPaths.getPathAndNode(path).getPath()) == null;
+        } while (!done);
+    }
+
+    /** Deletes a node if it exists. False if it has another version than this, unless that is {@link #ANY_VERSION}. */
+    public boolean delete(String purpose, String path, int version) {
+        return call(purpose, () -> {
+            try {
+                client.delete().quietly().withVersion(version).forPath(path);
+                return true;
+            } catch (KeeperException.BadVersionException overtaken) {
+                return false;
             }
         });
     }

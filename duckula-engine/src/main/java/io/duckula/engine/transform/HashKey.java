@@ -5,7 +5,6 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.util.function.Supplier;
-import org.apache.zookeeper.KeeperException;
 
 /**
  * The key of the mask {@code hash}, of which an installation has one. It is derived from the secret key, so it comes back if
@@ -27,13 +26,7 @@ public record HashKey(SpecStore specs) implements Supplier<String> {
         }
         byte[] sealed = FORM.write(
                 new Stored(secret(specs.secrets().derive("mask hash")).sealed()));
-        session.call("store the key of the mask hash", () -> {
-            try {
-                return session.client().create().forPath(path, sealed);
-            } catch (KeeperException.NodeExistsException storedMeanwhile) {
-                return path;
-            }
-        });
+        session.compareAndSet("store the key of the mask hash", path, ZooKeeperSession.ABSENT, sealed);
         return get();
     }
 

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.curator.utils.ZKPaths;
-import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
@@ -170,36 +169,19 @@ public final class VersionBase {
     }
 
     private @Nullable Stored read(Stat stat) {
-        String what = "the version base of the instance '" + instance + "'";
-        return zooKeeper.<@Nullable Stored>call("read " + what, () -> {
-            try {
-                return FORM.read(
-                        zooKeeper.client().getData().storingStatIn(stat).forPath(path()), what);
-            } catch (KeeperException.NoNodeException e) {
-                return null;
-            }
-        });
+        byte[] stored = zooKeeper.read(path(), stat);
+        return stored == null ? null : FORM.read(stored, "the version base of the instance '" + instance + "'");
     }
 
     /** False if another job wrote in the meantime. */
     private boolean write(Stored next, @Nullable Stat replaced) {
-        return zooKeeper.call("store the version base of the instance '" + instance + "'", () -> {
-            try {
-                if (replaced == null) {
-                    zooKeeper.client().create().creatingParentsIfNeeded().forPath(path(), FORM.write(next));
-                } else {
-                    zooKeeper
-                            .client()
-                            .setData()
-                            .withVersion(replaced.getVersion())
-                            .forPath(path(), FORM.write(next));
-                }
-                return true;
-            } catch (KeeperException.NodeExistsException
-                    | KeeperException.BadVersionException
-                    | KeeperException.NoNodeException e) {
-                return false;
-            }
-        });
+        if (replaced == null) {
+            zooKeeper.ensure(zooKeeper.layout().instance(instance));
+        }
+        return zooKeeper.compareAndSet(
+                "store the version base of the instance '" + instance + "'",
+                path(),
+                replaced == null ? ZooKeeperSession.ABSENT : replaced.getVersion(),
+                FORM.write(next));
     }
 }

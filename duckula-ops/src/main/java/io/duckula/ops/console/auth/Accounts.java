@@ -10,8 +10,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,22 +46,12 @@ record Accounts(Map<String, StoredUser> users, Map<String, StoredToken> tokens) 
     static void update(ZooKeeperSession session, Consumer<Accounts> change) {
         String path = session.layout().accounts();
         session.ensure(path);
-        boolean stored;
-        do {
-            stored = session.call("store the users", () -> {
-                Stat stat = new Stat();
-                Accounts accounts =
-                        decode(session.client().getData().storingStatIn(stat).forPath(path));
-                change.accept(accounts);
-                accounts.check();
-                try {
-                    session.client().setData().withVersion(stat.getVersion()).forPath(path, FORM.write(accounts));
-                    return true;
-                } catch (KeeperException.BadVersionException overtaken) {
-                    return false;
-                }
-            });
-        } while (!stored);
+        session.update("store the users", path, stored -> {
+            Accounts accounts = decode(stored);
+            change.accept(accounts);
+            accounts.check();
+            return FORM.write(accounts);
+        });
     }
 
     /** The name under which a typed one is looked up. */

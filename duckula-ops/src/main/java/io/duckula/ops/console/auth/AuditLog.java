@@ -136,9 +136,7 @@ public final class AuditLog {
     private void trim() {
         List<String> names = session.children(session.layout().audit());
         for (String name : names.subList(0, Math.max(0, names.size() - kept))) {
-            session.<@Nullable Void>call(
-                    "trim the audit log",
-                    () -> session.client().delete().quietly().forPath(path(name)));
+            session.delete("trim the audit log", path(name), ZooKeeperSession.ANY_VERSION);
         }
     }
 
