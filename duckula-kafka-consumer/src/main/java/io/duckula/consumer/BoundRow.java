@@ -8,23 +8,11 @@ import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A message's row under the consumer's own view of its table, which has the same columns in the same order. */
-final class BoundRow implements Row {
-    private final Table table;
-    private final Row read;
-    private final Set<String> headers;
-
-    /** {@code headers} names those of the record that speak of this row. */
-    BoundRow(Table table, Row read, Set<String> headers) {
-        this.table = table;
-        this.read = read;
-        this.headers = headers;
-    }
-
-    @Override
-    public Table table() {
-        return table;
-    }
+/**
+ * A message's row under the consumer's own view of its table, which has the same columns in the same order.
+ * {@code headers} names those of the record that speak of this row.
+ */
+record BoundRow(Table table, Row read, Set<String> headers) implements Row {
 
     @Override
     public boolean isPresent(int column) {

@@ -18,14 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a topic's messages into the changes that the consumer's rules pick. One thread uses it. */
-public final class RecordDecoder {
-    private final Serializer format;
-    private final TableBinder tables;
-
-    public RecordDecoder(Serializer format, TableBinder tables) {
-        this.format = format;
-        this.tables = tables;
-    }
+public record RecordDecoder(Serializer format, TableBinder tables) {
 
     ZoneId zone() {
         return tables.zone();

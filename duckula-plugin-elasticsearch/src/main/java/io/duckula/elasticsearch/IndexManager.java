@@ -10,16 +10,10 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Creates indexes and changes them in place. Several processes may do the same at once. */
-final class IndexManager {
+record IndexManager(SearchCluster cluster) {
     private static final String AUTO_EXPAND = "index.auto_expand_replicas";
     private static final String FIELD_LIMIT = "index.mapping.total_fields.limit";
     private static final int DEFAULT_FIELD_LIMIT = 1000;
-
-    private final SearchCluster cluster;
-
-    IndexManager(SearchCluster cluster) {
-        this.cluster = cluster;
-    }
 
     /** Creates the index behind its alias, unless another process does so first. */
     ConcreteIndex create(IndexDefinition definition, List<Table> tables) {

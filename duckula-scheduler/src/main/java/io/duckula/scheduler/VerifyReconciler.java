@@ -13,23 +13,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a dump's verify on its schedule. A verify takes no lock, so only its server tells when it has ended. */
-final class VerifyReconciler implements Reconciler {
-    private final JobPlacement placement;
-    private final ServerPool servers;
-    private final VerifyHistory results;
-    private final SchedulerClock clock;
-
-    VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistory results, SchedulerClock clock) {
-        this.clock = clock;
-        this.results = results;
-        this.placement = placement;
-        this.servers = servers;
-    }
-
-    @Override
-    public JobPlacement placement() {
-        return placement;
-    }
+record VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistory results, SchedulerClock clock)
+        implements Reconciler {
 
     @Override
     public void reconcile(JobSpec job) {

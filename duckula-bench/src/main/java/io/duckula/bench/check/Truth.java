@@ -10,14 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What an output must add up to: how many changes were made to an empty {@code shop.orders}, and what MySQL then held. */
-public final class Truth {
-    private final long changes;
-    private final Map<Long, Image> rows;
-
-    Truth(long changes, Map<Long, Image> rows) {
-        this.changes = changes;
-        this.rows = rows;
-    }
+public record Truth(long changes, Map<Long, Image> rows) {
 
     public static Truth read(MysqlServer mysql, long changes) throws SQLException, IOException {
         Map<Long, Image> rows = new HashMap<>();
@@ -41,13 +34,5 @@ public final class Truth {
             }
         }
         return new Truth(changes, rows);
-    }
-
-    public long changes() {
-        return changes;
-    }
-
-    Map<Long, Image> rows() {
-        return rows;
     }
 }

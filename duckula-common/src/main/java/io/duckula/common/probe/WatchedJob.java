@@ -9,26 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The view that the probes and JMX have of a job in this process. It is thread-safe. */
-final class WatchedJob {
-    private final String kind;
-    private final String id;
-    private final JobHost host;
-    private final ZooKeeperSession session;
-
-    WatchedJob(String kind, String id, JobHost host, ZooKeeperSession session) {
-        this.kind = kind;
-        this.id = id;
-        this.host = host;
-        this.session = session;
-    }
-
-    String kind() {
-        return kind;
-    }
-
-    String id() {
-        return id;
-    }
+record WatchedJob(String kind, String id, JobHost host, ZooKeeperSession session) {
 
     LocalStatus status() {
         return host.localStatus();

@@ -16,21 +16,13 @@ import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the reasons why restricting an open root would lock somebody out. */
-final class LockoutChecks {
+record LockoutChecks(ZooKeeperSession session, SessionLogin login) {
     /**
      * One reason.
      *
      * @param node the reason stands for as long as this node has not changed, so that only it need be read again
      */
     record Obstacle(String node, @Nullable Stat stat, Finding finding) {}
-
-    private final ZooKeeperSession session;
-    private final SessionLogin login;
-
-    LockoutChecks(ZooKeeperSession session, SessionLogin login) {
-        this.session = session;
-        this.login = login;
-    }
 
     boolean stands(Obstacle obstacle) {
         Stat now = session.stat(obstacle.node());

@@ -20,21 +20,11 @@ import java.util.stream.IntStream;
  * source above that of any read. So an edited entry is overwritten under its own version. The version of a deleted entry
  * cannot be read, and is found by trying ever higher ones.
  */
-final class RowRepairer {
+record RowRepairer(VerifySession input, Rewriter rewriter, VerifyCounter counter) {
     private static final int ATTEMPTS = 12;
 
     /** A row whose entry was found wrong, and the version under which it was written before that, if it was. */
     private record Wrong(SnapshotRow row, Comparison entry, long written) {}
-
-    private final VerifySession input;
-    private final Rewriter rewriter;
-    private final VerifyCounter counter;
-
-    RowRepairer(VerifySession input, Rewriter rewriter, VerifyCounter counter) {
-        this.input = input;
-        this.rewriter = rewriter;
-        this.counter = counter;
-    }
 
     /** Repairs one batch of rows, and returns how many stay wrong. */
     int repair(TableSelection table, List<SnapshotRow> rows) {

@@ -33,12 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and checks dump jobs from their specs. */
-public final class Dumps {
-    private final EngineContext engine;
-
-    public Dumps(EngineContext engine) {
-        this.engine = engine;
-    }
+public record Dumps(EngineContext engine) {
 
     public Source<?> source(DumpSpec spec, JobConfig config, JobContext context) {
         return new DumpSource(

@@ -11,8 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The warnings and the dead letters of a job. */
-final class JobRoutes {
-    private final Kind kind;
+record JobRoutes(Kind kind) {
 
     /** A dead letter without its row, whose values viewers are not meant to see. */
     record Letter(
@@ -26,10 +25,6 @@ final class JobRoutes {
             return new Letter(
                     letter.table(), letter.key(), letter.position(), letter.code(), letter.reason(), letter.parkedAt());
         }
-    }
-
-    JobRoutes(Kind kind) {
-        this.kind = kind;
     }
 
     void declare(Group job) {

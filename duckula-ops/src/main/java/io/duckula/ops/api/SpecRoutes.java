@@ -31,23 +31,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reading, storing, deleting and checking the specs of one kind. No answer holds a secret, not even encrypted. */
-final class SpecRoutes {
+record SpecRoutes(Kind kind) {
     private static final String DRY_RUN = "dryRun";
     private static final String DRY_RUN_MEANS = "true to check and show the difference, but store nothing.";
     private static final String IF_MATCH = "If-Match";
     private static final String IF_MATCH_MEANS = "The ETag that was read; 412 if the spec has changed since.";
     private static final String YAML = "application/yaml";
 
-    private final Kind kind;
-
     record Applied(boolean dryRun, List<SpecChange> changes, List<Remark> warnings) {}
 
     /** {@code ok} is false if any finding is an error. */
     record Checked(boolean ok, List<Remark> findings) {}
-
-    SpecRoutes(Kind kind) {
-        this.kind = kind;
-    }
 
     static void declareAllKinds(Group api) {
         api.post("/apply", "Checks specs of any kinds, and stores all of them or none.")

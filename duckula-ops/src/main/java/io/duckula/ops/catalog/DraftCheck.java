@@ -12,12 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Connection tests and preflight of specs that are not stored yet. It changes nothing. */
-public final class DraftCheck {
-    private final Engine engine;
-
-    public DraftCheck(Engine engine) {
-        this.engine = engine;
-    }
+public record DraftCheck(Engine engine) {
 
     /**
      * What {@code check} would find after the text was applied.

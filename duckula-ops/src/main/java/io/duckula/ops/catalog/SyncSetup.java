@@ -27,8 +27,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Checks a {@link SyncPlan}, stores it, and starts its jobs in an order that loses no change. */
-public final class SyncSetup {
-    private final Engine engine;
+public record SyncSetup(Engine engine) {
 
     private static final Duration DUMP_BEGINS_WITHIN = Duration.ofSeconds(90);
     private static final Duration POLL = Duration.ofMillis(200);
@@ -39,10 +38,6 @@ public final class SyncSetup {
         public boolean passes() {
             return findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR);
         }
-    }
-
-    public SyncSetup(Engine engine) {
-        this.engine = engine;
     }
 
     public SyncPlan.Shape shapeOf(String middleware) {

@@ -21,15 +21,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Saves and tries out forms, through the same operations as the command line. What is refused is noted in the form. */
-public final class FormEditor {
-    private final Engine engine;
+public record FormEditor(Engine engine) {
 
     /** Takes the place of a faulty id, so that the other inputs are judged in the same go. */
     private static final String STAND_IN = "unnamed";
-
-    public FormEditor(Engine engine) {
-        this.engine = engine;
-    }
 
     /**
      * Stores the form's spec, or returns null if the form is refused.

@@ -13,8 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 
 /** Exports specs as YAML, and applies edited YAML after a preview. It applies only the changes that the preview showed. */
-public final class YamlEditor {
-    private final Engine engine;
+public record YamlEditor(Engine engine) {
 
     private static final String NAME = "line";
 
@@ -24,10 +23,6 @@ public final class YamlEditor {
      * @param receipt a digest of the text and of the stored specs that it was compared with
      */
     public record Preview(Apply.Result result, String receipt) {}
-
-    public YamlEditor(Engine engine) {
-        this.engine = engine;
-    }
 
     /** Text that can come back through this editor, with markers in place of secrets. */
     public static String export(Collection<SpecDocument> documents) {

@@ -18,12 +18,7 @@ import java.util.function.Consumer;
  * Writes out the key that the original assumed. It keyed a row by its table's first column where we take the primary key,
  * so a rule that names none would move rows to other partitions, Redis keys and ids.
  */
-final class FirstColumns {
-    private final Map<TableName, String> columns;
-
-    FirstColumns(Map<TableName, String> columns) {
-        this.columns = columns;
-    }
+record FirstColumns(Map<TableName, String> columns) {
 
     /** From the original's history of columns. A table whose node is damaged counts as unknown. */
     static FirstColumns read(OldTree tree, List<String> folders) {

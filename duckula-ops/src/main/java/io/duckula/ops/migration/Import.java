@@ -19,8 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes over an installation of duckula 2. It only reads the old one, starts no job, and may be run again. */
-public final class Import {
-    private final Engine engine;
+public record Import(Engine engine) {
     private static final String DEFAULT_OLD_ROOT = "/duckula2";
 
     /**
@@ -44,10 +43,6 @@ public final class Import {
 
     /** What was stored or would be, what was not and why, and what behaves differently or is left to do. */
     public record Result(List<SpecChange> changes, List<Remark> leftOut, List<Remark> notes) {}
-
-    public Import(Engine engine) {
-        this.engine = engine;
-    }
 
     /**
      * Imports.

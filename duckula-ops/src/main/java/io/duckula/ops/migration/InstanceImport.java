@@ -5,16 +5,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 
 /** Translates the original's MySQL sources. */
-final class InstanceImport {
-    private final OldTree tree;
-    private final Plan plan;
-    private final ZoneId zone;
-
-    InstanceImport(OldTree tree, Plan plan, ZoneId zone) {
-        this.tree = tree;
-        this.plan = plan;
-        this.zone = zone;
-    }
+record InstanceImport(OldTree tree, Plan plan, ZoneId zone) {
 
     Candidate registered(String id) {
         return instance(id, tree.node("dbinsts/" + id), "url");

@@ -9,20 +9,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Translates the original's consumers and dumps. Both take their source from a task. */
-final class LoaderImport {
+record LoaderImport(OldTree tree, InstanceImport instances, MiddlewareImport middlewares, MappingImport mappings) {
     private static final int LEAST_MEMORY_MIB = 256;
-
-    private final OldTree tree;
-    private final InstanceImport instances;
-    private final MiddlewareImport middlewares;
-    private final MappingImport mappings;
-
-    LoaderImport(OldTree tree, InstanceImport instances, MiddlewareImport middlewares, MappingImport mappings) {
-        this.tree = tree;
-        this.instances = instances;
-        this.middlewares = middlewares;
-        this.mappings = mappings;
-    }
 
     Candidate consumer(String id) {
         OldNode old = withoutPlugin("consumers/" + id);

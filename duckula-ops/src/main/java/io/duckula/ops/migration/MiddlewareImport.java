@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Translates the original's profiles, and the rule items that name a target. Each method returns a middleware's id. */
-final class MiddlewareImport {
+record MiddlewareImport(OldTree tree, Path conf, Plan plan) {
     private static final String KAFKA = "common.others.kafka.";
 
     /** The rest is tuning for a client ten years older, or would weaken what a task promises. */
@@ -26,16 +26,6 @@ final class MiddlewareImport {
             Pattern.compile("(?:security|sasl|ssl)\\..+|client\\.(?:id|dns\\.lookup)|compression\\.type");
 
     private static final Pattern REDIS_URL = Pattern.compile("standalone\\|([^|]+)|sentinel\\|([^|]+)\\|([^|]+)");
-
-    private final OldTree tree;
-    private final Path conf;
-    private final Plan plan;
-
-    MiddlewareImport(OldTree tree, Path conf, Plan plan) {
-        this.tree = tree;
-        this.conf = conf;
-        this.plan = plan;
-    }
 
     /** A task's cluster. Where its {@code params} change what is kept of the profile, it gets a middleware of its own. */
     String kafka(String taskId, OldNode task) {

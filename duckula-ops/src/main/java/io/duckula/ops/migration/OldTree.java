@@ -13,12 +13,7 @@ import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** The original's nodes in ZooKeeper, by their paths below its root. Nothing here writes. */
-final class OldTree {
-    private final ZooKeeperSession session;
-
-    OldTree(ZooKeeperSession session) {
-        this.session = session;
-    }
+record OldTree(ZooKeeperSession session) {
 
     /** The names of a folder's nodes. */
     List<String> ids(String folder) {

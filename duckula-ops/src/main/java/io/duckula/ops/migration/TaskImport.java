@@ -16,24 +16,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the original's tasks, so that they send what they sent before, from where they stopped. */
-final class TaskImport {
+record TaskImport(
+        OldTree tree, Path conf, InstanceImport instances, MiddlewareImport middlewares, MappingImport mappings) {
     private static final Map<String, String> FORMATS = Map.of(
             "protobuff3", "protobuf3", "protobuff2", "protobuf2", "thrift", "thrift", "pb3ide", "protobuf3-keys");
-
-    private final OldTree tree;
-    private final Path conf;
-    private final InstanceImport instances;
-    private final MiddlewareImport middlewares;
-    private final MappingImport mappings;
-
-    TaskImport(
-            OldTree tree, Path conf, InstanceImport instances, MiddlewareImport middlewares, MappingImport mappings) {
-        this.tree = tree;
-        this.conf = conf;
-        this.instances = instances;
-        this.middlewares = middlewares;
-        this.mappings = mappings;
-    }
 
     Candidate translate(String id) {
         OldNode old = tree.node("tasks/" + id);

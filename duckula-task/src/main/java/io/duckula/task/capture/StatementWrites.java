@@ -8,16 +8,8 @@ import io.duckula.task.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** Judges changes that were logged as SQL, whose rows can never be known. */
-final class StatementWrites {
+record StatementWrites(SchemaTracker schemas, PluginContext context) {
     private static final String CURE = "Set binlog_format=ROW on the server and in every application. ";
-
-    private final SchemaTracker schemas;
-    private final PluginContext context;
-
-    StatementWrites(SchemaTracker schemas, PluginContext context) {
-        this.schemas = schemas;
-        this.context = context;
-    }
 
     /** Stops at a write that may have hit a captured table by name, and warns of one that may have through a trigger. */
     void judge(@Nullable GroupStatements statements) {

@@ -5,20 +5,12 @@ import io.duckula.task.schema.IndexSchema;
 import java.util.Set;
 
 /** Reads the clauses of ALTER TABLE. */
-final class AlterParser {
+record AlterParser(Tokens tokens, Clauses clauses) {
     private static final Set<String> PARTITION_UPKEEP =
             Set.of("ADD", "COALESCE", "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "REPAIR", "UPGRADE");
 
     private static final Set<String> WITHOUT_REDEFINITION =
             Set.of("DISABLE", "ENABLE", "TRUNCATE", "EXCHANGE", "DISCARD", "IMPORT", "ANALYZE", "CHECK");
-
-    private final Tokens tokens;
-    private final Clauses clauses;
-
-    AlterParser(Tokens tokens, Clauses clauses) {
-        this.tokens = tokens;
-        this.clauses = clauses;
-    }
 
     /** Reads from after the table's name to the end. */
     void parse() {

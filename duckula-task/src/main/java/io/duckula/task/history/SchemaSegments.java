@@ -29,7 +29,7 @@ import java.util.zip.GZIPInputStream;
  * Stores runs of schema versions. A segment never changes and counts only once a checkpoint names it, so it may take
  * several writes, and a crash between them leaves nothing but litter.
  */
-final class SchemaSegments {
+record SchemaSegments(JobStore store) {
     private static final String WHAT = "a task's schema history";
     private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
     private static final int PART_BYTES = 512 * 1024;
@@ -46,12 +46,6 @@ final class SchemaSegments {
     record Stored(List<Stamp> versions, JsonNode deltas) {}
 
     record Stamp(@JsonProperty("place") StoredPosition position, long recordedMillis) {}
-
-    private final JobStore store;
-
-    SchemaSegments(JobStore store) {
-        this.store = store;
-    }
 
     /** The stored form of some versions. */
     static byte[] pack(List<SchemaVersion> versions) {

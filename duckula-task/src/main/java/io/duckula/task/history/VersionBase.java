@@ -24,8 +24,10 @@ import org.jspecify.annotations.Nullable;
  * <p>It is seeded from the clock, and progress counts from the very start of the server's log. So after ZooKeeper is
  * wiped, the same log gives higher versions than before, however fast it grew. When the server changes or its log is
  * reset, progress may fall, so the base is raised above all that was issued.
+ * {@code checkpoints} gives that of every task of the instance, by the task's id.
  */
-public final class VersionBase {
+public record VersionBase(
+        ZooKeeperSession zooKeeper, String instance, Supplier<Map<String, StoredPosition>> checkpoints, Clock clock) {
     private static final StoredJson<Stored> FORM = new StoredJson<>(Stored.class, 1);
     private static final long EPOCH_MILLIS =
             Instant.parse("2025-01-01T00:00:00Z").toEpochMilli();
@@ -43,23 +45,6 @@ public final class VersionBase {
         VersionScale scale() {
             return new VersionScale(base, byGtid);
         }
-    }
-
-    private final ZooKeeperSession zooKeeper;
-    private final String instance;
-    private final Supplier<Map<String, StoredPosition>> checkpoints;
-    private final Clock clock;
-
-    /** {@code checkpoints} gives that of every task of the instance, by the task's id. */
-    public VersionBase(
-            ZooKeeperSession zooKeeper,
-            String instance,
-            Supplier<Map<String, StoredPosition>> checkpoints,
-            Clock clock) {
-        this.zooKeeper = zooKeeper;
-        this.instance = instance;
-        this.checkpoints = checkpoints;
-        this.clock = clock;
     }
 
     /** The identity of the server that the base was set for, or null. Jobs that can choose should read that one. */

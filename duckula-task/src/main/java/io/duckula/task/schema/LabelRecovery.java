@@ -16,19 +16,11 @@ import java.util.TreeSet;
  * Learns the true text of ENUM and SET labels that information_schema shows with a question mark, by making the server
  * print a value that uses them. It only reads. What it cannot learn stays doubtful.
  */
-final class LabelRecovery {
+record LabelRecovery(Queries queries, boolean mariaDb) {
     /** Bounds each search of a table for a row that uses a label. */
     private static final int SEARCH_MILLIS = 5000;
 
     private static final int ER_QUERY_TIMEOUT = 3024;
-
-    private final Queries queries;
-    private final boolean mariaDb;
-
-    LabelRecovery(Queries queries, boolean mariaDb) {
-        this.queries = queries;
-        this.mariaDb = mariaDb;
-    }
 
     ColumnSchema recover(TableName table, ColumnSchema column) throws SQLException {
         List<String> labels = new ArrayList<>(column.labels());

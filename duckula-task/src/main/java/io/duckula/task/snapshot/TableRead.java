@@ -5,28 +5,9 @@ import io.duckula.task.value.SqlNames;
 import java.util.function.Predicate;
 
 /** A read of one table that is under way. The table's definition cannot change until it ends. */
-final class TableRead {
-    private final MysqlSession session;
-    private final SnapshotTable table;
-    private final ReadPosition position;
-    private final String range;
-
-    TableRead(MysqlSession session, SnapshotTable table, ReadPosition position, String range) {
-        this.session = session;
-        this.table = table;
-        this.position = position;
-        this.range = range;
-    }
-
-    public SnapshotTable table() {
-        return table;
-    }
+record TableRead(MysqlSession session, SnapshotTable table, ReadPosition position, String range) {
 
     /** The place before this read, with the version of its rows. */
-    public ReadPosition position() {
-        return position;
-    }
-
     /**
      * Hands over the rows of the range as they arrive. It ends when the handler returns false, or at a row of more than about
      * {@code rowBytes}, which never reaches this process.

@@ -17,21 +17,15 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds where a task is to start, so that no change falls between a dump of its tables and the task. */
-public final class TaskStart {
+/**
+ * Finds where a task is to start, so that no change falls between a dump of its tables and the task.
+ * {@code dumps} gives all that have begun, as they are at the call.
+ */
+public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
     private static final Logger LOG = LoggerFactory.getLogger(TaskStart.class);
 
     /** A dump that has begun. */
     public record StartedDump(String id, DumpStart start, boolean finished) {}
-
-    private final TaskSpec task;
-    private final Supplier<List<StartedDump>> dumps;
-
-    /** {@code dumps} gives all that have begun, as they are at the call. */
-    public TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
-        this.task = task;
-        this.dumps = dumps;
-    }
 
     /**
      * Where a dump of the task's instance began.
@@ -121,9 +115,5 @@ public final class TaskStart {
                 "Give the task `from: dump:" + dump.id
                         + "`. If it has nothing to do with that dump, run `duckula position " + task.id()
                         + " --set now`.");
-    }
-
-    public TaskSpec task() {
-        return task;
     }
 }

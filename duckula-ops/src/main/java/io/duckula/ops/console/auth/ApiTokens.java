@@ -13,13 +13,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens that programs show instead of logging in. Each belongs to a user, and can do no more than that user. */
-public final class ApiTokens {
+public record ApiTokens(ZooKeeperSession session) {
     /** Lets scanners for leaked secrets recognise a token. */
     private static final String PREFIX = "duckula_";
 
     private static final int SECRET_LENGTH = 44;
-
-    private final ZooKeeperSession session;
 
     /** A token without its secret; {@code expires} is null if it never does. */
     public record Token(
@@ -35,10 +33,6 @@ public final class ApiTokens {
         public String toString() {
             return token.toString();
         }
-    }
-
-    public ApiTokens(ZooKeeperSession session) {
-        this.session = session;
     }
 
     /** All tokens, sorted by name. */

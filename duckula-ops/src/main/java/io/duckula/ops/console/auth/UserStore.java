@@ -8,15 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The console's users. Names ignore letter case. A change that would leave no operator is refused. */
-public final class UserStore {
+public record UserStore(ZooKeeperSession session) {
     private static final int STAMP_LENGTH = 16;
     private static final int PASSWORD_LENGTH = 20;
-
-    private final ZooKeeperSession session;
-
-    public UserStore(ZooKeeperSession session) {
-        this.session = session;
-    }
 
     /** A password that cannot be guessed, and can be typed. */
     public static String generatePassword() {

@@ -16,19 +16,10 @@ import org.slf4j.LoggerFactory;
  * Answers a request that failed. Our own failures are shown with their cure. Any other may hold anything, so it goes
  * only to the log.
  */
-final class FailurePages implements RequestExceptionHandler {
+record FailurePages(ComponentSource pages, ResponseRenderer renderer, Response response)
+        implements RequestExceptionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(FailurePages.class);
     private static final String PAGE = "Failure";
-
-    private final ComponentSource pages;
-    private final ResponseRenderer renderer;
-    private final Response response;
-
-    FailurePages(ComponentSource pages, ResponseRenderer renderer, Response response) {
-        this.pages = pages;
-        this.renderer = renderer;
-        this.response = response;
-    }
 
     @Override
     public void handleRequestException(Throwable thrown) throws IOException {

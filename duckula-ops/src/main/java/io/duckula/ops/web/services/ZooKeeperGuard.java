@@ -9,14 +9,8 @@ import org.apache.tapestry5.services.ComponentRequestHandler;
 import org.apache.tapestry5.services.PageRenderRequestParameters;
 
 /** While ZooKeeper is down, refuses at once what would otherwise wait for it. */
-final class ZooKeeperGuard implements ComponentRequestFilter {
+record ZooKeeperGuard(ConsoleServices services) implements ComponentRequestFilter {
     private static final Set<String> SERVED_FROM_MEMORY = Set.of("Index", "Login");
-
-    private final ConsoleServices services;
-
-    ZooKeeperGuard(ConsoleServices services) {
-        this.services = services;
-    }
 
     @Override
     public void handleComponentEvent(ComponentEventRequestParameters parameters, ComponentRequestHandler next)

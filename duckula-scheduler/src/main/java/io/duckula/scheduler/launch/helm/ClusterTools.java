@@ -1,6 +1,7 @@
 package io.duckula.scheduler.launch.helm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Calls helm and kubectl on one cluster, without a shell and with a time limit. Thread-safe. */
-final class ClusterTools {
+/**
+ * Calls helm and kubectl on one cluster, without a shell and with a time limit. Thread-safe.
+ * The programs keep their caches in {@code folder}.
+ */
+record ClusterTools(String server, ClusterAccess cluster, Path folder) {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterTools.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(90);
     private static final int MAX_ERROR_CHARACTERS = 1_000;
@@ -43,19 +47,8 @@ final class ClusterTools {
                     + "|no route to host|network is unreachable|i/o timeout|handshake timeout|timed out|deadline exceeded|\\bEOF\\b"
                     + "|currently unable to handle|too many requests|ServiceUnavailable|leader changed|connection lost");
 
-    private final String server;
-    private final ClusterAccess cluster;
-    private final Path folder;
-
     /** How a program ended. */
     record Outcome(int exitCode, String output, String error) {}
-
-    /** The programs keep their caches in {@code folder}. */
-    ClusterTools(String server, ClusterAccess cluster, Path folder) {
-        this.server = server;
-        this.cluster = cluster;
-        this.folder = folder;
-    }
 
     /** Runs helm, and leaves the exit code to the caller. The input reaches no file and no command line. */
     Outcome tryHelm(String input, List<String> arguments) {

@@ -25,7 +25,7 @@ import java.util.Optional;
  * A process that outlives its parent, and is found again through a pid file. The file also records the start time, so a
  * process that later reuses the pid is never mistaken for it.
  */
-public final class DetachedProcess {
+public record DetachedProcess(Path pidFile) {
     private static final StoredJson<Identity> STORED = new StoredJson<>(Identity.class, 1);
     private static final Path PROC = Path.of("/proc");
     private static final int START_TIME_AFTER_NAME = 19;
@@ -38,13 +38,7 @@ public final class DetachedProcess {
             exec "$@"
             """;
 
-    private final Path pidFile;
-
     record Identity(long pid, String began) {}
-
-    public DetachedProcess(Path pidFile) {
-        this.pidFile = pidFile;
-    }
 
     /** Starts the builder's command, with no input and all output appended to the log. */
     public void start(ProcessBuilder builder, Path log) {
