@@ -15,25 +15,29 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** How the rows of one table become the documents of one concrete index. Immutable. */
-final class DocumentLayout {
-    private final String index;
-    private final String writeName;
-    private final int shards;
-    private final boolean versioned;
-    private final @Nullable Relation relation;
-    private final List<Integer> key;
-    private final List<Integer> foreignKey;
-    private final DocumentIds ids;
-    private final DocumentIds parentIds;
-    private final DocumentWriter documents;
+/**
+ * How the rows of one table become the documents of one concrete index.
+ *
+ * @param index the concrete index
+ */
+record DocumentLayout(
+        String index,
+        String writeName,
+        int shards,
+        boolean versioned,
+        @Nullable Relation relation,
+        List<Integer> key,
+        List<Integer> foreignKey,
+        DocumentIds ids,
+        DocumentIds parentIds,
+        DocumentWriter documents) {
 
     /**
      * Lays a table out.
      *
      * @param fields the index's mappings by field name; a column without one is left out
      */
-    DocumentLayout(
+    static DocumentLayout of(
             Table table,
             SearchRule rule,
             ConcreteIndex live,
@@ -43,18 +47,22 @@ final class DocumentLayout {
         boolean child = relation != null && relation.isChild();
         String before = live.documentId().before(table, instance);
         String after = live.documentId().after(table, instance);
-        this.index = live.name();
-        this.writeName = live.writeName();
-        this.shards = live.shards();
-        this.versioned = rule.versioned();
-        this.relation = relation;
-        this.key = key(table, rule, child);
-        this.foreignKey = relation == null ? List.of() : columns(table, relation.foreignKey(), "foreign key");
-        this.parentIds = new DocumentIds("", before, after, relation == null ? List.of() : relation.childPrefixes());
-        this.ids = relation != null && child
+        DocumentIds parentIds =
+                new DocumentIds("", before, after, relation == null ? List.of() : relation.childPrefixes());
+        DocumentIds ids = relation != null && child
                 ? new DocumentIds(Relation.tableOf(relation.name()) + ":", before, after, List.of())
                 : parentIds;
-        this.documents = new DocumentWriter(table, fields, relation);
+        return new DocumentLayout(
+                live.name(),
+                live.writeName(),
+                live.shards(),
+                rule.versioned(),
+                relation,
+                key(table, rule, child),
+                relation == null ? List.of() : columns(table, relation.foreignKey(), "foreign key"),
+                ids,
+                parentIds,
+                new DocumentWriter(table, fields, relation));
     }
 
     /** One rule covers a parent and its children, so a child that lacks the rule's key keeps its own. */
@@ -101,38 +109,8 @@ final class DocumentLayout {
         return names;
     }
 
-    /** The concrete index. */
-    String index() {
-        return index;
-    }
-
-    String writeName() {
-        return writeName;
-    }
-
-    int shards() {
-        return shards;
-    }
-
-    @Nullable
-    Relation relation() {
-        return relation;
-    }
-
-    List<Integer> key() {
-        return key;
-    }
-
     Location location() {
         return Location.of(ids.area(index), key);
-    }
-
-    DocumentIds ids() {
-        return ids;
-    }
-
-    DocumentWriter documents() {
-        return documents;
     }
 
     /** The version to write under. */

@@ -98,7 +98,7 @@ final class DocumentLayouts {
                 warnOfRounding(live, table, definition);
                 layouts.put(
                         live.name(),
-                        new DocumentLayout(
+                        DocumentLayout.of(
                                 table, rule, live, relation, fields(name, live, table, definition), job.instance()));
             }
         }

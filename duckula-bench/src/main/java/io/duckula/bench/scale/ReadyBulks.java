@@ -23,7 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** An index's documents with their ids and versions, held as the bytes of bulks, so that sending costs next to nothing. */
-final class ReadyBulks {
+record ReadyBulks(SearchServer search, List<Block> blocks) {
     private static final int BLOCK_DOCUMENTS = 1000;
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -40,14 +40,6 @@ final class ReadyBulks {
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Block(byte[] lines, int documents) {}
-
-    private final SearchServer search;
-    private final List<Block> blocks;
-
-    private ReadyBulks(SearchServer search, List<Block> blocks) {
-        this.search = search;
-        this.blocks = blocks;
-    }
 
     static ReadyBulks copy(SearchServer search, String index) throws IOException {
         List<Block> blocks = new ArrayList<>();

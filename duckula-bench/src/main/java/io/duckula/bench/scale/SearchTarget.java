@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Fills indexes, and times every sender alike: by the server's own count of documents. */
-final class SearchTarget {
+record SearchTarget(Lab lab, SearchServer search) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** The CPU time so far of the sender, of MySQL and Kafka together, and of Elasticsearch. */
@@ -21,12 +21,8 @@ final class SearchTarget {
         void run() throws IOException, InterruptedException;
     }
 
-    private final Lab lab;
-    private final SearchServer search;
-
     SearchTarget(Lab lab) {
-        this.lab = lab;
-        this.search = server(lab);
+        this(lab, server(lab));
     }
 
     static SearchServer server(Lab lab) {

@@ -50,7 +50,7 @@ public final class ApiServlet extends HttpServlet {
             ConsoleServices.of(request.getServletContext()).requireZooKeeper();
         }
         response.setStatus(route.status());
-        Object answer = route.handler().serve(new Call(route, requireNonNull(route.match(path)), request, response));
+        Object answer = route.handler().serve(Call.of(route, requireNonNull(route.match(path)), request, response));
         if (answer instanceof String text) {
             if (response.getContentType() == null) {
                 response.setContentType("text/plain;charset=UTF-8");

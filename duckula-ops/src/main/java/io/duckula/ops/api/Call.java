@@ -30,19 +30,18 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One request, as its route's handler sees it. */
-final class Call {
-    private final ConsoleServices services;
-    private final HttpServletRequest request;
-    private final HttpServletResponse response;
-    private final Map<String, String> parts;
-    private final Map<String, String> query;
+record Call(
+        ConsoleServices services,
+        HttpServletRequest request,
+        HttpServletResponse response,
+        Map<String, String> parts,
+        Map<String, String> query) {
 
-    Call(ApiRoute route, Map<String, String> parts, HttpServletRequest request, HttpServletResponse response) {
-        this.services = ConsoleServices.of(request.getServletContext());
-        this.request = request;
-        this.response = response;
-        this.parts = parts;
-        this.query = query(request.getQueryString(), route.parameters().keySet());
+    static Call of(
+            ApiRoute route, Map<String, String> parts, HttpServletRequest request, HttpServletResponse response) {
+        Map<String, String> query =
+                query(request.getQueryString(), route.parameters().keySet());
+        return new Call(ConsoleServices.of(request.getServletContext()), request, response, parts, query);
     }
 
     /**
@@ -77,10 +76,6 @@ final class Call {
         }
     }
 
-    ConsoleServices services() {
-        return services;
-    }
-
     Engine engine() {
         return services.engine();
     }
@@ -91,10 +86,6 @@ final class Call {
 
     Caller caller() {
         return Caller.of(request);
-    }
-
-    HttpServletResponse response() {
-        return response;
     }
 
     /** Where the application is in its container; empty at the root. */

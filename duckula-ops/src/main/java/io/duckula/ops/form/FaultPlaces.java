@@ -10,19 +10,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the input that each error of an apply belongs to, by its line in the YAML that was written for the form. */
-final class FaultPlaces {
+record FaultPlaces(SpecForm form, NavigableMap<Integer, String> members) {
 
     /** What errors call that YAML. */
     static final String NAME = "form";
 
     private static final Pattern CELL = Pattern.compile("(\\w+)\\.(\\d{1,4})\\.(\\w+).*");
 
-    private final SpecForm form;
-    private final NavigableMap<Integer, String> members;
-
     FaultPlaces(SpecForm form, String yaml) {
-        this.form = form;
-        this.members = YamlTree.membersByLine(yaml);
+        this(form, YamlTree.membersByLine(yaml));
     }
 
     /** The finding without its line, which means nothing to someone who sees a form. */

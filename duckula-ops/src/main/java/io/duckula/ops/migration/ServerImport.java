@@ -8,17 +8,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the machines and the cluster on which the original ran jobs. */
-final class ServerImport {
+record ServerImport(
+        OldTree tree, PropertiesFile console, @Nullable String image) {
     private static final String NEEDS_IMAGE = "Import again with --image, naming an image of this duckula.";
 
-    private final OldTree tree;
-    private final PropertiesFile console;
-    private final @Nullable String image;
-
     ServerImport(OldTree tree, Path conf, @Nullable String image) {
-        this.tree = tree;
-        this.console = PropertiesFile.readOriginal(conf.resolve("duckula-ops.properties"));
-        this.image = image;
+        this(tree, PropertiesFile.readOriginal(conf.resolve("duckula-ops.properties")), image);
     }
 
     void translate(Plan plan) {

@@ -14,16 +14,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** How the format {@code canal} describes columns and writes their values, which are always strings. */
-final class CanalColumns {
+record CanalColumns(boolean characterPerByte, boolean labelNumbers) {
     static final Choice BINARY = new Choice("binary", "base64", "iso-8859-1");
     static final Choice ENUMS = new Choice("enums", "labels", "numbers");
 
-    private final boolean characterPerByte;
-    private final boolean labelNumbers;
-
     CanalColumns(Options options) {
-        characterPerByte = BINARY.isOther(options);
-        labelNumbers = ENUMS.isOther(options);
+        this(BINARY.isOther(options), ENUMS.isOther(options));
     }
 
     ValueWriter form(Column definition) {

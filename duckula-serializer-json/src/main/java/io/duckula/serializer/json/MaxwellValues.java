@@ -12,18 +12,14 @@ import io.duckula.plugin.change.Table;
 import java.io.IOException;
 
 /** The forms that the format {@code maxwell} gives the values of one table. */
-final class MaxwellValues {
+record MaxwellValues(boolean nested, boolean utc) {
     static final Choice NESTED = new Choice("nested", "true", "false");
 
     private static final JsonFactory JSON =
             JsonFactory.builder().disable(JsonFactory.Feature.CHARSET_DETECTION).build();
 
-    private final boolean nested;
-    private final boolean utc;
-
     MaxwellValues(Table table, boolean nested) {
-        this.nested = nested;
-        this.utc = Details.timeZone(table).isEmpty();
+        this(nested, Details.timeZone(table).isEmpty());
     }
 
     ValueWriter form(Column column) {

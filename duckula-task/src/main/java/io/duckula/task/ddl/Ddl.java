@@ -4,19 +4,7 @@ import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
 
 /** A statement that creates, changes or removes tables or a database. On a temporary table it has no effects. */
-public final class Ddl implements Statement {
-    private final String text;
-    private final Action action;
-
-    Ddl(String text, Action action) {
-        this.text = text;
-        this.action = action;
-    }
-
-    @Override
-    public String text() {
-        return text;
-    }
+public record Ddl(String text, Action action) implements Statement {
 
     @Override
     public List<Effect> applyTo(MysqlCatalog catalog) {

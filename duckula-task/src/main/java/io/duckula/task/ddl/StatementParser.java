@@ -7,16 +7,8 @@ import java.util.List;
 import java.util.Set;
 
 /** Tells the kinds of statement apart, and reads those that control transactions. */
-final class StatementParser {
+record StatementParser(Tokens tokens, String text) {
     private static final int MOST_NAMES = 1000;
-
-    private final Tokens tokens;
-    private final String text;
-
-    private StatementParser(Tokens tokens, String text) {
-        this.tokens = tokens;
-        this.text = text;
-    }
 
     static Statement parse(byte[] sql, DdlSession logged, int errorCode) {
         DdlSession session = RewrittenCreate.sessionFor(sql, logged);

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Reads a column's data type, under all the names that the servers accept for it. */
-final class TypeParser {
+record TypeParser(Tokens tokens, DdlSession session, ColumnDefinition column) {
     private static final Set<String> OWN_NAMES = Set.of(
             "tinyint",
             "smallint",
@@ -49,18 +49,8 @@ final class TypeParser {
             "inet4",
             "inet6");
 
-    private final Tokens tokens;
-    private final DdlSession session;
-    private final ColumnDefinition column;
-
-    private TypeParser(Tokens tokens, ColumnDefinition column) {
-        this.tokens = tokens;
-        this.session = tokens.session();
-        this.column = column;
-    }
-
     static void parse(Tokens tokens, ColumnDefinition column) {
-        new TypeParser(tokens, column).parse();
+        new TypeParser(tokens, tokens.session(), column).parse();
     }
 
     private void parse() {

@@ -8,13 +8,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The after image of a partial update, with the text of the JSON columns that were logged as diffs. Immutable. */
-final class PatchedRow implements Row {
-    private final BinlogRow logged;
-    private final Map<Integer, byte[]> patched;
+record PatchedRow(BinlogRow logged, Map<Integer, byte[]> patched) implements Row {
 
-    PatchedRow(BinlogRow logged, Map<Integer, byte[]> patched) {
-        this.logged = logged;
-        this.patched = Map.copyOf(patched);
+    PatchedRow {
+        patched = Map.copyOf(patched);
     }
 
     @Override

@@ -13,18 +13,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the definition that a table map's rows were written with. */
-final class SchemaResolver {
-    private final TableMap map;
-    private final List<MappedColumn> visible;
-
-    private SchemaResolver(TableMap map, int visibleCount) {
-        this.map = map;
-        this.visible = map.columns().subList(0, visibleCount);
-    }
+record SchemaResolver(TableMap map, List<MappedColumn> visible) {
 
     /** The definition of the first {@code visibleCount} columns. */
     static TableSchema resolve(TableMap map, int visibleCount, @Nullable TableSchema tracked) {
-        SchemaResolver resolver = new SchemaResolver(map, visibleCount);
+        SchemaResolver resolver = new SchemaResolver(map, map.columns().subList(0, visibleCount));
         if (tracked == null) {
             return resolver.fromMap(new TableSchema(List.of(), List.of(), ""));
         }

@@ -8,32 +8,16 @@ import java.util.stream.IntStream;
 /**
  * A parsed table-map event. Immutable. Here and in {@link RowsDecoder}, an event's body runs from the end of its 19-byte
  * header to the start of its checksum, and begins with a six-byte table id.
+ *
+ * @param key the one that the server treats as primary; empty if there is none, or it was not logged
  */
-public final class TableMap {
+public record TableMap(
+        TableName name, boolean isMariaDb, List<MappedColumn> columns, List<Integer> key, boolean hasOptionalMetadata) {
     /** The table id and the flags, with which rows events begin too. */
     static final int POST_HEADER_SIZE = 8;
 
     /** Far above any server's limit, so that a damaged count cannot ask for much memory. */
     private static final int MAX_COLUMNS = 1 << 15;
-
-    private final TableName name;
-    private final boolean mariaDb;
-    private final List<MappedColumn> columns;
-    private final List<Integer> key;
-    private final boolean hasOptionalMetadata;
-
-    private TableMap(TableName name, ByteCursor in, boolean mariaDb) {
-        this.name = name;
-        this.mariaDb = mariaDb;
-        List<StorageType> types = readTypes(in);
-        int nullBits = in.skip(Bytes.bitmapSize(types.size()));
-        hasOptionalMetadata = in.hasMore();
-        OptionalMetadata metadata = new OptionalMetadata(in, types, mariaDb);
-        columns = IntStream.range(0, types.size())
-                .mapToObj(i -> metadata.column(i, Bytes.bit(in.array(), nullBits, i)))
-                .toList();
-        key = metadata.key();
-    }
 
     /**
      * Parses the body between {@code offset} and {@code end}, and keeps no reference to it.
@@ -44,7 +28,14 @@ public final class TableMap {
         ByteCursor in = new ByteCursor(body, offset, end);
         TableName name = readName(in);
         try {
-            return new TableMap(name, in, mariaDb);
+            List<StorageType> types = readTypes(in);
+            int nullBits = in.skip(Bytes.bitmapSize(types.size()));
+            boolean hasOptionalMetadata = in.hasMore();
+            OptionalMetadata metadata = new OptionalMetadata(in, types, mariaDb);
+            List<MappedColumn> columns = IntStream.range(0, types.size())
+                    .mapToObj(i -> metadata.column(i, Bytes.bit(body, nullBits, i)))
+                    .toList();
+            return new TableMap(name, mariaDb, columns, metadata.key(), hasOptionalMetadata);
         } catch (MalformedEventException e) {
             throw e.in("the table map of " + name);
         }
@@ -84,22 +75,14 @@ public final class TableMap {
         return types;
     }
 
-    public TableName name() {
-        return name;
-    }
-
     /** Whether the event describes its table in full, as with {@code binlog_row_metadata=FULL}. */
     public boolean hasColumnNames() {
         return columns.get(0).name() != null;
     }
 
-    boolean isMariaDb() {
-        return mariaDb;
-    }
-
     /** MySQL 8 cannot be told to leave out the signedness of numbers or the charset of strings. */
     boolean isBeforeMysql8() {
-        return !mariaDb
+        return !isMariaDb
                 && !hasOptionalMetadata
                 && columns.stream()
                         .anyMatch(column ->
@@ -109,14 +92,5 @@ public final class TableMap {
     /** Every column of the rows, with those that the server hides from users. */
     public int columnCount() {
         return columns().size();
-    }
-
-    List<MappedColumn> columns() {
-        return columns;
-    }
-
-    /** The key that the server treats as primary; empty if there is none, or it was not logged. */
-    List<Integer> key() {
-        return key;
     }
 }

@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Who changed what. ZooKeeper keeps the latest entries, and each also goes to this class's logger. */
-public final class AuditLog {
+public record AuditLog(ZooKeeperSession session, int kept) {
     private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
     private static final StoredJson<Entry> FORM = new StoredJson<>(Entry.class, 1);
     private static final String DETAIL = AuditLog.class.getName();
@@ -27,9 +27,6 @@ public final class AuditLog {
     private static final int KEPT = 10_000;
     private static final int TRIM_EVERY = 100;
     private static final int LONGEST_TEXT = 1000;
-
-    private final ZooKeeperSession session;
-    private final int kept;
 
     /**
      * One change, or an attempt at one.
@@ -55,11 +52,6 @@ public final class AuditLog {
 
     public AuditLog(ZooKeeperSession session) {
         this(session, KEPT);
-    }
-
-    AuditLog(ZooKeeperSession session, int kept) {
-        this.session = session;
-        this.kept = kept;
     }
 
     /** Says what a request did, such as "deleted task/users", for the entry that every change gets. No secrets. */

@@ -19,11 +19,7 @@ import java.util.stream.Stream;
 import org.apache.tapestry5.commons.Messages;
 
 /** A spec's form in the user's language, section by section. */
-public final class FormView {
-
-    private final SpecForm form;
-    private final Messages messages;
-    private final ConsoleServices services;
+public record FormView(SpecForm form, Messages messages, ConsoleServices services) {
 
     public record Group(String id, String title, boolean open, List<Input> inputs) {}
 
@@ -49,12 +45,6 @@ public final class FormView {
     }
 
     public record Row(int index, List<Input> cells) {}
-
-    public FormView(SpecForm form, Messages messages, ConsoleServices services) {
-        this.form = form;
-        this.messages = messages;
-        this.services = services;
-    }
 
     public List<Group> groups() {
         List<Group> groups = new ArrayList<>();
