@@ -69,14 +69,8 @@ final class CatalogEdit {
         TableName name = catalog.canonical(table);
         TableSchema before = catalog.find(name);
         catalog.remove(name);
-        effects.add(new Effect(
-                SchemaChange.Kind.DROP,
-                name,
-                null,
-                before,
-                null,
-                List.of(Drift.of("drop", name, "was dropped with all its rows")),
-                null));
+        Drift drift = Drift.of("drop", name, "was dropped with all its rows");
+        effects.add(new Effect(SchemaChange.Kind.DROP, name, null, before, null, List.of(drift), null));
     }
 
     void rename(TableName oldName, TableName newName) {

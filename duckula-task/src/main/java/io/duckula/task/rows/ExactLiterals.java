@@ -38,16 +38,8 @@ final class ExactLiterals {
         return "X'" + HexFormat.of().formatHex(bytes, offset, offset + length) + "'";
     }
 
-    private static final class Document {
-        private final JsonCodec codec;
-        private final byte[] bytes;
-        private final int end;
-
-        Document(JsonCodec codec, byte[] bytes, int end) {
-            this.codec = codec;
-            this.bytes = bytes;
-            this.end = end;
-        }
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Document(JsonCodec codec, byte[] bytes, int end) {
 
         /** An expression for a value, or null if its text will do. */
         @Nullable

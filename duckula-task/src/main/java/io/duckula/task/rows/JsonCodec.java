@@ -72,14 +72,8 @@ record JsonCodec(boolean marksDoubles) implements Codec {
                 writeSeparator(':', sink);
             }
             int entry = BinaryJson.valueEntry(type, at, count, i);
-            writeValue(
-                    bytes,
-                    bytes[entry],
-                    BinaryJson.valueStart(bytes, type, at, entry, end),
-                    end,
-                    depth + 1,
-                    limit,
-                    sink);
+            int value = BinaryJson.valueStart(bytes, type, at, entry, end);
+            writeValue(bytes, bytes[entry], value, end, depth + 1, limit, sink);
         }
         sink.writeByte(object ? '}' : ']');
     }

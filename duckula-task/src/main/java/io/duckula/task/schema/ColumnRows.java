@@ -35,40 +35,30 @@ final class ColumnRows {
         String extra = Queries.lowerCase(row, "EXTRA");
         boolean virtual = extra.contains("virtual generated");
         boolean generated = virtual || extra.contains("stored generated");
-        if (dataType.equals("enum") || dataType.equals("set")) {
-            String labelCharset = charset.isEmpty() ? MysqlCharsets.BINARY : charset;
-            List<String> labels = labels(declared);
-            return new ColumnSchema(
-                    name,
-                    dataType,
-                    0,
-                    0,
-                    false,
-                    false,
-                    labelCharset,
-                    labels,
-                    nullable,
-                    generated,
-                    doubtful(labels, labelCharset),
-                    virtual);
-        }
-        int[] arguments = arguments(declared);
-        int length = WITH_LENGTH.contains(dataType) ? arguments[0] : 0;
-        int scale = dataType.contains("time") ? arguments[0] : arguments[1];
+        boolean labelled = dataType.equals("enum") || dataType.equals("set");
+        // The quoted labels are no part of the type's arguments and attributes.
+        String plain = labelled ? dataType : declared;
+        int[] arguments = arguments(plain);
         boolean text = dataType.endsWith("char") || dataType.endsWith("text");
-        return new ColumnSchema(
+        ColumnSchema column = new ColumnSchema(
                 name,
                 dataType,
-                length,
-                scale,
-                declared.contains(" unsigned"),
-                declared.contains(" zerofill"),
+                WITH_LENGTH.contains(dataType) ? arguments[0] : 0,
+                dataType.contains("time") ? arguments[0] : arguments[1],
+                plain.contains(" unsigned"),
+                plain.contains(" zerofill"),
                 text ? charset : "",
                 List.of(),
                 nullable,
                 generated,
                 Set.of(),
                 virtual);
+        if (!labelled) {
+            return column;
+        }
+        String labelCharset = charset.isEmpty() ? MysqlCharsets.BINARY : charset;
+        List<String> labels = labels(declared);
+        return column.withType(dataType, 0, labelCharset).withLabels(labels, doubtful(labels, labelCharset));
     }
 
     /** The two numbers of a type such as {@code decimal(12,2)}, 0 where there is none. */

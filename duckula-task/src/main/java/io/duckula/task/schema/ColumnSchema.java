@@ -57,57 +57,31 @@ public record ColumnSchema(
     }
 
     public ColumnSchema withName(String newName) {
-        return new ColumnSchema(
-                newName,
-                dataType,
-                length,
-                scale,
-                unsigned,
-                zerofill,
-                charset,
-                labels,
-                nullable,
-                generated,
-                doubtfulLabels,
-                virtual);
+        return with(newName, dataType, length, charset, labels, nullable, doubtfulLabels);
     }
 
     public ColumnSchema withNullable(boolean allowed) {
-        return new ColumnSchema(
-                name,
-                dataType,
-                length,
-                scale,
-                unsigned,
-                zerofill,
-                charset,
-                labels,
-                allowed,
-                generated,
-                doubtfulLabels,
-                virtual);
+        return with(name, dataType, length, charset, labels, allowed, doubtfulLabels);
     }
 
     public ColumnSchema withType(String newType, int newLength, String newCharset) {
-        return new ColumnSchema(
-                name,
-                newType,
-                newLength,
-                scale,
-                unsigned,
-                zerofill,
-                newCharset,
-                labels,
-                nullable,
-                generated,
-                doubtfulLabels,
-                virtual);
+        return with(name, newType, newLength, newCharset, labels, nullable, doubtfulLabels);
     }
 
     public ColumnSchema withLabels(List<String> newLabels, Set<Integer> doubtful) {
+        return with(name, dataType, length, charset, newLabels, nullable, doubtful);
+    }
+
+    private ColumnSchema with(
+            String name,
+            String type,
+            int length,
+            String charset,
+            List<String> labels,
+            boolean nullable,
+            Set<Integer> doubtful) {
         return new ColumnSchema(
-                name, dataType, length, scale, unsigned, zerofill, charset, newLabels, nullable, generated, doubtful,
-                virtual);
+                name, type, length, scale, unsigned, zerofill, charset, labels, nullable, generated, doubtful, virtual);
     }
 
     /** The family of {@link #dataType()}. */
