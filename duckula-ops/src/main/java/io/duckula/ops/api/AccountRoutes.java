@@ -138,8 +138,8 @@ final class AccountRoutes {
                         Objects.requireNonNullElse(wanted.owner(), call.caller().name()),
                         wanted.role() == null ? Role.VIEWER : Role.parse(wanted.role()),
                         days == null ? null : Duration.ofDays(days));
-        call.audit("made the " + issued.token().role().label() + " token "
-                + issued.token().name() + " for " + issued.token().owner());
+        ApiTokens.Token token = issued.token();
+        call.audit("made the " + token.role().label() + " token " + token.name() + " for " + token.owner());
         return issued;
     }
 

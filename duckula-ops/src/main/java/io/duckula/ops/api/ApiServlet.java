@@ -25,19 +25,10 @@ public final class ApiServlet extends HttpServlet {
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
         try {
             serve(request, response);
-        } catch (RefusedException refused) {
-            fail(
-                    400,
-                    new Problem(
-                            refused.code().toString(), refused.problem(), refused.cure(), Remark.of(refused.errors())),
-                    request,
-                    response);
         } catch (DuckulaException failure) {
-            fail(
-                    Refusal.of(failure).status(),
-                    new Problem(failure.code().toString(), failure.problem(), failure.cure(), null),
-                    request,
-                    response);
+            List<Remark> errors = failure instanceof RefusedException refused ? Remark.of(refused.errors()) : null;
+            Problem problem = new Problem(failure.code().toString(), failure.problem(), failure.cure(), errors);
+            fail(Refusal.of(failure).status(), problem, request, response);
         } catch (Refusal refusal) {
             fail(refusal.status(), new Problem(null, refusal.problem(), refusal.cure(), null), request, response);
         }

@@ -1,6 +1,5 @@
 package io.duckula.ops.form;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.common.spec.YamlTree;
 import io.duckula.common.text.UserInput;
@@ -102,17 +101,11 @@ final class MemberValues {
 
     private static Entry pairs(Map<?, ?> map) {
         List<List<String>> rows = new ArrayList<>();
-        map.forEach(
-                (name, value) -> rows.add(List.of(name.toString(), isOneLine(value) ? value.toString() : json(value))));
+        map.forEach((name, value) -> {
+            Object shown = isOneLine(value) ? value : JSON.valueToTree(value);
+            rows.add(List.of(name.toString(), shown.toString()));
+        });
         return Entry.of(rows);
-    }
-
-    private static String json(Object value) {
-        try {
-            return JSON.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new IllegalStateException("Maps, lists and texts are always JSON", e);
-        }
     }
 
     static Entry rules(String text) {

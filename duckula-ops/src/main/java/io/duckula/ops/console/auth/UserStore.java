@@ -85,11 +85,8 @@ public record UserStore(ZooKeeperSession session) {
             }
             Role newRole = role == null ? old.role() : role;
             if (hash != null || newRole != old.role()) {
-                accounts.users()
-                        .put(
-                                key,
-                                new StoredUser(
-                                        newRole, hash == null ? old.password() : hash, stamp(), old.createdMillis()));
+                PasswordHash newHash = hash == null ? old.password() : hash;
+                accounts.users().put(key, new StoredUser(newRole, newHash, stamp(), old.createdMillis()));
             }
         });
     }

@@ -95,13 +95,8 @@ final class Logins {
         if (user == null) {
             // What was typed for a name that nobody has may well be a password.
             User known = services.users().find(name);
-            services.audit()
-                    .record(
-                            known == null ? "(unknown)" : known.name(),
-                            request.getRemoteAddr(),
-                            "login",
-                            "wrong name or password",
-                            401);
+            String logged = known == null ? "(unknown)" : known.name();
+            services.audit().record(logged, request.getRemoteAddr(), "login", "wrong name or password", 401);
             redirect(response, 303, again + "error=wrong");
             return;
         }
@@ -156,15 +151,9 @@ final class Logins {
     /** Always in a new session, so that an id that someone planted beforehand is worth nothing. */
     private static void begin(HttpServletRequest request, User user) {
         end(request);
-        request.getSession()
-                .setAttribute(
-                        LOGIN,
-                        new Login(
-                                user.name(),
-                                user.role(),
-                                user.stamp(),
-                                RandomTokens.random(CSRF_LENGTH),
-                                Instant.now()));
+        Login login =
+                new Login(user.name(), user.role(), user.stamp(), RandomTokens.random(CSRF_LENGTH), Instant.now());
+        request.getSession().setAttribute(LOGIN, login);
     }
 
     private static void end(HttpServletRequest request) {

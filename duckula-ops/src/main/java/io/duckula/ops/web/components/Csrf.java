@@ -8,14 +8,11 @@ import org.apache.tapestry5.MarkupWriter;
 public class Csrf extends ConsolePart {
 
     void beginRender(MarkupWriter writer) {
-        writer.element(
-                "input",
-                "type",
-                "hidden",
-                "name",
-                Caller.CSRF_FIELD,
-                "value",
-                getCaller().csrfToken());
+        write(getCaller(), writer);
+    }
+
+    static void write(Caller caller, MarkupWriter writer) {
+        writer.element("input", "type", "hidden", "name", Caller.CSRF_FIELD, "value", caller.csrfToken());
         writer.end();
     }
 }

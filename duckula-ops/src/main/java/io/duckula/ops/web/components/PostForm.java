@@ -1,6 +1,5 @@
 package io.duckula.ops.web.components;
 
-import io.duckula.ops.console.auth.Caller;
 import io.duckula.ops.web.base.ConsolePart;
 import org.apache.tapestry5.BindingConstants;
 import org.apache.tapestry5.MarkupWriter;
@@ -28,15 +27,7 @@ public class PostForm extends ConsolePart {
                 .toURI();
         writer.element("form", "method", "post", "action", action);
         resources().renderInformalParameters(writer);
-        writer.element(
-                "input",
-                "type",
-                "hidden",
-                "name",
-                Caller.CSRF_FIELD,
-                "value",
-                getCaller().csrfToken());
-        writer.end();
+        Csrf.write(getCaller(), writer);
     }
 
     void afterRender(MarkupWriter writer) {
