@@ -22,6 +22,7 @@ import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.scheduler.ServerStatus.Health;
 import io.duckula.scheduler.launch.LaunchCodes;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
@@ -266,18 +267,10 @@ public final class Fleet {
                     .sorted()
                     .toList();
             ServerNodes.Condition seen = scheduling ? serverNodes.condition(id) : null;
-            servers.add(
-                    seen == null
-                            ? new ServerStatus(
-                                    id, type, ServerStatus.Health.UNKNOWN, drained.contains(id), null, null, jobs)
-                            : new ServerStatus(
-                                    id,
-                                    type,
-                                    seen.error() == null ? ServerStatus.Health.HEALTHY : ServerStatus.Health.UNHEALTHY,
-                                    drained.contains(id),
-                                    seen.freeMemoryMib(),
-                                    seen.error(),
-                                    jobs));
+            Health health = seen == null ? Health.UNKNOWN : seen.error() == null ? Health.HEALTHY : Health.UNHEALTHY;
+            Long free = seen == null ? null : seen.freeMemoryMib();
+            String error = seen == null ? null : seen.error();
+            servers.add(new ServerStatus(id, type, health, drained.contains(id), free, error, jobs));
         });
         return servers;
     }

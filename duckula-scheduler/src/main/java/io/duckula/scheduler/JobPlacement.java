@@ -30,6 +30,7 @@ import org.slf4j.LoggerFactory;
 final class JobPlacement {
     private static final Logger LOG = LoggerFactory.getLogger(JobPlacement.class);
     private static final int TAIL_LINES = 10;
+    private static final int LONGEST_EXCERPT = 4000;
 
     /** What a placement needs from the leader. */
     interface Context {
@@ -229,17 +230,18 @@ final class JobPlacement {
                     + Instant.ofEpochMilli(backoff.notBefore()).truncatedTo(ChronoUnit.SECONDS) + ".";
             problem = crash;
             if (server != null && gone) {
-                readLog(
-                        server,
-                        TAIL_LINES,
-                        log -> problem = crash + " Its log ends:\n" + LogExcerpts.end(log),
-                        failure -> {});
+                readLog(server, TAIL_LINES, log -> problem = crash + " Its log ends:\n" + log, failure -> {});
             }
         }
     }
 
+    /** Reads as much of the log's end as a status shows. */
     void readLog(ServerHandle server, int lines, Consumer<String> done, Consumer<String> failure) {
-        pendingCall.call(server, launcher -> launcher.log(workload, lines), done, failure);
+        pendingCall.call(server, launcher -> excerpt(launcher.log(workload, lines)), done, failure);
+    }
+
+    private static String excerpt(String log) {
+        return log.substring(Math.max(0, log.length() - LONGEST_EXCERPT)).strip();
     }
 
     private void upgradeIfChanged(Launched release, ServerHandle server, Resources resources, @Nullable String cron) {

@@ -69,12 +69,8 @@ final class ServerPool implements AutoCloseable {
     }
 
     boolean isStillAllowed(Assignment.Launched process, List<ServerHandle> allowed) {
-        return !isDrained(process.server())
+        return !drained.contains(process.server())
                 && allowed.stream().anyMatch(each -> each.id().equals(process.server()));
-    }
-
-    private boolean isDrained(String server) {
-        return drained.contains(server);
     }
 
     /**
@@ -84,8 +80,9 @@ final class ServerPool implements AutoCloseable {
      */
     @Nullable
     ServerHandle choose(List<ServerHandle> allowed, List<String> avoided) {
-        List<ServerHandle> open =
-                allowed.stream().filter(server -> !isDrained(server.id())).toList();
+        List<ServerHandle> open = allowed.stream()
+                .filter(server -> !drained.contains(server.id()))
+                .toList();
         if (open.stream().anyMatch(ServerHandle::awaitsFirstSurvey)) {
             return null;
         }
@@ -120,7 +117,7 @@ final class ServerPool implements AutoCloseable {
 
     private String whyUnusable(ServerHandle server) {
         String error = Objects.requireNonNullElse(server.error(), "It has not answered yet.");
-        return server.spec().key() + (isDrained(server.id()) ? " is drained." : ": " + error);
+        return server.spec().key() + (drained.contains(server.id()) ? " is drained." : ": " + error);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -85,11 +86,8 @@ record VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistor
         } else if (server == null || !server.isHealthy()) {
             placement.setOutcome(began + "Its server could no longer be reached.");
         } else {
-            placement.readLog(
-                    server,
-                    2,
-                    log -> placement.setOutcome(began + LogExcerpts.end(log)),
-                    failure -> placement.setOutcome(began + failure));
+            Consumer<String> outcome = text -> placement.setOutcome(began + text);
+            placement.readLog(server, 2, outcome, outcome);
         }
         return false;
     }

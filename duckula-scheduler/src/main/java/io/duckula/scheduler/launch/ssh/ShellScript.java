@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.FatalException;
 import io.duckula.scheduler.launch.LaunchCodes;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URL;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** Text for a POSIX shell's standard input: our functions, and calls of them in which every argument is quoted. */
 final class ShellScript {
@@ -25,11 +25,8 @@ final class ShellScript {
 
     /** The text of a file of functions that lies beside this class. */
     static String functions(String name) {
-        try (InputStream input = requireNonNull(ShellScript.class.getResourceAsStream(name))) {
-            return new String(input.readAllBytes(), UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        URL file = requireNonNull(ShellScript.class.getResource(name));
+        return Uncheck.get(() -> IOUtils.toString(file, UTF_8)).replace("\r\n", "\n");
     }
 
     ShellScript call(String function, String... arguments) {
