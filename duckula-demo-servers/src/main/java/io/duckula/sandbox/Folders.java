@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Whole-tree file operations. */
-final class Folders {
+public final class Folders {
     private Folders() {}
 
     static void copy(Path source, Path target) throws IOException {
@@ -22,7 +22,7 @@ final class Folders {
     }
 
     /** Deletes a tree if it exists. Links are deleted, not followed. */
-    static void delete(Path root) throws IOException {
+    public static void delete(Path root) throws IOException {
         if (!Files.exists(root)) {
             return;
         }

@@ -2,9 +2,10 @@ package io.duckula.sandbox;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -97,14 +98,7 @@ public final class SshServer extends Server {
     }
 
     private static Path ownClasses() {
-        try {
-            return Path.of(SshServer.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new SandboxException("Cannot locate the sandbox's classes.", e);
-        }
+        CodeSource source = SshServer.class.getProtectionDomain().getCodeSource();
+        return Path.of(URI.create(source.getLocation().toString()));
     }
 }

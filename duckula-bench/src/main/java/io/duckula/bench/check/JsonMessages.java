@@ -12,12 +12,6 @@ final class JsonMessages {
 
     private JsonMessages() {}
 
-    static void read(byte[] message, Replay replay) throws IOException {
-        try (JsonParser parser = JSON.createParser(message)) {
-            read(parser, replay);
-        }
-    }
-
     static void read(InputStream lines, Replay replay) throws IOException {
         try (JsonParser parser = JSON.createParser(lines)) {
             read(parser, replay);

@@ -5,7 +5,7 @@ import com.google.protobuf.WireFormat;
 import java.io.IOException;
 
 /** Reads row images by their field numbers. Generated classes would take longer than the runs that they check. */
-final class ProtobufMessages {
+record ProtobufMessages(CodedInputStream input) {
     // duckula's DuckulaEvent, and an entry of its maps.
     private static final int EVENT_BEFORE = 8;
     private static final int EVENT_AFTER = 9;
@@ -20,22 +20,17 @@ final class ProtobufMessages {
     private static final int COLUMN_NAME = 3;
     private static final int COLUMN_VALUE = 8;
 
-    private final CodedInputStream input;
-
     private interface Reading {
         void read() throws IOException;
     }
 
-    private ProtobufMessages(byte[] message) {
-        this.input = CodedInputStream.newInstance(message);
-    }
-
     static void readDuckula(byte[] event, Replay replay) throws IOException {
-        new ProtobufMessages(event).change(EVENT_BEFORE, EVENT_AFTER, ENTRY_KEY, ENTRY_VALUE, replay);
+        new ProtobufMessages(CodedInputStream.newInstance(event))
+                .change(EVENT_BEFORE, EVENT_AFTER, ENTRY_KEY, ENTRY_VALUE, replay);
     }
 
     static void readCanal(byte[] entry, Replay replay) throws IOException {
-        ProtobufMessages reader = new ProtobufMessages(entry);
+        ProtobufMessages reader = new ProtobufMessages(CodedInputStream.newInstance(entry));
         reader.each(
                 STORE_VALUE,
                 () -> reader.each(

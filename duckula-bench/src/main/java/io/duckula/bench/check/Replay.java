@@ -1,6 +1,7 @@
 package io.duckula.bench.check;
 
 import com.google.protobuf.CodedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ public final class Replay {
     /** Takes one message, such as a Kafka record's value. */
     public void add(byte[] message) throws IOException {
         switch (format) {
-            case JSON, DEBEZIUM -> JsonMessages.read(message, this);
+            case JSON, DEBEZIUM -> JsonMessages.read(new ByteArrayInputStream(message), this);
             case PROTOBUF3 -> ProtobufMessages.readDuckula(message, this);
             case CANAL -> ProtobufMessages.readCanal(message, this);
         }

@@ -1,5 +1,6 @@
 package io.duckula.bench.harness;
 
+import io.duckula.sandbox.Folders;
 import io.duckula.sandbox.KafkaServer;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
@@ -9,13 +10,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** The servers and files that measures share. Each is made when it is first asked for, and lasts until the lab is closed. */
 public final class Lab implements AutoCloseable {
@@ -104,10 +103,6 @@ public final class Lab implements AutoCloseable {
                 progress("Cannot close " + resource + ": " + e);
             }
         }
-        try (Stream<Path> tree = Files.walk(scratch)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        }
+        Folders.delete(scratch);
     }
 }

@@ -53,7 +53,7 @@ public final class IdleCost implements Measure {
                     new Resting("task into Kafka", intoKafka),
                     new Resting("task into Elasticsearch", intoIndex),
                     new Resting("consumer into Elasticsearch", consumer));
-            awaitDelivery(jobs);
+            awaitDelivery(jobs, ROWS);
             lab.progress("Resting");
             Thread.sleep(window.toMillis());
             for (int run = 0; run < lab.plan().runs(); run++) {
@@ -61,16 +61,14 @@ public final class IdleCost implements Measure {
             }
             // A job that has died would use no CPU either.
             lab.mysql().execute(new Orders().insert(ROWS + 1, ROWS));
-            for (Resting resting : jobs) {
-                resting.job.awaitAcknowledged(2 * ROWS);
-            }
+            awaitDelivery(jobs, 2 * ROWS);
             describe(jobs, window, report);
         }
     }
 
-    private static void awaitDelivery(List<Resting> jobs) throws IOException, InterruptedException {
+    private static void awaitDelivery(List<Resting> jobs, int rows) throws IOException, InterruptedException {
         for (Resting resting : jobs) {
-            resting.job.awaitAcknowledged(ROWS);
+            resting.job.awaitAcknowledged(rows);
         }
     }
 

@@ -31,7 +31,10 @@ public final class SearchRates implements Measure {
     private static final int ROWS_PER_TRANSACTION = 100;
     private static final double TARGET = 0.85;
     private static final String READY_MADE = "ready-made bulks";
-    private static final List<String> KINDS = List.of("dump", "task", "consumer");
+
+    /** The ready-made bulks come in the middle, since the server still gains a little with every run. */
+    private static final List<String> SENDERS = List.of("dump", "task", READY_MADE, "consumer");
+
     private static final List<Style> STYLES =
             List.of(new Style(1000, 4), new Style(4000, 2), new Style(4000, 4), new Style(10_000, 3));
 
@@ -61,7 +64,7 @@ public final class SearchRates implements Measure {
 
         Map<String, List<Curve<Cpu>>> results = new LinkedHashMap<>();
         for (int run = 0; run < lab.plan().runs(); run++) {
-            for (String sender : senders()) {
+            for (String sender : SENDERS) {
                 String index = index(name, sender, run);
                 Curve<Cpu> curve = sender.equals(READY_MADE)
                         ? target.fillFrom(bulks, style, index)
@@ -73,11 +76,6 @@ public final class SearchRates implements Measure {
             }
         }
         describe(results, rows, style, report);
-    }
-
-    /** The ready-made bulks come in the middle, since the server still gains a little with every run. */
-    private static List<String> senders() {
-        return List.of("dump", "task", READY_MADE, "consumer");
     }
 
     private static String index(String name, String sender, int run) {
@@ -166,7 +164,7 @@ public final class SearchRates implements Measure {
                     cpu(runs, Cpu::sender),
                     cpu(runs, Cpu::sources),
                     cpu(runs, Cpu::server));
-            boolean ours = KINDS.contains(sender);
+            boolean ours = !sender.equals(READY_MADE);
             bars.add(new Panel.Bar(sender, rate, ours ? Panel.Side.DUCKULA : Panel.Side.LIMIT));
             if (ours) {
                 report.judge(new Verdict(
