@@ -18,17 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Makes a plugin's class loader the thread's context class loader for each call to the plugin or to anything that it
  * opened, as {@link Plugin} promises. Being a proxy, it also covers methods that the SPI gains later.
  */
-final class ContextLoaderProxy implements InvocationHandler {
+record ContextLoaderProxy(Object target, ClassLoader loader) implements InvocationHandler {
     private static final Set<Class<?>> WRAPPED_RESULTS =
             Set.of(Receiver.class, ReceiverPlugin.class, Inspector.class, IndexAdmin.class);
-
-    private final Object target;
-    private final ClassLoader loader;
-
-    private ContextLoaderProxy(Object target, ClassLoader loader) {
-        this.target = target;
-        this.loader = loader;
-    }
 
     /** A stand-in that has each of the target's SPI interfaces. */
     static <T> T wrap(Class<T> type, Object target, ClassLoader loader) {

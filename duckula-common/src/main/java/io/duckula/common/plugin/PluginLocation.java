@@ -53,6 +53,11 @@ public record PluginLocation(String name, Path path, Source source) {
         return List.copyOf(places);
     }
 
+    /** The files that its plugins are loaded from. */
+    public List<Path> jars() throws IOException {
+        return PluginClassLoader.jarsOf(path);
+    }
+
     /** The name that a copy must have in the plugins folder of another machine. */
     public String copyName() {
         return source == Source.REGISTERED && !Files.isDirectory(path) ? name + ".jar" : name;

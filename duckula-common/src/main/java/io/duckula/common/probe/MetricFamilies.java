@@ -11,11 +11,10 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.prometheus.metrics.model.snapshots.UnknownSnapshot;
 import io.prometheus.metrics.model.snapshots.UnknownSnapshot.UnknownDataPointSnapshot;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.BiFunction;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the metrics of one scrape for the Prometheus client's writer. A job loads that library at its first scrape. */
@@ -52,11 +51,7 @@ public final class MetricFamilies {
     /** The metrics in Prometheus's text format. */
     public String text() {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try {
-            PrometheusTextFormatWriter.create().write(text, families.build());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> PrometheusTextFormatWriter.create().write(text, families.build()));
         return text.toString(StandardCharsets.UTF_8);
     }
 

@@ -10,16 +10,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A spec that is well-formed, with where it was written. Its references and plugins are yet to be checked. */
-public final class ParsedSpec {
-    private final Spec spec;
-    private final Map<String, Object> members;
-    private final ParseContext reading;
-
-    private ParsedSpec(Spec spec, Map<String, Object> members, ParseContext reading) {
-        this.spec = spec;
-        this.members = members;
-        this.reading = reading;
-    }
+public record ParsedSpec(Spec spec, Map<String, Object> members, ParseContext reading) {
 
     /** Reads the members that the kind declares; null if the reading has faults. */
     static @Nullable ParsedSpec read(Kind kind, String id, FieldReader members, ParseContext reading) {
@@ -27,10 +18,6 @@ public final class ParsedSpec {
         Map<String, Object> kept = new LinkedHashMap<>(members.finish());
         kept.keySet().removeAll(Set.of("kind", "id"));
         return reading.faults().isEmpty() ? new ParsedSpec(spec, kept, reading) : null;
-    }
-
-    public Spec spec() {
-        return spec;
     }
 
     /** Where a member was written. */

@@ -11,7 +11,7 @@ import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.ZooDefs;
 
 /** The nodes of one installation. Those of other programs and installations are never touched, wherever they lie. */
-final class OwnNodes {
+record OwnNodes(ZooKeeperSession session, String root) {
     /** All that {@link ZooKeeperPaths} puts directly under the root. */
     private static final Set<String> TOP = Set.of(
             "access", "console", "fleet", "hash-key", "indexes", "instances", "jobs", "specs", "webhook-election");
@@ -19,12 +19,8 @@ final class OwnNodes {
     /** What lies directly under a root of the original duckula. */
     private static final Set<String> ORIGINAL = Set.of("tasks", "dbinsts");
 
-    private final ZooKeeperSession session;
-    private final String root;
-
     OwnNodes(ZooKeeperSession session) {
-        this.session = session;
-        this.root = session.settings().root();
+        this(session, session.settings().root());
     }
 
     boolean exist() {
@@ -43,14 +39,9 @@ final class OwnNodes {
                 .toList();
         while (!level.isEmpty()) {
             List<String> next = new ArrayList<>();
-            BulkRead.answers(
-                            session,
-                            "list the nodes",
-                            restrict(level, login),
-                            (path, callback) -> session.client()
-                                    .getChildren()
-                                    .inBackground(callback)
-                                    .forPath(path))
+            BulkRead.Request list = (path, callback) ->
+                    session.client().getChildren().inBackground(callback).forPath(path);
+            BulkRead.answers(session, "list the nodes", restrict(level, login), list)
                     .forEach((path, answer) -> answer.getChildren().forEach(name -> next.add(path + "/" + name)));
             level = next;
         }

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * All jobs in Prometheus's text format. The names differ from those that a job's own process serves, so that a
  * Prometheus which scrapes both counts nothing twice.
  */
-public final class BoardMetrics {
-    private BoardMetrics() {}
+public record BoardMetrics(boolean current, List<JobSummary> jobs) {
 
     /** While ZooKeeper is down the jobs are left out, because their last known values may be stale. */
     public static String of(StatusBoard board) {

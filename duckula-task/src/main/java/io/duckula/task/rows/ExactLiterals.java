@@ -70,10 +70,8 @@ final class ExactLiterals {
             StringJoiner call = new StringJoiner(", ", BinaryJson.isObject(type) ? "JSON_OBJECT(" : "JSON_ARRAY(", ")");
             for (int i = 0; i < count; i++) {
                 if (BinaryJson.isObject(type)) {
-                    call.add(string(
-                            bytes,
-                            BinaryJson.keyStart(bytes, type, at, i, end),
-                            BinaryJson.keyLength(bytes, type, at, i)));
+                    int key = BinaryJson.keyStart(bytes, type, at, i, end);
+                    call.add(string(bytes, key, BinaryJson.keyLength(bytes, type, at, i)));
                 }
                 int entry = BinaryJson.valueEntry(type, at, count, i);
                 call.add(

@@ -10,10 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Gathers the user's plugins for a release. The built-in ones are in the image. */
 final class PluginJars {
@@ -33,7 +31,7 @@ final class PluginJars {
         try {
             for (PluginLocation place : PluginLocation.all(installation.plugins(), specs.readable(PluginSpec.class))) {
                 if (place.source() != PluginLocation.Source.BUILT_IN) {
-                    found.add(place.copyName(), place.path());
+                    found.add(place);
                 }
             }
             return found.read(server);
@@ -46,14 +44,16 @@ final class PluginJars {
         }
     }
 
-    private void add(String name, Path location) throws IOException {
-        if (isJar(location)) {
-            jars.put(name, location);
-        }
-        for (String folder : List.of("", "lib/")) {
-            entries(location.resolve(folder)).stream()
-                    .filter(PluginJars::isJar)
-                    .forEach(jar -> jars.put(name + "/" + folder + jar.getFileName(), jar));
+    private void add(PluginLocation place) throws IOException {
+        for (Path jar : place.jars()) {
+            if (jar.toString().endsWith(".jar") && Files.isRegularFile(jar)) {
+                jars.put(
+                        place.copyName()
+                                + (jar.equals(place.path())
+                                        ? ""
+                                        : "/" + place.path().relativize(jar)),
+                        jar);
+            }
         }
     }
 
@@ -74,19 +74,5 @@ final class PluginJars {
             encoded.put(jar.getKey(), Base64.getEncoder().encodeToString(Files.readAllBytes(jar.getValue())));
         }
         return encoded;
-    }
-
-    private static boolean isJar(Path file) {
-        return file.toString().endsWith(".jar") && Files.isRegularFile(file);
-    }
-
-    private static List<Path> entries(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            return List.of();
-        }
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.filter(entry -> !entry.getFileName().toString().startsWith("."))
-                    .toList();
-        }
     }
 }
