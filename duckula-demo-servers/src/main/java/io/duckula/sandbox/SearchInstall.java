@@ -33,23 +33,16 @@ final class SearchInstall {
         if (build == SearchBuild.OPENSEARCH_2) {
             return Conda.environment(name, "opensearch=" + build.version()).resolve("libexec/opensearch");
         }
-        return Cache.ofUser()
-                .get(name, (folder, workspace) -> {
-                    Maven.unzip(
-                            folder,
-                            workspace,
-                            "org.elasticsearch.distribution.integ-test-zip:elasticsearch:" + build.version());
-                    if (build.hasJoins()) {
-                        Path modules = folder.resolve(name).resolve("modules");
-                        addModule(modules, workspace, "parent-join", "org.elasticsearch.join.ParentJoinPlugin");
-                        addModule(
-                                modules,
-                                workspace,
-                                "mapper-extras",
-                                "org.elasticsearch.index.mapper.MapperExtrasPlugin");
-                    }
-                })
-                .resolve(name);
+        Cache.Filler filler = (folder, workspace) -> {
+            String zip = "org.elasticsearch.distribution.integ-test-zip:elasticsearch:" + build.version();
+            Maven.unzip(folder, workspace, zip);
+            if (build.hasJoins()) {
+                Path modules = folder.resolve(name).resolve("modules");
+                addModule(modules, workspace, "parent-join", "org.elasticsearch.join.ParentJoinPlugin");
+                addModule(modules, workspace, "mapper-extras", "org.elasticsearch.index.mapper.MapperExtrasPlugin");
+            }
+        };
+        return Cache.ofUser().get(name, filler).resolve(name);
     }
 
     /** The zip lacks most modules, but the client jars of Elasticsearch 7 hold their whole code. */

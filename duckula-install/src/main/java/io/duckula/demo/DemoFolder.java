@@ -29,16 +29,11 @@ public final class DemoFolder implements AutoCloseable {
         try {
             Path parent = Files.createDirectories(user.data().resolve("tmp"));
             installation = new Installation(user.home(), Files.createTempDirectory(parent, "demo"));
-            guard = new ProcessBuilder(
-                            "/bin/sh",
-                            "-c",
-                            GUARD,
-                            installation.data().toString(),
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            DemoFolder.class.getName())
+            String data = installation.data().toString();
+            String java =
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString();
+            String classPath = System.getProperty("java.class.path");
+            guard = new ProcessBuilder("/bin/sh", "-c", GUARD, data, java, "-cp", classPath, DemoFolder.class.getName())
                     .redirectOutput(Redirect.DISCARD)
                     .redirectError(Redirect.DISCARD)
                     .start();

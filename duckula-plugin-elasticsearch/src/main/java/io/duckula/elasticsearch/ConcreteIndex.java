@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,16 +125,11 @@ record ConcreteIndex(String name, JsonNode aliases, JsonNode mappings, Map<Strin
         Map<String, List<String>> relations = new LinkedHashMap<>();
         String field = joinField();
         if (field != null) {
-            mappings.path("properties")
-                    .path(field)
-                    .path("relations")
-                    .forEachEntry((parent, children) -> relations.put(
-                            parent,
-                            children.isArray()
-                                    ? children.valueStream()
-                                            .map(JsonNode::asText)
-                                            .toList()
-                                    : List.of(children.asText())));
+            JsonNode declared = mappings.path("properties").path(field).path("relations");
+            declared.forEachEntry((parent, children) -> {
+                Stream<JsonNode> each = children.isArray() ? children.valueStream() : Stream.of(children);
+                relations.put(parent, each.map(JsonNode::asText).toList());
+            });
         }
         return relations;
     }

@@ -24,11 +24,9 @@ final class ShardRoutings {
     private List<String> probe(String index, int shards) {
         Map<Integer, String> routings = new TreeMap<>();
         for (int routing = 0; routings.size() < shards; routing++) {
-            JsonNode groups = cluster.send(
-                            "GET",
-                            "/" + SearchCluster.encode(index) + "/_search_shards?filter_path=shards.shard&routing="
-                                    + routing,
-                            null)
+            String path =
+                    "/" + SearchCluster.encode(index) + "/_search_shards?filter_path=shards.shard&routing=" + routing;
+            JsonNode groups = cluster.send("GET", path, null)
                     .orThrow("list the shards of " + index)
                     .path("shards");
             if (groups.size() != 1) {

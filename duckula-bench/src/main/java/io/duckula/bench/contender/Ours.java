@@ -29,19 +29,16 @@ public final class Ours {
     private Ours() {}
 
     private static Contender tail(String name, Format format, String formatName) {
-        return new Contender(
-                name,
-                Side.DUCKULA,
-                format,
-                (lab, assignment) -> lab.duckula()
-                        .measured(
-                                runName(assignment) + "-" + formatName,
-                                "tail",
-                                "--source=mysql://root@" + Ports.HOST + ":" + assignment.port(),
-                                "--rule=shop`orders`{}",
-                                "--format=" + formatName,
-                                "--from=" + assignment.from(),
-                                "--until=" + requireNonNull(assignment.until())));
+        Contender.Launcher launcher = (lab, assignment) -> lab.duckula()
+                .measured(
+                        runName(assignment) + "-" + formatName,
+                        "tail",
+                        "--source=mysql://root@" + Ports.HOST + ":" + assignment.port(),
+                        "--rule=shop`orders`{}",
+                        "--format=" + formatName,
+                        "--from=" + assignment.from(),
+                        "--until=" + requireNonNull(assignment.until()));
+        return new Contender(name, Side.DUCKULA, format, launcher);
     }
 
     private static ProcessBuilder task(Lab lab, Assignment assignment) throws IOException, InterruptedException {

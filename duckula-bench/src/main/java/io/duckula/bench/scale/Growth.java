@@ -173,16 +173,14 @@ public final class Growth implements Measure {
                 "CPU seconds",
                 "Heap, MB");
         for (Case each : cases) {
+            int heap = each.runs.stream().mapToInt(Run::heapMegabytes).max().orElseThrow();
             table.row(
                     each.label(),
                     Figures.count(each.stretch.rows()),
                     Figures.of(median(each.runs, Run::seconds)),
                     Figures.of(median(each.runs, Run::secondsFromLaunch)),
                     Figures.of(median(each.runs, Run::cpuSeconds)),
-                    Figures.count(each.runs.stream()
-                            .mapToInt(Run::heapMegabytes)
-                            .max()
-                            .orElseThrow()));
+                    Figures.count(heap));
         }
         for (int pair = 0; pair < cases.size(); pair += 2) {
             double small = median(cases.get(pair).runs, Run::seconds);

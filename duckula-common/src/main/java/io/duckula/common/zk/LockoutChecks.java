@@ -109,13 +109,8 @@ record LockoutChecks(ZooKeeperSession session, SessionLogin login) {
     }
 
     private Obstacle obstacle(String node, @Nullable Stat stat, String reason, String cure) {
-        return new Obstacle(
-                node,
-                stat,
-                Finding.warning(
-                        ZooKeeperCodes.OPEN,
-                        "Anyone who reaches ZooKeeper can change nodes under "
-                                + session.settings().root() + ", because " + reason + ".",
-                        cure));
+        String root = session.settings().root();
+        String problem = "Anyone who reaches ZooKeeper can change nodes under " + root + ", because " + reason + ".";
+        return new Obstacle(node, stat, Finding.warning(ZooKeeperCodes.OPEN, problem, cure));
     }
 }

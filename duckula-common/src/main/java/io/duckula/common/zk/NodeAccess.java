@@ -210,15 +210,12 @@ final class NodeAccess implements ACLProvider {
         List<String> locks =
                 LockHolders.all(session).stream().map(LockHolders.Holder::path).toList();
         for (CuratorEvent lock : BulkRead.acls(session, locks).values()) {
-            session.call(
-                    "show the login",
-                    () -> lock.getStat().getEphemeralOwner()
-                                    != session.client()
-                                            .getZookeeperClient()
-                                            .getZooKeeper()
-                                            .getSessionId()
-                            ? lock.getStat()
-                            : session.client().setACL().withACL(getDefaultAcl()).forPath(lock.getPath()));
+            session.call("show the login", () -> {
+                long own = session.client().getZookeeperClient().getZooKeeper().getSessionId();
+                return lock.getStat().getEphemeralOwner() != own
+                        ? lock.getStat()
+                        : session.client().setACL().withACL(getDefaultAcl()).forPath(lock.getPath());
+            });
         }
     }
 

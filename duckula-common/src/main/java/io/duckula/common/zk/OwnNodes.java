@@ -55,14 +55,11 @@ record OwnNodes(ZooKeeperSession session, String root) {
                 .filter(node -> !login.owns(node.getACLList()))
                 .map(CuratorEvent::getPath)
                 .toList();
-        nodes.putAll(BulkRead.answers(
-                session,
-                "restrict the nodes",
-                open,
-                (path, callback) -> client.setACL()
-                        .withACL(ZooDefs.Ids.CREATOR_ALL_ACL)
-                        .inBackground(callback)
-                        .forPath(path)));
+        BulkRead.Request restrict = (path, callback) -> client.setACL()
+                .withACL(ZooDefs.Ids.CREATOR_ALL_ACL)
+                .inBackground(callback)
+                .forPath(path);
+        nodes.putAll(BulkRead.answers(session, "restrict the nodes", open, restrict));
         return nodes.values().stream()
                 .filter(node -> node.getStat().getNumChildren() > 0)
                 .map(CuratorEvent::getPath)

@@ -131,13 +131,10 @@ final class AccountRoutes {
             throw new InvalidInputException(
                     "A token cannot last " + days + " days.", "Write 1 to " + MOST_DAYS + ", or leave it out.");
         }
-        ApiTokens.Issued issued = call.services()
-                .tokens()
-                .create(
-                        wanted.name(),
-                        Objects.requireNonNullElse(wanted.owner(), call.caller().name()),
-                        wanted.role() == null ? Role.VIEWER : Role.parse(wanted.role()),
-                        days == null ? null : Duration.ofDays(days));
+        String owner = Objects.requireNonNullElse(wanted.owner(), call.caller().name());
+        Role role = wanted.role() == null ? Role.VIEWER : Role.parse(wanted.role());
+        Duration lifetime = days == null ? null : Duration.ofDays(days);
+        ApiTokens.Issued issued = call.services().tokens().create(wanted.name(), owner, role, lifetime);
         ApiTokens.Token token = issued.token();
         call.audit("made the " + token.role().label() + " token " + token.name() + " for " + token.owner());
         return issued;

@@ -134,11 +134,8 @@ record SpecRoutes(Kind kind) {
         boolean created = seen == null && !dryRun;
         call.response().setStatus(created ? 201 : 200);
         if (created) {
-            call.response()
-                    .setHeader(
-                            "Location",
-                            call.contextPath() + ApiRoute.V1 + "/" + Routes.collection(kind) + "/"
-                                    + URLEncoder.encode(key.id(), UTF_8));
+            String all = call.contextPath() + ApiRoute.V1 + "/" + Routes.collection(kind);
+            call.response().setHeader("Location", all + "/" + URLEncoder.encode(key.id(), UTF_8));
         }
         return applied(call, result);
     }

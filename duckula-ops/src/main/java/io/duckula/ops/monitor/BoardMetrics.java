@@ -20,42 +20,28 @@ public record BoardMetrics(boolean current, List<JobSummary> jobs) {
     public static String of(StatusBoard board) {
         boolean current = board.isCurrent();
         List<JobSummary> jobs = current ? board.jobs() : List.of();
+        List<Sample> up = List.of(new Sample(Labels.EMPTY, current ? 1 : 0));
         List<Sample> states = jobs.stream()
                 .flatMap(job -> Stream.of(JobState.values())
                         .map(state -> new Sample(
                                 labels(job).add("state", state.label()),
                                 state == job.status().state() ? 1 : 0)))
                 .toList();
+        List<Sample> started = each(jobs, job -> job.plan().started() ? 1 : 0);
+        List<Sample> lags = each(jobs, BoardMetrics::lag);
+        List<Sample> changes = each(jobs, job -> RateHistory.changes(job.status()));
+        List<Sample> warnings = each(jobs, job -> job.status().warnings().size());
+        List<Sample> letters = each(jobs, JobSummary::deadLetters);
+        List<Sample> differences = each(jobs, job -> job.key().kind() == Kind.DUMP ? job.differing() : null);
         return new MetricFamilies()
-                .gauge(
-                        "duckula_zookeeper_up",
-                        "1 while the console can see the jobs.",
-                        List.of(new Sample(Labels.EMPTY, current ? 1 : 0)))
+                .gauge("duckula_zookeeper_up", "1 while the console can see the jobs.", up)
                 .gauge("duckula_job_state", "1 for the state that the job is in.", states)
-                .gauge(
-                        "duckula_job_started",
-                        "1 if the job should run.",
-                        each(jobs, job -> job.plan().started() ? 1 : 0))
-                .gauge(
-                        "duckula_job_lag_seconds",
-                        "How far delivery is behind the source.",
-                        each(jobs, BoardMetrics::lag))
-                .counter(
-                        "duckula_job_changes",
-                        "Changes that the target has acknowledged.",
-                        each(jobs, job -> RateHistory.changes(job.status())))
-                .gauge(
-                        "duckula_job_warnings",
-                        "Warnings that the target may differ.",
-                        each(jobs, job -> job.status().warnings().size()))
-                .gauge(
-                        "duckula_job_dead_letters",
-                        "Dead letters that are stored now.",
-                        each(jobs, JobSummary::deadLetters))
-                .gauge(
-                        "duckula_job_differences",
-                        "What the last verify left unhealed.",
-                        each(jobs, job -> job.key().kind() == Kind.DUMP ? job.differing() : null))
+                .gauge("duckula_job_started", "1 if the job should run.", started)
+                .gauge("duckula_job_lag_seconds", "How far delivery is behind the source.", lags)
+                .counter("duckula_job_changes", "Changes that the target has acknowledged.", changes)
+                .gauge("duckula_job_warnings", "Warnings that the target may differ.", warnings)
+                .gauge("duckula_job_dead_letters", "Dead letters that are stored now.", letters)
+                .gauge("duckula_job_differences", "What the last verify left unhealed.", differences)
                 .text();
     }
 

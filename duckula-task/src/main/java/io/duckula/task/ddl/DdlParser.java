@@ -156,17 +156,9 @@ final class DdlParser {
     }
 
     private Statement defined(TableName table, Existing existing) {
-        return new Ddl(
-                text,
-                new CreateTable(
-                        table,
-                        existing,
-                        session,
-                        edit -> TableEditor.create(
-                                edit.catalog().canonical(table).table(),
-                                clauses,
-                                session,
-                                edit.charsetOf(table.database()))));
+        CreateTable.Definition definition = edit -> TableEditor.create(
+                edit.catalog().canonical(table).table(), clauses, session, edit.charsetOf(table.database()));
+        return new Ddl(text, new CreateTable(table, existing, session, definition));
     }
 
     private Statement alter() {

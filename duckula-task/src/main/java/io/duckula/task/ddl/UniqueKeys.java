@@ -51,13 +51,11 @@ record UniqueKeys(List<ColumnSchema> columns, DdlSession session) {
             case "aria" -> 2300;
             default -> 3072;
         };
-        return index.parts().stream()
-                                .filter(part -> !part.isExpression())
-                                .mapToLong(part -> bytes(column(part), part.prefix()))
-                                .sum()
-                        > longest
-                ? index.withKind(IndexSchema.Kind.UNIQUE_HASH)
-                : index;
+        long length = index.parts().stream()
+                .filter(part -> !part.isExpression())
+                .mapToLong(part -> bytes(column(part), part.prefix()))
+                .sum();
+        return length > longest ? index.withKind(IndexSchema.Kind.UNIQUE_HASH) : index;
     }
 
     private static boolean hasPrefix(IndexSchema index) {

@@ -193,10 +193,8 @@ public final class SchemaHistory {
 
     private static SchemaVersion withTables(SchemaVersion version, Map<TableName, Optional<TableState>> tables) {
         CatalogDelta delta = version.delta();
-        return new SchemaVersion(
-                version.position(),
-                version.recordedMillis(),
-                new CatalogDelta(
-                        delta.fromEmpty(), delta.lowerCaseNames(), delta.serverListed(), delta.databases(), tables));
+        CatalogDelta changed = new CatalogDelta(
+                delta.fromEmpty(), delta.lowerCaseNames(), delta.serverListed(), delta.databases(), tables);
+        return new SchemaVersion(version.position(), version.recordedMillis(), changed);
     }
 }

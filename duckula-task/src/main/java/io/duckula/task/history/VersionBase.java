@@ -114,13 +114,10 @@ public record VersionBase(
         }
         long highest = Math.max(old.highest, progress(old.scale(), log));
         for (Map.Entry<String, StoredPosition> task : checkpoints.get().entrySet()) {
-            requireHeld(task.getKey(), task.getValue(), log);
-            highest = Math.max(
-                    highest,
-                    old.scale()
-                            .progress(
-                                    task.getValue().at(),
-                                    task.getValue().inLog().passed()));
+            StoredPosition reached = task.getValue();
+            requireHeld(task.getKey(), reached, log);
+            long progress = old.scale().progress(reached.at(), reached.inLog().passed());
+            highest = Math.max(highest, progress);
         }
         return Math.max(fromClock, Math.addExact(old.base, highest + VersionScale.FILE_SPAN));
     }

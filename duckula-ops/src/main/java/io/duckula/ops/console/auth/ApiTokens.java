@@ -52,12 +52,8 @@ public record ApiTokens(ZooKeeperSession session) {
         String key = Accounts.newName(name);
         String secret = PREFIX + RandomTokens.random(SECRET_LENGTH);
         long now = System.currentTimeMillis();
-        StoredToken stored = new StoredToken(
-                Accounts.fold(owner),
-                role,
-                Sha256.hex(secret),
-                now,
-                lifetime == null ? null : now + lifetime.toMillis());
+        Long expires = lifetime == null ? null : now + lifetime.toMillis();
+        StoredToken stored = new StoredToken(Accounts.fold(owner), role, Sha256.hex(secret), now, expires);
         Accounts.update(session, accounts -> {
             if (!accounts.user(stored.owner()).role().includes(role)) {
                 throw new InvalidInputException(

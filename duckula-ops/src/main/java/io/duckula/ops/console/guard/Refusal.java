@@ -78,11 +78,8 @@ public final class Refusal extends RuntimeException {
             body = json.put("problem", problem()).put("cure", cure) + "\n";
         } else {
             response.setContentType("text/html;charset=UTF-8");
-            body = PAGE.formatted(
-                    html(code.label(problem())),
-                    html(cure),
-                    inChinese(),
-                    html(request.getServletContext().getContextPath()));
+            String home = html(request.getServletContext().getContextPath());
+            body = PAGE.formatted(html(code.label(problem())), html(cure), inChinese(), home);
         }
         response.getOutputStream().write(body.getBytes(UTF_8));
     }

@@ -111,15 +111,9 @@ public class Binlogs extends Editing {
 
     Object onReplay() {
         try {
-            services()
-                    .runs()
-                    .fetch(
-                            instance,
-                            new BinlogFiles.Replay(
-                                    input("task"),
-                                    ticked(),
-                                    UserInput.trim(input("from")),
-                                    UserInput.trim(input("until"))));
+            String from = UserInput.trim(input("from"));
+            String until = UserInput.trim(input("until"));
+            services().runs().fetch(instance, new BinlogFiles.Replay(input("task"), ticked(), from, until));
             audit("began to replay " + ticked() + " through task/" + input("task"));
             tell(Notice.ok(messages().get("begun")));
             return go(link("Binlogs", instance));

@@ -48,13 +48,8 @@ final class ChartValues {
         values.put("secretEnv", copied);
         values.put("secretRefs", references);
         values.put("existingSecrets", cluster.secrets());
-        values.put(
-                "storage",
-                Map.of(
-                        "claim",
-                        Objects.toString(storage.claim(), ""),
-                        "hostPath",
-                        Objects.toString(storage.hostPath(), "")));
+        String claim = Objects.toString(storage.claim(), "");
+        values.put("storage", Map.of("claim", claim, "hostPath", Objects.toString(storage.hostPath(), "")));
         values.put("plugins", plugins);
         values.put("resources", resources(launch.resources()));
         return UNSAFE_IN_YAML
