@@ -55,4 +55,22 @@ public interface Options {
         }
         return of(entries);
     }
+
+    /**
+     * An option that is {@code true} or {@code false}, in any letter case, or else {@code yes}, {@code no}, {@code on} or {@code off}.
+     *
+     * @throws OptionException if it is set to anything else
+     */
+    default boolean flag(String key, boolean otherwise) {
+        String value = get(key);
+        return value == null
+                ? otherwise
+                : switch (Spelling.fold(value)) {
+                    case "true", "yes", "on" -> true;
+                    case "false", "no", "off" -> false;
+                    default ->
+                        throw new OptionException(
+                                key, "The option " + key + " is neither true nor false.", "Write one of the two.");
+                };
+    }
 }

@@ -21,6 +21,11 @@ public interface PluginContext {
      */
     void warn(String key, String message, String cure);
 
+    /** What keeps the job's former owners from writing. Ask once for each receiver or inspector, and keep the result. */
+    default Fence fence() {
+        return Fence.unowned();
+    }
+
     /**
      * Keeps a note for the job's later runs, such as which server took its writes. It is stored before this method returns.
      * A job's plugins share their notes, which may add up to 100,000 characters and must hold no secret. A command that is

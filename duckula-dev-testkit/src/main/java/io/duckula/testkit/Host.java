@@ -10,6 +10,7 @@ import io.duckula.plugin.receiver.ReceiverPlugin;
 import io.duckula.plugin.serializer.Message;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.SortedMap;
@@ -23,7 +24,11 @@ final class Host implements AutoCloseable {
     private final boolean serializes;
 
     Host(ReceiverPlugin plugin, Options options) {
-        receiver = plugin.open(options, new TestContext());
+        this(plugin, options, new TestContext());
+    }
+
+    Host(ReceiverPlugin plugin, Options options, TestContext context) {
+        receiver = plugin.open(options, context);
         serializes = plugin.payload() == ReceiverPlugin.Payload.MESSAGES;
     }
 
@@ -49,6 +54,7 @@ final class Host implements AutoCloseable {
             }
             next += acknowledged(inFlight, deadline);
         }
+        receiver.commit();
     }
 
     private boolean hasRoom(Deque<TestBatch> inFlight) {
@@ -75,6 +81,11 @@ final class Host implements AutoCloseable {
             Thread.sleep(PAUSE_MILLIS);
         }
         return count;
+    }
+
+    /** Sends the changes once, and returns the failures. */
+    Collection<DuckulaException> attempt(List<Change> changes) throws InterruptedException {
+        return batch(split(changes)).sendTo(receiver).failures().values();
     }
 
     void sendWithoutWaiting(List<Change> changes) {

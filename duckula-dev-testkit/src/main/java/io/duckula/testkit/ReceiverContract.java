@@ -2,9 +2,11 @@ package io.duckula.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
+import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
@@ -49,6 +51,11 @@ public abstract class ReceiverContract {
 
     /** Brings the target back, and returns once it answers. */
     protected abstract void restartTarget() throws Exception;
+
+    /** Whether the receiver uses the {@link Fence}, so that a former owner's writes are refused. */
+    protected boolean fences() {
+        return false;
+    }
 
     /** The rows that a reader ends up with from these message bodies, which must be in order for each row. */
     protected static Collection<Map<String, String>> fold(List<String> messages) {
@@ -124,6 +131,33 @@ public abstract class ReceiverContract {
         }
         try (Host successor = new Host(plugin(), options())) {
             successor.deliver(changes.subList(ROWS / 4, ROWS));
+        }
+        assertStored(history);
+    }
+
+    @Test
+    void refusesAFormerOwnerEvenOnANewConnection() throws Exception {
+        assumeTrue(fences(), "The receiver does not fence.");
+        History history = newHistory();
+        TestContext first = new TestContext().nextOwner();
+        try (Host frozen = new Host(plugin(), options(), first)) {
+            history.put(1, "one", "delivered");
+            frozen.deliver(history.takeChanges());
+            history.put(1, "one", "held up");
+            List<Change> late = history.takeChanges();
+            history.put(1, "one", "latest");
+            try (Host successor = new Host(plugin(), options(), first.nextOwner())) {
+                successor.deliver(late);
+                successor.deliver(history.takeChanges());
+
+                for (int attempt = 0; attempt < 3; attempt++) {
+                    assertEquals(
+                            List.of(true),
+                            frozen.attempt(late).stream()
+                                    .map(RetriableException.class::isInstance)
+                                    .toList());
+                }
+            }
         }
         assertStored(history);
     }

@@ -30,6 +30,7 @@ record StoredForm(String name, String type, String nodes) {
             new StoredForm("order", "JobControl$Order", JOB + "order"),
             new StoredForm("stop", "StopRequests$Request", JOB + "stop"),
             new StoredForm("status", "StoredStatus", JOB + "status"),
+            new StoredForm("owners", "OwnerList", JOB + "owners"),
             new StoredForm("warnings", "WarningList", JOB + "warnings"),
             new StoredForm("dead-letter", "DeadLetter", JOB + "dead-letters/.+"),
             new StoredForm("filters", "FilterEdits$LastRun", JOB + "state/filters"),

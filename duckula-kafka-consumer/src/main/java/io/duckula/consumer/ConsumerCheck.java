@@ -39,7 +39,7 @@ public final class ConsumerCheck {
             ConsumerSpec spec, GroupOffsets group, @Nullable StoredStart start, List<Finding> findings) {
         Map<Integer, Long> committed = group.committed();
         Map<Integer, Long> firsts = group.resolve(StartPosition.Edge.EARLIEST);
-        Map<Integer, Long> ends = group.resolve(StartPosition.Edge.LATEST);
+        Map<Integer, Long> ends = group.ends();
         String topic = "The topic " + spec.topic() + " has " + ends.size()
                 + " partitions, so as many processes can share it. ";
         if (start == null && spec.from() != null) {

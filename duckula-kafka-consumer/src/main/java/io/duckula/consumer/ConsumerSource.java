@@ -38,6 +38,7 @@ public final class ConsumerSource implements Source<FetchPosition> {
 
     private final ConsumerSpec spec;
     private final ClientSettings settings;
+    private final boolean waitsForCommits;
     private final RecordDecoder decoder;
     private final @Nullable DeadLetters letters;
     private final JobContext context;
@@ -50,16 +51,20 @@ public final class ConsumerSource implements Source<FetchPosition> {
      * Connects to nothing yet.
      *
      * @param kafka the options of the middleware that has the topic
+     * @param waitsForCommits false if only tasks that deliver at least once write the topic. Their transactions serve the fence,
+     *     and what an aborted one holds are true changes, which are sent again in order.
      * @param letters where unreadable records go; null if one stops the job
      */
     public ConsumerSource(
             ConsumerSpec spec,
             Options kafka,
+            boolean waitsForCommits,
             RecordDecoder decoder,
             @Nullable DeadLetters letters,
             JobContext context) {
         this.spec = spec;
         this.settings = new ClientSettings(kafka);
+        this.waitsForCommits = waitsForCommits;
         this.decoder = decoder;
         this.letters = letters;
         this.context = context;
@@ -76,7 +81,7 @@ public final class ConsumerSource implements Source<FetchPosition> {
     /** It joins the group only now that the target has answered, so a process that cannot deliver takes no partition. */
     @Override
     public void run(ChangeSink<FetchPosition> sink) {
-        GroupMember joining = new GroupMember(settings, requireNonNull(start), tracker, context);
+        GroupMember joining = new GroupMember(settings, waitsForCommits, requireNonNull(start), tracker, context);
         member = joining;
         joining.join();
         while (!tracker.isStopped()) {

@@ -10,6 +10,7 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,10 +24,12 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.slf4j.Logger;
@@ -65,13 +68,18 @@ final class GroupMember implements AutoCloseable {
     private long shownLag;
     private long measureAtNanos = System.nanoTime();
 
-    GroupMember(ClientSettings settings, StoredStart start, OffsetTracker tracker, JobContext context) {
+    GroupMember(
+            ClientSettings settings,
+            boolean waitsForCommits,
+            StoredStart start,
+            OffsetTracker tracker,
+            JobContext context) {
         this.start = start;
         this.tracker = tracker;
         this.context = context;
         this.failures = new KafkaFailures(settings.brokers());
         this.lagRecords = context.counter("lagRecords");
-        Map<String, Object> properties = settings.consumer(context.jobName(), start.group());
+        Map<String, Object> properties = settings.consumer(context.jobName(), start.group(), waitsForCommits);
         Object pollInterval = properties.get(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG);
         this.handoverLimit = pollInterval == null
                 ? LONGEST_HANDOVER
@@ -235,11 +243,43 @@ final class GroupMember implements AutoCloseable {
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             measureAtNanos = System.nanoTime();
+            if (!partitions.isEmpty()) {
+                takeOver(Set.copyOf(partitions));
+            }
             LOG.info(
                     "{} reads the partitions {} of {}.",
                     context.jobName(),
                     numbers(consumer.assignment()),
                     start.topic());
+        }
+
+        /**
+         * Revokes the former owners, and then has the broker confirm the assignment. A process that was frozen between
+         * the two would otherwise revoke its own successor, and write changes that are older than that one's.
+         */
+        private void takeOver(Set<TopicPartition> assigned) {
+            try {
+                context.holdPartitions(numbers(consumer.assignment()));
+                Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(assigned, REQUEST_LIMIT);
+                Map<Integer, Long> offsets = new HashMap<>();
+                for (TopicPartition partition : assigned) {
+                    OffsetAndMetadata known = committed.get(partition);
+                    offsets.put(
+                            partition.partition(),
+                            known == null ? start.offset(partition.partition()) : known.offset());
+                }
+                consumer.commitSync(GroupOffsets.toCommits(start.topic(), offsets), REQUEST_LIMIT);
+            } catch (RebalanceInProgressException again) {
+                LOG.debug("{} is given its partitions anew before it reads any.", context.jobName());
+            } catch (RetriableException | CommitFailedException | TimeoutException unconfirmed) {
+                LOG.info("{} could not confirm its partitions: {}", context.jobName(), unconfirmed.getMessage());
+                startOver();
+            }
+        }
+
+        private void startOver() {
+            context.startOver();
+            idleUntilClosed();
         }
 
         @Override
@@ -261,8 +301,15 @@ final class GroupMember implements AutoCloseable {
             boolean delivered = tracker.awaitDelivered(Duration.ZERO);
             tracker.release(numbers(partitions));
             if (!delivered) {
-                context.startOver();
-                idleUntilClosed();
+                startOver();
+                return;
+            }
+            Set<Integer> kept = numbers(consumer.assignment());
+            kept.removeAll(numbers(partitions));
+            try {
+                context.holdPartitions(kept);
+            } catch (RetriableException unreachable) {
+                startOver();
             }
         }
 

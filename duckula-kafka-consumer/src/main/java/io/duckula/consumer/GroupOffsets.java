@@ -55,6 +55,11 @@ final class GroupOffsets {
                         .formatted(wanted, where, end);
     }
 
+    /** The end of each partition, with the records of open transactions, which a consumer may have read. */
+    Map<Integer, Long> ends() {
+        return list(OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
     Map<Integer, Long> resolve(StartPosition position) {
         if (position instanceof StartPosition.Edge) {
             return list(position == StartPosition.Edge.EARLIEST ? OffsetSpec.earliest() : OffsetSpec.latest());
@@ -114,12 +119,16 @@ final class GroupOffsets {
     }
 
     private Map<Integer, Long> list(OffsetSpec which) {
+        return list(which, IsolationLevel.READ_COMMITTED);
+    }
+
+    private Map<Integer, Long> list(OffsetSpec which, IsolationLevel isolation) {
         Map<TopicPartition, OffsetSpec> request =
                 partitions.stream().collect(Collectors.toMap(each -> each, each -> which));
         Map<Integer, Long> offsets = new TreeMap<>();
         cluster.request(
                         "read the offsets of the topic " + topic,
-                        admin -> admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                        admin -> admin.listOffsets(request, new ListOffsetsOptions(isolation))
                                 .all())
                 .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
         return offsets;

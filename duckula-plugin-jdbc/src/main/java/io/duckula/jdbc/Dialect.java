@@ -45,6 +45,15 @@ interface Dialect {
     /** Selects the schema, the table and the name of each unique key with each of its columns, in order; with the same lists. */
     String uniqueKeysQuery();
 
+    /** Takes the lock whose name is the parameter for the rest of the session, without waiting. It selects 1 if it has. */
+    String tryLock();
+
+    /** Selects the id of the session that holds the lock whose name is the parameter, if there is one. */
+    String lockHolder();
+
+    /** The statement that ends another session. */
+    String endSession(long id);
+
     String quote(String identifier);
 
     /** Writes the type of a new column. */

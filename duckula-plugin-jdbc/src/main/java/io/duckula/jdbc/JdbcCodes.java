@@ -15,5 +15,7 @@ final class JdbcCodes {
     static final Code COLLATION = Code.of("jdbc-collation");
     static final Code ACTIVE_ACTIVE = Code.of("jdbc-active-active");
 
+    static final Code FENCE = Code.of("jdbc-fence");
+
     private JdbcCodes() {}
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Compares rows with the target's, and finds its orphans. */
 final class JdbcInspector implements Inspector {
@@ -43,8 +44,9 @@ final class JdbcInspector implements Inspector {
         }
     }
 
-    JdbcInspector(JdbcSettings settings) {
-        this.session = new JdbcSession(settings);
+    /** {@code fence} is null for a caller that is no job. */
+    JdbcInspector(JdbcSettings settings, @Nullable SessionFence fence) {
+        this.session = new JdbcSession(settings, fence);
         this.schema = new TargetSchema(session);
         this.mappings = new TableCache<>(schema::map);
     }
@@ -142,6 +144,7 @@ final class JdbcInspector implements Inspector {
 
     @Override
     public int remove(List<Entry> entries, long version) {
+        session.renewFence();
         ActiveActive activeActive = ActiveActive.of(session, "repair");
         if (activeActive != null) {
             activeActive.prepare();

@@ -91,6 +91,12 @@ public final class JdbcPlugin implements ReceiverPlugin {
 
     @Override
     public Inspector inspect(Options options) {
-        return new JdbcInspector(new JdbcSettings(options));
+        return new JdbcInspector(new JdbcSettings(options), null);
+    }
+
+    @Override
+    public Inspector inspect(Options options, PluginContext context) {
+        JdbcSettings settings = new JdbcSettings(options);
+        return new JdbcInspector(settings, SessionFence.of(settings, context, SessionFence.Role.INSPECTOR));
     }
 }

@@ -34,7 +34,7 @@ final class JdbcReceiver implements Receiver {
 
     JdbcReceiver(JdbcSettings settings, PluginContext context) {
         this.settings = settings;
-        this.session = new JdbcSession(settings);
+        this.session = new JdbcSession(settings, SessionFence.of(settings, context, SessionFence.Role.RECEIVER));
         this.schema = new TargetSchema(session);
         this.drift = new DriftWatch(context);
         this.activeActive = ActiveActive.of(session, context.jobName());
@@ -68,6 +68,7 @@ final class JdbcReceiver implements Receiver {
 
     @Override
     public void send(Batch batch) {
+        session.renewFence();
         try {
             for (int next = 0; next < batch.size(); ) {
                 next = sendFrom(batch, next);

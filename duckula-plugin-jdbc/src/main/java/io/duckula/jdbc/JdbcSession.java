@@ -29,14 +29,21 @@ final class JdbcSession implements AutoCloseable {
     }
 
     private final JdbcSettings settings;
+    private final @Nullable SessionFence fence;
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
     private @Nullable Server server;
     private String defaultSchema = "";
     private long maxStatementBytes = Long.MAX_VALUE;
 
-    /** Returns once the server has answered. */
+    /** A session that only reads. It returns once the server has answered. */
     JdbcSession(JdbcSettings settings) {
+        this(settings, null);
+    }
+
+    /** {@code fence} is null for a session that needs none. */
+    JdbcSession(JdbcSettings settings, @Nullable SessionFence fence) {
+        this.fence = fence;
         this.settings = settings;
         commit();
     }
@@ -57,6 +64,13 @@ final class JdbcSession implements AutoCloseable {
     /** The server that answered last. */
     Server server() {
         return requireNonNull(server);
+    }
+
+    /** Drops the connection if the job has taken over rows from another process since. Call it between transactions. */
+    void renewFence() {
+        if (fence != null && !fence.isCurrent()) {
+            disconnect();
+        }
     }
 
     /** Returns how many rows the first statement changed. */
@@ -134,10 +148,13 @@ final class JdbcSession implements AutoCloseable {
             Server earlier = server;
             try {
                 Server found = dialect().identify(current);
+                if (fence != null) {
+                    fence.establish(current);
+                }
                 current.setAutoCommit(false);
                 configure(current);
                 server = found;
-            } catch (SQLException e) {
+            } catch (SQLException | RuntimeException e) {
                 disconnect();
                 throw e;
             }

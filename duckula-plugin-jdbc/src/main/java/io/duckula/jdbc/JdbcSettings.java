@@ -35,23 +35,19 @@ final class JdbcSettings {
         IGNORE
     }
 
-    private enum Switch {
-        TRUE,
-        FALSE
-    }
-
     /** The options, each with a valid value to stand in for a reference, which only the job can resolve. */
-    private static final Map<String, String> STAND_INS = new TreeMap<>(Map.of(
-            "url", "",
-            "user", "",
-            "password", "",
-            "tls.mode", "verify_identity",
-            "tls.ca", "",
-            "tls.cert", "",
-            "tls.key", "",
-            "createTables", "true",
-            "onNewColumn", "stop",
-            "activeActive", "leader"));
+    private static final Map<String, String> STAND_INS = new TreeMap<>(Map.ofEntries(
+            Map.entry("url", ""),
+            Map.entry("user", ""),
+            Map.entry("password", ""),
+            Map.entry("tls.mode", "verify_identity"),
+            Map.entry("tls.ca", ""),
+            Map.entry("tls.cert", ""),
+            Map.entry("tls.key", ""),
+            Map.entry("createTables", "true"),
+            Map.entry("fence", "true"),
+            Map.entry("onNewColumn", "stop"),
+            Map.entry("activeActive", "leader")));
 
     private static final Pattern URL = Pattern.compile(
             "jdbc:(?<kind>mysql|mariadb|postgresql):(?:(?:sequential|failover):)?//(?<hosts>[\\w.,:\\[\\]-]+)([/?].*)?");
@@ -61,6 +57,7 @@ final class JdbcSettings {
     private final String hosts;
     private final Dialect dialect;
     private final boolean createTables;
+    private final boolean fence;
     private final NewColumn onNewColumn;
     private final @Nullable Side side;
     private final TlsSettings tls;
@@ -82,7 +79,8 @@ final class JdbcSettings {
         }
         hosts = parts.group("hosts");
         dialect = parts.group("kind").equals("postgresql") ? new PostgresDialect() : new MysqlDialect();
-        createTables = choice("createTables", Switch.class).orElse(Switch.FALSE) == Switch.TRUE;
+        createTables = this.options.flag("createTables", false);
+        fence = this.options.flag("fence", true);
         onNewColumn = choice("onNewColumn", NewColumn.class).orElse(NewColumn.STOP);
         side = choice("activeActive", Side.class).orElse(null);
         if (side != null && dialect instanceof PostgresDialect) {
@@ -192,6 +190,10 @@ final class JdbcSettings {
 
     boolean createTables() {
         return createTables;
+    }
+
+    boolean fence() {
+        return fence;
     }
 
     NewColumn onNewColumn() {

@@ -155,6 +155,21 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
+    public String tryLock() {
+        return "SELECT GET_LOCK(?, 0)";
+    }
+
+    @Override
+    public String lockHolder() {
+        return "SELECT IS_USED_LOCK(?)";
+    }
+
+    @Override
+    public String endSession(long id) {
+        return "KILL CONNECTION " + id;
+    }
+
+    @Override
     public String quote(String identifier) {
         return "`" + identifier.replace("`", "``") + "`";
     }

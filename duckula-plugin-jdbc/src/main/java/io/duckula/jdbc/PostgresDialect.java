@@ -28,6 +28,10 @@ import org.postgresql.util.ServerErrorMessage;
 /** PostgreSQL. Values are bound as untyped text, which the server reads as whatever type the column has. */
 final class PostgresDialect implements Dialect {
     private static final int NAME_BYTES = 63;
+
+    /** An advisory lock has a number for a name. */
+    private static final String LOCK_KEY = "('x' || left(md5(?::text), 15))::bit(60)::bigint";
+
     private static final Pattern QUOTED_VALUE = Pattern.compile("(?s)(:|^value) \".*\"");
 
     /** The driver would log any other url, with any password in it. */
@@ -153,6 +157,22 @@ final class PostgresDialect implements Dialect {
                   JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = ANY (i.indkey[0:i.indnkeyatts - 1])
                 WHERE n.nspname IN (%s) AND t.relname IN (%s) AND i.indisunique AND i.indpred IS NULL AND i.indexprs IS NULL
                 ORDER BY array_position(i.indkey::int2[], a.attnum)""";
+    }
+
+    @Override
+    public String tryLock() {
+        return "SELECT pg_try_advisory_lock(" + LOCK_KEY + ")::int";
+    }
+
+    @Override
+    public String lockHolder() {
+        return "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 1"
+                + " AND (classid::bigint << 32 | objid::bigint) = " + LOCK_KEY;
+    }
+
+    @Override
+    public String endSession(long id) {
+        return "SELECT pg_terminate_backend(" + id + ")";
     }
 
     @Override

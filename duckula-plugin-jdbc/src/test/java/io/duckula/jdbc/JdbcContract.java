@@ -291,4 +291,9 @@ abstract class JdbcContract extends ReceiverContract {
         }
         assertThat(target.lines("SELECT id FROM ~.t")).containsExactly("1");
     }
+
+    @Override
+    protected boolean fences() {
+        return true;
+    }
 }

@@ -1,18 +1,24 @@
 package io.duckula.kafka;
 
+import io.duckula.plugin.DuckulaException;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.common.errors.InterruptException;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
 
 /**
- * Makes a producer send what it holds now, rather than after its {@code linger.ms}. The producer's own {@code flush} also
- * waits for the answers, so it is called on a thread apart. Records that arrive during that wait do not linger either.
+ * Makes a producer send what it holds now, rather than after its {@code linger.ms}, and commit once nothing more comes. The
+ * producer's own {@code flush} also waits for the answers, so it is called on a thread apart. Records that arrive during
+ * that wait do not linger either.
  */
 final class Flusher implements AutoCloseable {
+    /** A commit holds up sending, so under a steady load there is only the one before each checkpoint. */
+    private static final Duration QUIET_BEFORE_COMMIT = Duration.ofMillis(50);
+
     private final Semaphore requests = new Semaphore(0);
     private final Thread thread;
 
-    Flusher(Producer<?, ?> producer, String jobName) {
+    Flusher(FencedProducer producer, String jobName) {
         thread = new Thread(() -> serve(producer), jobName + " flusher");
         thread.setDaemon(true);
         thread.start();
@@ -23,15 +29,28 @@ final class Flusher implements AutoCloseable {
         requests.release();
     }
 
-    private void serve(Producer<?, ?> producer) {
+    private void serve(FencedProducer producer) {
         try {
             while (true) {
                 requests.acquire();
-                requests.drainPermits();
-                producer.flush();
+                do {
+                    requests.drainPermits();
+                    producer.flush();
+                } while (requests.tryAcquire(QUIET_BEFORE_COMMIT.toMillis(), TimeUnit.MILLISECONDS));
+                commit(producer);
             }
-        } catch (InterruptedException | InterruptException closed) {
+        } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void commit(FencedProducer producer) {
+        try {
+            synchronized (producer) {
+                producer.commit();
+            }
+        } catch (DuckulaException lost) {
+            LoggerFactory.getLogger(Flusher.class).debug("The host learns of this at its next checkpoint", lost);
         }
     }
 

@@ -64,6 +64,12 @@ final class KafkaPreflight {
                     cluster.topicSettings(destinations.keySet());
             TopicDefaults defaults = TopicDefaults.of(cluster);
             add(Finding.ok("Kafka at " + settings.brokers() + " answers; brokers: " + defaults.brokers() + "."));
+            if (settings.fences()) {
+                attempt(() -> {
+                    Transactions.requireLog(cluster);
+                    Transactions.requireGrant(cluster);
+                });
+            }
             destinations.forEach((name, destination) -> attempt(() -> descriptions
                     .apply(name)
                     .ifPresentOrElse(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.HeaderNames;
 import io.duckula.kafka.support.KafkaAdmin;
-import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
@@ -19,7 +18,6 @@ import io.duckula.plugin.receiver.Batch;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,21 +25,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends messages through one idempotent producer.
- *
- * <p>The producer outlives every outage on purpose. It takes a new epoch after records expire, so a broker refuses a late
- * copy of them once their repeats have arrived; a new producer would have no such hold over the old one's requests. After
- * a failure nothing more is sent until all that is in flight has ended, so that later changes do not run ahead of it.
+ * Sends messages through one producer. After a failure nothing more is sent until all that is in flight has ended, so that later changes do not run ahead of it.
  */
 final class KafkaReceiver implements Receiver {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaReceiver.class);
@@ -54,7 +45,7 @@ final class KafkaReceiver implements Receiver {
     private final KafkaAdmin cluster;
     private final PluginContext context;
     private final KafkaFailures failures;
-    private final Producer<byte[], byte[]> producer;
+    private final FencedProducer producer;
     private final Flusher flusher;
     private final TableCache<SplitKey> splitKeys = new TableCache<>(SplitKey::new);
     private final TableCache<RepeatedHour> repeatedHours = new TableCache<>(RepeatedHour::new);
@@ -73,12 +64,7 @@ final class KafkaReceiver implements Receiver {
         this.settings = settings;
         this.context = context;
         this.failures = new KafkaFailures(settings.brokers());
-        try {
-            producer = new KafkaProducer<>(
-                    settings.producer(context.jobName()), new ByteArraySerializer(), new ByteArraySerializer());
-        } catch (KafkaException e) {
-            throw failures.ofSettings(e);
-        }
+        producer = new FencedProducer(settings, cluster, context);
         flusher = new Flusher(producer, context.jobName());
     }
 
@@ -98,11 +84,34 @@ final class KafkaReceiver implements Receiver {
     }
 
     @Override
-    public void send(Batch batch) {
-        batchNumber++;
-        if (deliveriesInFlight.getAndIncrement() == 0) {
-            holdBack = null;
+    public boolean isTransactional() {
+        return producer.isTransactional();
+    }
+
+    @Override
+    public void commit() {
+        synchronized (producer) {
+            producer.commit();
         }
+    }
+
+    @Override
+    public void send(Batch batch) {
+        synchronized (producer) {
+            if (deliveriesInFlight.get() == 0) {
+                producer.renewIfBroken();
+                holdBack = null;
+            }
+            if (holdBack == null) {
+                producer.renewFence();
+            }
+            sendAll(batch);
+        }
+    }
+
+    private void sendAll(Batch batch) {
+        batchNumber++;
+        deliveriesInFlight.incrementAndGet();
         Delivery delivery = new Delivery(batch);
         for (int index = 0; index < batch.size(); index++) {
             RetriableException earlier = holdBack;
@@ -111,7 +120,11 @@ final class KafkaReceiver implements Receiver {
                 continue;
             }
             try {
-                sendChange(delivery, index);
+                if (producer.travelsAlone(bytes(batch.messages(index)))) {
+                    sendAlone(delivery, index);
+                } else {
+                    sendChange(delivery, index, false);
+                }
             } catch (RuntimeException e) {
                 delivery.fail(
                         index,
@@ -127,7 +140,29 @@ final class KafkaReceiver implements Receiver {
         delivery.release();
     }
 
-    private void sendChange(Delivery delivery, int index) {
+    private static long bytes(List<Message> messages) {
+        long bytes = 0;
+        for (int index = 0; index < messages.size(); index++) {
+            byte[] value = messages.get(index).value();
+            bytes += value == null ? 0 : value.length;
+        }
+        return bytes;
+    }
+
+    /** A refused record aborts its transaction. If that holds nothing else, the record is a bad row like any other. */
+    private void sendAlone(Delivery delivery, int index) {
+        producer.commit();
+        if (!producer.isBroken() && holdBack == null) {
+            sendChange(delivery, index, true);
+            producer.commit();
+            if (!producer.isBroken()) {
+                return;
+            }
+        }
+        throw FencedProducer.resend("Kafka aborted the transaction that a change was in.");
+    }
+
+    private void sendChange(Delivery delivery, int index, boolean alone) {
         Change change = delivery.batch.change(index);
         List<Message> messages = delivery.batch.messages(index);
         Topic topic = topicsByTable.get(change.table());
@@ -137,7 +172,7 @@ final class KafkaReceiver implements Receiver {
                     change, Compaction.compacted(cluster, Set.of(topic.name)).contains(topic.name));
             for (int partition = 0; partition < partitions; partition++) {
                 for (Message message : messages) {
-                    delivery.send(index, topic, topic.record(partition, key, message, change.version()));
+                    delivery.send(index, topic, topic.record(partition, key, message, change.version()), alone);
                 }
             }
             return;
@@ -149,7 +184,7 @@ final class KafkaReceiver implements Receiver {
             ProducerRecord<byte[], byte[]> record =
                     topic.record(partition, splitKey.recordKey(splitValue), message, change.version());
             repeatedHours.get(change.table()).mark(change.row(), record.headers());
-            delivery.send(index, topic, record);
+            delivery.send(index, topic, record, alone);
         }
     }
 
@@ -180,15 +215,8 @@ final class KafkaReceiver implements Receiver {
     @Override
     public void close() {
         flusher.close();
-        // An interrupted thread would leave the producer half closed.
-        boolean interrupted = Thread.interrupted();
-        try {
-            producer.close(Duration.ZERO);
-        } finally {
-            cluster.close();
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+        try (cluster) {
+            producer.close();
         }
     }
 
@@ -207,7 +235,7 @@ final class KafkaReceiver implements Receiver {
             if (countedInBatch != batchNumber) {
                 int count;
                 try {
-                    count = producer.partitionsFor(name).size();
+                    count = producer.partitionCount(name);
                 } catch (KafkaException e) {
                     throw failures.of("find the topic " + name, e);
                 }
@@ -250,13 +278,11 @@ final class KafkaReceiver implements Receiver {
             this.batch = batch;
         }
 
-        /** The producer either throws or calls back, never both. */
-        @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
-        void send(int index, Topic topic, ProducerRecord<byte[], byte[]> record) {
+        void send(int index, Topic topic, ProducerRecord<byte[], byte[]> record, boolean alone) {
             long number = ++recordNumber;
             holds.incrementAndGet();
             try {
-                producer.send(record, (metadata, failure) -> {
+                producer.send(record, alone, (metadata, failure) -> {
                     if (failure != null) {
                         fail(
                                 index,
@@ -264,10 +290,8 @@ final class KafkaReceiver implements Receiver {
                     } else if (topic.arrivals.wasOvertaken(metadata.partition(), number)) {
                         fail(
                                 index,
-                                new RetriableException(
-                                        KafkaCodes.RESEND,
-                                        "Kafka wrote records to the topic " + topic.name + " out of order.",
-                                        "Nothing needs doing: they are sent again, in order."));
+                                FencedProducer.resend(
+                                        "Kafka wrote records to the topic " + topic.name + " out of order."));
                     }
                     release();
                 });
@@ -283,10 +307,7 @@ final class KafkaReceiver implements Receiver {
                 // The text of a bad row names its key, which has no place in the failure of another row.
                 holdBack = failure instanceof RetriableException retriable
                         ? retriable
-                        : new RetriableException(
-                                KafkaCodes.RESEND,
-                                "A change was held back behind one that failed.",
-                                "Nothing needs doing: it is sent again, in order.");
+                        : FencedProducer.resend("A change was held back behind one that failed.");
             }
         }
 

@@ -68,24 +68,38 @@ final class Fixtures {
 
     /** All that the topic holds, in order within each partition. */
     static List<ConsumerRecord<String, String>> consume(KafkaServer kafka, String topic) {
-        Map<String, Object> settings =
-                Map.of("bootstrap.servers", kafka.address(), "enable.metrics.push", "false", "fetch.max.wait.ms", "10");
+        return consume(kafka, topic, "read_uncommitted");
+    }
+
+    static List<ConsumerRecord<String, String>> consumeCommitted(KafkaServer kafka, String topic) {
+        return consume(kafka, topic, "read_committed");
+    }
+
+    private static List<ConsumerRecord<String, String>> consume(KafkaServer kafka, String topic, String isolation) {
+        Map<String, Object> settings = Map.of(
+                "isolation.level",
+                isolation,
+                "bootstrap.servers",
+                kafka.address(),
+                "enable.metrics.push",
+                "false",
+                "fetch.max.wait.ms",
+                "10");
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList();
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
-            long total = consumer.endOffsets(partitions).values().stream()
-                    .mapToLong(Long::longValue)
-                    .sum();
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
             List<ConsumerRecord<String, String>> records = new ArrayList<>();
             await().pollInSameThread()
                     .pollInterval(Duration.ZERO)
                     .atMost(60, SECONDS)
                     .until(() -> {
                         consumer.poll(Duration.ofMillis(100)).forEach(records::add);
-                        return records.size() >= total;
+                        return partitions.stream()
+                                .allMatch(partition -> consumer.position(partition) >= ends.get(partition));
                     });
             return records;
         }

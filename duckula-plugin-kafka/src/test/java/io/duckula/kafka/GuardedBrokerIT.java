@@ -111,7 +111,7 @@ class GuardedBrokerIT {
     }
 
     @Test
-    void writesOverSaslAndTlsWithNoMoreThanTheRightToWrite() throws Exception {
+    void writesOverSaslAndTlsWithNoMoreThanTheRightsToWriteAndToFence() throws Exception {
         AclBinding mayWrite = new AclBinding(
                 new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
                 new AccessControlEntry("User:job", "*", AclOperation.WRITE, AclPermissionType.ALLOW));
@@ -122,6 +122,20 @@ class GuardedBrokerIT {
                     admin.describeAcls(AclBindingFilter.ANY).values().get().contains(mayWrite));
         }
         Options options = sasl("password=\"s3cret\";");
+        assertThatThrownBy(() -> new KafkaPlugin().open(options, new TestContext().nextOwner()))
+                .isInstanceOf(FatalException.class)
+                .hasMessageContainingAll("prefix duckula-", "fence: false");
+        assertThat(new KafkaPlugin().check(options, List.of()).get(1).toString())
+                .contains("ERROR", "prefix duckula-");
+        AclBinding mayFence = new AclBinding(
+                new ResourcePattern(ResourceType.TRANSACTIONAL_ID, "duckula-", PatternType.PREFIXED),
+                new AccessControlEntry("User:*", "*", AclOperation.WRITE, AclPermissionType.ALLOW));
+        try (Admin admin = Fixtures.admin(kafka)) {
+            admin.createAcls(List.of(mayFence)).all().get();
+            await().until(() ->
+                    admin.describeAcls(AclBindingFilter.ANY).values().get().contains(mayFence));
+        }
+        new KafkaPlugin().open(options, new TestContext().nextOwner()).close();
 
         try (Receiver receiver = open(options)) {
             assertThat(oneRow("topic", topic, "partitions", "1")
@@ -150,7 +164,9 @@ class GuardedBrokerIT {
                 "user",
                 "odd",
                 "password",
-                "a\"b\\c;");
+                "a\"b\\c;",
+                "fence",
+                "false");
 
         assertThat(new KafkaPlugin().check(options, List.of()))
                 .extracting(Finding::severity)

@@ -58,4 +58,9 @@ class KafkaContractIT extends ReceiverContract {
     protected void restartTarget() {
         kafka.restart();
     }
+
+    @Override
+    protected boolean fences() {
+        return true;
+    }
 }

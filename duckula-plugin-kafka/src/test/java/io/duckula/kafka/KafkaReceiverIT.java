@@ -7,6 +7,7 @@ import static io.duckula.kafka.Fixtures.table;
 import static io.duckula.kafka.Fixtures.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
@@ -165,6 +166,58 @@ class KafkaReceiverIT {
                 .hasMessageContainingAll("d.t", "'20|d|t'", "2000006 bytes", "max.message.bytes");
         assertThat(failures.values()).allMatch(RetriableException.class::isInstance);
         assertThat(Fixtures.again(batch, 21).sendTo(receiver).failures()).isEmpty();
+    }
+
+    @Test
+    void anOversizedRecordTakesNoOtherOutOfItsTransaction() throws Exception {
+        Table table = table("topic", topic);
+        TestBatch batch = new TestBatch();
+        IntStream.range(0, 50)
+                .forEach(id -> batch.add(insert(table, id, 1), text(id == 20 ? noise(2_000_000, new Random(1)) : "v")));
+
+        try (Receiver fenced = new KafkaPlugin().open(options("url", kafka.address()), context.nextOwner())) {
+            SortedMap<Integer, DuckulaException> failures = batch.sendTo(fenced).failures();
+            assertThat(failures.firstKey()).isEqualTo(20);
+            assertThat(failures.get(20)).isInstanceOf(BadRowException.class);
+            assertThat(Fixtures.again(batch, 21).sendTo(fenced).failures()).isEmpty();
+            fenced.commit();
+        }
+
+        assertThat(Fixtures.consumeCommitted(kafka, topic)).hasSize(49);
+    }
+
+    @Test
+    void aTransactionThatASmallRecordAbortsIsLostAndThatSizeThenTravelsAlone() throws Exception {
+        createTopic("max.message.bytes", "20000");
+        Table table = table("topic", topic);
+        TestContext owner = context.nextOwner();
+        TestBatch batch = new TestBatch()
+                .add(insert(table, 1, 1), text("v"))
+                .add(insert(table, 2, 1), text(noise(40_000, new Random(1))));
+        // Each record is a request of its own, so the first is acknowledged before the second is refused.
+        Options options = options(
+                "url",
+                kafka.address(),
+                "properties.batch.size",
+                "0",
+                "properties.max.in.flight.requests.per.connection",
+                "1");
+
+        try (Receiver fenced = new KafkaPlugin().open(options, owner)) {
+            assertThat(batch.sendTo(fenced).failures()).containsOnlyKeys(1);
+            assertThatThrownBy(fenced::commit).isInstanceOf(RetriableException.class);
+        }
+        try (Receiver restarted = new KafkaPlugin().open(options, owner)) {
+            SortedMap<Integer, DuckulaException> failures =
+                    Fixtures.again(batch, 0).sendTo(restarted).failures();
+            assertThat(failures).containsOnlyKeys(1);
+            assertThat(failures.get(1)).isInstanceOf(BadRowException.class);
+            restarted.commit();
+        }
+
+        assertThat(Fixtures.consumeCommitted(kafka, topic))
+                .extracting(ConsumerRecord::key)
+                .containsExactly("1|d|t");
     }
 
     @Test

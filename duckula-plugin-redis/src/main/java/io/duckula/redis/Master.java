@@ -22,32 +22,29 @@ final class Master implements AutoCloseable {
 
     private final RedisSettings settings;
     private final PluginContext context;
-    private final Fence fence;
+    private final ClientFence fence;
     private volatile @Nullable RedisConnection connection;
     private volatile boolean closed;
     private @Nullable String lastServer;
-    private @Nullable RedisConnection fenced;
+
     private long askedSentinelsAt;
 
     /** Returns once the server has answered. */
     Master(RedisSettings settings, PluginContext context) {
         this.settings = settings;
         this.context = context;
-        this.fence = new Fence(context.jobName());
+        this.fence = new ClientFence(settings, context);
         connect();
     }
 
     void pipeline(List<CommandArguments> commands) {
         RedisConnection current = connection;
-        if (current == null || isDeposed(current)) {
+        if (current == null || !fence.isCurrent() || isDeposed(current)) {
             disconnect();
             current = connect();
         }
         try {
-            if (!current.equals(fenced)) {
-                fence.raise(current);
-                fenced = current;
-            }
+
             current.pipeline(commands);
         } catch (DuckulaException e) {
             disconnect();
@@ -80,6 +77,7 @@ final class Master implements AutoCloseable {
                         RedisCodes.UNAVAILABLE, "The connection to " + opened + " was closed.", "Start the job again.");
             }
             noteServer(ServerInfo.of(opened));
+            fence.establish(opened);
             return opened;
         } catch (RuntimeException e) {
             disconnect();

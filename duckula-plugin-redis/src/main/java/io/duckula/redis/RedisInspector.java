@@ -28,6 +28,7 @@ final class RedisInspector implements Inspector {
 
     private final RedisSettings settings;
     private final TableCache<TableKeys> tables = new TableCache<>(RedisInspector::keyed);
+    private final @Nullable ClientFence fence;
     private @Nullable RedisConnection connection;
 
     private record Key(String label) implements Entry {
@@ -37,7 +38,9 @@ final class RedisInspector implements Inspector {
         }
     }
 
-    RedisInspector(RedisSettings settings) {
+    /** {@code fence} is null for a caller that is no job. */
+    RedisInspector(RedisSettings settings, @Nullable ClientFence fence) {
+        this.fence = fence;
         this.settings = settings;
         pipeline(List.of(new CommandArguments(Command.PING)));
     }
@@ -171,10 +174,14 @@ final class RedisInspector implements Inspector {
     }
 
     private List<Object> pipeline(List<CommandArguments> commands) {
-        if (connection == null) {
-            connection = RedisConnection.toMaster(settings);
-        }
         try {
+            if (connection == null || (fence != null && !fence.isCurrent())) {
+                close();
+                connection = RedisConnection.toMaster(settings);
+                if (fence != null) {
+                    fence.establish(connection);
+                }
+            }
             return connection.pipeline(commands);
         } catch (DuckulaException e) {
             close();

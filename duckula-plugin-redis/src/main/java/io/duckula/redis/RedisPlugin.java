@@ -91,6 +91,9 @@ public final class RedisPlugin implements ReceiverPlugin {
         try (RedisConnection connection = RedisConnection.to(settings, master)) {
             findings.add(Finding.ok(connection + " answers."));
             findings.addAll(ServerInfo.of(connection).findings());
+            if (settings.fence()) {
+                ClientFence.requireGrants(connection);
+            }
             List<Object> types = typesOf(streams, connection);
             for (int index = 0; index < types.size(); index++) {
                 // Redis would find this out in mid-transaction, and still run the commands after it.
@@ -136,6 +139,12 @@ public final class RedisPlugin implements ReceiverPlugin {
 
     @Override
     public Inspector inspect(Options options) {
-        return new RedisInspector(new RedisSettings(options));
+        return new RedisInspector(new RedisSettings(options), null);
+    }
+
+    @Override
+    public Inspector inspect(Options options, PluginContext context) {
+        RedisSettings settings = new RedisSettings(options);
+        return new RedisInspector(settings, new ClientFence(settings, context));
     }
 }

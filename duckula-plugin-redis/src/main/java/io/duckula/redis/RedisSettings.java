@@ -31,7 +31,8 @@ final class RedisSettings {
             "tls.cert",
             "tls.key",
             "timeoutMs",
-            "streamLength");
+            "streamLength",
+            "fence");
     private static final int DEFAULT_TIMEOUT_MILLIS = 30_000;
 
     /** Whom to log in as; without a password, nobody. */
@@ -54,6 +55,7 @@ final class RedisSettings {
     private final Login sentinelLogin;
     private final int timeoutMillis;
     private final int streamLength;
+    private final boolean fence;
 
     /** Reads no file. Throws {@link FatalException} if the options cannot be used. */
     RedisSettings(Options written) {
@@ -69,6 +71,7 @@ final class RedisSettings {
         sentinelLogin = new Login(options, "sentinelUser", "sentinelPassword");
         timeoutMillis = number(options, "timeoutMs", DEFAULT_TIMEOUT_MILLIS);
         streamLength = number(options, "streamLength", 0);
+        fence = options.flag("fence", true);
     }
 
     static List<Finding> findings(Options written) {
@@ -100,6 +103,7 @@ final class RedisSettings {
         return switch (key) {
             case "url" -> "redis://host";
             case "tls.mode" -> "verify_identity";
+            case "fence" -> "true";
             default -> "1";
         };
     }
@@ -143,6 +147,10 @@ final class RedisSettings {
 
     int timeoutMillis() {
         return timeoutMillis;
+    }
+
+    boolean fence() {
+        return fence;
     }
 
     /** About how many entries a stream keeps; 0 for all. */

@@ -59,4 +59,9 @@ class RedisContractIT extends ReceiverContract {
     protected void restartTarget() {
         redis.restart();
     }
+
+    @Override
+    protected boolean fences() {
+        return true;
+    }
 }

@@ -91,19 +91,41 @@ class RedisReceiverIT {
     }
 
     @Test
-    void whatAnEarlierProcessStillSendsIsKeptOutAndItsRetryDropsNobody() throws Exception {
-        try (Receiver earlier = plugin.open(options(), context);
-                Receiver later = plugin.open(options(), context)) {
+    void aFormerOwnerThatTriesAgainWritesNothingAndDropsNobody() throws Exception {
+        TestContext first = context.nextOwner();
+        try (Receiver earlier = plugin.open(options(), first);
+                Inspector remover = plugin.inspect(options(), first)) {
             assertThat(oneRow().sendTo(earlier).failures()).isEmpty();
-            assertThat(oneRow().sendTo(later).failures()).isEmpty();
-
-            TestBatch delayed = new TestBatch().add(insert(table(), "2", "a")).sendTo(earlier);
-
-            assertThat(delayed.failures().get(0)).isInstanceOf(RetriableException.class);
-            assertThat(jedis.keys("*")).hasSize(1);
-            assertThat(oneRow().sendTo(earlier).failures()).isEmpty();
-            assertThat(oneRow().sendTo(later).failures()).isEmpty();
+            List<Inspector.Entry> entries = new ArrayList<>();
+            remover.scan(table(), entries::addAll);
+            try (Receiver later = plugin.open(options(), first.nextOwner())) {
+                for (int attempt = 0; attempt < 2; attempt++) {
+                    TestBatch delayed =
+                            new TestBatch().add(insert(table(), "2", "a")).sendTo(earlier);
+                    assertThat(delayed.failures().get(0)).isInstanceOf(RetriableException.class);
+                    assertThatThrownBy(() -> remover.remove(entries, Change.NO_VERSION))
+                            .isInstanceOf(RetriableException.class);
+                }
+                assertThat(jedis.keys("*")).hasSize(1);
+                assertThat(oneRow().sendTo(later).failures()).isEmpty();
+            }
         }
+    }
+
+    @Test
+    void aUserWhoMayNotEndClientsIsToldTheGrant() throws Exception {
+        jedis.aclSetUser("plain", "on", ">secret", "~*", "+@all", "-client|kill");
+        Map<String, String> login =
+                map("url", "redis://" + Ports.HOST + ":" + redis.port(), "user", "plain", "password", "secret");
+
+        assertThat(plugin.check(Options.of(login), List.of(table())))
+                .filteredOn(finding -> finding.severity() == Finding.Severity.ERROR)
+                .singleElement()
+                .asString()
+                .contains("+client|kill", "fence: false");
+        login.put("fence", "false");
+        assertThat(plugin.check(Options.of(login), List.of(table())))
+                .noneMatch(finding -> finding.severity() == Finding.Severity.ERROR);
     }
 
     @Test
@@ -153,7 +175,7 @@ class RedisReceiverIT {
         List<Table> tables = List.of(table("type", "stream"));
 
         assertThat(plugin.check(options(), tables)).extracting(Finding::code).contains(RedisCodes.WRONG_TYPE);
-        assertThat(plugin.check(options("user", "writer", "password", "secret"), tables))
+        assertThat(plugin.check(options("user", "writer", "password", "secret", "fence", "false"), tables))
                 .extracting(Finding::severity)
                 .containsOnly(Finding.Severity.OK);
     }
@@ -184,6 +206,8 @@ class RedisReceiverIT {
                         "writer",
                         "password",
                         "secret",
+                        "fence",
+                        "false",
                         "tls.ca",
                         certificate,
                         "tls.cert",

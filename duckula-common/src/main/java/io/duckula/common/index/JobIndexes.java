@@ -93,6 +93,16 @@ public final class JobIndexes {
         }
 
         @Override
+        public boolean isTransactional() {
+            return receiver.isTransactional();
+        }
+
+        @Override
+        public void commit() {
+            receiver.commit();
+        }
+
+        @Override
         public void close() {
             try {
                 receiver.close();

@@ -17,7 +17,7 @@ final class Checkpointer<P> {
     }
 
     synchronized void storeIfAdvanced() {
-        if (!ended && !Objects.equals(pipeline.acknowledged(), stored)) {
+        if (!ended && !Objects.equals(pipeline.committed(), stored)) {
             store();
         }
     }
@@ -29,7 +29,7 @@ final class Checkpointer<P> {
     }
 
     private void store() {
-        P reached = pipeline.acknowledged();
+        P reached = pipeline.committed();
         if (reached != null) {
             source.checkpoint(reached);
             stored = reached;

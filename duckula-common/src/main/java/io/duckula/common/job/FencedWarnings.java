@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.duckula.common.Backoff;
 import io.duckula.plugin.RetriableException;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
-import org.apache.zookeeper.Op;
-import org.apache.zookeeper.data.Stat;
 
 /**
  * The warnings of the process that holds the job's lock. An operator may clear some meanwhile, so every change starts
@@ -51,19 +48,11 @@ final class FencedWarnings implements Warnings {
     /** Returns the list as it was before. */
     private WarningList tryChange(UnaryOperator<WarningList> edit) {
         AtomicReference<WarningList> found = new AtomicReference<>();
-        lock.write("store the warnings of " + nodes.name(), zooKeeper -> {
-            Stat stat = new Stat();
-            byte[] data = NodeOperations.read(zooKeeper, nodes.warnings(), stat);
+        lock.update("store the warnings of " + nodes.name(), nodes.warnings(), data -> {
             WarningList before = WarningList.read(data, nodes);
             found.set(before);
             WarningList after = edit.apply(before);
-            if (after.equals(before)) {
-                return List.of();
-            }
-            return List.of(
-                    data == null
-                            ? NodeOperations.create(nodes.warnings(), after.toBytes())
-                            : Op.setData(nodes.warnings(), after.toBytes(), stat.getVersion()));
+            return after.equals(before) ? null : after.toBytes();
         });
         return requireNonNull(found.get());
     }

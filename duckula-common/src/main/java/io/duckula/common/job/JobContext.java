@@ -3,6 +3,7 @@ package io.duckula.common.job;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import java.time.Instant;
+import java.util.Set;
 
 /** What the host offers a {@link Source}, beyond what it offers plugins. Safe from any thread. */
 public interface JobContext extends PluginContext {
@@ -22,6 +23,9 @@ public interface JobContext extends PluginContext {
     default Instant lastFailedDelivery() {
         return Instant.MIN;
     }
+
+    /** As {@link JobFence#hold}, for a job whose processes share the work. */
+    void holdPartitions(Set<Integer> partitions);
 
     /** Ends this run at once, giving up what is not yet delivered. A hosted job then starts again from its checkpoint. */
     void startOver();

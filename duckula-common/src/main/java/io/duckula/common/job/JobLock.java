@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
 import org.apache.curator.framework.recipes.locks.PredicateResults;
@@ -186,6 +188,26 @@ final class JobLock implements AutoCloseable {
         while (!call(purpose, client -> commit(plan.run(client)))) {
             confirm();
         }
+    }
+
+    /**
+     * Stores what a change makes of one node's data, as {@link #write} does, and returns that. The change is given null if
+     * there is no node, and returns null to store nothing.
+     */
+    byte @Nullable [] update(String purpose, String node, UnaryOperator<byte @Nullable []> change) {
+        AtomicReference<byte @Nullable []> stored = new AtomicReference<>();
+        write(purpose, client -> {
+            Stat stat = new Stat();
+            byte[] before = NodeOperations.read(client, node, stat);
+            byte[] after = change.apply(before);
+            stored.set(after);
+            if (after == null) {
+                return List.of();
+            }
+            return List.of(
+                    before == null ? NodeOperations.create(node, after) : Op.setData(node, after, stat.getVersion()));
+        });
+        return stored.get();
     }
 
     private boolean commit(List<Op> operations) throws KeeperException, InterruptedException {

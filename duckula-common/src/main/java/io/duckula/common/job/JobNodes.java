@@ -30,6 +30,10 @@ record JobNodes(ZooKeeperPaths layout, String kind, String id) {
         return child("stop");
     }
 
+    String owners() {
+        return child("owners");
+    }
+
     String warnings() {
         return child("warnings");
     }

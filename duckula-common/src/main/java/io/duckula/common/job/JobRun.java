@@ -135,9 +135,11 @@ final class JobRun<P> {
         Backoff ticks = new Backoff(CHECKPOINT_PERIOD, CHECKPOINT_PERIOD);
 
         try (started) {
-            DaemonThreads.start(context.jobName() + " checkpoints", () -> checkpointUntilStopped(checkpointer, ticks));
+            DaemonThreads.start(
+                    context.jobName() + " checkpoints", () -> checkpointUntilStopped(started, checkpointer, ticks));
             step(() -> cancellation.run(() -> read(started.sink())));
             step(() -> cancellation.run(started::finish));
+            step(() -> cancellation.run(() -> commit(started)));
         } finally {
             ticks.stop();
         }
@@ -153,9 +155,22 @@ final class JobRun<P> {
         }
     }
 
-    private void checkpointUntilStopped(Checkpointer<P> checkpointer, Backoff ticks) {
+    /** The receiver's lost changes are no longer in the pipeline, so only the source can send them again. */
+    private void commit(Pipeline<P> started) {
+        try {
+            started.commit();
+        } catch (RetriableException lost) {
+            if (!stopped && failure.get() == null) {
+                context.targetOutage().retrying(lost);
+                context.startOver();
+            }
+        }
+    }
+
+    private void checkpointUntilStopped(Pipeline<P> started, Checkpointer<P> checkpointer, Backoff ticks) {
         while (ticks.pause()) {
             try {
+                commit(started);
                 checkpointer.storeIfAdvanced();
                 context.checkpointOutage().recovered();
             } catch (RetriableException outage) {

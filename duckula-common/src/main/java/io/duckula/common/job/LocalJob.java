@@ -26,7 +26,7 @@ public final class LocalJob {
     private boolean stopped;
 
     public LocalJob(String name) {
-        context = new RunContext(name, new MemoryJobStore(), new RaisedKeys(), new MetricRegistry());
+        context = new RunContext(name, new MemoryJobStore(), new RaisedKeys(), new MetricRegistry(), null);
     }
 
     /** The context to build the source with. */

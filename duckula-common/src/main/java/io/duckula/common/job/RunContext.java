@@ -2,11 +2,14 @@ package io.duckula.common.job;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
+import io.duckula.common.fence.JobFence;
 import io.duckula.common.source.read.SqlQueries;
+import io.duckula.plugin.Fence;
 import io.duckula.plugin.RetriableException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +28,14 @@ final class RunContext implements JobContext {
     private final Outage sourceOutage;
     private final Outage targetOutage;
     private final Outage checkpointOutage;
+    private final @Nullable JobLock lock;
+    private @Nullable JobFence fence;
     private volatile @Nullable SqlQueries lookups;
     private volatile Runnable startOver = () -> {};
 
-    RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics) {
+    /** {@code lock} is null for a job that is not stored. */
+    RunContext(String jobName, JobStore store, Warnings warnings, MetricRegistry metrics, @Nullable JobLock lock) {
+        this.lock = lock;
         this.jobName = jobName;
         this.store = store;
         this.warnings = warnings;
@@ -41,7 +48,7 @@ final class RunContext implements JobContext {
 
     /** A context whose state and warnings are kept in ZooKeeper, for as long as the lock is held. */
     static RunContext under(JobLock lock, MetricRegistry metrics) {
-        return new RunContext(lock.nodes().name(), new FencedJobStore(lock), new FencedWarnings(lock), metrics);
+        return new RunContext(lock.nodes().name(), new FencedJobStore(lock), new FencedWarnings(lock), metrics, lock);
     }
 
     @Override
@@ -70,6 +77,26 @@ final class RunContext implements JobContext {
     @Override
     public void clearWarning(String key) {
         warnings.clear(key);
+    }
+
+    @Override
+    public Fence fence() {
+        return lock == null ? JobContext.super.fence() : fence(lock);
+    }
+
+    private synchronized JobFence fence(JobLock held) {
+        if (fence == null) {
+            fence = new JobFence(
+                    new FencedOwnerStore(held), jobName, SharedLockDriver.isShared(held.path()), this::startOver);
+        }
+        return fence;
+    }
+
+    @Override
+    public void holdPartitions(Set<Integer> partitions) {
+        if (lock != null) {
+            fence(lock).hold(partitions);
+        }
     }
 
     @Override

@@ -45,6 +45,8 @@ public final class Pipeline<P> implements AutoCloseable {
     private final InFlightWindow<P> window;
     private final Backoff backoff;
     private final Thread thread;
+    private final boolean transactional;
+    private volatile @Nullable P committed;
 
     /** Starts a pipeline, which from now on owns the route's plugins. */
     public static <P> Pipeline<P> start(Route route, Surroundings surroundings) {
@@ -60,6 +62,7 @@ public final class Pipeline<P> implements AutoCloseable {
     private Pipeline(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
         this.route = route;
         this.backoff = backoff;
+        this.transactional = PluginCalls.call(route.receiver(), route.receiver()::isTransactional);
         RingBuffer<RingSlot<P>> ring =
                 RingBuffer.createSingleProducer(RingSlot::new, Limits.RING_SLOTS, new BlockingWaitStrategy());
         SequenceBarrier barrier = ring.newBarrier();
@@ -82,6 +85,24 @@ public final class Pipeline<P> implements AutoCloseable {
     /** The latest position before which everything is delivered, or null. Safe from any thread. */
     public @Nullable P acknowledged() {
         return window.acknowledged();
+    }
+
+    /**
+     * Has a transactional receiver make permanent what it has acknowledged. Safe from any thread.
+     *
+     * @throws RetriableException if some of that is lost, so that the job must start again from its checkpoint
+     */
+    public synchronized void commit() {
+        if (transactional) {
+            P reached = acknowledged();
+            PluginCalls.run(route.receiver(), route.receiver()::commit);
+            committed = reached;
+        }
+    }
+
+    /** The latest position that may be checkpointed, or null. Safe from any thread. */
+    public @Nullable P committed() {
+        return transactional ? committed : acknowledged();
     }
 
     /** Waits until everything emitted is acknowledged. The source's thread calls it last; it throws as the sink does. */

@@ -35,6 +35,19 @@ public interface Receiver extends AutoCloseable {
         return false;
     }
 
+    /** Whether what is reported as durable can still be lost until {@link #commit} has returned. */
+    default boolean isTransactional() {
+        return false;
+    }
+
+    /**
+     * Makes all that was reported as durable so far permanent. The host calls it on a {@linkplain #isTransactional
+     * transactional} receiver before each checkpoint, about once a second, and from another thread than {@link #send}.
+     *
+     * @throws RetriableException if some of it is lost; the job then starts again from its last checkpoint
+     */
+    default void commit() {}
+
     /** Disconnects at once, abandoning what is not yet written. It may be called while {@link #send} is blocked. */
     @Override
     void close();

@@ -95,6 +95,14 @@ public interface ReceiverPlugin extends Plugin {
         return null;
     }
 
+    /**
+     * As {@link #inspect(Options)}, for a job that may remove entries. Override it to {@linkplain PluginContext#fence fence}
+     * the connection that removes them.
+     */
+    default @Nullable Inspector inspect(Options options, PluginContext context) {
+        return inspect(options);
+    }
+
     /** Whether the target has indexes, so that {@link #administer} works. */
     default boolean hasIndexes() {
         return false;

@@ -7,10 +7,13 @@ import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.read.SnapshotReader;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.consumer.RecordDecoder;
 import io.duckula.consumer.TableBinder;
 import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.config.JobConfig;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.PluginContext;
@@ -33,6 +36,14 @@ public final class Consumers {
                         ? new TableBinder(spec.rules(), ZoneOffset.UTC, name -> Optional.empty())
                         : new TableBinder(
                                 spec.rules(), instance.timeZone(), name -> definition(engine.source(instance), name)));
+    }
+
+    /** The tasks that may write a consumer's topic. */
+    public static List<JobConfig> upstreamTasks(ConsumerSpec consumer, MiddlewareSpec kafka, EngineContext engine) {
+        return engine.specs().keys(Kind.TASK).stream()
+                .map(engine::config)
+                .filter(task -> task.feeds(consumer, kafka))
+                .toList();
     }
 
     /** A table is asked for once for each of its shapes, too seldom to keep a connection for. */

@@ -33,7 +33,6 @@ import io.duckula.engine.preflight.ServerTimeZone;
 import io.duckula.engine.transform.DeadLetterMasks;
 import io.duckula.engine.transform.HashKey;
 import io.duckula.engine.transform.Transforms;
-import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.receiver.ReceiverPlugin;
 import java.util.List;
@@ -80,10 +79,14 @@ public final class StoredJobDefinition implements JobDefinition {
             FilterEdits.announce(key, config, context);
         }
         if (spec instanceof ConsumerSpec consumer) {
-            Options kafka = JobConfig.find(used, MiddlewareSpec.class, consumer.source())
-                    .options();
+            MiddlewareSpec kafka = JobConfig.find(used, MiddlewareSpec.class, consumer.source());
             return new ConsumerSource(
-                    consumer, kafka, decoder(context), config.parksBadRows() ? letters(context) : null, context);
+                    consumer,
+                    kafka.options(),
+                    Consumers.upstreamTasks(consumer, kafka, engine).isEmpty(),
+                    decoder(context),
+                    config.parksBadRows() ? letters(context) : null,
+                    context);
         }
         if (spec instanceof DumpSpec dump) {
             return new Dumps(engine).source(dump, config, context);

@@ -1,6 +1,7 @@
 package io.duckula.engine.transform;
 
 import io.duckula.common.source.read.SqlQueries;
+import io.duckula.plugin.Fence;
 import io.duckula.plugin.PluginContext;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -30,6 +31,11 @@ public final class LookupContext implements PluginContext, AutoCloseable {
     @Override
     public void warn(String key, String message, String cure) {
         command.warn(key, message, cure);
+    }
+
+    @Override
+    public Fence fence() {
+        return command.fence();
     }
 
     @Override

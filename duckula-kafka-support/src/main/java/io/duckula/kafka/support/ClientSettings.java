@@ -36,6 +36,7 @@ public final class ClientSettings {
 
     private final Brokers brokers;
     private final Security security;
+    private final boolean fences;
     private final Map<String, String> given;
 
     /** Throws {@link FatalException} for the first error in the options. */
@@ -47,6 +48,7 @@ public final class ClientSettings {
         }
         brokers = Brokers.parse(options.get("url"));
         security = new Security(options);
+        fences = options.flag("fence", true);
         given = new HashMap<>(security.properties());
         given.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, brokers.toString());
         given.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, "false");
@@ -55,6 +57,11 @@ public final class ClientSettings {
 
     public Brokers brokers() {
         return brokers;
+    }
+
+    /** Whether the broker is to refuse the writes of a job's former owners. */
+    public boolean fences() {
+        return fences;
     }
 
     /** Whether the user has chosen how long records wait for others. */
@@ -102,8 +109,12 @@ public final class ClientSettings {
         return properties;
     }
 
-    /** The user may tune how a consumer fetches, but not what keeps it from losing a record. */
-    public Map<String, Object> consumer(String jobName, String group) {
+    /**
+     * The user may tune how a consumer fetches, but not what keeps it from losing a record.
+     *
+     * @param waitsForCommits false if the records of open and aborted transactions are as good as any
+     */
+    public Map<String, Object> consumer(String jobName, String group, boolean waitsForCommits) {
         NativeLz4.load();
         Map<String, Object> properties = new HashMap<>();
         properties.put(ConsumerConfig.CLIENT_ID_CONFIG, clientId(jobName));
@@ -116,6 +127,9 @@ public final class ClientSettings {
         properties.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 30_000);
         properties.putAll(given);
         properties.putAll(FIXED_FOR_CONSUMERS);
+        if (!waitsForCommits) {
+            properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");
+        }
         properties.put(ConsumerConfig.GROUP_ID_CONFIG, group);
         return properties;
     }

@@ -13,15 +13,20 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.common.errors.TransactionAbortedException;
+import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +108,9 @@ public final class KafkaFailures {
         if (cause instanceof SslAuthenticationException) {
             return TlsCodes.UNTRUSTED;
         }
+        if (cause instanceof TransactionalIdAuthorizationException) {
+            return KafkaCodes.FENCE;
+        }
         return cause instanceof AuthenticationException ? KafkaCodes.CONNECTION : KafkaCodes.REFUSED;
     }
 
@@ -113,6 +121,10 @@ public final class KafkaFailures {
         }
         if (cause instanceof AuthenticationException) {
             return "Check the user and password, or the properties sasl.jaas.config and sasl.mechanism.";
+        }
+        if (cause instanceof TransactionalIdAuthorizationException) {
+            return "Allow this user Write and Describe on the transactional ids with the prefix duckula-, which keep a job's former"
+                    + " owners from writing, or give the middleware `fence: false`.";
         }
         if (cause instanceof AuthorizationException) {
             return "Allow this user Write and Describe on the topic, and Create if duckula is to create it."
@@ -133,6 +145,10 @@ public final class KafkaFailures {
                 || cause instanceof InterruptException
                 || cause instanceof OutOfOrderSequenceException
                 || cause instanceof InvalidProducerEpochException
+                || cause instanceof ApplicationRecoverableException
+                || cause instanceof TransactionAbortableException
+                || cause instanceof TransactionAbortedException
+                || cause instanceof InvalidTxnStateException
                 || cause instanceof UnknownServerException;
     }
 

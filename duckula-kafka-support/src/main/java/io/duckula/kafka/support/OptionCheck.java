@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class OptionCheck {
     private static final String PROPERTIES = "properties.";
     private static final List<String> KEYS =
-            List.of("url", "user", "password", "tls.mode", "tls.ca", "tls.cert", "tls.key");
+            List.of("url", "user", "password", "tls.mode", "tls.ca", "tls.cert", "tls.key", "fence");
     private static final Map<String, ConfigDef.ConfigKey> PRODUCER_KEYS =
             ProducerConfig.configDef().configKeys();
     private static final Map<String, ConfigDef.ConfigKey> CONSUMER_KEYS =
@@ -40,6 +40,9 @@ public final class OptionCheck {
             check.attempt(options, () -> Brokers.parse(url));
         }
         check.attempt(options, () -> new Security(options));
+        if (!isReference(String.valueOf(options.get("fence")))) {
+            check.attempt(options, () -> options.flag("fence", true));
+        }
         return List.copyOf(check.findings);
     }
 
@@ -127,8 +130,7 @@ public final class OptionCheck {
                 Integer.parseInt(value) > 0 ? null : "must be above 0 for an idempotent producer";
             case ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION ->
                 Integer.parseInt(value) <= 5 ? null : "must be at most 5 for an idempotent producer";
-            case ProducerConfig.TRANSACTIONAL_ID_CONFIG ->
-                "cannot be set, because duckula does not use Kafka transactions";
+            case ProducerConfig.TRANSACTIONAL_ID_CONFIG -> "cannot be set, because each job has an id of its own";
             case ProducerConfig.BOOTSTRAP_SERVERS_CONFIG -> "cannot be set, because `url` names the brokers";
             case ProducerConfig.PARTITIONER_CLASS_CONFIG ->
                 "cannot be set, because the rule's splitkey chooses the partition";
