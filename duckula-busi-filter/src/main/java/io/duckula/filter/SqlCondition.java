@@ -110,7 +110,9 @@ record SqlCondition(String sql, List<String> columns) {
         return Finding.warning(
                 FilterCodes.QUERY_STALE,
                 "The sql filter on " + table.qualifiedName()
-                        + " judges a row when that row changes. It is not re-judged when the other table changes.",
-                "After such a change, run `duckula verify DUMP_ID --repair` or `duckula resync TASK_ID`.");
+                        + " judges a row when that row changes. After each change in a table that it"
+                        + " queries, a task reads all of " + table.qualifiedName()
+                        + " again. A log, and a consumer's own filter, are not corrected.",
+                "Prefer a filter on the row's own columns where the other table changes often.");
     }
 }

@@ -19,5 +19,9 @@ public final class JobCodes {
 
     public static final Code FENCED = Code.of("fenced");
 
+    public static final Code REQUEST_CANCELLED = Code.of("request-cancelled");
+
+    public static final Code OLD_RELEASE = Code.of("old-release");
+
     private JobCodes() {}
 }

@@ -18,6 +18,9 @@ public final class Code implements Serializable {
     /** A job has no instance, and something has to be looked up in one. */
     public static final Code NEEDS_INSTANCE = Code.of("needs-instance");
 
+    /** An entry of a versioned target has a version that its source has not reached. A repair then writes above it. */
+    public static final Code VERSION_AHEAD = Code.of("elasticsearch-version");
+
     /** A plugin was asked for something that it does not offer. */
     public static final Code UNSUPPORTED = Code.of("unsupported");
 

@@ -21,6 +21,16 @@ public interface PluginContext {
      */
     void warn(String key, String message, String cure);
 
+    /**
+     * Says that the target may have lost or changed rows that it had acknowledged. A job that can repair its target does so, and any other raises a warning.
+     *
+     * @param kind a word for the cause, in lower-case letters and dashes, which is also the key of the warning
+     * @param cure for the warning
+     */
+    default void drifted(String kind, String message, String cure) {
+        warn(kind, message, cure);
+    }
+
     /** What keeps the job's former owners from writing. Ask once for each receiver or inspector, and keep the result. */
     default Fence fence() {
         return Fence.unowned();

@@ -62,6 +62,14 @@ final class DumpEmitter implements TableScan.Handler {
         publish(acks.reached(new DumpProgress(start.purpose(), position, rows, false)));
     }
 
+    @Override
+    public void gone(TableName name) {
+        context.warn(
+                "gone:" + name,
+                "The table " + name + " was dropped or renamed before all of it was read.",
+                "If its rows are wanted under another name, dump that table.");
+    }
+
     /** Waits until every batch is safe, and only then lets the dump count as finished. */
     void finish(Throttle throttle) {
         while (true) {

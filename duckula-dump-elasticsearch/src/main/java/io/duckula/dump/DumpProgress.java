@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.duckula.common.job.JobStore;
 import io.duckula.common.source.read.ScanPosition;
 import io.duckula.common.zk.StoredJson;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,5 +24,9 @@ public record DumpProgress(
     public static @Nullable DumpProgress read(JobStore store) {
         byte[] stored = store.read(ENTRY);
         return stored == null ? null : FORM.read(stored, "a dump's progress");
+    }
+
+    public void store(JobStore store) {
+        store.write(Map.of(ENTRY, FORM.write(this)), List.of());
     }
 }

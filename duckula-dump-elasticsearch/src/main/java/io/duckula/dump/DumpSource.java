@@ -1,22 +1,17 @@
 package io.duckula.dump;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.job.Completion;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.LocalJob;
-import io.duckula.common.job.PluginNotes;
 import io.duckula.common.job.Source;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.source.read.SnapshotReader;
 import io.duckula.common.source.read.TableSelection;
 import io.duckula.dump.chunk.TableScan;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +29,7 @@ public final class DumpSource implements Source<Long> {
             List<TableSelection> tables, DumpProgress start, ChunkAckTracker acks, ProgressEstimate estimate) {}
 
     private final Dump dump;
-    private final Dump.WriterLock writerLock;
+
     private final JobContext context;
     private final SnapshotReader reader;
     private final TableScan scan;
@@ -47,32 +42,19 @@ public final class DumpSource implements Source<Long> {
 
     private boolean doubtAnnounced;
 
-    /** Takes over the handover, and closes it after the last checkpoint. */
-    public DumpSource(Dump dump, Supplier<SnapshotReader> source, Dump.WriterLock writerLock, JobContext context) {
+    public DumpSource(Dump dump, Supplier<SnapshotReader> source, JobContext context) {
         this.dump = dump;
-        this.writerLock = writerLock;
+
         this.context = context;
         this.reader = source.get();
-        this.scan = new TableScan(reader, dump.limits(), context);
+        this.scan = new TableScan(reader, dump.limits(), context.jobName(), context);
     }
 
     @Override
     public void prepare() {
+        DumpProgress start = dump.resumeOrBegin(reader, context);
+        // A table that was created before the start that was just stored is not in the log after it.
         List<TableSelection> tables = dump.tables().apply(reader);
-        writerLock.claim(tables.stream().map(TableSelection::name).toList());
-        String purpose = UUID.nameUUIDFromBytes(dump.purpose().getBytes(UTF_8)).toString();
-        DumpProgress start = DumpProgress.read(context.store());
-        if (start == null || start.finished() || !start.purpose().equals(purpose)) {
-            start = new DumpProgress(purpose, null, 0, false);
-            Map<String, byte[]> entries = new HashMap<>(writerLock.begin());
-            entries.put(DumpProgress.ENTRY, DumpProgress.FORM.write(start));
-            // What a plugin noted of its target concerns writes that are all made again now.
-            context.store().write(entries, List.of(PluginNotes.ENTRY));
-            // A table that was created before the start that was just stored is not in the log after it.
-            tables = dump.tables().apply(reader);
-        } else {
-            LOG.info("{} resumes after {} rows.", context.jobName(), start.rows());
-        }
         ProgressEstimate estimate = ProgressEstimate.of(tables, reader, start.rows(), clock.instant());
         LOG.info("{} reads {} tables with about {} rows.", context.jobName(), tables.size(), estimate.totalRows());
         stored = start;
@@ -102,7 +84,7 @@ public final class DumpSource implements Source<Long> {
         announceDoubt(acks.isInDoubt());
         DumpProgress safe = acks.safe();
         if (!safe.equals(stored)) {
-            context.store().write(Map.of(DumpProgress.ENTRY, DumpProgress.FORM.write(safe)), List.of());
+            safe.store(context.store());
             stored = safe;
         }
     }
@@ -136,6 +118,5 @@ public final class DumpSource implements Source<Long> {
     @Override
     public void close() {
         stop();
-        writerLock.close();
     }
 }

@@ -16,8 +16,9 @@ import java.util.Map;
  * @param totalRows the server's rough count
  * @param rowsAtStart what was delivered before this run, and so says nothing of its speed
  */
-record ProgressEstimate(long totalRows, long rowsAtStart, Instant startedAt) {
-    static ProgressEstimate of(List<TableSelection> tables, SnapshotReader reader, long rowsAtStart, Instant now) {
+public record ProgressEstimate(long totalRows, long rowsAtStart, Instant startedAt) {
+    public static ProgressEstimate of(
+            List<TableSelection> tables, SnapshotReader reader, long rowsAtStart, Instant now) {
         Map<String, Map<String, Long>> databases = new HashMap<>();
         long total = 0;
         for (TableSelection table : tables) {
@@ -30,7 +31,7 @@ record ProgressEstimate(long totalRows, long rowsAtStart, Instant startedAt) {
     }
 
     /** Such as {@code shop.orders: 1200 of about 4800 rows (25%), about 1m30s left}. */
-    String describe(DumpProgress progress, Instant now) {
+    public String describe(DumpProgress progress, Instant now) {
         long rows = progress.rows();
         if (progress.finished()) {
             return rows + " rows (100%)";

@@ -9,6 +9,7 @@ import io.duckula.common.job.LocalJob;
 import io.duckula.dump.chunk.ScanLimits;
 import io.duckula.plugin.FatalException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import net.jqwik.api.Assume;
@@ -36,10 +37,7 @@ class DumpSimulationTest {
 
     private DumpSource dump(ScanLimits limits, @Nullable Duration tombstones, JobContext context) {
         return new DumpSource(
-                new Dump(MemorySource::tables, limits, "test", tombstones),
-                source::reader,
-                Dump.WriterLock.NONE,
-                context);
+                new Dump(MemorySource::tables, limits, "test", tombstones, Map::of), source::reader, context);
     }
 
     private void run(ScanLimits limits, @Nullable Duration tombstones, MemoryIndex target) {

@@ -10,7 +10,6 @@ import io.duckula.common.source.read.SnapshotReader;
 import io.duckula.common.source.read.SnapshotRow;
 import io.duckula.common.source.read.TableRequest;
 import io.duckula.common.source.read.TableSelection;
-import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
@@ -71,33 +70,6 @@ final class MemorySource {
 
     private static SnapshotRow row(int id, @Nullable String note) {
         return new SizedRow(Row.of(TABLE, Integer.toString(id), note));
-    }
-
-    private record SizedRow(Row values) implements SnapshotRow {
-        @Override
-        public int sizeBytes() {
-            return 100;
-        }
-
-        @Override
-        public Table table() {
-            return TABLE;
-        }
-
-        @Override
-        public boolean isPresent(int column) {
-            return true;
-        }
-
-        @Override
-        public boolean hasValue(int column) {
-            return values.hasValue(column);
-        }
-
-        @Override
-        public void writeText(int column, ByteSink sink) {
-            values.writeText(column, sink);
-        }
     }
 
     private synchronized Chunk nextChunk(TableSelection selection, ScanPosition at, int size) {

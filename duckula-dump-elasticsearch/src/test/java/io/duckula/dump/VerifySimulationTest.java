@@ -93,16 +93,14 @@ class VerifySimulationTest {
         VerifyInput own = input("own", source);
         List<VerifyInput> all = Stream.concat(Stream.of(own), Stream.of(others)).toList();
         LocalJob job = new LocalJob("verify");
-        try (Verification verification = new Verification(
-                new Verification.Plan(own, all, unknownWriter, writers, new ScanLimits(2, 25, 0), Duration.ofHours(1)),
-                Dump.WriterLock.NONE,
-                job.context())) {
-            if (repair) {
-                job.run(verification, Destination.of(target, null));
-            } else {
-                verification.compare();
-            }
-            return verification.result();
+        Verification.Plan plan = new Verification.Plan(own, all, unknownWriter, writers, new ScanLimits(2, 25, 0));
+        if (repair) {
+            ShadowRepair repairing = new ShadowRepair(plan, Duration.ofHours(1), job.context());
+            job.run(repairing, Destination.of(target, null));
+            return repairing.result();
+        }
+        try (Verification verification = new Verification(plan, job.context(), job.context(), (table, rows) -> {})) {
+            return verification.run(null);
         }
     }
 

@@ -14,11 +14,11 @@ import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.consumer.ConsumerCheck;
-import io.duckula.engine.assembly.Consumers;
 import io.duckula.engine.assembly.Dumps;
 import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.config.JobConfig;
+import io.duckula.engine.job.Consumers;
 import io.duckula.engine.preflight.Preflight;
 import io.duckula.engine.preflight.ServerTimeZone;
 import io.duckula.plugin.DuckulaException;
@@ -139,7 +139,7 @@ public final class Check {
             engine.logFiles(requireNonNull(instance)).check(offline.files());
             findings.add(Finding.ok("Every binlog file can be opened on this machine."));
         } else {
-            new Dumps(engine).check(config, findings);
+            findings.addAll(Dumps.check(config, engine));
         }
         return findings;
     }

@@ -2,8 +2,8 @@ package io.duckula.engine;
 
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.spec.JobSpec;
-import io.duckula.engine.assembly.StoredJobDefinition;
 import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.job.ResolvedJob;
 import io.duckula.engine.transform.LookupContext;
 import io.duckula.plugin.DuckulaException;
 import org.slf4j.Logger;
@@ -23,10 +23,11 @@ final class DeadLetterMigration {
                 continue;
             }
             try {
-                StoredJobDefinition definition = new StoredJobDefinition(job.key(), engine);
-                try (LookupContext context =
-                        new LookupContext(new LocalJob("upgrade").context(), definition.openQueries())) {
-                    definition.letters(context).maskStored();
+                ResolvedJob resolved = ResolvedJob.of(job.key(), engine);
+                try (LookupContext context = new LookupContext(
+                        new LocalJob("upgrade").context(),
+                        engine.queries(resolved.config().instance()))) {
+                    resolved.letters(context).maskStored();
                 }
             } catch (DuckulaException e) {
                 LOG.warn("The dead letters of {} are not masked yet. {}", job.key(), e.describe());

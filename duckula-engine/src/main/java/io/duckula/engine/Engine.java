@@ -5,6 +5,7 @@ import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.request.RequestStatus;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.source.catalog.MetadataReader;
 import io.duckula.common.spec.IndexSpec;
@@ -15,6 +16,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.engine.assembly.Requester;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.preflight.ServerTimeZone;
 import io.duckula.plugin.FatalException;
@@ -127,17 +129,29 @@ public final class Engine {
         return new TaskHistory(task, context);
     }
 
-    /** Connects to the dump's target, and refuses one that cannot be read back. */
-    public Verify verify(String dump) {
-        return new Verify(dump, context);
+    /** Connects to the target of a task or a dump, and refuses one that cannot be read back. */
+    public Verify verify(SpecKey job) {
+        specs().requireJob(job);
+        return new Verify(job, context);
+    }
+
+    /** What waits for the requests of one command; {@code progress} is shown each of them several times a second. */
+    public Requester requester(Consumer<RequestStatus> progress) {
+        return new Requester(context, request -> progress.accept(RequestStatus.of(request)));
+    }
+
+    public JobRequests requests(SpecKey job) {
+        specs().requireJob(job);
+        return new JobRequests(job, context);
     }
 
     public VerifyHistory verifyHistory(String dump) {
         return new VerifyHistory(context.session(), dump);
     }
 
-    public Resync resync(String task) {
-        return new Resync(task, context);
+    public Resync resync(SpecKey job) {
+        specs().requireJob(job);
+        return new Resync(job, context);
     }
 
     public Reindex reindex(String index) {
@@ -156,11 +170,6 @@ public final class Engine {
     public DeadLetters deadLetters(SpecKey job) {
         specs().requireJob(job);
         return new DeadLetters(context.session(), job.kind().label(), job.id());
-    }
-
-    public DeadLetterReplay replayDeadLetters(SpecKey job) {
-        specs().requireJob(job);
-        return new DeadLetterReplay(job, context);
     }
 
     /** Masks what an earlier release parked, also for the jobs that are not started again and so never do it themselves. */

@@ -1,32 +1,42 @@
 package io.duckula.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.Backoff;
+import io.duckula.common.JobCodes;
 import io.duckula.common.index.DeclaredIndex;
 import io.duckula.common.index.IndexState;
 import io.duckula.common.index.IndexStore;
 import io.duckula.common.job.Destination;
+import io.duckula.common.job.LocalJob;
 import io.duckula.common.job.LockedJob;
+import io.duckula.common.job.Source;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.dump.Dump;
+import io.duckula.dump.DumpProgress;
+import io.duckula.dump.DumpSource;
+import io.duckula.dump.ShadowRepair;
+import io.duckula.dump.chunk.ScanLimits;
 import io.duckula.dump.verify.Difference;
+import io.duckula.dump.verify.VerifyInput;
 import io.duckula.dump.verify.VerifyResult;
 import io.duckula.dump.verify.Writers;
-import io.duckula.engine.assembly.Dumps;
 import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.config.EngineContext;
-import io.duckula.engine.config.JobConfig;
 import io.duckula.engine.preflight.Preflight;
 import io.duckula.engine.preflight.ServerTimeZone;
-import io.duckula.engine.repair.SnapshotRun;
 import io.duckula.engine.repair.TargetWriters;
+import io.duckula.engine.transform.LookupContext;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.receiver.TargetKind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -68,8 +78,11 @@ public final class Reindex {
         spec.instances().forEach(id -> ServerTimeZone.adopt(id, engine));
         TargetWriters jobs = targetWriters(List.of());
         jobs.requireTrueValues();
+
         jobs.withUpstream().forEach(job -> Preflight.of(job.key(), engine).requireSource());
+        List<LockedJob> others = new ArrayList<>();
         try (LockedJob lock = lock()) {
+            lockJobsWithoutVersions(jobs, others);
             IndexPlan plan = IndexPlan.of(spec, engine);
             String current = withoutShadow(plan, wait);
             String shadow = plan.createShadow();
@@ -91,6 +104,8 @@ public final class Reindex {
                 LOG.warn("{} still write to the old index too. Keep it until they have restarted.", late);
             }
             return new Outcome(shadow, kept, rows);
+        } finally {
+            others.forEach(LockedJob::close);
         }
     }
 
@@ -150,17 +165,16 @@ public final class Reindex {
     /** Dumps every instance, and then verifies each. */
     private long fill(String shadow) {
         TargetWriters targetWriters = targetWriters(List.of(shadow));
-        List<SnapshotRun> loads = targetWriters.instances().stream()
-                .map(instance -> load(instance, targetWriters))
-                .toList();
-        long rows = loads.stream().mapToLong(SnapshotRun::send).sum();
-        for (SnapshotRun load : loads) {
-            VerifyResult comparison = load.repair(Writers.IGNORED);
+        long rows = targetWriters.instances().stream()
+                .mapToLong(instance -> load(instance, targetWriters))
+                .sum();
+        for (InstanceSpec instance : targetWriters.instances()) {
+            VerifyResult comparison = repair(instance, targetWriters);
             if (comparison.remaining() > 0) {
                 throw new FatalException(
                         OperationCodes.REINDEX_DIFFERS,
                         "The new index " + shadow + " still differs from "
-                                + load.instance().key() + " in " + comparison.remaining()
+                                + instance.key() + " in " + comparison.remaining()
                                 + " entries, so the alias stays where it is. Among those found: "
                                 + comparison.sample().stream()
                                         .map(Difference::subject)
@@ -178,29 +192,61 @@ public final class Reindex {
                 engine, middleware, Set.of(spec.id()), List.of(new DeclaredIndex(spec, concreteNames)));
     }
 
-    private SnapshotRun load(InstanceSpec instance, TargetWriters targetWriters) {
-        Dumps dumps = new Dumps(engine);
-        // Only a job whose rules turn versions off has rivals.
-        JobConfig strictest = targetWriters.writers().stream()
-                .filter(job -> job.reads(instance.id()))
-                .map(TargetWriters.Writer::config)
-                .filter(config -> config.targetKind(engine.plugins()) == TargetKind.KEYED)
-                .findFirst()
-                .orElse(null);
-        Destination index = Destination.of(targetWriters.plugin(instance), middleware.options());
-        return new SnapshotRun(
-                command,
+    /** The rebuild writes beside the jobs, and only versions keep its rows from overwriting their later changes. */
+    private void lockJobsWithoutVersions(TargetWriters jobs, List<LockedJob> locks) {
+        for (TargetWriters.Writer job : jobs.writers()) {
+            try {
+                if (job.config().targetKind(engine.plugins()) == TargetKind.KEYED) {
+                    locks.add(engine.job(job.key()).lock(command));
+                }
+            } catch (InvalidInputException running) {
+                throw new InvalidInputException(
+                        OperationCodes.DUMP_BLOCKED,
+                        job.key()
+                                + " writes to the index with versioning off, so a row of the rebuild could overwrite a later change. "
+                                + running.problem(),
+                        running.cure(),
+                        running);
+            }
+        }
+    }
+
+    private long load(InstanceSpec instance, TargetWriters writers) {
+        LocalJob job = new LocalJob(command);
+        Dump dump = new Dump(
+                reader -> writers.tables(instance, reader), ScanLimits.DEFAULT, command, tombstoneLifetime(), Map::of);
+        run(job, new DumpSource(dump, engine.source(instance)::reader, job.context()), instance, writers);
+        return requireNonNull(DumpProgress.read(job.context().store())).rows();
+    }
+
+    private VerifyResult repair(InstanceSpec instance, TargetWriters writers) {
+        LocalJob job = new LocalJob(command);
+        VerifyInput own = writers.input(
                 instance,
-                new Dump(
-                        reader -> targetWriters.tables(instance, reader),
-                        SnapshotRun.DEFAULT_LIMITS,
-                        command,
-                        dumps.tombstoneLifetime(middleware)),
-                context -> index.open(context).followedBy(targetWriters.written(instance, context, null)),
-                context -> targetWriters.written(instance, context, null),
-                List.of(),
-                () -> strictest == null ? Dump.WriterLock.NONE : dumps.exclusion(command, strictest),
-                targetWriters);
+                reader -> writers.tables(instance, reader),
+                (context, inspector) -> writers.written(instance, context, null));
+        ShadowRepair repair = new ShadowRepair(
+                writers.plan(own, Writers.IGNORED, ScanLimits.DEFAULT), tombstoneLifetime(), job.context());
+        run(job, repair, instance, writers);
+        return repair.result();
+    }
+
+    private Duration tombstoneLifetime() {
+        return engine.plugins().receiver(middleware.type()).tombstoneLifetime(middleware.options());
+    }
+
+    /** The plugin is not told the source's version, so it passes over an entry that was raised by hand. */
+    private void run(LocalJob job, Source<?> source, InstanceSpec instance, TargetWriters writers) {
+        Destination index = Destination.of(writers.plugin(instance), middleware.options());
+        boolean finished;
+        try (LookupContext lookups = new LookupContext(job.context(), engine.queries(instance))) {
+            finished = job.run(
+                    source, context -> index.open(lookups).followedBy(writers.written(instance, lookups, null)));
+        }
+        if (!finished) {
+            throw new FatalException(
+                    JobCodes.INTERRUPTED, "`duckula " + command + "` was interrupted.", "Run it again.");
+        }
     }
 
     private void requireUndisturbed(IndexState state) {

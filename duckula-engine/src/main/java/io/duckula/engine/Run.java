@@ -8,6 +8,7 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.assembly.StoredJobDefinition;
 import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.repair.RunMode;
 import io.duckula.plugin.InvalidInputException;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,6 +19,7 @@ public final class Run {
     private final EngineContext engine;
     private final SpecKey key;
     private final JobHost host;
+    private final RunMode mode = RunMode.streaming();
     private final Map<String, String> items = new HashMap<>();
 
     Run(SpecKey key, EngineContext engine) {
@@ -75,6 +77,6 @@ public final class Run {
     }
 
     private @Nullable JobDefinition define() {
-        return engine.specs().find(key) == null ? null : new StoredJobDefinition(key, engine, items);
+        return engine.specs().find(key) == null ? null : new StoredJobDefinition(key, engine, items, mode);
     }
 }

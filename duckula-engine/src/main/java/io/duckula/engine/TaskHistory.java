@@ -11,6 +11,9 @@ import io.duckula.common.source.catalog.TrackedTable;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.job.ResolvedJob;
+import io.duckula.engine.repair.JobRepairs;
+import io.duckula.engine.repair.RunMode;
 import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +23,11 @@ public final class TaskHistory {
     private final TaskSpec task;
     private final StoredJob job;
     private final TaskStream stream;
+    private final EngineContext engine;
 
     TaskHistory(String id, EngineContext engine) {
         this.task = engine.specs().get(TaskSpec.class, id);
+        this.engine = engine;
         this.job = engine.job(task.key());
         this.stream = engine.stream(task, engine.specs().get(InstanceSpec.class, task.instance()));
     }
@@ -54,7 +59,7 @@ public final class TaskHistory {
     /** Moves a stopped task, and returns its new position. */
     public Position move(String typed) {
         try (LockedJob locked = job.lock("position --set")) {
-            Position position = stream.move(typed, locked.context());
+            Position position = move(typed, locked);
             if (failedAtTransaction(job.status())) {
                 locked.showRecovered(position.text());
             } else {
@@ -62,6 +67,12 @@ public final class TaskHistory {
             }
             return position;
         }
+    }
+
+    /** What is passed over is repaired at the task's next start. */
+    private Position move(String typed, LockedJob locked) {
+        locked.repairWith(new JobRepairs(ResolvedJob.of(task.key(), engine), locked.context(), RunMode.streaming()));
+        return stream.move(typed, locked.context());
     }
 
     /** Whether the task has no position that it can read on from: none, a lost one, or one before a transaction it cannot pass. */
@@ -79,7 +90,7 @@ public final class TaskHistory {
     /** Moves a stopped task to the end of the log, which leaves its failure behind. */
     Position carryOnFromNow() {
         try (LockedJob locked = job.lock("resync " + task.id())) {
-            Position position = stream.move("now", locked.context());
+            Position position = move("now", locked);
             locked.showRecovered(position.text());
             return position;
         }

@@ -1,16 +1,14 @@
 package io.duckula.engine;
 
 import io.duckula.common.job.StoredJob;
+import io.duckula.common.request.RequestResult;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.dump.verify.Difference;
-import io.duckula.dump.verify.VerifyResult;
-import io.duckula.engine.repair.RepairResult;
 import io.duckula.plugin.DuckulaException;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,19 +38,17 @@ public final class VerifyHistory {
      */
     public record Result(
             String at, boolean repair, long rows, Map<String, Long> counts, long remaining, List<String> sample) {
-        static Result of(RepairResult outcome, boolean repair) {
-            VerifyResult comparison = Objects.requireNonNull(outcome.comparison());
-            Map<String, Long> counts = new LinkedHashMap<>();
-            Stream.of(Difference.Kind.values()).forEach(kind -> counts.put(kind.label(), comparison.count(kind)));
-            Stream<String> differences =
-                    comparison.sample().stream().limit(MOST_LINES).map(Difference::describe);
+        static Result of(RequestResult outcome, boolean repair) {
+            RequestResult.Comparison comparison = Objects.requireNonNull(outcome.comparison());
             return new Result(
                     Instant.now().toString(),
                     repair,
                     comparison.rows(),
-                    counts,
+                    comparison.counts(),
                     comparison.remaining(),
-                    Stream.concat(differences, outcome.notes().stream().limit(MOST_LINES))
+                    Stream.concat(
+                                    comparison.sample().stream().limit(MOST_LINES),
+                                    outcome.lines().stream().limit(MOST_LINES))
                             .map(line -> line.length() > LONGEST_LINE ? line.substring(0, LONGEST_LINE) + "..." : line)
                             .toList());
         }

@@ -117,7 +117,7 @@ class ConsumerIT {
         MapTarget second = new MapTarget(TargetKind.VERSIONED, rig.target.rows);
         JobRig.Running other = rig.start(CONSUMER, second);
         eventually(() -> assertThat(second.column("note")).containsValue("new"));
-        assertThat(rig.target.opened).hasValueGreaterThan(1);
+        eventually(() -> assertThat(rig.target.opened).hasValueGreaterThan(1));
         rig.target.release();
         eventually(() -> assertThat(rig.status(CONSUMER).processes())
                 .extracting(JobProcess::position)
@@ -225,17 +225,10 @@ class ConsumerIT {
         assertThat(rig.status(CONSUMER).counts())
                 .containsEntry("deadLetters", 1L)
                 .containsEntry("parked", 1L);
-        assertThat(rig.replay(CONSUMER))
-                .singleElement()
-                .extracting(DeadLetterReplay.Outcome::refusal)
-                .asString()
-                .contains("cannot be read as json");
+        assertThat(rig.replay(CONSUMER)).singleElement().asString().contains("cannot be read as json");
 
         declare("serializer: protobuff3");
-        assertThat(rig.replay(CONSUMER))
-                .singleElement()
-                .extracting(DeadLetterReplay.Outcome::refusal)
-                .isNull();
+        assertThat(rig.replay(CONSUMER)).singleElement().asString().startsWith("replayed ");
         assertThat(rig.letters(CONSUMER)).isEmpty();
         assertThat(rig.target.rows.get("6").text(1)).isEqualTo("x");
     }

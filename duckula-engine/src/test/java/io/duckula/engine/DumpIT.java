@@ -124,8 +124,8 @@ class DumpIT {
     }
 
     @Test
-    void aFirstStartAfterAFinishedDumpIsRefusedUntilItNamesTheDump() {
-        rig.declareTask("t`{}");
+    void aFirstStartWithoutALoadAfterAFinishedDumpIsRefusedUntilItNamesTheDump() {
+        rig.declareTask("t`{}", "snapshot: never");
         rig.apply("{kind: dump, id: d, task: t}");
         assertThat(rig.dump()).isEqualTo(reads("t", 1, 60));
         rig.sql("UPDATE t SET note = 'between' WHERE id = 1");
@@ -158,7 +158,7 @@ class DumpIT {
 
     @Test
     void aTaskThatFirstStartsBesideAnUnfinishedDumpBeginsWhereTheDumpDid() {
-        rig.declareTask("t`{}");
+        rig.declareTask("t`{}", "snapshot: never");
         startSlowDump("t`{}").stop();
         rig.sql("UPDATE t SET note = 'between' WHERE id = 1");
 
@@ -168,14 +168,12 @@ class DumpIT {
     }
 
     @Test
-    void withoutVersionsADumpAndItsTaskTakeTurns() {
+    void withoutVersionsTheTaskWritesADumpsRowsWhetherItRunsOrNot() {
         rig.target.kind = TargetKind.KEYED;
-        rig.declareTask("t`{}");
+        rig.declareTask("t`{}", "snapshot: never");
         rig.declareDump("t`{}");
         DumpRig.Running task = rig.startTask();
-        assertThatThrownBy(rig::dump)
-                .isInstanceOf(InvalidInputException.class)
-                .hasMessageContainingAll("keeps no versions", "task/t is running");
+        assertThat(rig.dump()).isEqualTo(reads("t", 1, 60));
         task.stop();
 
         rig.target.beforeNextBatch(() -> {
@@ -186,13 +184,32 @@ class DumpIT {
         rig.dump();
 
         rig.awaitArrival("UPDATE t [60, later]");
-        assertThat(rig.target.texts()).endsWith("READ t [60, v]", "UPDATE t [60, later]");
+        assertThat(rig.target.texts())
+                .filteredOn(text -> text.contains("[60, "))
+                .last()
+                .asString()
+                .endsWith("later]");
+        assertThat(rig.ended()).containsExactly("dump", "dump");
+    }
+
+    @Test
+    void aTaskLoadsItsTablesAtItsFirstStartAndNeverAgain() {
+        rig.declareTask("t`{}");
+        DumpRig.Running task = rig.startTask();
+        await().atMost(PATIENCE).until(() -> rig.ended().contains("first-load"));
+        task.stop();
+        rig.sql("UPDATE t SET note = 'later' WHERE id = 1");
+        rig.startTask();
+
+        rig.awaitArrival("UPDATE t [1, later]");
+        assertThat(rig.status(TASK).requests()).isEmpty();
+        assertThat(rig.target.texts()).hasSize(61).startsWith(reads("t", 1, 60).toArray(String[]::new));
     }
 
     @Test
     void aSecondNameForTheTargetDoesNotHideItsTask() {
         rig.target.kind = TargetKind.KEYED;
-        rig.declareTask("t`{}");
+        rig.declareTask("t`{}", "snapshot: never");
         rig.apply("""
                 {kind: middleware, id: twin, type: memory, url: none}
                 ---
@@ -204,16 +221,18 @@ class DumpIT {
                 """.formatted(rig.database));
         rig.startTask();
 
-        assertThatThrownBy(rig::dump).hasMessageContainingAll("keeps no versions", "task/t is running");
+        assertThat(rig.dump()).isEqualTo(reads("t", 1, 60));
+        assertThat(rig.ended()).containsExactly("dump");
     }
 
     @Test
-    void aRuleThatTurnsVersionsOffAlsoNeedsTheLock() {
-        rig.declareTask("t`{'versioning':'off'}");
+    void aRuleThatTurnsVersionsOffAlsoHasTheTaskWrite() {
+        rig.declareTask("t`{'versioning':'off'}", "snapshot: never");
         rig.apply("{kind: dump, id: d, task: t}");
         rig.startTask();
 
-        assertThatThrownBy(rig::dump).hasMessageContaining("keeps no versions");
+        assertThat(rig.dump()).isEqualTo(reads("t", 1, 60));
+        assertThat(rig.ended()).containsExactly("dump");
     }
 
     @Test

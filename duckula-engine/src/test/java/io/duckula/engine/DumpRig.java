@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.request.Request;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.source.read.SnapshotReader;
 import io.duckula.common.spec.InstanceSpec;
@@ -161,5 +162,12 @@ final class DumpRig implements AutoCloseable {
 
     private Engine engine() {
         return new Engine(specs, plugins, installation);
+    }
+
+    /** The causes of the task's requests that have ended, newest first. */
+    List<String> ended() {
+        return engine().job(TASK).requests().ended().stream()
+                .map(Request::cause)
+                .toList();
     }
 }

@@ -164,7 +164,8 @@ class FilteredJobsIT {
                 .anyMatch(text -> text.startsWith("ERROR: A colname filter names the column 'nope'"))
                 .anyMatch(text -> text.startsWith("ERROR") && text.contains("owner is not text"))
                 .anyMatch(text -> text.startsWith("ERROR") && text.contains("gone' doesn't exist"))
-                .anyMatch(text -> text.startsWith("WARNING") && text.contains("not re-judged"))
+                .anyMatch(text ->
+                        text.startsWith("WARNING") && text.contains("After each change in a table that it queries"))
                 .anyMatch(text -> text.startsWith("ERROR: No rule picks " + database + ".Orders"));
     }
 

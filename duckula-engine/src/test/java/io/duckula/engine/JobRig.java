@@ -7,6 +7,7 @@ import io.duckula.common.deadletter.DeadLetter;
 import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.request.Request;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
@@ -107,8 +108,12 @@ final class JobRig implements AutoCloseable {
                 .toList();
     }
 
-    List<DeadLetterReplay.Outcome> replay(SpecKey key) {
-        return engine(target).replayDeadLetters(key).run();
+    /** A line for each letter. */
+    List<String> replay(SpecKey key) {
+        Engine engine = engine(target);
+        return engine.requests(key)
+                .replayDeadLetters(engine.requester(progress -> {}))
+                .lines();
     }
 
     @Override
@@ -121,5 +126,12 @@ final class JobRig implements AutoCloseable {
 
     private Engine engine(MapTarget map) {
         return new Engine(specs, plugins(map), installation);
+    }
+
+    /** The causes of the job's requests that have ended, newest first. */
+    List<String> ended(SpecKey key) {
+        return engine(target).job(key).requests().ended().stream()
+                .map(Request::cause)
+                .toList();
     }
 }

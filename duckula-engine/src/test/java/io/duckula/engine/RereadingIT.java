@@ -2,11 +2,9 @@ package io.duckula.engine;
 
 import static io.duckula.engine.JobRig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.duckula.common.deadletter.DeadLetter;
-import io.duckula.common.job.JobState;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.plugin.Finding;
@@ -85,24 +83,25 @@ class RereadingIT {
     }
 
     @Test
-    void anOfflineJobWritesCurrentRowsAndNeedsATargetWithoutVersionsToItself() {
+    void anOfflineJobWritesCurrentRowsWhileTheTaskOfATargetWithoutVersionsPauses() {
         sql("INSERT INTO orders (id, note) VALUES (1, 'old'), (2, 'old')");
         String until = mysql.position();
         sql("UPDATE orders SET note = 'new'", "DELETE FROM orders WHERE id = 2");
         try (JobRig rig = direct(TargetKind.KEYED)) {
             rig.apply("{kind: offline, id: o, task: t, files: ['%s'], from: '%s', until: '%s'}"
                     .formatted(mysql.binlogFolder().resolve(start.split(":")[0]), start, until));
-            JobRig.Running task = rig.start(TASK);
+            rig.start(TASK);
             eventually(() -> assertThat(rig.target.received).hasSize(5));
-            assertThatThrownBy(() -> rig.run(OFFLINE)).hasMessageContaining("task/t is running");
-            task.stop();
 
             rig.target.rows.put("2", rig.target.rows.remove("1"));
             rig.run(OFFLINE);
 
             assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "new"));
-            rig.start(TASK);
-            eventually(() -> assertThat(rig.status(TASK).state()).isEqualTo(JobState.RUNNING));
+            sql("UPDATE orders SET note = 'after the pause'");
+            eventually(() -> assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "after the pause")));
+            assertThat(rig.target.opened)
+                    .as("the task twice, and the offline job")
+                    .hasValue(3);
         }
     }
 
@@ -128,7 +127,7 @@ class RereadingIT {
 
             rig.target.refuses = change -> change.row().text(0).equals("1");
             assertThat(rig.replay(TASK))
-                    .extracting(outcome -> outcome.refusal() == null)
+                    .extracting(line -> line.startsWith("replayed "))
                     .containsExactly(false, true, true);
 
             assertThat(rig.target.column("note")).isEqualTo(Map.of("2", "cured", "4", "good"));
@@ -137,13 +136,18 @@ class RereadingIT {
     }
 
     @Test
-    void aDumpDoesNotRunBesideAConsumerAtATargetWithoutVersions() {
+    void aConsumerDoesTheWorkOfADumpIntoItsTargetWithoutVersions() {
         try (JobRig rig = throughKafka("json", TargetKind.KEYED)) {
             rig.apply("{kind: dump, id: d, instance: i, middleware: map, rules: '" + database + "`orders`{}'}");
-            eventually(() -> assertThat(rig.status(CONSUMER).state().isLive()).isTrue());
+            eventually(() -> assertThat(rig.ended(CONSUMER)).containsExactly("first-load"));
+            sql("SET sql_log_bin = 0", "INSERT INTO orders (id, note) VALUES (1, 'not logged')", "SET sql_log_bin = 1");
 
-            assertThatThrownBy(() -> rig.run(new SpecKey(Kind.DUMP, "d")))
-                    .hasMessageContaining("consumer/c is running");
+            rig.run(new SpecKey(Kind.DUMP, "d"));
+
+            assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "not logged"));
+            assertThat(rig.ended(CONSUMER)).containsExactly("dump", "first-load");
+            sql("UPDATE orders SET note = 'logged'");
+            eventually(() -> assertThat(rig.target.column("note")).isEqualTo(Map.of("1", "logged")));
         }
     }
 

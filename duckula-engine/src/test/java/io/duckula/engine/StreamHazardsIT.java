@@ -53,7 +53,7 @@ class StreamHazardsIT {
     void connect() {
         rig = new DumpRig(mysql, data);
         rig.sql("CREATE TABLE t (id INT PRIMARY KEY, note TEXT)");
-        rig.declareTask("t`{}");
+        rig.declareTask("t`{}", "snapshot: never");
     }
 
     @AfterEach
@@ -172,7 +172,7 @@ class StreamHazardsIT {
                         .start();
                 DumpRig plain = new DumpRig(first, data)) {
             plain.sql("RESET BINARY LOGS AND GTIDS TO 999999", "CREATE TABLE t (id INT PRIMARY KEY, note TEXT)");
-            plain.declareTask("t`{}");
+            plain.declareTask("t`{}", "snapshot: never");
             for (int id = 1; id <= 3; id++) {
                 DumpRig.Running task = plain.startTask();
                 plain.sql("INSERT INTO t VALUES (" + id + ", 'x')", "FLUSH BINARY LOGS");

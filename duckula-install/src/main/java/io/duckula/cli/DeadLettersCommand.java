@@ -1,14 +1,12 @@
 package io.duckula.cli;
 
-import io.duckula.common.JobCodes;
 import io.duckula.common.deadletter.DeadLetter;
 import io.duckula.common.deadletter.DeadLetters;
-import io.duckula.common.job.StopSignals;
+import io.duckula.common.request.RequestResult;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.engine.DeadLetterReplay;
 import io.duckula.engine.Engine;
-import io.duckula.plugin.FatalException;
+import io.duckula.engine.JobRequests;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine.ArgGroup;
@@ -46,9 +44,12 @@ final class DeadLettersCommand extends EngineCommand {
         if (stored.isEmpty()) {
             out.println(key + " has no dead letters.");
         } else if (action.replay) {
-            replay(key, engine, out);
+            JobRequests requests = engine.requests(key);
+            RequestResult result = follow(key, requests::replayDeadLetters);
+            result.lines().forEach(line -> out.println(StatusTable.oneLine(line)));
+            result.orThrow();
         } else if (action.discard) {
-            stored.stream().filter(letters::remove).forEach(each -> out.println("discarded " + name(each.letter())));
+            engine.requests(key).discardDeadLetters().forEach(letter -> out.println("discarded " + name(letter)));
         } else {
             stored.forEach(each -> out.println(
                     name(each.letter()) + ", parked " + each.letter().parkedAt() + ": "
@@ -56,33 +57,7 @@ final class DeadLettersCommand extends EngineCommand {
         }
     }
 
-    private static void replay(SpecKey key, Engine engine, PrintWriter out) {
-        DeadLetterReplay replay = engine.replayDeadLetters(key);
-        List<DeadLetterReplay.Outcome> outcomes;
-        try (StopSignals unused = StopSignals.handle(replay::stop)) {
-            outcomes = replay.run();
-        }
-        long kept = 0;
-        for (DeadLetterReplay.Outcome outcome : outcomes) {
-            String refusal = outcome.refusal();
-            kept += refusal == null ? 0 : 1;
-            out.println(
-                    refusal == null
-                            ? "replayed " + name(outcome.letter())
-                            : "kept " + name(outcome.letter()) + ": " + StatusTable.oneLine(refusal));
-        }
-        if (kept > 0) {
-            throw new FatalException(
-                    JobCodes.DEAD_LETTER_KEPT,
-                    kept + " of " + outcomes.size() + " dead letters of " + key
-                            + " could not be delivered, and are kept.",
-                    "Cure what refuses them and replay again, or drop them with --discard.");
-        }
-    }
-
     private static String name(DeadLetter letter) {
-        return StatusTable.oneLine((letter.table().isEmpty() ? "record" : letter.table())
-                + (letter.key().isEmpty() ? "" : " (" + letter.key() + ")")
-                + (letter.position().isEmpty() ? "" : " at " + letter.position()));
+        return StatusTable.oneLine(letter.name());
     }
 }

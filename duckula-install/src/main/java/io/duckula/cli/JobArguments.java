@@ -2,6 +2,7 @@ package io.duckula.cli;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
+import java.util.List;
 import picocli.CommandLine.Parameters;
 
 /** The mixin for {@code KIND ID}. */
@@ -15,5 +16,10 @@ final class JobArguments {
 
     SpecKey key() {
         return new SpecKey(Kind.parse(kindName), id);
+    }
+
+    /** The job that a command names by its kind and id, or by its id alone if it is of the usual kind. */
+    static SpecKey keyOf(List<String> words, Kind usual) {
+        return new SpecKey(words.size() == 1 ? usual : Kind.parse(words.get(0)), words.get(words.size() - 1));
     }
 }

@@ -53,6 +53,7 @@ import picocli.CommandLine.ScopeType;
             VerifyCommand.class,
             ReindexCommand.class,
             ResyncCommand.class,
+            RequestsCommand.class,
             PositionCommand.class,
             SchemaCommand.class,
             BinlogCommand.class,

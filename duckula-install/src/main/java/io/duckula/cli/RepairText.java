@@ -1,10 +1,10 @@
 package io.duckula.cli;
 
+import io.duckula.common.request.RequestResult;
 import io.duckula.dump.verify.Difference;
-import io.duckula.dump.verify.VerifyResult;
-import io.duckula.engine.repair.RepairResult;
 import java.io.PrintWriter;
 import java.util.stream.Collectors;
+import picocli.CommandLine.ExitCode;
 
 /** Prints what a comparison or a repair found. */
 final class RepairText {
@@ -13,10 +13,11 @@ final class RepairText {
 
     private RepairText() {}
 
-    static void print(RepairResult result, boolean repaired, PrintWriter out) {
-        VerifyResult comparison = result.comparison();
+    /** Returns the exit code. */
+    static int print(RequestResult result, boolean repaired, PrintWriter out) {
+        RequestResult.Comparison comparison = result.comparison();
         if (comparison != null) {
-            comparison.sample().forEach(each -> out.println(StatusTable.oneLine(each.describe())));
+            comparison.sample().forEach(each -> out.println(StatusTable.oneLine(each)));
             if (comparison.found() > comparison.sample().size()) {
                 out.println("and " + (comparison.found() - comparison.sample().size()) + " more");
             }
@@ -29,16 +30,17 @@ final class RepairText {
                                 : comparison.remaining() + " could not be repaired.");
             }
         }
-        result.cleared().forEach(warning -> out.println("cleared " + StatusTable.oneLine(warning)));
-        result.notes().forEach(out::println);
+        result.lines().forEach(line -> out.println(StatusTable.oneLine(line)));
+        return comparison == null || comparison.remaining() == 0 ? ExitCode.OK : DIFFERENCES;
     }
 
-    private static String counts(VerifyResult comparison) {
+    private static String counts(RequestResult.Comparison comparison) {
         return comparison.found() == 0
                 ? "no differences"
                 : comparison.counts().entrySet().stream()
-                        .filter(count -> count.getKey() != Difference.Kind.UNDECIDED || count.getValue() > 0)
-                        .map(count -> count.getValue() + " " + count.getKey().label())
+                        .filter(count ->
+                                !count.getKey().equals(Difference.Kind.UNDECIDED.label()) || count.getValue() > 0)
+                        .map(count -> count.getValue() + " " + count.getKey())
                         .collect(Collectors.joining(", "));
     }
 }

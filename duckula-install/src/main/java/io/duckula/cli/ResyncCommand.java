@@ -1,27 +1,26 @@
 package io.duckula.cli;
 
-import io.duckula.dump.verify.VerifyResult;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.Resync;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "resync",
-        description = "Recovers a task from drift or a lost position: dumps its tables and removes orphans.")
+        description = "Has a task or a consumer write all its rows again, and remove what the source lacks.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ResyncCommand extends EngineCommand {
     @Mixin
     private WaitOption wait;
 
-    @Parameters(index = "0", paramLabel = "TASK_ID", description = "The task's id.")
-    private String id;
+    @Parameters(arity = "1..2", paramLabel = "TASK_ID", description = "The task's id, or `consumer` and a consumer's.")
+    private List<String> job;
 
     @Option(
             names = "--tables",
@@ -30,22 +29,28 @@ final class ResyncCommand extends EngineCommand {
             description = "Only these, such as shop.orders or shop_.order_.")
     private List<String> tables = new ArrayList<>();
 
+    @Option(
+            names = "--where",
+            paramLabel = "SQL",
+            description = "Only the rows that meet this condition. It removes nothing.")
+    private String where = "";
+
     @Override
     void run() {
-        Duration limit = wait.limit();
-        Resync.Outcome outcome = engine().resync(id).run(tables, limit);
+        SpecKey key = JobArguments.keyOf(job, Kind.TASK);
+        Resync resync = engine().resync(key);
+        Resync.Outcome outcome = follow(key, requester -> resync.run(tables, where, wait.limit(), requester));
         PrintWriter out = out();
         out.println(
                 outcome.movedTo() == null
-                        ? "task/" + id + " keeps its position."
-                        : "task/" + id + " carries on from " + outcome.movedTo() + ".");
-        out.println("Dumped " + outcome.rows() + " rows.");
-        RepairText.print(outcome.result(), true, out);
+                        ? key + " keeps its position."
+                        : key + " carries on from " + outcome.movedTo() + ".");
+        out.println("Dumped " + outcome.result().rows() + " rows.");
+        exitCode = RepairText.print(outcome.result(), true, out);
         if (!outcome.running()) {
-            out.println("The task is not running. Start it with `duckula start task " + id + "`, or `duckula run task "
-                    + id + "`.");
+            String name = key.kind().label() + " " + key.id();
+            out.println("The " + key.kind().label() + " is not running. Start it with `duckula start " + name
+                    + "`, or `duckula run " + name + "`.");
         }
-        VerifyResult comparison = outcome.result().comparison();
-        exitCode = comparison == null || comparison.remaining() == 0 ? ExitCode.OK : RepairText.DIFFERENCES;
     }
 }

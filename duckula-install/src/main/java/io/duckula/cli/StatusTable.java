@@ -2,6 +2,7 @@ package io.duckula.cli;
 
 import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.Warning;
+import io.duckula.common.request.RequestStatus;
 import io.duckula.plugin.change.Operation;
 import io.duckula.scheduler.JobPlan;
 import java.time.Duration;
@@ -50,6 +51,12 @@ final class StatusTable {
                 "[" + warning.key() + "] since " + warning.since() + ": " + warning.message() + " " + warning.cure());
     }
 
+    /** A request on one line. */
+    static String describe(RequestStatus request) {
+        return oneLine(request.action() + " " + request.id() + " [" + request.cause() + "] since " + request.createdAt()
+                + ": " + request.describe() + ". " + request.reason());
+    }
+
     private static List<String> row(JobStatus job) {
         return Stream.of(
                         job.kind(),
@@ -74,6 +81,7 @@ final class StatusTable {
             notes.add("error: " + oneLine(error));
         }
         job.warnings().forEach(warning -> notes.add("warning " + describe(warning)));
+        job.requests().forEach(request -> notes.add(describe(request)));
         Long letters = job.counts().get(JobStatus.DEAD_LETTERS);
         if (letters != null) {
             notes.add("dead letters: " + letters + "; see 'duckula dead-letters " + job.kind() + " " + job.id() + "'");

@@ -43,6 +43,7 @@ class EditingIT {
                         "USE " + database,
                         "CREATE TABLE users (id INT PRIMARY KEY, name VARCHAR(20), born DATE)",
                         "CREATE TABLE `" + HTML + "` (id INT PRIMARY KEY)",
+                        "INSERT INTO `" + HTML + "` VALUES (1)",
                         "CREATE USER " + database + " IDENTIFIED BY 'hunter2'",
                         "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + database);
         rig.apply("""

@@ -70,7 +70,7 @@ class NewSyncIT {
             assertThat(parentsIn("Rome")).contains("\"Bo\"").doesNotContain("Ada");
         });
         try (Duckula duckula = rig.commandLine(folder)) {
-            duckula.run("verify", name + "-full").assertSuccess();
+            duckula.run("verify", "task", name).assertSuccess();
         }
     }
 

@@ -131,8 +131,10 @@ class OtherTargetsIT {
                     .as(tab.text())
                     .isZero();
             page.locator("#step-5 ~ fieldset .primary").click();
-            assertThat(page.locator("#state")).hasText("Finished");
-            tab.screenshot("dump-" + type);
+            assertThat(page.locator("#state")).hasText("Running");
+            tab.link("Verify and repair").click();
+            assertThat(page.locator("#ended-requests tbody")).containsText("first-load");
+            tab.screenshot("loaded-" + type);
         }
         insert(2);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Dialog;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import io.duckula.e2e.api.Client;
 import io.duckula.e2e.api.ConsoleRig;
@@ -14,6 +15,7 @@ import io.duckula.ops.console.auth.Role;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -55,6 +57,7 @@ class RecoveringIT {
             clearWarnings(tab);
             resync(tab);
             reindex(tab);
+            watchAndCancelRequests(tab);
         }
     }
 
@@ -82,29 +85,54 @@ class RecoveringIT {
 
         park(3);
         cureUnseen(3);
-        assertThat(api.finish(TASK + "dead-letters/replay", "")).contains("delivered: 1");
+        assertThat(api.finish(TASK + "dead-letters/replay", "")).contains("replayed ", "id=3");
         park(4);
         assertThat(api.send("DELETE", TASK + "dead-letters").json(200)).hasSize(1);
         assertThat(api.get(TASK + "dead-letters").json(200)).isEmpty();
     }
 
     private void clearWarnings(Tab tab) {
-        truncate();
         tab.open("job/task/stock").screenshot("job-warning");
-        // Discarding may have left a warning of its own.
-        for (int left = warnings(); left > 0; left--) {
-            tab.button("Clear").first().click();
-            assertThat(tab.page().locator("#troubles .warn")).hasCount(left - 1);
-        }
+        assertThat(tab.page().locator("#troubles .warn")).containsText("were discarded");
+        tab.button("Clear").click();
+        assertThat(tab.page().locator("#troubles .warn")).hasCount(0);
         assertThat(warnings()).isZero();
 
-        truncate();
+        park(7);
+        assertThat(api.send("DELETE", TASK + "dead-letters").json(200)).hasSize(1);
         assertThat(api.send("DELETE", TASK + "warnings").json(200)).hasSize(1);
         assertThat(warnings()).isZero();
     }
 
+    /** The dump's pace makes the request slow enough to be seen. */
+    private void watchAndCancelRequests(Tab tab) {
+        sql(
+                "SET sql_log_bin = 0",
+                "INSERT INTO items WITH RECURSIVE n AS (SELECT 100 AS id UNION ALL SELECT id + 1 FROM n WHERE id < 999) SELECT id, id FROM n",
+                "ANALYZE TABLE items");
+        rig.apply("{kind: dump, id: slow, task: stock, rowsPerSecond: 4}");
+        api.send("POST", "api/v1/dumps/slow/repair");
+        Locator open = tab.open("job/task/stock").page().locator("#requests");
+        assertThat(open)
+                .containsText(Pattern.compile(
+                        "Verify and repair.*Comparing.*items.*of about.*a second.*left", Pattern.DOTALL));
+        assertThat(api.get(TASK + "requests").json(200).get(0).path("state").asText())
+                .isEqualTo("comparing");
+        tab.screenshot("job-request").button("Cancel").click();
+        assertThat(open.locator("tr")).hasCount(0);
+        assertThat(tab.open("job/task/stock?tab=verify")
+                        .page()
+                        .locator("#ended-requests tbody tr")
+                        .first())
+                .containsText("Cancelled");
+        tab.screenshot("job-requests-ended");
+    }
+
     private void resync(Tab tab) {
-        truncate();
+        sql("TRUNCATE items");
+        await().atMost(PATIENCE)
+                .until(() ->
+                        api.get(TASK + "requests").json(200).get(0).toString().matches(".*truncate.*finished.*"));
         sql("SET sql_log_bin = 0", "INSERT INTO items VALUES (5, '5')");
         tab.open("job/task/stock?tab=verify").button("Resync").click();
         assertThat(tab.page().locator(".run").first()).containsText("Dumped 1 rows.");
@@ -142,11 +170,6 @@ class RecoveringIT {
     /** So that only a replay can deliver the row. */
     private void cureUnseen(int id) {
         sql("SET sql_log_bin = 0", "UPDATE items SET amount = '9' WHERE id = " + id);
-    }
-
-    private void truncate() {
-        sql("TRUNCATE items");
-        await().atMost(PATIENCE).until(() -> api.get(TASK + "warnings").body().matches("(?is).*truncate.*"));
     }
 
     private int warnings() {

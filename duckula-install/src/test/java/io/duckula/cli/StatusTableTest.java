@@ -29,7 +29,8 @@ class StatusTableTest {
                 "Kafka is down. Start it.",
                 "kafka-unreachable",
                 List.of(new Contender("cdc-2", 7, "run", null)),
-                List.of(new JobProcess("cdc-1", 42, JobState.RETRYING, null, null, "http://cdc-1:2780")));
+                List.of(new JobProcess("cdc-1", 42, JobState.RETRYING, null, null, "http://cdc-1:2780")),
+                List.of());
         JobStatus neverRun = new JobStatus(
                 "offline",
                 "replay",
@@ -43,6 +44,7 @@ class StatusTableTest {
                 List.of(),
                 null,
                 null,
+                List.of(),
                 List.of(),
                 List.of());
 

@@ -9,6 +9,7 @@ import io.duckula.common.job.JobState;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.request.RequestResult;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
@@ -19,7 +20,7 @@ import io.duckula.engine.Engine;
 import io.duckula.engine.Run;
 import io.duckula.engine.SpecText;
 import io.duckula.engine.Verify;
-import io.duckula.engine.repair.RepairResult;
+import io.duckula.engine.assembly.Requester;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.BusinessPlugin;
@@ -34,6 +35,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -169,15 +171,24 @@ class FiltersIT {
                 "UPDATE users SET tenant = 'other' WHERE id = 1",
                 "DELETE FROM addr_1 WHERE id = 1");
         awaitBoth("users 2 2**2", "addr 3 Bern", "addr 4 Riga");
-        assertThat(verify("d").compare(TaskRig.PATIENCE).comparison().found()).isZero();
-        assertThat(verify("rd").compare(TaskRig.PATIENCE).comparison().found()).isZero();
+        assertThat(verify("d")
+                        .compare(TaskRig.PATIENCE, requester())
+                        .comparison()
+                        .found())
+                .isZero();
+        assertThat(verify("rd")
+                        .compare(TaskRig.PATIENCE, requester())
+                        .comparison()
+                        .found())
+                .isZero();
     }
 
     @Test
     void aFailingSqlFilterLetsNothingThroughAndLosesNothing() {
         String asksAnother = FILTERS.replace("from NAME.users", "from NAME.tenants");
         sql("CREATE VIEW tenants AS SELECT * FROM users");
-        apply(task("t", TO_INDEX + asksAnother) + task("r", TO_REDIS + asksAnother));
+        apply(task("t", TO_INDEX + "snapshot: never\n" + asksAnother)
+                + task("r", TO_REDIS + "snapshot: never\n" + asksAnother));
         List<Running> tasks = List.of(start(Kind.TASK, "t"), start(Kind.TASK, "r"));
 
         sql("DROP VIEW tenants", "INSERT INTO addr_1 VALUES (3, 1, 'Bern', 'secret'), (4, 2, 'Riga', 'secret')");
@@ -195,25 +206,26 @@ class FiltersIT {
     }
 
     @Test
-    void anEditedFilterRaisesDriftUntilTheTargetFollowsIt() {
+    void aTargetFollowsAnEditedFilterAndAResyncClearsTheWarningOfAVerify() {
         apply(task("t", TO_INDEX + "from: dump:d\n") + DUMP);
         run(Kind.DUMP, "d").run();
-        start(Kind.TASK, "t");
-
+        start(Kind.TASK, "t").stop();
         apply(task("t", TO_INDEX + FILTERS));
-
-        await().atMost(TaskRig.PATIENCE).until(() -> warnings().contains("filters"));
-        assertThat(differences(verify("d").compare(TaskRig.PATIENCE)))
+        assertThat(differences(verify("d").compare(TaskRig.PATIENCE, requester())))
                 .containsExactlyInAnyOrder("CHANGED phone", "CHANGED street", "ORPHAN ", "ORPHAN ");
         StoredJob dump = engine().job(new SpecKey(Kind.DUMP, "d"));
         assertThat(dump.warnings()).singleElement().asString().contains("last verify: 4", "verify d --repair");
-        engine().resync("t").run(List.of(), TaskRig.PATIENCE);
-        assertThat(documents()).containsExactlyInAnyOrder("users 1 1**1", "addr 1 Oslo");
-        assertThat(warnings()).doesNotContain("filters");
+
+        start(Kind.TASK, "t");
+        awaitDocuments("users 1 1**1", "addr 1 Oslo");
+        assertThat(warnings()).isEmpty();
+
+        engine().resync(new SpecKey(Kind.TASK, "t")).run(List.of(), "", TaskRig.PATIENCE, requester());
         assertThat(dump.warnings()).isEmpty();
 
         dump.warn("verify", "An earlier verify found differences.", "Repair them.");
-        assertThat(differences(verify("d").compare(TaskRig.PATIENCE))).isEmpty();
+        assertThat(differences(verify("d").compare(TaskRig.PATIENCE, requester())))
+                .isEmpty();
         assertThat(dump.warnings()).isEmpty();
     }
 
@@ -247,7 +259,7 @@ class FiltersIT {
         run(Kind.DUMP, "d").run();
         sql("UPDATE users SET tenant = IF(id = 1, 'other', 'acme')");
 
-        RepairResult repair = verify("d").repair(TaskRig.PATIENCE);
+        RequestResult repair = verify("d").repair(TaskRig.PATIENCE, requester());
 
         assertThat(differences(repair)).containsExactlyInAnyOrder("MISSING ", "MISSING ", "ORPHAN ", "ORPHAN ");
         assertThat(hashes()).containsExactlyInAnyOrder("users 2 2**2", "addr 2 Rome");
@@ -263,13 +275,17 @@ class FiltersIT {
         run(Kind.DUMP, "d").run();
         sql("UPDATE users SET tenant = IF(id = 1, 'other', 'acme')");
 
-        RepairResult repair = verify("d").repair(TaskRig.PATIENCE);
+        RequestResult repair = verify("d").repair(TaskRig.PATIENCE, requester());
 
         assertThat(differences(repair)).containsExactlyInAnyOrder("MISSING ", "MISSING ", "ORPHAN ", "ORPHAN ");
         assertThat(mysql.query("SELECT id, phone = SHA2('2002', 256) FROM " + copy + ".users"))
                 .containsExactly(List.of("2", "1"));
         assertThat(mysql.query("SELECT * FROM " + copy + ".addr_1")).containsExactly(List.of("2", "Rome"));
-        assertThat(verify("d").compare(TaskRig.PATIENCE).comparison().found()).isZero();
+        assertThat(verify("d")
+                        .compare(TaskRig.PATIENCE, requester())
+                        .comparison()
+                        .found())
+                .isZero();
     }
 
     @Test
@@ -278,7 +294,8 @@ class FiltersIT {
         apply(task("t", TO_REDIS.replace("|addr_", "") + "plugins: [renumbering]\n") + DUMP);
         run(Kind.DUMP, "d").run();
 
-        assertThatThrownBy(() -> verify("d").repair(TaskRig.PATIENCE)).hasMessageContaining("changes its key");
+        assertThatThrownBy(() -> verify("d").repair(TaskRig.PATIENCE, requester()))
+                .hasMessageContaining("changes its key");
         assertThat(hashes()).containsExactlyInAnyOrder("users 91 1001", "users 92 2002");
     }
 
@@ -328,12 +345,13 @@ class FiltersIT {
     }
 
     private Verify verify(String dump) {
-        return engine().verify(dump);
+        return engine().verify(new SpecKey(Kind.DUMP, dump));
     }
 
-    private static List<String> differences(RepairResult result) {
+    private static List<String> differences(RequestResult result) {
         return result.comparison().sample().stream()
-                .map(difference -> difference.kind() + " " + difference.detail())
+                .map(line -> line.substring(0, line.indexOf(' ')).toUpperCase(Locale.ROOT) + " "
+                        + (line.contains(": ") ? line.substring(line.lastIndexOf(": ") + 2) : ""))
                 .toList();
     }
 
@@ -382,5 +400,9 @@ class FiltersIT {
 
     private Engine engine() {
         return new Engine(specs, plugins, installation);
+    }
+
+    private Requester requester() {
+        return engine().requester(progress -> {});
     }
 }

@@ -47,7 +47,7 @@ class RedisTargetIT {
     }
 
     @Test
-    void aTaskWarnsOfWhatRedisLostWhileItWasDown(@TempDir Path folder) throws IOException {
+    void aTaskRepairsWhatRedisLostWhileItWasDown(@TempDir Path folder) throws IOException {
         MysqlServer mysql = SharedServers.mysql();
         String database = Tails.newDatabase(mysql);
         mysql.execute("CREATE TABLE " + database + ".pairs (a INT, b INT, PRIMARY KEY (a, b))");
@@ -62,8 +62,12 @@ class RedisTargetIT {
 
             redis.restart();
 
-            duckula.start("run", "task", "t").awaitStderr("[redis-restart]");
-            assertThat(duckula.run("status").stdout()).contains("redis-restart");
+            duckula.start("run", "task", "t").awaitStderr("has ended the repair");
+            try (Jedis again = new Jedis(Ports.HOST, redis.port())) {
+                assertThat(again.exists("pairs:1:2")).isTrue();
+            }
+            assertThat(duckula.run("requests", "task", "t").stdout()).contains("redis-restart");
+            assertThat(duckula.run("status").stdout()).doesNotContain("warning");
         }
     }
 

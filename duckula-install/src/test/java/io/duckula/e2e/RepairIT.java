@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.duckula.common.Backoff;
-import io.duckula.common.job.Warning;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
@@ -152,8 +151,8 @@ class RepairIT {
     }
 
     @Test
-    void resyncRecoversFromAPurgedBinlogAndFromATruncate() throws IOException {
-        rig.apply(DIRECT);
+    void resyncRecoversATaskThatStopsAtAPurgedBinlogAndAtATruncate() throws IOException {
+        rig.apply(DIRECT.replaceFirst("kind: task, ", "kind: task, onDrift: stop, "));
         Duckula.Running task = rig.duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
         rig.write(new Random(3), 30);
         rig.sql("REPLACE INTO user_info VALUES (500, 1, '1')");
@@ -165,14 +164,14 @@ class RepairIT {
         rig.duckula.run("run", "task", "t").assertFailure(1, "purged", "duckula resync");
         rig.duckula.run("resync", "t", "--tables", "user_info").assertFailure(2, "without --tables");
 
-        assertThat(rig.duckula.run("resync", "t").assertSuccess().stdout())
-                .contains("carries on from", "cleared task/t moved");
+        assertThat(rig.duckula.run("resync", "t").assertSuccess().stdout()).contains("carries on from");
         assertThat(rig.documents()).isEqualTo(rig.rows());
 
-        rig.duckula.start("run", "task", "t");
+        task = rig.duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
         rig.write(new Random(5), 20);
-        rig.sql("TRUNCATE user_addr", "TRUNCATE user_info");
-        rig.awaitStatus("task", "t", status -> status.warnings().size() == 2);
+        rig.sql("TRUNCATE user_addr");
+        task.awaitExit().assertFailure(1, "[drift]", "user_addr was truncated");
+        assertThat(rig.documents()).anyMatch(document -> document.startsWith("user_addr"));
         assertThat(rig.duckula
                         .run("resync", "t", "--tables", rig.name + ".user_addr")
                         .assertSuccess()
@@ -182,10 +181,7 @@ class RepairIT {
         rig.awaitStatus(
                 "task",
                 "t",
-                status -> status.warnings().stream()
-                        .map(Warning::key)
-                        .toList()
-                        .equals(List.of("truncate:" + rig.name + ".user_info")));
+                status -> status.requests().isEmpty() && status.warnings().isEmpty());
     }
 
     private void put(String id, String document) {

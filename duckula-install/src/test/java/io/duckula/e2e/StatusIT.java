@@ -51,7 +51,7 @@ class StatusIT {
                             duckula.run("status", "--json").assertSuccess().stdout()))
                     .isEqualTo(json.readTree("""
                             [{"kind":"task","id":"users","state":"stopped","host":null,"pid":null,"position":null,
-                              "lagMs":null,"completion":null,"counts":{},"error":null,"errorCode":null,"standbys":[],"processes":[],
+                              "lagMs":null,"completion":null,"counts":{},"error":null,"errorCode":null,"standbys":[],"processes":[],"requests":[],
                               "plan":{"started":false,"server":null,"problem":null,"nextRun":null,"nextVerify":null,
                                       "lastVerify":null},
                               "warnings":[{"key":"b","code":"b","message":"Second.","cure":"Cure.","since":"%s"}]}]

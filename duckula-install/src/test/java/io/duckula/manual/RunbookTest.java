@@ -19,15 +19,15 @@ class RunbookTest {
             Checkout.read(Checkout.ROOT.resolve("docs/runbook.md")).content();
 
     /** The first argument of a call of {@code warn} on anything but a logger, which is a constant or takes braces. */
-    private static final String RAISED = "\\b[a-z]\\w*\\s*\\.warn\\(\\s*([^,{]+),";
+    private static final String RAISED = "\\b[a-z]\\w*\\s*\\.warn\\(\\s*([^,{;]+),";
 
     /** Where a key is made that reaches {@code warn} through a variable. */
     private static final String MADE =
-            "(?:Drift\\.of\\(|new Drift\\(\\s*table,|new UnloggedException\\(\\s*[\\w.]+,|OVERFLOW_KEY =|doubtKey =)\\s*\"([a-z-]+)";
+            "(?:(?:Drift\\.of|Cause\\.ofAll|new Cause|\\.drifted)\\(|new Drift\\(\\s*table,|new UnloggedException\\(\\s*[\\w.]+,|OVERFLOW_KEY =|doubtKey =)\\s*\"([a-z-]+)";
 
     /** Arguments that pass on such a key. A consumer's kinds, truncate and drop, are those of a task. */
     private static final List<String> PASSED_ON =
-            List.of("key", "drift.key()", "doubtKey", "kind", "failure.warningKey()");
+            List.of("key", "drift.key()", "doubtKey", "kind", "failure.warningKey()", "request.cause()");
 
     @Test
     void hasAnEntryForEachKindOfWarningAndForNoOther() {

@@ -344,6 +344,8 @@ class InstallationIT {
                     .containsAll(warnings)
                     .extracting(Warning::key)
                     .doesNotContain("filters", "rules");
+            assertThat(old.job("task", "all").requests().open())
+                    .noneMatch(request -> request.action().writesAllRows());
         }
     }
 

@@ -7,8 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.deadletter.DeadLetters;
+import io.duckula.common.job.JobPause;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.LockedJob;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.ParsedSpec;
@@ -168,6 +170,7 @@ class RecordInstallationIT {
         }
         until(() -> status("task", "all").state() == JobState.RUNNING
                 && status("task", "people").state() == JobState.RUNNING);
+        until(() -> status("task", "people").requests().isEmpty());
         InstallationIT.runScript(mysql, "source-changes.sql");
         until(() -> hasCaughtUp("all", mysql) && hasCaughtUp("people", mysql));
         try (KafkaProducer<String, String> producer = new KafkaProducer<>(
@@ -182,6 +185,10 @@ class RecordInstallationIT {
         duckula.run("run", "dump", "full").assertSuccess();
         duckula.run("run", "dump", "cached").assertSuccess();
         assertThat(duckula.run("verify", "full").exitCode()).isEqualTo(3);
+        try (LockedJob job = new StoredJob(session, "dump", "cached").lock("record");
+                JobPause unused = job.context().tryToPause(List.of())) {
+            keepNodes("/jobs/dump/cached/pause");
+        }
     }
 
     /** These name servers that do not exist, so they are stored only when no scheduler runs. */

@@ -7,6 +7,8 @@ import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.request.Cause;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.KafkaAdmin;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,7 @@ public final class ConsumerSource implements Source<FetchPosition> {
     private final OffsetTracker tracker = new OffsetTracker();
     private final Backoff backoff = new Backoff();
     private @Nullable StoredStart start;
+    private @Nullable CompactionWatch compaction;
     private volatile @Nullable GroupMember member;
 
     /**
@@ -73,8 +77,15 @@ public final class ConsumerSource implements Source<FetchPosition> {
     @Override
     public void prepare() {
         try (KafkaAdmin cluster = KafkaAdmin.connect(settings)) {
-            start = StoredStart.fix(
-                    spec, decoder.zone(), new GroupOffsets(cluster, spec.topic(), spec.group()), context);
+            GroupOffsets group = new GroupOffsets(cluster, spec.topic(), spec.group());
+            start = StoredStart.fix(spec, decoder.zone(), group, context);
+            Map<String, String> topic = cluster.topicSettings(List.of(spec.topic()))
+                    .apply(spec.topic())
+                    .orElse(Map.of());
+            if (topic.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "")
+                    .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+                compaction = new CompactionWatch(spec.topic(), group.committed(), context);
+            }
         }
     }
 
@@ -99,6 +110,9 @@ public final class ConsumerSource implements Source<FetchPosition> {
     private void emit(OffsetTracker.Fetched fetched, ChangeSink<FetchPosition> sink) {
         OffsetTracker.Stretch stretch = fetched.stretch();
         for (ConsumerRecord<byte[], byte[]> record : fetched.records()) {
+            if (compaction != null) {
+                compaction.read(record);
+            }
             List<Change> changes = readPatiently(record, sink);
             long bytes = (long) OffsetTracker.bytes(record) * DECODED_BYTES_PER_BYTE / Math.max(1, changes.size());
             for (Change change : changes) {
@@ -173,11 +187,13 @@ public final class ConsumerSource implements Source<FetchPosition> {
         SchemaChange ddl = change.schemaChange();
         if (ddl != null && (ddl.kind() == SchemaChange.Kind.TRUNCATE || ddl.kind() == SchemaChange.Kind.DROP)) {
             String kind = ddl.kind().name().toLowerCase(Locale.ROOT);
-            context.warn(
-                    kind + ":" + change.table().qualifiedName(),
+            context.drifted(new Cause(
+                    kind,
+                    List.of(TableName.of(change.table())),
+                    Cause.Effect.REMOVED,
                     "A " + kind + " removed the rows of " + change.table().qualifiedName()
                             + ", and the target may still have them.",
-                    "Heal the target with `duckula verify DUMP_ID --repair`.");
+                    "Repair the target with `duckula verify DUMP_ID --repair`."));
         }
     }
 

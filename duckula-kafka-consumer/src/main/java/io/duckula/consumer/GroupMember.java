@@ -3,6 +3,7 @@ package io.duckula.consumer;
 import io.duckula.common.Backoff;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.pipeline.PipelineFailures;
+import io.duckula.common.request.Cause;
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.KafkaFailures;
 import io.duckula.plugin.DuckulaException;
@@ -136,8 +137,7 @@ final class GroupMember implements AutoCloseable {
         } catch (NoOffsetForPartitionException none) {
             none.partitions().forEach(partition -> consumer.seek(partition, start.offset(partition.partition())));
         } catch (OffsetOutOfRangeException gap) {
-            tracker.fail(describe(gap));
-            tracker.awaitClosed(TICK);
+            pass(gap);
         } catch (WakeupException closing) {
             LOG.debug("{} is leaving its group.", context.jobName());
         } catch (KafkaException e) {
@@ -202,6 +202,29 @@ final class GroupMember implements AutoCloseable {
             backoff.reset();
             context.recovered();
         }
+    }
+
+    /** A job that can repair its target reads on from the first record that is left. */
+    private void pass(OffsetOutOfRangeException gap) {
+        FatalException failure = describe(gap);
+        Cause cause = Cause.ofAll("purged", failure.problem(), failure.cure());
+        if (!context.wouldRepair(cause)) {
+            tracker.fail(failure);
+            tracker.awaitClosed(TICK);
+            return;
+        }
+        try {
+            context.drifted(cause);
+            context.storeCauses();
+            Map<Integer, Long> firsts = new HashMap<>();
+            consumer.beginningOffsets(gap.partitions(), REQUEST_LIMIT)
+                    .forEach((partition, first) -> firsts.put(partition.partition(), first));
+            consumer.commitSync(GroupOffsets.toCommits(start.topic(), firsts), REQUEST_LIMIT);
+        } catch (KafkaException | RetriableException unsettled) {
+            LOG.debug("{} meets the gap again in its next run.", context.jobName(), unsettled);
+        }
+        context.startOver();
+        idleUntilClosed();
     }
 
     private FatalException describe(OffsetOutOfRangeException gap) {

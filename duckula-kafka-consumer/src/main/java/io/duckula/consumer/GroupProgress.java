@@ -19,6 +19,11 @@ public final class GroupProgress implements AutoCloseable {
         this.cluster = KafkaAdmin.connect(new ClientSettings(kafka));
     }
 
+    /** Whether the consumer with this state has ever fixed its start. */
+    public static boolean hasStarted(JobStore store) {
+        return store.read(StoredStart.ENTRY) != null;
+    }
+
     /** A test of whether every record that the topic holds at this call has been delivered. */
     public BooleanSupplier reachesPresentEnd(JobStore store) {
         GroupOffsets group = new GroupOffsets(cluster, spec.topic(), spec.group());

@@ -2,6 +2,7 @@ package io.duckula.consumer;
 
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.JobStore;
+import io.duckula.common.request.Cause;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.zk.StoredJson;
 import java.time.ZoneId;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param offsets by partition; the position to read from wherever the group has no offset
  */
 record StoredStart(String topic, String group, @Nullable String from, Map<Integer, Long> offsets) {
-    private static final String ENTRY = "start";
+    static final String ENTRY = "start";
     private static final StoredJson<StoredStart> STORED = new StoredJson<>(StoredStart.class, 1);
 
     /** The stored start, or null if there is none or the spec asks for another. */
@@ -63,11 +64,11 @@ record StoredStart(String topic, String group, @Nullable String from, Map<Intege
                         "partition " + old.getKey() + " from " + old.getValue() + " to " + offsets.get(old.getKey()))
                 .collect(Collectors.joining(", "));
         if (!skipped.isEmpty()) {
-            context.warn(
-                    "skipped:" + spec.topic(),
+            context.drifted(Cause.ofAll(
+                    "skipped",
                     "The start position " + spec.from() + " moved the group " + spec.group()
                             + " past records that it had not delivered: " + skipped + ".",
-                    "Heal the target with a dump or `duckula verify DUMP_ID --repair`.");
+                    "Load the target with a dump, or run `duckula verify DUMP_ID --repair`."));
         }
     }
 

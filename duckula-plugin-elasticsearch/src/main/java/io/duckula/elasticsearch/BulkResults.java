@@ -1,6 +1,7 @@
 package io.duckula.elasticsearch;
 
 import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
@@ -124,7 +125,7 @@ final class BulkResults {
             return hasReached(version)
                     ? null
                     : new FatalException(
-                            SearchCodes.VERSION,
+                            Code.VERSION_AHEAD,
                             "The document '" + action.id() + "' in the index " + action.index() + " has the version "
                                     + version + ", which the source of " + table.qualifiedName()
                                     + " has not reached, so its changes would be ignored.",

@@ -62,7 +62,7 @@ record ConcreteIndex(String name, JsonNode aliases, JsonNode mappings, Map<Strin
         return new FatalException(
                 SearchCodes.INDEX_DELETED,
                 "The index " + name + " has been deleted.",
-                "Apply its spec again or create it, then run a dump.");
+                "Apply its spec again or create it. A task or a consumer then fills it by itself; otherwise run a dump.");
     }
 
     /** A {@code _meta} with what {@code existing} has, and the mark. */

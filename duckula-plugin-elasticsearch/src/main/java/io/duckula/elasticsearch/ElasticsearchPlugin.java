@@ -122,6 +122,18 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
     }
 
     @Override
+    public @Nullable String identify(Options options) {
+        try (SearchCluster cluster = connect(options)) {
+            Reply root = cluster.send("GET", "/", null);
+            return root.isOk()
+                    ? root.orThrow("ask for the cluster's name")
+                            .path("cluster_uuid")
+                            .textValue()
+                    : null;
+        }
+    }
+
+    @Override
     public Receiver open(Options options, PluginContext context) {
         return new SearchReceiver(connect(options), job, context);
     }

@@ -11,7 +11,7 @@ final class SearchCodes {
     static final Code NEW_COLUMNS = Code.of("elasticsearch-new-columns");
     static final Code JOIN = Code.of("elasticsearch-join");
     static final Code COLUMNS = Code.of("elasticsearch-columns");
-    static final Code VERSION = Code.of("elasticsearch-version");
+
     static final Code BAD_ROW = Code.of("elasticsearch-bad-row");
     static final Code FIELDS_MISSING = Code.of("elasticsearch-fields-missing");
     static final Code NEEDS_REINDEX = Code.of("elasticsearch-needs-reindex");

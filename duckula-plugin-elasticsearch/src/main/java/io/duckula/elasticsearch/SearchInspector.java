@@ -15,10 +15,13 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +35,14 @@ final class SearchInspector implements Inspector {
             : one.equals(other) ? 0 : 1;
 
     private final SearchCluster cluster;
+    private final SearchJob job;
     private final DocumentLayouts layouts;
 
     private record Expected(int position, DocumentLayout layout, DocumentAddress address, JsonNode document) {}
 
     SearchInspector(SearchCluster cluster, SearchJob job) {
         this.cluster = cluster;
+        this.job = job;
         this.layouts = DocumentLayouts.forReading(cluster, job);
     }
 
@@ -133,6 +138,44 @@ final class SearchInspector implements Inspector {
         DocumentLayout layout = layout(table);
         Relation relation = layout.relation();
         return layout.index() + (relation == null ? "" : "/" + relation.name());
+    }
+
+    /** It goes by the whole index, so a relation counts as empty only if all others are. */
+    @Override
+    public List<Boolean> areEmpty(List<Table> tables) {
+        return forEachIndex(tables, name -> {
+            String path = "/" + SearchCluster.encode(name);
+            Reply refreshed = cluster.send("POST", path + "/_refresh", null);
+            return refreshed.type().equals("index_not_found_exception")
+                    || (refreshed.isOk()
+                            && isEmpty(cluster.send("GET", path + "/_count?terminate_after=1", null)
+                                    .orThrow("count the documents of " + name)));
+        });
+    }
+
+    private static boolean isEmpty(JsonNode count) {
+        JsonNode shards = count.path("_shards");
+        return count.path("count").asLong(1) == 0
+                && shards.path("successful").asInt() == shards.path("total").asInt();
+    }
+
+    @Override
+    public List<String> stamps(List<Table> tables) {
+        return forEachIndex(tables, name -> {
+            ConcreteIndex index = ConcreteIndex.read(cluster, name);
+            return index == null ? "" : index.settings().getOrDefault("index.uuid", "");
+        });
+    }
+
+    private <T> List<T> forEachIndex(List<Table> tables, Function<String, T> question) {
+        Map<String, T> answers = new HashMap<>();
+        return tables.stream()
+                .map(table -> SearchRule.of(table.rule()).index())
+                .map(name -> Optional.ofNullable(job.declared(name))
+                        .flatMap(index -> index.concreteNames().stream().findFirst())
+                        .orElse(name))
+                .map(name -> answers.computeIfAbsent(name, question))
+                .toList();
     }
 
     @Override

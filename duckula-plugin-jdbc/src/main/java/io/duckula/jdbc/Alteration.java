@@ -25,6 +25,9 @@ final class Alteration {
     private static final Pattern TOKEN = Pattern.compile(
             "(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`|/\\*(?!M?!).*?\\*/|(?:--\\s|#)[^\\n]*+|(?<word>\\w++)");
 
+    private static final Pattern DROP_OF_NO_COLUMN =
+            Pattern.compile("(?i)\\bdrop\\s+(index|key|foreign|check|constraint|default)\\b");
+
     private Alteration() {}
 
     /**
@@ -34,7 +37,8 @@ final class Alteration {
      * @param uniqueKeysMatter whether the target would enforce a unique key that the source may have dropped
      */
     static boolean doesMoreThanAdd(@Nullable Table before, Table after, String sql, boolean uniqueKeysMatter) {
-        Set<String> words = TOKEN.matcher(sql)
+        Set<String> words = TOKEN.matcher(
+                        uniqueKeysMatter ? sql : DROP_OF_NO_COLUMN.matcher(sql).replaceAll(" "))
                 .results()
                 .map(token -> token.group(1))
                 .filter(Objects::nonNull)

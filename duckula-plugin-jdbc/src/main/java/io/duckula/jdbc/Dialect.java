@@ -45,6 +45,15 @@ interface Dialect {
     /** Selects the schema, the table and the name of each unique key with each of its columns, in order; with the same lists. */
     String uniqueKeysQuery();
 
+    /**
+     * Selects the schema and the table with a text that changes when the table is made anew or the server is another; with the
+     * same lists.
+     */
+    String stampsQuery();
+
+    /** An expression that gives a column of a key as the source prints it. A TIMESTAMP is in UTC. */
+    String keyText(ColumnMapping field);
+
     /** Takes the lock whose name is the parameter for the rest of the session, without waiting. It selects 1 if it has. */
     String tryLock();
 

@@ -52,8 +52,9 @@ final class DriftWatch {
         context.warn(
                 "jdbc-ddl:" + source.qualifiedName(),
                 change.kind() + " TABLE on " + source.qualifiedName() + " was not carried over to the target's table "
-                        + target + ".",
-                "Make the same change there and run `duckula verify DUMP_ID --repair`, or clear this warning if the target need not follow.");
+                        + target
+                        + (change.sql().isBlank() ? "." : ": " + change.sql().strip() + "."),
+                "Make the same change there and run `duckula resync ID`, or clear this warning if the target need not follow.");
     }
 
     /** Throws {@link FatalException} if the target would take keys for one that the source keeps apart by their case. */
@@ -69,7 +70,7 @@ final class DriftWatch {
             String problem = "The key column " + field.target().name() + " of the target's table " + target
                     + " has the collation " + field.target().collation()
                     + ", unlike the source's. Rows whose keys only it holds equal overwrite each other.";
-            String cure = "Give it the source's collation or a binary one, and run `duckula verify DUMP_ID --repair`.";
+            String cure = "Give it the source's collation or a binary one, and run `duckula resync ID`.";
             if (collation.endsWith("_ci") && !sources.endsWith("_ci")) {
                 throw new FatalException(JdbcCodes.COLLATION, problem, cure);
             }

@@ -1,5 +1,7 @@
 package io.duckula.jdbc;
 
+import io.duckula.plugin.BadRowException;
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
@@ -9,13 +11,22 @@ import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares rows with the target's, and finds its orphans. */
@@ -23,9 +34,7 @@ final class JdbcInspector implements Inspector {
     private static final int ROWS_PER_QUERY = 50;
     private static final int PAGE_SIZE = 1_000;
 
-    /** A key of these types does not read back as the text that the source has for it. */
-    private static final Set<ColumnType> UNRECOVERABLE =
-            Set.of(ColumnType.FLOAT, ColumnType.DOUBLE, ColumnType.BIT, ColumnType.TIME, ColumnType.TIMESTAMP);
+    private static final int KEYS_PER_STATEMENT = 200;
 
     private final JdbcSession session;
     private final TargetSchema schema;
@@ -69,22 +78,46 @@ final class JdbcInspector implements Inspector {
 
     @Override
     public String area(Table table) {
-        return schema.nameOf(table).toString();
+        return session.server().canonical(schema.nameOf(table)).toString();
+    }
+
+    @Override
+    public List<Boolean> areEmpty(List<Table> tables) {
+        Map<TargetName, String> existing = new TargetCatalog(session)
+                .stamps(tables.stream().map(schema::nameOf).toList());
+        Map<TargetName, Boolean> empty = new HashMap<>();
+        List<Boolean> answers = tables.stream()
+                .map(table -> session.server().canonical(schema.nameOf(table)))
+                .map(name -> !existing.containsKey(name) || empty.computeIfAbsent(name, this::hasNoRow))
+                .toList();
+        session.commit();
+        return answers;
+    }
+
+    private boolean hasNoRow(TargetName table) {
+        AtomicBoolean none = new AtomicBoolean(true);
+        session.query(Sql.of("SELECT 1 FROM " + table.quoted(session.dialect()) + " LIMIT 1"), row -> none.set(false));
+        return none.get();
+    }
+
+    @Override
+    public List<String> stamps(List<Table> tables) {
+        List<TargetName> names = tables.stream().map(schema::nameOf).toList();
+        Map<TargetName, String> stamps = new TargetCatalog(session).stamps(names);
+        // The first part is what the server calls itself, which outlasts a move to another host.
+        String server = session.server().identity().replaceFirst("\\|.*", "");
+        return names.stream()
+                .map(name -> Optional.ofNullable(stamps.get(session.server().canonical(name)))
+                        .map(stamp -> server + " " + stamp)
+                        .orElse(""))
+                .toList();
     }
 
     @Override
     public void scan(Table table, Consumer<List<Entry>> pages) {
         TableMapping mapping = mappings.get(table);
         String area = area(table);
-        Sql sql = Sql.of("SELECT ");
-        sql.join(
-                        mapping.key(),
-                        ",",
-                        field -> sql.append(
-                                field.source().type().isBinary()
-                                        ? field.quoted()
-                                        : session.dialect().asText(field.quoted())))
-                .append(" FROM " + mapping.quoted());
+        Sql sql = selectKeys(mapping);
         List<Entry> page = new ArrayList<>();
         // A session of its own, since the pages' consumer uses this inspector while the result streams.
         try (JdbcSession scanning = new JdbcSession(session.settings())) {
@@ -99,6 +132,57 @@ final class JdbcInspector implements Inspector {
         if (!page.isEmpty()) {
             pages.accept(page);
         }
+    }
+
+    private Sql selectKeys(TableMapping mapping) {
+        Sql sql = Sql.of("SELECT ");
+        return sql.join(
+                        mapping.key(),
+                        ",",
+                        field -> sql.append(
+                                field.source().type().isBinary()
+                                        ? field.quoted()
+                                        : session.dialect().keyText(field)))
+                .append(" FROM " + mapping.quoted());
+    }
+
+    @Override
+    public List<Entry> stillStored(Table table, List<Entry> entries) {
+        TableMapping mapping = mappings.get(table);
+        Set<List<String>> stored = new HashSet<>();
+        forEachGroup(
+                table,
+                entries,
+                keys -> session.query(
+                        whereAny(selectKeys(mapping), mapping, keys), row -> stored.add(keyValues(mapping, row))));
+        session.commit();
+        return entries.stream()
+                .filter(entry -> !isRecoverable((Key) entry, table) || stored.contains(((Key) entry).values()))
+                .toList();
+    }
+
+    private void forEachGroup(Table table, List<Entry> entries, Consumer<List<Row>> action) {
+        List<Row> keys = entries.stream()
+                .filter(entry -> isRecoverable((Key) entry, table))
+                .map(entry -> keyOf(entry, table))
+                .toList();
+        for (int from = 0; from < keys.size(); from += KEYS_PER_STATEMENT) {
+            action.accept(keys.subList(from, Math.min(keys.size(), from + KEYS_PER_STATEMENT)));
+        }
+    }
+
+    /** The collation finds the candidates, and their exact text decides: a row may have taken over a key under another spelling. */
+    private Sql whereAny(Sql sql, TableMapping mapping, List<Row> keys) {
+        return sql.append(" WHERE ").join(keys, " OR ", key -> {
+            session.dialect().match(sql, mapping.key(), key);
+            mapping.key().stream()
+                    .filter(field -> isText(field.source().type()))
+                    .forEach(field -> session.dialect().identical(sql.append(" AND "), field, key));
+        });
+    }
+
+    private static boolean isText(ColumnType type) {
+        return type == ColumnType.CHAR || type == ColumnType.VARCHAR || type == ColumnType.TEXT;
     }
 
     /** Fewer values than the key has columns if one of them is NULL. */
@@ -118,28 +202,41 @@ final class JdbcInspector implements Inspector {
         String[] values = new String[table.columns().size()];
         BitSet absent = new BitSet();
         absent.set(0, values.length);
-        if (stored.size() == key.size()
-                && key.stream()
-                        .noneMatch(
-                                field -> UNRECOVERABLE.contains(field.source().type()))
-                && !stored.contains("-infinity")) {
-            for (int part = 0; part < key.size(); part++) {
-                values[key.get(part).index()] = stored.get(part);
-                absent.clear(key.get(part).index());
-            }
+        for (int part = 0; isRecoverable((Key) entry, table) && part < key.size(); part++) {
+            values[key.get(part).index()] = sourceText(key.get(part), stored.get(part), table.zone());
+            absent.clear(key.get(part).index());
         }
         return Row.of(table, values, absent);
+    }
+
+    private boolean isRecoverable(Key entry, Table table) {
+        List<ColumnMapping> key = mappings.get(table).key();
+        return entry.values().size() == key.size()
+                && IntStream.range(0, key.size())
+                        .allMatch(
+                                part -> sourceText(key.get(part), entry.values().get(part), table.zone()) != null);
+    }
+
+    /** Null if the source has no text that stands for the stored value alone. */
+    private static @Nullable String sourceText(ColumnMapping field, String stored, ZoneId zone) {
+        return switch (field.source().type()) {
+            case TIMESTAMP -> Timestamps.inZone(stored, zone);
+            case TIME -> stored.matches("-?\\d+:\\d\\d:\\d\\d(\\.\\d+)?") ? stored : null;
+            case FLOAT ->
+                stored.matches("[-+.\\deE]+")
+                        ? Float.toString(Float.parseFloat(stored)).replace("E", "e")
+                        : null;
+            default -> stored.equals("-infinity") ? null : stored;
+        };
     }
 
     /** The source finds text by its collation, so the row may have another spelling than the entry. */
     @Override
     public boolean isEntryOf(Entry entry, Row row) {
         Row stored = keyOf(entry, row.table());
-        return mappings.get(row.table()).key().stream().allMatch(field -> switch (field.source()
-                .type()) {
-            case CHAR, VARCHAR, TEXT -> Objects.equals(stored.textOrNull(field.index()), row.textOrNull(field.index()));
-            default -> true;
-        });
+        return mappings.get(row.table()).key().stream()
+                .allMatch(field -> !isText(field.source().type())
+                        || Objects.equals(stored.textOrNull(field.index()), row.textOrNull(field.index())));
     }
 
     @Override
@@ -149,22 +246,60 @@ final class JdbcInspector implements Inspector {
         if (activeActive != null) {
             activeActive.prepare();
         }
-        int removed = 0;
-        for (Entry entry : entries) {
-            Table table = ((Key) entry).scanned();
-            Sql sql = new Sql();
-            session.dialect().delete(sql, mappings.get(table), List.of(keyOf(entry, table)));
-            removed += session.execute(sql);
-        }
+        AtomicInteger removed = new AtomicInteger();
+        entries.stream()
+                .collect(Collectors.groupingBy(entry -> ((Key) entry).scanned()))
+                .forEach((table, some) -> {
+                    TableMapping mapping = mappings.get(table);
+                    forEachGroup(
+                            table,
+                            some,
+                            keys -> removed.addAndGet(session.execute(
+                                    whereAny(Sql.of("DELETE FROM " + mapping.quoted()), mapping, keys))));
+                });
         if (activeActive != null) {
             activeActive.mark();
         }
         session.commit();
-        return removed;
+        return removed.get();
     }
 
     @Override
     public void close() {
         session.close();
+    }
+
+    /** MySQL keeps the time of a table's creation through a TRUNCATE, and shows its id only to an account with PROCESS. */
+    @Override
+    public boolean stampsMissEmptying() {
+        return session.dialect() instanceof MysqlDialect;
+    }
+
+    @Override
+    public void erase(Table table, List<String> columns) {
+        session.renewFence();
+        TargetTable target = schema.find(table);
+        for (String name : columns) {
+            Optional<TargetColumn> column = target == null ? Optional.empty() : target.column(name);
+            if (target != null && column.isPresent() && !column.get().generated()) {
+                erase(target.name(), column.get().name());
+            }
+        }
+        session.commit();
+    }
+
+    private void erase(TargetName table, String column) {
+        String quoted = session.dialect().quote(column);
+        try {
+            session.execute(Sql.of("UPDATE " + table.quoted(session.dialect()) + " SET " + quoted + " = NULL WHERE "
+                    + quoted + " IS NOT NULL"));
+        } catch (BadRowException notNullable) {
+            throw new FatalException(
+                    JdbcCodes.TABLE,
+                    "A filter now holds the column " + column + " back, and the target's table " + table
+                            + " cannot have NULL in place of its values.",
+                    "Drop the column there, or allow NULL in it.",
+                    notNullable);
+        }
     }
 }

@@ -85,6 +85,14 @@ public final class JdbcPlugin implements ReceiverPlugin {
     }
 
     @Override
+    public @Nullable String identify(Options options) {
+        try (JdbcSession session = new JdbcSession(new JdbcSettings(options))) {
+            String server = session.server().identity();
+            return server.isEmpty() ? null : server + "|" + session.defaultSchema();
+        }
+    }
+
+    @Override
     public Receiver open(Options options, PluginContext context) {
         return new JdbcReceiver(new JdbcSettings(options), context);
     }

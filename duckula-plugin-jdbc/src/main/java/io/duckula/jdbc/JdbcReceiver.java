@@ -107,11 +107,13 @@ final class JdbcReceiver implements Receiver {
         boolean known = !table.columns().isEmpty()
                 && (!table.key().isEmpty() || table.rule().item("key") != null);
         boolean creates = ddl.kind() == SchemaChange.Kind.CREATE;
+        // The host deletes such rows, or warns that it cannot.
+        boolean removesRows = ddl.kind() == SchemaChange.Kind.TRUNCATE || ddl.kind() == SchemaChange.Kind.DROP;
         if (known && creates && settings.createTables()) {
             mappings.get(table);
         } else if (known && ddl.kind() == SchemaChange.Kind.ALTER) {
             followAlter(table, ddl);
-        } else if (!creates || schema.find(table) == null) {
+        } else if (creates ? schema.find(table) == null : !removesRows) {
             drift.notCarriedOver(table, ddl, schema.nameOf(table));
         }
         drift.note(table);
@@ -120,8 +122,10 @@ final class JdbcReceiver implements Receiver {
     private void followAlter(Table table, SchemaChange ddl) {
         TargetTable target = schema.find(table);
         boolean adds = settings.onNewColumn() == JdbcSettings.NewColumn.ADD;
-        boolean mayFollow =
-                target == null ? adds && settings.createTables() : adds || drift.addsNothingTo(target, table);
+        if (target == null) {
+            return;
+        }
+        boolean mayFollow = adds || drift.addsNothingTo(target, table);
         if (!mayFollow || drift.doesMoreThanAdd(table, ddl.sql(), target)) {
             drift.notCarriedOver(table, ddl, schema.nameOf(table));
         } else if (adds) {

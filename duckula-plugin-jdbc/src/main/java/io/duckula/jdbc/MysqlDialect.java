@@ -155,6 +155,22 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
+    public String stampsQuery() {
+        return """
+                SELECT TABLE_SCHEMA, TABLE_NAME, CONCAT_WS(CHAR(10 USING utf8mb4), @@server_id, CREATE_TIME)
+                FROM information_schema.TABLES WHERE TABLE_SCHEMA IN (%s) AND TABLE_NAME IN (%s)""";
+    }
+
+    @Override
+    public String keyText(ColumnMapping field) {
+        // As a double, a FLOAT is printed with enough digits to find it by.
+        return asText(
+                List.of("bit", "float").contains(field.target().family())
+                        ? field.quoted() + (field.target().family().equals("bit") ? "+0" : "+0E0")
+                        : field.quoted());
+    }
+
+    @Override
     public String tryLock() {
         return "SELECT GET_LOCK(?, 0)";
     }

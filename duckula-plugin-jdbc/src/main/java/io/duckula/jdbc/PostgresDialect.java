@@ -159,6 +159,22 @@ final class PostgresDialect implements Dialect {
                 ORDER BY array_position(i.indkey::int2[], a.attnum)""";
     }
 
+    /** A TRUNCATE gives a table a new file. */
+    @Override
+    public String stampsQuery() {
+        return """
+                SELECT n.nspname, t.relname, t.oid || ' ' || t.relfilenode FROM pg_class t JOIN pg_namespace n ON n.oid = t.relnamespace
+                WHERE n.nspname IN (%s) AND t.relname IN (%s)""";
+    }
+
+    @Override
+    public String keyText(ColumnMapping field) {
+        return asText(
+                field.target().family().equals("timestamptz")
+                        ? "(" + field.quoted() + " AT TIME ZONE 'UTC')"
+                        : field.quoted());
+    }
+
     @Override
     public String tryLock() {
         return "SELECT pg_try_advisory_lock(" + LOCK_KEY + ")::int";

@@ -72,6 +72,16 @@ record TargetCatalog(JdbcSession session) {
         return tables;
     }
 
+    /** As {@link Dialect#stampsQuery} gives them. */
+    Map<TargetName, String> stamps(List<TargetName> names) {
+        Map<TargetName, String> stamps = new HashMap<>();
+        query(
+                session.dialect().stampsQuery(),
+                names,
+                (table, row) -> stamps.put(session.server().canonical(table), row.getString(3)));
+        return stamps;
+    }
+
     private void query(String template, List<TargetName> names, Reader reader) {
         Server server = session.server();
         List<TargetName> distinct = List.copyOf(names.stream()

@@ -209,7 +209,11 @@ abstract class JdbcContract extends ReceiverContract {
 
         assertThat(send(adding, ddl(wider, SchemaChange.Kind.TRUNCATE, "TRUNCATE t")))
                 .isEmpty();
-        assertThat(context.warnings().get("jdbc-ddl:source.t")).contains("TRUNCATE", "not carried over");
+        assertThat(context.warnings()).as("the host deletes those rows").isEmpty();
+        assertThat(send(adding, ddl(wider, SchemaChange.Kind.ALTER, "ALTER TABLE t DROP `key`")))
+                .isEmpty();
+        assertThat(context.warnings().get("jdbc-ddl:source.t"))
+                .contains("ALTER TABLE t DROP `key`", "not carried over");
         assertThat(target.lines("SELECT * FROM ~.t ORDER BY id")).containsExactly("1", "2|b");
     }
 

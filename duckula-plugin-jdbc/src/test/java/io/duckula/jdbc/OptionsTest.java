@@ -24,7 +24,7 @@ class OptionsTest {
     @CsvSource({
         "url, jdbc:oracle:thin:me/hush@db, malformed",
         "url, jdbc:mysql://me:hush@db/shop, malformed",
-        "createTables, hush, 'true, false'",
+        "createTables, hush, neither true nor false",
         "activeActive, leader, two MySQLs",
         "tls.cert, hush, Set both",
         "pasword, hush, no option"

@@ -12,6 +12,7 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.receiver.Batch;
@@ -19,12 +20,16 @@ import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.serializer.Message;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +71,17 @@ final class KafkaReceiver implements Receiver {
         this.failures = new KafkaFailures(settings.brokers());
         producer = new FencedProducer(settings, cluster, context);
         flusher = new Flusher(producer, context.jobName());
+    }
+
+    /** A consumer can load its target only once its topic exists. */
+    @Override
+    public void prepare(List<Rule> rules) {
+        Map<String, TopicSpec> named = new LinkedHashMap<>();
+        rules.stream().map(TopicSpec::of).forEach(spec -> named.putIfAbsent(spec.topic(), spec));
+        Function<String, Optional<TopicDescription>> existing = cluster.describe(named.keySet());
+        named.values().stream()
+                .filter(spec -> existing.apply(spec.topic()).isEmpty())
+                .forEach(this::create);
     }
 
     @Override
@@ -179,7 +195,7 @@ final class KafkaReceiver implements Receiver {
         }
         SplitKey splitKey = splitKeys.get(change.table());
         String splitValue = splitKey.value(change.row());
-        int partition = Partitions.of(splitValue, partitions);
+        int partition = Partitions.of(splitValue, topic.hashedOver);
         for (Message message : messages) {
             ProducerRecord<byte[], byte[]> record =
                     topic.record(partition, splitKey.recordKey(splitValue), message, change.version());
@@ -190,7 +206,7 @@ final class KafkaReceiver implements Receiver {
 
     private Topic topic(Table table) {
         TopicSpec destination = TopicSpec.of(table.rule());
-        Topic topic = topics.computeIfAbsent(destination.topic(), Topic::new);
+        Topic topic = topics.computeIfAbsent(destination.topic(), unused -> new Topic(destination));
         // It looks first, so that a user who may not create topics can still use one that exists.
         if (topic.partitionCount == 0 && cluster.describe(topic.name).isEmpty()) {
             create(destination);
@@ -222,12 +238,15 @@ final class KafkaReceiver implements Receiver {
 
     private final class Topic {
         private final String name;
+        private final TopicSpec spec;
         private final ArrivalOrder arrivals = new ArrivalOrder();
+        private int hashedOver;
         private int partitionCount;
         private long countedInBatch;
 
-        Topic(String name) {
-            this.name = name;
+        Topic(TopicSpec spec) {
+            this.spec = spec;
+            this.name = spec.topic();
         }
 
         /** Asks the producer's metadata once per batch, which blocks only while the topic is not in it. */
@@ -239,13 +258,8 @@ final class KafkaReceiver implements Receiver {
                 } catch (KafkaException e) {
                     throw failures.of("find the topic " + name, e);
                 }
-                if (partitionCount != 0 && count != partitionCount) {
-                    context.warn(
-                            "kafka-partitions:" + name,
-                            "The topic %s went from %s to %s partitions, so a row's newer changes may be read before its older ones."
-                                    .formatted(name, partitionCount, count),
-                            "Have consumers compare the header " + HeaderNames.VERSION
-                                    + ", or read the older records first.");
+                if (count != partitionCount) {
+                    hashedOver = PartitionCounts.toHashOver(spec, count, context);
                 }
                 partitionCount = count;
                 countedInBatch = batchNumber;

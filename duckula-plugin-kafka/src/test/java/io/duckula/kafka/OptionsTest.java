@@ -26,7 +26,7 @@ class OptionsTest {
                     properties.enable.idempotence | false | ERROR | must be true
                     properties.retries | 0 | ERROR | above 0
                     properties.max.in.flight.requests.per.connection | 6 | ERROR | at most 5
-                    properties.transactional.id | x | ERROR | transactions
+                    properties.transactional.id | x | ERROR | each job has an id of its own
                     properties.bootstrap.servers | h:1 | ERROR | `url`
                     properties.linger.ms | s3cret | ERROR | valid long
                     properties.lingr.ms | 5 | WARNING | Did you mean 'linger.ms'?

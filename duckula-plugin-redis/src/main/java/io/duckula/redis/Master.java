@@ -88,11 +88,11 @@ final class Master implements AutoCloseable {
     private void noteServer(ServerInfo server) {
         String earlier = lastServer == null ? context.recall(SERVER_NOTE) : lastServer;
         if (earlier != null && server.mayHaveLostWritesOf(earlier)) {
-            context.warn(
+            context.drifted(
                     "redis-restart",
-                    "Redis failed over, or restarted without an append-only file. The server at " + server.address()
+                    "Redis failed over or restarted. The server at " + server.address()
                             + " may lack writes that were acknowledged.",
-                    "Stop the job, and run `duckula resync TASK_ID` or `duckula verify DUMP_ID --repair`.");
+                    "Run `duckula verify DUMP_ID --repair`.");
         }
         if (!server.identity().equals(earlier)) {
             context.remember(SERVER_NOTE, server.identity());

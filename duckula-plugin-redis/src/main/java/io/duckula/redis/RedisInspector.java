@@ -9,22 +9,31 @@ import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
+import io.duckula.plugin.serializer.Message;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
 
-/** Reads rows back. A hash is compared field by field; of a string, whose message holds a position, only that it exists. */
+/** Reads rows back. A hash is compared field by field, and the message of a string is left to the host. */
 final class RedisInspector implements Inspector {
     private static final int PAGE_SIZE = 1_000;
+
+    /** Redis finds keys by a prefix only by looking at all of them, so only a small database is searched for empty areas. */
+    private static final int MOST_KEYS_SEARCHED = 100_000;
 
     private final RedisSettings settings;
     private final TableCache<TableKeys> tables = new TableCache<>(RedisInspector::keyed);
@@ -68,6 +77,13 @@ final class RedisInspector implements Inspector {
                 .mapToObj(keys::get)
                 .toList();
         Iterator<Object> hashes = forEach(Command.HGETALL, hashKeys).iterator();
+        Iterator<Object> strings = forEach(
+                        Command.GET,
+                        IntStream.range(0, keys.size())
+                                .filter(index -> types.get(index).equals("string"))
+                                .mapToObj(keys::get)
+                                .toList())
+                .iterator();
         List<Comparison> results = new ArrayList<>();
         for (int index = 0; index < reads.size(); index++) {
             Row row = reads.get(index).row();
@@ -76,7 +92,9 @@ final class RedisInspector implements Inspector {
                     switch (types.get(index)) {
                         case "hash" -> Comparison.found(differences(row, (List<?>) hashes.next()), Change.NO_VERSION);
                         case "string" ->
-                            mayBeString ? Comparison.found(List.of(), Change.NO_VERSION) : Comparison.missing();
+                            strings.next() instanceof byte[] value && mayBeString
+                                    ? Comparison.ofMessage(Message.of(value))
+                                    : Comparison.missing();
                         default -> Comparison.missing();
                     });
         }
@@ -110,6 +128,57 @@ final class RedisInspector implements Inspector {
     }
 
     @Override
+    public List<Boolean> areEmpty(List<Table> all) {
+        List<String> prefixes =
+                all.stream().map(table -> tables.get(table).prefix()).toList();
+        Set<String> unused = new HashSet<>(prefixes);
+        Set<Integer> lengths = prefixes.stream().map(String::length).collect(Collectors.toSet());
+        String cursor = "0";
+        for (int pages = 0; pages == 0 || !(cursor.equals("0") || unused.isEmpty()); pages++) {
+            if (pages > MOST_KEYS_SEARCHED / PAGE_SIZE) {
+                unused.clear();
+                break;
+            }
+            cursor = scanPage(
+                    cursor,
+                    "*",
+                    keys -> keys.forEach(key -> lengths.forEach(
+                            length -> unused.remove(key.substring(0, Math.min(length, key.length()))))));
+        }
+        return prefixes.stream().map(unused::contains).toList();
+    }
+
+    @Override
+    public List<String> stamps(List<Table> all) {
+        ServerInfo server = call(ServerInfo::of);
+        server.requireNoEviction();
+        return Collections.nCopies(all.size(), server.run().isEmpty() ? "" : server.run() + " " + server.flushes());
+    }
+
+    @Override
+    public List<Entry> stillStored(Table table, List<Entry> entries) {
+        Iterator<Object> types = forEach(
+                        Command.TYPE, entries.stream().map(Entry::label).toList())
+                .iterator();
+        return entries.stream()
+                .filter(entry -> !RedisConnection.text(types.next()).equals("none"))
+                .toList();
+    }
+
+    /** Returns the next cursor. */
+    private String scanPage(String cursor, String pattern, Consumer<List<String>> keys) {
+        CommandArguments scan =
+                new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", pattern, "COUNT", PAGE_SIZE);
+        List<?> reply = (List<?>) pipeline(List.of(scan)).get(0);
+        List<String> found =
+                ((List<?>) reply.get(1)).stream().map(RedisConnection::text).toList();
+        if (!found.isEmpty()) {
+            keys.accept(found);
+        }
+        return RedisConnection.text(reply.get(0));
+    }
+
+    @Override
     public void scan(Table table, Consumer<List<Entry>> pages) {
         TableKeys keys = tables.get(table);
         if (keys.prefix().isEmpty() && keys.suffix().isEmpty()) {
@@ -120,17 +189,10 @@ final class RedisInspector implements Inspector {
         }
         String cursor = "0";
         do {
-            CommandArguments scan =
-                    new CommandArguments(Command.SCAN).addObjects(cursor, "MATCH", area(table), "COUNT", PAGE_SIZE);
-            List<?> reply = (List<?>) pipeline(List.of(scan)).get(0);
-            cursor = RedisConnection.text(reply.get(0));
-            List<Entry> page = ((List<?>) reply.get(1))
-                    .stream()
-                            .<Entry>map(key -> new Key(RedisConnection.text(key)))
-                            .toList();
-            if (!page.isEmpty()) {
-                pages.accept(page);
-            }
+            cursor = scanPage(
+                    cursor,
+                    area(table),
+                    found -> pages.accept(found.stream().<Entry>map(Key::new).toList()));
         } while (!cursor.equals("0"));
     }
 
@@ -174,6 +236,10 @@ final class RedisInspector implements Inspector {
     }
 
     private List<Object> pipeline(List<CommandArguments> commands) {
+        return call(open -> open.pipeline(commands));
+    }
+
+    private <T> T call(Function<RedisConnection, T> requests) {
         try {
             if (connection == null || (fence != null && !fence.isCurrent())) {
                 close();
@@ -182,7 +248,7 @@ final class RedisInspector implements Inspector {
                     fence.establish(connection);
                 }
             }
-            return connection.pipeline(commands);
+            return requests.apply(connection);
         } catch (DuckulaException e) {
             close();
             throw e;

@@ -47,6 +47,20 @@ public final class RedisPlugin implements ReceiverPlugin {
     }
 
     @Override
+    public TargetKind targetKind(Rule rule) {
+        return KeyLayout.of(rule).type().isKeyed() ? TargetKind.KEYED : TargetKind.LOG;
+    }
+
+    @Override
+    public @Nullable String identify(Options options) {
+        RedisSettings settings = new RedisSettings(options);
+        try (RedisConnection connection = RedisConnection.toMaster(settings)) {
+            String run = ServerInfo.of(connection).run();
+            return run.isEmpty() ? null : run + "/" + settings.url().database();
+        }
+    }
+
+    @Override
     public List<Finding> validate(Options options) {
         return RedisSettings.findings(options);
     }
@@ -65,9 +79,11 @@ public final class RedisPlugin implements ReceiverPlugin {
     public List<Finding> check(Options options, List<Table> tables) {
         List<Finding> findings = new ArrayList<>();
         Set<String> streams = new LinkedHashSet<>();
+        boolean holdsRows = false;
         for (Table table : tables) {
             try {
                 TableKeys keys = new TableKeys(table);
+                holdsRows |= keys.type().isKeyed();
                 if (keys.type() == KeyLayout.Type.STREAM) {
                     streams.add(keys.prefix());
                 }
@@ -76,21 +92,26 @@ public final class RedisPlugin implements ReceiverPlugin {
             }
         }
         try {
-            checkServer(new RedisSettings(options), List.copyOf(streams), findings);
+            checkServer(new RedisSettings(options), List.copyOf(streams), holdsRows, findings);
         } catch (DuckulaException e) {
             findings.add(Finding.error(e));
         }
         return findings;
     }
 
-    private static void checkServer(RedisSettings settings, List<String> streams, List<Finding> findings) {
+    private static void checkServer(
+            RedisSettings settings, List<String> streams, boolean holdsRows, List<Finding> findings) {
         HostAndPort master = RedisConnection.findMaster(settings);
         settings.tlsWarning(Stream.concat(settings.url().hosts().stream(), Stream.of(master))
                         .toList())
                 .ifPresent(findings::add);
         try (RedisConnection connection = RedisConnection.to(settings, master)) {
             findings.add(Finding.ok(connection + " answers."));
-            findings.addAll(ServerInfo.of(connection).findings());
+            ServerInfo server = ServerInfo.of(connection);
+            findings.addAll(server.findings());
+            if (holdsRows) {
+                server.requireNoEviction();
+            }
             if (settings.fence()) {
                 ClientFence.requireGrants(connection);
             }

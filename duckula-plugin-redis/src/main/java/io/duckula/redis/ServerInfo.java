@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
 
@@ -16,7 +18,7 @@ record ServerInfo(String address, Map<String, String> facts) {
         connection.call(new CommandArguments(Command.PING));
         String text;
         try {
-            text = RedisConnection.text(connection.call(new CommandArguments(Command.INFO)));
+            text = RedisConnection.text(connection.call(new CommandArguments(Command.INFO).add("all")));
         } catch (FatalException notAllowed) {
             text = "";
         }
@@ -34,20 +36,41 @@ record ServerInfo(String address, Map<String, String> facts) {
 
     /** What tells this run of this server from others, in the lines of {@code INFO}. Jobs store it. */
     String identity() {
-        return "address:" + address + "\nrun_id:" + fact("run_id") + "\nconfig_file:" + fact("config_file");
+        return "address:" + address + "\nrun_id:" + fact("run_id");
     }
 
-    /** Whether this server may lack writes that the one with this {@link #identity} acknowledged. */
+    /**
+     * Whether this server may lack writes that the one with this {@link #identity} acknowledged. Any other run may: an append-only
+     * file is a second behind, and a replica that was promoted behind the same address looks like a restart.
+     */
     boolean mayHaveLostWritesOf(String identity) {
         Map<String, String> earlier = parse(identity);
-        boolean moved = !address.equals(earlier.get("address"));
         String earlierRun = earlier.getOrDefault("run_id", "");
-        if (earlierRun.isEmpty() || fact("run_id").isEmpty()) {
-            return moved;
+        return (earlierRun.isEmpty() || fact("run_id").isEmpty())
+                ? !address.equals(earlier.get("address"))
+                : !is("run_id", earlierRun);
+    }
+
+    /** Empty if the user may not ask. */
+    String run() {
+        return fact("run_id");
+    }
+
+    /** How often any database was flushed or swapped in this run. */
+    String flushes() {
+        return Stream.of("flushall", "flushdb", "swapdb")
+                .map(command -> fact("cmdstat_" + command).replaceFirst(",.*", ""))
+                .collect(Collectors.joining(" "));
+    }
+
+    /** Throws {@link FatalException} if the server drops keys that have no time to live, which no repair could keep up with. */
+    void requireNoEviction() {
+        if (fact("maxmemory_policy").startsWith("allkeys") && !is("maxmemory", "0")) {
+            throw new FatalException(
+                    RedisCodes.DURABILITY,
+                    "This Redis evicts keys when its memory is full, so it cannot hold a copy of a table.",
+                    "Set maxmemory-policy to noeviction, or to one of the volatile policies, which spare keys without a time to live.");
         }
-        boolean recovered =
-                !moved && is("aof_enabled", "1") && fact("config_file").equals(earlier.get("config_file"));
-        return !is("run_id", earlierRun) && !recovered;
     }
 
     List<Finding> findings() {
@@ -68,12 +91,7 @@ record ServerInfo(String address, Map<String, String> facts) {
                     "This Redis keeps no append-only file, so a restart loses rows.",
                     "Set appendonly yes."));
         }
-        if (fact("maxmemory_policy").startsWith("allkeys") && !is("maxmemory", "0")) {
-            findings.add(Finding.warning(
-                    RedisCodes.DURABILITY,
-                    "This Redis evicts rows when its memory is full.",
-                    "Set maxmemory-policy noeviction."));
-        }
+
         return findings;
     }
 

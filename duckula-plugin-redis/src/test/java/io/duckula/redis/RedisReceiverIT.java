@@ -226,11 +226,12 @@ class RedisReceiverIT {
                 .hasMessageNotContaining("wrong-one");
     }
 
+    /** Even with an append-only file, the server that answers may be a replica that lagged. */
     @Test
-    void aLaterRunWarnsOnlyOfARestartThatLostWrites() {
+    void aLaterRunReportsEveryRestart() {
         try (RedisServer durable = RedisServer.start();
                 RedisServer forgetful = RedisServer.start("appendonly no")) {
-            assertThat(warningsAcross(durable, durable::restart)).isEmpty();
+            assertThat(warningsAcross(durable, durable::restart)).containsOnlyKeys("redis-restart");
             assertThat(warningsAcross(forgetful, () -> {})).isEmpty();
             assertThat(warningsAcross(forgetful, forgetful::restart)).containsOnlyKeys("redis-restart");
         }

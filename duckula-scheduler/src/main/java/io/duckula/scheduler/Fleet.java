@@ -26,6 +26,7 @@ import io.duckula.scheduler.ServerStatus.Health;
 import io.duckula.scheduler.launch.LaunchCodes;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
+import io.duckula.scheduler.launch.local.LocalCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -288,5 +289,12 @@ public final class Fleet {
 
     private JobControl control(SpecKey job) {
         return new JobControl(session, job.kind().label(), job.id());
+    }
+
+    /** As {@link LocalCommand#run}, with this installation's ZooKeeper and secret key. */
+    public List<String> runCommand(List<String> arguments) {
+        Map<String, String> variables = Launches.environment(specs);
+        variables.putAll(Launches.secrets(specs));
+        return LocalCommand.run(installation, arguments, variables);
     }
 }

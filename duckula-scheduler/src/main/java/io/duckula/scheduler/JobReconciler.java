@@ -166,10 +166,14 @@ final class JobReconciler implements Reconciler {
         return false;
     }
 
-    /** Returns whether no live process is at the job's lock. If a command holds it, reports that as the problem. */
+    /**
+     * Returns whether no live process is at the job's lock. If a command holds it, reports that as the problem.
+     * A task or a consumer does not wait for one, since a command that carries out a request hands it over once the job's own process stands by.
+     */
     private boolean isLockFree() {
+        boolean streams = kind == Kind.TASK || kind == Kind.CONSUMER;
         Presence other = observed.processes().stream()
-                .filter(each -> !deadLaunches.contains(each.launch()))
+                .filter(each -> !deadLaunches.contains(each.launch()) && (each.runsTheJob() || !streams))
                 .findFirst()
                 .orElse(null);
         if (other != null && !other.runsTheJob()) {

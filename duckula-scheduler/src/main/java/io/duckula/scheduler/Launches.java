@@ -19,16 +19,21 @@ final class Launches {
 
     /** The process publishes {@code id} in its lock node, which is how the scheduler recognises it. */
     static Launch of(Workload workload, Resources resources, @Nullable String schedule, String id, SpecStore specs) {
+        Map<String, String> environment = environment(specs);
+        environment.put(JobControl.LAUNCH_VARIABLE, id);
+        return new Launch(workload, resources, environment, secrets(specs), schedule);
+    }
+
+    /** The variables by which a process finds the same ZooKeeper. */
+    static Map<String, String> environment(SpecStore specs) {
         ZooKeeperSettings zooKeeper = specs.session().settings();
-        Map<String, String> secrets = new TreeMap<>(zooKeeper.secrets());
+        return new TreeMap<>(Map.of("zk", zooKeeper.address(), "rootpath", zooKeeper.root()));
+    }
+
+    static Map<String, String> secrets(SpecStore specs) {
+        Map<String, String> secrets = new TreeMap<>(specs.session().settings().secrets());
         secrets.putAll(specs.secrets().keyVariable());
-        return new Launch(
-                workload,
-                resources,
-                new TreeMap<>(Map.of(
-                        "zk", zooKeeper.address(), "rootpath", zooKeeper.root(), JobControl.LAUNCH_VARIABLE, id)),
-                secrets,
-                schedule);
+        return secrets;
     }
 
     /**

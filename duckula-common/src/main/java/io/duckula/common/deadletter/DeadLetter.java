@@ -26,4 +26,11 @@ public record DeadLetter(
     public String describeReason() {
         return code == null ? reason : Code.of(code).label(reason);
     }
+
+    /** Its table, key and position, for people. */
+    public String name() {
+        return (table.isEmpty() ? "record" : table)
+                + (key.isEmpty() ? "" : " (" + key + ")")
+                + (position.isEmpty() ? "" : " at " + position);
+    }
 }

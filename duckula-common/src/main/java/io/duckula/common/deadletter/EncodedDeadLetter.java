@@ -2,8 +2,8 @@ package io.duckula.common.deadletter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.duckula.common.job.MessageLimits;
 import io.duckula.common.pipeline.PipelineFailures;
+import io.duckula.common.text.MessageLimits;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.serializer.Message;

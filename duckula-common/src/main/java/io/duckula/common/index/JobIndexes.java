@@ -8,6 +8,7 @@ import io.duckula.common.spec.SpecStore;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.receiver.Batch;
 import io.duckula.plugin.receiver.Receiver;
 import io.duckula.plugin.receiver.ReceiverPlugin;
@@ -90,6 +91,11 @@ public final class JobIndexes {
         @Override
         public boolean moves(Change update) {
             return receiver.moves(update);
+        }
+
+        @Override
+        public void prepare(List<Rule> rules) {
+            receiver.prepare(rules);
         }
 
         @Override

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 final class Checkpointer<P> {
     private final Source<P> source;
     private final Pipeline<P> pipeline;
+    private final Repairs repairs;
     private volatile @Nullable P stored;
     private boolean ended;
 
-    Checkpointer(Source<P> source, Pipeline<P> pipeline) {
+    Checkpointer(Source<P> source, Pipeline<P> pipeline, Repairs repairs) {
+        this.repairs = repairs;
         this.source = source;
         this.pipeline = pipeline;
     }
@@ -30,6 +32,7 @@ final class Checkpointer<P> {
 
     private void store() {
         P reached = pipeline.committed();
+        repairs.store();
         if (reached != null) {
             source.checkpoint(reached);
             stored = reached;

@@ -52,6 +52,11 @@ public record Contender(
                 .orElse("another process");
     }
 
+    /** False for a command that only borrows the lock. */
+    public boolean runsTheJob() {
+        return command.equals("run");
+    }
+
     byte[] toBytes() {
         return LockNodeData.of(this, null).toBytes();
     }

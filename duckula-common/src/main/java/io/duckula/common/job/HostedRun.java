@@ -26,6 +26,7 @@ final class HostedRun {
         STOPPED,
         DELETED,
         SPECS_CHANGED,
+        PAUSED,
         STARTS_OVER,
         LOCK_LOST
     }
@@ -33,10 +34,12 @@ final class HostedRun {
     private static final Logger LOG = LoggerFactory.getLogger(HostedRun.class);
     private static final Duration LONGEST_PERIOD = Duration.ofSeconds(1);
 
+    private static final Duration PAUSE_POLL = Duration.ofMillis(200);
+
     private final JobLock lock;
     private final Supplier<@Nullable JobDefinition> definitions;
     private final RunContext context;
-    private final StatusReporter reporter;
+    private final @Nullable StatusReporter reporter;
     private final Outage zooKeeperOutage;
     private final Cancellation starting = new Cancellation();
     private final Cancellation supervising = new Cancellation();
@@ -48,12 +51,15 @@ final class HostedRun {
     private volatile boolean stopped;
     private volatile boolean specsChanged;
     private volatile boolean startsOver;
+    private volatile boolean waitsForPause = true;
+    private volatile boolean mustPause;
 
     HostedRun(JobLock lock, Supplier<@Nullable JobDefinition> definitions, MetricRegistry metrics) {
         this.lock = lock;
         this.definitions = definitions;
         this.context = RunContext.under(lock, metrics);
-        this.reporter = new StatusReporter(lock, metrics);
+        // A command that borrows the lock leaves the status of the job as it is.
+        this.reporter = lock.contender().runsTheJob() ? new StatusReporter(lock, metrics) : null;
         this.zooKeeperOutage = new Outage(context.jobName(), "ZooKeeper");
     }
 
@@ -74,7 +80,7 @@ final class HostedRun {
         switch (ending) {
             case FINISHED -> reportLast(JobState.FINISHED, null);
             case STOPPED, DELETED -> reportLast(JobState.STOPPED, null);
-            case SPECS_CHANGED, STARTS_OVER, LOCK_LOST -> {}
+            case SPECS_CHANGED, PAUSED, STARTS_OVER, LOCK_LOST -> {}
         }
         return ending;
     }
@@ -138,15 +144,36 @@ final class HostedRun {
         if (!stopped && startsOver) {
             return Ending.STARTS_OVER;
         }
+        if (!stopped && mustPause) {
+            return Ending.PAUSED;
+        }
         return !stopped && specsChanged ? Ending.SPECS_CHANGED : Ending.STOPPED;
     }
 
+    private void awaitEndOfPause() {
+        Backoff polls = new Backoff(PAUSE_POLL, PAUSE_POLL);
+        String demandedBy = waitsForPause ? JobPause.demandedOf(lock) : null;
+        if (demandedBy != null) {
+            LOG.info("{} pauses for a repair by {}.", context.jobName(), demandedBy);
+        }
+        while (demandedBy != null) {
+            JobPause.heed(lock);
+            if (!polls.pause()) {
+                throw new CancellationException();
+            }
+            demandedBy = JobPause.demandedOf(lock);
+        }
+        waitsForPause = false;
+    }
+
     private @Nullable JobRun<?> build() {
+        awaitEndOfPause();
         JobDefinition current = definitions.get();
         if (current == null) {
             return null;
         }
         context.lookUpIn(current.openQueries());
+        context.repairWith(current.repairs(context));
         Destination destination = current.destination();
         JobRun<?> built = new JobRun<>(current.source(context), destination, context, lock.permit());
         definition = current;
@@ -156,7 +183,7 @@ final class HostedRun {
     /** Whoever gives a reason to end, or starts a phase, calls this afterwards, so that neither can miss the other. */
     private void endIfAsked() {
         DuckulaException failure = supervisorFailure;
-        if (failure == null && !lock.isLost() && !stopped && !specsChanged && !startsOver) {
+        if (failure == null && !lock.isLost() && !stopped && !specsChanged && !mustPause && !startsOver) {
             return;
         }
         starting.cancel();
@@ -205,7 +232,13 @@ final class HostedRun {
             zooKeeperOutage.recovered();
             JobError outages = context.outages();
             JobState working = hasStarted() ? JobState.RUNNING : JobState.STARTING;
-            reporter.report(outages == null ? working : JobState.RETRYING, progress(), outages);
+            if (reporter != null) {
+                reporter.report(outages == null ? working : JobState.RETRYING, progress(), outages);
+            }
+            if (!waitsForPause && !mustPause && JobPause.demandedOf(lock) != null) {
+                mustPause = true;
+                endIfAsked();
+            }
             JobDefinition running = definition;
             if (running != null && !specsChanged && !running.isCurrent()) {
                 specsChanged = true;
@@ -239,7 +272,7 @@ final class HostedRun {
 
     /** An outage cannot hold this up for long: it ends with the session. */
     private void reportLast(JobState state, @Nullable JobError error) {
-        while (true) {
+        while (reporter != null) {
             try {
                 reporter.report(state, progress(), error);
                 return;

@@ -1,23 +1,43 @@
 package io.duckula.common.job;
 
+import io.duckula.common.pipeline.OutageListener;
+import io.duckula.common.request.Cause;
+import io.duckula.common.request.Requests;
 import io.duckula.plugin.PluginContext;
-import io.duckula.plugin.RetriableException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the host offers a {@link Source}, beyond what it offers plugins. Safe from any thread. */
-public interface JobContext extends PluginContext {
+public interface JobContext extends PluginContext, OutageListener {
     /** The job's durable state. */
     JobStore store();
 
     /** Withdraws a warning whose cause has gone. */
     void clearWarning(String key);
 
-    /** Shows an outage in the job's status, and logs it unless it was just logged. */
-    void retrying(RetriableException outage);
+    /** Has the target repaired, or else raises a warning. Either is stored before a checkpoint passes the cause. */
+    void drifted(Cause cause);
 
-    /** Ends the outage that {@link #retrying} showed, if there is one. */
-    void recovered();
+    /** Whether {@link #drifted} would have the target repaired with no operator. */
+    boolean wouldRepair(Cause cause);
+
+    /** Stores the causes that were raised so far, for a source that moves past one without a checkpoint. */
+    void storeCauses();
+
+    /** The job's requests, which only the holder of its lock changes through this. */
+    Requests requests();
+
+    /** Has these jobs, and the other processes of this one, stop writing; null while any of them is paused for another. */
+    @Nullable
+    JobPause tryToPause(List<StoredJob> others);
+
+    /** Revokes the owners of another job, and has this one's fence end their sessions. Call it before the target is opened. */
+    void displace(StoredJob other);
+
+    /** Where a load or a repair shows its outages. Those of the source go to this context itself. */
+    OutageListener repairOutage();
 
     /** When a delivery last failed and had to be tried again; {@link Instant#MIN} if none has. */
     default Instant lastFailedDelivery() {

@@ -51,7 +51,7 @@ public final class JobControl {
     public record Presence(Contender process, @Nullable String launch) {
         /** False for a command that only keeps the job out. */
         public boolean runsTheJob() {
-            return process.command().equals("run");
+            return process.runsTheJob();
         }
     }
 

@@ -15,6 +15,11 @@ public interface JobDefinition {
 
     Destination destination();
 
+    /** What loads and repairs the target during one run. It connects to nothing yet. */
+    default Repairs repairs(JobContext context) {
+        return Repairs.NONE;
+    }
+
     /** New queries in the job's source for its plugins, which the caller closes; null if it has no source that takes them. */
     default @Nullable SqlQueries openQueries() {
         return null;

@@ -73,14 +73,30 @@ public final class JobHost {
         }
     }
 
+    /**
+     * Runs the job once for a command, alone, unless another process holds the lock. It returns when it is stopped, loses the
+     * lock or finds its definition outdated, and leaves the job's status as it is.
+     */
+    public void runIfFree(String command) {
+        try (JobLock lock =
+                JobLock.tryAcquire(session, nodes, Contender.thisProcess(command, null), JobLock.Mode.EXCLUSIVE)) {
+            if (lock != null) {
+                runOnce(lock);
+            }
+        }
+    }
+
     private void runAs(Contender contender) {
         HostedRun.Ending ending;
         do {
             try (JobLock lock = waiting.retry(zooKeeperOutage, () -> acquire(contender))) {
                 do {
+                    LOG.info("{} is starting.", nodes.name());
                     ending = runOnce(lock);
                     log(ending);
-                } while (ending == HostedRun.Ending.SPECS_CHANGED || ending == HostedRun.Ending.STARTS_OVER);
+                } while (ending == HostedRun.Ending.SPECS_CHANGED
+                        || ending == HostedRun.Ending.PAUSED
+                        || ending == HostedRun.Ending.STARTS_OVER);
             } catch (CancellationException stoppedWhileWaiting) {
                 return;
             }
@@ -135,7 +151,6 @@ public final class JobHost {
     }
 
     private HostedRun.Ending runOnce(JobLock lock) {
-        LOG.info("{} is starting.", nodes.name());
         HostedRun next = new HostedRun(lock, definitions, metrics);
         run = next;
         try {
@@ -153,7 +168,8 @@ public final class JobHost {
             case FINISHED -> "has finished";
             case STOPPED -> "has stopped";
             case DELETED -> "has stopped, because it was deleted";
-            case SPECS_CHANGED -> "has stopped to take up a change of its specs";
+            case SPECS_CHANGED -> "has stopped to take up a change of its specs, or to begin or end a request";
+            case PAUSED -> "has stopped for a repair by another process";
             case STARTS_OVER -> "has given up what it had not delivered, to read it again";
             case LOCK_LOST -> "has lost its lock, and sends nothing until it holds it again";
         };

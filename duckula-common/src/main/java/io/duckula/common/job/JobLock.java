@@ -108,6 +108,15 @@ final class JobLock implements AutoCloseable {
         });
     }
 
+    ZooKeeperSession session() {
+        return session;
+    }
+
+    /** Whether the session that took the lock still lasts, so that its other ephemeral nodes do. */
+    boolean hasSession() {
+        return zooKeeper.getState().isAlive();
+    }
+
     JobNodes nodes() {
         return nodes;
     }

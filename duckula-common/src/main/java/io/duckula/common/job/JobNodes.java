@@ -30,6 +30,21 @@ record JobNodes(ZooKeeperPaths layout, String kind, String id) {
         return child("stop");
     }
 
+    /** The open requests. */
+    String requests() {
+        return child("requests");
+    }
+
+    /** The latest requests that have ended. */
+    String results() {
+        return child("results");
+    }
+
+    /** It exists while a repair needs the job to write nothing. */
+    String pause() {
+        return child("pause");
+    }
+
     String owners() {
         return child("owners");
     }

@@ -9,6 +9,7 @@ import io.duckula.common.pipeline.Route;
 import io.duckula.common.pipeline.SendPermit;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -54,7 +55,8 @@ final class JobRun<P> {
      * @throws DuckulaException the first failure
      */
     boolean run() {
-        try (source) {
+        try (source;
+                Repairs unused = context.repairs()) {
             step(() -> stream(start()));
             Source.Progress last = progress.get();
             progress = () -> last;
@@ -104,6 +106,7 @@ final class JobRun<P> {
     private void stopReading() {
         stopped = true;
         lastCheckpointBackoff.stop();
+        context.repairs().close();
         source.stop();
     }
 
@@ -117,19 +120,39 @@ final class JobRun<P> {
 
     private Pipeline<P> start() {
         cancellation.retry(context.sourceOutage(), () -> {
+            context.repairs().prepare();
             source.prepare();
             return source;
         });
         progress = () -> source.progress(null);
-        Route route = cancellation.retry(context.targetOutage(), () -> destination.open(context));
+        Route route = cancellation.retry(context.targetOutage(), this::open);
         return Pipeline.start(
                 route,
                 new Pipeline.Surroundings(
-                        context.jobName(), context.metrics(), permit, context.targetOutage(), this::fail));
+                        context.jobName(), context.metrics(), permit, context.targetOutage(), this::fail),
+                source::versionAt);
+    }
+
+    private Route open() {
+        Route route = destination.open(context);
+        try {
+            return context.repairs().attach(route);
+        } catch (RuntimeException e) {
+            route.close();
+            throw e;
+        }
+    }
+
+    private void repair(Pipeline<P> started) {
+        try {
+            context.repairs().run(() -> commit(started));
+        } catch (RuntimeException | Error thrown) {
+            fail(PipelineFailures.explain(thrown));
+        }
     }
 
     private void stream(Pipeline<P> started) {
-        Checkpointer<P> checkpointer = new Checkpointer<>(source, started);
+        Checkpointer<P> checkpointer = new Checkpointer<>(source, started, context.repairs());
         progress = checkpointer::progress;
         pipeline = started;
         Backoff ticks = new Backoff(CHECKPOINT_PERIOD, CHECKPOINT_PERIOD);
@@ -137,9 +160,14 @@ final class JobRun<P> {
         try (started) {
             DaemonThreads.start(
                     context.jobName() + " checkpoints", () -> checkpointUntilStopped(started, checkpointer, ticks));
+            if (context.repairs() != Repairs.NONE) {
+                DaemonThreads.start(context.jobName() + " repairs", () -> repair(started));
+            }
             step(() -> cancellation.run(() -> read(started.sink())));
+            context.repairs().close();
             step(() -> cancellation.run(started::finish));
-            step(() -> cancellation.run(() -> commit(started)));
+            // A failure has cancelled the rest, and what was delivered before it must still count.
+            step(failure.get() == null ? () -> cancellation.run(() -> commit(started)) : () -> commit(started));
         } finally {
             ticks.stop();
         }
@@ -148,7 +176,7 @@ final class JobRun<P> {
 
     private void read(ChangeSink<P> sink) {
         try {
-            source.run(sink);
+            source.run(context.repairs() == Repairs.NONE ? sink : new StoppingSink<>(sink, context.repairs()));
         } finally {
             // This throws the pipeline's failure, if it has one, in place of whatever the source made of it.
             sink.flush();
@@ -156,14 +184,16 @@ final class JobRun<P> {
     }
 
     /** The receiver's lost changes are no longer in the pipeline, so only the source can send them again. */
-    private void commit(Pipeline<P> started) {
+    private boolean commit(Pipeline<P> started) {
         try {
             started.commit();
+            return true;
         } catch (RetriableException lost) {
             if (!stopped && failure.get() == null) {
                 context.targetOutage().retrying(lost);
                 context.startOver();
             }
+            return false;
         }
     }
 
@@ -217,6 +247,30 @@ final class JobRun<P> {
         DuckulaException first = failure.compareAndExchange(null, explained);
         if (first != null && !Objects.equals(first.getMessage(), explained.getMessage())) {
             LOG.warn("{} met a further failure while stopping. {}", context.jobName(), explained.describe());
+        }
+    }
+
+    /** Stops the job right after the transaction with the cause, so that the next start does not meet that cause again. */
+    private record StoppingSink<P>(ChangeSink<P> sink, Repairs repairs) implements ChangeSink<P> {
+        @Override
+        public void emit(Change change, int sizeBytes) {
+            sink.emit(change, sizeBytes);
+        }
+
+        @Override
+        public void reached(P position) {
+            sink.reached(position);
+            repairs.requireNoObstacle();
+        }
+
+        @Override
+        public void flush() {
+            sink.flush();
+        }
+
+        @Override
+        public @Nullable P acknowledged() {
+            return sink.acknowledged();
         }
     }
 }

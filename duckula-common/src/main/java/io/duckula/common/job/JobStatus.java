@@ -1,6 +1,7 @@
 package io.duckula.common.job;
 
 import io.duckula.common.JobCodes;
+import io.duckula.common.request.RequestStatus;
 import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param errorCode the code of that error; null if it has none, or 4.0.0 reported it
  * @param standbys the processes that wait for its lock
  * @param processes those that are at work; the members above sum them up
+ * @param requests the loads, repairs and comparisons that are under way or wait
  */
 public record JobStatus(
         String kind,
@@ -33,7 +35,8 @@ public record JobStatus(
         @Nullable String error,
         @Nullable String errorCode,
         List<Contender> standbys,
-        List<JobProcess> processes) {
+        List<JobProcess> processes,
+        List<RequestStatus> requests) {
     /** The name among the counts of how many dead letters are stored; it is there only while there are any. */
     public static final String DEAD_LETTERS = "deadLetters";
 
@@ -52,6 +55,7 @@ public record JobStatus(
                 List.of(),
                 cause.getMessage(),
                 cause.code().toString(),
+                List.of(),
                 List.of(),
                 List.of());
     }
@@ -72,7 +76,8 @@ public record JobStatus(
                 reason,
                 JobCodes.NOT_RUNNING.toString(),
                 standbys,
-                processes);
+                processes,
+                requests);
     }
 
     /** The error as people are shown it, with its code; null if there is none. */

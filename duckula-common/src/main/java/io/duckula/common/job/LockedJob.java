@@ -5,7 +5,7 @@ import com.codahale.metrics.MetricRegistry;
 /** A stopped job whose lock a command holds until it closes this. */
 public final class LockedJob implements AutoCloseable {
     private final JobLock lock;
-    private final JobContext context;
+    private final RunContext context;
 
     LockedJob(JobLock lock) {
         this.lock = lock;
@@ -15,6 +15,11 @@ public final class LockedJob implements AutoCloseable {
     /** A context as the running job has it; its {@link JobContext#store} can be written. */
     public JobContext context() {
         return context;
+    }
+
+    /** Has the causes that the command raises go to these repairs, which store them for the job's next run. */
+    public void repairWith(Repairs repairs) {
+        context.repairWith(repairs);
     }
 
     /** Has {@code status} show the checkpoint that the command stored. */

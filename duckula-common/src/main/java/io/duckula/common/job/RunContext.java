@@ -1,8 +1,14 @@
 package io.duckula.common.job;
 
+import static java.util.Objects.requireNonNull;
+
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
 import io.duckula.common.fence.JobFence;
+import io.duckula.common.fence.OwnerList;
+import io.duckula.common.pipeline.OutageListener;
+import io.duckula.common.request.Cause;
+import io.duckula.common.request.Requests;
 import io.duckula.common.source.read.SqlQueries;
 import io.duckula.plugin.Fence;
 import io.duckula.plugin.RetriableException;
@@ -16,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The context of one run of a job. Source, target and checkpoints each have an outage of their own. */
+/** The context of one run of a job. Source, target, checkpoints and repairs each have an outage of their own. */
 final class RunContext implements JobContext {
     private static final Logger LOG = LoggerFactory.getLogger(RunContext.class);
 
@@ -28,6 +34,8 @@ final class RunContext implements JobContext {
     private final Outage sourceOutage;
     private final Outage targetOutage;
     private final Outage checkpointOutage;
+    private final Outage repairOutage;
+    private volatile Repairs repairs = Repairs.NONE;
     private final @Nullable JobLock lock;
     private @Nullable JobFence fence;
     private volatile @Nullable SqlQueries lookups;
@@ -44,6 +52,7 @@ final class RunContext implements JobContext {
         sourceOutage = new Outage(jobName, "the source");
         targetOutage = new Outage(jobName, "delivery");
         checkpointOutage = new Outage(jobName, "checkpointing");
+        repairOutage = new Outage(jobName, "the load or repair");
     }
 
     /** A context whose state and warnings are kept in ZooKeeper, for as long as the lock is held. */
@@ -72,6 +81,75 @@ final class RunContext implements JobContext {
         if (warnings.raise(key, message, cure)) {
             LOG.warn("{}: [{}] {} {}", jobName, key, message, cure);
         }
+    }
+
+    @Override
+    public void drifted(String kind, String message, String cure) {
+        drifted(Cause.ofAll(kind, message, cure));
+    }
+
+    @Override
+    public void drifted(Cause cause) {
+        if (!repairs.raise(cause)) {
+            cause.warn(this);
+        }
+    }
+
+    @Override
+    public boolean wouldRepair(Cause cause) {
+        return repairs.wouldRepair(cause);
+    }
+
+    @Override
+    public void storeCauses() {
+        repairs.store();
+    }
+
+    @Override
+    public Requests requests() {
+        return StoredRequests.under(lock());
+    }
+
+    @Override
+    public @Nullable JobPause tryToPause(List<StoredJob> others) {
+        others.forEach(StoredJob::requireCurrentRelease);
+        return JobPause.tryToBegin(
+                lock(),
+                others.stream().map(StoredJob::nodes).toList(),
+                fence(lock()).asFormerOwner());
+    }
+
+    @Override
+    public void displace(StoredJob other) {
+        JobNodes nodes = other.nodes();
+        byte[] revoked = lock().update(
+                        "revoke the owners of " + nodes.name(),
+                        nodes.owners(),
+                        data -> data == null
+                                ? null
+                                : OwnerList.read(data, nodes.name())
+                                        .revoke(owner -> true)
+                                        .toBytes());
+        for (OwnerList.Owner former : OwnerList.read(revoked, nodes.name()).revoked()) {
+            new FencedOwnerStore(lock()).update(list -> list.with(former));
+        }
+    }
+
+    private JobLock lock() {
+        return requireNonNull(lock, "The job is not a stored one");
+    }
+
+    @Override
+    public OutageListener repairOutage() {
+        return repairOutage;
+    }
+
+    Repairs repairs() {
+        return repairs;
+    }
+
+    void repairWith(Repairs ofThisRun) {
+        repairs = ofThisRun;
     }
 
     @Override
@@ -175,7 +253,7 @@ final class RunContext implements JobContext {
     /** The messages of all current outages under the code of the first, or null if there is none. */
     @Nullable
     JobError outages() {
-        return Stream.of(sourceOutage, targetOutage, checkpointOutage)
+        return Stream.of(sourceOutage, targetOutage, checkpointOutage, repairOutage)
                 .map(Outage::error)
                 .filter(Objects::nonNull)
                 .distinct()

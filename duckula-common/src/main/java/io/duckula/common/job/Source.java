@@ -2,6 +2,7 @@ package io.duckula.common.job;
 
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.plugin.RetriableException;
+import io.duckula.plugin.change.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,14 @@ public interface Source<P> extends AutoCloseable {
 
     /** Emits changes until the end or until {@link #stop}. It rides out outages of the source by itself. */
     void run(ChangeSink<P> sink);
+
+    /**
+     * The lowest version that a change after this position can have, so that every read with a lower one has been passed.
+     * Only a source that rows are merged into needs it. The pipeline's thread calls it.
+     */
+    default long versionAt(P position) {
+        return Change.NO_VERSION;
+    }
 
     /** Makes {@link #run} return soon. Safe from any thread and at any time. */
     void stop();

@@ -1,6 +1,9 @@
 package io.duckula.common.job;
 
 import io.duckula.common.JobCodes;
+import io.duckula.common.fence.OwnerList;
+import io.duckula.common.request.RequestStatus;
+import io.duckula.common.request.Requests;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.InvalidInputException;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.apache.curator.utils.ZKPaths;
 import org.jspecify.annotations.Nullable;
 
 /** What one job keeps in ZooKeeper, seen from outside, whether or not it is running. */
@@ -98,7 +102,45 @@ public final class StoredJob {
                 report.error(),
                 report.errorCode(),
                 List.copyOf(standbys),
-                List.copyOf(processes));
+                List.copyOf(processes),
+                Requests.decode(reader.read(nodes.requests()), nodes.name()).stream()
+                        .map(RequestStatus::of)
+                        .toList());
+    }
+
+    JobNodes nodes() {
+        return nodes;
+    }
+
+    /** The processes that hold the job's lock or wait for it, the holder first. */
+    public List<Contender> processes() {
+        return List.copyOf(Contender.queue(session, nodes).values());
+    }
+
+    /** Whether a process that has written for the job may still have a session at its target. */
+    public boolean hasOwners() {
+        return !OwnerList.read(session.read(nodes.owners()), nodes.name())
+                .owners()
+                .isEmpty();
+    }
+
+    public Requests requests() {
+        return StoredRequests.of(session, nodes);
+    }
+
+    /** Throws {@link InvalidInputException} if a process of 4.0.0 runs the job, which knows neither requests nor pauses. */
+    public void requireCurrentRelease() {
+        for (String name : session.children(nodes.lock())) {
+            byte[] data = session.read(ZKPaths.makePath(nodes.lock(), name));
+            LockNodeData process = data == null ? null : LockNodeData.read(data, nodes);
+            if (process != null && process.protocol() == null) {
+                throw new InvalidInputException(
+                        JobCodes.OLD_RELEASE,
+                        nodes.name() + " still runs duckula 4.0.0 (process " + process.pid() + " on " + process.host()
+                                + "), which takes no requests.",
+                        "Upgrade that machine and restart the job, or stop the job; then try again.");
+            }
+        }
     }
 
     /** The job's warnings, oldest first. */

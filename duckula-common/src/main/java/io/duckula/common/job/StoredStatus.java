@@ -1,5 +1,6 @@
 package io.duckula.common.job;
 
+import io.duckula.common.text.MessageLimits;
 import io.duckula.common.zk.StoredJson;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,6 +2,7 @@ package io.duckula.common.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.text.MessageLimits;
 import io.duckula.common.zk.StoredJson;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 record WarningList(List<Warning> warnings, Map<String, String> lastRaised) {
     static final int MAX_WARNINGS = 60;
     static final String OVERFLOW_KEY = "more-warnings";
+
+    /** Each of these tells of one statement on a table, which a later one does not undo. */
+    private static final Pattern OF_A_STATEMENT = Pattern.compile("(jdbc-ddl|ddl|columns|partition|rename|key):");
 
     private static final int LONGEST_KEY = 200;
     private static final int LONGEST_TEXT = 1000;
@@ -75,8 +80,13 @@ record WarningList(List<Warning> warnings, Map<String, String> lastRaised) {
             changed.add(new Warning(
                     key, message, cure, now.truncatedTo(ChronoUnit.SECONDS).toString()));
         } else {
+            Warning earlier = warnings.get(index);
+            String both = earlier.message().contains(message)
+                    ? earlier.message()
+                    : MessageLimits.shorten(earlier.message() + " " + message, LONGEST_TEXT);
             changed.set(
-                    index, new Warning(key, message, cure, warnings.get(index).since()));
+                    index,
+                    new Warning(key, OF_A_STATEMENT.matcher(key).lookingAt() ? both : message, cure, earlier.since()));
         }
         Map<String, String> raised = new HashMap<>(lastRaised);
         raised.put(key, now.toString());

@@ -1,5 +1,8 @@
 package io.duckula.common.pipeline;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Change;
@@ -42,10 +45,42 @@ final class ChangePreparer {
         this.retries = retries;
     }
 
-    /** Does the work for one change, and adds the result to what {@link #moveTo} hands over. */
+    /** Does the work for one change of the stream, and adds the result to what {@link #moveTo} hands over. */
     void prepare(Change change) throws InterruptedException {
         judge(TableValidator::beforeTransform, change);
-        transform(change, 0);
+        transform(change, route.transformers(), 0);
+        Merger merger = route.merger();
+        if (merger != null && (merger.isOpen() || change.operation() == Operation.DDL)) {
+            retry(() -> merger.note(change, changes));
+        }
+        serializeNew();
+    }
+
+    /** As {@link #prepare}, for a change of a piece. What the stream has overtaken is left out. */
+    void prepareMerged(Change change, MergePiece piece, @Nullable List<Transformer> stages)
+            throws InterruptedException {
+        Merger merger = requireNonNull(route.merger());
+        if (stages == null) {
+            judge(TableValidator::beforeTransform, change);
+        }
+        transform(change, requireNonNullElse(stages, route.transformers()), 0);
+        retry(() ->
+                changes.removeIf(each -> each.operation() != Operation.DDL && merger.isOvertaken(each.row(), piece)));
+        serializeNew();
+    }
+
+    private void retry(Runnable step) throws InterruptedException {
+        while (true) {
+            try {
+                step.run();
+                return;
+            } catch (RetriableException outage) {
+                retries.pause(outage);
+            }
+        }
+    }
+
+    private void serializeNew() throws InterruptedException {
         for (int index = messages.size(); index < changes.size(); index++) {
             List<Message> serialized = serialize(changes.get(index));
             if (receiverCopies) {
@@ -74,14 +109,14 @@ final class ChangePreparer {
         messages.clear();
     }
 
-    private void transform(Change change, int stage) throws InterruptedException {
-        if (stage == route.transformers().size()) {
+    private void transform(Change change, List<Transformer> stages, int stage) throws InterruptedException {
+        if (stage == stages.size()) {
             judge(TableValidator::afterTransform, change);
             admit(change);
             return;
         }
-        for (Change output : apply(route.transformers().get(stage), change)) {
-            transform(output, stage + 1);
+        for (Change output : apply(stages.get(stage), change)) {
+            transform(output, stages, stage + 1);
         }
     }
 

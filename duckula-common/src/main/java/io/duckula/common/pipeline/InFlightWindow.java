@@ -129,7 +129,7 @@ final class InFlightWindow<P> implements SendAttempt.Listener {
             outage.retrying(retriable);
             return inFlight.isEmpty() ? goBack(delivered, oldest.again(delivered), true) : null;
         }
-        if (!parksBadRows || !(failure instanceof BadRowException)) {
+        if (oldest.refusals() == null && !(parksBadRows && failure instanceof BadRowException)) {
             metrics.delivered(oldest, delivered);
             throw PipelineFailures.stopAt(oldest.change(delivered), failure);
         }
@@ -165,6 +165,7 @@ final class InFlightWindow<P> implements SendAttempt.Listener {
             bytes -= oldest.bytes();
             metrics.delivered(oldest, delivered);
             backlog.release(oldest.bytes());
+            oldest.settled();
             progressed = true;
             if (retrying) {
                 retrying = false;

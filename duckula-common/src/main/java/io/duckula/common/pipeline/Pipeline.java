@@ -9,6 +9,7 @@ import io.duckula.plugin.DuckulaException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,18 +49,24 @@ public final class Pipeline<P> implements AutoCloseable {
     private final boolean transactional;
     private volatile @Nullable P committed;
 
-    /** Starts a pipeline, which from now on owns the route's plugins. */
-    public static <P> Pipeline<P> start(Route route, Surroundings surroundings) {
-        return start(route, surroundings, Limits.STANDARD, new Backoff());
+    /**
+     * Starts a pipeline, which from now on owns the route's plugins.
+     *
+     * @param versions gives for a position the lowest version that a change after it can have; only a merger needs it
+     */
+    public static <P> Pipeline<P> start(Route route, Surroundings surroundings, ToLongFunction<P> versions) {
+        return start(route, surroundings, versions, Limits.STANDARD, new Backoff());
     }
 
-    static <P> Pipeline<P> start(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
-        Pipeline<P> pipeline = new Pipeline<>(route, surroundings, limits, backoff);
+    static <P> Pipeline<P> start(
+            Route route, Surroundings surroundings, ToLongFunction<P> versions, Limits limits, Backoff backoff) {
+        Pipeline<P> pipeline = new Pipeline<>(route, surroundings, versions, limits, backoff);
         pipeline.thread.start();
         return pipeline;
     }
 
-    private Pipeline(Route route, Surroundings surroundings, Limits limits, Backoff backoff) {
+    private Pipeline(
+            Route route, Surroundings surroundings, ToLongFunction<P> versions, Limits limits, Backoff backoff) {
         this.route = route;
         this.backoff = backoff;
         this.transactional = PluginCalls.call(route.receiver(), route.receiver()::isTransactional);
@@ -71,7 +78,7 @@ public final class Pipeline<P> implements AutoCloseable {
         PipelineMetrics metrics = new PipelineMetrics(surroundings.metrics(), backlog);
         window = new InFlightWindow<>(backlog, metrics, surroundings.outage(), route.badRows() != null, barrier::alert);
         Sender<P> sender = new Sender<>(route, window, surroundings, backoff, metrics, limits);
-        RingConsumer<P> ringConsumer = new RingConsumer<>(ring, barrier, backlog, route, sender, limits);
+        RingConsumer<P> ringConsumer = new RingConsumer<>(ring, barrier, backlog, route, sender, versions, limits);
         thread = new Thread(() -> run(ringConsumer, surroundings.onFailure()), surroundings.jobName() + " pipeline");
         // A plugin that is stuck for good must not keep the process alive.
         thread.setDaemon(true);
@@ -127,14 +134,11 @@ public final class Pipeline<P> implements AutoCloseable {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
-        route.transformers().forEach(Pipeline::close);
-        if (route.rereader() != null) {
-            close(route.rereader());
-        }
+        route.closeStages();
         window.settle();
     }
 
-    private static void close(AutoCloseable plugin) {
+    static void close(AutoCloseable plugin) {
         PluginCalls.run(plugin, () -> {
             try {
                 plugin.close();

@@ -42,7 +42,7 @@ public final class PipelineFailures {
     }
 
     /** The failure that stops the job at this change. Every bad row, whichever plugin refused it, comes through here. */
-    static DuckulaException stopAt(Change change, DuckulaException failure) {
+    public static DuckulaException stopAt(Change change, DuckulaException failure) {
         if (!(failure instanceof BadRowException)) {
             String problem = Redaction.of(failure.problem(), change);
             return problem.equals(failure.problem())
@@ -63,8 +63,13 @@ public final class PipelineFailures {
                 failure);
     }
 
-    /** A bad row's failure, without the values of the change that its text may quote. */
-    static BadRowException withoutValues(DuckulaException badRow, Change change) {
+    /** A failure without the values of the change that its text may quote. */
+    static DuckulaException withoutValues(DuckulaException failure, Change change) {
+        return failure instanceof BadRowException badRow ? redacted(badRow, change) : stopAt(change, failure);
+    }
+
+    /** As {@link #withoutValues}. */
+    public static BadRowException redacted(BadRowException badRow, Change change) {
         return new BadRowException(codeOf(badRow), Redaction.of(badRow.problem(), change), badRow.cure());
     }
 

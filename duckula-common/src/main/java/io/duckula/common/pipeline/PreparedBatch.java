@@ -18,11 +18,27 @@ final class PreparedBatch<P> {
     /** Element {@code n} is the position, if any, that follows the first {@code n} changes. */
     private final List<@Nullable P> positions = new ArrayList<>();
 
+    private final @Nullable MergePiece piece;
     private long sourceBytes;
     private long addedBytes;
 
-    PreparedBatch() {
+    /** {@code piece} is what the batch is made of; null for changes of the stream. */
+    PreparedBatch(@Nullable MergePiece piece) {
+        this.piece = piece;
         positions.add(null);
+    }
+
+    /** Who decides on its refused changes; null if the job does. */
+    MergePiece.@Nullable Refusals refusals() {
+        MergePiece.Rows rows = piece == null ? null : piece.rows();
+        return rows == null ? null : rows.refusals();
+    }
+
+    /** Says that all of it is acknowledged. */
+    void delivered() {
+        if (piece != null) {
+            piece.delivered();
+        }
     }
 
     /** Adds a change, with the source's change that it was made from and what it costs beyond that one's bytes. */
@@ -45,7 +61,7 @@ final class PreparedBatch<P> {
 
     /** Whether no slot entry has gone into it. One that holds only positions or dropped changes is not blank. */
     boolean isBlank() {
-        return sourceBytes == 0;
+        return sourceBytes == 0 && piece == null;
     }
 
     boolean isFull(Limits limits) {

@@ -1,5 +1,7 @@
 package io.duckula.common.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import com.lmax.disruptor.AlertException;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
@@ -9,12 +11,13 @@ import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The work of the pipeline's thread: it takes slots from the ring, prepares their changes and sends them. A batch is
- * whatever has piled up by the time the receiver has room, so an idle pipeline adds no delay and a busy one sends large
- * batches.
+ * whatever has piled up by the time the receiver has room, so an idle pipeline adds no delay and a busy one sends large batches. Between two batches of the stream it merges at most one
+ * {@link MergePiece}, so live changes keep at least every other turn at the receiver.
  */
 final class RingConsumer<P> {
     private final RingBuffer<RingSlot<P>> ring;
@@ -25,11 +28,14 @@ final class RingConsumer<P> {
     private final ChangePreparer preparer;
     private final Limits limits;
     private final @Nullable Rereader rereader;
+    private final @Nullable Merger merger;
+    private final ToLongFunction<P> versions;
 
     /** What was looked up for the entries that come next. */
     private final Deque<Rereader.Fresh> lookedUp = new ArrayDeque<>();
 
-    private PreparedBatch<P> prepared = new PreparedBatch<>();
+    private PreparedBatch<P> prepared = new PreparedBatch<>(null);
+    private @Nullable P lastPosition;
     private int nextEntry;
     private boolean ended;
 
@@ -39,8 +45,14 @@ final class RingConsumer<P> {
             InFlightBytes backlog,
             Route route,
             Sender<P> sender,
+            ToLongFunction<P> versions,
             Limits limits) {
         this.ring = ring;
+        this.versions = versions;
+        this.merger = route.merger();
+        if (merger != null) {
+            merger.onOffer(barrier::alert);
+        }
         this.barrier = barrier;
         this.backlog = backlog;
         this.sender = sender;
@@ -54,8 +66,10 @@ final class RingConsumer<P> {
     void run() throws InterruptedException, TimeoutException {
         while (!ended) {
             try {
-                barrier.waitFor(consumed.get() + 1);
-            } catch (AlertException changeFailed) {
+                if (!merge()) {
+                    barrier.waitFor(consumed.get() + 1);
+                }
+            } catch (AlertException changeFailedOrPieceOffered) {
                 barrier.clearAlert();
                 sender.awaitRoom();
                 continue;
@@ -68,6 +82,38 @@ final class RingConsumer<P> {
         }
         sender.drain();
         backlog.allDelivered();
+    }
+
+    /** Returns whether a piece was due. Nothing of the stream is held at this point, so the piece follows all that is noted. */
+    private boolean merge() throws InterruptedException {
+        MergePiece piece = merger == null || !merger.isOpen() || lastPosition == null
+                ? null
+                : merger.next(versions.applyAsLong(lastPosition));
+        if (piece == null) {
+            return false;
+        }
+        MergePiece.Rows rows = piece.rows();
+        if (rows == null) {
+            sender.drain();
+            requireNonNull(merger).act(piece);
+            return true;
+        }
+        PreparedBatch<P> merged = new PreparedBatch<>(piece);
+        for (Change change : rows.changes()) {
+            if (rows.refusals().hasGivenUp()) {
+                break;
+            }
+            try {
+                preparer.prepareMerged(change, piece, rows.stages());
+                preparer.moveTo(merged, change, 0, rows.bytes() / rows.changes().size());
+                sender.preparationWorks();
+            } catch (RuntimeException | LinkageError failure) {
+                refuse(change, failure, rows.refusals());
+            }
+        }
+        prepared = merged;
+        send();
+        return true;
     }
 
     private void fill() throws InterruptedException {
@@ -97,13 +143,14 @@ final class RingConsumer<P> {
                 preparer.moveTo(prepared, change, slot.bytes(entry), lookedUpBytes);
                 sender.preparationWorks();
             } catch (RuntimeException | LinkageError failure) {
-                refuse(change, failure);
+                refuse(change, failure, null);
             }
             slot.dropChange(entry);
         }
         P position = slot.takePosition(entry);
         if (position != null) {
             prepared.position(position);
+            lastPosition = position;
         }
         prepared.carry(slot.bytes(entry));
     }
@@ -128,13 +175,14 @@ final class RingConsumer<P> {
         return fresh.bytes();
     }
 
-    private void refuse(Change change, Throwable failure) throws InterruptedException {
+    private void refuse(Change change, Throwable failure, MergePiece.@Nullable Refusals refusals)
+            throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         deliverEarlierChanges();
         preparer.discard();
-        sender.refuse(change, PipelineFailures.explain(failure));
+        sender.refuse(change, PipelineFailures.explain(failure), refusals);
     }
 
     /** Delivering the earlier changes first means that the receiver is never retrying at the same time. */
@@ -151,7 +199,7 @@ final class RingConsumer<P> {
     private void send() throws InterruptedException {
         if (!prepared.isBlank()) {
             PreparedBatch<P> ready = prepared;
-            prepared = new PreparedBatch<>();
+            prepared = new PreparedBatch<>(null);
             backlog.add(ready.addedBytes());
             sender.send(ready);
         }

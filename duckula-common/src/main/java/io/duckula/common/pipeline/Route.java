@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param carriesDdl false if the serializer has no form for DDL
  * @param rereader null if changes that need a look-up go on as they are; otherwise it comes before the transformers
  * @param badRows null if a bad row stops the job
+ * @param merger null if nothing joins the stream
  */
 public record Route(
         List<Transformer> transformers,
@@ -22,7 +23,8 @@ public record Route(
         Receiver receiver,
         @Nullable Rereader rereader,
         @Nullable BadRows badRows,
-        TableValidator validator) {
+        TableValidator validator,
+        @Nullable Merger merger) {
     public Route {
         transformers = List.copyOf(transformers);
     }
@@ -30,33 +32,51 @@ public record Route(
     /** A route without look-ups, on which a bad row stops the job. */
     public Route(
             List<Transformer> transformers, @Nullable Serializer serializer, boolean carriesDdl, Receiver receiver) {
-        this(transformers, serializer, carriesDdl, receiver, null, null, TableValidator.OPEN);
+        this(transformers, serializer, carriesDdl, receiver, null, null, TableValidator.OPEN, null);
+    }
+
+    /** Closes the plugins of a route that no pipeline has taken over. */
+    public void close() {
+        Pipeline.close(receiver);
+        closeStages();
+    }
+
+    void closeStages() {
+        transformers.forEach(Pipeline::close);
+        if (rereader != null) {
+            Pipeline.close(rereader);
+        }
     }
 
     /** This route, with bad rows parked. */
     public Route parking(BadRows deadLetters) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rereader, deadLetters, validator);
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, deadLetters, validator, merger);
     }
 
     /** This route, with look-ups. */
     public Route rereading(Rereader rows) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows, validator);
+        return new Route(transformers, serializer, carriesDdl, receiver, rows, badRows, validator, merger);
     }
 
     /** This route, with one more transformer after those that it has. */
     public Route followedBy(Transformer last) {
         List<Transformer> all = new ArrayList<>(transformers);
         all.add(last);
-        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows, validator);
+        return new Route(all, serializer, carriesDdl, receiver, rereader, badRows, validator, merger);
     }
 
     /** This route into another receiver. */
     public Route withReceiver(Receiver other) {
-        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows, validator);
+        return new Route(transformers, serializer, carriesDdl, other, rereader, badRows, validator, merger);
     }
 
     /** This route, with each change judged on its way. */
     public Route validating(TableValidator checks) {
-        return new Route(transformers, serializer, carriesDdl, receiver, rereader, badRows, checks);
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, badRows, checks, merger);
+    }
+
+    /** This route, with rows that are read again joining the stream. */
+    public Route merging(Merger rows) {
+        return new Route(transformers, serializer, carriesDdl, receiver, rereader, badRows, validator, rows);
     }
 }

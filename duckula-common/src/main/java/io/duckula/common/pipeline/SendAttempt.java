@@ -122,6 +122,22 @@ final class SendAttempt<P> implements Batch {
         return prepared.cause(start + index);
     }
 
+    MergePiece.@Nullable Refusals refusals() {
+        return prepared.refusals();
+    }
+
+    /** Counts every change as dealt with, without sending it. */
+    void skip() {
+        report(0, size, Outcome.PARKED, null);
+    }
+
+    /** Says that this attempt and all before it are acknowledged. */
+    void settled() {
+        if (start + size == prepared.size()) {
+            prepared.delivered();
+        }
+    }
+
     /** Whether the receiver failed several changes at once, without saying that this one is to blame. */
     synchronized boolean failedWithOthers(int index) {
         return failedTogether.get(index);

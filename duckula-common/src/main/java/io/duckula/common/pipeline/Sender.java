@@ -85,18 +85,19 @@ final class Sender<P> {
     }
 
     /**
-     * Parks a bad row if the job does that, and stops the job for any other failure. Everything before the change must be
-     * acknowledged.
+     * Parks a bad row if the job does that, and stops the job for any other failure. Everything before the change must be acknowledged.
+     *
+     * @param refusals decides in place of the job; null for a change of the stream
      */
-    void refuse(Change change, DuckulaException failure) throws InterruptedException {
-        if (badRows == null || !(failure instanceof BadRowException badRow)) {
-            throw PipelineFailures.stopAt(change, failure);
-        }
-        BadRowException reason = PipelineFailures.withoutValues(badRow, change);
+    void refuse(Change change, DuckulaException failure, MergePiece.@Nullable Refusals refusals)
+            throws InterruptedException {
         while (true) {
             try {
-                badRows.park(change, reason);
-                metrics.parked();
+                if (refusals != null) {
+                    refusals.refuse(change, failure);
+                } else {
+                    park(change, failure);
+                }
                 preparationWorks();
                 return;
             } catch (RetriableException unreachable) {
@@ -105,6 +106,14 @@ final class Sender<P> {
                 throw PipelineFailures.stopAt(change, notKept);
             }
         }
+    }
+
+    private void park(Change change, DuckulaException failure) {
+        if (badRows == null || !(failure instanceof BadRowException badRow)) {
+            throw PipelineFailures.stopAt(change, failure);
+        }
+        badRows.park(change, PipelineFailures.redacted(badRow, change));
+        metrics.parked();
     }
 
     private void sendUnsent() throws InterruptedException {
@@ -121,7 +130,10 @@ final class Sender<P> {
         while (pending instanceof InFlightWindow.RejectedRow<P> rejected) {
             SendAttempt<P> attempt = rejected.attempt();
             int index = rejected.index();
-            refuse(attempt.cause(index), PipelineFailures.withoutValues(attempt.failure(index), attempt.change(index)));
+            refuse(
+                    attempt.cause(index),
+                    PipelineFailures.withoutValues(attempt.failure(index), attempt.change(index)),
+                    attempt.refusals());
             window.parked(rejected);
             pending = window.awaitBelow(batches, bytes);
         }
@@ -151,6 +163,12 @@ final class Sender<P> {
     private void dispatch(SendAttempt<P> attempt) throws InterruptedException {
         if (attempt.size() == 0) {
             window.add(attempt);
+            return;
+        }
+        MergePiece.Refusals refusals = attempt.refusals();
+        if (refusals != null && refusals.hasGivenUp()) {
+            window.add(attempt);
+            attempt.skip();
             return;
         }
         DuckulaException rejected = afterOutage ? judgeTarget() : null;

@@ -10,6 +10,7 @@ import io.duckula.plugin.Finding;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +40,13 @@ public interface SourceDatabase {
      * The entries that a dump stores before it reads a row, by which a task can start where that dump began.
      *
      * @param task the task that the dump is based on, or null
+     * @param earlier the state that the dump has so far
      */
-    Map<String, byte[]> dumpStart(String middleware, Rules rules, @Nullable String task);
+    Map<String, byte[]> dumpStart(String middleware, Rules rules, @Nullable String task, JobStore earlier);
 
-    /** One task's way through the log; {@code stored} is that task's state, and is only read. */
-    TaskStream stream(TaskSpec task, JobStore stored);
+    /** One task's way through the log; {@code stored} is that task's state, and is only read.
+     *
+     * @param reliesOnDumpsInto says of a middleware whether the task has its first rows from the dumps into it, so that it must not start later than they
+     */
+    TaskStream stream(TaskSpec task, JobStore stored, Predicate<String> reliesOnDumpsInto);
 }

@@ -36,7 +36,7 @@ public interface TaskStream {
     /** Whether a failure with this code would come again at every start from the checkpoint, because of what the log holds. */
     boolean isImpassable(String errorCode);
 
-    /** Moves the checkpoint to a position as it was typed, and returns it. Passing over changes raises a warning. */
+    /** Moves the checkpoint to a position as it was typed, and returns it. Passing over changes is a cause of drift. */
     Position move(String position, JobContext context);
 
     /** Empty if the log itself describes the tables, so that nothing is tracked. */

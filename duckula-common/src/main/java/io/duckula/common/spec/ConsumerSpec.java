@@ -34,6 +34,7 @@ public record ConsumerSpec(
         boolean legacyValues,
         boolean keysAreUnique,
         @Nullable OnBadRow onBadRow,
+        SyncPolicy sync,
         Placement placement,
         @Nullable String remark)
         implements JobSpec {
@@ -54,6 +55,7 @@ public record ConsumerSpec(
                 members.optional("legacyValues", FieldValues::flag, false),
                 members.optional("keysAreUnique", FieldValues::flag, false),
                 OnBadRow.read(members),
+                SyncPolicy.read(members),
                 Placement.read(members),
                 members.optional("remark", text -> text));
     }

@@ -23,6 +23,12 @@ public record SpecKey(Kind kind, String id) implements Comparable<SpecKey> {
         checkId(id);
     }
 
+    /** The inverse of {@link #toString}. */
+    public static SpecKey parse(String text) {
+        String[] parts = text.split("/", 2);
+        return new SpecKey(Kind.parse(parts[0]), parts[parts.length - 1]);
+    }
+
     static String checkId(String id) {
         if (!ID.matcher(id).matches()) {
             throw new InvalidInputException(

@@ -25,6 +25,7 @@ public record TaskSpec(
         boolean legacyValues,
         boolean keysAreUnique,
         @Nullable OnBadRow onBadRow,
+        SyncPolicy sync,
         Placement placement,
         @Nullable String remark)
         implements JobSpec {
@@ -42,6 +43,7 @@ public record TaskSpec(
                 members.optional("legacyValues", FieldValues::flag, false),
                 members.optional("keysAreUnique", FieldValues::flag, false),
                 OnBadRow.read(members),
+                SyncPolicy.read(members),
                 Placement.read(members),
                 members.optional("remark", text -> text));
     }

@@ -9,7 +9,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.plugin.FatalException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +60,26 @@ public record StoredJson<T>(Class<T> type, int format) {
                 throw new LaterFormatException(what, found, format);
             }
             return MAPPER.treeToValue(members, type);
+        } catch (IOException e) {
+            throw damaged(what, e);
+        }
+    }
+
+    /** As {@link #write}, compressed with gzip. */
+    public byte[] pack(T value) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(write(value));
+        } catch (IOException impossibleInMemory) {
+            throw new UncheckedIOException(impossibleInMemory);
+        }
+        return packed.toByteArray();
+    }
+
+    /** As {@link #read}, for what {@link #pack} gave. */
+    public T unpack(byte[] packed, String what) {
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            return read(in.readAllBytes(), what);
         } catch (IOException e) {
             throw damaged(what, e);
         }

@@ -42,6 +42,7 @@ final class Rig implements OutageListener, AutoCloseable {
         pipeline = Pipeline.start(
                 route,
                 new Pipeline.Surroundings("test", metrics, permit, this, failure::complete),
+                Integer::longValue,
                 new Limits(BACKLOG_BYTES),
                 new Backoff(Duration.ofNanos(1000), Duration.ofMillis(1)));
         sink = pipeline.sink();

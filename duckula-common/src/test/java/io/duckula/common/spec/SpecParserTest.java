@@ -136,6 +136,7 @@ class SpecParserTest {
                         false,
                         false,
                         null,
+                        SyncPolicy.DEFAULT,
                         Placement.ANYWHERE,
                         null));
         assertThat(full.serializer().options().get("pretty")).isEqualTo("no");

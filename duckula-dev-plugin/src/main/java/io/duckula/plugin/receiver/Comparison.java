@@ -1,7 +1,9 @@
 package io.duckula.plugin.receiver;
 
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.serializer.Message;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How a target's entry compares with its row. */
 public final class Comparison {
@@ -16,7 +18,10 @@ public final class Comparison {
     private final List<String> fields;
     private final long storedVersion;
 
-    private Comparison(Result result, List<String> fields, long storedVersion) {
+    private final @Nullable Message message;
+
+    private Comparison(Result result, List<String> fields, long storedVersion, @Nullable Message message) {
+        this.message = message;
         this.result = result;
         this.fields = List.copyOf(fields);
         this.storedVersion = storedVersion;
@@ -24,13 +29,23 @@ public final class Comparison {
 
     /** The target has no entry for the row. */
     public static Comparison missing() {
-        return new Comparison(Result.MISSING, List.of(), Change.NO_VERSION);
+        return new Comparison(Result.MISSING, List.of(), Change.NO_VERSION, null);
     }
 
     /** The target has an entry, which is equal unless fields are named. */
     public static Comparison found(List<String> differingFields, long storedVersion) {
         return new Comparison(
-                differingFields.isEmpty() ? Result.EQUAL : Result.DIFFERENT, differingFields, storedVersion);
+                differingFields.isEmpty() ? Result.EQUAL : Result.DIFFERENT, differingFields, storedVersion, null);
+    }
+
+    /** The target has a message for the row. It counts as equal unless the host, which reads it in the job's format, finds another row in it. */
+    public static Comparison ofMessage(Message stored) {
+        return new Comparison(Result.EQUAL, List.of(), Change.NO_VERSION, stored);
+    }
+
+    /** What {@link #ofMessage} was given; otherwise null. */
+    public @Nullable Message message() {
+        return message;
     }
 
     /** How the row and its entry in the target compare. */

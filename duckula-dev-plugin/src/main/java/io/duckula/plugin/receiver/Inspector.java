@@ -6,6 +6,7 @@ import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +38,26 @@ public interface Inspector extends AutoCloseable {
     String area(Table table);
 
     /**
-     * Passes on every entry of the table's {@link #area}, in pages of bounded size and in no order. It covers all that was
+     * For each table in turn, whether its {@link #area} certainly holds nothing, or does not exist yet. A job owns an area that
+     * it finds empty, and asks before its first write there, so give false where finding out would take long. A job that
+     * loads then compares the area instead.
+     */
+    default List<Boolean> areEmpty(List<Table> tables) {
+        return Collections.nCopies(tables.size(), false);
+    }
+
+    /**
+     * For each table in turn, a text that changes when its {@link #area} was emptied or made anew, or may have lost writes. It
+     * is empty while the area does not exist, and if the target cannot tell. A job asks every few seconds, and repairs the
+     * table when a text that was not empty has changed.
+     *
+     * @throws FatalException to stop the job, if the target goes on losing entries
+     */
+    default List<String> stamps(List<Table> tables) {
+        return Collections.nCopies(tables.size(), "");
+    }
+
+    /** Passes on every entry of the table's {@link #area}, in pages of bounded size and in no order. It covers all that was
      * acknowledged before the call; an entry may have changed by the time that it is passed on.
      */
     void scan(Table table, Consumer<List<Entry>> pages);
@@ -76,6 +96,17 @@ public interface Inspector extends AutoCloseable {
      * @return how many were deleted
      */
     int remove(List<Entry> entries, long version);
+
+    /**
+     * Takes the values of columns that are no longer written out of all of the table's entries. A target that replaces an entry whole has nothing to do.
+     * The table may have only the columns that place a row.
+     */
+    default void erase(Table table, List<String> columns) {}
+
+    /** Whether an area can be emptied without a change of its {@linkplain #stamps stamp}. A job then also looks for a row that it has written. While that row is there, it passes over a change in the lines of a stamp after the first, which may also come from an ALTER. */
+    default boolean stampsMissEmptying() {
+        return false;
+    }
 
     @Override
     void close();

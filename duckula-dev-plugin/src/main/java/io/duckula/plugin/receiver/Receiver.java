@@ -2,6 +2,8 @@ package io.duckula.plugin.receiver;
 
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Rule;
+import java.util.List;
 
 /**
  * Writes changes to a target. The host calls it from one thread at a time, in source order.
@@ -47,6 +49,13 @@ public interface Receiver extends AutoCloseable {
      * @throws RetriableException if some of it is lost; the job then starts again from its last checkpoint
      */
     default void commit() {}
+
+    /**
+     * Is told a task's rules before its first change, and may create what readers of the target wait for, such as topics.
+     *
+     * @throws RetriableException to have the receiver opened anew after a pause
+     */
+    default void prepare(List<Rule> rules) {}
 
     /** Disconnects at once, abandoning what is not yet written. It may be called while {@link #send} is blocked. */
     @Override

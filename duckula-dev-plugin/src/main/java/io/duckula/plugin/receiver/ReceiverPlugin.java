@@ -71,8 +71,20 @@ public interface ReceiverPlugin extends Plugin {
         return TargetKind.LOG;
     }
 
+    /** As {@link #targetKind()}, for a target in which some rules append and others replace. */
+    default TargetKind targetKind(Rule rule) {
+        return targetKind();
+    }
+
     /**
-     * For how long after a delete a {@link TargetKind#VERSIONED} target still ignores older writes of that row. A row that
+     * What the target says of itself, whatever address it was reached by; null if it does not tell. Jobs whose middlewares
+     * give the same text write to one target. It may connect, and fails as {@link #open} does.
+     */
+    default @Nullable String identify(Options options) {
+        return null;
+    }
+
+    /** For how long after a delete a {@link TargetKind#VERSIONED} target still ignores older writes of that row. A row that
      * was acknowledged later than this after it was read may have come back from the dead, and must be read again.
      */
     default Duration tombstoneLifetime(Options options) {

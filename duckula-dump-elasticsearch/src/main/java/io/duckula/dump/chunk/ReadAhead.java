@@ -77,7 +77,10 @@ final class ReadAhead implements AutoCloseable {
     void offer(Chunk chunk) {
         Job job = new Job(chunk, new CompletableFuture<>());
         pending.add(job);
-        if (closed || chunk.inOnePiece() || !ring.tryPublishEvent((slot, sequence) -> slot.set(job))) {
+        if (closed
+                || readers.isEmpty()
+                || chunk.inOnePiece()
+                || !ring.tryPublishEvent((slot, sequence) -> slot.set(job))) {
             job.outcome.complete(Optional.empty());
         }
     }

@@ -1,6 +1,6 @@
 package io.duckula.dump.chunk;
 
-import io.duckula.common.job.JobContext;
+import io.duckula.common.pipeline.OutageListener;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.read.Chunk;
 import io.duckula.common.source.read.MissingTableException;
@@ -31,21 +31,26 @@ public final class TableScan implements AutoCloseable {
 
         /** Says that every row up to here was handed over, so that a later scan may start from this position. */
         default void reached(ScanPosition position) {}
+
+        /** Says that a table was dropped or renamed before all of it was read. */
+        default void gone(TableName table) {}
     }
 
     private final SnapshotReader reader;
     private final ScanLimits limits;
-    private final JobContext context;
+    private final String jobName;
+    private final OutageListener outages;
     private final Throttle throttle;
     private final Deque<Chunker> chunkers = new ArrayDeque<>();
     private volatile @Nullable ReadAhead readAhead;
 
     /** Reads over connections of its own, like that of {@code source}. */
-    public TableScan(SnapshotReader source, ScanLimits limits, JobContext context) {
+    public TableScan(SnapshotReader source, ScanLimits limits, String jobName, OutageListener outages) {
         this.reader = source.sibling();
         this.limits = limits;
-        this.context = context;
-        this.throttle = new Throttle(context, limits.rowsPerSecond());
+        this.jobName = jobName;
+        this.outages = outages;
+        this.throttle = new Throttle(outages, limits.rowsPerSecond());
     }
 
     /** For a handler that has waits of its own, which should end with the scan. */
@@ -54,22 +59,22 @@ public final class TableScan implements AutoCloseable {
     }
 
     /**
-     * Reads the tables in the order of their names. A table that has gone raises a warning.
+     * Reads the tables in the order of their names.
      *
      * @param from where an earlier scan came to, or null
      * @throws CancellationException if the scan is closed
      */
     public void run(List<TableSelection> tables, @Nullable ScanPosition from, Handler handler) {
-        try (ReadAhead ahead = new ReadAhead(reader, limits, context.jobName())) {
+        try (ReadAhead ahead = new ReadAhead(reader, limits, jobName)) {
             readAhead = ahead;
             plan(tables, from);
-            for (ReadAhead.Job job = next(ahead); job != null; job = next(ahead)) {
+            for (ReadAhead.Job job = next(ahead, handler); job != null; job = next(ahead, handler)) {
                 TableName name = job.chunk().selection().name();
                 try {
                     deliver(job, handler);
                     handler.reached(job.chunk().end());
                 } catch (MissingTableException gone) {
-                    warnGone(name);
+                    handler.gone(name);
                 } catch (Chunk.KeyChangedException changed) {
                     discard(ahead);
                     plan(tables, ScanPosition.startOf(name));
@@ -90,15 +95,15 @@ public final class TableScan implements AutoCloseable {
                         limits)));
     }
 
-    private ReadAhead.@Nullable Job next(ReadAhead ahead) {
+    private ReadAhead.@Nullable Job next(ReadAhead ahead, Handler handler) {
         throttle.pause(Duration.ZERO);
         while (ahead.hasRoom() && !chunkers.isEmpty()) {
-            throttle.retry(() -> divide(chunkers.element(), ahead));
+            throttle.retry(() -> divide(chunkers.element(), ahead, handler));
         }
         return ahead.take();
     }
 
-    private void divide(Chunker chunker, ReadAhead ahead) {
+    private void divide(Chunker chunker, ReadAhead ahead, Handler handler) {
         try {
             Chunk chunk = chunker.next();
             if (chunk != null) {
@@ -106,7 +111,7 @@ public final class TableScan implements AutoCloseable {
                 return;
             }
         } catch (MissingTableException gone) {
-            warnGone(chunker.selection().name());
+            handler.gone(chunker.selection().name());
         }
         chunkers.remove();
     }
@@ -138,20 +143,13 @@ public final class TableScan implements AutoCloseable {
     private void handOver(List<RowBatch> batches, Handler handler) {
         for (RowBatch read : batches) {
             // A table in one piece may take hours, during which an outage that has ended must not be shown.
-            context.recovered();
+            outages.recovered();
             if (!chunkers.isEmpty()) {
                 chunkers.element().observe(read);
             }
             throttle.admit(read.rows().size());
             handler.rows(read);
         }
-    }
-
-    private void warnGone(TableName name) {
-        context.warn(
-                "gone:" + name,
-                "The table " + name + " was dropped or renamed before all of it was read.",
-                "If its rows are wanted under another name, dump that table.");
     }
 
     /** Ends {@link #run}, and disconnects. Safe from any thread. */

@@ -1,7 +1,7 @@
 package io.duckula.dump.chunk;
 
 import io.duckula.common.Backoff;
-import io.duckula.common.job.JobContext;
+import io.duckula.common.pipeline.OutageListener;
 import io.duckula.plugin.RetriableException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -10,13 +10,13 @@ import java.util.concurrent.TimeUnit;
 
 /** The waits of a scan: for its rate limit, and for the end of an outage. One thread waits; any may stop it. */
 public final class Throttle {
-    private final JobContext context;
+    private final OutageListener outages;
     private final long rowsPerSecond;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private long dueNanos = System.nanoTime();
 
-    Throttle(JobContext context, long rowsPerSecond) {
-        this.context = context;
+    public Throttle(OutageListener outages, long rowsPerSecond) {
+        this.outages = outages;
         this.rowsPerSecond = rowsPerSecond;
     }
 
@@ -27,12 +27,12 @@ public final class Throttle {
             try {
                 step.run();
                 if (failed) {
-                    context.recovered();
+                    outages.recovered();
                 }
                 return;
             } catch (RetriableException outage) {
                 pause(Duration.ZERO);
-                context.retrying(outage);
+                outages.retrying(outage);
                 pause(backoff.advance());
             }
         }
@@ -60,7 +60,7 @@ public final class Throttle {
         throw new CancellationException("The scan was stopped");
     }
 
-    void stop() {
+    public void stop() {
         stopped.countDown();
     }
 }

@@ -1,21 +1,14 @@
 package io.duckula.dump.verify;
 
-import static java.util.Objects.requireNonNull;
-
-import io.duckula.common.source.read.Lookup;
-import io.duckula.common.source.read.TableSelection;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,68 +21,96 @@ final class OrphanDetector {
 
     private final VerifySession input;
     private final Table table;
-    private final Supplier<Owners> owners;
+    private final Areas areas;
     private final Verification.Plan plan;
-    private final @Nullable RowRepairer repairer;
+    private final @Nullable OrphanRemover remover;
     private final VerifyCounter counter;
     private final List<Inspector.Entry> suspects = new ArrayList<>();
+    private long kept;
+    private long unknown;
 
     /** {@code table} is any of the area. */
     OrphanDetector(
             VerifySession input,
             Table table,
-            Supplier<Owners> owners,
+            Areas areas,
             Verification.Plan plan,
-            @Nullable RowRepairer repairer,
+            @Nullable OrphanRemover remover,
             VerifyCounter counter) {
         this.input = input;
         this.table = table;
-        this.owners = owners;
+        this.areas = areas;
         this.plan = plan;
-        this.repairer = repairer;
+        this.remover = remover;
         this.counter = counter;
     }
 
-    void run() {
-        Owners known = owners.get();
-        input.inspector().scan(table, page -> {
-            counter.scanned(page.size());
-            known.unowned(page).forEach(unowned -> suspects.add(unowned.entry()));
-            if (suspects.size() >= MAX_SUSPECTS) {
-                settle();
-            }
+    /** A scan that fails starts over, since a target cannot say where it had come to. */
+    void run(Owners owners, boolean exact, Verification.Listener listener) {
+        Area area = owners.area();
+        OrphanRemover deleting =
+                remover != null && plan.unknownWriter() == null && remover.mayDelete(area) ? remover : null;
+        input.retry(() -> {
+            suspects.clear();
+            input.inspector().scan(table, page -> {
+                counter.scanned(page.size());
+                owners.unowned(page).forEach(unowned -> suspects.add(unowned.entry()));
+                if (suspects.size() >= MAX_SUSPECTS) {
+                    settle(area, deleting, exact);
+                }
+                listener.passed(TableName.of(table), page.size());
+            });
+            return area;
         });
-        settle();
+        settle(area, deleting, exact);
+        if (remover != null) {
+            remover.scanned(area, kept, unknown);
+        }
     }
 
-    private void settle() {
+    private void settle(Area area, @Nullable OrphanRemover deleting, boolean exact) {
         List<Inspector.Entry> open = List.copyOf(suspects);
         suspects.clear();
+        if (deleting != null && !exact) {
+            OrphanRemover.Outcome outcome = deleting.remove(area, open);
+            counter.removedUnseen(outcome.removed());
+            unknown += outcome.unknown();
+            return;
+        }
+        List<Inspector.Entry> orphans = prove(area, open);
+        if (deleting != null) {
+            deleting.remove(area, orphans);
+            counter.repaired(orphans.size());
+        } else {
+            kept += orphans.size();
+        }
+    }
+
+    /** Counts the entries that stay without a row, and returns those for which every possible owner was asked. */
+    private List<Inspector.Entry> prove(Area area, List<Inspector.Entry> entries) {
+        List<Inspector.Entry> orphans = new ArrayList<>();
+        List<Inspector.Entry> open = entries;
         Map<String, Integer> untouchedRounds = new HashMap<>();
         for (int round = 1; !open.isEmpty(); round++) {
             boolean caughtUp = plan.writers().catchUp();
             List<Inspector.Entry> stored = refresh(open, untouchedRounds);
             // The tables are listed anew, since one that was created during the scan owns entries too.
             List<Owners.Unowned> unowned =
-                    stored.isEmpty() ? List.of() : owners.get().unowned(stored);
-            List<Owners.Unowned> removable = new ArrayList<>();
+                    stored.isEmpty() ? List.of() : areas.of(area).unowned(stored);
             open = new ArrayList<>();
             for (Owners.Unowned each : unowned) {
-                String label = each.entry().label();
                 // Without a version, an entry that was deleted and written again looks untouched.
                 boolean proven = caughtUp
-                        && untouchedRounds.getOrDefault(label, 0)
+                        && untouchedRounds.getOrDefault(each.entry().label(), 0)
                                 > (each.entry().version() == Change.NO_VERSION ? 1 : 0);
                 if (!proven && caughtUp && round < ROUNDS) {
                     open.add(each.entry());
                 } else if (conclude(each, proven, caughtUp)) {
-                    removable.add(each);
+                    orphans.add(each.entry());
                 }
             }
-            if (repairer != null) {
-                remove(removable, repairer);
-            }
         }
+        return orphans;
     }
 
     private List<Inspector.Entry> refresh(List<Inspector.Entry> entries, Map<String, Integer> untouchedRounds) {
@@ -112,6 +133,7 @@ final class OrphanDetector {
         String unasked = unowned.keyKnown() ? plan.unknownWriter() : "its key cannot be told from the entry";
         if (unasked != null) {
             counter.found(new Difference(Difference.Kind.UNDECIDED, label, unasked));
+            unknown++;
         } else if (proven) {
             counter.found(new Difference(
                     Difference.Kind.ORPHAN, label, unowned.misplaced() == null ? "" : "its row belongs elsewhere"));
@@ -120,36 +142,5 @@ final class OrphanDetector {
             counter.found(new Difference(Difference.Kind.UNDECIDED, label, reason));
         }
         return unasked == null;
-    }
-
-    /** An entry was seen before its row was missed, so its own version, if higher, undoes nothing that came later. */
-    private void remove(List<Owners.Unowned> orphans, RowRepairer rewriting) {
-        Map<Long, List<Inspector.Entry>> byVersion = new TreeMap<>();
-        Map<TableSelection, List<Row>> misplaced = new LinkedHashMap<>();
-        for (Owners.Unowned orphan : orphans) {
-            long stored = orphan.entry().version();
-            byVersion
-                    .computeIfAbsent(
-                            stored == Change.NO_VERSION ? stored : Math.max(stored, orphan.version()),
-                            unused -> new ArrayList<>())
-                    .add(orphan.entry());
-            if (orphan.misplaced() != null) {
-                misplaced
-                        .computeIfAbsent(orphan.misplaced(), unused -> new ArrayList<>())
-                        .add(requireNonNull(orphan.row()));
-            }
-        }
-        byVersion.forEach((version, entries) -> VerifySession.batches(entries)
-                .forEach(batch -> input.retry(() -> input.inspector().remove(batch, version))));
-        counter.repaired(orphans.size());
-        // The place that was emptied may be the very one where the row belongs.
-        misplaced.forEach((selection, keys) -> VerifySession.batches(keys).forEach(batch -> {
-            Lookup lookup = input.find(selection, batch);
-            if (lookup != null) {
-                counter.repaired(-rewriting.repair(
-                        selection,
-                        lookup.rows().stream().filter(Objects::nonNull).toList()));
-            }
-        }));
     }
 }

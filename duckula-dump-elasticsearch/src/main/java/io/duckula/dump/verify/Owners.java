@@ -1,26 +1,25 @@
 package io.duckula.dump.verify;
 
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.read.Lookup;
 import io.duckula.common.source.read.TableSelection;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
-import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the entries of one area of a target that belong to no row. It asks every table, on every instance, that wrote there
- * when this was constructed.
+ * Finds the entries of one area of a target that belong to no row. It asks every table, on every instance, that was listed as writing there.
  */
 final class Owners {
     /**
@@ -47,38 +46,47 @@ final class Owners {
      * One table of an instance.
      *
      * @param allJobs knows the filters of every job of that instance; a row that any of them writes owns its entry
+     * @param whole null for a table that was dropped, and so owns nothing
      * @param compared null unless the table is among those that are verified
      */
-    private record Owner(
+    record Owner(
             VerifySession input,
             VerifySession allJobs,
-            TableSelection whole,
+            @Nullable TableSelection whole,
             Table table,
             @Nullable TableSelection compared) {}
 
-    private final List<Owner> owners = new ArrayList<>();
+    private final List<Owner> owners;
+    private final Area area;
+    private boolean outdated;
 
-    /** {@code inputs} may name an instance more than once; {@code own} is asked first. */
-    Owners(String area, VerifySession own, List<VerifySession> inputs) {
-        Set<List<Object>> seen = new HashSet<>();
-        for (VerifySession input :
-                Stream.concat(Stream.of(own), inputs.stream()).toList()) {
-            VerifySession allJobs = inputs.stream()
-                    .filter(each -> each.instance().equals(input.instance()))
-                    .findFirst()
-                    .orElse(input);
-            for (TableSelection selection : input.tables()) {
-                Rule rule = selection.request().rule();
-                TableSelection whole = TableSelection.whole(selection.name(), rule);
-                Table table = seen.add(List.of(input.instance(), selection.name(), rule.items()))
-                        ? input.describe(whole)
-                        : null;
-                if (table != null
-                        && input.retry(() -> input.inspector().area(table)).equals(area)) {
-                    owners.add(new Owner(input, allJobs, whole, table, input.equals(own) ? selection : null));
-                }
-            }
-        }
+    Owners(String name, List<Owner> owners, Predicate<Table> contains) {
+        this.owners = owners;
+        Map<String, List<Table>> tables = owners.stream()
+                .filter(owner -> owner.whole != null)
+                .collect(Collectors.groupingBy(
+                        owner -> owner.input.instance(), Collectors.mapping(Owner::table, Collectors.toList())));
+        this.area = new Area(name, tables, contains);
+    }
+
+    Area area() {
+        return area;
+    }
+
+    /** One of the tables that are verified or were dropped, and that the test accepts; null if the area has none. */
+    @Nullable
+    Table ownTable(Predicate<TableName> which) {
+        return owners.stream()
+                .filter(owner -> owner.compared != null || owner.whole == null)
+                .map(Owner::table)
+                .filter(table -> which.test(TableName.of(table)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether a table could not be found when it was asked, so that its entries have passed for unowned. */
+    boolean isOutdated() {
+        return outdated;
     }
 
     /** Asks every table, whatever its rule selects of it. A row that filters hold back owns nothing. */
@@ -87,14 +95,17 @@ final class Owners {
                 .map(entry -> new Unowned(entry, Change.NO_VERSION, true, null, null))
                 .toList();
         for (Owner owner : owners) {
-            left = VerifySession.batches(left).stream()
-                    .flatMap(batch -> ask(owner, batch).stream())
-                    .toList();
+            List<Unowned> asked = left;
+            left = new ArrayList<>();
+            for (int from = 0, to; from < asked.size(); from = to) {
+                to = Math.min(asked.size(), from + owner.input.keysPerLookup());
+                left.addAll(ask(owner, asked.subList(from, to)));
+            }
         }
         return left;
     }
 
-    private static List<Unowned> ask(Owner owner, List<Unowned> batch) {
+    private List<Unowned> ask(Owner owner, List<Unowned> batch) {
         Inspector inspector = owner.input.inspector();
         List<Unowned> left = new ArrayList<>();
         List<Unowned> asked = new ArrayList<>();
@@ -111,8 +122,9 @@ final class Owners {
             }
         }
         keys = keyedByPresentColumns(keys);
-        Lookup lookup = keys.isEmpty() ? null : owner.input.find(owner.whole, keys);
+        Lookup lookup = keys.isEmpty() || owner.whole == null ? null : owner.input.find(owner.whole, keys);
         if (lookup == null) {
+            outdated |= !keys.isEmpty() && owner.whole != null;
             left.addAll(asked);
             return left;
         }

@@ -3,7 +3,6 @@ package io.duckula.dump.verify;
 import io.duckula.common.source.read.Lookup;
 import io.duckula.common.source.read.SnapshotRow;
 import io.duckula.common.source.read.TableSelection;
-import io.duckula.dump.Rewriter;
 import io.duckula.dump.chunk.RowBatch;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.receiver.Comparison;
@@ -20,7 +19,7 @@ import java.util.stream.IntStream;
  * source above that of any read. So an edited entry is overwritten under its own version. The version of a deleted entry
  * cannot be read, and is found by trying ever higher ones.
  */
-record RowRepairer(VerifySession input, Rewriter rewriter, VerifyCounter counter) {
+record RowRepairer(VerifySession input, Repairer rewriter, VerifyCounter counter) {
     private static final int ATTEMPTS = 12;
 
     /** A row whose entry was found wrong, and the version under which it was written before that, if it was. */

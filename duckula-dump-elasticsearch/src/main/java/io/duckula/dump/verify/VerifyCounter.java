@@ -1,6 +1,5 @@
 package io.duckula.dump.verify;
 
-import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -43,18 +42,22 @@ final class VerifyCounter {
         remaining -= differences;
     }
 
+    /** Counts orphans that were deleted without being listed. */
+    void removedUnseen(long orphans) {
+        counts.merge(Difference.Kind.ORPHAN, orphans, Long::sum);
+    }
+
     void leftAhead() {
         ahead++;
     }
 
-    VerifyResult result(List<Table> wholeTables) {
+    VerifyResult result() {
         return new VerifyResult(
                 rows,
                 entries,
                 Collections.unmodifiableMap(new TreeMap<>(counts)),
                 sample.stream().sorted(Comparator.comparing(Difference::kind)).toList(),
                 remaining,
-                ahead,
-                wholeTables);
+                ahead);
     }
 }

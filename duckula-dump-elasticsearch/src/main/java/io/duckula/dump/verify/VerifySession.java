@@ -6,6 +6,7 @@ import io.duckula.common.source.read.SnapshotReader;
 import io.duckula.common.source.read.SnapshotRow;
 import io.duckula.common.source.read.TableSelection;
 import io.duckula.dump.chunk.Throttle;
+import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Change;
@@ -13,25 +14,36 @@ import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
 import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link VerifyInput} with its connections open. Its methods retry during outages. One thread uses it. */
 final class VerifySession implements AutoCloseable {
-    /** Few, since the width of the rows that are found is not known beforehand. */
-    static final int KEYS_PER_LOOKUP = 200;
+    private static final int KEYS_PER_LOOKUP = 200;
+
+    /** Few, since the width of the rows is not known yet. */
+    private static final int FIRST_KEYS = 8;
+
+    private static final long LOOKUP_BYTES = 4 << 20;
 
     private final VerifyInput input;
     private final Inspector inspector;
     private final SnapshotReader reader;
     private final Transformer transformer;
     private final Throttle throttle;
+    private final Map<List<Object>, Table> definitions = new HashMap<>();
+    private final TableCache<Optional<String>> areas = new TableCache<>(this::findArea);
+    private int keysPerLookup = FIRST_KEYS;
 
     VerifySession(VerifyInput input, Throttle throttle, PluginContext context) {
         this.input = input;
@@ -65,16 +77,58 @@ final class VerifySession implements AutoCloseable {
         return retry(() -> input.tables().apply(reader));
     }
 
-    /** Null if the table has gone. */
+    /** The table as it was when it was first asked for; null if it has gone. */
     @Nullable
     Table describe(TableSelection table) {
-        return unlessGone(() -> reader.describe(table.request()));
+        return definitions.computeIfAbsent(
+                List.of(table.name(), table.request().rule().items()),
+                unused -> unlessGone(() -> reader.describe(table.request())));
+    }
+
+    void forgetDefinitions() {
+        definitions.clear();
+    }
+
+    /** Null if the target has no place for the table yet. */
+    @Nullable
+    String area(Table table) {
+        return areas.get(table).orElse(null);
+    }
+
+    private Optional<String> findArea(Table table) {
+        try {
+            return Optional.of(retry(() -> inspector.area(table)));
+        } catch (FatalException refused) {
+            if (isEmpty(table)) {
+                return Optional.empty();
+            }
+            throw refused;
+        }
+    }
+
+    boolean isEmpty(Table table) {
+        return retry(() -> inspector.areEmpty(List.of(table))).get(0);
+    }
+
+    /** How many rows as wide as the last may be looked up together. */
+    int keysPerLookup() {
+        return keysPerLookup;
     }
 
     /** The selected rows that have these keys; null if the table has gone. */
     @Nullable
     Lookup find(TableSelection table, List<? extends Row> keys) {
-        return unlessGone(() -> reader.find(table, keys));
+        Lookup lookup = unlessGone(() -> reader.find(table, keys));
+        long widest = lookup == null
+                ? 1
+                : lookup.rows().stream()
+                        .filter(Objects::nonNull)
+                        .mapToLong(SnapshotRow::sizeBytes)
+                        .max()
+                        .orElse(1);
+        keysPerLookup =
+                (int) Math.max(1, Math.min(LOOKUP_BYTES / widest, Math.min(KEYS_PER_LOOKUP, 4L * keysPerLookup)));
+        return lookup;
     }
 
     /** Each row after the filters and plugins; empty for one that they drop. */

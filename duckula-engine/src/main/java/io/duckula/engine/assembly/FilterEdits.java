@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.job.JobContext;
+import io.duckula.common.request.Cause;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SpecKey;
@@ -18,7 +19,6 @@ import java.util.UUID;
 
 /** Notices that a job starts with other filters or business plugins than it last ran with. */
 final class FilterEdits {
-    static final String WARNING = "filters";
 
     private static final String ENTRY = "filters";
     private static final StoredJson<LastRun> FORM = new StoredJson<>(LastRun.class, 1);
@@ -51,7 +51,7 @@ final class FilterEdits {
         return filter.isMask("sha256") ? "hash" : filter.value();
     }
 
-    /** The warning is stored first, so a crash in between only repeats it. */
+    /** The cause is stored first, so a crash in between only repeats it. */
     static void announce(SpecKey job, JobConfig config, JobContext context) {
         LastRun now = new LastRun(fingerprint(config));
         byte[] stored = context.store().read(ENTRY);
@@ -59,13 +59,13 @@ final class FilterEdits {
             return;
         }
         if (stored != null) {
-            context.warn(
-                    WARNING,
+            context.drifted(Cause.ofAll(
+                    "filters",
                     "The filters or plugins were edited. Rows written before then were delivered, or left out, by the old"
                             + " ones.",
                     job.kind() == Kind.TASK
                             ? "Run `duckula resync " + job.id() + "`."
-                            : "Run `duckula verify DUMP_ID --repair` on a dump that has the same filters.");
+                            : "Run `duckula verify DUMP_ID --repair` on a dump that has the same filters."));
         }
         context.store().write(Map.of(ENTRY, FORM.write(now)), List.of());
     }

@@ -5,7 +5,7 @@ import io.duckula.plugin.Code;
 /** The codes of the failures of verify, repair, reindex and the other operations. docs/runbook.md explains each. */
 public final class OperationCodes {
     public static final Code DUMP_BLOCKED = Code.of("dump-blocked");
-    public static final Code DUMP_NOT_BEGUN = Code.of("dump-not-begun");
+
     public static final Code FILE_NOT_WRITTEN = Code.of("file-not-written");
     public static final Code HASH_RENAMED = Code.of("hash-renamed");
     public static final Code INDEX_INSTANCE_UNLISTED = Code.of("index-instance-unlisted");

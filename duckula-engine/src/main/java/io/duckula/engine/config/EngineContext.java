@@ -9,6 +9,7 @@ import io.duckula.common.source.SourceDatabase;
 import io.duckula.common.source.TaskStream;
 import io.duckula.common.source.read.SqlQueries;
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore;
@@ -48,7 +49,13 @@ public record EngineContext(SpecStore specs, Plugins plugins, Installation insta
     }
 
     public TaskStream stream(TaskSpec task, InstanceSpec instance) {
-        return source(instance).stream(task, job(task.key()).readOnlyStore());
+        return source(instance).stream(task, job(task.key()).readOnlyStore(), middleware -> {
+            JobConfig config = config(task.key());
+            return !config.loadsFirst(plugins)
+                    && specs.readable(MiddlewareSpec.class).stream()
+                            .anyMatch(
+                                    other -> other.id().equals(middleware) && other.isSameTarget(config.middleware()));
+        });
     }
 
     /** New queries in an instance, which the caller closes; null if there is no instance, or it takes no SQL. */

@@ -17,10 +17,15 @@ import io.duckula.common.spec.PluginChoice;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SyncPolicy;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.text.UserInput;
+import io.duckula.plugin.change.Rule;
+import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.TargetKind;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +47,8 @@ public record JobConfig(
         List<PluginChoice> plugins,
         boolean legacyValues,
         boolean keysAreUnique,
-        boolean parksBadRows) {
+        boolean parksBadRows,
+        SyncPolicy sync) {
     private static final Rules NO_RULES = Rules.parse("");
 
     /** {@code used} holds the job's spec and all that it refers to. */
@@ -60,7 +66,8 @@ public record JobConfig(
                     consumer.plugins(),
                     consumer.legacyValues(),
                     consumer.keysAreUnique(),
-                    job.onBadRow() == OnBadRow.DEAD_LETTER);
+                    job.onBadRow() == OnBadRow.DEAD_LETTER,
+                    consumer.sync());
         }
         if (job instanceof DumpSpec dump) {
             return of(dump, dump.task() == null ? null : find(used, TaskSpec.class, dump.task()), used);
@@ -77,7 +84,8 @@ public record JobConfig(
                 task.plugins(),
                 task.legacyValues(),
                 task.keysAreUnique(),
-                (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER);
+                (job.onBadRow() != null ? job.onBadRow() : task.onBadRow()) == OnBadRow.DEAD_LETTER,
+                task.sync());
     }
 
     private static JobConfig of(DumpSpec dump, @Nullable TaskSpec task, Map<SpecKey, Spec> used) {
@@ -94,7 +102,8 @@ public record JobConfig(
                 dump.pluginsGiven(task),
                 dump.legacyValuesGiven(task),
                 dump.keysAreUnique() || (task != null && task.keysAreUnique()),
-                onBadRow == OnBadRow.DEAD_LETTER);
+                onBadRow == OnBadRow.DEAD_LETTER,
+                task == null ? SyncPolicy.DEFAULT : task.sync());
     }
 
     /** A copy that has these items set in each rule. */
@@ -110,7 +119,8 @@ public record JobConfig(
                 plugins,
                 legacyValues,
                 keysAreUnique,
-                parksBadRows);
+                parksBadRows,
+                sync);
     }
 
     public static <S extends Spec> S find(Map<SpecKey, Spec> used, Class<S> type, String id) {
@@ -129,11 +139,37 @@ public record JobConfig(
         return kind == TargetKind.VERSIONED && unversioned ? TargetKind.KEYED : kind;
     }
 
+    /** Whether the target appends what is written under this rule, so that it can be neither scanned nor corrected. */
+    public boolean isLog(Rule rule, Plugins installed) {
+        return installed.receiver(middleware.type()).targetKind(rule) == TargetKind.LOG;
+    }
+
+    /** Whether the job leaves a table out because the target needs a key, and neither the table nor its rule has one. */
+    public boolean skips(Table table, Plugins installed) {
+        return sync.skipsKeyless()
+                && table.key().isEmpty()
+                && Stream.of("key", "splitkey")
+                        .map(table.rule()::item)
+                        .allMatch(item -> item == null || item.contains("%s"))
+                && !isLog(table.rule(), installed);
+    }
+
+    /** Whether the job's middleware marks its writes, so that they do not come back. */
+    public boolean isActiveActive() {
+        return middleware.settings().keySet().stream()
+                .anyMatch(name -> UserInput.fold(name).equals("activeactive"));
+    }
+
     /** Whether this job may write the topic that a consumer reads from the given cluster. */
     public boolean feeds(ConsumerSpec consumer, MiddlewareSpec kafka) {
         return middleware.isSameTarget(kafka)
                 && rules.all().stream()
                         .map(rule -> rule.item("topic"))
                         .anyMatch(topic -> topic == null || topic.contains("{") || topic.equals(consumer.topic()));
+    }
+
+    /** Whether a task or a consumer loads the rows that exist at its first start. */
+    public boolean loadsFirst(Plugins plugins) {
+        return sync().loadsFirst(!isActiveActive() && !rules().all().stream().allMatch(rule -> isLog(rule, plugins)));
     }
 }

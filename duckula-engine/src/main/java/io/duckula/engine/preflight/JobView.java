@@ -11,25 +11,18 @@ import io.duckula.common.source.read.TableSelection;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Kind;
-import io.duckula.common.spec.SerializerChoice;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.text.UserInput;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.config.JobConfig;
+import io.duckula.engine.config.JobTarget;
 import io.duckula.engine.transform.LookupContext;
 import io.duckula.engine.transform.Transforms;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
-import io.duckula.plugin.Options;
-import io.duckula.plugin.business.Transformer;
-import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Location;
-import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.Rule;
-import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.ReceiverPlugin;
-import io.duckula.plugin.serializer.SerializerPlugin;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +30,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,8 +110,8 @@ final class JobView {
         List<Table> tables = new ArrayList<>();
         catalog.tables().forEach((name, schema) -> {
             Rule rule = ruleOf(name);
-            if (rule != null) {
-                Table table = schema.toTable(name, rule, zone);
+            Table table = rule == null ? null : schema.toTable(name, rule, zone);
+            if (table != null && !config.skips(table, plugins())) {
                 tables.add(is(Kind.DUMP) ? narrow(table) : table);
             }
         });
@@ -146,36 +138,20 @@ final class JobView {
         if (!hasFilters()) {
             return tables;
         }
-        SchemaChange creation = SchemaChange.of(SchemaChange.Kind.CREATE, "", null);
-        try (LookupContext context = context();
-                Transformer filters = transforms().openFilters(context)) {
-            return tables.stream()
-                    .map(table -> Change.ofDdl(table, creation, Origin.of(0, "", ""), Change.NO_VERSION))
-                    .map(ddl -> Transforms.pass(ddl, List.of(filters)).get(0).table())
-                    .toList();
+        try (LookupContext context = context()) {
+            return transforms().filtered(tables, context);
         }
     }
 
     List<Finding> checkTarget(List<Table> tables) {
-        ReceiverPlugin receiver = receiver(config.instanceId());
+        ReceiverPlugin receiver = new JobTarget(config, indexes(), plugins()).plugin();
         return PluginCalls.call(
                 receiver, () -> receiver.check(config.middleware().options(), tables));
     }
 
     /** Those of the tables whose rows replace others in the target, each with its location. */
     List<LocatedTable> locate(List<Table> tables) {
-        if (tables.isEmpty()) {
-            return List.of();
-        }
-        ReceiverPlugin receiver = receiver(config.instanceId());
-        SerializerChoice choice = SerializerChoice.sentTo(receiver.payload(), config.serializer());
-        Function<Table, @Nullable Location> recordKeys = table -> null;
-        if (choice != null) {
-            SerializerPlugin format = engine.plugins().serializer(choice.name());
-            Options options = choice.options();
-            recordKeys = table -> format.recordKey(options, table);
-        }
-        List<@Nullable Location> locations = receiver.locate(config.middleware().options(), tables, recordKeys);
+        List<@Nullable Location> locations = new JobTarget(config, indexes(), plugins()).locate(tables);
         List<LocatedTable> located = new ArrayList<>();
         for (int index = 0; index < tables.size(); index++) {
             Location location = locations.get(index);
@@ -184,15 +160,5 @@ final class JobView {
             }
         }
         return located;
-    }
-
-    private ReceiverPlugin receiver(String instance) {
-        return indexes().bind(engine.plugins().receiver(config.middleware().type()), instance);
-    }
-
-    /** Whether the job's middleware marks its writes, so that they do not come back. */
-    boolean isActiveActive() {
-        return config.middleware().settings().keySet().stream()
-                .anyMatch(name -> UserInput.fold(name).equals("activeactive"));
     }
 }

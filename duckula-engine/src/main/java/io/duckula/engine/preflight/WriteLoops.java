@@ -143,7 +143,7 @@ final class WriteLoops {
                                             + " is captured from, or to its primary, so the job would overwrite its own source.",
                                     "Point the middleware at another server, or name another database or table with the rule item dbtb.")
                             .about("middleware"));
-        } else if (!write.path.stream().allMatch(JobView::isActiveActive)) {
+        } else if (!write.path.stream().allMatch(job -> job.config().isActiveActive())) {
             findings.putIfAbsent(
                     path,
                     Finding.error(

@@ -29,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows the progress of the running tasks and consumers of a target. One thread uses it. */
-final class LiveWriters implements Writers, AutoCloseable {
+public final class LiveWriters implements Writers, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LiveWriters.class);
 
     private final EngineContext engine;
@@ -41,7 +41,7 @@ final class LiveWriters implements Writers, AutoCloseable {
     private final Duration limit;
 
     /** {@code limit} bounds each wait. Once one was in vain, there is no more waiting. */
-    LiveWriters(EngineContext engine, TargetWriters targetWriters, Duration limit) {
+    public LiveWriters(EngineContext engine, TargetWriters targetWriters, Duration limit) {
         this.engine = engine;
         this.limit = limit;
         this.tasks = targetWriters
@@ -111,7 +111,7 @@ final class LiveWriters implements Writers, AutoCloseable {
     }
 
     /** What an operator should know of the writers in order to read the result. */
-    List<String> notes() {
+    public List<String> notes() {
         return Stream.concat(
                         idle.stream()
                                 .map(job ->

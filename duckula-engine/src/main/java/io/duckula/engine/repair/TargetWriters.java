@@ -4,21 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.filter.Filter;
 import io.duckula.common.index.DeclaredIndex;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.source.catalog.Catalog;
+import io.duckula.common.source.catalog.TableDefinition;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.read.SnapshotReader;
-import io.duckula.common.source.read.SqlQueries;
 import io.duckula.common.source.read.TableSelection;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SyncPolicy;
+import io.duckula.dump.DumpCheck;
+import io.duckula.dump.chunk.ScanLimits;
+import io.duckula.dump.repair.AreaWriter;
+import io.duckula.dump.repair.Inventory;
+import io.duckula.dump.verify.Verification;
 import io.duckula.dump.verify.VerifyInput;
+import io.duckula.dump.verify.Writers;
 import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.config.IndexTables;
 import io.duckula.engine.config.JobConfig;
+import io.duckula.engine.job.ResolvedJob;
 import io.duckula.engine.transform.HashKey;
+import io.duckula.engine.transform.TableFilters;
 import io.duckula.engine.transform.Transforms;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
@@ -39,6 +50,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +84,13 @@ public final class TargetWriters {
                                     && upstream.stream().allMatch(job -> job.applies(List.of(filter)))));
         }
 
+        /** Null unless the job writes this table to where rows replace each other. */
+        @Nullable
+        Rule keyedRule(TableName table, Plugins plugins) {
+            Rule rule = config.rules().match(table.database(), table.table());
+            return rule == null || config.isLog(rule, plugins) ? null : rule;
+        }
+
         /** Null if the job does not write this table. One without a known instance may write any instance's. */
         @Nullable
         Rule ruleFor(InstanceSpec instance, Table table) {
@@ -98,13 +119,59 @@ public final class TargetWriters {
                 .flatMap(kind -> engine.specs().keys(kind).stream())
                 .map(key -> new Writer(key, engine.config(key), List.of()))
                 .toList();
+        SameTarget sameTarget = new SameTarget(middleware, plugin);
         this.writers = jobs.stream()
-                .filter(job -> job.config.middleware().isSameTarget(middleware))
+                .filter(job -> sameTarget.test(job.config.middleware()))
                 .filter(job -> job.config.rules().all().stream()
                         .map(TargetWriters::placeOf)
                         .anyMatch(places::contains))
                 .map(job -> new Writer(job.key, job.config, upstreamOf(job.key, jobs)))
                 .toList();
+    }
+
+    /** All that write where a job does. */
+    public static TargetWriters around(ResolvedJob job) {
+        Set<String> places =
+                job.config().rules().all().stream().map(TargetWriters::placeOf).collect(Collectors.toSet());
+        return new TargetWriters(
+                job.engine(), job.config().middleware(), places, job.indexes().all());
+    }
+
+    /** The plan for comparing some of what they write. */
+    public Verification.Plan plan(VerifyInput own, Writers live, ScanLimits limits) {
+        List<VerifyInput> all = instances().stream()
+                .map(each -> input(
+                        each,
+                        reader -> tables(each, reader),
+                        (context, inspector) -> written(each, context, inspector)))
+                .toList();
+        return new Verification.Plan(own, all, unknownWriter(), live, limits);
+    }
+
+    /** Each job for each of its instances, as the guard of a delete sees it. A job's list of tables is read at each use. */
+    Stream<AreaWriter> asAreaWriters(Writer job, Supplier<List<Inventory.Entry>> inventory) {
+        List<Writer> path = Stream.concat(Stream.of(job), job.upstream.stream()).toList();
+        List<TableFilters> filters =
+                path.stream().map(each -> transforms(each).filters()).toList();
+        Predicate<Table> keeps = table -> job.config.sync().onDrift() == SyncPolicy.OnDrift.KEEP
+                || Transforms.omitsOperations(filters.stream().flatMap(each -> each.of(table).stream()));
+        String refusal = path.stream()
+                .filter(each -> each.config.legacyValues())
+                .findFirst()
+                .map(each -> each.key + " has legacyValues")
+                .orElse(
+                        job.config.isActiveActive()
+                                ? job.key + " writes to a server that feeds its source"
+                                : unknownWriter());
+        return job.instances().stream()
+                .map(instance -> new AreaWriter(
+                        job.key,
+                        instance.id(),
+                        instance.timeZone(),
+                        inventory,
+                        name -> job.keyedRule(name, engine.plugins()),
+                        keeps,
+                        refusal));
     }
 
     /** The index that a rule names; empty if it names none. */
@@ -129,7 +196,7 @@ public final class TargetWriters {
         return writers.stream().flatMap(job -> Stream.concat(Stream.of(job), job.upstream.stream()));
     }
 
-    List<DeclaredIndex> indexes() {
+    public List<DeclaredIndex> indexes() {
         return indexes;
     }
 
@@ -163,7 +230,8 @@ public final class TargetWriters {
     /** Names a job whose entries are not meant to equal the source's rows, and why; or null. */
     public @Nullable String incomparable() {
         return withUpstream()
-                .filter(job -> job.config.legacyValues() || Transforms.omitsOperations(job.config))
+                .filter(job ->
+                        job.config.legacyValues() || Transforms.omitsOperations(Transforms.allFilters(job.config)))
                 .map(job -> job.key + (job.config.legacyValues() ? " has legacyValues" : " has an opttype filter"))
                 .findFirst()
                 .orElse(null);
@@ -180,13 +248,19 @@ public final class TargetWriters {
         }
     }
 
-    @Nullable
-    SqlQueries queries(InstanceSpec instance) {
-        return engine.queries(instance);
+    /** The input of a verify of a dump. */
+    public VerifyInput inputOf(ResolvedJob dump) {
+        return new VerifyInput(
+                dump.instance().id(),
+                engine.source(dump.instance())::reader,
+                () -> MessageInspector.around(
+                        requireNonNull(plugin(dump.instance()).inspect(middleware.options())), dump),
+                reader -> DumpCheck.select(dump.config().rules(), reader),
+                (lookups, inspector) -> new WrittenRows(table -> List.of(List.of(dump.transforms())), engine, lookups));
     }
 
     /** The input of a verify for some tables of an instance, whose rows pass {@code transformer}. */
-    VerifyInput feed(
+    public VerifyInput input(
             InstanceSpec instance,
             Function<SnapshotReader, List<TableSelection>> tables,
             BiFunction<PluginContext, Inspector, Transformer> transformer) {
@@ -243,14 +317,24 @@ public final class TargetWriters {
     /** Each table of an instance that is written there, once for each place. Only dumps narrow what is read of it. */
     public List<TableSelection> tables(InstanceSpec instance, SnapshotReader reader) {
         Map<List<Object>, TableSelection> tables = new LinkedHashMap<>();
-        for (Writer job :
-                writers.stream().filter(each -> each.reads(instance.id())).toList()) {
-            for (TableSelection table : TableSelection.matching(job.config.rules(), reader)) {
-                Rule rule = table.request().rule();
-                if (places.contains(placeOf(rule))) {
+        List<Writer> reading =
+                writers.stream().filter(each -> each.reads(instance.id())).toList();
+        Catalog catalog = reader.catalog(
+                database -> reading.stream().anyMatch(job -> job.config.rules().mayMatchDatabase(database)));
+        for (Writer job : reading) {
+            for (TableName name : catalog.names()) {
+                Rule rule = job.keyedRule(name, engine.plugins());
+                TableDefinition definition = rule == null ? null : catalog.find(name);
+                if (rule != null
+                        && places.contains(placeOf(rule))
+                        && (definition == null
+                                || !job.config.skips(
+                                        definition.toTable(name, rule, instance.timeZone()), engine.plugins()))) {
                     tables.merge(
-                            List.of(table.name(), placeOf(rule)),
-                            job.key.kind() == Kind.DUMP ? table : TableSelection.whole(table.name(), rule),
+                            List.of(name, placeOf(rule).isEmpty() ? rule.items() : placeOf(rule)),
+                            job.key.kind() == Kind.DUMP
+                                    ? TableSelection.of(name, rule)
+                                    : TableSelection.whole(name, rule),
                             TableSelection::union);
                 }
             }

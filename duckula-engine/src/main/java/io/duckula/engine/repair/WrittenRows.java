@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * row may reach the target by several paths, each through one job, or through a task and a consumer. The first path that lets
  * it through decides.
  */
-final class WrittenRows implements Transformer {
+public final class WrittenRows implements Transformer {
     private final EngineContext engine;
     private final Function<Table, List<List<Transforms>>> findPaths;
     private final PluginContext context;
@@ -42,7 +42,7 @@ final class WrittenRows implements Transformer {
     private record TransformPath(List<Transformer> stages, List<String> placing, boolean hasPlugins) {}
 
     /** {@code findPaths} gives the jobs of each path of a table, in order. It gives at least one path, which may be empty. */
-    WrittenRows(Function<Table, List<List<Transforms>>> findPaths, EngineContext engine, PluginContext context) {
+    public WrittenRows(Function<Table, List<List<Transforms>>> findPaths, EngineContext engine, PluginContext context) {
         this.engine = engine;
         this.findPaths = findPaths;
         this.context = context;

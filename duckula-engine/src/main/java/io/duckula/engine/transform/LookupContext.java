@@ -34,6 +34,11 @@ public final class LookupContext implements PluginContext, AutoCloseable {
     }
 
     @Override
+    public void drifted(String kind, String message, String cure) {
+        command.drifted(kind, message, cure);
+    }
+
+    @Override
     public Fence fence() {
         return command.fence();
     }

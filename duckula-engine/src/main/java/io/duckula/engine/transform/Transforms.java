@@ -13,6 +13,10 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.BusinessPlugin;
 import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Change;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.SchemaChange;
+import io.duckula.plugin.change.Table;
+import io.duckula.plugin.change.TableCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,10 +34,9 @@ public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plug
                         .flatMap(rule -> RuleFilters.of(rule).stream()));
     }
 
-    /** Whether a filter holds back some operation, so that the target is not meant to equal the source. */
-    public static boolean omitsOperations(JobConfig config) {
-        return allFilters(config)
-                .filter(filter -> filter.is("opttype"))
+    /** Whether one of these filters holds back some operation, so that the target is not meant to equal the source. */
+    public static boolean omitsOperations(Stream<Filter> filters) {
+        return filters.filter(filter -> filter.is("opttype"))
                 .map(filter -> filter.value().toLowerCase(Locale.ROOT))
                 .anyMatch(kept -> !Stream.of("insert", "update", "delete").allMatch(kept::contains));
     }
@@ -42,6 +45,9 @@ public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plug
     public List<Transformer> open(PluginContext context) {
         List<Transformer> opened = new ArrayList<>();
         try {
+            if (config.sync().skipsKeyless()) {
+                opened.add(withoutKeylessTables());
+            }
             if (allFilters(config).findAny().isPresent()) {
                 opened.add(openFilters(context));
             }
@@ -54,6 +60,15 @@ public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plug
             close(opened);
             throw e;
         }
+    }
+
+    private Transformer withoutKeylessTables() {
+        TableCache<Boolean> skipped = new TableCache<>(table -> config.skips(table, plugins));
+        return (change, output) -> {
+            if (!skipped.get(change.table())) {
+                output.accept(change);
+            }
+        };
     }
 
     /** The filters alone, which the caller closes. */
@@ -96,5 +111,16 @@ public record Transforms(JobConfig config, List<IndexSpec> indexes, Plugins plug
 
     public static void close(List<Transformer> transformers) {
         transformers.forEach(transformer -> PluginCalls.run(transformer, transformer::close));
+    }
+
+    /** The tables as the filters leave them. */
+    public List<Table> filtered(List<Table> tables, PluginContext context) {
+        SchemaChange creation = SchemaChange.of(SchemaChange.Kind.CREATE, "", null);
+        try (Transformer filters = openFilters(context)) {
+            return tables.stream()
+                    .map(table -> Change.ofDdl(table, creation, Origin.of(0, "", ""), Change.NO_VERSION))
+                    .map(ddl -> pass(ddl, List.of(filters)).get(0).table())
+                    .toList();
+        }
     }
 }

@@ -4,13 +4,16 @@ import io.duckula.common.deadletter.DeadLetter;
 import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
+import io.duckula.common.request.RequestStatus;
 import io.duckula.common.spec.Kind;
+import io.duckula.engine.JobRequests;
 import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Refusal;
+import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The warnings and the dead letters of a job. */
+/** The warnings, the dead letters and the requests of a job. */
 record JobRoutes(Kind kind) {
 
     /** A dead letter without its row, whose values viewers are not meant to see. */
@@ -43,6 +46,29 @@ record JobRoutes(Kind kind) {
         job.delete("/dead-letters", "Discards the parked rows, and lists them.")
                 .givesList(Letter.class)
                 .by(this::discard);
+        job.get(
+                        "/requests",
+                        "Lists the job's loads, repairs and comparisons: the open ones, and then the latest that have ended.")
+                .givesList(RequestStatus.class)
+                .by(call -> requests(call).list());
+        job.delete("/requests/{request}", "Cancels an open request.")
+                .gives(RequestStatus.class)
+                .by(this::cancel);
+    }
+
+    private RequestStatus cancel(Call call) {
+        JobRequests requests = requests(call);
+        try {
+            RequestStatus cancelled = requests.cancel(call.part("request"));
+            call.audit("cancelled " + cancelled.id());
+            return cancelled;
+        } catch (InvalidInputException notOpen) {
+            throw new Refusal(404, notOpen.problem(), "GET lists the requests with their ids.");
+        }
+    }
+
+    private JobRequests requests(Call call) {
+        return call.engine().requests(call.existing(kind));
     }
 
     private List<Warning> clearWarnings(Call call) {
@@ -56,11 +82,8 @@ record JobRoutes(Kind kind) {
     }
 
     private List<Letter> discard(Call call) {
-        DeadLetters letters = letters(call);
-        List<Letter> discarded = letters.list().stream()
-                .filter(letters::remove)
-                .map(each -> Letter.of(each.letter()))
-                .toList();
+        List<Letter> discarded =
+                requests(call).discardDeadLetters().stream().map(Letter::of).toList();
         call.audit("discarded " + discarded.size());
         return discarded;
     }

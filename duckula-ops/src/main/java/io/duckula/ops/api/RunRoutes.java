@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class RunRoutes {
     private RunRoutes() {}
 
-    /** By default all of the task's tables. */
-    record ResyncScope(@Nullable List<String> tables) {}
+    /** By default all of the job's tables, and every row. */
+    record ResyncScope(
+            @Nullable List<String> tables, @Nullable String where) {}
 
     static void declareOverview(Group api) {
         api.get("/runs", "Lists this console's latest runs, newest first.")
@@ -40,23 +41,27 @@ final class RunRoutes {
             begins(spec, "/dead-letters/replay", "Sends the parked rows again.")
                     .by(call -> begin(call, kind, BackgroundRuns::replay));
         }
+        if (kind == Kind.DUMP || kind == Kind.TASK) {
+            begins(spec, "/verify", "Compares the target with the source, row by row.")
+                    .by(call -> begin(call, kind, (runs, job) -> runs.verify(job, false)));
+            begins(spec, "/repair", "Compares the target with the source, and repairs it.")
+                    .by(call -> begin(call, kind, (runs, job) -> runs.verify(job, true)));
+        }
         switch (kind) {
-            case DUMP -> {
-                begins(spec, "/verify", "Compares the target with the source, row by row.")
-                        .by(call -> begin(call, kind, (runs, dump) -> runs.verify(dump.id(), false)));
-                begins(spec, "/repair", "Compares the target with the source, and heals it.")
-                        .by(call -> begin(call, kind, (runs, dump) -> runs.verify(dump.id(), true)));
-            }
             case INDEX ->
                 begins(spec, "/reindex", "Rebuilds the index behind its alias.")
                         .by(call -> begin(call, kind, (runs, index) -> runs.reindex(index.id())));
-            case TASK ->
-                begins(spec, "/resync", "Recovers the task from drift or a lost position.")
+            case TASK, CONSUMER ->
+                begins(spec, "/resync", "Writes all rows again, and removes what the source lacks.")
                         .takes(ResyncScope.class)
                         .by(call -> {
-                            List<String> tables = Objects.requireNonNullElse(
-                                    call.json(ResyncScope.class).tables(), List.of());
-                            return begin(call, kind, (runs, task) -> runs.resync(task.id(), tables));
+                            ResyncScope scope = call.json(ResyncScope.class);
+                            List<String> tables = Objects.requireNonNullElse(scope.tables(), List.of());
+                            return begin(
+                                    call,
+                                    kind,
+                                    (runs, job) ->
+                                            runs.resync(job, tables, Objects.requireNonNullElse(scope.where(), "")));
                         });
             case SERVER ->
                 begins(spec, "/initialise", "Installs or upgrades duckula there.")

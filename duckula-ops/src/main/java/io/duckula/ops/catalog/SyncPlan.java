@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The specs of a new sync: a task, a dump of the rows that exist, and any indexes.
+ * The specs of a new sync: a task, which first loads the rows that exist, and any indexes.
  *
  * @param name the task's id, from which the others' are made
  */
@@ -76,7 +76,7 @@ public record SyncPlan(String name, String instance, String middleware, Shape sh
         return name;
     }
 
-    /** A name made from a table's, which no stored task, dump or index has yet. */
+    /** A name made from a table's, which no stored task or index has yet. */
     public static String suggestName(TableName table, Set<SpecKey> stored) {
         String stem = slug(table.table(), LONGEST_NAME - 4, "sync");
         String name = stem;
@@ -87,24 +87,14 @@ public record SyncPlan(String name, String instance, String middleware, Shape sh
     }
 
     private static boolean isTaken(String name, Set<SpecKey> stored) {
-        return stored.contains(new SpecKey(Kind.TASK, name))
-                || stored.contains(new SpecKey(Kind.INDEX, name))
-                || stored.contains(dump(name));
+        return stored.contains(new SpecKey(Kind.TASK, name)) || stored.contains(new SpecKey(Kind.INDEX, name));
     }
 
     public SpecKey task() {
         return new SpecKey(Kind.TASK, name);
     }
 
-    public SpecKey dump() {
-        return dump(name);
-    }
-
-    private static SpecKey dump(String name) {
-        return new SpecKey(Kind.DUMP, name + "-full");
-    }
-
-    /** The indexes, the task and the dump. */
+    /** The indexes and the task. */
     public List<SpecDocument> documents() {
         List<SpecDocument> documents = new ArrayList<>();
         List<String> rules = new ArrayList<>();
@@ -130,8 +120,11 @@ public record SyncPlan(String name, String instance, String middleware, Shape sh
         task.put("instance", instance);
         task.put("middleware", middleware);
         task.put("rules", String.join(" & ", rules));
+        if (shape == Shape.TOPIC) {
+            task.put("snapshot", "initial");
+        }
         documents.add(new SpecDocument(task(), task));
-        documents.add(new SpecDocument(dump(), Map.of("task", name)));
+
         return documents;
     }
 

@@ -1,14 +1,11 @@
 package io.duckula.ops.catalog;
 
-import io.duckula.common.Backoff;
-import io.duckula.common.job.JobStore;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.common.spec.SpecStore.Snapshot;
-import io.duckula.dump.DumpProgress;
 import io.duckula.engine.Engine;
 import io.duckula.engine.IndexMapping;
 import io.duckula.engine.RefusedException;
@@ -16,21 +13,14 @@ import io.duckula.engine.code.OperationCodes;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
-import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.receiver.IndexAdmin;
 import io.duckula.plugin.receiver.ReceiverPlugin;
-import io.duckula.plugin.receiver.TargetKind;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Checks a {@link SyncPlan}, stores it, and starts its jobs in an order that loses no change. */
+/** Checks a {@link SyncPlan}, and stores it. */
 public record SyncSetup(Engine engine) {
-
-    private static final Duration DUMP_BEGINS_WITHIN = Duration.ofSeconds(90);
-    private static final Duration POLL = Duration.ofMillis(200);
 
     /** What the preflight found, and the mappings of the indexes. */
     public record Review(List<Finding> findings, List<IndexMapping> mappings) {
@@ -95,35 +85,6 @@ public record SyncSetup(Engine engine) {
      */
     public void create(SyncPlan plan) {
         engine.apply().run(List.of(plan.text()), false, stored -> requireNew(plan, stored));
-    }
-
-    /**
-     * Starts what {@link #create} stored. The task gets its position before the dump reads a row, so no change falls
-     * between them, whichever process comes up first. Into a target without versions the dump must hold the task's lock
-     * before the task asks for it; the task then stands by until the dump is done.
-     *
-     * @param starter has one job started
-     */
-    public void start(SyncPlan plan, Consumer<SpecKey> starter) {
-        engine.adoptTimeZone(plan.instance());
-        engine.history(plan.name()).move("now");
-        starter.accept(plan.dump());
-        if (receiver(plan.middleware()).targetKind() == TargetKind.KEYED) {
-            awaitBeginning(plan);
-        }
-        starter.accept(plan.task());
-    }
-
-    private void awaitBeginning(SyncPlan plan) {
-        JobStore dump = engine.job(plan.dump()).readOnlyStore();
-        if (!new Backoff(POLL, POLL).await(() -> DumpProgress.read(dump) != null, DUMP_BEGINS_WITHIN)) {
-            throw new RetriableException(
-                    OperationCodes.DUMP_NOT_BEGUN,
-                    Thread.currentThread().isInterrupted()
-                            ? "The console was stopped before it started the task."
-                            : plan.dump() + " has not begun yet, so its task was not started.",
-                    "Start " + plan.task() + " when the dump has finished. It keeps its position until then.");
-        }
     }
 
     private static void requireNew(SyncPlan plan, Snapshot stored) {

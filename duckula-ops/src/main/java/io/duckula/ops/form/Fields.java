@@ -50,6 +50,10 @@ public final class Fields {
             text("serializer.name", "protobuf3").offering(FORMATS);
     private static final FormField ON_BAD_ROW =
             choice("onBadRow", "", "stop", "deadLetter").in(ADVANCED);
+    private static final FormField SNAPSHOT = choice("snapshot", "", "initial", "never");
+    private static final FormField ON_DRIFT = choice("onDrift", "repair", "repair", "keep", "stop");
+    private static final FormField ON_KEYLESS_TABLE =
+            choice("onKeylessTable", "stop", "stop", "skip").in(ADVANCED);
     private static final FormField LEGACY_VALUES =
             choice("legacyValues", "", "false", "true").in(ADVANCED);
     private static final FormField KEYS_ARE_UNIQUE =
@@ -141,6 +145,9 @@ public final class Fields {
                 text("tombstoneSeconds", "600").only("elasticsearch").in(ADVANCED),
                 choice("createTables", "false", "true", "false").only("jdbc"),
                 choice("onNewColumn", "stop", "stop", "add", "ignore").only("jdbc"),
+                choice("fence", "true", "true", "false")
+                        .only("kafka", "redis", "jdbc")
+                        .in(ADVANCED),
                 FormField.of("properties", Control.YAML, "").in(ADVANCED));
     }
 
@@ -202,11 +209,14 @@ public final class Fields {
                 MIDDLEWARE.demanded(),
                 RULES.demanded(),
                 text("from", "now").offering(List.of("now", "earliest")),
+                SNAPSHOT,
+                ON_DRIFT,
                 REMARK,
                 FILTERS,
                 PLUGINS,
                 SERIALIZER.in(ADVANCED),
                 ON_BAD_ROW,
+                ON_KEYLESS_TABLE,
                 text("serverId", "").in(ADVANCED),
                 LEGACY_VALUES,
                 KEYS_ARE_UNIQUE);
@@ -220,6 +230,8 @@ public final class Fields {
                 MIDDLEWARE.demanded(),
                 INSTANCE,
                 RULES.demanded(),
+                SNAPSHOT,
+                ON_DRIFT,
                 REMARK,
                 FILTERS,
                 PLUGINS,
@@ -227,6 +239,7 @@ public final class Fields {
                 text("from", "").offering(List.of("earliest", "latest")).in(ADVANCED),
                 text("targetSerializer.name", "protobuf3").offering(FORMATS).in(ADVANCED),
                 ON_BAD_ROW,
+                ON_KEYLESS_TABLE,
                 LEGACY_VALUES,
                 KEYS_ARE_UNIQUE);
     }

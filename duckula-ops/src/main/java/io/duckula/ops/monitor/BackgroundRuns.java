@@ -1,53 +1,42 @@
 package io.duckula.ops.monitor;
 
 import io.duckula.common.DaemonThreads;
-import io.duckula.common.JobCodes;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.dump.verify.VerifyResult;
 import io.duckula.engine.BinlogFiles;
-import io.duckula.engine.DeadLetterReplay;
 import io.duckula.engine.Engine;
-import io.duckula.engine.Reindex;
-import io.duckula.engine.Resync;
-import io.duckula.engine.Verify;
-import io.duckula.engine.repair.RepairResult;
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.scheduler.Fleet;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the operations that take longer than a request may, in the console's process, and remembers the latest. Safe
+ * Runs the operations that take longer than a request may, and remembers the latest. Those that read or write a target run as
+ * commands, in processes of their own. Safe
  * from any thread. Each method that starts one returns at once, and throws {@link InvalidInputException} if its subject
  * does not exist or is already being worked on.
  */
 public final class BackgroundRuns implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundRuns.class);
 
-    /** Each holds a pipeline's queues in the console's heap. */
-    private static final int AT_ONCE = 2;
+    /** Each is a JVM on the console's machine. */
+    private static final int AT_ONCE = 4;
 
     /** These only copy files, and must not wait behind a verify of hours. */
     private static final int COPIES_AT_ONCE = 4;
 
     private static final int MOST_KEPT = 200;
-    private static final Duration WAIT_FOR_WRITERS = Duration.ofMinutes(1);
 
     private final Engine engine;
     private final ExecutorService threads =
@@ -60,70 +49,41 @@ public final class BackgroundRuns implements AutoCloseable {
         this.engine = engine;
     }
 
-    /** Its result also goes to the dump's verify history. */
-    public BackgroundRun verify(String dump, boolean repair) {
-        return start(repair ? "repair" : "verify", new SpecKey(Kind.DUMP, dump), () -> {
-            Verify verify = engine.verify(dump);
-            return lines(repair ? verify.repair(WAIT_FOR_WRITERS) : verify.compare(WAIT_FOR_WRITERS));
-        });
+    /** The result of a dump's also goes to its verify history. */
+    public BackgroundRun verify(SpecKey job, boolean repair) {
+        return command(
+                repair ? "repair" : "verify",
+                job,
+                "verify",
+                repair ? List.of("--repair") : List.of(),
+                job.kind().label(),
+                job.id());
     }
 
     public BackgroundRun reindex(String index) {
-        return start("reindex", new SpecKey(Kind.INDEX, index), () -> {
-            Reindex.Outcome outcome = engine.reindex(index).run(WAIT_FOR_WRITERS);
-            String built = index + " now stands for " + outcome.index() + ", built from " + outcome.rows()
-                    + " rows and verified.";
-            return outcome.kept() == null
-                    ? List.of(built)
-                    : List.of(
-                            built,
-                            "The old index is kept as " + outcome.kept() + "; delete it when you no longer need it.");
-        });
+        return command("reindex", new SpecKey(Kind.INDEX, index), "reindex", List.of(), index);
     }
 
-    /** No {@code tables} means all. */
-    public BackgroundRun resync(String task, List<String> tables) {
-        return start("resync", new SpecKey(Kind.TASK, task), () -> {
-            Resync.Outcome outcome = engine.resync(task).run(tables, WAIT_FOR_WRITERS);
-            List<String> lines = new ArrayList<>();
-            lines.add(
-                    outcome.movedTo() == null
-                            ? "The task keeps its position."
-                            : "The task carries on from " + outcome.movedTo() + ".");
-            lines.add("Dumped " + outcome.rows() + " rows.");
-            lines.addAll(lines(outcome.result()));
-            if (!outcome.running()) {
-                lines.add("The task is not running. Start it.");
-            }
-            return lines;
-        });
+    /** No {@code tables} means all, and an empty {@code where} every row. */
+    public BackgroundRun resync(SpecKey job, List<String> tables, String where) {
+        List<String> options = Stream.concat(
+                        tables.stream().map(table -> "--tables=" + table), Stream.of("--where=" + where))
+                .toList();
+        return command("resync", job, "resync", options, job.kind().label(), job.id());
     }
 
     /** Sends a job's dead letters again. */
     public BackgroundRun replay(SpecKey job) {
-        return start("replay", job, () -> {
-            DeadLetterReplay replay = engine.replayDeadLetters(job);
-            // A replay would wait for ever for a target that is down.
-            CompletableFuture<Void> limit =
-                    CompletableFuture.runAsync(replay::stop, CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
-            try {
-                List<DeadLetterReplay.Outcome> outcomes = replay.run();
-                List<String> refusals = outcomes.stream()
-                        .map(DeadLetterReplay.Outcome::refusal)
-                        .filter(Objects::nonNull)
-                        .toList();
-                if (!refusals.isEmpty()) {
-                    throw new FatalException(
-                            JobCodes.DEAD_LETTER_KEPT,
-                            refusals.size() + " of " + outcomes.size()
-                                    + " dead letters could not be delivered, and are kept: " + refusals.get(0),
-                            "Cure what refuses them and replay again, or discard them.");
-                }
-                return List.of("Dead letters delivered: " + outcomes.size() + ".");
-            } finally {
-                limit.cancel(false);
-            }
-        });
+        return command(
+                "replay", job, "dead-letters", List.of("--replay"), job.kind().label(), job.id());
+    }
+
+    private BackgroundRun command(
+            String action, SpecKey subject, String name, List<String> options, String... parameters) {
+        List<String> arguments = Stream.of(List.of(name), options, List.of("--"), List.of(parameters))
+                .flatMap(List::stream)
+                .toList();
+        return start(action, subject, () -> new Fleet(engine.specs(), engine.installation()).runCommand(arguments));
     }
 
     /** Installs or upgrades duckula on a server. */
@@ -210,19 +170,7 @@ public final class BackgroundRuns implements AutoCloseable {
         runs.put(ended.id(), ended);
     }
 
-    private static List<String> lines(RepairResult result) {
-        List<String> lines = new ArrayList<>();
-        VerifyResult comparison = result.comparison();
-        if (comparison != null) {
-            lines.add("Compared " + comparison.rows() + " rows. Differences found: " + comparison.found()
-                    + "; remaining: " + comparison.remaining() + ".");
-        }
-        result.cleared().forEach(warning -> lines.add("Cleared the warning " + warning + "."));
-        lines.addAll(result.notes());
-        return lines;
-    }
-
-    /** Interrupts what is running. Each of the operations can be run again from the start. */
+    /** Interrupts what is running. A request stays stored, and the other operations can be run again from the start. */
     @Override
     public void close() {
         threads.shutdownNow();

@@ -57,7 +57,7 @@ class SyncPlanTest {
 
         assertThat(specs)
                 .map(spec -> spec.key().toString())
-                .containsExactly("index/s-users", "index/s-items", "task/s", "dump/s-full");
+                .containsExactly("index/s-users", "index/s-items", "task/s");
         assertThat(((IndexSpec) specs.get(0)).parts())
                 .map(IndexSpec.Part::foreignKey)
                 .containsExactly(null, "user_id");
@@ -96,7 +96,7 @@ class SyncPlanTest {
 
     @Test
     void aSuggestedNameIsFreeAndAllowed() {
-        assertThat(SyncPlan.suggestName(USERS, Set.of(new SpecKey(Kind.DUMP, "users-full"))))
+        assertThat(SyncPlan.suggestName(USERS, Set.of(new SpecKey(Kind.TASK, "users"))))
                 .isEqualTo("users-2");
         assertThat(SyncPlan.checkName(SyncPlan.suggestName(new TableName("d", "用户"), Set.of())))
                 .isEqualTo("sync");

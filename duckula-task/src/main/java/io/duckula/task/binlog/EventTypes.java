@@ -1,5 +1,7 @@
 package io.duckula.task.binlog;
 
+import io.duckula.task.rows.RowsEvent;
+
 /** The type codes of binlog events; those from 160 up are MariaDB's. */
 public final class EventTypes {
     static final int QUERY = 2;
@@ -25,12 +27,8 @@ public final class EventTypes {
 
     private EventTypes() {}
 
-    /** Writes, updates and deletes in both versions, partial JSON updates, and MariaDB's compressed forms. */
     static boolean carriesRows(int type) {
-        return switch (type) {
-            case 23, 24, 25, 30, 31, 32, 39, 166, 167, 168, 169, 170, 171 -> true;
-            default -> false;
-        };
+        return RowsEvent.operationOf(type) != null;
     }
 
     /**

@@ -5,6 +5,7 @@ import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.FilePosition;
 import io.duckula.task.position.GtidSet;
 import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /** Reads the two events that lead every binlog file: its description, and the GTIDs of all earlier files. */
@@ -41,5 +42,11 @@ final class FileHeader {
     static ServerVersion version(Event description) {
         return ServerVersion.parse(new String(
                 description.data, description.bodyStart() + Short.BYTES, VERSION_BYTES, StandardCharsets.US_ASCII));
+    }
+
+    /** Only the first file after a start of the server has a time in this place. */
+    static boolean marksServerStart(Event description) {
+        ByteBuffer body = description.body();
+        return body.getInt(body.position() + Short.BYTES + VERSION_BYTES) != 0;
     }
 }

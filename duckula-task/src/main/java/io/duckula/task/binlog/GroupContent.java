@@ -24,4 +24,7 @@ public interface GroupContent {
 
     /** Forget everything since the group began: the server died while writing it, and rolled it back. */
     default void abandoned() {}
+
+    /** The server has begun a file at its start, and had not ended the one before. */
+    default void crashed() {}
 }

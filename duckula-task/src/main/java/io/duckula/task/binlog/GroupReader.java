@@ -28,6 +28,9 @@ public final class GroupReader implements AutoCloseable {
     private BinlogPosition position;
     private ServerVersion version = new ServerVersion(0, false);
 
+    /** Whether this reader has seen a file's header, and not the event with which a server that shuts down ends it. */
+    private boolean inUnendedFile;
+
     // The group being read.
     private GroupContent content = GroupContent.IGNORED;
     private boolean started;
@@ -121,6 +124,10 @@ public final class GroupReader implements AutoCloseable {
             }
             case EventTypes.FORMAT_DESCRIPTION -> {
                 version = FileHeader.version(event);
+                if (inUnendedFile && FileHeader.marksServerStart(event)) {
+                    content.crashed();
+                }
+                inUnendedFile = true;
                 return moved(event.timestampSeconds, position.logged());
             }
             case EventTypes.PREVIOUS_GTIDS, EventTypes.MARIA_GTID_LIST -> {
@@ -135,6 +142,12 @@ public final class GroupReader implements AutoCloseable {
                 return null;
             }
             default -> {
+                if (event.type == EventTypes.STOP && log.isLive()) {
+                    // The position stays before it, so that a reader which resumes there also knows that this was no
+                    // crash.
+                    inUnendedFile = false;
+                    return null;
+                }
                 if (isHarmless(event)) {
                     return moved(position.fileStamp(), position.logged());
                 }

@@ -1,13 +1,15 @@
 package io.duckula.task.capture;
 
+import io.duckula.common.job.JobContext;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.request.Cause;
 import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
-import io.duckula.plugin.PluginContext;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.binlog.Binlog;
 import io.duckula.task.binlog.Group;
 import io.duckula.task.binlog.GroupReader;
+import io.duckula.task.binlog.ServerBinlog;
 import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.GtidSet;
 import io.duckula.task.rows.MalformedEventException;
@@ -31,23 +33,31 @@ public final class Capture implements AutoCloseable {
 
     private final SchemaTracker schemas;
     private final StatementWrites statementWrites;
-    private final PluginContext context;
+    private final JobContext context;
     private final Until until;
     private final Supplier<Transaction> newTransaction;
     private final PreparedTransactions prepared;
+    private @Nullable IndirectChanges indirect;
     private String server = "";
     private @Nullable VersionScale versions;
     private BinlogPosition position;
+    private volatile long firstMillis;
 
-    public Capture(BinlogPosition from, Until until, SchemaTracker schemas, Scratch scratch, PluginContext context) {
+    public Capture(BinlogPosition from, Until until, SchemaTracker schemas, Scratch scratch, JobContext context) {
         this.position = from;
         this.until = until;
         this.schemas = schemas;
         this.context = context;
         this.statementWrites = new StatementWrites(schemas, context);
         TableMaps maps = new TableMaps(schemas.rules());
-        this.newTransaction = () -> new Transaction(maps, scratch);
+        this.newTransaction = () -> new Transaction(maps, scratch, indirect);
         this.prepared = new PreparedTransactions(newTransaction);
+    }
+
+    /** Has the causes of drift raised that only a job which can act on them looks for. */
+    public void raiseCausesOf(IndirectChanges changes) {
+        indirect = changes;
+        schemas.onEffect(changes::follow);
     }
 
     /** The end of the last transaction that was emitted or passed. */
@@ -69,6 +79,11 @@ public final class Capture implements AutoCloseable {
             Group group = next(reader, log, sink);
             if (group == null) {
                 return;
+            }
+            if (firstMillis == 0
+                    && group.outcome() != Group.Outcome.IDLE
+                    && group.end().timeMillis() > position.timeMillis()) {
+                firstMillis = group.end().timeMillis();
             }
             position = group.end();
             sink.reached(new CapturePosition(
@@ -110,7 +125,12 @@ public final class Capture implements AutoCloseable {
                         deliver(group, committed, sink);
                     }
                 }
-                case BOOKKEEPING -> reportGap(transaction.gap(), log);
+                case BOOKKEEPING -> {
+                    reportGap(transaction.gap(), log);
+                    if (transaction.followsCrash() && indirect != null && log instanceof ServerBinlog crashed) {
+                        crashed.settings().lossAtCrash().ifPresent(settings -> reportCrash(crashed, settings));
+                    }
+                }
                 case PASSED, IDLE -> {}
             }
         } catch (UndeliverableException | MalformedEventException | RowTooLargeException e) {
@@ -126,6 +146,7 @@ public final class Capture implements AutoCloseable {
         if (transaction.obstacle() != null) {
             throw transaction.obstacle();
         }
+        transaction.causes().forEach(context::drifted);
         if (transaction.tables().isEmpty() && transaction.statements() == null) {
             return;
         }
@@ -144,6 +165,15 @@ public final class Capture implements AutoCloseable {
         emitter.finish();
     }
 
+    private void reportCrash(Binlog log, String settings) {
+        context.drifted(
+                Cause.ofAll(
+                        "crash",
+                        log + " has crashed, and with " + settings
+                                + " its binlog and its tables may have kept different transactions.",
+                        "If the machine lost power, run `duckula resync ID`. Set sync_binlog and innodb_flush_log_at_trx_commit to 1."));
+    }
+
     private void reportGap(@Nullable GtidSet missing, Binlog log) {
         if (missing != null && !log.isLive()) {
             throw new FatalException(
@@ -153,16 +183,21 @@ public final class Capture implements AutoCloseable {
                     "Get complete copies of the files, or read each unbroken run of files by itself.");
         }
         if (missing != null) {
-            context.warn(
+            context.drifted(Cause.ofAll(
                     "gtid-gap",
                     log + " counts the transactions " + missing + " as executed, but its binlog never showed them,"
                             + " as happens when a backup is loaded with SET gtid_purged.",
-                    "If they changed captured tables, run `duckula resync ID`.");
+                    "If they changed captured tables, run `duckula resync ID`."));
         }
     }
 
     @Override
     public void close() {
         prepared.close();
+    }
+
+    /** The commit time of the first transaction after the start; 0 until it is read. Safe from any thread. */
+    public long firstMillis() {
+        return firstMillis;
     }
 }

@@ -20,19 +20,27 @@ final class MappedTable {
     final TableName name;
     final ByteBuffer content;
 
-    /** Null if no rule captures the table; its map is then never parsed. */
+    /** Null if no rule captures the table; its map is then parsed only on demand. */
     final @Nullable Captured captured;
 
+    private final boolean mariaDb;
     private @Nullable RowsDecoder decoder;
     private @Nullable TableSchema compiledFor;
     private int[] columnsInDoubt = {};
 
     record Captured(TableMap map, Rule rule) {}
 
-    MappedTable(TableName name, ByteBuffer content, @Nullable Captured captured) {
+    MappedTable(TableName name, ByteBuffer content, boolean mariaDb, @Nullable Captured captured) {
+        this.mariaDb = mariaDb;
         this.content = content;
         this.name = name;
         this.captured = captured;
+    }
+
+    TableMap parseMap() {
+        byte[] body = new byte[TableMaps.ID_AND_FLAGS_BYTES + content.capacity()];
+        content.get(0, body, TableMaps.ID_AND_FLAGS_BYTES, content.capacity());
+        return TableMap.parse(body, 0, body.length, mariaDb);
     }
 
     boolean hasColumnNames() {

@@ -3,10 +3,11 @@ package io.duckula.task.capture;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.duckula.common.job.JobContext;
 import io.duckula.common.pipeline.TrackedDdl;
+import io.duckula.common.request.Cause;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.source.catalog.TableName;
-import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.plugin.change.Table;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -53,11 +55,12 @@ public final class SchemaTracker {
     private final MysqlCatalog catalog;
     private final Rules rules;
     private final ZoneId zone;
-    private final PluginContext context;
+    private final JobContext context;
     private final Function<BinlogPosition, MysqlCatalog> lookUp;
     private final Unknown policy;
     private final Set<TableName> numbered = new HashSet<>();
     private Listener listener = (server, from, delta) -> {};
+    private Consumer<Effect> onEffect = effect -> {};
     private long versions;
     private boolean touched;
 
@@ -71,7 +74,7 @@ public final class SchemaTracker {
             MysqlCatalog catalog,
             Rules rules,
             ZoneId zone,
-            PluginContext context,
+            JobContext context,
             Function<BinlogPosition, MysqlCatalog> lookUp,
             Unknown policy) {
         this.catalog = catalog;
@@ -85,6 +88,10 @@ public final class SchemaTracker {
 
     public void onChange(Listener newListener) {
         listener = newListener;
+    }
+
+    void onEffect(Consumer<Effect> follower) {
+        onEffect = follower;
     }
 
     Rules rules() {
@@ -134,6 +141,7 @@ public final class SchemaTracker {
         }
         Applied applied = lastApplied;
         applied.effects.forEach(this::warnOf);
+        applied.effects.forEach(onEffect);
         // One statement can drop thousands of tables, so each is described only when its turn comes.
         return IntStream.range(0, applied.effects.size())
                 .mapToObj(i -> describe(applied.effects.get(i), applied.statements.get(i)))
@@ -160,15 +168,17 @@ public final class SchemaTracker {
     private void warnOf(Effect effect) {
         for (Drift drift : effect.drifts()) {
             if (ruleOf(drift.table()) != null) {
-                context.warn(drift.key(), drift.message(), drift.cure());
+                drift.announce(context);
             }
         }
         if (effect.failure() != null && effect.before() != null && ruleOf(effect.table()) != null) {
-            context.warn(
-                    "ddl:" + effect.table(),
+            context.drifted(new Cause(
+                    "ddl",
+                    List.of(effect.table()),
+                    Cause.Effect.UNKNOWN,
                     "What happened to the rows of " + effect.table() + " is not known, because " + effect.failure()
                             + ".",
-                    "If the statement changed rows, run `duckula resync ID` for that table.");
+                    "If the statement changed rows, run `duckula resync ID` for that table."));
         }
     }
 

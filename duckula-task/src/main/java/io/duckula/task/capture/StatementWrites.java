@@ -1,14 +1,14 @@
 package io.duckula.task.capture;
 
+import io.duckula.common.job.JobContext;
 import io.duckula.common.source.catalog.TableName;
-import io.duckula.plugin.PluginContext;
 import io.duckula.task.BinlogCodes;
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** Judges changes that were logged as SQL, whose rows can never be known. */
-record StatementWrites(SchemaTracker schemas, PluginContext context) {
+record StatementWrites(SchemaTracker schemas, JobContext context) {
     private static final String CURE = "Set binlog_format=ROW on the server and in every application. ";
 
     /** Stops at a write that may have hit a captured table by name, and warns of one that may have through a trigger. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableMaps {
     private static final int ID_BYTES = 6;
-    private static final int ID_AND_FLAGS_BYTES = 8;
+    static final int ID_AND_FLAGS_BYTES = 8;
     private static final int STATEMENT_END_FLAG = 1;
     private static final int MOST_IDS_KEPT = 1024;
 
@@ -98,6 +98,7 @@ final class TableMaps {
         return new MappedTable(
                 name,
                 content,
+                mariaDb,
                 rule == null ? null : new MappedTable.Captured(TableMap.parse(body, 0, body.length, mariaDb), rule));
     }
 

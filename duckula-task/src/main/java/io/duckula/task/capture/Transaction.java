@@ -1,5 +1,6 @@
 package io.duckula.task.capture;
 
+import io.duckula.common.request.Cause;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
@@ -14,9 +15,11 @@ import io.duckula.task.rows.RowTooLargeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,8 +39,13 @@ final class Transaction implements GroupContent, AutoCloseable {
     private @Nullable FatalException obstacle;
     private @Nullable GtidSet gap;
     private @Nullable String marker;
+    private final @Nullable IndirectChanges indirect;
+    private Set<Cause> causes = Set.of();
+    private boolean followsCrash;
 
-    Transaction(TableMaps maps, Scratch scratch) {
+    /** {@code indirect} is null for a reader that repairs nothing. */
+    Transaction(TableMaps maps, Scratch scratch, @Nullable IndirectChanges indirect) {
+        this.indirect = indirect;
         this.maps = maps;
         this.scratch = scratch;
         this.rows = new RowSpool(scratch);
@@ -52,6 +60,9 @@ final class Transaction implements GroupContent, AutoCloseable {
     @Override
     public void rows(Event event) {
         MappedTable table = maps.of(event);
+        if (table != null && indirect != null) {
+            indirect.collect(table, event, this::add);
+        }
         if (table == null) {
             unreadable("rows without a table map");
         } else if (table.name.database().equals(Rules.MARKER_DATABASE)) {
@@ -63,6 +74,28 @@ final class Transaction implements GroupContent, AutoCloseable {
                 rows.add(indexOf(table), event);
             }
         }
+    }
+
+    private void add(Cause cause) {
+        if (causes.isEmpty()) {
+            causes = new LinkedHashSet<>();
+        }
+        causes.add(cause);
+    }
+
+    /** What its rows may have changed in captured tables without row events. */
+    Set<Cause> causes() {
+        return causes;
+    }
+
+    @Override
+    public void crashed() {
+        followsCrash = true;
+    }
+
+    /** Whether it is the header of a file that the server began after a crash. */
+    boolean followsCrash() {
+        return followsCrash;
     }
 
     /** Call this once every one of {@link #tables} is compiled. */

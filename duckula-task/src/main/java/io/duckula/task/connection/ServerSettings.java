@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The global settings of one server that bear on capture, as they were when read. */
 public final class ServerSettings {
@@ -15,7 +16,8 @@ public final class ServerSettings {
             SHOW GLOBAL VARIABLES WHERE Variable_name IN ('version', 'server_id', 'server_uuid', 'log_bin', 'binlog_format',
               'binlog_row_image', 'binlog_row_metadata', 'binlog_order_commits', 'gtid_mode', 'log_slave_updates',
               'log_replica_updates', 'binlog_expire_logs_seconds', 'expire_logs_days', 'time_zone', 'system_time_zone',
-              'lower_case_table_names')""";
+              'lower_case_table_names', 'sync_binlog',
+                'innodb_flush_log_at_trx_commit')""";
 
     private final Map<String, String> variables = new HashMap<>();
     private final String server;
@@ -98,5 +100,13 @@ public final class ServerSettings {
                 server + " has " + variable + "=" + get(variable) + ", so " + otherwise + ".",
                 "Run SET GLOBAL " + variable + " = '" + value + "', put the same in its configuration,"
                         + " and reconnect the applications that write to it.");
+    }
+
+    /** Names the settings under which a crash can leave the binlog and the tables unlike each other; empty if it cannot. */
+    public Optional<String> lossAtCrash() {
+        return Stream.of("sync_binlog", "innodb_flush_log_at_trx_commit")
+                .filter(name -> !get(name).equals("1"))
+                .map(name -> name + "=" + get(name))
+                .reduce((first, second) -> first + " and " + second);
     }
 }

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,14 +86,19 @@ record MysqlDatabase(InstanceSpec instance, InstanceState state, Scratch scratch
     }
 
     @Override
-    public Map<String, byte[]> dumpStart(String middleware, Rules rules, @Nullable String task) {
-        return new DumpStart(instance.id(), middleware, rules.text(), task, end()).entries();
+    public Map<String, byte[]> dumpStart(String middleware, Rules rules, @Nullable String task, JobStore earlier) {
+        return new DumpStart(instance.id(), middleware, rules.text(), task, end(), DumpStart.read(earlier) != null)
+                .entries();
     }
 
     @Override
-    public TaskStream stream(TaskSpec task, JobStore stored) {
+    public TaskStream stream(TaskSpec task, JobStore stored, Predicate<String> reliesOnDumpsInto) {
         return new MysqlStream(
-                new TaskStart(task, this::startedDumps), stored, instance.settings(), versions(), scratch);
+                new TaskStart(task, this::startedDumps, reliesOnDumpsInto),
+                stored,
+                instance.settings(),
+                versions(),
+                scratch);
     }
 
     private ReadServer.Connector connector() {

@@ -30,6 +30,7 @@ import io.duckula.task.source.SourceCheck;
 import io.duckula.task.source.TaskPositions;
 import io.duckula.task.source.TaskSource;
 import io.duckula.task.source.TaskStart;
+import java.lang.module.ModuleDescriptor.Version;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +96,7 @@ record MysqlStream(
     /** Files know nothing of dumps, so the start of one becomes its offset. */
     private @Nullable String inFiles(@Nullable String position) {
         return position != null && PositionSpec.parse(position, settings.zone()) instanceof PositionSpec.Dump dump
-                ? start.ofDump(dump.id()).text()
+                ? start.ofDump(dump.id()).position().text()
                 : position;
     }
 

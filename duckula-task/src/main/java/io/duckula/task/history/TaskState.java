@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class TaskState {
     private static final int MAX_SEGMENTS = 32;
+    private static final String BEFORE_MOVE = "before it was moved";
 
     /** How stale the stored time of an idle task's checkpoint may get; its lag while stopped is counted from that. */
     private static final Duration IDLE_REWRITE = Duration.ofMinutes(1);
@@ -84,6 +85,22 @@ public final class TaskState {
                 .toList();
     }
 
+    /** Whether the checkpoint was at or after this position before it was moved back, and the task has read nothing since. */
+    public boolean wasDeliveredBeforeRewind(StoredPosition position) {
+        List<PositionHistory.Entry> entries = positions.entries();
+        StoredPosition unread = checkpoint == null ? null : checkpoint.position();
+        for (int index = entries.size() - 1;
+                index > 0 && unread != null && entries.get(index).position().isSameAs(unread);
+                index -= 2) {
+            PositionHistory.Entry before = entries.get(index - 1);
+            unread = before.note().equals(BEFORE_MOVE) ? before.position() : null;
+            if (unread != null && position.isAtOrBefore(unread)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Moves the checkpoint on, over the schema versions that arose since the last one. */
     public void advance(StoredPosition position, String rules, Stream<SchemaVersion> arisen) {
         Checkpoint last = requireNonNull(checkpoint);
@@ -140,7 +157,7 @@ public final class TaskState {
         versions.add(new SchemaVersion(position, now, catalog.snapshot()));
         PositionHistory history = positions;
         if (checkpoint != null && !checkpoint.position().isSameAs(position)) {
-            history = history.plus(new PositionHistory.Entry(now, checkpoint.position(), "before it was moved"));
+            history = history.plus(new PositionHistory.Entry(now, checkpoint.position(), BEFORE_MOVE));
         }
         save(
                 new Checkpoint(position, rules, List.of(compact(versions))),

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param second the columns of an update's after image; otherwise the same as {@code first}
  * @param rest a cursor on what follows the head
  */
-record RowsEvent(
+public record RowsEvent(
         Operation operation, boolean partial, boolean compressed, ColumnSet first, ColumnSet second, ByteCursor rest) {
     // Each of these starts a run of three codes: write, update, delete.
     private static final int VERSION_1 = 23;
@@ -20,10 +20,6 @@ record RowsEvent(
     private static final int COMPRESSED_VERSION_2 = 169;
 
     private static final int PARTIAL_UPDATE = 39;
-
-    static boolean isKnown(int eventType) {
-        return operationOf(eventType) != null;
-    }
 
     static RowsEvent read(int eventType, ByteCursor in, int columns) {
         Operation operation = operationOf(eventType);
@@ -46,7 +42,8 @@ record RowsEvent(
         return new RowsEvent(operation, eventType == PARTIAL_UPDATE, compressed, first, second, in);
     }
 
-    private static @Nullable Operation operationOf(int eventType) {
+    /** What the rows of an event do; null if it has none. */
+    public static @Nullable Operation operationOf(int eventType) {
         return switch (eventType) {
             case VERSION_1, VERSION_2, COMPRESSED_VERSION_1, COMPRESSED_VERSION_2 -> Operation.INSERT;
             case VERSION_1 + 1, VERSION_2 + 1, COMPRESSED_VERSION_1 + 1, COMPRESSED_VERSION_2 + 1, PARTIAL_UPDATE ->

@@ -13,6 +13,7 @@ import io.duckula.task.value.TimestampText;
 import io.duckula.task.value.Utf8;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +33,35 @@ final class ColumnForms {
             case FLOAT -> name + " * 1e0";
             case BIT -> "CAST(" + name + " AS UNSIGNED)";
             case VECTOR -> "CAST(" + name + " AS BINARY)";
+            case ENUM -> marksErrorValue(column) ? "IF(" + name + " + 0 = 0, ' ', " + name + ")" : name;
             default -> name;
         };
     }
 
+    /** An ENUM's error value prints as the empty label does. No label ends in a blank, so it is selected as one. */
+    static boolean marksErrorValue(ColumnSchema column) {
+        return column.type() == ColumnType.ENUM
+                && column.labels().contains("")
+                && !column.labels().contains(" ");
+    }
+
+    /** Only for a column of which {@link #marksErrorValue} holds. */
+    static boolean isErrorValue(ColumnSchema column, byte[] bytes, int offset, int length) {
+        ByteSink text = new ByteSink();
+        (column.charset().isEmpty() ? AS_SENT : MysqlCharsets.decoder(column.charset()))
+                .write(bytes, offset, length, text);
+        return Arrays.equals(text.toByteArray(), new byte[] {' '});
+    }
+
     static TextDecoder decoder(ColumnSchema column, ZoneId zone) {
+        TextDecoder plain = plainDecoder(column, zone);
+        return !marksErrorValue(column)
+                ? plain
+                : (bytes, offset, length, sink) ->
+                        plain.write(bytes, offset, isErrorValue(column, bytes, offset, length) ? 0 : length, sink);
+    }
+
+    private static TextDecoder plainDecoder(ColumnSchema column, ZoneId zone) {
         if (column.type().isBinary()) {
             return (bytes, offset, length, sink) -> Base64Text.write(bytes, offset, length, 0, sink);
         }

@@ -117,6 +117,13 @@ public final class SelectedRow implements SnapshotRow {
     @Override
     public @Nullable String exactLiteral(int column) {
         ColumnSchema schema = source.column(column);
+        if (schema.type() == ColumnType.JSON) {
+            return JsonDecimals.exactLiteral(text(column));
+        }
+        if (ColumnForms.marksErrorValue(schema)
+                && ColumnForms.isErrorValue(schema, packet, start(column), length(column))) {
+            return "0";
+        }
         return schema.charset().isEmpty() || !schema.labels().isEmpty()
                 ? null
                 : TextLiterals.exact(schema.charset(), packet, start(column), length(column));

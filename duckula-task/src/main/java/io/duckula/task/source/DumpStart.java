@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules their text
  * @param task the task that the dump is based on, or null
+ * @param repeated whether the dump had run before, so that its target may hold rows that were deleted before this position
  */
 public record DumpStart(
         String instance,
         String middleware,
         String rules,
         @Nullable String task,
-        @JsonProperty("place") StoredPosition position) {
+        @JsonProperty("place") StoredPosition position,
+        boolean repeated) {
     private static final String ENTRY = "start";
     private static final StoredJson<DumpStart> FORM = new StoredJson<>(DumpStart.class, 1);
 

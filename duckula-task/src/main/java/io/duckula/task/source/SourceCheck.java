@@ -1,6 +1,7 @@
 package io.duckula.task.source;
 
 import io.duckula.common.SourceCodes;
+import io.duckula.common.job.JobContext;
 import io.duckula.common.net.Address;
 import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.rule.Rules;
@@ -9,7 +10,6 @@ import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Finding.Severity;
-import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.BinlogCodes;
@@ -55,17 +55,22 @@ public final class SourceCheck {
     }
 
     /** Raises what the operator should know of the captured tables when a job first meets them. */
-    static void announce(ServerBinlog server, MysqlCatalog catalog, Rules rules, PluginContext context) {
+    static void announce(ServerBinlog server, MysqlCatalog catalog, Rules rules, JobContext context) {
         Map<TableName, TableSchema> captured = captured(catalog, rules);
         if (captured.isEmpty()) {
             throwIfError(selectGrant(server));
         }
-        captured.forEach((name, schema) -> Drift.ofCascades(name, schema)
-                .ifPresent(drift -> context.warn(drift.key(), drift.message(), drift.cure())));
+        captured.forEach((name, schema) -> Drift.ofCascades(name, schema).ifPresent(drift -> drift.announce(context)));
     }
 
-    /**
-     * Checks everything that can be checked without changing anything.
+    /** Those that 4.0.0 raised, for a task that now repairs each cascade. */
+    static void withdrawCascadeWarnings(MysqlCatalog catalog, Rules rules, JobContext context) {
+        captured(catalog, rules)
+                .forEach((name, schema) ->
+                        Drift.ofCascades(name, schema).ifPresent(drift -> drift.withdrawIfRepaired(context)));
+    }
+
+    /** Checks everything that can be checked without changing anything.
      *
      * @param task null to check the instance alone
      * @param checkpoint the task's, or null if it has never run
@@ -168,6 +173,12 @@ public final class SourceCheck {
                                 retention == null
                                         ? "The server does not purge binlog files by age."
                                         : "Binlog files are kept for " + spell(retention) + "."));
+        settings.lossAtCrash()
+                .ifPresent(
+                        unsafe -> findings.add(
+                                Finding.ok(
+                                        "With " + unsafe
+                                                + ", a crash of the server may cut its binlog short, so each crash makes a task repair its target, or warn.")));
         findings.add(timeZone(server));
         if (LogCoverage.filtersDatabases(server)) {
             findings.add(

@@ -2,6 +2,7 @@ package io.duckula.task.source;
 
 import io.duckula.common.job.JobContext;
 import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.request.Cause;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
@@ -35,8 +36,33 @@ public final class TaskPositions {
         this.state = new TaskState(context.store(), Clock.systemUTC());
     }
 
-    /** Moves the checkpoint, and returns the new one. Passing over changes raises a warning. */
+    /** Moves the checkpoint, and returns the new one. Passing over changes is a cause of drift. */
     public StoredPosition move(String typed, TaskStart positions, @Nullable String preferredServer) {
+        return move(typed, positions, preferredServer, null);
+    }
+
+    /**
+     * Moves a checkpoint that the server has purged to the log's end, after raising the cause. It returns false, and changes
+     * nothing, unless this is the log that the checkpoint was taken in: any other may belong to other tables.
+     */
+    boolean skipPurged(Cause purged, TaskStart positions, @Nullable String preferredServer) {
+        Checkpoint old = state.checkpoint();
+        try (ServerBinlog server = connector.open(preferredServer)) {
+            if (old == null
+                    || !old.position().server().equals(server.settings().identity())
+                    || (old.position().byGtid()
+                            && !server.executedGtids()
+                                    .holds(old.position().inLog().passed()))) {
+                return false;
+            }
+        }
+        move("now", positions, old.position().server(), purged);
+        return true;
+    }
+
+    /** {@code cause} is raised for the changes that are passed over; null for that of a move by hand. */
+    private StoredPosition move(
+            String typed, TaskStart positions, @Nullable String preferredServer, @Nullable Cause cause) {
         // A misspelt position is refused before any server is asked.
         PositionSpec.parse(typed, settings.zone());
         Checkpoint old = state.checkpoint();
@@ -51,13 +77,15 @@ public final class TaskPositions {
             }
             if (old == null) {
                 SourceCheck.announce(server, catalog, task.rules(), context);
-            } else if (!position.isAtOrBefore(old.position())) {
-                context.warn(
+            } else if (cause != null) {
+                context.drifted(cause);
+            } else if (!position.isAtOrBefore(old.position()) && !state.wasDeliveredBeforeRewind(position)) {
+                context.drifted(Cause.ofAll(
                         "moved",
                         "The position was moved from " + old.position().at() + " to " + position.at()
                                 + ", so the changes between them, if any, were not delivered.",
                         "Run `duckula resync " + task.id()
-                                + "`, or replay them from binlog files with an offline job.");
+                                + "`, or replay them from binlog files with an offline job."));
             }
             state.moveTo(position, old == null ? task.rules().text() : old.rules(), catalog, "set to " + typed.strip());
             return position;

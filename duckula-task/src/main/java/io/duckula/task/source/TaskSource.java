@@ -6,13 +6,17 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
 import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.request.Cause;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.FatalException;
+import io.duckula.plugin.change.Change;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.capture.Capture;
 import io.duckula.task.capture.CapturePosition;
 import io.duckula.task.capture.CatalogRewinder;
+import io.duckula.task.capture.IndirectChanges;
 import io.duckula.task.capture.SchemaTracker;
 import io.duckula.task.capture.Until;
 import io.duckula.task.capture.VersionScale;
@@ -45,7 +49,7 @@ public final class TaskSource implements Source<CapturePosition> {
 
     private final UnsavedVersions unsaved;
     private @Nullable TaskState state;
-    private @Nullable Capture capture;
+    private volatile @Nullable Capture capture;
     private @Nullable SourceWatch watch;
     private @Nullable VersionScale firstScale;
     private volatile boolean checkpointHeldBack;
@@ -73,6 +77,26 @@ public final class TaskSource implements Source<CapturePosition> {
 
     @Override
     public void prepare() {
+        try {
+            prepareFromCheckpoint();
+        } catch (FatalException failure) {
+            Cause purged = purged(failure);
+            if (purged == null
+                    || !new TaskPositions(task, settings, scratch, context)
+                            .skipPurged(purged, firstStart, versions.server())) {
+                throw failure;
+            }
+            prepareFromCheckpoint();
+        }
+    }
+
+    /** The cause that a failure amounts to, if it is a purged log and the task can repair its target; otherwise null. */
+    private @Nullable Cause purged(FatalException failure) {
+        Cause cause = Cause.ofAll("purged", failure.problem(), failure.cure());
+        return failure.code().equals(BinlogCodes.PURGED) && context.wouldRepair(cause) ? cause : null;
+    }
+
+    private void prepareFromCheckpoint() {
         TaskState stored = new TaskState(context.store(), clock);
         Checkpoint checkpoint = stored.checkpoint();
         Rules rules = task.rules();
@@ -83,6 +107,7 @@ public final class TaskSource implements Source<CapturePosition> {
             catalog = CatalogRewinder.forFirstStart(
                     streamer.server(), start, Until.NEVER, rules, database -> true, MysqlCatalog.unknown());
             SourceCheck.announce(streamer.server(), catalog, rules, context);
+            firstStart.driftAtFirst(settings.zone()).ifPresent(context::drifted);
             stored.moveTo(
                     StoredPosition.of(streamer.server().settings().identity(), start),
                     rules.text(),
@@ -93,12 +118,14 @@ public final class TaskSource implements Source<CapturePosition> {
             catalog = stored.catalog();
             if (!checkpoint.rules().equals(rules.text())) {
                 SourceCheck.announce(streamer.server(), catalog, rules, context);
-                context.warn(
+                context.drifted(Cause.ofAll(
                         "rules",
                         "The rules were edited at " + start
                                 + ". Rows written before then were delivered, or left out, by the old rules.",
-                        "If tables were added or sent elsewhere, run `duckula resync " + task.id() + "`.");
+                        "If tables were added or sent elsewhere, run `duckula resync " + task.id() + "`."));
                 stored.advance(checkpoint.position(), rules.text(), Stream.empty());
+            } else {
+                SourceCheck.withdrawCascadeWarnings(catalog, rules, context);
             }
         }
         SchemaTracker schemas = new SchemaTracker(
@@ -113,6 +140,8 @@ public final class TaskSource implements Source<CapturePosition> {
         state = stored;
         firstScale = streamer.scale();
         capture = new Capture(start, Until.NEVER, schemas, scratch, context);
+        capture.raiseCausesOf(
+                new IndirectChanges(task, schemas, () -> streamer.server().session(), context));
         delivered = new CapturePosition(streamer.server().settings().identity(), start, 0, false);
         watch = new SourceWatch(streamer, versions, () -> requireNonNull(delivered), context);
         LOG.info("Reading {} from {}", streamer.server(), start);
@@ -127,23 +156,35 @@ public final class TaskSource implements Source<CapturePosition> {
     }
 
     private UnloggedException announced(UnloggedException failure) {
-        context.warn(failure.warningKey(), failure.problem(), failure.cure());
+        context.drifted(Cause.ofAll(failure.warningKey(), failure.problem(), failure.cure()));
         return failure;
     }
 
     @Override
     public void run(ChangeSink<CapturePosition> sink) {
         try {
+            sink.reached(requireNonNull(delivered));
             streamer.run(requireNonNull(capture), sink);
         } catch (UnloggedException failure) {
             throw announced(failure);
         } catch (FatalException failure) {
+            if (!checkpointHeldBack && purged(failure) != null) {
+                context.startOver();
+                return;
+            }
             if (checkpointHeldBack) {
                 // A later start resumes from before what was delivered, and so would not notice this again.
-                context.warn("failover", failure.problem(), failure.cure());
+                context.drifted(Cause.ofAll("failover", failure.problem(), failure.cure()));
             }
             throw failure;
         }
+    }
+
+    /** Under another base than the first, the run is about to start over, and no read counts as passed. */
+    @Override
+    public long versionAt(CapturePosition position) {
+        VersionScale first = requireNonNull(firstScale);
+        return first.equals(streamer.scale()) ? first.at(position.position()) : Change.NO_VERSION;
     }
 
     @Override
@@ -160,7 +201,9 @@ public final class TaskSource implements Source<CapturePosition> {
                 .position()
                 .at()
                 .equals(requireNonNull(delivered).position().at());
-        if (checkpointHeldBack || (advanced && !versions.isSetTo(requireNonNull(firstScale)))) {
+        if (checkpointHeldBack
+                || !requireNonNull(firstScale).equals(streamer.scale())
+                || (advanced && !versions.isSetTo(requireNonNull(firstScale)))) {
             repeatUnderNewBase();
             return;
         }
@@ -186,7 +229,15 @@ public final class TaskSource implements Source<CapturePosition> {
 
     @Override
     public Progress progress(@Nullable CapturePosition acknowledged) {
-        return BinlogStreamer.progress(acknowledged == null ? delivered : acknowledged);
+        Progress progress = BinlogStreamer.progress(acknowledged == null ? delivered : acknowledged);
+        Capture reading = capture;
+        Long lag = progress.lagMs();
+        // The log may have been quiet for long after the checkpoint, and no change waited then.
+        return reading == null || lag == null
+                ? progress
+                : new Progress(
+                        progress.position(),
+                        Math.max(0, Math.min(lag, System.currentTimeMillis() - reading.firstMillis())));
     }
 
     @Override

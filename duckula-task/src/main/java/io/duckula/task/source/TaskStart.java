@@ -1,5 +1,6 @@
 package io.duckula.task.source;
 
+import io.duckula.common.request.Cause;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.plugin.InvalidInputException;
@@ -10,8 +11,11 @@ import io.duckula.task.position.BinlogPosition;
 import io.duckula.task.position.PositionSpec;
 import io.duckula.task.schema.CatalogReader;
 import io.duckula.task.schema.MysqlCatalog;
+import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -19,9 +23,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finds where a task is to start, so that no change falls between a dump of its tables and the task.
- * {@code dumps} gives all that have begun, as they are at the call.
+ * {@code dumps} gives all that have begun, as they are at the call. {@code reliesOnDumpsInto} is as {@link SourceDatabase#stream} has it.
  */
-public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
+public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps, Predicate<String> reliesOnDumpsInto) {
     private static final Logger LOG = LoggerFactory.getLogger(TaskStart.class);
 
     /** A dump that has begun. */
@@ -32,7 +36,7 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
      *
      * @throws InvalidInputException if it has not
      */
-    public StoredPosition ofDump(String id) {
+    public DumpStart ofDump(String id) {
         return ofInstance()
                 .filter(dump -> dump.id.equals(id))
                 .findFirst()
@@ -40,8 +44,7 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
                         "The position dump:" + id + " is not known: no dump of that name has begun on the instance '"
                                 + task.instance() + "'.",
                         "Run `duckula run dump " + id + "` first."))
-                .start
-                .position();
+                .start;
     }
 
     /** Looks up a position as it was typed. */
@@ -49,7 +52,7 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
         PositionSpec spec =
                 PositionSpec.parse(typed, server.session().settings().zone());
         return spec instanceof PositionSpec.Dump dump
-                ? ServerSelector.find(ofDump(dump.id()), server)
+                ? ServerSelector.find(ofDump(dump.id()).position(), server)
                 : new Locator(server).locate(spec);
     }
 
@@ -63,7 +66,7 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
         BinlogPosition start = locate(task.from(), server);
         // A dump stores its start before it reads, so one that is not listed now reads only after this position.
         List<StartedDump> earlier = ofInstance()
-                .filter(dump -> dump.finished || isForThisTarget(dump))
+                .filter(dump -> reliesOnDumpsInto.test(dump.start.middleware()))
                 .sorted(Comparator.comparing(StartedDump::finished))
                 .toList();
         for (StartedDump dump : earlier) {
@@ -81,10 +84,6 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
 
     private Stream<StartedDump> ofInstance() {
         return dumps.get().stream().filter(dump -> dump.start.instance().equals(task.instance()));
-    }
-
-    private boolean isForThisTarget(StartedDump dump) {
-        return task.id().equals(dump.start.task()) || task.middleware().equals(dump.start.middleware());
     }
 
     /** A new file moves the offset without any transaction, which GTIDs can tell. */
@@ -113,7 +112,20 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps) {
                         + "' of its tables began at " + dump.start.position().at()
                         + ", so the changes between the two would be lost.",
                 "Give the task `from: dump:" + dump.id
-                        + "`. If it has nothing to do with that dump, run `duckula position " + task.id()
-                        + " --set now`.");
+                        + "`, or `snapshot: initial` to have it load its tables itself.");
+    }
+
+    /** Why the target may differ at the first start: a dump deletes nothing, so its second run leaves what has gone since its first. */
+    Optional<Cause> driftAtFirst(ZoneId zone) {
+        return PositionSpec.parse(task.from(), zone) instanceof PositionSpec.Dump dump
+                        && ofDump(dump.id()).repeated()
+                ? Optional.of(new Cause(
+                        "dumped-again",
+                        List.of(),
+                        Cause.Effect.REMOVED,
+                        "The dump '" + dump.id()
+                                + "' has run more than once, and rows that were deleted between its runs are still in the target.",
+                        "Run `duckula resync " + task.id() + "`."))
+                : Optional.empty();
     }
 }

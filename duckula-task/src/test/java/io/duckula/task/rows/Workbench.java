@@ -86,7 +86,7 @@ final class Workbench implements AutoCloseable {
             byte[] body = Arrays.copyOfRange(file, at + HEADER_SIZE, end - CHECKSUM_SIZE);
             if (type == TABLE_MAP) {
                 map = body;
-            } else if (RowsEvent.isKnown(type)) {
+            } else if (RowsEvent.operationOf(type) != null) {
                 events.add(new LoggedRows(map, type, body, isMariaDb()));
             }
             at = end;

@@ -11,6 +11,7 @@ import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.spec.Placement;
+import io.duckula.common.spec.SyncPolicy;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.common.spool.Scratch;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -99,7 +100,7 @@ class SchemaHistoryIT {
                     task.close();
                     Map.Entry<String, MysqlCatalog> earlier = past.get(random.nextInt(past.size()));
                     new TaskPositions(spec(), settings(), new Scratch(folder), context)
-                            .move(earlier.getKey(), new TaskStart(spec(), List::of), null);
+                            .move(earlier.getKey(), new TaskStart(spec(), List::of, middleware -> true), null);
                     assertStored(earlier.getValue(), context, "seed " + seed + ", rewound to " + earlier.getKey());
                     task = new Running(context);
                 }
@@ -128,6 +129,7 @@ class SchemaHistoryIT {
                 false,
                 false,
                 null,
+                SyncPolicy.DEFAULT,
                 Placement.ANYWHERE,
                 null);
     }
@@ -148,7 +150,7 @@ class SchemaHistoryIT {
 
         Running(JobContext context) {
             source = new TaskSource(
-                    new TaskStart(spec(), List::of),
+                    new TaskStart(spec(), List::of, middleware -> true),
                     settings(),
                     new VersionBase(session, "i", Map::of, Clock.systemUTC()),
                     new Scratch(folder),

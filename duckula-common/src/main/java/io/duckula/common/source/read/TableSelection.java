@@ -56,14 +56,21 @@ public record TableSelection(
         if (!columns.isEmpty()) {
             PLACING_ITEMS.forEach(placing -> columns.addAll(names(item(rule, placing), "[,|:{}]")));
         }
-        String condition =
-                KEYWORD.matcher(item(rule, "wheresql")).replaceFirst("").replaceFirst(";$", "");
+
         String startId = item(rule, "startid");
         return new TableSelection(
                 new TableRequest(name, rule, columns),
-                condition.strip(),
+                condition(item(rule, "wheresql")),
                 startId.isEmpty() ? null : startId,
                 maxRows(rule));
+    }
+
+    /** A condition as it was typed, without the keyword before it and the semicolon after it. */
+    public static String condition(String typed) {
+        return KEYWORD.matcher(typed.strip())
+                .replaceFirst("")
+                .replaceFirst(";$", "")
+                .strip();
     }
 
     /** Every row of a table, with the columns that the request asks for. */

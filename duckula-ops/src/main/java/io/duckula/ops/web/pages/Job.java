@@ -5,6 +5,7 @@ import io.duckula.common.job.Completion;
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.Warning;
 import io.duckula.common.pipeline.TableCounts;
+import io.duckula.common.request.RequestStatus;
 import io.duckula.common.source.TaskStream;
 import io.duckula.common.source.TrackedSchema;
 import io.duckula.common.source.catalog.TrackedTable;
@@ -115,11 +116,23 @@ public class Job extends ConsolePart {
     }
 
     void onVerify(String dump) {
-        change("begun", () -> services().runs().verify(dump, false));
+        change("begun", () -> services().runs().verify(new SpecKey(Kind.DUMP, dump), false));
     }
 
     void onRepair(String dump) {
-        change("begun", () -> services().runs().verify(dump, true));
+        change("begun", () -> services().runs().verify(new SpecKey(Kind.DUMP, dump), true));
+    }
+
+    void onVerifyTask() {
+        change("begun", () -> services().runs().verify(key, false));
+    }
+
+    void onRepairTask() {
+        change("begun", () -> services().runs().verify(key, true));
+    }
+
+    void onCancel(String id) {
+        change("cancelled", () -> engine().requests(key).cancel(id));
     }
 
     void onReindex(String index) {
@@ -127,7 +140,7 @@ public class Job extends ConsolePart {
     }
 
     void onResync() {
-        change("begun", () -> services().runs().resync(key.id(), List.of()));
+        change("begun", () -> services().runs().resync(key, List.of(), ""));
     }
 
     void onReplay() {
@@ -135,8 +148,7 @@ public class Job extends ConsolePart {
     }
 
     void onDiscard() {
-        DeadLetters letters = engine().deadLetters(key);
-        change("discarded", () -> letters.list().forEach(letters::remove));
+        change("discarded", () -> engine().requests(key).discardDeadLetters());
     }
 
     private void change(String success, Runnable change) {
@@ -172,6 +184,17 @@ public class Job extends ConsolePart {
 
     public boolean isTask() {
         return key.kind() == Kind.TASK;
+    }
+
+    public boolean isStreaming() {
+        return isTask() || key.kind() == Kind.CONSUMER;
+    }
+
+    @Cached
+    public List<RequestStatus> getEndedRequests() {
+        return engine().requests(key).list().stream()
+                .filter(each -> each.endedAt() != null)
+                .toList();
     }
 
     public boolean isStoppable() {

@@ -162,7 +162,7 @@ public class NewSync extends Editing {
             setup().create(plan);
             step = DONE;
             audit("created the sync " + plan.task());
-            setup().start(plan, services().fleet()::start);
+            services().fleet().start(plan.task());
             return again();
         } catch (DuckulaException e) {
             results = List.of(Notice.of(e));

@@ -1,0 +1,48 @@
+package io.duckula.common.request;
+
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.plugin.PluginContext;
+import java.util.List;
+
+/**
+ * Something after which a target may differ from its source, although every logged change is delivered.
+ *
+ * @param kind a word such as {@code truncate}, which is also the code of its warning
+ * @param tables those concerned; empty for all of the job's
+ * @param cure what an operator can do where the job cannot repair its target
+ */
+public record Cause(String kind, List<TableName> tables, Effect effect, String message, String cure) {
+    public static final String CASCADE = "cascade";
+
+    /** The kind of a change in a table that a filter queries. */
+    public static final String FILTER_QUERY = "filter-query";
+
+    /** What became of the rows. */
+    public enum Effect {
+        /** Some are gone, and the rest are as they were. */
+        REMOVED,
+        /** Some are new or have other values, and none is gone. */
+        WRITTEN,
+        UNKNOWN
+    }
+
+    public Cause {
+        tables = List.copyOf(tables);
+    }
+
+    /** Anything may have happened to any of the job's tables. */
+    public static Cause ofAll(String kind, String message, String cure) {
+        return new Cause(kind, List.of(), Effect.UNKNOWN, message, cure);
+    }
+
+    /** Whether causes of a kind come with ordinary writes, so that each is no news. */
+    public static boolean recurs(String kind) {
+        return kind.equals(CASCADE) || kind.equals(FILTER_QUERY);
+    }
+
+    /** Announces it as a warning: for its table if it has one, and otherwise for the whole job. */
+    public void warn(PluginContext context) {
+        String key = tables.size() == 1 ? kind + ":" + tables.get(0) : kind;
+        context.warn(key, message, cure);
+    }
+}

@@ -1,0 +1,157 @@
+package io.duckula.common.request;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.text.MessageLimits;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load, a repair or a comparison that a job is to carry out, in its stored form.
+ *
+ * @param cause a word: {@code first-load}, the {@link Cause#kind}, or the command that asked for it
+ * @param reason the same in a sentence
+ * @param automatic whether nobody asked for it. The target is wrong without it, so its failure stops the job.
+ * @param createdAt an ISO instant
+ * @param progress null until it has begun
+ * @param result null until it has ended
+ */
+public record Request(
+        String id,
+        Action action,
+        String cause,
+        String reason,
+        boolean automatic,
+        Scope scope,
+        String createdAt,
+        @Nullable RequestProgress progress,
+        @Nullable RequestResult result) {
+    /** What is done. */
+    public enum Action {
+        /** Writes every row, and finds out whether the target holds anything else. It deletes nothing that was there before. */
+        LOAD,
+        /** Writes every row. */
+        REWRITE,
+        /** Deletes the entries that have no row. */
+        PRUNE,
+        /** Both of these. */
+        REPAIR,
+        /** Writes every row, compares, and claims the areas. */
+        RESYNC,
+        VERIFY,
+        VERIFY_AND_REPAIR,
+        /** Sends the dead letters again. */
+        REPLAY,
+        /** Passes a cause on to the consumers of the job's topics. */
+        FORWARD;
+
+        /** The name that is stored and shown. */
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        public boolean writesAllRows() {
+            return this == LOAD || this == REWRITE || this == REPAIR || this == RESYNC;
+        }
+
+        public boolean deletes() {
+            return this == PRUNE || this == REPAIR || this == RESYNC || this == VERIFY_AND_REPAIR;
+        }
+    }
+
+    /**
+     * Which rows.
+     *
+     * @param tables empty for all of the job's
+     * @param where a condition in the source's SQL; empty for none
+     * @param job a dump or an offline job, such as {@code dump/users}, whose rules, filters and dead letters are meant; empty for
+     *     those of the job that carries the request out
+     * @param items are set in each rule of that job. A request that is passed on keeps here what the consumers are to do.
+     * @param waitSeconds the longest wait of a comparison for the jobs that write to the target
+     */
+    public record Scope(List<TableName> tables, String where, String job, Map<String, String> items, long waitSeconds) {
+
+        /** More tables than this count as all, so that a request stays small. */
+        private static final int MOST_MERGED_TABLES = 2000;
+
+        public static Scope of(Collection<TableName> tables) {
+            return new Scope(List.copyOf(tables), "", "", Map.of(), 0);
+        }
+
+        public boolean includes(TableName table) {
+            return tables.isEmpty() || tables.contains(table);
+        }
+
+        /** Whether it has every row that the other has. */
+        public boolean covers(Scope other) {
+            return where.isEmpty()
+                    && job.isEmpty()
+                    && (tables.isEmpty()
+                            || (!other.tables.isEmpty() && Set.copyOf(tables).containsAll(other.tables)));
+        }
+
+        Scope union(Scope other) {
+            Set<TableName> both = new LinkedHashSet<>(tables);
+            both.addAll(other.tables);
+            boolean all = tables.isEmpty() || other.tables.isEmpty() || both.size() > MOST_MERGED_TABLES;
+            return new Scope(all ? List.of() : List.copyOf(both), where, job, items, waitSeconds);
+        }
+    }
+
+    public static final String FIRST_LOAD = "first-load";
+
+    private static final int LONGEST_REASON = 1000;
+
+    /** One that somebody has asked for. */
+    public static Request asked(Action action, String cause, String reason, Scope scope, Instant now) {
+        return new Request(newId(), action, cause, reason, false, scope, now.toString(), null, null);
+    }
+
+    public static Request automatic(
+            Action action, String cause, String reason, Collection<TableName> tables, Instant now) {
+        return new Request(
+                newId(),
+                action,
+                cause,
+                MessageLimits.shorten(reason, LONGEST_REASON),
+                true,
+                Scope.of(tables),
+                now.toString(),
+                null,
+                null);
+    }
+
+    private static String newId() {
+        return UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    /**
+     * Whether a later request can be carried out as part of this one. Once this has begun it cannot: rows that were read
+     * before the later cause would count as repaired.
+     */
+    public boolean canAbsorb(Request later) {
+        return automatic
+                && later.automatic
+                && progress == null
+                && action == later.action
+                && cause.equals(later.cause)
+                && scope.items.equals(later.scope.items);
+    }
+
+    /** It keeps this one's id and reason. */
+    public Request absorbing(Request later) {
+        return new Request(id, action, cause, reason, automatic, scope.union(later.scope), createdAt, null, null);
+    }
+
+    public Request with(@Nullable RequestProgress newProgress, @Nullable RequestResult newResult) {
+        return new Request(id, action, cause, reason, automatic, scope, createdAt, newProgress, newResult);
+    }
+}

@@ -1,0 +1,85 @@
+package io.duckula.engine.repair;
+
+import io.duckula.common.job.StoredJob;
+import io.duckula.common.request.Cause;
+import io.duckula.common.request.Request;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SyncPolicy;
+import io.duckula.dump.chunk.ScanLimits;
+import io.duckula.dump.repair.CauseQueue;
+import io.duckula.dump.repair.Feed;
+import io.duckula.dump.repair.MergedWriter;
+import io.duckula.dump.repair.RequestRun;
+import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.job.JobRows;
+import io.duckula.engine.job.ResolvedJob;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Passes the causes that a task meets on to the consumers of its topics, which cannot be scanned or corrected themselves. */
+final class CauseForwarder {
+    private static final String ACTION = "action";
+
+    private CauseForwarder() {}
+
+    /** The task's request, which remembers what the consumers are to do. */
+    static Request requestFor(Cause cause, Instant now) {
+        Request repair = CauseQueue.repairOf(cause, now);
+        Request.Scope scope = new Request.Scope(
+                cause.tables(), "", "", Map.of(ACTION, repair.action().name()), 0);
+        return new Request(
+                repair.id(),
+                Request.Action.FORWARD,
+                repair.cause(),
+                repair.reason(),
+                true,
+                scope,
+                repair.createdAt(),
+                null,
+                null);
+    }
+
+    /** A consumer repairs once it has reached the end that its topic has when it finds the request, so that must lie after the cause. */
+    static void forward(ResolvedJob task, RequestRun run) {
+        JobRows rows = new JobRows(task, null);
+        try (MergedWriter writer =
+                new MergedWriter(run, new Feed(rows::reader, reader -> List.of(), ScanLimits.DEFAULT, null, null))) {
+            writer.catchUp();
+        }
+        if (!run.commit()) {
+            return;
+        }
+        EngineContext engine = task.engine();
+        for (SpecKey key : engine.specs().keys(Kind.CONSUMER)) {
+            ResolvedJob consumer = ResolvedJob.of(key, engine);
+            if (task.config().feeds((ConsumerSpec) consumer.spec(), consumer.kafka())) {
+                tell(new JobRows(consumer, task), run);
+            }
+        }
+    }
+
+    private static void tell(JobRows rows, RequestRun run) {
+        Request request = run.request();
+        ResolvedJob consumer = rows.job();
+        Request.Action action =
+                Request.Action.valueOf(request.scope().items().getOrDefault(ACTION, Request.Action.REPAIR.name()));
+        List<TableName> tables = request.scope().tables().stream()
+                .filter(table -> rows.ruleOf(table) != null)
+                .toList();
+        boolean keeps = consumer.config().sync().onDrift() == SyncPolicy.OnDrift.KEEP && action == Request.Action.PRUNE;
+        if (keeps || (tables.isEmpty() && !request.scope().tables().isEmpty())) {
+            return;
+        }
+        StoredJob stored = consumer.engine().job(consumer.key());
+        if (consumer.writesToLog() || JobRows.of(consumer).isEmpty()) {
+            stored.warn(request.cause(), request.reason(), "Correct the target by hand, and clear this warning.");
+        } else {
+            stored.requests().add(Request.automatic(action, request.cause(), request.reason(), tables, run.now()));
+        }
+        run.note(consumer.key() + " was told.");
+    }
+}

@@ -1,0 +1,258 @@
+package io.duckula.engine.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import io.duckula.common.job.JobContext;
+import io.duckula.common.job.MemoryJobStore;
+import io.duckula.common.job.Repairs;
+import io.duckula.common.pipeline.Merger;
+import io.duckula.common.pipeline.Route;
+import io.duckula.common.request.Cause;
+import io.duckula.common.request.Request;
+import io.duckula.common.request.RequestResult;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spec.ConsumerSpec;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SyncPolicy;
+import io.duckula.consumer.GroupProgress;
+import io.duckula.dump.repair.CauseQueue;
+import io.duckula.dump.repair.Inventory;
+import io.duckula.dump.repair.RequestRun;
+import io.duckula.dump.repair.RequestWorker;
+import io.duckula.dump.repair.Waiter;
+import io.duckula.engine.job.JobRows;
+import io.duckula.engine.job.ResolvedJob;
+import io.duckula.plugin.FatalException;
+import io.duckula.plugin.receiver.TargetKind;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The loads and repairs of one run of a stored job. */
+public final class JobRepairs implements Repairs {
+    /** A job that has a list of its tables finds these edits for each table by itself. */
+    private static final Set<String> EDITS = Set.of("rules", "filters");
+
+    private final ResolvedJob job;
+    private final JobContext context;
+    private final RunMode mode;
+    private final boolean streams;
+    private final List<JobRows> inputs;
+    private final Waiter waiter = Waiter.real();
+    private final Inventory inventory;
+    private final CauseQueue causes;
+    private final LocatedKeys keys;
+    private final InventoryKeeper keeper;
+    private final Merger merger;
+    private volatile boolean attached;
+    private volatile boolean closed;
+    private volatile @Nullable RequestWorker worker;
+
+    /** It reads the job's state. */
+    public JobRepairs(ResolvedJob job, JobContext context, RunMode mode) {
+        this.job = job;
+        this.context = context;
+        this.mode = mode;
+        this.streams = mode.request() == null;
+        this.inputs = JobRows.of(job);
+        this.inventory = new Inventory(keepsInventory() ? context.store() : new MemoryJobStore());
+        this.causes = new CauseQueue(job.key(), policy(), inventory, context.requests(), waiter);
+        this.keys = new LocatedKeys(job.target());
+        this.keeper = new InventoryKeeper(job, inputs, inventory, keys, causes, context);
+        this.merger = new Merger(keys, Merger.NOTED_BYTES, waiter::wake);
+    }
+
+    /** For a dump that writes its rows itself, or has others do it. */
+    public static Repairs ofDump(ResolvedJob dump, JobContext context) {
+        return dump.writesToLog()
+                ? Repairs.NONE
+                : new Repairs() {
+                    @Override
+                    public Route attach(Route route) {
+                        Inventory inventory = new Inventory(context.store());
+                        CauseQueue causes = new CauseQueue(
+                                dump.key(), SyncPolicy.OnDrift.KEEP, inventory, context.requests(), Waiter.real());
+                        new InventoryKeeper(
+                                        dump,
+                                        JobRows.of(dump),
+                                        inventory,
+                                        new LocatedKeys(dump.target()),
+                                        causes,
+                                        context)
+                                .claimEmptyAreas();
+                        return route;
+                    }
+                };
+    }
+
+    private boolean keepsInventory() {
+        return job.streams() && !inputs.isEmpty() && !job.writesToLog();
+    }
+
+    /** Where two servers feed each other, neither has the rows that the other must have. */
+    private SyncPolicy.OnDrift policy() {
+        SyncPolicy.OnDrift policy = job.config().sync().onDrift();
+        return job.config().isActiveActive() && policy == SyncPolicy.OnDrift.REPAIR ? SyncPolicy.OnDrift.STOP : policy;
+    }
+
+    @Override
+    public void prepare() {
+        if (!job.streams()) {
+            return;
+        }
+        boolean loads =
+                !inputs.isEmpty() && job.config().loadsFirst(job.engine().plugins());
+        if (loads && !inventory.existed() && !hasStarted()) {
+            context.requests()
+                    .add(Request.automatic(
+                            Request.Action.LOAD,
+                            Request.FIRST_LOAD,
+                            "The job starts for the first time.",
+                            List.of(),
+                            waiter.instant()));
+        }
+        if (streams && job.key().kind() == Kind.TASK) {
+            context.requests().open().forEach(this::requireAllowed);
+        }
+        DumpOwners.displaceDumps(job, context);
+    }
+
+    private boolean hasStarted() {
+        return job.spec() instanceof ConsumerSpec
+                ? GroupProgress.hasStarted(context.store())
+                : job.stream().position() != null;
+    }
+
+    private void requireAllowed(Request request) {
+        FatalException obstacle = causes.obstacleIn(request);
+        if (obstacle != null) {
+            throw obstacle;
+        }
+    }
+
+    @Override
+    public Route attach(Route route) {
+        if (keepsInventory()) {
+            keeper.reconcile(context.requests().open().stream()
+                    .anyMatch(request -> request.cause().equals(Request.FIRST_LOAD)));
+            keeper.watch().look(waiter.instant());
+            store();
+        }
+        attached = true;
+        return (keepsInventory() ? route.validating(keeper.noting(route.validator())) : route).merging(merger);
+    }
+
+    @Override
+    public void run(BooleanSupplier commit) {
+        RequestSelector selector = new RequestSelector(job, context, mode, inputs, this::requireAllowed);
+        RequestWork work = new RequestWork(job, context, inventory, keys, keeper.watch());
+        RequestWorker running = new RequestWorker(
+                new RequestRun.Surroundings(
+                        context, context.repairOutage(), context.requests(), merger, waiter, commit),
+                new RequestWorker.Work() {
+                    @Override
+                    public boolean accepts(Request request) {
+                        return selector.accepts(request, streams);
+                    }
+
+                    @Override
+                    public boolean hasPassedCauseOf(Request request) {
+                        return selector.hasPassedCauseOf(request);
+                    }
+
+                    @Override
+                    public RequestResult carryOut(RequestRun run) {
+                        RequestResult result = work.carryOut(run);
+                        store();
+                        return result;
+                    }
+
+                    @Override
+                    public void idle() {
+                        selector.idle(streams);
+                        if (streams && keepsInventory()) {
+                            keeper.watch().look(waiter.instant());
+                        }
+                        store();
+                    }
+                },
+                mode.pacing());
+        worker = running;
+        try (selector) {
+            if (!closed) {
+                running.run();
+            }
+        } finally {
+            keeper.watch().close();
+        }
+    }
+
+    @Override
+    public boolean raise(Cause cause) {
+        if (!job.streams() || inputs.isEmpty()) {
+            return false;
+        }
+        Instant now = waiter.instant();
+        List<TableName> keyed = cause.tables().stream()
+                .filter(table -> job.ruleOf(table) != null && !job.isLog(requireNonNull(job.ruleOf(table))))
+                .toList();
+        boolean inLog = cause.tables().isEmpty()
+                ? job.config().rules().all().stream().anyMatch(job::isLog)
+                : keyed.size() < cause.tables().size();
+        boolean repaired = cause.tables().isEmpty() ? !job.writesToLog() : !keyed.isEmpty();
+        if (repaired && job.config().isActiveActive() && cause.effect() == Cause.Effect.WRITTEN) {
+            return false;
+        }
+        if (repaired && !(EDITS.contains(cause.kind()) && inventory.existed())) {
+            causes.add(CauseQueue.repairOf(
+                    new Cause(cause.kind(), keyed, cause.effect(), cause.message(), cause.cure()), now));
+        }
+        if (job.key().kind() == Kind.TASK
+                && job.config().targetKind(job.engine().plugins()) == TargetKind.LOG) {
+            causes.add(CauseForwarder.requestFor(cause, now));
+        }
+        if (!attached) {
+            causes.store();
+        }
+        // These are announced once, by a standing warning or by the preflight.
+        return !inLog || Cause.recurs(cause.kind());
+    }
+
+    @Override
+    public boolean wouldRepair(Cause cause) {
+        boolean inLog = cause.tables().isEmpty()
+                ? job.config().rules().all().stream().anyMatch(job::isLog)
+                : cause.tables().stream()
+                        .flatMap(table -> Stream.ofNullable(job.ruleOf(table)))
+                        .anyMatch(job::isLog);
+        return !inLog && !inputs.isEmpty() && policy() != SyncPolicy.OnDrift.STOP;
+    }
+
+    /** A consumer stops only once it has delivered all before the cause, which {@link RequestSelector} finds out. */
+    @Override
+    public void requireNoObstacle() {
+        if (streams && job.key().kind() == Kind.TASK) {
+            causes.requireNoObstacle();
+        }
+    }
+
+    @Override
+    public void store() {
+        causes.store();
+        inventory.store();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        RequestWorker running = worker;
+        if (running == null) {
+            keeper.watch().close();
+        } else {
+            running.close();
+        }
+    }
+}

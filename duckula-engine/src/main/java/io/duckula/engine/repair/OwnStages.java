@@ -1,0 +1,82 @@
+package io.duckula.engine.repair;
+
+import io.duckula.common.deadletter.DeadLetters;
+import io.duckula.common.legacy.LegacyValues;
+import io.duckula.common.pipeline.BadRows;
+import io.duckula.engine.job.JobRows;
+import io.duckula.engine.job.ResolvedJob;
+import io.duckula.engine.transform.LookupContext;
+import io.duckula.engine.transform.Transforms;
+import io.duckula.plugin.PluginContext;
+import io.duckula.plugin.business.Transformer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The filters and plugins of rows that are not those of the job that writes them: a dump's, or a consumer's together with those
+ * of the task before its topic.
+ */
+final class OwnStages implements AutoCloseable {
+    private final List<Transformer> opened = new ArrayList<>();
+    private final List<LookupContext> lookups = new ArrayList<>();
+    private @Nullable BadRows parking;
+    private boolean theJobsOwn;
+
+    private OwnStages() {}
+
+    static OwnStages of(JobRows rows, ResolvedJob writer, PluginContext context) {
+        OwnStages stages = new OwnStages();
+        ResolvedJob subject = rows.job();
+        stages.theJobsOwn = rows.task() == null && subject.key().equals(writer.key());
+        try {
+            List<Transformer> upstream = rows.task() == null ? List.of() : stages.open(rows.task(), context);
+            if (!stages.theJobsOwn) {
+                stages.open(subject, context);
+            }
+            if (subject.config().parksBadRows()) {
+                // A letter must hold no more than the topic would have.
+                DeadLetters letters = subject.letters(context);
+                stages.parking = (change, reason) ->
+                        Transforms.pass(change, upstream).forEach(sent -> letters.park(sent, reason));
+            }
+            return stages;
+        } catch (RuntimeException e) {
+            stages.close();
+            throw e;
+        }
+    }
+
+    private List<Transformer> open(ResolvedJob job, PluginContext context) {
+        LookupContext own =
+                new LookupContext(context, job.engine().queries(job.config().instance()));
+        lookups.add(own);
+        List<Transformer> stages = job.transforms().open(own);
+        opened.addAll(stages);
+        if (job.config().legacyValues()) {
+            opened.add(new LegacyValues());
+        }
+        return stages;
+    }
+
+    /** Null if the rows pass those of the writing job's pipeline. */
+    @Nullable
+    List<Transformer> all() {
+        return theJobsOwn ? null : List.copyOf(opened);
+    }
+
+    /** Null unless bad rows are parked. */
+    @Nullable
+    BadRows parking() {
+        return parking;
+    }
+
+    @Override
+    public void close() {
+        try {
+            Transforms.close(opened);
+        } finally {
+            lookups.forEach(LookupContext::close);
+        }
+    }
+}

@@ -1,0 +1,216 @@
+package io.duckula.repair;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.duckula.common.Installation;
+import io.duckula.common.job.JobState;
+import io.duckula.common.job.JobStatus;
+import io.duckula.common.plugin.Plugins;
+import io.duckula.common.request.Request;
+import io.duckula.common.request.RequestResult;
+import io.duckula.common.secret.Secrets;
+import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SpecStore;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.engine.Engine;
+import io.duckula.engine.Run;
+import io.duckula.engine.SpecText;
+import io.duckula.engine.assembly.Requester;
+import io.duckula.plugin.Plugin;
+import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.testing.SharedServers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Runs jobs in this process, on a new database with the table {@code t}. NAME in a spec or a statement stands for the database. */
+final class RepairRig implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final SpecKey TASK = new SpecKey(Kind.TASK, "t");
+    static final SpecKey CONSUMER = new SpecKey(Kind.CONSUMER, "c");
+
+    private static final Plugins PLUGINS = Plugins.of(ServiceLoader.load(Plugin.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .toArray(Plugin[]::new));
+
+    final String name = SharedServers.uniqueName("repair");
+    final Engine engine;
+    final Target target;
+    final ZooKeeperSession session;
+
+    private final MysqlServer mysql;
+    private final Map<SpecKey, Running> started = new HashMap<>();
+
+    private record Running(Run run, CompletableFuture<Void> end) {}
+
+    RepairRig(Path data, Target target) {
+        this(data, target, SharedServers.mysql());
+    }
+
+    RepairRig(Path data, Target target, MysqlServer mysql) {
+        this.target = target;
+        this.mysql = mysql;
+        session = ZooKeeperSession.open(
+                ZooKeeperSettings.of(SharedServers.zookeeper().address(), "/" + name));
+        engine = new Engine(new SpecStore(session, new Secrets(Map.of(), data)), PLUGINS, new Installation(data, data));
+        mysql.execute("CREATE DATABASE " + name);
+        create("t", 1, 20);
+        apply(
+                "{kind: instance, id: i, host: '" + mysql.address() + "', user: root, timeZone: UTC}",
+                "{kind: middleware, id: m, " + target.middleware() + "}");
+    }
+
+    void create(String table, int firstId, int lastId) {
+        sql("CREATE TABLE " + table + " (id INT PRIMARY KEY, note VARCHAR(20))");
+        insert(table, firstId, lastId);
+    }
+
+    void insert(String table, int firstId, int lastId) {
+        sql(IntStream.rangeClosed(firstId, lastId)
+                .mapToObj(id -> "(" + id + ", 'n" + id + "')")
+                .collect(Collectors.joining(",", "INSERT INTO " + table + " (id, note) VALUES ", "")));
+    }
+
+    void sql(String... statements) {
+        mysql.execute(Stream.concat(Stream.of("USE NAME"), Stream.of(statements))
+                .map(sql -> sql.replace("NAME", name))
+                .toArray(String[]::new));
+    }
+
+    void apply(String... specs) {
+        engine.apply()
+                .run(
+                        List.of(new SpecText(
+                                "in.yaml", String.join("\n---\n", specs).replace("NAME", name))),
+                        false);
+    }
+
+    /** Rules that send each table, or each pattern of shards, to an area of its name. It declares the indexes for them. */
+    String rules(String... tables) {
+        if (target == Target.ELASTICSEARCH) {
+            Stream.of(tables)
+                    .forEach(table ->
+                            apply("{kind: index, id: NAME_%s, middleware: m, instance: i, table: NAME.%s, replicas: 0}"
+                                    .formatted(areaOf(table), table)));
+        }
+        return Stream.of(tables)
+                .map(table -> "NAME`" + table + "`" + target.items(areaOf(table)))
+                .collect(Collectors.joining(" & ", "rules: \"", "\""));
+    }
+
+    private static String areaOf(String table) {
+        return table.replaceFirst("_$", "");
+    }
+
+    void declareTask(String members) {
+        apply("{kind: task, id: t, instance: i, middleware: m, " + members + "}");
+    }
+
+    /** The task sends every table to the topic NAME. */
+    void declareConsumer(String topicItems, String members) {
+        apply(
+                "{kind: middleware, id: bus, type: kafka, url: '"
+                        + SharedServers.kafka().address() + "'}",
+                "{kind: task, id: t, instance: i, middleware: bus, rules: \"NAME`*`{'topic':'NAME'" + topicItems
+                        + "}\"}",
+                "{kind: consumer, id: c, source: bus, topic: NAME, group: NAME, instance: i, middleware: m, " + members
+                        + "}");
+    }
+
+    /** Returns once the jobs run, or have ended. */
+    void start(SpecKey... jobs) {
+        for (SpecKey job : jobs) {
+            Run run = engine.run(job);
+            Running running = new Running(
+                    run, CompletableFuture.runAsync(run::run, work -> new Thread(work, job.toString()).start()));
+            started.put(job, running);
+            eventually(() -> assertThat(running.end.isDone()
+                            || status(job).state() == JobState.RUNNING
+                            || status(job).errorCode() != null
+                                    && status(job).state().isLive())
+                    .isTrue());
+        }
+    }
+
+    void stop(SpecKey job) {
+        Running running = started.remove(job);
+        running.run.stop();
+        running.end.join();
+    }
+
+    /** Waits until the job has failed, and returns why. */
+    String failure(SpecKey job) {
+        assertThat(started.remove(job).end).failsWithin(PATIENCE);
+        return status(job).describeError();
+    }
+
+    JobStatus status(SpecKey job) {
+        return engine.job(job).status();
+    }
+
+    List<String> warnings(SpecKey job) {
+        return status(job).warnings().stream()
+                .map(warning -> warning.key().replace(name, "NAME"))
+                .toList();
+    }
+
+    /** The causes of the requests that have ended, newest first. */
+    List<String> causes(SpecKey job) {
+        return engine.job(job).requests().ended().stream().map(Request::cause).toList();
+    }
+
+    Requester requester() {
+        return engine.requester(progress -> {});
+    }
+
+    RequestResult resync(SpecKey job) {
+        return engine.resync(job).run(List.of(), "", PATIENCE, requester()).result();
+    }
+
+    Map<String, Map<String, String>> inTarget(String area) {
+        return target.read(name, area);
+    }
+
+    /** Waits until a table equals the area of its name, and the jobs have nothing left to do. */
+    void awaitEqual(String table) {
+        awaitEqual(table, "NAME." + table);
+    }
+
+    /** {@code source} is what follows FROM in a query of the shared server. */
+    void awaitEqual(String area, String source) {
+        awaitRows(area, Target.MYSQL.select(source.replace("NAME", name)));
+    }
+
+    void awaitRows(String area, Map<String, Map<String, String>> rows) {
+        eventually(() -> {
+            started.values().forEach(running -> running.end.getNow(null));
+            assertThat(inTarget(area)).isEqualTo(rows);
+            assertThat(started.keySet())
+                    .allSatisfy(job -> assertThat(status(job).requests()).isEmpty());
+        });
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().atMost(PATIENCE).untilAsserted(assertion);
+    }
+
+    @Override
+    public void close() {
+        started.values().forEach(running -> running.run.stop());
+        started.values()
+                .forEach(running ->
+                        running.end.exceptionally(seenByTheTest -> null).join());
+        session.close();
+    }
+}
