@@ -1,0 +1,19 @@
+package io.duckula.dump.simulation;
+
+/** A rule of merging, repairing or fencing that a run leaves out, to show that the simulation needs it. */
+enum Omission {
+    NONE,
+    NOTING_AFTER_THE_FILTERS,
+    NOTING_BY_THE_TARGETS_KEY,
+    NOTING_FOR_THE_WHOLE_AREA,
+    NOTING_BEFORE_THE_READ,
+    WAITING_UNTIL_THE_LOG_IS_VISIBLE,
+    WAITING_UNTIL_THE_STREAM_HAS_PASSED,
+    SPARING_NOTED_ORPHANS,
+    DISCARDING_AT_DDL,
+    ANOTHER_REPAIR_FOR_A_LATER_CAUSE,
+    STORING_A_CAUSE_BEFORE_THE_CHECKPOINT,
+    PAUSING_THE_OTHER_WRITERS,
+    ENDING_FORMER_SESSIONS,
+    REGISTERING_BEFORE_CONFIRMING
+}
