@@ -4,22 +4,27 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.sandbox.MysqlServer;
-import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.SearchServer;
 import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.HostAndPort;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.Response;
 
 /**
- * Compares every column of every row with every target, by plain JDBC, HTTP and Jedis. It uses none of duckula's code: where
+ * Compares every column of every row with every target, by plain JDBC, HTTP, Jedis and Kafka's client. It uses none of duckula's code: where
  * a row belongs and what it looks like there is taken from the manual.
  */
 final class Comparison {
@@ -29,7 +34,13 @@ final class Comparison {
     enum Target {
         DIRECT_INDEX,
         RELAYED_INDEX,
-        REDIS
+        DIRECT_REDIS,
+        RELAYED_REDIS,
+        DIRECT_COPY,
+        RELAYED_COPY,
+        DIRECT_POSTGRES,
+        RELAYED_POSTGRES,
+        COMPACTED_TOPIC
     }
 
     enum Kind {
@@ -46,15 +57,18 @@ final class Comparison {
 
     private final Servers servers;
     private final String name;
+    private final String cachedIds;
+    private final Map<String, List<String>> columnsOf = new HashMap<>();
     private final Map<Place, Map<String, String>> expected = new HashMap<>();
 
     /** Reads the source, which must be at rest. */
-    Comparison(Servers servers, String name) {
+    Comparison(Servers servers, String name, String cachedIds) {
+        this.cachedIds = cachedIds;
         this.servers = servers;
         this.name = name;
         MysqlServer mysql = servers.mysql.primary();
         for (List<String> table : mysql.query("SHOW TABLES FROM " + name)) {
-            if (!table.get(0).matches("(other|former)\\d+")) {
+            if (!table.get(0).matches("(other|former)\\d+|owner")) {
                 rowsOf(mysql, table.get(0)).forEach(row -> expect(table.get(0), row));
             }
         }
@@ -62,6 +76,7 @@ final class Comparison {
 
     private List<Map<String, String>> rowsOf(MysqlServer mysql, String table) {
         List<List<String>> columns = mysql.query("SHOW COLUMNS FROM " + name + "." + table);
+        columnsOf.put(table, columns.stream().map(column -> column.get(0)).toList());
         List<Map<String, String>> rows = new ArrayList<>();
         for (List<String> values : mysql.query("SELECT * FROM " + name + "." + table)) {
             Map<String, String> row = new TreeMap<>();
@@ -77,7 +92,21 @@ final class Comparison {
 
     private void expect(String table, Map<String, String> row) {
         String id = row.get("id");
-        expected.put(new Place(Target.REDIS, table, row.containsKey("shop") ? row.get("shop") + ":" + id : id), row);
+        List<Target> whole = new ArrayList<>();
+        if (!table.equals("parted") || id.matches(cachedIds)) {
+            whole.add(Target.DIRECT_REDIS);
+        }
+        if (!table.equals("bulky")) {
+            whole.addAll(EnumSet.range(Target.RELAYED_REDIS, Target.RELAYED_POSTGRES));
+        }
+        if (table.equals("drifting")) {
+            whole.addAll(List.of(Target.DIRECT_INDEX, Target.RELAYED_INDEX));
+        }
+        // A topic is sent no deletes for drift, so it gets only the tables that have none.
+        if (table.matches("parent|child|stock_.*")) {
+            whole.add(Target.COMPACTED_TOPIC);
+        }
+        whole.forEach(target -> expected.put(new Place(target, table, keyOf(row)), row));
         String parent = row.get("parent_id");
         Map<String, String> document = new TreeMap<>(row);
         for (Target index : List.of(Target.DIRECT_INDEX, Target.RELAYED_INDEX)) {
@@ -91,6 +120,10 @@ final class Comparison {
         }
     }
 
+    private static String keyOf(Map<String, String> row) {
+        return row.containsKey("shop") ? row.get("shop") + ":" + row.get("id") : row.get("id");
+    }
+
     /** How many entries the targets should have. */
     int size() {
         return expected.size();
@@ -101,7 +134,15 @@ final class Comparison {
         Map<Place, Map<String, String>> found = new HashMap<>();
         readIndex(Target.DIRECT_INDEX, name + "_direct", found);
         readIndex(Target.RELAYED_INDEX, name + "_relayed", found);
-        readRedis(found);
+        readIndex(Target.DIRECT_INDEX, name + "_direct_drifting", found);
+        readIndex(Target.RELAYED_INDEX, name + "_relayed_drifting", found);
+        readRedis(Target.DIRECT_REDIS, name + "_direct", found);
+        readRedis(Target.RELAYED_REDIS, name + "_relayed", found);
+        readTables(Target.DIRECT_COPY, Link.COPY, name + "_direct", found);
+        readTables(Target.RELAYED_COPY, Link.COPY, name + "_relayed", found);
+        readTables(Target.DIRECT_POSTGRES, Link.POSTGRES, name + "_direct", found);
+        readTables(Target.RELAYED_POSTGRES, Link.POSTGRES, name + "_relayed", found);
+        readTopic(found);
         List<Difference> differences = new ArrayList<>();
         expected.forEach((place, row) -> {
             Map<String, String> entry = found.remove(place);
@@ -123,7 +164,11 @@ final class Comparison {
                 hit.get("_source").properties().forEach(field -> document.put(field.getKey(), text(field.getValue())));
                 String id = hit.get("_id").asText();
                 String key = id + "@" + hit.path("_routing").asText(id);
-                found.put(new Place(target, id.startsWith("child:") ? "child" : "parent", key), document);
+                found.put(
+                        alias.endsWith("_drifting")
+                                ? new Place(target, "drifting", id)
+                                : new Place(target, id.startsWith("child:") ? "child" : "parent", key),
+                        document);
             }
             page = parse(search.request(
                     "POST", "/_search/scroll", "{\"scroll\":\"1m\",\"scroll_id\":" + page.get("_scroll_id") + "}"));
@@ -136,23 +181,75 @@ final class Comparison {
                 : value.asText();
     }
 
-    private void readRedis(Map<Place, Map<String, String>> found) {
-        try (Jedis redis = new Jedis(
-                new HostAndPort(Ports.HOST, servers.server(Link.REDIS).port()),
-                DefaultJedisClientConfig.builder()
-                        .serverDefaultProtocol()
-                        .timeoutMillis((int) Waits.PATIENCE.toMillis())
-                        .build())) {
+    private void readRedis(Target target, String prefix, Map<Place, Map<String, String>> found) {
+        try (Jedis redis = servers.redis()) {
             Map<String, Response<Map<String, String>>> hashes = new HashMap<>();
-            List<String> keys = List.copyOf(redis.keys(name + ":*"));
+            List<String> keys = List.copyOf(redis.keys(prefix + ":*"));
             try (Pipeline pipeline = redis.pipelined()) {
                 keys.forEach(key -> hashes.put(key, pipeline.hgetAll(key)));
             }
             hashes.forEach((key, hash) -> {
                 String[] parts = key.split(":", 3);
-                found.put(new Place(Target.REDIS, parts[1], parts[2]), new TreeMap<>(hash.get()));
+                found.put(new Place(target, parts[1], parts[2]), new TreeMap<>(hash.get()));
             });
         }
+    }
+
+    /** A column that the source no longer has stays in a copy, and is not compared. */
+    private void readTables(Target target, Link link, String schema, Map<Place, Map<String, String>> found) {
+        columnsOf.forEach((table, columns) -> {
+            try (Connection connection = servers.connect(link);
+                    ResultSet rows =
+                            connection.createStatement().executeQuery("SELECT * FROM " + schema + "." + table)) {
+                while (rows.next()) {
+                    Map<String, String> row = new TreeMap<>();
+                    for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                        String label = rows.getMetaData().getColumnName(column);
+                        if (rows.getString(column) != null && columns.contains(label)) {
+                            row.put(label, rows.getString(column));
+                        }
+                    }
+                    found.put(new Place(target, table, keyOf(row)), row);
+                }
+            } catch (SQLException e) {
+                if (!String.valueOf(e.getSQLState()).startsWith("42")) {
+                    throw new IllegalStateException(e);
+                }
+            }
+        });
+    }
+
+    /** What compaction leaves in the end: the last committed record of each key. */
+    private void readTopic(Map<Place, Map<String, String>> found) {
+        Map<String, Object> settings = Map.of(
+                "bootstrap.servers",
+                servers.address(Link.KAFKA),
+                "auto.offset.reset",
+                "earliest",
+                "isolation.level",
+                "read_committed",
+                "enable.metrics.push",
+                false);
+        Map<String, String> last = new HashMap<>();
+        try (KafkaConsumer<String, String> reader =
+                new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+            reader.assign(reader.partitionsFor(name + "_compacted").stream()
+                    .map(info -> new TopicPartition(info.topic(), info.partition()))
+                    .toList());
+            Map<TopicPartition, Long> ends = reader.endOffsets(reader.assignment());
+            while (ends.entrySet().stream().anyMatch(end -> reader.position(end.getKey()) < end.getValue())) {
+                reader.poll(Duration.ofMillis(100)).forEach(record -> last.put(record.key(), record.value()));
+            }
+        }
+        last.forEach((key, value) -> {
+            Map<String, String> row = new TreeMap<>();
+            parse(value).path("after").properties().stream()
+                    .filter(field -> !field.getValue().isNull())
+                    .forEach(field -> row.put(field.getKey(), field.getValue().asText()));
+            if (!row.isEmpty()) {
+                found.put(new Place(Target.COMPACTED_TOPIC, key.substring(key.lastIndexOf('|') + 1), keyOf(row)), row);
+            }
+        });
     }
 
     private static JsonNode parse(String json) {

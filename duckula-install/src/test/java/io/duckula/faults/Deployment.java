@@ -10,14 +10,20 @@ import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.e2e.Duckula;
 import io.duckula.plugin.RetriableException;
 import io.duckula.scheduler.launch.local.LocalLauncher;
+import io.duckula.task.history.Checkpoint;
+import io.duckula.task.position.GtidSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 
 /**
  * One installation of the packaged distribution, with its own ZooKeeper root and data folder. Jobs are started and watched
@@ -37,21 +43,42 @@ final class Deployment implements AutoCloseable {
             ---
             {kind: middleware, id: cache, type: redis, url: 'redis://$REDIS'}
             ---
+            {kind: middleware, id: copy, type: jdbc, url: 'jdbc:mysql://$COPY', user: root, $FOLLOWS}
+            ---
+            {kind: middleware, id: postgres, type: jdbc, url: 'jdbc:postgresql://$POSTGRES/postgres', user: postgres, $FOLLOWS}
+            ---
             {kind: index, id: $NAME_direct, $JOIN}
             ---
             {kind: index, id: $NAME_relayed, $JOIN}
             ---
+            {kind: index, id: $NAME_direct_drifting, $PLAIN}
+            ---
+            {kind: index, id: $NAME_relayed_drifting, $PLAIN}
+            ---
             {kind: task, id: search, instance: source, middleware: search,
-             rules: "$NAME`parent|child`{'index':'$NAME_direct'}"}
+             rules: "$NAME`parent|child`{'index':'$NAME_direct'} & $NAME`drifting`{'index':'$NAME_direct_drifting'}"}
             ---
-            {kind: task, id: bus, instance: source, middleware: bus,
-             rules: "$NAME`parent|child|bulky`{'topic':'$NAME','partitions':'3'}"}
+            {kind: task, id: bus, instance: source, middleware: bus, rules: "$NAME`$ALL|bulky`{'topic':'$NAME','partitions':'3'}"}
             ---
-            {kind: consumer, id: relay, source: bus, topic: $NAME, group: $NAME, instance: source, middleware: search,
-             rules: "$NAME`parent|child`{'index':'$NAME_relayed'}"}
+            {kind: task, id: copy, instance: source, middleware: copy, rules: "$NAME`$ALL`{'dbtb':'$NAME_direct.*'}"}
             ---
-            {kind: task, id: cache, instance: source, middleware: cache,
-             rules: "$NAME`parent|child|stock_|drifting|bulky`{'key':'{db}:{table}:%s'}"}
+            {kind: task, id: postgres, instance: source, middleware: postgres, rules: "$NAME`$ALL`{'dbtb':'$NAME_direct.*'}"}
+            ---
+            {kind: task, id: compacted, instance: source, middleware: bus, serializer: json, snapshot: initial,
+             rules: "$NAME`parent|child|stock_`{'topic':'$NAME_compacted'}"}
+            ---
+            {kind: consumer, id: relay, $RELAY_search, middleware: search,
+             rules: "$NAME`parent|child`{'index':'$NAME_relayed'} & $NAME`drifting`{'index':'$NAME_relayed_drifting'}"}
+            ---
+            {kind: consumer, id: cache, $RELAY_cache, middleware: cache, rules: "$NAME`$ALL`{'key':'{db}_relayed:{table}:%s'}"}
+            ---
+            {kind: consumer, id: copy, $RELAY_copy, middleware: copy, rules: "$NAME`$ALL`{'dbtb':'$NAME_relayed.*'}"}
+            ---
+            {kind: consumer, id: postgres, $RELAY_postgres, middleware: postgres, rules: "$NAME`$ALL`{'dbtb':'$NAME_relayed.*'}"}
+            """;
+    private static final String CACHE = """
+            {kind: task, id: cache, instance: source, middleware: cache, rules: "$NAME`$ALL|bulky`{'key':'{db}_direct:{table}:%s'}",
+             filters: [{table: $NAME.parted, kind: regular, column: id, value: '$IDS'}]}
             """;
     private static final String DUMPS = """
             {kind: dump, id: search, task: search, $PACE}
@@ -65,6 +92,8 @@ final class Deployment implements AutoCloseable {
 
     /** That of the database, the topic and the ZooKeeper root, and the start of those of indexes and Redis keys. */
     final String name;
+
+    private volatile String cachedIds = ".*";
 
     private final Servers servers;
     private final Path folder;
@@ -92,17 +121,56 @@ final class Deployment implements AutoCloseable {
 
     /** Stores the specs, with dumps that are slow enough to outlast their faults. {@code classes} outlasts the seed. */
     void apply(Path classes) throws IOException {
-        String yaml = SPECS.replace("$JOIN", JOIN).replace("$NAME", name) + "---\n"
-                + DUMPS.replace("$PACE", "chunkRows: 50, rowsPerSecond: 30");
+        String yaml =
+                fill(SPECS + "---\n" + CACHE + "---\n" + DUMPS.replace("$PACE", "chunkRows: 50, rowsPerSecond: 30"));
         for (Link link : Link.values()) {
             yaml = yaml.replace("$" + link, servers.address(link).replace(", ", "', '"));
+        }
+        try (Admin admin =
+                Admin.create(Map.of("bootstrap.servers", servers.address(Link.KAFKA), "enable.metrics.push", false))) {
+            admin.createTopics(List.of(new NewTopic(name + "_compacted", 3, (short) 1)
+                            .configs(Map.of("cleanup.policy", "compact", "segment.ms", "20000"))))
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
         }
         // Starting JVMs is most of a run's cost, so the first command leaves its classes to all later ones.
         duckula.env(JAVA_OPTIONS, QUICK_START + (Files.exists(classes) ? "" : " -XX:ArchiveClassesAtExit=" + classes));
         apply("specs.yaml", yaml);
         duckula.env(JAVA_OPTIONS, QUICK_START + " -XX:SharedArchiveFile=" + classes);
-        // This task starts only after its dump, and must then begin before it.
-        launch("position", Job.CACHE.id, "--set", "now").awaitExit().assertSuccess();
+    }
+
+    private String fill(String specs) {
+        return specs.replace("$JOIN", JOIN)
+                .replace("$PLAIN", "middleware: search, instance: source, table: $NAME.drifting, replicas: 0")
+                .replace("$FOLLOWS", "createTables: true, onNewColumn: add")
+                .replace("$RELAY", "source: bus, topic: $NAME, instance: source, group: $NAME")
+                .replace("$ALL", "parent|child|stock_|drifting|parted")
+                .replace("$IDS", cachedIds)
+                .replace("$NAME", name);
+    }
+
+    /** The ids of the rows of {@code parted} that the task into Redis lets through, as a regular expression. */
+    String cachedIds() {
+        return cachedIds;
+    }
+
+    /** Returns once the spec is stored, which takes servers that answer. */
+    void editFilter(String ids) throws IOException {
+        cachedIds = ids;
+        String file =
+                Files.writeString(folder.resolve("edit.yaml"), fill(CACHE)).toString();
+        Waits.until(
+                "a filter is edited",
+                () -> launch("apply", "-f", file).awaitExit().exitCode() == 0);
+    }
+
+    /** Whether a task's checkpoint lies after these transactions. */
+    boolean hasDelivered(Job task, String gtids) {
+        Checkpoint checkpoint =
+                whenZooKeeperAnswers(() -> Checkpoint.read(new StoredJob(session, task.kind, task.id).readOnlyStore()));
+        return checkpoint != null && checkpoint.position().inLog().passed().covers(GtidSet.parse(gtids, false));
     }
 
     void hurryDumps() throws IOException {

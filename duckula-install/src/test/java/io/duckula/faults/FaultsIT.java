@@ -18,7 +18,7 @@ class FaultsIT {
     private static final String SEEDS = System.getProperty("duckula.faults.seeds", "");
 
     @Test
-    void everyTargetEndsUpEqualToTheSourceOrAWarningSaysWhyNot(@TempDir Path scratch) throws IOException {
+    void everyTargetEndsUpEqualToTheSource(@TempDir Path scratch) throws IOException {
         assumeTrue(SearchBuild.chosen().hasJoins(), "This build has no join field");
         List<Plan> plans = SEEDS.isEmpty()
                 ? List.of(Plan.brief())

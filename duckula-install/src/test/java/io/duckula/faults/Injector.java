@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Brings about faults, and ends them again. One counts only if it is seen to take effect, and for the phase that was really
@@ -28,6 +29,7 @@ final class Injector {
     private final Workload workload;
     private final Journal journal;
     private final Tally tally;
+    private final Drifts drifts;
     private volatile Phase planned = Phase.DUMP;
 
     Injector(
@@ -43,6 +45,7 @@ final class Injector {
         this.workload = workload;
         this.journal = journal;
         this.tally = tally;
+        this.drifts = new Drifts(servers, deployment, workload);
     }
 
     /** Returns when all the faults are over. */
@@ -67,6 +70,37 @@ final class Injector {
         Waits.together("fault", faults);
     }
 
+    /** Kills two jobs as soon as each has stored its first load. */
+    void strikeFirstLoads(Random random) {
+        Waits.together(
+                "fault",
+                Stream.of(
+                                List.of(Job.SEARCH, Job.CACHE, Job.COPY, Job.POSTGRES, Job.COMPACTED),
+                                List.of(Job.RELAY, Job.CACHE_RELAY, Job.COPY_RELAY, Job.POSTGRES_RELAY))
+                        .map(jobs -> anyOf(jobs, random))
+                        .<Runnable>map(job -> () -> {
+                            Waits.until(
+                                    job + " runs", () -> deployment.status(job).state() == JobState.RUNNING);
+                            strike(Fault.KILL_JOB, job, random);
+                        })
+                        .toList());
+    }
+
+    /** One task is held up while the binlog moves on. Those that write to a log would stop at a purged position, so they are waited for. */
+    private void purgeLog(Random random) {
+        Job victim = anyOf(List.of(Job.CACHE, Job.COPY, Job.POSTGRES, Job.SEARCH), random);
+        disturb(Fault.STALL_LINK, victim.target, true, () -> {
+            Waits.pause(2000);
+            String after = servers.mysql.rotateLogs();
+            Waits.until(
+                    "the tasks into Kafka have passed the old files",
+                    () -> deployment.hasDelivered(Job.BUS, after) && deployment.hasDelivered(Job.COMPACTED, after));
+            strike(Fault.KILL_JOB, victim, random);
+            servers.mysql.purgeLogs();
+            record(Fault.PURGE_LOG, phase(), victim, !deployment.hasDelivered(victim, after));
+        });
+    }
+
     private void inject(Fault fault, Random random) {
         switch (fault) {
             case KILL_JOB, FREEZE_JOB -> strikeAnyJob(fault, random);
@@ -77,6 +111,11 @@ final class Injector {
             case STOP_ELASTICSEARCH -> stop(fault, Link.ELASTICSEARCH, random.nextBoolean(), random);
             case STOP_REDIS -> stop(fault, Link.REDIS, random.nextBoolean(), random);
             case STOP_ZOOKEEPER -> stop(fault, Link.ZOOKEEPER, false, random);
+            case STOP_COPY -> stop(fault, Link.COPY, random.nextBoolean(), random);
+            case STOP_POSTGRES -> stop(fault, Link.POSTGRES, false, random);
+            case TRUNCATE, DROP_TABLE, DROP_PARTITION, ADD_DEFAULT, CASCADE, EDIT_FILTER, EMPTY_TARGET ->
+                record(fault, phase(), drifts.cause(fault, random), true);
+            case PURGE_LOG -> purgeLog(random);
             case EXPIRE_SESSIONS -> expireSessions();
             case CUT_LINK, STALL_LINK ->
                 disturb(fault, anyOf(List.of(Link.values()), random), random.nextBoolean(), () -> outage(random));
@@ -201,13 +240,15 @@ final class Injector {
     }
 
     private void stop(Fault fault, Link link, boolean cleanly, Random random) {
-        Server server = servers.server(link);
-        record(fault, phase(), server + how(cleanly), end(server, cleanly));
-        if (link == Link.REDIS || link == Link.ZOOKEEPER) {
-            // The others take long enough to start.
-            outage(random);
+        synchronized (servers.server(link)) {
+            Server server = servers.server(link);
+            record(fault, phase(), server + how(cleanly), end(server, cleanly));
+            if (link == Link.REDIS || link == Link.ZOOKEEPER) {
+                // The others take long enough to start.
+                outage(random);
+            }
+            server.restart();
         }
-        server.restart();
     }
 
     private static String how(boolean cleanly) {

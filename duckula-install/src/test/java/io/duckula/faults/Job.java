@@ -8,6 +8,12 @@ enum Job {
     BUS("task", "bus", Link.KAFKA),
     RELAY("consumer", "relay", Link.ELASTICSEARCH),
     CACHE("task", "cache", Link.REDIS),
+    COPY("task", "copy", Link.COPY),
+    POSTGRES("task", "postgres", Link.POSTGRES),
+    COMPACTED("task", "compacted", Link.KAFKA),
+    CACHE_RELAY("consumer", "cache", Link.REDIS),
+    COPY_RELAY("consumer", "copy", Link.COPY),
+    POSTGRES_RELAY("consumer", "postgres", Link.POSTGRES),
     SEARCH_DUMP("dump", "search", Link.ELASTICSEARCH),
     BUS_DUMP("dump", "bus", Link.KAFKA),
     CACHE_DUMP("dump", "cache", Link.REDIS);

@@ -6,5 +6,7 @@ enum Link {
     ZOOKEEPER,
     KAFKA,
     ELASTICSEARCH,
-    REDIS
+    REDIS,
+    COPY,
+    POSTGRES
 }

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
@@ -16,6 +17,7 @@ final class MysqlPair implements AutoCloseable {
     private final List<MysqlServer> servers = new CopyOnWriteArrayList<>();
     private final ReadWriteLock roles = new ReentrantReadWriteLock(true);
     private volatile int primary;
+    private List<String> newFiles = List.of();
 
     void start() {
         for (Proxy proxy : proxies) {
@@ -70,6 +72,28 @@ final class MysqlPair implements AutoCloseable {
     void rejoin() {
         replica().restart();
         replica().replicateFrom(primary());
+    }
+
+    /** Has both servers begin a new file, and returns transactions that include all of the earlier files. */
+    String rotateLogs() {
+        servers.forEach(server -> server.execute("FLUSH LOCAL BINARY LOGS"));
+        newFiles =
+                servers.stream().map(server -> server.position().split(":")[0]).toList();
+        String gtids = primary().gtidSet();
+        awaitReplicated();
+        return gtids;
+    }
+
+    /** Removes the files from before {@link #rotateLogs}. A server keeps one that is being read, so that is tried again. */
+    void purgeLogs() {
+        for (int index = 0; index < servers.size(); index++) {
+            MysqlServer server = servers.get(index);
+            String file = newFiles.get(index);
+            Waits.within(Duration.ofSeconds(10), () -> {
+                server.execute("PURGE BINARY LOGS TO '" + file + "'");
+                return server.query("SHOW BINARY LOGS").get(0).get(0).equals(file);
+            });
+        }
     }
 
     void awaitReplicated() {

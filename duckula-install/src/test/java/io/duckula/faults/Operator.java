@@ -78,7 +78,7 @@ final class Operator {
     }
 
     void awaitDumps() {
-        Waits.until("the dumps have finished", () -> tend() && !isDumping() && started.contains(Job.CACHE));
+        Waits.until("the dumps have finished", () -> tend() && !isDumping());
     }
 
     /** Takes one look, does what is due, and tells whether every job is running. */
@@ -87,10 +87,7 @@ final class Operator {
             act("consoles started again after they had exited", lastWords(console));
             startConsole();
         }
-        // Redis keeps no versions, so its task follows its dump.
-        if (hasFinished(Job.CACHE_DUMP) && !started.contains(Job.CACHE)) {
-            start(Job.CACHE);
-        }
+
         boolean running = console.stdout().contains("The console is at");
         for (Job job : jobs()) {
             if (deployment.ending(job).equals(Optional.of(JobState.FAILED))) {

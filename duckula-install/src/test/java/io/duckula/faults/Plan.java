@@ -11,12 +11,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** Which faults a seed brings in each phase. */
 record Plan(long seed, Map<Phase, List<Burst>> bursts) {
     private static final List<Job> IN_DUMP =
-            List.of(Job.SEARCH_DUMP, Job.CACHE_DUMP, Job.BUS_DUMP, Job.SEARCH, Job.RELAY);
-    private static final List<Job> AFTER_DUMP = List.of(Job.CACHE, Job.SEARCH, Job.BUS, Job.CACHE, Job.RELAY);
+            List.of(Job.SEARCH_DUMP, Job.CACHE_DUMP, Job.BUS_DUMP, Job.SEARCH, Job.CACHE, Job.BUS, Job.RELAY);
+    private static final List<Job> AFTER_DUMP =
+            Stream.of(Job.values()).filter(job -> !Job.DUMPS.contains(job)).toList();
 
     /**
      * Faults that overlap. The jobs recover before the next burst.
@@ -38,27 +40,39 @@ record Plan(long seed, Map<Phase, List<Burst>> bursts) {
                                 new Ambush(STALL_LINK, FREEZE_JOB, Job.BUS_DUMP),
                                 true,
                                 Fault.STOP_REDIS,
-                                Fault.STOP_KAFKA),
+                                Fault.STOP_KAFKA,
+                                Fault.TRUNCATE,
+                                Fault.ADD_DEFAULT),
                         Phase.LIVE,
-                        burst(
-                                new Ambush(STALL_LINK, KILL_JOB, Job.CACHE),
-                                false,
-                                Fault.STOP_ELASTICSEARCH,
-                                Fault.FREEZE_CONSOLE),
+                        List.of(
+                                new Burst(List.of(), false, List.of(Fault.PURGE_LOG)),
+                                new Burst(
+                                        List.of(new Ambush(STALL_LINK, KILL_JOB, Job.COPY)),
+                                        false,
+                                        List.of(
+                                                Fault.STOP_ELASTICSEARCH,
+                                                Fault.FREEZE_CONSOLE,
+                                                Fault.STOP_POSTGRES,
+                                                Fault.EMPTY_TARGET,
+                                                Fault.CASCADE))),
                         Phase.DDL,
                         burst(
                                 new Ambush(CUT_LINK, KILL_JOB, Job.RELAY),
                                 false,
                                 Fault.FAIL_OVER_MYSQL,
                                 Fault.UNWRITABLE_DATA,
-                                Fault.EXPIRE_SESSIONS),
+                                Fault.EXPIRE_SESSIONS,
+                                Fault.STOP_COPY,
+                                Fault.DROP_TABLE,
+                                Fault.DROP_PARTITION),
                         Phase.REINDEX,
                         burst(
                                 new Ambush(CUT_LINK, FREEZE_JOB, Job.SEARCH),
                                 false,
                                 Fault.RESTART_MYSQL,
                                 Fault.STOP_ZOOKEEPER,
-                                Fault.KILL_CONSOLE)));
+                                Fault.KILL_CONSOLE,
+                                Fault.EDIT_FILTER)));
     }
 
     private static List<Burst> burst(Ambush ambush, boolean splitsJobs, Fault... faults) {
@@ -72,23 +86,34 @@ record Plan(long seed, Map<Phase, List<Burst>> bursts) {
         for (Phase phase : Phase.values()) {
             List<Fault> turn = new ArrayList<>();
             for (int i = 0; i < 4; i++) {
-                turn.add(pick(List.of(Fault.values()), 4 * seed + 3L * phase.ordinal() + i));
+                turn.add(pick(Fault.OUTAGES, 4 * seed + 3L * phase.ordinal() + i));
             }
             Collections.shuffle(turn, random);
             long round = seed + phase.ordinal();
             Ambush ambush = new Ambush(
                     pick(List.of(STALL_LINK, CUT_LINK), round),
                     pick(List.of(KILL_JOB, KILL_JOB, FREEZE_JOB), round),
-                    pick(phase == Phase.DUMP ? IN_DUMP : AFTER_DUMP, round));
+                    pick(phase == Phase.DUMP ? IN_DUMP : AFTER_DUMP, seed + 3L * phase.ordinal()));
+            List<Fault> drifts = new ArrayList<>(Fault.DRIFTS);
+            Collections.shuffle(drifts, random);
             List<Burst> series = new ArrayList<>();
             if (phase == Phase.DUMP && seed % 2 == 0) {
                 series.add(new Burst(List.of(), true, List.of()));
             }
-            series.add(new Burst(List.of(ambush), false, turn.subList(0, 1)));
-            series.add(new Burst(List.of(), false, turn.subList(1, 4)));
+            if (round % 4 == 1) {
+                series.add(new Burst(List.of(), false, List.of(Fault.PURGE_LOG)));
+            }
+            series.add(new Burst(List.of(ambush), false, together(turn.subList(0, 1), drifts.subList(0, 3))));
+            series.add(new Burst(List.of(), false, together(turn.subList(1, 4), drifts.subList(3, drifts.size()))));
             bursts.put(phase, series);
         }
         return new Plan(seed, bursts);
+    }
+
+    private static List<Fault> together(List<Fault> outages, List<Fault> drifts) {
+        return Stream.of(outages, drifts, List.of(KILL_JOB, KILL_JOB, FREEZE_JOB, FREEZE_JOB))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static <T> T pick(List<T> choices, long turn) {

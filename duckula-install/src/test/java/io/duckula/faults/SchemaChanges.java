@@ -6,8 +6,7 @@ import java.util.Map;
 import java.util.Random;
 
 /**
- * Makes up DDL, and knows the columns and tables that it has added. Only what it does to the table {@code drifting} earns
- * a drift warning; the other tables have no excuse. Safe from any thread.
+ * Makes up DDL, and knows the columns and tables that it has added. None of it is a cause of drift, so no repair covers up what goes wrong with it. Safe from any thread.
  *
  * <p>A statement that an outage swallows only makes the writes to its column or table fail.
  */
@@ -24,7 +23,7 @@ final class SchemaChanges {
         String table = random.nextBoolean() ? "parent" : "child";
         String place = List.of("FIRST", "AFTER id").get(random.nextInt(2));
         serial++;
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(10)) {
             case 0, 1, 2 -> addColumn(table, place);
             case 3, 4 -> List.of("ALTER TABLE %s MODIFY revision BIGINT %s".formatted(table, place));
             case 5 -> List.of("ALTER TABLE parent MODIFY note VARCHAR(%d) %s".formatted(40 + serial, place));
@@ -41,9 +40,7 @@ final class SchemaChanges {
                         "CREATE TABLE other%d LIKE %s".formatted(serial, table),
                         "RENAME TABLE other%d TO former%d".formatted(serial, serial),
                         "DROP TABLE former" + serial);
-            case 9 -> List.of("FLUSH BINARY LOGS");
-            case 10 -> List.of("TRUNCATE drifting");
-            default -> List.of("ALTER TABLE drifting ADD filled%d INT NOT NULL DEFAULT 7".formatted(serial));
+            default -> List.of("FLUSH BINARY LOGS");
         };
     }
 

@@ -1,26 +1,41 @@
 package io.duckula.faults;
 
 import io.duckula.sandbox.KafkaServer;
+import io.duckula.sandbox.MysqlServer;
+import io.duckula.sandbox.Ports;
+import io.duckula.sandbox.PostgresServer;
 import io.duckula.sandbox.RedisServer;
 import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.Server;
 import io.duckula.sandbox.ZookeeperServer;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import redis.clients.jedis.Jedis;
 
 /** The servers that all seeds of a run share. duckula reaches them through proxies, and the harness directly. */
 final class Servers implements AutoCloseable {
     final MysqlPair mysql = new MysqlPair();
     private final Map<Link, Server> servers = new ConcurrentHashMap<>();
     private final Map<Link, Proxy> proxies = Map.of(
-            Link.ZOOKEEPER, new Proxy(),
-            Link.KAFKA, new Proxy(),
-            Link.ELASTICSEARCH, new Proxy(),
-            Link.REDIS, new Proxy());
+            Link.ZOOKEEPER,
+            new Proxy(),
+            Link.KAFKA,
+            new Proxy(),
+            Link.ELASTICSEARCH,
+            new Proxy(),
+            Link.REDIS,
+            new Proxy(),
+            Link.COPY,
+            new Proxy(),
+            Link.POSTGRES,
+            new Proxy());
 
     void start() {
         try {
@@ -31,6 +46,10 @@ final class Servers implements AutoCloseable {
                             () -> start(Link.ZOOKEEPER, ZookeeperServer::start),
                             () -> start(Link.ELASTICSEARCH, SearchServer::start),
                             () -> start(Link.REDIS, RedisServer::start),
+                            () -> start(
+                                    Link.COPY,
+                                    MysqlServer.builder().serverId(9).option("--performance-schema=OFF")::start),
+                            () -> start(Link.POSTGRES, PostgresServer::start),
                             () -> start(
                                     Link.KAFKA,
                                     KafkaServer.builder()
@@ -55,6 +74,17 @@ final class Servers implements AutoCloseable {
 
     SearchServer search() {
         return (SearchServer) server(Link.ELASTICSEARCH);
+    }
+
+    /** To the server of {@link Link#COPY} or {@link Link#POSTGRES}. */
+    Connection connect(Link link) throws SQLException {
+        return server(link) instanceof PostgresServer postgres
+                ? DriverManager.getConnection(postgres.url(), "postgres", "")
+                : ((MysqlServer) server(link)).connect();
+    }
+
+    Jedis redis() {
+        return new Jedis(Ports.HOST, server(Link.REDIS).port(), (int) Waits.PATIENCE.toMillis());
     }
 
     List<Proxy> proxies(Link link) {

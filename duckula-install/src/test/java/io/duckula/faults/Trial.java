@@ -57,12 +57,15 @@ final class Trial {
         deployment.apply(scratch.resolve("classes.jsa"));
         operator.startConsole();
         workload.start();
-        Stream.of(Job.values()).filter(job -> job != Job.CACHE).forEach(operator::start);
+        Stream.of(Job.values()).filter(job -> !Job.DUMPS.contains(job)).forEach(operator::start);
+        injector.strikeFirstLoads(random);
+        operator.awaitRecovery();
+        Job.DUMPS.forEach(operator::start);
         operator.awaitRecovery();
         for (Phase phase : Phase.values()) {
             if (phase == Phase.REINDEX) {
                 // A reindex would heal what went wrong before it.
-                compare(judge);
+                compare(judge, deployment);
                 workload.start();
             }
             journal.note("phase " + phase);
@@ -73,7 +76,7 @@ final class Trial {
                 operator.awaitDumps();
             }
         }
-        compare(judge);
+        compare(judge, deployment);
         // Leaves the next seed's restarts less to recover.
         servers.search().request("DELETE", "/" + name + "_*", "");
     }
@@ -94,8 +97,8 @@ final class Trial {
         }
     }
 
-    private void compare(Judge judge) {
+    private void compare(Judge judge, Deployment deployment) {
         workload.stop();
-        judge.requireEqual(new Comparison(servers, name));
+        judge.requireEqual(new Comparison(servers, name, deployment.cachedIds()));
     }
 }

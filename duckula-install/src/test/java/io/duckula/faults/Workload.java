@@ -24,6 +24,9 @@ import java.util.stream.IntStream;
 final class Workload {
     static final String TRANSACTIONS = "transactions";
     static final String SCHEMA_CHANGES = "schema changes";
+    static final int OWNERS = 4;
+    static final String CREATE_DRIFTING =
+            "CREATE TABLE IF NOT EXISTS drifting (id INT PRIMARY KEY, revision INT, owner_id INT, FOREIGN KEY (owner_id) REFERENCES owner (id) ON DELETE CASCADE)";
     static final int PARENTS = 600;
     static final int CHILDREN = 1200;
 
@@ -60,7 +63,10 @@ final class Workload {
                         "CREATE TABLE parent (id INT PRIMARY KEY, revision INT, note VARCHAR(40))",
                         "CREATE TABLE child (id INT PRIMARY KEY, revision INT, parent_id INT, KEY (parent_id))",
                         "CREATE TABLE stock_0 (shop VARCHAR(9), id INT, revision INT, PRIMARY KEY (shop, id))",
-                        "CREATE TABLE drifting (id INT PRIMARY KEY, revision INT)",
+                        "CREATE TABLE owner (id INT PRIMARY KEY)",
+                        "INSERT INTO owner VALUES " + rows(OWNERS, Integer::toString),
+                        CREATE_DRIFTING,
+                        "CREATE TABLE parted (id INT PRIMARY KEY, revision INT) PARTITION BY HASH (id) PARTITIONS 2",
                         "CREATE TABLE bulky (id INT PRIMARY KEY, revision INT, content MEDIUMTEXT)",
                         "INSERT INTO parent VALUES " + rows(PARENTS, id -> id + ", 0, 'first'"),
                         "INSERT INTO child VALUES " + rows(CHILDREN, id -> id + ", 0, " + id % PARENTS));
@@ -105,8 +111,13 @@ final class Workload {
                     .formatted(revision, revision < 22 ? 250_000 : 1, id));
         }
         statements.add("COMMIT");
+        insist(() -> statements);
+    }
+
+    /** Runs statements until they have all succeeded. */
+    void insist(Supplier<List<String>> statements) {
         try (Session session = new Session()) {
-            Waits.until("a large transaction is committed", () -> session.run(statements));
+            Waits.until("statements have run", () -> session.run(statements.get()));
         }
     }
 
@@ -144,7 +155,7 @@ final class Workload {
         int key = recentKey(random);
         int revision = random.nextInt(1_000_000);
         String stock = schema.anyStockTable(random);
-        return switch (random.nextInt(20)) {
+        return switch (random.nextInt(23)) {
             case 0, 1, 2 ->
                 "REPLACE INTO parent (id, revision, note) VALUES (%d, %d, '注 %d')".formatted(parent, revision, key);
             case 3, 4 -> "UPDATE parent SET %s WHERE id = %d".formatted(schema.assign("parent", random), parent);
@@ -160,7 +171,10 @@ final class Workload {
             case 15, 16 -> "REPLACE INTO %s VALUES ('shop%d', %d, %d)".formatted(stock, revision % 2, key, revision);
             case 17 -> "UPDATE IGNORE %s SET shop = 'shop%d' WHERE id = %d".formatted(stock, revision % 3, key);
             case 18 -> "DELETE FROM %s WHERE id = %d".formatted(stock, key);
-            default -> "REPLACE INTO drifting (id, revision) VALUES (%d, %d)".formatted(key, revision);
+            case 19, 20 -> "REPLACE INTO parted VALUES (%d, %d)".formatted(key, revision);
+            default ->
+                "INSERT INTO drifting (id, revision, owner_id) VALUES (%d, %d, %d) ON DUPLICATE KEY UPDATE revision = revision + 1"
+                        .formatted(key, revision, key % OWNERS);
         };
     }
 
