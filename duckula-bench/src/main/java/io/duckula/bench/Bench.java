@@ -14,8 +14,10 @@ import io.duckula.bench.latency.KafkaLatency;
 import io.duckula.bench.latency.ReceiverLatency;
 import io.duckula.bench.report.Hardware;
 import io.duckula.bench.report.Report;
+import io.duckula.bench.scale.FirstLoad;
 import io.duckula.bench.scale.Growth;
 import io.duckula.bench.scale.IdleCost;
+import io.duckula.bench.scale.RepairCost;
 import io.duckula.bench.scale.SearchRates;
 import io.duckula.bench.workload.Workload;
 import io.duckula.sandbox.MysqlBuild;
@@ -99,6 +101,8 @@ public final class Bench implements Callable<Integer> {
         all.add(new Growth());
         all.add(new SearchRates());
         all.add(new IdleCost());
+        all.add(new FirstLoad());
+        all.add(new RepairCost());
         return all;
     }
 

@@ -69,7 +69,8 @@ public final class TopicSink implements Sink {
         consumer.seek(partition, 0);
         while (consumer.position(partition) < end) {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(PATIENCE);
-            if (records.isEmpty()) {
+            // The end of a transaction takes an offset, and is no record.
+            if (records.isEmpty() && consumer.position(partition) < end) {
                 throw new IOException("The topic " + topic.name() + " could not be read to its end.");
             }
             for (ConsumerRecord<byte[], byte[]> record : records) {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
@@ -36,6 +37,17 @@ final class Job implements AutoCloseable {
         command.environment().put("DUCKULA_HTTP", address);
         Duckula.addJavaOptions(command, javaOptions);
         return new Job(Running.start(kind + "/" + id, command), URI.create("http://" + address + "/metrics"));
+    }
+
+    /** Has its JVM collect all garbage. */
+    void collectGarbage() throws IOException, InterruptedException {
+        new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                        Long.toString(running.process().pid()),
+                        "GC.run")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
     }
 
     Duration cpu() {

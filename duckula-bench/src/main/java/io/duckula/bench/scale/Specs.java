@@ -60,7 +60,7 @@ final class Specs {
                  rules: "shop`orders`{'index':'%2$s'}"%4$s}""".formatted(kind, id, instance, members));
     }
 
-    private Specs add(String document) {
+    Specs add(String document) {
         documents.add(document);
         return this;
     }
