@@ -27,7 +27,7 @@
     <!-- Only to compile SshDaemon. SshServer fetches the same version when it starts one. -->
     <dependency>
       <groupId>org.apache.sshd</groupId>
-      <artifactId>sshd-sftp</artifactId>
+      <artifactId>sshd-core</artifactId>
       <version>2.20.1</version>
       <scope>provided</scope>
     </dependency>

@@ -3,7 +3,10 @@
 #   docker compose -f docker/compose.yaml up --detach --build
 #   docker compose -f docker/compose.yaml exec console cat first-password
 #
-# Then log in at http://127.0.0.1:8080 as admin. Until you add servers, jobs run inside the console's container.
+# Then log in at http://127.0.0.1:8080 as admin.
+#
+# Until you add servers, jobs run inside the console's container and take up to 512 MiB each. They end with it, and
+# resume from their checkpoints when it is up again. Podman needs the three image variables set to full names.
 name: duckula
 
 services:

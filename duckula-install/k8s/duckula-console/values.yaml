@@ -9,6 +9,8 @@ replicas: 1
 # Variables. zk is required; rootpath and the DUCKULA_CONSOLE_* settings are the other usual ones.
 env:
   zk: zookeeper:2181
+  # Keeps jobs out of the console's pod, which is too small for them and would take them along when it ends.
+  taskpattern: remote
 
 # The name of an existing Secret whose entries become variables. It must have DUCKULA_SECRET_KEY, and should have
 # DUCKULA_CONSOLE_FIRST_PASSWORD. The chart makes no key, since a new one would lock away every stored password.
@@ -23,6 +25,16 @@ storage:
 service:
   type: ClusterIP
   port: 8080
+
+# An existing Secret of the type kubernetes.io/tls, with which the console itself serves HTTPS.
+tlsSecret: ""
+
+# An Ingress is made if there is a host. The variable DUCKULA_CONSOLE_PATH gives it a prefix.
+ingress:
+  host: ""
+  className: ""
+  tlsSecret: ""
+  annotations: {}
 
 # Whether the console may run jobs in its own namespace. That lets it read every Secret there, and is of use only
 # with an image that has helm and kubectl.

@@ -31,6 +31,9 @@ storage:
   claim: ""
   hostPath: ""
 
+# The room for transactions that do not fit in the heap. A pod that takes more is evicted, before the node's disk fills.
+scratchLimit: 20Gi
+
 # The path of each jar under plugins/, and its content in Base64. If there is any, they hide the storage's plugins.
 plugins: {}
 

@@ -1,4 +1,11 @@
 {{- $fixed := dict "DUCKULA_HOME" "/opt/duckula" "DUCKULA_DATA" "/data/duckula-data" "DUCKULA_CONSOLE_HOST" "0.0.0.0" "DUCKULA_KEY_SECRET" .Values.existingSecret }}
+{{- with .Values.tlsSecret }}
+{{- $_ := merge $fixed (dict "DUCKULA_CONSOLE_TLS_CERT" "/etc/duckula-tls/tls.crt" "DUCKULA_CONSOLE_TLS_KEY" "/etc/duckula-tls/tls.key") }}
+{{- end }}
+{{- if .Values.ingress.host }}
+{{- $_ := set $fixed "DUCKULA_CONSOLE_PROXY" "true" }}
+{{- end }}
+{{- $probe := dict "port" "http" "path" (printf "%s/health/live" (include "console.prefix" .)) "scheme" (include "console.scheme" .) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -25,9 +32,12 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        {{- /* OpenShift chooses the user itself, and refuses a pod that names one. */}}
+        {{- if not (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
         runAsUser: 10001
         runAsGroup: 10001
         fsGroup: 10001
+        {{- end }}
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
@@ -57,15 +67,15 @@ spec:
           envFrom:
             - secretRef: {name: {{ .Values.existingSecret | quote }}}
           startupProbe:
-            httpGet: {path: /health/live, port: http}
+            httpGet: {{ toJson $probe }}
             periodSeconds: 2
             failureThreshold: 90
           livenessProbe:
-            httpGet: {path: /health/live, port: http}
+            httpGet: {{ toJson $probe }}
             timeoutSeconds: 5
             failureThreshold: 6
           readinessProbe:
-            httpGet: {path: /health/live, port: http}
+            httpGet: {{ toJson $probe }}
             timeoutSeconds: 5
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
@@ -78,6 +88,9 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data/duckula-data}
             - {name: scratch, mountPath: /data/duckula-data/tmp}
+            {{- if .Values.tlsSecret }}
+            - {name: tls, mountPath: /etc/duckula-tls, readOnly: true}
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -95,6 +108,10 @@ spec:
           {{- end }}
         - name: scratch
           emptyDir: {}
+        {{- with .Values.tlsSecret }}
+        - name: tls
+          secret: {secretName: {{ quote . }}}
+        {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

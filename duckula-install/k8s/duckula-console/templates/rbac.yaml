@@ -19,6 +19,13 @@ rules:
   - apiGroups: [batch]
     resources: [jobs, cronjobs]
     verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, update, patch, delete]
+  # Some reasons why a pod does not start are only there.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, delete]

@@ -15,13 +15,37 @@ spec:
   enableServiceLinks: false
   securityContext:
     runAsNonRoot: true
+    {{- /* OpenShift chooses the user itself, and refuses a pod that names one. */}}
+    {{- if not (.Capabilities.APIVersions.Has "security.openshift.io/v1") }}
     runAsUser: 10001
     runAsGroup: 10001
     fsGroup: 10001
+    {{- end }}
     fsGroupChangePolicy: OnRootMismatch
     seccompProfile:
       type: RuntimeDefault
-  {{- range $name := list "serviceAccountName" "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "hostAliases" }}
+  tolerations:
+    {{- /* By default a pod stays on a lost node for 300 s. The job's lock makes an early replacement safe. */}}
+    {{- $tolerated := list }}
+    {{- range .Values.tolerations }}
+    {{- $tolerated = append $tolerated .key }}
+    - {{ toJson . }}
+    {{- end }}
+    {{- range $taint := list "node.kubernetes.io/not-ready" "node.kubernetes.io/unreachable" }}
+    {{- if not (has $taint $tolerated) }}
+    - {key: {{ $taint }}, operator: Exists, effect: NoExecute, tolerationSeconds: 15}
+    {{- end }}
+    {{- end }}
+  {{- if gt (int .Values.replicas) 1 }}
+  topologySpreadConstraints:
+    - maxSkew: 1
+      topologyKey: kubernetes.io/hostname
+      whenUnsatisfiable: ScheduleAnyway
+      labelSelector:
+        matchLabels:
+          {{- include "job.selector" . | nindent 10 }}
+  {{- end }}
+  {{- range $name := list "serviceAccountName" "imagePullSecrets" "nodeSelector" "affinity" "hostAliases" }}
   {{- with get $.Values $name }}
   {{- dict $name . | toYaml | nindent 2 }}
   {{- end }}
@@ -41,7 +65,7 @@ spec:
       emptyDir: {}
       {{- end }}
     - name: scratch
-      emptyDir: {}
+      emptyDir: {sizeLimit: {{ .Values.scratchLimit | quote }}}
     {{- with .Values.plugins }}
     - name: plugins
       configMap:

@@ -10,9 +10,14 @@ spec:
   timeZone: {{ . | quote }}
   {{- end }}
   concurrencyPolicy: Forbid
+  # Without it, a run that was skipped would start as soon as the one before has ended.
+  startingDeadlineSeconds: 60
   successfulJobsHistoryLimit: 1
   failedJobsHistoryLimit: 1
   jobTemplate:
+    metadata:
+      labels:
+        {{- include "job.selector" . | nindent 8 }}
     spec:
       {{- include "job.spec" . | nindent 6 }}
 {{- end }}

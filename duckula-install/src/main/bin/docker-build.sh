@@ -41,7 +41,8 @@ set -- --file "$folder/docker/Dockerfile" --tag "$image"
 if [ -n "${DUCKULA_BASE_IMAGE:-}" ]; then
   set -- "$@" --build-arg "BASE=$DUCKULA_BASE_IMAGE"
 fi
-"$docker" build "$@" "$folder"
+"$docker" build "$@" "$folder" ||
+  fail 1 "The build has failed. If the base was not found, give DUCKULA_BASE_IMAGE its full name, with the registry."
 if [ -n "$push" ]; then
   "$docker" push "$image"
 fi

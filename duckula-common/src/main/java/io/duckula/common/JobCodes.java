@@ -5,6 +5,8 @@ import io.duckula.plugin.Code;
 /** The codes of the failures of the job host, whatever the job reads and writes. docs/runbook.md explains each. */
 public final class JobCodes {
     public static final Code BAD_ROW = Code.of("bad-row");
+    public static final Code BUSY = Code.of("busy");
+    public static final Code EXISTS = Code.of("exists");
     public static final Code DEAD_LETTER_KEPT = Code.of("dead-letter-kept");
     public static final Code DEAD_LETTER_NOT_STORED = Code.of("dead-letter-not-stored");
     public static final Code INDEX_REBUILDING = Code.of("index-rebuilding");

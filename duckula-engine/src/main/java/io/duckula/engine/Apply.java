@@ -2,10 +2,12 @@ package io.duckula.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.fleet.Assignments;
 import io.duckula.common.plugin.Plugins;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.PluginSpec;
+import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.Spec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
@@ -84,6 +86,7 @@ public final class Apply {
                 }
             }
             warnings.addAll(checkKeys(stored, previews));
+            refuseToMoveServers(parsed.drafts(), stored);
             store.checkSize(previews);
             IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, engine.with(proposed));
             warnings.addAll(indexes.warnings());
@@ -205,5 +208,28 @@ public final class Apply {
 
     private static Set<String> keyIds(SpecDocument document) {
         return Secrets.keyIds(document.members().toString());
+    }
+
+    /** The jobs of a server are found only where they were started. */
+    private void refuseToMoveServers(List<ParsedSpec> drafts, Snapshot stored) {
+        List<Finding> errors = new ArrayList<>();
+        for (ParsedSpec draft : drafts) {
+            SpecDocument before = stored.documents().get(draft.spec().key());
+            if (before != null
+                    && draft.spec() instanceof ServerSpec server
+                    && before.read(store.secrets()).spec() instanceof ServerSpec old) {
+                server.location().forEach((field, value) -> {
+                    if (!value.equals(old.location().getOrDefault(field, value))
+                            && new Assignments(store.session()).anyOn(server.id())) {
+                        errors.add(Finding.error(
+                                        "The scheduler has jobs on this server, and would not find them under another "
+                                                + field + ".",
+                                        "Stop them or run `duckula server drain " + server.id() + "` first.")
+                                .at(draft.place(field)));
+                    }
+                });
+            }
+        }
+        RefusedException.throwIfAny(errors);
     }
 }

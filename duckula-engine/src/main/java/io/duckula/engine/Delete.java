@@ -93,8 +93,7 @@ final class Delete {
                     "Cannot delete " + key + ": it is started.",
                     "Stop it first, with `duckula stop " + key.kind() + " " + key.id() + "`.");
         }
-        if (key.kind() == Kind.SERVER
-                && new Assignments(store.session()).all().values().stream().anyMatch(work -> work.isOn(key.id()))) {
+        if (key.kind() == Kind.SERVER && new Assignments(store.session()).anyOn(key.id())) {
             throw new InvalidInputException(
                     "Cannot delete " + key + ": the scheduler has jobs on it.",
                     "Stop them or run `duckula server drain " + key.id() + "`, while a console runs.");

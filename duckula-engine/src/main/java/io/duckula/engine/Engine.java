@@ -22,6 +22,7 @@ import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.common.spec.TaskSpec;
+import io.duckula.common.zk.KeyHandover;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.assembly.Requester;
 import io.duckula.engine.backup.Backup;
@@ -60,6 +61,7 @@ public final class Engine {
     /** The engine of an installation, with its plugins and those that the specs register. The session stays the caller's. */
     public static Engine open(ZooKeeperSession session, Installation installation, Map<String, String> environment) {
         SpecStore specs = new SpecStore(session, new Secrets(environment, installation.data()));
+        new KeyHandover(session, specs.secrets()).catchUp();
         return new Engine(specs, Plugins.load(installation, specs), installation);
     }
 
@@ -139,6 +141,11 @@ public final class Engine {
 
     public Preview preview(SpecKey key) {
         return new Preview(key, context);
+    }
+
+    /** Has this process, which is to run for long, take part in any rotation of the secret key. */
+    public void followKeyRotations() {
+        new KeyHandover(context.session(), specs().secrets()).follow();
     }
 
     public Backup backup() {

@@ -2,6 +2,7 @@ package io.duckula.engine;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.plugin.PluginLocation;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.PluginSpec;
 import io.duckula.common.spec.Spec;
@@ -92,7 +93,7 @@ public final class PluginFiles {
         }
         List<PluginSpec> proposed = new ArrayList<>(engine.specs().readable(PluginSpec.class));
         proposed.removeIf(spec -> spec.id().equals(id));
-        proposed.add(new PluginSpec(id, staged, null));
+        proposed.add(new PluginSpec(id, staged, null, null));
         List<Finding> errors = PluginChecks.refuseChange(
                 id,
                 engine.plugins(),
@@ -112,7 +113,7 @@ public final class PluginFiles {
         }
         try {
             Files.move(staged, target);
-            return new Apply(engine, true).run(List.of(new SpecText("upload", specText(id))), false);
+            return new Apply(engine, true).run(List.of(new SpecText("upload", specText(id, target))), false);
         } catch (IOException | RuntimeException failure) {
             remove(target);
             if (replaces) {
@@ -123,9 +124,12 @@ public final class PluginFiles {
     }
 
     /** JSON, which is YAML too, so that the remark stays text. */
-    private String specText(String id) {
+    private String specText(String id, Path folder) {
         ObjectNode spec = JsonNodeFactory.instance.objectNode();
-        spec.put("kind", Kind.PLUGIN.label()).put("id", id).put("path", "plugins/" + id);
+        spec.put("kind", Kind.PLUGIN.label())
+                .put("id", id)
+                .put("path", "plugins/" + id)
+                .put("build", PluginLocation.buildOf(folder));
         engine.specs().readable(PluginSpec.class).stream()
                 .filter(stored -> stored.id().equals(id) && stored.remark() != null)
                 .forEach(stored -> spec.put("remark", stored.remark()));

@@ -12,6 +12,7 @@ import java.io.FileDescriptor;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -64,11 +65,24 @@ import picocli.CommandLine.ScopeType;
             UserCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            RotateKeyCommand.class,
             WebhookCommand.class,
             CompletionCommand.class,
             HelpCommand.class,
         })
 public final class Main {
+    /** What duckula needs of a runtime that has been cut down. A job would otherwise fail only when it first uses one. */
+    private static final List<String> MODULES = List.of(
+            "java.desktop",
+            "java.management.rmi",
+            "java.naming",
+            "java.net.http",
+            "java.security.jgss",
+            "java.security.sasl",
+            "java.sql",
+            "jdk.httpserver",
+            "jdk.unsupported");
+
     @Mixin
     final ZooKeeperOption zooKeeper = new ZooKeeperOption();
 
@@ -80,6 +94,14 @@ public final class Main {
         StandardStream err = new StandardStream(FileDescriptor.err);
         System.setOut(out);
         System.setErr(err);
+        List<String> missing = MODULES.stream()
+                .filter(name -> ModuleLayer.boot().findModule(name).isEmpty())
+                .toList();
+        if (!missing.isEmpty()) {
+            err.println("This Java lacks the modules " + String.join(", ", missing)
+                    + ". Use a complete Java 17 or later, or add them with jlink.");
+            System.exit(ExitCode.SOFTWARE);
+        }
         DataFolder.protect(Installation.fromEnvironment());
         StringWriter failure = new StringWriter();
         int exitCode = run(

@@ -37,6 +37,7 @@ final class RunCommand extends EngineCommand {
         Run run = engine().run(key);
         run.narrow(startId, maxRows);
         JmxPort.openIfAsked(System.getenv());
+        engine().followKeyRotations();
         // It is never closed: the scheduler sends SIGTERM as soon as it sees a failure, which is yet to be logged.
         AtomicBoolean signalled = new AtomicBoolean();
         StopSignals.handle(() -> {

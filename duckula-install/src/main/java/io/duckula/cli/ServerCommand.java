@@ -7,6 +7,7 @@ import io.duckula.scheduler.Fleet;
 import io.duckula.scheduler.ServerStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -66,13 +67,14 @@ final class ServerCommand {
         }
     }
 
-    private static List<String> table(List<ServerStatus> servers) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("ID", "TYPE", "HEALTH", "FREE", "JOBS")));
+    static List<String> table(List<ServerStatus> servers) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("ID", "TYPE", "HEALTH", "VERSION", "FREE", "JOBS")));
         for (ServerStatus server : servers) {
             rows.add(List.of(
                     server.id(),
                     server.type(),
                     server.health().label() + (server.drained() ? ", drained" : ""),
+                    Objects.toString(server.version(), "-"),
                     server.freeMemoryMib() == null ? "-" : server.freeMemoryMib() + "Mi",
                     server.jobs().isEmpty()
                             ? "-"

@@ -8,6 +8,7 @@ import io.duckula.common.source.Retention;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.scheduler.JobPlan;
+import io.duckula.scheduler.ServerStatus;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,11 @@ final class StatusCommand extends EngineCommand {
             out.println(all);
         } else {
             StatusTable.lines(jobs, planOf, keptFor).forEach(out::println);
+            List<ServerStatus> servers = fleet().servers();
+            if (servers.stream().anyMatch(server -> server.health() != ServerStatus.Health.UNKNOWN)) {
+                out.println();
+                ServerCommand.table(servers).forEach(out::println);
+            }
         }
     }
 }

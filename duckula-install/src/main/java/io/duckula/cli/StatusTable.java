@@ -112,9 +112,9 @@ final class StatusTable {
         job.processes().stream()
                 .map(JobProcess::version)
                 .distinct()
-                .filter(version -> !version.isEmpty() && !version.equals(ProductVersion.TEXT))
-                .forEach(version ->
-                        notes.add(oneLine("runs duckula " + version + ", and this is " + ProductVersion.TEXT)));
+                .filter(version -> !version.isEmpty())
+                .forEach(version -> notes.add(oneLine("runs duckula " + version
+                        + (version.equals(ProductVersion.TEXT) ? "" : ", and this is " + ProductVersion.TEXT))));
         job.standbys().forEach(standby -> notes.add("standby: process " + standby.pid() + " on " + standby.host()));
         return notes;
     }

@@ -57,7 +57,7 @@ public final class Demo {
         out.println(
                 "Starting MySQL, ZooKeeper, Kafka and Elasticsearch. The first run downloads them, which takes a few minutes.");
         // With the user's own key, commands in another terminal can log in to the demo's ZooKeeper.
-        Map<String, String> key = new Secrets(System.getenv(), installation.data()).keyVariable();
+        Map<String, String> key = new Secrets(System.getenv(), installation.data()).keyVariables();
         try (MysqlServer mysql = start(MysqlServer::start);
                 ZookeeperServer zookeeper = start(ZookeeperServer::start);
                 KafkaServer kafka = start(KafkaServer::start);

@@ -377,6 +377,94 @@ class HelmLauncherIT {
     }
 
     @Test
+    void aSurveySaysWhyAWorkloadDoesNotRun() {
+        Launcher launcher = rig.launcher();
+        Workload dump = Workload.run(DUMP);
+        launcher.start(rig.launch(TASK, null));
+        assertThat(launcher.survey().obstacles()).isEmpty();
+        JsonNode deployment = rig.workloads().get(0);
+        rig.kubectl(podOf(deployment, "p").toString(), "create", "-f", "-");
+        setStatus(
+                "{\"conditions\":[{\"type\":\"PodScheduled\",\"status\":\"False\",\"reason\":\"Unschedulable\",\"message\":\"Insufficient memory.\"}]}");
+        assertThat(launcher.survey().obstacles())
+                .containsExactly(Map.entry(TASK, "Its pod p does not run. Unschedulable: Insufficient memory."));
+        setStatus(
+                "{\"conditions\":[],\"containerStatuses\":[{\"name\":\"job\",\"state\":{\"waiting\":{\"reason\":\"ImagePullBackOff\",\"message\":\"no such image\"}}}]}");
+        assertThat(launcher.survey().obstacles().get(TASK)).endsWith("ImagePullBackOff: no such image.");
+        setStatus(
+                deployment,
+                "{\"conditions\":[{\"type\":\"ReplicaFailure\",\"status\":\"True\",\"message\":\"exceeded quota\"}]}");
+        assertThat(launcher.survey().obstacles().get(TASK)).isEqualTo("Its pod cannot be created. exceeded quota.");
+        launcher.kill(TASK);
+
+        launcher.start(rig.launch(dump, null));
+        JsonNode job = rig.workloads().get(0);
+        rig.kubectl(
+                "{apiVersion: v1, kind: Event, metadata: {name: e}, type: Warning, reason: FailedCreate, message: exceeded quota, involvedObject: {kind: Job, namespace: %s, name: %s}}"
+                        .formatted(rig.namespace, job.at("/metadata/name"))
+                        .replaceFirst("^", "---\n"),
+                "create",
+                "-f",
+                "-");
+        assertThat(launcher.survey().obstacles().get(dump)).endsWith("FailedCreate: exceeded quota.");
+        setStatus(
+                job,
+                "{\"startTime\":\"2026-01-01T00:00:00Z\",\"conditions\":[{\"type\":\"FailureTarget\",\"status\":\"True\"},{\"type\":\"Failed\",\"status\":\"True\",\"reason\":\"BackoffLimitExceeded\"}]}");
+        assertThat(launcher.survey().obstacles().get(dump)).isEqualTo("Its Job has failed. BackoffLimitExceeded.");
+    }
+
+    @Test
+    void aStopThatIsForbiddenFailsAndOneOfNoReleaseDoesNot() throws IOException {
+        rig.launcher().stop(TASK);
+        rig.launcher().start(rig.launch(TASK, null));
+        rig.kubectl("", "create", "serviceaccount", "idle");
+        useToken(rig.kubectl("", "create", "token", "idle").strip());
+        assertThatThrownBy(() -> rig.launcher().stop(TASK)).hasMessageContaining("forbidden");
+    }
+
+    @Test
+    void theChartsSuitStandbysTlsAnIngressAndOpenShift() {
+        cluster.helm(
+                "{replicas: 2, tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists}]}",
+                "install",
+                "job",
+                chart("duckula-job"),
+                "-n",
+                rig.namespace,
+                "--values=-");
+        JsonNode pod = HelmRig.template(rig.workloads().get(0)).get("spec");
+        assertThat(pod.get("tolerations"))
+                .map(each -> each.path("tolerationSeconds").asInt(-1))
+                .containsExactly(-1, 15);
+        assertThat(pod.get("topologySpreadConstraints")).hasSize(1);
+        assertThat(pod.findValuesAsText("sizeLimit")).containsExactly("20Gi");
+        assertThat(rig.list("poddisruptionbudgets")).hasSize(1);
+
+        cluster.helm(
+                "{tlsSecret: own, ingress: {host: cdc.example.com}, env: {DUCKULA_CONSOLE_PATH: cdc/}}",
+                "install",
+                "console",
+                chart("duckula-console"),
+                "-n",
+                rig.namespace,
+                "--values=-");
+        assertThat(rig.workloads().get(0).findValues("httpGet"))
+                .hasSize(3)
+                .allSatisfy(probe -> assertThat(probe)
+                        .hasToString("{\"path\":\"/cdc/health/live\",\"port\":\"http\",\"scheme\":\"HTTPS\"}"));
+        assertThat(rig.list("ingresses").get(0).toString()).contains("affinity\":\"cookie", "\"path\":\"/cdc\"");
+
+        assertThat(cluster.helm(
+                        "job: {kind: dump, schedule: '@daily'}", "template", chart("duckula-job"), "--values=-"))
+                .contains("startingDeadlineSeconds", "runAsUser");
+        for (String name : List.of("duckula-job", "duckula-console")) {
+            assertThat(cluster.helm("", "template", chart(name), "--api-versions=security.openshift.io/v1"))
+                    .contains("runAsNonRoot")
+                    .doesNotContain("10001");
+        }
+    }
+
+    @Test
     void theChartsPassLintAndRefuseWrongValues() {
         assertThat(cluster.helm("", "lint", "--strict", chart("duckula-job"), chart("duckula-console")))
                 .contains("2 chart(s) linted, 0 chart(s) failed");
@@ -399,6 +487,17 @@ class HelmLauncherIT {
         Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), cluster.kubeconfigText(token));
         rig.server.put("kubeconfig", kubeconfig.toString());
         return kubeconfig;
+    }
+
+    private void setStatus(JsonNode object, String status) {
+        rig.kubectl(
+                "",
+                "patch",
+                object.get("kind").asText() + "/" + object.at("/metadata/name").asText(),
+                "--subresource=status",
+                "--type=merge",
+                "-p",
+                "{\"status\":" + status + "}");
     }
 
     private void setStatus(String status) {

@@ -2,6 +2,7 @@ package io.duckula.sandbox;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -10,15 +11,24 @@ import java.security.KeyPairGenerator;
 import java.security.PublicKey;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.apache.sshd.client.future.DefaultOpenFuture;
+import org.apache.sshd.client.future.OpenFuture;
+import org.apache.sshd.common.SshConstants;
+import org.apache.sshd.common.channel.Channel;
+import org.apache.sshd.common.channel.exception.SshChannelOpenException;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyEncryptionContext;
 import org.apache.sshd.common.config.keys.writer.openssh.OpenSSHKeyPairResourceWriter;
 import org.apache.sshd.common.keyprovider.FileKeyPairProvider;
 import org.apache.sshd.common.session.Session;
+import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.net.SshdSocketAddress;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.channel.ChannelSessionFactory;
+import org.apache.sshd.server.forward.DirectTcpipFactory;
 import org.apache.sshd.server.forward.StaticDecisionForwardingFilter;
-import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The process behind an {@link SshServer}. */
@@ -48,7 +58,14 @@ final class SshDaemon {
         server.setPublickeyAuthenticator(
                 (user, key, session) -> user.equals(SshServer.USER) && KeyUtils.compareKeys(key, authorised));
         server.setCommandFactory((channel, command) -> new SshCommand(command, shell(workspace, command)));
-        server.setSubsystemFactories(List.of(new SftpSubsystemFactory()));
+        server.setChannelFactories(List.of(
+                new ChannelSessionFactory() {
+                    @Override
+                    public Channel createChannel(Session session) {
+                        return new LimitedChannel(workspace);
+                    }
+                },
+                DirectTcpipFactory.INSTANCE));
         server.setForwardingFilter(new StaticDecisionForwardingFilter(false) {
             @Override
             public boolean canConnect(Type type, SshdSocketAddress address, Session session) {
@@ -59,10 +76,38 @@ final class SshDaemon {
         Thread.currentThread().join();
     }
 
+    /** Refuses a further session as OpenSSH does at its MaxSessions. */
+    private static final class LimitedChannel extends ChannelSession {
+        private static final AttributeKey<Semaphore> FREE = new AttributeKey<>();
+
+        private final Path limit;
+
+        LimitedChannel(Path workspace) {
+            this.limit = workspace.resolve(SshServer.ONE_SESSION);
+        }
+
+        @Override
+        protected OpenFuture doInit(Buffer buffer) {
+            Semaphore free = getSession().computeAttributeIfAbsent(FREE, unused -> new Semaphore(1));
+            if (!Files.exists(limit)) {
+                return super.doInit(buffer);
+            }
+            if (free.tryAcquire()) {
+                addCloseFutureListener(closed -> free.release());
+                return super.doInit(buffer);
+            }
+            OpenFuture refused = new DefaultOpenFuture(this, this);
+            refused.setException(
+                    new SshChannelOpenException(getChannelId(), SshConstants.SSH_OPEN_CONNECT_FAILED, "open failed"));
+            return refused;
+        }
+    }
+
     /** As at a real login, nothing comes from the environment of whoever started the server, but where programs are. */
     private static ProcessBuilder shell(Path workspace, String command) {
         Path home = workspace.resolve(SshServer.HOME);
-        ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", command).directory(home.toFile());
+        ProcessBuilder shell =
+                new ProcessBuilder("/bin/sh", "-c", "[ ! -f .shrc ] || . ./.shrc; " + command).directory(home.toFile());
         Map<String, String> environment = shell.environment();
         environment.keySet().retainAll(List.of("PATH"));
         environment.put("HOME", home.toString());

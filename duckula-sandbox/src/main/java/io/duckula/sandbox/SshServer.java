@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * An SSH server, Apache MINA's, with commands, SFTP and forwarding to loopback. Its one account works as this JVM's
+ * An SSH server, Apache MINA's, with commands and forwarding to loopback. Each command first reads {@code .shrc} in the home, if that exists. Its one account works as this JVM's
  * user, in a home of its own. Processes that its commands detach survive {@link #kill}, and end with {@link #close}.
  */
 public final class SshServer extends Server {
@@ -22,6 +22,7 @@ public final class SshServer extends Server {
     static final String PRIVATE_KEY = "id_ecdsa";
     static final String PROTECTED_KEY = "id_ecdsa_protected";
     static final String PASSWORD = "password";
+    static final String ONE_SESSION = "one session";
 
     private final Path jars;
     private final String password = UUID.randomUUID().toString();
@@ -36,7 +37,7 @@ public final class SshServer extends Server {
         if (!Files.isReadable(Path.of("/proc/self/environ"))) {
             throw new ServerUnavailableException("The SSH server needs Linux.", "Run this on Linux.");
         }
-        return launch(new SshServer(Maven.jars("sshd", "org.apache.sshd:sshd-sftp:2.20.1")));
+        return launch(new SshServer(Maven.jars("sshd", "org.apache.sshd:sshd-core:2.20.1")));
     }
 
     /** The account's password, which is also the passphrase of {@link #protectedKey}. */
@@ -64,6 +65,11 @@ public final class SshServer extends Server {
 
     public Path home() {
         return workspace().resolve(HOME);
+    }
+
+    /** While this file exists, a connection may have only one command running. */
+    public Path oneSessionSwitch() {
+        return workspace().resolve(ONE_SESSION);
     }
 
     /** The members of a server spec that log in here, to be put between YAML's braces. */

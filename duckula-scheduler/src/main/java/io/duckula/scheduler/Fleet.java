@@ -29,6 +29,8 @@ import io.duckula.scheduler.launch.LaunchCodes;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
 import io.duckula.scheduler.launch.local.LocalCommand;
+import io.duckula.scheduler.launch.local.LocalLauncher;
+import io.duckula.scheduler.launch.local.LogFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -187,10 +189,13 @@ public final class Fleet {
                 ? byName.apply(new Workload(job, Workload.Action.VERIFY).name())
                 : Assignment.NONE;
         Assignment.Launched current = run.current();
+        String problem = run.problem() == null && verify.problem() != null
+                ? "Its scheduled verify does not run. " + verify.problem()
+                : run.problem();
         return new JobPlan(
                 started,
                 current == null ? null : current.server(),
-                started && !scheduling ? NO_CONSOLE : run.problem(),
+                started && !scheduling ? NO_CONSOLE : problem,
                 next(run),
                 next(verify),
                 verify.problem() != null ? verify.problem() : verify.outcome());
@@ -206,7 +211,7 @@ public final class Fleet {
         return !session.children(session.layout().fleet("leader")).isEmpty();
     }
 
-    /** The end of the job's log, from the server where the scheduler last started it; empty if it never has. */
+    /** The end of the job's log, from the server where the scheduler last started it, or else as a script such as run.sh has left it here. */
     public String log(SpecKey job, int lines) {
         return log(Workload.run(job), lines);
     }
@@ -218,9 +223,20 @@ public final class Fleet {
             throw new InvalidInputException(
                     "Cannot show " + lines + " lines of a log.", "Ask for 1 to " + MAX_LOG_LINES + ".");
         }
-        Assignment.Launched last = assignments.get(workload.name()).last();
+        Assignment assignment = assignments.get(workload.name());
+        Assignment.Launched last = assignment.last();
         if (last == null) {
-            return "";
+            return workload.action() == Workload.Action.RUN
+                    ? LocalLauncher.logOfScript(installation, workload).tail(lines)
+                    : "";
+        }
+        ServerNodes.Condition seen = isScheduling() ? serverNodes.condition(last.server()) : null;
+        if (seen != null && seen.loginRefused()) {
+            // A page asks for the log every few seconds, and each further refusal brings a ban nearer.
+            throw new FatalException(
+                    LaunchCodes.LOGIN,
+                    "The log is on the server " + last.server() + ", which refuses the login.",
+                    "Correct that, and run `duckula check server " + last.server() + "`.");
         }
         ServerSpec server = server(last.server());
         if (last.machine() != null && !last.machine().equals(Launchers.machine(server, installation))) {
@@ -231,13 +247,17 @@ public final class Fleet {
         try (Launcher launcher = Launchers.open(server, installation, specs)) {
             String log = launcher.log(workload, lines);
             return launcher.supervises() && log.isEmpty() && workload.action() == Workload.Action.RUN
-                    ? failure(workload.job())
+                    ? LogFile.lastLines(failure(workload.job(), assignment), lines)
                     : log;
         }
     }
 
-    /** When a job fails in a cluster, its release and its log are removed, so the error is taken from its status. */
-    private String failure(SpecKey job) {
+    /** When a job fails in a cluster, its release and its log are removed. The end of the log is kept, or else the error. */
+    private String failure(SpecKey job, Assignment assignment) {
+        String problem = Objects.toString(assignment.problem(), "");
+        if (problem.contains(JobPlacement.LOG_FOLLOWS)) {
+            return problem.substring(problem.indexOf(JobPlacement.LOG_FOLLOWS) + JobPlacement.LOG_FOLLOWS.length());
+        }
         JobStatus status = new StoredJob(session, job.kind().label(), job.id()).status();
         return status.state() == JobState.FAILED && status.error() != null ? status.describeError() + "\n" : "";
     }
@@ -245,7 +265,9 @@ public final class Fleet {
     /** Makes a server able to run jobs, or upgrades it, which can take minutes. Returns a line for each step. */
     public List<String> initialise(String server) {
         try (Launcher launcher = Launchers.open(server(server), installation, specs)) {
-            return launcher.initialise();
+            List<String> report = launcher.initialise();
+            serverNodes.reached(server);
+            return report;
         }
     }
 
@@ -262,7 +284,9 @@ public final class Fleet {
             Launcher.Survey survey = launcher.survey();
             findings.add(Finding.ok(
                     "The server can run jobs, and has " + survey.alive().size() + " now."));
-            survey.freeMemoryMib()
+            serverNodes.reached(server);
+            Optional.ofNullable(survey.memory())
+                    .map(Launcher.Memory::freeMib)
                     .ifPresent(free -> findings.add(
                             free >= Resources.DEFAULT.memoryMib()
                                     ? Finding.ok("It has " + free + " MiB of free memory.")
@@ -329,7 +353,8 @@ public final class Fleet {
             Health health = seen == null ? Health.UNKNOWN : seen.error() == null ? Health.HEALTHY : Health.UNHEALTHY;
             Long free = seen == null ? null : seen.freeMemoryMib();
             String error = seen == null ? null : seen.error();
-            servers.add(new ServerStatus(id, type, health, drained.contains(id), free, error, jobs));
+            String version = seen == null ? null : seen.version();
+            servers.add(new ServerStatus(id, type, health, drained.contains(id), free, version, error, jobs));
         });
         return servers;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.fleet.Assignment;
 import io.duckula.common.fleet.Assignment.Launched;
+import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.scheduler.PlacementState.Phase;
@@ -28,8 +29,12 @@ import org.slf4j.LoggerFactory;
  * <p>A parameter {@code cron} is a schedule for a cluster to run as a CronJob, or null to run the workload now.
  */
 final class JobPlacement {
+    /** Stands between a problem and the end of the log that is stored with it. */
+    static final String LOG_FOLLOWS = " Its log ends:\n";
+
     private static final Logger LOG = LoggerFactory.getLogger(JobPlacement.class);
     private static final int TAIL_LINES = 10;
+    private static final int KEPT_LINES = 40;
     private static final int LONGEST_EXCERPT = 4000;
 
     /** What a placement needs from the leader. */
@@ -53,6 +58,7 @@ final class JobPlacement {
     private final ServerPool servers;
     private final StaleProcesses staleProcesses;
     private final CronSchedule cronSchedule;
+    private final StartWatch startWatch;
     private final PendingServerCall pendingCall = new PendingServerCall();
 
     private PlacementState state;
@@ -69,6 +75,7 @@ final class JobPlacement {
         this.servers = context.servers();
         this.staleProcesses = new StaleProcesses(workload, servers, stored.retiring(), clock);
         this.cronSchedule = new CronSchedule(stored.due());
+        this.startWatch = new StartWatch(clock);
         this.state = PlacementState.of(stored);
         this.stored = stored;
         this.launchedAtNanos = clock.nanoTime();
@@ -80,10 +87,21 @@ final class JobPlacement {
         return Optional.ofNullable(state.current());
     }
 
+    Optional<Launched> last() {
+        return Optional.ofNullable(state.last());
+    }
+
     /** The server of the current process; null if there is no process, or this console cannot manage its server. */
     @Nullable
     ServerHandle server() {
         return current().map(servers::of).orElse(null);
+    }
+
+    /** A job returns to the type of a declared server, but is at home on the console's machine only while it runs there. */
+    List<ServerHandle> allowedFor(JobSpec job) {
+        ServerHandle last = last().map(servers::of).orElse(null);
+        boolean left = state.current() == null && last != null && last.spec().equals(Launchers.CONSOLE_MACHINE);
+        return servers.allowedFor(job, left ? null : last);
     }
 
     CronSchedule cronSchedule() {
@@ -149,6 +167,7 @@ final class JobPlacement {
     }
 
     void acceptStartRequest(@Nullable String id) {
+        startWatch.reset();
         transitionTo(state.request(id));
         problem = null;
     }
@@ -194,12 +213,12 @@ final class JobPlacement {
             return null;
         }
         if (!servers.isStillAllowed(process, allowed)) {
-            if (servers.choose(allowed, state.backoff().servers()) != null) {
+            if (servers.choose(allowed, resources, state.backoff().servers()) != null) {
                 LOG.info("`duckula {}` leaves the server {}.", command(), process.server());
                 retire();
                 return null;
             }
-            String reason = servers.whyUnschedulable(allowed);
+            String reason = servers.whyUnschedulable(allowed, resources);
             problem = reason == null ? problem : "It stays on the server " + process.server() + " for now. " + reason;
         } else if (process.arrived() && !state.failed() && !isBackingOff()) {
             problem = null;
@@ -212,6 +231,28 @@ final class JobPlacement {
 
     void seenAlive(boolean atLock) {
         transitionTo(state.seenAlive(atLock, clock.millis()));
+        if (atLock) {
+            startWatch.reset();
+        }
+    }
+
+    /** Looks for the reason why the current process is not at work. It is not {@code due} between the runs of a CronJob. */
+    void explainAbsence(boolean due) {
+        ServerHandle server = server();
+        if (server != null
+                && startWatch.away(server.id(), server.obstacle(workload, launchedAtNanos), due)
+                && server.isHealthy()) {
+            readLog(server, TAIL_LINES, startWatch::logRead, failure -> {});
+        }
+    }
+
+    /** As {@link #fail}, once the end of the log is saved. A cluster deletes that with the release. */
+    void failKeepingLog(String reason) {
+        readLog(
+                requireNonNull(server()),
+                KEPT_LINES,
+                log -> fail(log.isEmpty() ? reason : reason + LOG_FOLLOWS + log),
+                failure -> fail(reason));
     }
 
     /** Retires the current process as crashed; {@code gone} is false if it may have only lost its lock. */
@@ -229,8 +270,8 @@ final class JobPlacement {
                     + ". The next try is at "
                     + Instant.ofEpochMilli(backoff.notBefore()).truncatedTo(ChronoUnit.SECONDS) + ".";
             problem = crash;
-            if (server != null && gone) {
-                readLog(server, TAIL_LINES, log -> problem = crash + " Its log ends:\n" + log, failure -> {});
+            if (server != null && (gone || (!cameUp && server.isHealthy()))) {
+                readLog(server, TAIL_LINES, log -> problem = crash + LOG_FOLLOWS + log, failure -> {});
             }
         }
     }
@@ -260,9 +301,9 @@ final class JobPlacement {
 
     /** Chooses a server and launches there. A process that {@code takesLock} is running only once it is seen at it. */
     void launch(Resources resources, List<ServerHandle> allowed, @Nullable String cron, boolean takesLock) {
-        ServerHandle server = servers.choose(allowed, state.backoff().servers());
+        ServerHandle server = servers.choose(allowed, resources, state.backoff().servers());
         if (server == null) {
-            problem = servers.whyUnschedulable(allowed);
+            problem = servers.whyUnschedulable(allowed, resources);
             return;
         }
         if (hasPendingCall() || staleProcesses.hasPendingCall(server)) {
@@ -296,6 +337,7 @@ final class JobPlacement {
                     return true;
                 },
                 done -> {
+                    startWatch.reset();
                     launchedAtNanos = clock.nanoTime();
                     transitionTo(state.launched(result.at(clock.millis())));
                 },
@@ -320,6 +362,7 @@ final class JobPlacement {
         }
         if (next.current() == null) {
             current().ifPresent(staleProcesses::add);
+            startWatch.reset();
         }
         state = next;
     }
@@ -352,7 +395,7 @@ final class JobPlacement {
                 state.backoff().crashes(),
                 state.backoff().notBefore(),
                 state.failed(),
-                problem,
+                startWatch.reason() != null ? startWatch.reason() : problem,
                 cronSchedule.due(),
                 outcome);
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param started whether it should run. This becomes false when it is stopped or finishes, but not when it fails
  * @param server where the scheduler has placed it; null if nowhere
- * @param problem what keeps the scheduler from running it, or from moving it
+ * @param problem what keeps the scheduler from running it or its scheduled verify, or from moving it
  * @param nextRun null unless it has a {@code schedule}
  * @param nextVerify null unless it has a {@code verifySchedule}
  * @param lastVerify what the last scheduled verify found
@@ -39,13 +39,15 @@ public record JobPlan(
         return server == null ? "The scheduler is about to start it." : "It is starting on the server " + server + ".";
     }
 
-    /** Returns the status. For a job that is down without having failed, the scheduler's problem becomes its error. */
+    /**
+     * Returns the status. For a started or scheduled job that is down, the scheduler's problem becomes its error, unless the job has
+     * failed and is left so.
+     */
     public JobStatus explain(JobStatus status) {
-        if (!started
-                || problem == null
-                || (status.state() != JobState.STOPPED && status.state() != JobState.FINISHED)) {
-            return status;
-        }
-        return status.notRunning(problem);
+        boolean expected = started || nextRun != null || nextVerify != null;
+        boolean down = status.state() == JobState.STOPPED
+                || status.state() == JobState.FINISHED
+                || (status.state() == JobState.FAILED && server != null);
+        return problem != null && expected && down ? status.notRunning(problem) : status;
     }
 }

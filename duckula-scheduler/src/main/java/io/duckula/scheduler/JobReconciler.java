@@ -65,13 +65,16 @@ final class JobReconciler implements Reconciler {
         }
         retryIfMended(job);
         String schedule = job instanceof DumpSpec dump ? dump.schedules().dump() : null;
-        List<ServerHandle> allowed = term.servers().allowedFor(job);
+        List<ServerHandle> allowed = placement.allowedFor(job);
         boolean runsAsCronJob = schedule != null && ServerPool.allSupervise(allowed);
         if (placement.cronSchedule().advance(schedule, term.clock().instant()) && !runsAsCronJob) {
             startScheduledRun();
         }
         if (!placement.hasPendingCall()) {
-            if (syncStartRequest()) {
+            boolean shouldRun = syncStartRequest();
+            if (placement.isSupervised() && observed.ended() == JobState.FAILED && !placement.hasFailed()) {
+                placement.failKeepingLog("It failed in the cluster, and its release was removed.");
+            } else if (shouldRun) {
                 run(job, allowed, null);
             } else if (runsAsCronJob) {
                 run(job, allowed, schedule);
@@ -132,23 +135,23 @@ final class JobReconciler implements Reconciler {
             control.fulfil(requested);
             requested = null;
         }
-        boolean supervised = placement.isSupervised();
+
         if (!Objects.equals(requested, placement.startRequest())) {
-            if (supervised && (kind == Kind.DUMP || kind == Kind.OFFLINE)) {
+            if (placement.isSupervised() && (kind == Kind.DUMP || kind == Kind.OFFLINE)) {
                 // Kubernetes runs a Job only once for each release, so a new start needs a new release.
                 placement.retire();
             }
             placement.acceptStartRequest(requested);
         }
-        if (supervised && observed.ended() == JobState.FAILED && !placement.hasFailed()) {
-            placement.fail(
-                    "It failed in the cluster, and its release was removed. Cure the cause, and start it again.");
-        }
+
         return requested != null && observed.ended() == null && !placement.hasFailed();
     }
 
     private void run(JobSpec job, List<ServerHandle> allowed, @Nullable String cron) {
         Launched kept = placement.reconcileProcess(job.placement().resources(), allowed, cron, this::checkAlive);
+        if (kept != null && !isAtLock(kept) && !placement.hasPendingCall()) {
+            placement.explainAbsence(cron == null);
+        }
         if (kept != null
                 && !placement.isSupervised()
                 && !kept.fingerprint()
@@ -160,11 +163,14 @@ final class JobReconciler implements Reconciler {
         }
     }
 
+    private boolean isAtLock(Launched process) {
+        return observed.processes().stream().anyMatch(each -> process.id().equals(each.launch()));
+    }
+
     /** Returns whether the process is running or may still come up. If not, records the crash. */
     private boolean checkAlive(Launched process) {
         boolean gone = placement.isGone();
-        boolean atLock =
-                observed.processes().stream().anyMatch(each -> process.id().equals(each.launch()));
+        boolean atLock = isAtLock(process);
         if (!gone && (atLock || placement.isSupervised())) {
             placement.seenAlive(atLock);
             return true;

@@ -32,7 +32,7 @@ final class Launches {
 
     static Map<String, String> secrets(SpecStore specs) {
         Map<String, String> secrets = new TreeMap<>(specs.session().settings().secrets());
-        secrets.putAll(specs.secrets().keyVariable());
+        secrets.putAll(specs.secrets().keyVariables());
         return secrets;
     }
 

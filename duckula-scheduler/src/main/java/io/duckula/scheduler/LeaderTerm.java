@@ -151,7 +151,7 @@ final class LeaderTerm implements JobPlacement.Context, AutoCloseable {
                     .forPath(session.layout().specs());
             return true;
         });
-        serverNodes.watchDrained(specsWatcher);
+        serverNodes.watch(specsWatcher);
         Set<SpecKey> present = new HashSet<>();
         Stream.of(Kind.values())
                 .filter(kind -> kind.isJob() || kind == Kind.SERVER || kind == Kind.PLUGIN)
@@ -171,6 +171,9 @@ final class LeaderTerm implements JobPlacement.Context, AutoCloseable {
                         .toList(),
                 unreadable.stream().anyMatch(key -> key.kind() == Kind.SERVER),
                 serverNodes.drained());
+        servers.all().stream()
+                .filter(server -> server.error() != null && serverNodes.condition(server.id()) == null)
+                .forEach(ServerHandle::retryNow);
         for (SpecKey key : new TreeSet<>(present)) {
             if (key.kind().isJob()) {
                 addReconciler(Workload.run(key));

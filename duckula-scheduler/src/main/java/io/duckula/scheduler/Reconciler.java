@@ -14,7 +14,6 @@ interface Reconciler {
         return workload.action() == Workload.Action.VERIFY
                 ? new VerifyReconciler(
                         placement,
-                        term.servers(),
                         new VerifyHistory(term.specs().session(), workload.job().id()),
                         term.clock())
                 : new JobReconciler(workload, placement, term);

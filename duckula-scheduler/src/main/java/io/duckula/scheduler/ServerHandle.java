@@ -1,12 +1,15 @@
 package io.duckula.scheduler;
 
 import io.duckula.common.DaemonThreads;
+import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.plugin.DuckulaException;
+import io.duckula.scheduler.launch.LaunchCodes;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -30,6 +33,9 @@ final class ServerHandle implements AutoCloseable {
     private static final Duration BUSY_PERIOD = Duration.ofMillis(1500);
 
     private static final Duration IDLE_PERIOD = Duration.ofSeconds(10);
+    /** sshd's penalties and fail2ban ban a machine whose logins fail more often. */
+    private static final Duration REFUSED_PERIOD = Duration.ofMinutes(10);
+
     private static final Duration FIRST_SURVEY_WAIT = Duration.ofSeconds(4);
     private static final Duration SLOW = Duration.ofSeconds(5);
     private static final long MEMORY_CHANGE_MIB = 128;
@@ -45,6 +51,7 @@ final class ServerHandle implements AutoCloseable {
     private ServerNodes.@Nullable Condition published;
     private Launcher.@Nullable Survey survey;
     private @Nullable String error;
+    private boolean loginRefused;
     private boolean surveyPending;
     private long surveyStartedAtNanos;
     private long lastResultStartedAtNanos;
@@ -119,8 +126,36 @@ final class ServerHandle implements AutoCloseable {
         return surveyPending && clock.nanoTime() - surveyStartedAtNanos > SLOW.toNanos();
     }
 
+    /** Zero if it is not known. */
     long freeMemoryMib() {
-        return survey == null ? 0 : survey.freeMemoryMib().orElse(0);
+        return memory().map(Launcher.Memory::freeMib).orElse(0L);
+    }
+
+    /** Whether a job of this size fits into the memory that is free now. One always does where that is not known. */
+    boolean hasRoomFor(Resources resources) {
+        return memory().map(memory -> memory.freeMib() >= resources.memoryMib()).orElse(true);
+    }
+
+    boolean isTooSmallFor(Resources resources) {
+        return memory().map(memory -> memory.totalMib() < resources.memoryMib()).orElse(false);
+    }
+
+    private Optional<Launcher.Memory> memory() {
+        return Optional.ofNullable(survey).map(Launcher.Survey::memory);
+    }
+
+    /** What keeps the workload from working, according to a survey that began after the given time. */
+    @Nullable
+    String obstacle(Workload workload, long sinceNanos) {
+        if (lastResultStartedAtNanos - sinceNanos <= 0) {
+            return null;
+        }
+        return survey == null ? error : survey.obstacles().get(workload);
+    }
+
+    void retryNow() {
+        published = null;
+        loginRefused = false;
     }
 
     boolean has(Workload workload) {
@@ -138,7 +173,8 @@ final class ServerHandle implements AutoCloseable {
     }
 
     void surveyIfDue(boolean busy) {
-        Duration period = busy && !supervises() ? BUSY_PERIOD : IDLE_PERIOD;
+        Duration usual = busy && !supervises() ? BUSY_PERIOD : IDLE_PERIOD;
+        Duration period = loginRefused ? REFUSED_PERIOD : usual;
         if (!surveyPending && clock.nanoTime() - surveyStartedAtNanos >= period.toNanos()) {
             surveyPending = true;
             surveyStartedAtNanos = clock.nanoTime();
@@ -150,7 +186,11 @@ final class ServerHandle implements AutoCloseable {
         }
     }
 
-    private void onSurveyResult(Launcher.@Nullable Survey found, @Nullable String failure) {
+    private void onSurveyResult(Launcher.@Nullable Survey found, @Nullable Throwable thrown) {
+        String failure = thrown == null ? null : describe(thrown);
+        loginRefused = thrown instanceof DuckulaException known
+                && (known.code().equals(LaunchCodes.LOGIN) || known.code().equals(LaunchCodes.HOST_KEY));
+        String version = found == null ? null : found.version();
         if (failure != null && !failure.equals(error) && !spec.equals(Launchers.CONSOLE_MACHINE)) {
             LOG.warn("{} cannot take jobs. {}", spec.key(), failure);
         } else if (failure == null && error != null) {
@@ -162,27 +202,33 @@ final class ServerHandle implements AutoCloseable {
         error = failure;
         if (published == null
                 || !Objects.equals(published.error(), error)
+                || !Objects.equals(published.version(), version)
                 || Math.abs(Objects.requireNonNullElse(published.freeMemoryMib(), 0L) - freeMemoryMib())
                         > MEMORY_CHANGE_MIB) {
-            published = new ServerNodes.Condition(error, freeMemoryMib() == 0 ? null : freeMemoryMib());
+            published = new ServerNodes.Condition(
+                    error, freeMemoryMib() == 0 ? null : freeMemoryMib(), version, loginRefused);
             publisher.accept(published);
         }
     }
 
     /** Calls the launcher asynchronously. One of the callbacks later gets the result or the error's message. */
     <T> void call(Function<Launcher, T> request, Consumer<T> done, Consumer<String> failed) {
-        submit(calls, request, done, failed);
+        submit(calls, request, done, thrown -> failed.accept(describe(thrown)));
     }
 
-    private <T> void submit(Executor pool, Function<Launcher, T> request, Consumer<T> done, Consumer<String> failed) {
+    private static String describe(Throwable thrown) {
+        return thrown instanceof DuckulaException explained ? explained.describe() : thrown.toString();
+    }
+
+    private <T> void submit(
+            Executor pool, Function<Launcher, T> request, Consumer<T> done, Consumer<Throwable> failed) {
         pool.execute(() -> {
             try {
                 T result = request.apply(launcher);
                 scheduler.execute(() -> done.accept(result));
             } catch (RuntimeException | Error e) {
                 LOG.debug("A call to {} has failed.", spec.key(), e);
-                String text = e instanceof DuckulaException explained ? explained.describe() : e.toString();
-                scheduler.execute(() -> failed.accept(text));
+                scheduler.execute(() -> failed.accept(e));
             }
         });
     }

@@ -2,6 +2,7 @@ package io.duckula.scheduler;
 
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
+import java.util.List;
 import java.util.Set;
 import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.Watcher;
@@ -16,7 +17,11 @@ final class ServerNodes {
     private final String conditions;
 
     /** The result of a survey; the server is healthy if there is no error. */
-    record Condition(@Nullable String error, @Nullable Long freeMemoryMib) {}
+    record Condition(
+            @Nullable String error,
+            @Nullable Long freeMemoryMib,
+            @Nullable String version,
+            boolean loginRefused) {}
 
     ServerNodes(ZooKeeperSession session) {
         this.session = session;
@@ -28,12 +33,22 @@ final class ServerNodes {
         return Set.copyOf(session.children(drained));
     }
 
-    /** Sets a one-time watch, which fires when a server is next drained or undrained. */
-    void watchDrained(Watcher watcher) {
-        session.ensure(drained);
-        session.call(
-                "watch the drained servers",
-                () -> session.client().getChildren().usingWatcher(watcher).forPath(drained));
+    /** Sets a one-time watch, which fires when a server is next drained or undrained, or its condition is cleared. */
+    void watch(Watcher watcher) {
+        for (String parent : List.of(drained, conditions)) {
+            session.ensure(parent);
+            session.call(
+                    "watch the servers",
+                    () -> session.client().getChildren().usingWatcher(watcher).forPath(parent));
+        }
+    }
+
+    /** Has the scheduler survey the server at once if it has seen it fail, since somebody else has just reached it. */
+    void reached(String server) {
+        Condition seen = condition(server);
+        if (seen != null && seen.error() != null) {
+            delete(ZKPaths.makePath(conditions, server));
+        }
     }
 
     void drain(String server, boolean on) {

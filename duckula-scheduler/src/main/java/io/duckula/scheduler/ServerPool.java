@@ -2,7 +2,9 @@ package io.duckula.scheduler;
 
 import io.duckula.common.fleet.Assignment;
 import io.duckula.common.spec.JobSpec;
+import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.ServerSpec;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -56,9 +58,24 @@ final class ServerPool implements AutoCloseable {
         return server != null && Objects.equals(server.machine(), process.machine()) ? server : null;
     }
 
-    /** The servers on which a job may run, whatever their health. */
-    List<ServerHandle> allowedFor(JobSpec job) {
+    Collection<ServerHandle> all() {
+        return byId.values();
+    }
+
+    /**
+     * The servers on which a job may run, whatever their health. Unless a pattern is set, a job keeps to the type of server that
+     * it is at home on, so that the first server of another type does not draw it away.
+     */
+    List<ServerHandle> allowedFor(JobSpec job, @Nullable ServerHandle home) {
         List<String> runOn = job.placement().runOn();
+        if (runOn.isEmpty() && !pattern.namesAType() && home != null && !defaults.contains(home.id())) {
+            List<ServerHandle> alike = byId.values().stream()
+                    .filter(server -> server.spec().type() == home.spec().type())
+                    .toList();
+            if (alike.stream().anyMatch(server -> !drained.contains(server.id()))) {
+                return alike;
+            }
+        }
         return (runOn.isEmpty() ? defaults : runOn)
                 .stream().distinct().map(byId::get).filter(Objects::nonNull).toList();
     }
@@ -79,7 +96,7 @@ final class ServerPool implements AutoCloseable {
      * @param avoided servers where the job has lately died, the latest last
      */
     @Nullable
-    ServerHandle choose(List<ServerHandle> allowed, List<String> avoided) {
+    ServerHandle choose(List<ServerHandle> allowed, Resources resources, List<String> avoided) {
         List<ServerHandle> open = allowed.stream()
                 .filter(server -> !drained.contains(server.id()))
                 .toList();
@@ -87,8 +104,9 @@ final class ServerPool implements AutoCloseable {
             return null;
         }
         return open.stream()
-                .filter(ServerHandle::isHealthy)
+                .filter(server -> server.isHealthy() && !server.isTooSmallFor(resources))
                 .min(Comparator.comparing(ServerHandle::isSlow)
+                        .thenComparing(server -> !server.hasRoomFor(resources))
                         .thenComparing(server -> avoided.indexOf(server.id()))
                         .thenComparing(server -> loads.getOrDefault(server.id(), 0))
                         .thenComparing(server -> -server.freeMemoryMib())
@@ -103,7 +121,7 @@ final class ServerPool implements AutoCloseable {
 
     /** Explains why {@link #choose} found no server; null if it is only waiting for a server's first survey. */
     @Nullable
-    String whyUnschedulable(List<ServerHandle> allowed) {
+    String whyUnschedulable(List<ServerHandle> allowed, Resources resources) {
         if (allowed.isEmpty()) {
             return "No server suits it. Give it a runOn, or apply a server of the kind that " + StartPattern.KEY
                     + " names.";
@@ -112,11 +130,13 @@ final class ServerPool implements AutoCloseable {
             return null;
         }
         return "No server can take it. "
-                + allowed.stream().map(this::whyUnusable).collect(Collectors.joining(" "));
+                + allowed.stream().map(server -> whyUnusable(server, resources)).collect(Collectors.joining(" "));
     }
 
-    private String whyUnusable(ServerHandle server) {
-        String error = Objects.requireNonNullElse(server.error(), "It has not answered yet.");
+    private String whyUnusable(ServerHandle server, Resources resources) {
+        String error = server.isTooSmallFor(resources)
+                ? "It has less memory than the job's " + resources.memoryMib() + " MiB."
+                : Objects.requireNonNullElse(server.error(), "It has not answered yet.");
         return server.spec().key() + (drained.contains(server.id()) ? " is drained." : ": " + error);
     }
 

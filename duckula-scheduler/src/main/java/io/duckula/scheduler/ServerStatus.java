@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A server as the leading scheduler last saw it.
  *
  * @param type as in its spec, such as {@code ssh}
+ * @param version of duckula that it starts jobs from, or the name of its image
  * @param error why it is unhealthy, and how to fix that
  * @param jobs the jobs that the scheduler has placed on it
  */
@@ -21,6 +22,7 @@ public record ServerStatus(
         Health health,
         boolean drained,
         @Nullable Long freeMemoryMib,
+        @Nullable String version,
         @Nullable String error,
 
         @JsonSerialize(contentUsing = ToStringSerializer.class)

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
     static final String KEY = "duckula.ops.starttask.pattern";
+    /** As no pattern, but jobs never run on the console's machine for want of a server. */
+    private static final String REMOTE = "remote";
+
     private static final Set<ServerSpec.Type> PROCESSES = Set.of(ServerSpec.Type.SSH, ServerSpec.Type.LOCAL);
 
     /** Reads the variable {@code taskpattern}, or {@code duckula-ops.properties} if that is not set. */
@@ -29,9 +32,9 @@ record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
             return new StartPattern(null, PROCESSES);
         }
         return new StartPattern(
-                name,
+                UserInput.fold(name),
                 switch (UserInput.fold(name)) {
-                    case "process" -> PROCESSES;
+                    case "process", REMOTE -> PROCESSES;
                     case "local" -> Set.of(ServerSpec.Type.LOCAL);
                     case "docker" -> Set.of(ServerSpec.Type.DOCKER);
                     case "helm", "tiller" -> Set.of(ServerSpec.Type.HELM);
@@ -39,7 +42,7 @@ record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
                         throw new InvalidInputException(
                                 (variable != null ? "The variable taskpattern" : KEY + " in " + file) + " is "
                                         + UserInput.quote(name) + ".",
-                                "Write process, local, docker or helm.");
+                                "Write process, local, docker, helm or remote.");
                 });
     }
 
@@ -52,9 +55,13 @@ record StartPattern(@Nullable String name, Set<ServerSpec.Type> types) {
         if (!suitable.isEmpty()) {
             return suitable;
         }
-        if (declared.isEmpty() || types.equals(Set.of(ServerSpec.Type.LOCAL))) {
+        if ((declared.isEmpty() && !REMOTE.equals(name)) || types.equals(Set.of(ServerSpec.Type.LOCAL))) {
             return List.of(Launchers.CONSOLE_MACHINE.id());
         }
-        return name == null ? declared.stream().map(ServerSpec::id).toList() : List.of();
+        return namesAType() ? List.of() : declared.stream().map(ServerSpec::id).toList();
+    }
+
+    boolean namesAType() {
+        return name != null && !name.equals(REMOTE);
     }
 }

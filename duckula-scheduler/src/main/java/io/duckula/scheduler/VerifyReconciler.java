@@ -14,17 +14,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a dump's verify on its schedule. A verify takes no lock, so only its server tells when it has ended. */
-record VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistory results, SchedulerClock clock)
-        implements Reconciler {
+record VerifyReconciler(JobPlacement placement, VerifyHistory results, SchedulerClock clock) implements Reconciler {
 
     @Override
     public void reconcile(JobSpec job) {
         String schedule = job instanceof DumpSpec dump ? dump.schedules().verify() : null;
-        List<ServerHandle> allowed = servers.allowedFor(job);
+        List<ServerHandle> allowed = placement.allowedFor(job);
         boolean runsAsCronJob = schedule != null && ServerPool.allSupervise(allowed);
         advanceSchedule(schedule, runsAsCronJob);
         if (placement.hasPendingCall()) {
             return;
+        }
+        // A verify that was run by hand makes up for one that has failed.
+        if (placement.hasFailed() && placement.last().flatMap(this::resultOf).isPresent()) {
+            placement.acceptStartRequest(null);
         }
         if (placement.startRequest() != null) {
             // Clusters are left out, because their survey does not show when a verify has ended.
@@ -39,7 +42,7 @@ record VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistor
     private void advanceSchedule(@Nullable String schedule, boolean runsAsCronJob) {
         boolean fired = placement.cronSchedule().advance(schedule, clock.instant());
         if (schedule == null || runsAsCronJob) {
-            if (placement.startRequest() != null) {
+            if (placement.startRequest() != null || placement.hasFailed()) {
                 placement.acceptStartRequest(null);
             }
         } else if (fired && placement.startRequest() == null) {
@@ -66,6 +69,7 @@ record VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistor
             placement.crashed(true);
         } else {
             placement.seenAlive(false);
+            placement.explainAbsence(false);
         }
         return !gone;
     }
@@ -76,20 +80,25 @@ record VerifyReconciler(JobPlacement placement, ServerPool servers, VerifyHistor
         }
         String began = Instant.ofEpochMilli(process.since()).truncatedTo(ChronoUnit.SECONDS) + ": ";
         ServerHandle server = placement.server();
-        Optional<VerifyHistory.Result> result = results.list().stream()
-                .filter(each -> !each.repair() && Instant.parse(each.at()).toEpochMilli() >= process.since())
-                .findFirst();
+        Optional<VerifyHistory.Result> result = resultOf(process);
         placement.retire();
         placement.acceptStartRequest(null);
         if (result.isPresent()) {
             placement.setOutcome(began + describe(result.get()));
         } else if (server == null || !server.isHealthy()) {
-            placement.setOutcome(began + "Its server could no longer be reached.");
+            placement.fail(began + "Its server could no longer be reached.");
         } else {
-            Consumer<String> outcome = text -> placement.setOutcome(began + text);
+            Consumer<String> outcome = text -> placement.fail(began + text);
             placement.readLog(server, 2, outcome, outcome);
         }
         return false;
+    }
+
+    /** The latest result since the process began. */
+    private Optional<VerifyHistory.Result> resultOf(Launched process) {
+        return results.list().stream()
+                .filter(each -> !each.repair() && Instant.parse(each.at()).toEpochMilli() >= process.since())
+                .findFirst();
     }
 
     private static String describe(VerifyHistory.Result result) {

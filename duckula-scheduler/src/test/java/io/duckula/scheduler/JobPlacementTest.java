@@ -9,16 +9,18 @@ import io.duckula.common.spec.Resources;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.plugin.FatalException;
 import io.duckula.scheduler.PlacementState.Phase;
 import io.duckula.scheduler.launch.Launch;
+import io.duckula.scheduler.launch.LaunchCodes;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +45,10 @@ class JobPlacementTest {
                     .filter(each -> each.spec().equals(spec))
                     .findAny()
                     .orElseGet(() -> handle(spec.id())));
+    private final Set<Workload> alive = ConcurrentHashMap.newKeySet();
+    private final Map<Workload, String> obstacles = new ConcurrentHashMap<>();
+    private final Map<String, Launcher.Memory> memory = new ConcurrentHashMap<>();
+    private volatile boolean loginFails;
     private volatile boolean startFails;
     private boolean leads = true;
     private Assignment stored = Assignment.NONE;
@@ -171,6 +177,65 @@ class JobPlacementTest {
         assertThat(schedule.advance("0 * * * *", time.clock().instant())).isFalse();
     }
 
+    @Test
+    void aProcessThatStaysAwayFromItsLockIsAProblemWithTheReason() throws InterruptedException {
+        launch();
+        alive.add(TASK);
+        assertThat(problemWhileAway()).isNull();
+        obstacles.put(TASK, "No room.");
+        survey();
+        assertThat(problemWhileAway()).isEqualTo("It does not run on the server a. No room.");
+        obstacles.clear();
+        survey();
+        assertThat(problemWhileAway()).isNull();
+        time.advance(Duration.ofSeconds(30));
+        assertThat(problemWhileAway()).endsWith("has not reached its lock in ZooKeeper for over 45 s.");
+        runCallback();
+        assertThat(problemWhileAway()).endsWith("Its log ends:\nthe last line");
+        placement.seenAlive(true);
+        placement.save();
+        assertThat(stored.problem()).isNull();
+    }
+
+    private String problemWhileAway() {
+        placement.explainAbsence(true);
+        placement.save();
+        return stored.problem();
+    }
+
+    @Test
+    void aJobGoesWhereItFitsAndNeverToAMachineThatIsSmaller() throws InterruptedException {
+        memory.putAll(Map.of("a", new Launcher.Memory(100, 4096), "b", new Launcher.Memory(600, 1024)));
+        survey();
+        pool.addLoad(allowed.get(1));
+        assertThat(pool.choose(allowed, Resources.DEFAULT, List.of()).id()).isEqualTo("b");
+        assertThat(pool.choose(allowed, new Resources(2048, null), List.of()).id())
+                .isEqualTo("a");
+        placement.launch(new Resources(8192, null), allowed, null, true);
+        placement.save();
+        assertThat(stored.problem()).contains("server/a: It has less memory than the job's 8192 MiB.");
+    }
+
+    @Test
+    void aRefusedLoginIsNotRepeatedForTenMinutesUnlessSomebodyHasReachedTheServer() throws InterruptedException {
+        loginFails = true;
+        survey();
+        ServerHandle server = allowed.get(0);
+        time.advance(Duration.ofMinutes(9));
+        server.surveyIfDue(true);
+        time.advance(Duration.ofMinutes(1));
+        assertThat(server.isSlow()).as("a survey is under way").isFalse();
+        server.surveyIfDue(true);
+        runCallback();
+        assertThat(calls).containsExactly("login a", "login b", "login a");
+        loginFails = false;
+        server.retryNow();
+        time.advance(Duration.ofSeconds(2));
+        server.surveyIfDue(true);
+        runCallback();
+        assertThat(server.isHealthy()).isTrue();
+    }
+
     private void launch() throws InterruptedException {
         assertThat(placement.canLaunch(null)).isTrue();
         placement.launch(Resources.DEFAULT, allowed, null, true);
@@ -247,7 +312,11 @@ class JobPlacementTest {
 
         @Override
         public Survey survey() {
-            return new Survey(Set.of(), OptionalLong.empty());
+            if (loginFails) {
+                calls.add("login " + id);
+                throw new FatalException(LaunchCodes.LOGIN, "Refused.", "Mend it.");
+            }
+            return new Survey(alive, obstacles, memory.get(id), "test");
         }
 
         @Override

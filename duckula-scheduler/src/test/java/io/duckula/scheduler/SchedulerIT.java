@@ -221,6 +221,40 @@ class SchedulerIT {
     }
 
     @Test
+    void aScheduledJobThatAClusterCannotRunIsAnErrorAndAFailedOneKeepsItsLog() {
+        ScriptedServer cluster = servers.get("k");
+        cluster.obstacles.put(Workload.run(DUMP), "No node has room.");
+        apply("{kind: dump, id: d, task: t, runOn: k, schedule: '@daily'}");
+        task("t", ", runOn: k");
+        fleet.start(TASK);
+        lead();
+        until(() -> cluster.runs(TASK));
+        cluster.fail(TASK);
+        until(() -> !cluster.runs(TASK));
+        assertThat(fleet.plan(TASK).problem()).endsWith("Its log ends:\nno Java here");
+        until(() -> fleet.plan(DUMP).problem() != null);
+        assertThat(fleet.plan(DUMP).explain(engine().job(DUMP).status()).error())
+                .endsWith("No node has room.");
+        assertThat(fleet.servers()).extracting(ServerStatus::version).containsOnly("scripted");
+    }
+
+    @Test
+    void aJobStaysOnItsTypeOfServerWhenTheFirstOfAnotherIsAdded() {
+        List.of("a", "b").forEach(id -> engine().delete(new SpecKey(Kind.SERVER, id)));
+        fleet.start(TASK);
+        lead();
+        until(() -> servers.get("k").runs(TASK));
+        apply("{kind: server, id: a, type: local}");
+        fleet.start(OTHER);
+        until(() -> a().runs(OTHER));
+        assertThat(fleet.plan(TASK).server()).isEqualTo("k");
+        assertThatThrownBy(() -> apply("{kind: server, id: k, type: helm, image: 'duckula:test', namespace: other}"))
+                .hasMessageContainingAll("namespace", "drain k");
+        fleet.drain("k", true);
+        until(() -> a().runs(TASK));
+    }
+
+    @Test
     void leavesAloneAJobThatALaterReleaseHasAssigned() throws Exception {
         String node = session.layout().fleet("assignments") + "/task.t";
         byte[] later = "{\"format\":2}".getBytes(UTF_8);

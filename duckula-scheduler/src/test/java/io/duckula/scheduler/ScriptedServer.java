@@ -13,7 +13,6 @@ import io.duckula.scheduler.launch.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,6 +21,7 @@ import org.apache.zookeeper.CreateMode;
 /** A server whose processes are only their nodes in ZooKeeper, so that a test decides at once what becomes of them. */
 final class ScriptedServer implements Launcher {
     final List<Launch> launches = new CopyOnWriteArrayList<>();
+    final Map<Workload, String> obstacles = new ConcurrentHashMap<>();
     volatile boolean crashes;
     volatile boolean hangs;
 
@@ -60,6 +60,17 @@ final class ScriptedServer implements Launcher {
 
     /** The process reports this state, and exits. */
     void end(SpecKey job, String state) {
+        report(job, state);
+        kill(Workload.run(job));
+    }
+
+    /** The process fails, and its release stays. */
+    void fail(SpecKey job) {
+        report(job, "failed");
+        freeze(job);
+    }
+
+    private void report(SpecKey job, String state) {
         String report = "{\"format\":1,\"state\":\"%s\",\"lockNode\":\"%s\",\"counts\":{}}"
                 .formatted(state, lockNodes.get(Workload.run(job)));
         session.call(
@@ -70,7 +81,6 @@ final class ScriptedServer implements Launcher {
                         .forPath(
                                 session.layout().job(job.kind().label(), job.id()) + "/status",
                                 report.getBytes(UTF_8)));
-        kill(Workload.run(job));
     }
 
     @Override
@@ -83,7 +93,7 @@ final class ScriptedServer implements Launcher {
         if (hangs) {
             await().forever().pollInSameThread().until(() -> !hangs);
         }
-        return new Survey(Set.copyOf(lockNodes.keySet()), OptionalLong.empty());
+        return new Survey(Set.copyOf(lockNodes.keySet()), obstacles, null, "scripted");
     }
 
     @Override

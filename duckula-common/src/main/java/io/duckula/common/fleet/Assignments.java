@@ -41,6 +41,11 @@ public final class Assignments {
         return all;
     }
 
+    /** Whether a process is meant to run on the server. */
+    public boolean anyOn(String server) {
+        return all().values().stream().anyMatch(work -> work.isOn(server));
+    }
+
     /** The names of those that a later release has stored. Their processes may run, so they must be left alone. */
     public Set<String> inALaterFormat() {
         Set<String> names = new TreeSet<>();

@@ -281,6 +281,7 @@ public final class StoredJob {
         JobLock lock = JobLock.tryAcquire(session, nodes, Contender.thisProcess(command, null), JobLock.Mode.EXCLUSIVE);
         if (lock == null) {
             throw new InvalidInputException(
+                    JobCodes.BUSY,
                     nodes.name() + " is running: " + Contender.describeHolder(session, nodes) + " holds its lock.",
                     "Stop that process and any that stand by, then try again. The lock of a killed process goes within "
                             + session.settings().sessionTimeout().toSeconds() + " seconds.");

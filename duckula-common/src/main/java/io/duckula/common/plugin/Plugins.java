@@ -72,7 +72,7 @@ public final class Plugins {
         List<Found> found = Arrays.stream(plugins)
                 .flatMap(plugin -> Found.of(plugin, plugin.getClass().getName()).stream())
                 .toList();
-        PluginLocation place = new PluginLocation("class path", Path.of(""), PluginLocation.Source.BUILT_IN);
+        PluginLocation place = new PluginLocation("class path", Path.of(""), PluginLocation.Source.BUILT_IN, null);
         return new Plugins(specs -> Map.of(place, new PluginScan(found, null)), List::of);
     }
 

@@ -21,7 +21,7 @@ final class ScanCache {
 
     private final Map<Path, Loaded> loaded = new HashMap<>();
 
-    private record Loaded(List<String> fingerprints, PluginScan scan) {}
+    private record Loaded(List<String> fingerprints, String build, PluginScan scan) {}
 
     synchronized PluginScan scan(PluginLocation place) {
         Path path = place.path();
@@ -35,7 +35,10 @@ final class ScanCache {
         Loaded known = loaded.get(path);
         if (known == null || !known.fingerprints().equals(fingerprints)) {
             loaded.keySet().removeIf(Files::notExists);
-            known = new Loaded(fingerprints, PluginScan.of(path));
+            known = new Loaded(
+                    fingerprints,
+                    place.source() == PluginLocation.Source.BUILT_IN ? "" : PluginLocation.buildOf(path),
+                    PluginScan.of(path));
             loaded.put(path, known);
             if (known.scan().fault() != null && place.source() != PluginLocation.Source.REGISTERED) {
                 LOG.warn(
@@ -43,7 +46,12 @@ final class ScanCache {
                         known.scan().fault());
             }
         }
-        return known.scan();
+        return place.build() == null || place.build().equals(known.build())
+                ? known.scan()
+                : new PluginScan(
+                        List.of(),
+                        "The plugin '" + place.name() + "' is registered as the build " + place.build() + ", and "
+                                + path + " on this machine is the build " + known.build() + ".");
     }
 
     private static List<String> fingerprints(Path location) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** A file with a generated secret, which only its owner can read. */
@@ -25,6 +26,21 @@ public final class SecretFile {
             }
         } catch (IOException e) {
             throw new FatalException(MachineCodes.DATA_FOLDER, "Cannot create " + file + " (" + e + ").", cure, e);
+        }
+    }
+
+    /** Moves the other file into this one's place, unless another process has done so. */
+    static void replace(Path file, Path other) {
+        try {
+            Files.move(other, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            if (Files.exists(other)) {
+                throw new FatalException(
+                        MachineCodes.DATA_FOLDER,
+                        "Cannot replace " + file + " (" + e + ").",
+                        "Move " + other + " there.",
+                        e);
+            }
         }
     }
 

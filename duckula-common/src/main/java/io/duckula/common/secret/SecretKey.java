@@ -27,13 +27,20 @@ final class SecretKey {
     private final byte[] nonceKey;
     private final byte[] derivingKey;
     private final String id;
+    private final String material;
 
     SecretKey(String material) {
+        this.material = material;
         byte[] master = material.getBytes(UTF_8);
         this.cipherKey = hash(master, "cipher");
         this.nonceKey = hash(master, "nonce");
         this.derivingKey = hash(master, "derive");
         this.id = HexFormat.of().formatHex(hash(master, "id"), 0, ID_BYTES);
+    }
+
+    /** The text from which it is made. */
+    String material() {
+        return material;
     }
 
     /** Tells keys apart without revealing them. */

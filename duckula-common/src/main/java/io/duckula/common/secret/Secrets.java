@@ -1,5 +1,7 @@
 package io.duckula.common.secret;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.text.TextFiles;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.FatalException;
@@ -7,6 +9,7 @@ import io.duckula.plugin.InvalidInputException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -87,9 +90,65 @@ public final class Secrets {
                 : "Copy " + from + " to " + keys.file() + " here.";
     }
 
-    /** The variable that gives another process this machine's key, which is made now if there is none yet. */
-    public Map<String, String> keyVariable() {
-        return Map.of(KeySource.VARIABLE, keys.material());
+    /** The variables that give another process this machine's key, which is made now if there is none yet, and any next one. */
+    public Map<String, String> keyVariables() {
+        SecretKey next = keys.next();
+        String current = keys.findOrCreate().material();
+        return next == null
+                ? Map.of(KeySource.VARIABLE, current)
+                : Map.of(KeySource.VARIABLE, current, KeySource.NEXT_VARIABLE, next.material());
+    }
+
+    /** The id of the key that is to replace this machine's; null unless a rotation has been prepared here. */
+    public @Nullable String nextKeyId() {
+        SecretKey next = keys.next();
+        return next == null ? null : next.id();
+    }
+
+    /** As {@link #derive}, from a key that this process has. */
+    public String deriveFrom(String keyId, String purpose) {
+        return requireNonNull(keys.withId(keyId)).derive(purpose);
+    }
+
+    /** Returns the id of the next key, which is made now unless this machine has one. */
+    public String prepareNextKey() {
+        if (keys.find() == null) {
+            throw new InvalidInputException("This machine has no secret key.", howToGetKey("the console's machine"));
+        }
+        if (keys.next() == null && !keys.isVariable()) {
+            keys.createNext();
+        }
+        String next = nextKeyId();
+        if (next == null) {
+            throw new InvalidInputException(
+                    "This machine has no next key that differs from its own.",
+                    "Put the output of `openssl rand -base64 32` into " + KeySource.NEXT_VARIABLE
+                            + ", here and for every console.");
+        }
+        return next;
+    }
+
+    /** Encrypts with this key from now on, if this process has it. */
+    public void adopt(String keyId) {
+        SecretKey key = keyId.equals(keyId()) ? null : keys.withId(keyId);
+        if (key != null) {
+            keys.adopt(key);
+        }
+    }
+
+    /** The text with each secret in it encrypted under another of this process's keys; {@code what} names the value. */
+    public String reencrypt(String text, String what, String keyId) {
+        SecretKey key = requireNonNull(keys.withId(keyId));
+        return ENCRYPTED
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        keyIds(found.group()).contains(keyId)
+                                ? found.group()
+                                : reference(key, open(found.group(1), what), what)));
+    }
+
+    private static String reference(SecretKey key, String text, String owner) {
+        return "${encrypted:1." + key.id() + "." + key.encrypt(text, owner) + "}";
     }
 
     /**
@@ -99,14 +158,12 @@ public final class Secrets {
      */
     String encrypt(String text, String owner, boolean toStore) {
         SecretKey key = toStore ? keys.findOrCreate() : keys.findOrStandIn();
-        return "${encrypted:1." + key.id() + "." + key.encrypt(decrypt(text, owner), owner) + "}";
+        return reference(key, decrypt(text, owner), owner);
     }
 
     /** Whether this machine has the key of every encrypted secret in the text. */
     boolean hasKeyFor(String text) {
-        Set<String> needed = keyIds(text);
-        SecretKey key = needed.isEmpty() ? null : keys.find();
-        return needed.stream().allMatch(id -> key != null && key.id().equals(id));
+        return keyIds(text).stream().allMatch(id -> keys.withId(id) != null);
     }
 
     /** Replaces each encrypted secret by its text; {@code what} names the value in errors. */
@@ -143,7 +200,7 @@ public final class Secrets {
 
     private SecretKey key(String id, String what) {
         // The preflight of a dry run reads what this process has encrypted with its stand-in.
-        SecretKey key = keys.findOrStandIn();
+        SecretKey key = Objects.requireNonNullElseGet(keys.withId(id), keys::findOrStandIn);
         if (!key.id().equals(id)) {
             throw new FatalException(
                     SecretCodes.WRONG_KEY,

@@ -2,7 +2,10 @@ package io.duckula.common.spec;
 
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,5 +53,19 @@ public record ServerSpec(
                         "The server type " + UserInput.quote(text) + " is unknown.",
                         UserInput.suggest(text, List.of("local", "ssh", "docker", "helm")));
         };
+    }
+
+    /** The fields that say where its jobs are, with their values. */
+    public Map<String, String> location() {
+        Map<String, String> fields = new LinkedHashMap<>(Map.of("type", type.name()));
+        if (ssh != null) {
+            fields.put("host", ssh.login().host());
+            fields.put("user", ssh.login().user());
+            fields.put("directory", Objects.toString(ssh.directory(), ""));
+        }
+        if (cluster != null) {
+            fields.put("namespace", Objects.toString(cluster.namespace(), ""));
+        }
+        return fields;
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 
 /**
  * A spec as it is stored and shown. It holds no literal secret.
@@ -41,6 +42,25 @@ public record SpecDocument(SpecKey key, Map<String, Object> members) {
                 flat.put(prefix + name, String.valueOf(value));
             }
         });
+    }
+
+    /** This document with each text replaced by what the function makes of its dotted name and of it. */
+    public SpecDocument mapTexts(BinaryOperator<String> function) {
+        Map<String, Object> mapped = new LinkedHashMap<>();
+        members.forEach((name, value) -> mapped.put(name, mapTexts(name, value, function)));
+        return new SpecDocument(key, mapped);
+    }
+
+    private static Object mapTexts(String name, Object value, BinaryOperator<String> function) {
+        if (value instanceof Map<?, ?> nested) {
+            Map<Object, Object> mapped = new LinkedHashMap<>();
+            nested.forEach((inner, each) -> mapped.put(inner, mapTexts(name + "." + inner, each, function)));
+            return mapped;
+        }
+        if (value instanceof List<?> items) {
+            return items.stream().map(each -> mapTexts(name, each, function)).toList();
+        }
+        return value instanceof String text ? function.apply(name, text) : value;
     }
 
     /** YAML that gives this document again when it is applied. */

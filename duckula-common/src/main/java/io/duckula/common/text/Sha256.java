@@ -2,6 +2,12 @@ package io.duckula.common.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -26,5 +32,14 @@ public final class Sha256 {
     /** Only the digest's first bytes. */
     public static String hex(String text, int bytes) {
         return hex(text).substring(0, 2 * bytes);
+    }
+
+    /** Of a file's content. */
+    public static String hex(Path file) throws IOException {
+        MessageDigest digest = newDigest();
+        try (InputStream input = new DigestInputStream(Files.newInputStream(file), digest)) {
+            input.transferTo(OutputStream.nullOutputStream());
+        }
+        return HexFormat.of().formatHex(digest.digest());
     }
 }

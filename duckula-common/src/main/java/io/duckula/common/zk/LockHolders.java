@@ -24,7 +24,7 @@ public final class LockHolders {
      *
      * @param description as in {@code task/users (process 71 on db1)}
      */
-    record Holder(String path, String description, boolean isRelease400) {}
+    public record Holder(String path, String description, boolean isRelease400) {}
 
     private LockHolders() {}
 

@@ -50,6 +50,10 @@ final class NodeAccess implements ACLProvider {
     private volatile Root root = Root.OPEN;
     private volatile @Nullable Obstacle obstacle;
     private volatile boolean finished;
+
+    /** For a session with several logins: the one that the root has moved to. Empty until it has. */
+    private volatile List<ACL> newestLogin = List.of();
+
     private boolean hadLogin;
 
     NodeAccess(ZooKeeperSession session, SessionLogin login) {
@@ -64,6 +68,7 @@ final class NodeAccess implements ACLProvider {
     /** Does what can be done now, and leaves the rest to a thread. A restricted root costs one request. */
     void start() {
         hadLogin = login.isPresent();
+        refreshLogin();
         if (!finished) {
             advance();
         }
@@ -88,6 +93,30 @@ final class NodeAccess implements ACLProvider {
         return current == null ? null : current.finding();
     }
 
+    /** Takes up a next key, and finds out whether new nodes must still admit the former one. */
+    void refreshLogin() {
+        if (login.refresh()) {
+            List<ACL> acl = acl(marker, new Stat());
+            newestLogin = acl == null ? List.of() : login.ofNewest(acl);
+        }
+    }
+
+    /** Restricts every node to the login of the next key. An open root stays open. */
+    void moveToNextLogin() {
+        List<ACL> before = login.refresh() ? acl(marker, new Stat()) : null;
+        if (before != null) {
+            // Only the server knows how it hashes a login, so it is made to name all of this session's.
+            session.call(
+                    "restrict " + marker,
+                    () -> session.client()
+                            .setACL()
+                            .withACL(ZooDefs.Ids.CREATOR_ALL_ACL)
+                            .forPath(marker));
+            refreshLogin();
+            nodes.restrict(newestLogin, newestLogin::equals);
+        }
+    }
+
     boolean showsAKey() {
         return !obstacles.storedKeyIds().isEmpty()
                 || session.read(session.layout().accounts()) != null;
@@ -103,7 +132,7 @@ final class NodeAccess implements ACLProvider {
             return login.isPresent() ? OPEN_WITH_LOGIN : ZooDefs.Ids.OPEN_ACL_UNSAFE;
         }
         login.require();
-        return ZooDefs.Ids.CREATOR_ALL_ACL;
+        return newestLogin.isEmpty() ? ZooDefs.Ids.CREATOR_ALL_ACL : newestLogin;
     }
 
     @Override
@@ -190,7 +219,7 @@ final class NodeAccess implements ACLProvider {
     }
 
     private void restrict(Root before) {
-        nodes.restrict(login);
+        nodes.restrict(getDefaultAcl(), login::owns);
         // A process of 4.0.0 that has the login goes on creating open nodes.
         obstacle = obstacles.ofProcess(true);
         if (obstacle == null) {

@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.duckula.common.secret.Secrets;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.curator.utils.ZookeeperFactory;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooDefs;
@@ -21,29 +25,43 @@ final class SessionLogin implements ZookeeperFactory {
     private static final String SCHEME = "digest";
 
     private final ZooKeeperSettings settings;
-    private @Nullable String credentials;
+    /** Oldest first. A connection cannot take a login back, so a rotation of the key adds one. */
+    private final List<String> credentials = new ArrayList<>();
+
     private @Nullable ZooKeeper connection;
 
     SessionLogin(ZooKeeperSettings settings) {
         this.settings = settings;
-        this.credentials = settings.login();
+        refresh();
     }
 
     @Override
     public synchronized ZooKeeper newZooKeeper(String address, int timeout, Watcher watcher, boolean readOnly)
             throws IOException {
         connection = new ZooKeeper(address, timeout, watcher, readOnly);
-        show();
+        credentials.forEach(this::show);
         return connection;
     }
 
     /** Whether there is a login. It takes up a key that has appeared since the last call. */
     synchronized boolean isPresent() {
-        if (credentials == null) {
-            credentials = settings.login();
-            show();
+        if (credentials.isEmpty()) {
+            refresh();
         }
-        return credentials != null;
+        return !credentials.isEmpty();
+    }
+
+    /** Takes up the keys that have appeared, and returns whether there are several logins now. */
+    synchronized boolean refresh() {
+        for (String login : Stream.of(settings.login(), settings.nextLogin())
+                .filter(Objects::nonNull)
+                .toList()) {
+            if (!credentials.contains(login)) {
+                credentials.add(login);
+                show(login);
+            }
+        }
+        return credentials.size() > 1;
     }
 
     /** Makes this machine a key if the login needs one. */
@@ -55,21 +73,27 @@ final class SessionLogin implements ZookeeperFactory {
         }
     }
 
-    private void show() {
-        if (connection != null && credentials != null) {
-            connection.addAuthInfo(SCHEME, credentials.getBytes(UTF_8));
+    private void show(String login) {
+        if (connection != null) {
+            connection.addAuthInfo(SCHEME, login.getBytes(UTF_8));
         }
     }
 
     /** Whether the ACL names this login. Only the user is compared, since the server chooses how to hash passwords. */
     synchronized boolean isNamedIn(List<ACL> acl) {
-        if (credentials == null) {
-            return false;
-        }
-        String user = credentials.substring(0, credentials.indexOf(':') + 1);
+        return acl.stream().anyMatch(entry -> credentials.stream().anyMatch(login -> names(entry, login)));
+    }
+
+    /** The entries that name the newest login, in a list that ZooKeeper may ask whether it holds null. */
+    synchronized List<ACL> ofNewest(List<ACL> acl) {
         return acl.stream()
-                .map(ACL::getId)
-                .anyMatch(id -> id.getScheme().equals(SCHEME) && id.getId().startsWith(user));
+                .filter(entry -> names(entry, credentials.get(credentials.size() - 1)))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static boolean names(ACL entry, String login) {
+        return entry.getId().getScheme().equals(SCHEME)
+                && entry.getId().getId().startsWith(login.substring(0, login.indexOf(':') + 1));
     }
 
     /** Whether the ACL admits this login, and not everybody. */

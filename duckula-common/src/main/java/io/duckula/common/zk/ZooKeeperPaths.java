@@ -54,6 +54,11 @@ public record ZooKeeperPaths(String root) {
         return ZKPaths.makePath(root, "hash-key");
     }
 
+    /** It has an ephemeral child for each process that has the next key, until that has become the key. */
+    public String keyHolders() {
+        return ZKPaths.makePath(root, "key-holders");
+    }
+
     /** The console's users and API tokens. */
     public String accounts() {
         return ZKPaths.makePath(root, "console", "accounts");

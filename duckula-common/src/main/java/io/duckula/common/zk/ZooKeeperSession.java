@@ -157,6 +157,14 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
         whyOpen().ifPresent(why -> LOG.warn("{}", why.code().label(why.message() + " " + why.cure())));
     }
 
+    void refreshLogin() {
+        access.refreshLogin();
+    }
+
+    void moveToNextLogin() {
+        access.moveToNextLogin();
+    }
+
     /** Whether some machine is known to have a secret key: a secret is stored, or a console has run. */
     public boolean showsAKey() {
         return access.showsAKey();

@@ -95,7 +95,18 @@ public record ZooKeeperSettings(
     /** {@code USER:PASSWORD}; null if there is to be no login, or this machine has no key to derive it from. */
     public @Nullable String login() {
         String key = keys == null ? null : keys.keyId();
-        return keys == null || key == null ? auth : "duckula-" + key + ":" + keys.derive("zookeeper login");
+        return keys == null || key == null ? auth : loginOf(keys, key);
+    }
+
+    /** The login that comes from the next key; null if there is none. */
+    @Nullable
+    String nextLogin() {
+        String key = keys == null ? null : keys.nextKeyId();
+        return keys == null || key == null ? null : loginOf(keys, key);
+    }
+
+    private static String loginOf(Secrets keys, String id) {
+        return "duckula-" + id + ":" + keys.deriveFrom(id, "zookeeper login");
     }
 
     boolean hasNoLogin() {

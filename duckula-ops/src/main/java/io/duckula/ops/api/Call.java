@@ -103,6 +103,11 @@ record Call(
         return document(kind).key();
     }
 
+    /** The server that the path's id names. The console's own machine is one without having a spec. */
+    SpecKey server() {
+        return part("id").equals("local") ? new SpecKey(Kind.SERVER, "local") : existing(Kind.SERVER);
+    }
+
     SpecDocument document(Kind kind) {
         try {
             return services.engine().get(new SpecKey(kind, part("id")));

@@ -57,9 +57,9 @@ final class FleetRoutes {
     static void declareServer(Group server) {
         server.post("/drain", "Moves the server's jobs away, and gives it no more.")
                 .status(202)
-                .does(call -> call.fleet().drain(call.existing(Kind.SERVER).id(), true));
+                .does(call -> call.fleet().drain(call.server().id(), true));
         server.post("/undrain", "Lets the server have jobs again.")
-                .does(call -> call.fleet().drain(call.existing(Kind.SERVER).id(), false));
+                .does(call -> call.fleet().drain(call.server().id(), false));
     }
 
     private static List<JobStatus> statuses(Call call) {

@@ -6,10 +6,10 @@ import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Refusal;
 import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.monitor.BackgroundRuns;
-import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that outlast a request. Each is answered with a run, which the caller then follows. */
@@ -24,6 +24,8 @@ final class RunRoutes {
         api.get("/runs", "Lists this console's latest runs, newest first.")
                 .givesList(BackgroundRun.class)
                 .by(call -> call.services().runs().all());
+        begins(api, "/rotate-key", "Replaces the secret key, as `duckula rotate-key` does.")
+                .by(call -> begin(call, BackgroundRuns::rotateKey));
         api.get("/runs/{run}", "Gives one run.").gives(BackgroundRun.class).by(call -> {
             BackgroundRun run = call.services().runs().find(call.part("run"));
             if (run == null) {
@@ -75,14 +77,13 @@ final class RunRoutes {
     }
 
     static BackgroundRun begin(Call call, Kind kind, BiFunction<BackgroundRuns, SpecKey, BackgroundRun> operation) {
-        SpecKey subject = call.existing(kind);
-        try {
-            BackgroundRun run = operation.apply(call.services().runs(), subject);
-            call.response().setHeader("Location", call.contextPath() + ApiRoute.V1 + "/runs/" + run.id());
-            return run;
-        } catch (InvalidInputException refused) {
-            boolean busy = call.services().runs().of(subject).stream().anyMatch(BackgroundRun::unfinished);
-            throw busy ? new Refusal(409, refused.problem(), refused.cure()) : refused;
-        }
+        SpecKey subject = kind == Kind.SERVER ? call.server() : call.existing(kind);
+        return begin(call, runs -> operation.apply(runs, subject));
+    }
+
+    private static BackgroundRun begin(Call call, Function<BackgroundRuns, BackgroundRun> operation) {
+        BackgroundRun run = operation.apply(call.services().runs());
+        call.response().setHeader("Location", call.contextPath() + ApiRoute.V1 + "/runs/" + run.id());
+        return run;
     }
 }

@@ -44,6 +44,7 @@ public final class ConsoleServices implements AutoCloseable {
         this.board = new StatusBoard(engine, fleet(), settings.allowedLag());
         this.runs = new BackgroundRuns(engine);
         this.webhook = alerts == null ? null : new Webhook(alerts, hold, board, fleet(), session);
+        engine.followKeyRotations();
         board.start();
         if (webhook != null) {
             webhook.start();

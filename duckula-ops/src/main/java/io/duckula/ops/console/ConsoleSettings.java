@@ -36,6 +36,7 @@ public final class ConsoleSettings {
                                     "tls.cert",
                                     "tls.key",
                                     "proxy",
+                                    "path",
                                     "first.password",
                                     "session.minutes",
                                     "lag.seconds",
@@ -88,6 +89,16 @@ public final class ConsoleSettings {
 
     public int port() {
         return number("port", DEFAULT_PORT, 0, HIGHEST_PORT);
+    }
+
+    /** The prefix of every address, such as {@code /duckula}; empty for none. */
+    public String path() {
+        String value = Objects.requireNonNullElse(get("path"), "");
+        String prefix = ("/" + value).replaceAll("/+", "/").replaceFirst("/$", "");
+        if (!prefix.matches("(/[\\w~-][\\w.~-]*)*")) {
+            throw refuse("path", "is " + UserInput.quote(value) + ".", "Write a prefix such as /duckula.");
+        }
+        return prefix;
     }
 
     /** How long a login lasts without a request. */

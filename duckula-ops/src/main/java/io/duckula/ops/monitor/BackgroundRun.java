@@ -1,6 +1,5 @@
 package io.duckula.ops.monitor;
 
-import io.duckula.common.spec.SpecKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One long operation that a console runs or has run. Times are ISO instants.
  *
  * @param action {@code verify}, {@code repair}, {@code reindex}, {@code resync}, {@code replay},
- *     {@code fetch} or {@code initialise}
+ *     {@code fetch}, {@code initialise} or {@code rotate}
  * @param subject what it works on, such as {@code dump/users}
  * @param state {@code running}, which includes waiting for its turn, {@code finished} or {@code failed}
  * @param lines what it found and did; or else the problem, and the cure
@@ -24,11 +23,11 @@ public record BackgroundRun(
         @Nullable String endedAt,
         List<String> lines) {
 
-    static BackgroundRun begin(String action, SpecKey subject) {
+    static BackgroundRun begin(String action, String subject) {
         return new BackgroundRun(
                 UUID.randomUUID().toString(),
                 action,
-                subject.toString(),
+                subject,
                 "running",
                 Instant.now().toString(),
                 null,

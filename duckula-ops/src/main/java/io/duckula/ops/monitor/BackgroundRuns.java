@@ -1,6 +1,9 @@
 package io.duckula.ops.monitor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.DaemonThreads;
+import io.duckula.common.JobCodes;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.BinlogFiles;
@@ -8,6 +11,9 @@ import io.duckula.engine.Engine;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.KeyRotation;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,6 +23,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +35,9 @@ import org.slf4j.LoggerFactory;
  * does not exist or is already being worked on.
  */
 public final class BackgroundRuns implements AutoCloseable {
+    /** The subject of a rotation. */
+    public static final String SECRET_KEY = "secret.key";
+
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundRuns.class);
 
     /** Each is a JVM on the console's machine. */
@@ -94,18 +104,27 @@ public final class BackgroundRuns implements AutoCloseable {
         if (fleet.servers().stream().noneMatch(each -> each.id().equals(server))) {
             engine.specs().document(key);
         }
-        return start(copiers, "initialise", key, () -> fleet.initialise(server));
+        return start(copiers, "initialise", key.toString(), () -> fleet.initialise(server));
     }
 
     /** Fetches binlog files, and starts an offline job on them. What can be refused beforehand is refused at once. */
     public BackgroundRun fetch(String instance, BinlogFiles.Replay replay) {
         BinlogFiles files = engine.binlogs(instance);
         files.check(replay);
-        return start(copiers, "fetch", new SpecKey(Kind.INSTANCE, instance), () -> {
+        return start(copiers, "fetch", Kind.INSTANCE + "/" + instance, () -> {
             SpecKey job = files.createJob(replay);
             new Fleet(engine.specs(), engine.installation()).start(job);
             return List.of("The files are fetched, and " + job + " is started.");
         });
+    }
+
+    /** Replaces the secret key. */
+    public BackgroundRun rotateKey() {
+        return start(
+                copiers,
+                "rotate",
+                SECRET_KEY,
+                () -> new KeyRotation(engine.specs(), engine.installation()).run(Duration.ofMinutes(3)));
     }
 
     /** Newest first. */
@@ -115,10 +134,14 @@ public final class BackgroundRuns implements AutoCloseable {
         return all;
     }
 
-    /** Newest first. */
+    /** Newest first, without those of an earlier spec of the same name. */
     public List<BackgroundRun> of(SpecKey subject) {
+        Stat spec = engine.specs().session().stat(engine.specs().path(subject));
         return all().stream()
-                .filter(run -> run.subject().equals(subject.toString()))
+                .filter(run -> run.subject().equals(subject.toString())
+                        && (spec == null
+                                || run.unfinished()
+                                || Instant.parse(requireNonNull(run.endedAt())).toEpochMilli() >= spec.getCtime()))
                 .toList();
     }
 
@@ -128,10 +151,10 @@ public final class BackgroundRuns implements AutoCloseable {
 
     private BackgroundRun start(String action, SpecKey subject, Supplier<List<String>> work) {
         engine.specs().document(subject);
-        return start(threads, action, subject, work);
+        return start(threads, action, subject.toString(), work);
     }
 
-    private BackgroundRun start(ExecutorService executor, String action, SpecKey subject, Supplier<List<String>> work) {
+    private BackgroundRun start(ExecutorService executor, String action, String subject, Supplier<List<String>> work) {
         BackgroundRun run = BackgroundRun.begin(action, subject);
         admit(run);
         executor.execute(() -> finish(run, work));
@@ -142,6 +165,7 @@ public final class BackgroundRuns implements AutoCloseable {
         for (BackgroundRun other : runs.values()) {
             if (other.unfinished() && other.subject().equals(run.subject())) {
                 throw new InvalidInputException(
+                        JobCodes.BUSY,
                         "An earlier " + other.action() + " of " + run.subject() + " is still running.",
                         "Wait for it to end.");
             }

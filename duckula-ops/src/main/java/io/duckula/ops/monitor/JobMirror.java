@@ -3,93 +3,80 @@ package io.duckula.ops.monitor;
 import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.ZooKeeperSession;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentNavigableMap;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.curator.framework.recipes.cache.ChildData;
-import org.apache.curator.framework.recipes.cache.CuratorCache;
-import org.apache.curator.framework.recipes.cache.CuratorCacheListener;
-import org.apache.curator.framework.recipes.cache.CuratorCacheStorage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.curator.framework.recipes.watch.PersistentWatcher;
+import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.WatchedEvent;
+import org.apache.zookeeper.Watcher;
 import org.jspecify.annotations.Nullable;
 
-/** A copy in memory of the jobs' nodes, which ZooKeeper keeps current. While it is down, the copy stays as it was. */
+/**
+ * A copy in memory of those nodes of the jobs that have been asked for. Each is read again once it has changed, so schema
+ * histories and dead letters are never fetched. One thread reads it.
+ */
 final class JobMirror implements NodeReader, AutoCloseable {
-    private final ConcurrentNavigableMap<String, ChildData> nodes = new ConcurrentSkipListMap<>();
-    private final Pattern bulky;
-    private final CuratorCache cache;
-    private volatile boolean loaded;
+    private final Map<String, Slot<Optional<byte[]>>> data = new ConcurrentHashMap<>();
+    private final Map<String, Slot<List<String>>> names = new ConcurrentHashMap<>();
+    private final ZooKeeperSession session;
+    private final PersistentWatcher watcher;
+    private volatile boolean watching;
 
-    JobMirror(ZooKeeperSession session) {
-        String root = session.layout().jobs();
-        bulky = Pattern.compile(Pattern.quote(root) + "/[^/]+/[^/]+/(?:history|(?:state|dead-letters)/.*)");
-        cache = CuratorCache.builder(session.client(), root)
-                .withStorage(new Storage())
-                .build();
-        cache.listenable()
-                .addListener(CuratorCacheListener.builder()
-                        .forInitialized(() -> loaded = true)
-                        .build());
-        cache.start();
+    /** It is in its map before it is filled, so a change during the read removes it. */
+    private static final class Slot<T> {
+        @Nullable
+        T value;
     }
 
-    boolean isLoaded() {
-        return loaded;
+    JobMirror(ZooKeeperSession session) {
+        this.session = session;
+        watcher = new PersistentWatcher(session.client(), session.layout().jobs(), true);
+        watcher.getListenable().addListener(this::forget);
+        // Changes while there was no connection are never told.
+        watcher.getResetListenable().addListener(() -> {
+            data.clear();
+            names.clear();
+            watching = true;
+        });
+        watcher.start();
+    }
+
+    private void forget(WatchedEvent event) {
+        if (event.getPath() != null) {
+            data.remove(event.getPath());
+            names.remove(event.getPath());
+            if (event.getType() != Watcher.Event.EventType.NodeDataChanged) {
+                names.remove(ZKPaths.getPathAndNode(event.getPath()).getPath());
+            }
+        }
+    }
+
+    boolean isWatching() {
+        return watching;
     }
 
     @Override
     public byte @Nullable [] read(String path) {
-        ChildData node = nodes.get(path);
-        return node == null ? null : node.getData();
+        return cached(data, path, () -> Optional.ofNullable(session.read(path))).orElse(null);
     }
 
     @Override
     public List<String> children(String path) {
-        // '0' is the character after '/'.
-        return nodes.subMap(path + "/", path + "0").keySet().stream()
-                .map(below -> below.substring(path.length() + 1))
-                .filter(name -> !name.contains("/"))
-                .toList();
+        return cached(names, path, () -> session.children(path));
+    }
+
+    private static <T> T cached(Map<String, Slot<T>> slots, String path, Supplier<T> reader) {
+        Slot<T> slot = slots.computeIfAbsent(path, unused -> new Slot<>());
+        if (slot.value == null) {
+            slot.value = reader.get();
+        }
+        return slot.value;
     }
 
     @Override
     public void close() {
-        cache.close();
-    }
-
-    /** Keeps only the names of schema histories and dead letters, whose content could fill the heap. */
-    private final class Storage implements CuratorCacheStorage {
-        @Override
-        public Optional<ChildData> put(ChildData node) {
-            String path = node.getPath();
-            return Optional.ofNullable(
-                    nodes.put(path, bulky.matcher(path).matches() ? new ChildData(path, node.getStat(), null) : node));
-        }
-
-        @Override
-        public Optional<ChildData> remove(String path) {
-            return Optional.ofNullable(nodes.remove(path));
-        }
-
-        @Override
-        public void clear() {
-            nodes.clear();
-        }
-
-        @Override
-        public Optional<ChildData> get(String path) {
-            return Optional.ofNullable(nodes.get(path));
-        }
-
-        @Override
-        public int size() {
-            return nodes.size();
-        }
-
-        @Override
-        public Stream<ChildData> stream() {
-            return nodes.values().stream();
-        }
+        watcher.close();
     }
 }

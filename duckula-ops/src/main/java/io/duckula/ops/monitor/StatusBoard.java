@@ -119,7 +119,7 @@ public final class StatusBoard implements AutoCloseable {
 
     private void tryToRenew() {
         try {
-            if (mirror.isLoaded() && session.isConnected()) {
+            if (mirror.isWatching() && session.isConnected()) {
                 renew();
                 lastFailure = "";
             }

@@ -1,5 +1,6 @@
 package io.duckula.ops.console.auth;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.text.Sha256;
 import io.duckula.common.text.UserInput;
 import io.duckula.common.zk.ZooKeeperSession;
@@ -63,7 +64,7 @@ public record ApiTokens(ZooKeeperSession session) {
             StoredToken earlier = accounts.tokens().putIfAbsent(key, stored);
             if (earlier != null && !earlier.equals(stored)) {
                 throw new InvalidInputException(
-                        "The token '" + key + "' exists.", "Choose another name, or revoke it.");
+                        JobCodes.EXISTS, "The token '" + key + "' exists.", "Choose another name, or revoke it.");
             }
         });
         return new Issued(token(key, stored), secret);

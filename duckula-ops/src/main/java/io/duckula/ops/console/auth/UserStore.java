@@ -1,5 +1,6 @@
 package io.duckula.ops.console.auth;
 
+import io.duckula.common.JobCodes;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.console.auth.Accounts.StoredUser;
 import io.duckula.plugin.InvalidInputException;
@@ -49,7 +50,8 @@ public record UserStore(ZooKeeperSession session) {
             StoredUser earlier = accounts.users().putIfAbsent(key, stored);
             // A write that is repeated after a lost connection finds itself.
             if (earlier != null && !earlier.equals(stored)) {
-                throw new InvalidInputException("The user '" + key + "' exists.", "Choose another name.");
+                throw new InvalidInputException(
+                        JobCodes.EXISTS, "The user '" + key + "' exists.", "Choose another name.");
             }
         });
         return user(key, stored);

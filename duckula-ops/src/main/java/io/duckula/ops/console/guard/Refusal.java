@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.JobCodes;
 import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
@@ -42,7 +43,9 @@ public final class Refusal extends RuntimeException {
 
     /** The answer for an operation's failure. */
     public static Refusal of(DuckulaException failure) {
-        int status = failure instanceof InvalidInputException ? 400 : failure instanceof RetriableException ? 503 : 500;
+        int refused = failure.code().equals(JobCodes.BUSY) || failure.code().equals(JobCodes.EXISTS) ? 409 : 400;
+        int status =
+                failure instanceof InvalidInputException ? refused : failure instanceof RetriableException ? 503 : 500;
         return new Refusal(status, failure.code(), failure.problem(), failure.cure());
     }
 

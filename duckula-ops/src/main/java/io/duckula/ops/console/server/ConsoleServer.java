@@ -69,8 +69,8 @@ public final class ConsoleServer implements AutoCloseable {
             jetty.addConnector(connector);
             jetty.setHandler(application(services));
             jetty.start();
-            warmUp(jetty);
-            return new ConsoleServer(services, jetty, address(connector, tls != null));
+            warmUp(jetty, settings.path());
+            return new ConsoleServer(services, jetty, address(connector, tls != null, settings.path()));
         } catch (Exception e) {
             connector.close();
             stop(jetty, services);
@@ -99,11 +99,11 @@ public final class ConsoleServer implements AutoCloseable {
      * Tapestry builds most of itself for the first request, which takes seconds. So that one is ours: for the login page,
      * as any stranger could ask for it, through a connector that exists only in memory.
      */
-    private static void warmUp(Server jetty) throws Exception {
+    private static void warmUp(Server jetty, String prefix) throws Exception {
         LocalConnector inMemory = new LocalConnector(jetty);
         inMemory.start();
         try {
-            inMemory.getResponse("GET /login HTTP/1.0\r\n\r\n", 1, TimeUnit.MINUTES);
+            inMemory.getResponse("GET " + prefix + "/login HTTP/1.0\r\n\r\n", 1, TimeUnit.MINUTES);
         } finally {
             inMemory.stop();
         }
@@ -155,7 +155,9 @@ public final class ConsoleServer implements AutoCloseable {
     }
 
     private static ServletContextHandler application(ConsoleServices services) {
-        ServletContextHandler context = new ServletContextHandler("/", ServletContextHandler.SESSIONS);
+        ServletContextHandler context = new ServletContextHandler(
+                services.settings().path().isEmpty() ? "/" : services.settings().path(),
+                ServletContextHandler.SESSIONS);
         context.setClassLoader(ConsoleServer.class.getClassLoader());
         context.setMaxFormContentSize(Guard.MAX_BODY_BYTES);
         context.setMaxFormKeys(MOST_FORM_FIELDS);
@@ -171,10 +173,10 @@ public final class ConsoleServer implements AutoCloseable {
         return context;
     }
 
-    private static URI address(ServerConnector connector, boolean secure)
+    private static URI address(ServerConnector connector, boolean secure, String prefix)
             throws UnknownHostException, URISyntaxException {
         String host =
                 InetAddress.getByName(connector.getHost()).isAnyLocalAddress() ? "127.0.0.1" : connector.getHost();
-        return new URI(secure ? "https" : "http", null, host, connector.getLocalPort(), "/", null, null);
+        return new URI(secure ? "https" : "http", null, host, connector.getLocalPort(), prefix + "/", null, null);
     }
 }

@@ -1,12 +1,15 @@
 package io.duckula.ops.web.pages;
 
 import io.duckula.ops.console.BackupDownload;
+import io.duckula.ops.monitor.BackgroundRun;
+import io.duckula.ops.monitor.BackgroundRuns;
 import io.duckula.ops.web.base.Editing;
 import io.duckula.plugin.DuckulaException;
 import java.io.IOException;
+import java.util.List;
 import org.apache.tapestry5.EventContext;
 
-/** The backup, and the test of the alerts. */
+/** The backup, the rotation of the secret key, and the test of the alerts. */
 public class Maintenance extends Editing {
     void onActivate(EventContext context) {
         requireEmpty(context);
@@ -33,5 +36,19 @@ public class Maintenance extends Editing {
 
     public boolean isWebhookSet() {
         return services().settings().get("webhook.url") != null;
+    }
+
+    void onRotateKey() {
+        attempt("rotation of the secret key", () -> {
+            services().runs().rotateKey();
+            return messages().get("begun");
+        });
+    }
+
+    public List<BackgroundRun> getRotations() {
+        return services().runs().all().stream()
+                .filter(run -> run.subject().equals(BackgroundRuns.SECRET_KEY))
+                .limit(1)
+                .toList();
     }
 }

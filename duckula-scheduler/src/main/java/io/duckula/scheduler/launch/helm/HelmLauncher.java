@@ -17,6 +17,7 @@ import io.duckula.scheduler.launch.LaunchCodes;
 import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Workload;
 import io.duckula.scheduler.launch.helm.ClusterTools.Outcome;
+import io.duckula.scheduler.launch.local.LogFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,15 +29,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs each workload as a release of the chart duckula-job. Kubernetes restarts the pods and runs the schedules. */
 public final class HelmLauncher implements Launcher {
     private static final Pattern HELM_VERSION = Pattern.compile("v?(\\d{1,4})\\.(\\d{1,4})\\S*");
-    private static final String INSTANCE_LABEL = "app.kubernetes.io/instance=";
+    private static final String INSTANCE = "app.kubernetes.io/instance";
+    private static final String OBJECTS = "deployments,jobs,cronjobs,pods";
 
     /** Names the Secret from which the console itself has its key. The chart duckula-console sets it. */
     private static final String KEY_SECRET = "DUCKULA_KEY_SECRET";
@@ -117,17 +122,39 @@ public final class HelmLauncher implements Launcher {
     @Override
     public Survey survey() {
         Set<Workload> alive = new HashSet<>();
-        for (JsonNode resource : list("deployments,jobs,cronjobs", "duckula.io/owner=" + names.owner())) {
-            JsonNode annotations = resource.at("/metadata/annotations");
-            String action = annotations.path("duckula.io/action").asText();
-            Workload.labelled(
-                            action.equals("run")
-                                    ? annotations.path("duckula.io/kind").asText()
-                                    : action,
-                            annotations.path("duckula.io/id").asText())
-                    .ifPresent(alive::add);
+        Map<Workload, String> obstacles = new HashMap<>();
+        AtomicReference<Map<String, String>> warnings = new AtomicReference<>();
+        UnaryOperator<String> warningOf = name -> warnings.updateAndGet(read -> read == null ? readWarnings() : read)
+                .getOrDefault(name, "");
+        list(OBJECTS, "app.kubernetes.io/name=duckula-job").stream()
+                .collect(Collectors.groupingBy(
+                        object -> object.at("/metadata/labels").path(INSTANCE).asText()))
+                .values()
+                .stream()
+                .map(ReleaseObjects::new)
+                .forEach(release -> release.workload(names.owner()).ifPresent(workload -> {
+                    alive.add(workload);
+                    release.obstacle(warningOf).ifPresent(obstacle -> obstacles.put(workload, obstacle));
+                }));
+        return new Survey(alive, obstacles, null, cluster.image());
+    }
+
+    /** The last warning of each object, by its name. An account that may not list events gets none. */
+    private Map<String, String> readWarnings() {
+        Map<String, String> byName = new HashMap<>();
+        Outcome events = tools.tryKubectl(
+                "get",
+                "events",
+                "--field-selector=type=Warning",
+                "--sort-by=.metadata.creationTimestamp",
+                "--output=json");
+        if (events.exitCode() == 0) {
+            tools.parse(events.output())
+                    .path("items")
+                    .forEach(event ->
+                            byName.put(event.at("/involvedObject/name").asText(), ReleaseObjects.describe(event)));
         }
-        return new Survey(Set.copyOf(alive), OptionalLong.empty());
+        return byName;
     }
 
     /** Returns once the cluster has accepted the release. Pods are replaced only if something has changed. */
@@ -197,7 +224,11 @@ public final class HelmLauncher implements Launcher {
 
     @Override
     public void stop(Workload workload) {
-        tools.helm("stop " + workload.job(), "uninstall", names.of(workload), "--ignore-not-found");
+        // Helm's --ignore-not-found would also hide that it may not read the release.
+        Outcome outcome = tools.tryHelm("", List.of("uninstall", names.of(workload)));
+        if (!outcome.error().contains("release: not found")) {
+            tools.require("stop " + workload.job(), outcome);
+        }
     }
 
     @Override
@@ -206,8 +237,8 @@ public final class HelmLauncher implements Launcher {
         tools.kubectl(
                 "end the pods of " + workload.job(),
                 "delete",
-                "pods",
-                "--selector=" + INSTANCE_LABEL + names.of(workload),
+                OBJECTS,
+                "--selector=" + INSTANCE + "=" + names.of(workload),
                 "--now",
                 "--wait=false");
     }
@@ -215,38 +246,40 @@ public final class HelmLauncher implements Launcher {
     /** Returns the log of the newest pod or, if that pod is pending, the reason. */
     @Override
     public String log(Workload workload, int lines) {
-        JsonNode pod = null;
-        for (JsonNode candidate : list("pods", INSTANCE_LABEL + names.of(workload))) {
-            if (pod == null || creation(candidate).compareTo(creation(pod)) > 0) {
-                pod = candidate;
-            }
-        }
+        JsonNode pod = new ReleaseObjects(list("pods", INSTANCE + "=" + names.of(workload)))
+                .newest("Pod")
+                .orElse(null);
         if (pod == null) {
             return "";
         }
-        String name = pod.at("/metadata/name").asText();
-        if (pod.at("/status/phase").asText().equals("Pending")) {
+        String name = ReleaseObjects.name(pod);
+        if (ReleaseObjects.isPending(pod)) {
             List<String> reasons = pod.path("status").findValuesAsText("message");
             return ("The pod " + name + " has not started. " + String.join(" ", reasons)).strip() + "\n";
         }
-        return tools.kubectl(
-                "fetch the log of " + workload.job(),
-                "logs",
-                name,
-                "--container=job",
-                "--tail=" + lines,
-                "--limit-bytes=" + MAX_LOG_BYTES);
+        List<String> logs =
+                List.of("logs", name, "--container=job", "--tail=" + lines, "--limit-bytes=" + MAX_LOG_BYTES);
+        String current = tools.kubectl("fetch the log of " + workload.job(), logs.toArray(String[]::new));
+        JsonNode container = pod.at("/status/containerStatuses/0");
+        // The cause of a restart is in the log of the container before.
+        if (container.path("restartCount").asInt() == 0
+                || !container.path("state").has("running")) {
+            return current;
+        }
+        return LogFile.lastLines(
+                tools.tryKubectl(Stream.concat(logs.stream(), Stream.of("--previous"))
+                                        .toArray(String[]::new))
+                                .output()
+                        + current,
+                lines);
     }
 
-    /** The timestamp is ISO text in UTC, so it sorts chronologically. */
-    private static String creation(JsonNode object) {
-        return object.at("/metadata/creationTimestamp").asText();
-    }
-
-    private JsonNode list(String resources, String selector) {
+    private List<JsonNode> list(String resources, String selector) {
         return tools.parse(tools.kubectl(
                         "list the " + resources, "get", resources, "--selector=" + selector, "--output=json"))
-                .path("items");
+                .path("items")
+                .valueStream()
+                .toList();
     }
 
     private Storage storage() {

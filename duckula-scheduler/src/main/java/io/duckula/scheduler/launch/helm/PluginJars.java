@@ -30,7 +30,7 @@ final class PluginJars {
         PluginJars found = new PluginJars();
         try {
             for (PluginLocation place : PluginLocation.all(installation.plugins(), specs.readable(PluginSpec.class))) {
-                if (place.source() != PluginLocation.Source.BUILT_IN) {
+                if (place.source() != PluginLocation.Source.BUILT_IN && !place.isOtherBuild()) {
                     found.add(place);
                 }
             }

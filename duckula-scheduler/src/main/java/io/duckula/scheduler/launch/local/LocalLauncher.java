@@ -2,6 +2,7 @@ package io.duckula.scheduler.launch.local;
 
 import io.duckula.common.Installation;
 import io.duckula.common.MachineCodes;
+import io.duckula.common.ProductVersion;
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.plugin.FatalException;
 import io.duckula.scheduler.launch.Launch;
@@ -17,18 +18,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs {@code bin/duckula} on this machine, with this process's environment. */
 public final class LocalLauncher implements Launcher {
     private static final String PID_FOLDER = "run/servers";
     private static final String PID = ".pid";
     private static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
-    private static final Pattern AVAILABLE_MEMORY = Pattern.compile("MemAvailable: +(\\d+) kB");
 
     private final String server;
     private final Installation installation;
@@ -70,7 +68,7 @@ public final class LocalLauncher implements Launcher {
                     "Make DUCKULA_DATA writable.",
                     e);
         }
-        return new Survey(alive, freeMemoryMib());
+        return new Survey(alive, Map.of(), memory(), ProductVersion.TEXT);
     }
 
     @Override
@@ -132,12 +130,11 @@ public final class LocalLauncher implements Launcher {
     @Override
     public void close() {}
 
-    private static OptionalLong freeMemoryMib() {
+    private static @Nullable Memory memory() {
         try {
-            Matcher available = AVAILABLE_MEMORY.matcher(Files.readString(Path.of("/proc/meminfo")));
-            return available.find() ? OptionalLong.of(Long.parseLong(available.group(1)) >> 10) : OptionalLong.empty();
+            return Memory.parse(Files.readString(Path.of("/proc/meminfo")));
         } catch (IOException notLinux) {
-            return OptionalLong.empty();
+            return null;
         }
     }
 
@@ -153,9 +150,18 @@ public final class LocalLauncher implements Launcher {
         return new DetachedProcess(pidFolder().resolve(workload.name() + PID));
     }
 
-    private LogFile logFile(Workload workload) {
+    /** The log of a job that run.sh, consumer.sh or dump.sh has started on this machine. */
+    public static LogFile logOfScript(Installation installation, Workload workload) {
+        return logFile(installation, workload, "job");
+    }
+
+    private static LogFile logFile(Installation installation, Workload workload, String server) {
         return new LogFile(installation
                 .data()
                 .resolve(Path.of("logs", workload.label(), workload.job().id(), server + ".log")));
+    }
+
+    private LogFile logFile(Workload workload) {
+        return logFile(installation, workload, server);
     }
 }

@@ -19,7 +19,12 @@ public record LogFile(Path path) {
 
     /** The last lines; empty if there is no log. */
     public String tail(int lines) {
-        List<String> all = (end(backup()) + end(path)).lines().toList();
+        return lastLines(end(backup()) + end(path), lines);
+    }
+
+    /** The last lines of a text. */
+    public static String lastLines(String text, int lines) {
+        List<String> all = text.lines().toList();
         return all.stream()
                 .skip(Math.max(0, all.size() - lines))
                 .map(line -> line + "\n")

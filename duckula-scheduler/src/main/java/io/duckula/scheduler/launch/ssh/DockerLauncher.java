@@ -42,8 +42,10 @@ public final class DockerLauncher implements Launcher {
     @Override
     public List<String> initialise() {
         String engine = host.run(script().call("describe_engine"), "ask the engine", RemoteHost.SLOW);
+        host.claim();
         Rollout rollout = new Rollout(host, () -> script().call("enter"));
         String image = host.run(script().call("fetch_image", containers.image()), "pull the image", PULL_TIMEOUT);
+        host.run(script().call("try_image", containers.image()), "run the image", START_TIMEOUT);
         List<String> report = new ArrayList<>(List.of(
                 "Found " + engine.strip() + ".",
                 (image.strip().equals("pulled") ? "Pulled" : "Found") + " the image " + containers.image() + "."));
@@ -53,11 +55,12 @@ public final class DockerLauncher implements Launcher {
 
     @Override
     public Survey survey() {
-        return host.survey(script(), names::workload);
+        return host.survey(script().call("enter_initialised").call("survey", containers.image()), names::workload);
     }
 
     @Override
     public void start(Launch launch) {
+        new Rollout(host, () -> script().call("enter_initialised")).updatePlugins(Release.plugins(installation, specs));
         Resources resources = launch.resources();
         Map<String, String> variables = launch.environmentWithHeap();
         variables.putAll(launch.secrets());
@@ -70,6 +73,10 @@ public final class DockerLauncher implements Launcher {
                     "--cpus=" + BigDecimal.valueOf(resources.millicores(), 3).toPlainString());
         }
         variables.keySet().forEach(name -> arguments.add("--env=" + name));
+        // Other drivers, such as journald, refuse this limit.
+        if (containers.runOptions().stream().noneMatch(option -> option.startsWith("--log-driver="))) {
+            arguments.addAll(List.of("--log-driver=json-file", "--log-opt=max-size=16m"));
+        }
         arguments.addAll(containers.runOptions());
         arguments.add(containers.image());
         arguments.addAll(launch.workload().arguments());

@@ -9,22 +9,22 @@ import io.duckula.common.text.UserInput;
 import io.duckula.plugin.FatalException;
 import io.duckula.scheduler.launch.LaunchCodes;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The files that a server should have: a distribution, with the user's plugins in a further folder of it. */
@@ -40,11 +40,13 @@ final class Release {
     record Content(Path source, String checksum, long bytes) {}
 
     private Release(Installation installation, SpecStore specs, boolean builtIn) {
-        addFolder(installation.conf(), "conf", JOB_SETTINGS.asMatchPredicate());
         for (PluginLocation place : PluginLocation.all(installation.plugins(), specs.readable(PluginSpec.class))) {
             if (!Files.exists(place.path())) {
                 warnings.add(
                         "Left out the plugin " + place.name() + ", because this machine lacks " + place.path() + ".");
+            } else if (place.isOtherBuild()) {
+                warnings.add("Left out the plugin " + place.name()
+                        + ", because this machine has another build than its spec names.");
             } else if (place.source() != PluginLocation.Source.BUILT_IN) {
                 add(place.path(), "user-plugins/" + place.copyName());
             } else if (builtIn) {
@@ -62,7 +64,7 @@ final class Release {
                     "There is no distribution to upload in " + home + ".",
                     "Set DUCKULA_HOME to the folder that holds bin/duckula.");
         }
-        Release release = new Release(installation, specs, true);
+        Release release = new Release(installation, specs, true).withSettings(installation);
         release.add(home.resolve("bin"), "bin");
         release.add(home.resolve("lib"), "lib");
         return release;
@@ -70,7 +72,37 @@ final class Release {
 
     /** Returns what an image lacks: the settings and the user's plugins. */
     static Release additions(Installation installation, SpecStore specs) {
+        return plugins(installation, specs).withSettings(installation);
+    }
+
+    /** Returns only the user's plugins. */
+    static Release plugins(Installation installation, SpecStore specs) {
         return new Release(installation, specs, false);
+    }
+
+    private Release withSettings(Installation installation) {
+        addFolder(installation.conf(), "conf", JOB_SETTINGS.asMatchPredicate());
+        return this;
+    }
+
+    /** Returns the checksum of each path. */
+    Map<String, String> checksums() {
+        return files.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, file -> file.getValue().checksum()));
+    }
+
+    /** The checksums that a server has once each of these plugins has replaced its own of that name; empty if none changes. */
+    Optional<Map<String, String>> laidOver(Map<String, String> present) {
+        Set<String> replaced = files.keySet().stream().map(Release::pluginOf).collect(Collectors.toSet());
+        Map<String, String> after = new HashMap<>(present);
+        after.keySet().removeIf(path -> replaced.contains(pluginOf(path)));
+        after.putAll(checksums());
+        return after.equals(present) ? Optional.empty() : Optional.of(after);
+    }
+
+    private static String pluginOf(String path) {
+        return path.replaceFirst("(?s)^([^/]+/[^/]+)/.*", "$1");
     }
 
     /** Returns the files, keyed by their paths in the release. */
@@ -111,10 +143,8 @@ final class Release {
                     "The name of " + UserInput.quote(file.toString()) + " has a backslash or a control character.",
                     "Rename the file.");
         }
-        MessageDigest digest = Sha256.newDigest();
-        try (InputStream input = new DigestInputStream(Files.newInputStream(file), digest)) {
-            long bytes = input.transferTo(OutputStream.nullOutputStream());
-            files.put(path, new Content(file, HexFormat.of().formatHex(digest.digest()), bytes));
+        try {
+            files.put(path, new Content(file, Sha256.hex(file), Files.size(file)));
         } catch (IOException e) {
             throw unreadable(file, e);
         }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.duckula.common.spec.ServerSpec;
 import io.duckula.common.spec.SshAccess;
+import io.duckula.scheduler.launch.Launcher;
 import io.duckula.scheduler.launch.Launcher.Survey;
 import io.duckula.scheduler.launch.Workload;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -48,6 +48,11 @@ final class RemoteHost implements AutoCloseable {
         return requireNonNullElse(access.directory(), "duckula-servers/" + id);
     }
 
+    /** Makes the server's directory if need be. */
+    void claim() {
+        run(script().call("claim"), "prepare the directory", QUICK);
+    }
+
     ShellScript script() {
         return new ShellScript(functions).call("locate", id, directory());
     }
@@ -56,22 +61,22 @@ final class RemoteHost implements AutoCloseable {
         return connection.run(script, purpose, timeout);
     }
 
-    void upload(Map<String, Path> files, String folder) {
+    void upload(Collection<Release.Content> files, String folder) {
         connection.upload(files, folder);
     }
 
-    /** Runs the function {@code survey}; {@code reader} parses each name that it prints into a workload. */
+    /** Runs a script that ends with the function {@code survey}; {@code reader} parses each name that it prints into a workload. */
     Survey survey(ShellScript script, Function<String, Optional<Workload>> reader) {
-        List<String> lines = run(script.call("enter_initialised").call("survey"), "list the jobs", QUICK)
-                .lines()
-                .toList();
+        String output = run(script, "list the jobs", QUICK);
         return new Survey(
-                values(lines, "alive ").map(reader).flatMap(Optional::stream).collect(Collectors.toSet()),
-                values(lines, "memory ").mapToLong(Long::parseLong).findFirst());
+                values(output, "alive ").map(reader).flatMap(Optional::stream).collect(Collectors.toSet()),
+                Map.of(),
+                Launcher.Memory.parse(output),
+                values(output, "version ").findFirst().orElse(""));
     }
 
-    private static Stream<String> values(List<String> lines, String prefix) {
-        return lines.stream().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
+    private static Stream<String> values(String output, String prefix) {
+        return output.lines().filter(line -> line.startsWith(prefix)).map(line -> line.substring(prefix.length()));
     }
 
     @Override

@@ -27,18 +27,11 @@ final class Rollout {
 
     private final RemoteHost host;
     private final Supplier<ShellScript> scripts;
-    private final String directory;
 
-    /**
-     * Makes the server's directory if need be.
-     *
-     * @param scripts gives the start of each script that runs inside the directory
-     */
+    /** {@code scripts} gives the start of each script that runs inside the server's directory. */
     Rollout(RemoteHost host, Supplier<ShellScript> scripts) {
         this.host = host;
         this.scripts = scripts;
-        this.directory = host.run(host.script().call("claim"), "prepare the directory", RemoteHost.QUICK)
-                .strip();
     }
 
     /**
@@ -47,15 +40,13 @@ final class Rollout {
      * @param checks the shell functions that must succeed before a new release is activated
      */
     List<String> deliver(Release release, String... checks) {
-        Map<String, String> present = listCurrent();
-        Map<String, String> wanted = release.files().entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, file -> file.getValue().checksum()));
+        Map<String, String> present = list("list_current");
+        Map<String, String> wanted = release.checksums();
         List<String> report = new ArrayList<>(release.warnings());
         report.add(
                 !present.isEmpty() && present.equals(wanted)
-                        ? "All " + wanted.size() + " files in " + directory + " are up to date."
-                        : replace(release, present, checks));
+                        ? "All " + wanted.size() + " files in " + host.directory() + " are up to date."
+                        : replace(wanted, release, present, checks));
         run(scripts.get().call("prune"), "remove old releases")
                 .lines()
                 .map(line -> line.startsWith("kept ")
@@ -66,34 +57,45 @@ final class Rollout {
         return report;
     }
 
+    /**
+     * Gives the server these builds of the user's plugins, in a release that is otherwise the current one. Plugins that only
+     * the server has stay, since another console may have sent them.
+     */
+    void updatePlugins(Release plugins) {
+        if (plugins.files().isEmpty() || plugins.laidOver(list("list_plugins")).isEmpty()) {
+            return;
+        }
+        Map<String, String> present = list("list_current");
+        plugins.laidOver(present).ifPresent(wanted -> replace(wanted, plugins, present));
+    }
+
     /** Computes the checksum of each installed file afresh, so that a damaged file is uploaded again. */
-    private Map<String, String> listCurrent() {
-        return run(scripts.get().call("list_current"), "list the files")
+    private Map<String, String> list(String function) {
+        return run(scripts.get().call(function), "list the files")
                 .lines()
                 .map(LISTED::matcher)
                 .filter(Matcher::matches)
                 .collect(Collectors.toMap(line -> line.group(2), line -> line.group(1)));
     }
 
-    private String replace(Release release, Map<String, String> present, String... checks) {
+    /** {@code wanted} and {@code present} have the checksum of each path. What is not present comes from the release. */
+    private String replace(Map<String, String> wanted, Release release, Map<String, String> present, String... checks) {
         Map<String, String> reusable = new HashMap<>();
         present.forEach((path, checksum) -> reusable.put(checksum, path));
+        reusable.keySet().retainAll(Set.copyOf(wanted.values()));
         Map<String, Content> missing = new TreeMap<>();
         release.files().values().forEach(content -> missing.put(content.checksum(), content));
-        reusable.keySet().retainAll(Set.copyOf(missing.keySet()));
         missing.keySet().removeAll(reusable.keySet());
 
         String stage =
                 run(scripts.get().call("new_stage"), "prepare the upload").strip();
         if (!missing.isEmpty()) {
-            host.upload(
-                    missing.values().stream().collect(Collectors.toMap(Content::checksum, Content::source)),
-                    directory + "/" + stage + "/files");
+            host.upload(missing.values(), stage + "/files");
         }
         String name = STAMP.format(Instant.now()) + stage.substring(stage.lastIndexOf('-'));
         ShellScript script = scripts.get().call("use_stage", stage);
         reusable.forEach((checksum, path) -> script.call("reuse", checksum, path));
-        release.files().forEach((path, content) -> script.call("place", content.checksum(), path));
+        wanted.forEach((path, checksum) -> script.call("place", checksum, path));
         script.call("seal");
         List.of(checks).forEach(script::call);
         run(script.call("publish", name), "install the release");
@@ -101,9 +103,9 @@ final class Rollout {
                 Locale.ROOT,
                 "Installed the release %s in %s: uploaded %d of its %d files, %.1f MB.",
                 name,
-                directory,
+                host.directory(),
                 missing.size(),
-                release.files().size(),
+                wanted.size(),
                 missing.values().stream().mapToLong(Content::bytes).sum() / 1e6);
     }
 

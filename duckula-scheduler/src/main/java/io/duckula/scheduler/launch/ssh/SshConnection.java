@@ -2,24 +2,20 @@ package io.duckula.scheduler.launch.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.jcraft.jsch.Channel;
 import com.jcraft.jsch.ChannelExec;
-import com.jcraft.jsch.ChannelSftp;
 import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.SftpException;
 import io.duckula.common.spec.SshAccess;
+import io.duckula.common.text.MessageLimits;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.scheduler.launch.LaunchCodes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class SshConnection implements AutoCloseable {
     /** The login shell may be of any kind, so it is only asked to start a POSIX shell. */
     private static final String SHELL = "sh -s";
+
+    /** Takes a folder, and then each file's name and size before its bytes. SFTP would fail on a greeting from a start-up file. */
+    private static final String RECEIVER = "sh -c 'echo --- duckula ---; read -r folder; while read -r name size; do"
+            + " dd of=\"$folder/$name\" bs=65536 count=\"$size\" iflag=count_bytes,fullblock status=none || exit; done'";
 
     /** Marks the end of whatever the user's start-up files print. */
     private static final String BEGIN = "--- duckula ---\n";
@@ -41,6 +41,8 @@ final class SshConnection implements AutoCloseable {
     private static final int MAX_OUTPUT_BYTES = 4 << 20;
     private static final int OPEN_MILLIS = 30_000;
     private static final int POLL_MILLIS = 5;
+    private static final int REFUSAL_PAUSE_MILLIS = 100;
+    private static final int LONGEST_GREETING = 300;
     private static final int SLOWEST_BYTES_PER_SECOND = 50_000;
 
     private final String server;
@@ -49,9 +51,8 @@ final class SshConnection implements AutoCloseable {
     private volatile @Nullable SshSession session;
     private volatile boolean closed;
 
-    private interface ChannelAction<T> {
-        T run(SshSession session, Channel channel)
-                throws JSchException, SftpException, IOException, InterruptedException;
+    private interface Input {
+        void writeTo(OutputStream input) throws IOException;
     }
 
     SshConnection(String server, SshAccess access) {
@@ -65,24 +66,9 @@ final class SshConnection implements AutoCloseable {
      * @param purpose completes "Cannot ..." in an error message
      */
     String run(ShellScript script, String purpose, Duration timeout) {
-        return use("exec", purpose, timeout, (current, channel) -> {
-            ChannelExec shell = (ChannelExec) channel;
-            BoundedOutput output = new BoundedOutput();
-            BoundedOutput errors = new BoundedOutput();
-            shell.setCommand(SHELL);
-            shell.setOutputStream(output);
-            shell.setErrStream(errors);
-            OutputStream input = shell.getOutputStream();
-            try (SshSession.Deadline unused = current.deadline(timeout)) {
-                shell.connect(OPEN_MILLIS);
-                input.write(("echo " + BEGIN).getBytes(UTF_8));
-                input.write(script.bytes());
-                input.close();
-                while (!shell.isClosed() && current.isOpen()) {
-                    Thread.sleep(POLL_MILLIS);
-                }
-            }
-            return result(shell.getExitStatus(), output.toString(UTF_8), errors.toString(UTF_8), purpose);
+        return exec(SHELL, purpose, timeout, input -> {
+            input.write(("echo " + BEGIN).getBytes(UTF_8));
+            input.write(script.bytes());
         });
     }
 
@@ -94,8 +80,11 @@ final class SshConnection implements AutoCloseable {
         if (begin < 0) {
             throw new FatalException(
                     LaunchCodes.LOGIN,
-                    "The account " + access.login() + " of the server " + server + " does not run sh.",
-                    "Give it a shell, and no forced command.");
+                    ("The account " + access.login() + " of the server " + server + " does not run sh. "
+                                    + MessageLimits.shorten(
+                                            (errors + output).replaceAll("[\\s\\p{Cc}]+", " "), LONGEST_GREETING))
+                            .strip(),
+                    "Renew its password if that has expired. It needs a shell, and no forced command.");
         }
         if (status == 0) {
             return output.substring(begin + BEGIN.length());
@@ -108,33 +97,37 @@ final class SshConnection implements AutoCloseable {
         throw failure(purpose, last.isEmpty() ? "exit status " + status : String.join(" ", last), null);
     }
 
-    /** Copies each file into the folder, under the name that is its key. */
-    void upload(Map<String, Path> files, String folder) {
-        use("sftp", "upload by SFTP", Duration.ofMillis(OPEN_MILLIS), (current, channel) -> {
-            ChannelSftp sftp = (ChannelSftp) channel;
-            try (SshSession.Deadline unused = current.deadline(Duration.ofMillis(OPEN_MILLIS))) {
-                sftp.connect(OPEN_MILLIS);
-            }
-            for (Map.Entry<String, Path> file : files.entrySet()) {
-                Duration timeout =
-                        Duration.ofMinutes(1).plusSeconds(Files.size(file.getValue()) / SLOWEST_BYTES_PER_SECOND);
-                try (InputStream content = Files.newInputStream(file.getValue());
-                        SshSession.Deadline unused = current.deadline(timeout)) {
-                    // JSch would expand wildcards.
-                    sftp.put(content, folder.replaceAll("[*?\\\\]", "\\\\$0") + "/" + file.getKey());
-                }
-            }
-            return files;
-        });
+    /** Copies each file into the folder, under its checksum as its name. */
+    void upload(Collection<Release.Content> files, String folder) {
+        long bytes = files.stream().mapToLong(Release.Content::bytes).sum();
+        exec(
+                RECEIVER,
+                "upload the files",
+                Duration.ofMinutes(1).plusSeconds(bytes / SLOWEST_BYTES_PER_SECOND),
+                input -> {
+                    input.write((folder + "\n").getBytes(UTF_8));
+                    for (Release.Content file : files) {
+                        input.write((file.checksum() + " " + file.bytes() + "\n").getBytes(UTF_8));
+                        Files.copy(file.source(), input);
+                    }
+                });
     }
 
-    private <T> T use(String type, String purpose, Duration timeout, ChannelAction<T> action) {
+    private String exec(String command, String purpose, Duration timeout, Input input) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         try {
             if (!channels.tryAcquire(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw failure(purpose, "earlier commands have not ended", null);
             }
             try {
-                return use(session(), type, purpose, action);
+                do {
+                    String output = tryExec(session(), command, purpose, timeout, input);
+                    if (output != null) {
+                        return output;
+                    }
+                    Thread.sleep(REFUSAL_PAUSE_MILLIS);
+                } while (System.nanoTime() - deadline < 0);
+                throw failure(purpose, "it opens no further session; raise MaxSessions in its sshd_config", null);
             } finally {
                 channels.release();
             }
@@ -144,20 +137,55 @@ final class SshConnection implements AutoCloseable {
         }
     }
 
-    private <T> T use(SshSession current, String type, String purpose, ChannelAction<T> action)
+    /** Returns null if the server has refused the channel. The commands on its other channels then go on. */
+    private @Nullable String tryExec(SshSession current, String command, String purpose, Duration timeout, Input input)
             throws InterruptedException {
-        try {
-            Channel channel = current.channel(type);
+        BoundedOutput output = new BoundedOutput();
+        BoundedOutput errors = new BoundedOutput();
+        try (SshSession.Deadline unused = current.deadline(timeout)) {
+            ChannelExec channel = current.exec(command);
             try {
-                return action.run(current, channel);
-            } finally {
-                try (SshSession.Deadline unused = current.deadline(Duration.ofMillis(OPEN_MILLIS))) {
-                    channel.disconnect();
+                channel.setOutputStream(output);
+                channel.setErrStream(errors);
+                OutputStream pipe = channel.getOutputStream();
+                if (!connect(current, channel)) {
+                    return null;
                 }
+                feed(pipe, input, channel);
+                while (!channel.isClosed() && current.isOpen()) {
+                    Thread.sleep(POLL_MILLIS);
+                }
+                return result(channel.getExitStatus(), output.toString(UTF_8), errors.toString(UTF_8), purpose);
+            } finally {
+                channel.disconnect();
             }
-        } catch (JSchException | SftpException | IOException e) {
+        } catch (JSchException | IOException e) {
             current.close();
             throw failure(purpose, current.explain(e), e);
+        }
+    }
+
+    /** JSch gives the server's reason for a refusal as the channel's exit status. */
+    private static boolean connect(SshSession current, ChannelExec channel) throws JSchException {
+        try {
+            channel.connect(OPEN_MILLIS);
+            return true;
+        } catch (JSchException e) {
+            if (current.isOpen() && channel.getExitStatus() >= 0) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** A command that has ended without reading its input says why in its own output. */
+    private static void feed(OutputStream pipe, Input input, ChannelExec channel) throws IOException {
+        try (pipe) {
+            input.writeTo(pipe);
+        } catch (IOException e) {
+            if (channel.getExitStatus() < 0) {
+                throw e;
+            }
         }
     }
 

@@ -35,6 +35,7 @@ public final class SshLauncher implements Launcher {
 
     @Override
     public List<String> initialise() {
+        host.claim();
         Rollout rollout = new Rollout(host, () -> withJava("enter"));
         List<String> report = new ArrayList<>(List.of(checkJava(), detectEngines()));
         report.addAll(rollout.deliver(Release.whole(installation, specs), "try_release"));
@@ -67,12 +68,13 @@ public final class SshLauncher implements Launcher {
     @Override
     public Survey survey() {
         return host.survey(
-                host.script(),
+                host.script().call("enter_initialised").call("survey"),
                 name -> Workload.labelled(name.substring(0, name.indexOf('/')), name.substring(name.indexOf('/') + 1)));
     }
 
     @Override
     public void start(Launch launch) {
+        new Rollout(host, () -> withJava("enter_initialised")).updatePlugins(Release.plugins(installation, specs));
         Map<String, String> variables = new TreeMap<>(launch.environment());
         variables.putAll(launch.secrets());
         List<String> arguments = new ArrayList<>(List.of(name(launch.workload()), launch.heapOption()));

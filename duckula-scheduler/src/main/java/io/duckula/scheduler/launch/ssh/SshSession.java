@@ -3,7 +3,7 @@ package io.duckula.scheduler.launch.ssh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.jcraft.jsch.Channel;
+import com.jcraft.jsch.ChannelExec;
 import com.jcraft.jsch.Identity;
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchAlgoNegoFailException;
@@ -96,8 +96,11 @@ final class SshSession implements SocketFactory, AutoCloseable {
         return reason instanceof JSchException ? String.valueOf(reason.getMessage()) : reason.toString();
     }
 
-    Channel channel(String type) throws JSchException {
-        return requireNonNull(session).openChannel(type);
+    /** Returns a channel for the command that is yet to be connected. */
+    ChannelExec exec(String command) throws JSchException {
+        ChannelExec channel = (ChannelExec) requireNonNull(session).openChannel("exec");
+        channel.setCommand(command);
+        return channel;
     }
 
     private Session logIn(SshLogin login, @Nullable Session jump, String role, String place) {

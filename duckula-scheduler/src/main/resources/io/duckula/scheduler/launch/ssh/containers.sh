@@ -56,17 +56,26 @@ fetch_image() {
   else
     said=$("$engine" pull --quiet "$1" 2>&1) ||
       refuse "The server $server cannot pull the image $1: $(echo "$said" | tail -n 3 | tr '\n' ' ')" \
-        "Check the name and the user's login to the registry, or load the image there."
+        "Check the name, which Podman wants with its registry, and the user's login there. Or load the image."
     echo pulled
   fi
 }
 
+# try_image IMAGE
+try_image() {
+  said=$("$engine" run --rm --network=none "$1" --version 2>&1) ||
+    refuse "duckula does not run in the image $1 on the server $server: $(echo "$said" | tail -n 3 | tr '\n' ' ')" \
+      "Build the image again, on a base with a complete Java 17 or later."
+}
+
+# survey IMAGE
 survey() {
   found=$(running)
   for name in $found; do
     echo "alive $name"
   done
-  free_memory
+  echo "version $1"
+  cat /proc/meminfo
 }
 
 # start NAME IMAGE ARGUMENT_OF_RUN...: the console defines export_variables, and --env NAME takes each value from there.
@@ -86,10 +95,9 @@ start() {
   if [ -f environment ]; then
     set -- "--env-file=$directory/environment" "$@"
   fi
-  set -- "$engine" run --detach --pull=never "--name=$name" \
+  set -- "$engine" run --detach "--name=$name" \
     "--label=io.duckula.owner=$owner" "--label=io.duckula.release=$release" \
     --read-only --tmpfs=/tmp --cap-drop=ALL --security-opt=no-new-privileges \
-    --log-driver=json-file --log-opt=max-size=16m \
     "--volume=duckula-$owner-data:/data/duckula-data" \
     "--volume=$directory/releases/$release/user-plugins:/data/duckula-data/plugins:ro,z" \
     "--volume=$directory/releases/$release/conf:/opt/duckula/conf:ro,z" "$@"

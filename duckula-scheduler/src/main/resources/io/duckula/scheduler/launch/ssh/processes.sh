@@ -87,7 +87,11 @@ survey() {
       printf 'alive %s\n' "${workload%.pid}"
     fi
   done
-  free_memory
+  for jar in current/lib/duckula-install-*.jar; do
+    jar=${jar##*/duckula-install-}
+    echo "version ${jar%.jar}"
+  done
+  cat /proc/meminfo
 }
 
 # start LABEL/ID JVM_OPTIONS ARGUMENT...: the console defines export_variables.

@@ -52,18 +52,10 @@ lock() {
   flock 9
 }
 
-free_memory() {
-  while read -r name kib _; do
-    if [ "$name" = MemAvailable: ]; then
-      echo "memory $((kib / 1024))"
-    fi
-  done </proc/meminfo
-}
-
-# Makes the directory, and prints its full path. Old releases are deleted from it, so it must be ours alone.
+# Makes the directory. Old releases are deleted from it, so it must be ours alone.
 claim() {
   [ -r /proc/self/stat ] || refuse "The server $server does not run Linux." "Use one that does."
-  for program in flock setsid sha256sum mktemp find; do
+  for program in flock setsid sha256sum mktemp find dd; do
     command -v $program >/dev/null ||
       refuse "The server $server lacks the program $program." "Install coreutils, findutils and util-linux there."
   done
@@ -77,7 +69,6 @@ claim() {
   fi
   enter
   mkdir -p releases
-  pwd
 }
 
 # Prints the checksum and the path of each file of the current release.
@@ -87,9 +78,15 @@ list_current() {
   fi
 }
 
-# Makes the folder in which a release is assembled, and prints its name.
+# The same for the user's plugins alone.
+list_plugins() {
+  cd current
+  find ./user-plugins -type f -exec sha256sum {} +
+}
+
+# Makes the folder in which a release is assembled, and prints its full path.
 new_stage() {
-  stage=$(mktemp -d releases/.stage-XXXXXXXX)
+  stage=$(mktemp -d "$directory"/releases/.stage-XXXXXXXX)
   mkdir "$stage/files"
   echo "$stage"
 }

@@ -112,7 +112,7 @@ class SshLauncherIT {
         long pid = start(first, TASK);
         first.close();
         Launcher second = launcher(ssh.members());
-        assertThat(second.survey().freeMemoryMib()).isPresent();
+        assertThat(second.survey().memory().freeMib()).isPositive();
         ssh.kill();
         assertThatThrownBy(second::survey).isInstanceOf(RetriableException.class);
         ssh.restart();
@@ -216,6 +216,46 @@ class SshLauncherIT {
         assertThat(new String(Files.readAllBytes(Path.of("/proc/" + pid + "/environ")), UTF_8))
                 .contains(LogFile.VARIABLE + "=" + log + "\0");
         assertThat(launcher.log(task, 2)).hasSize(1 << 20).endsWith("x\nlast\n");
+    }
+
+    @Test
+    void worksWithAGreetingAndOneSessionAndNamesWhatStopsALogin() throws IOException {
+        Path startUp = Files.writeString(ssh.home().resolve(".shrc"), "echo Welcome; echo again >&2");
+        try {
+            Files.createFile(ssh.oneSessionSwitch());
+            Launcher launcher = initialised();
+            List<Long> pids = Stream.generate(() -> CompletableFuture.supplyAsync(
+                            () -> start(launcher, TASK), task -> new Thread(task).start()))
+                    .limit(4)
+                    .toList()
+                    .stream()
+                    .map(CompletableFuture::join)
+                    .toList();
+            assertThat(pids).containsOnly(pids.get(0));
+            launcher.kill(TASK);
+            Files.writeString(startUp, "echo 'WARNING: Your password has expired.' >&2; exit 1");
+            assertRefused(ssh.members(), "Your password has expired", "Renew");
+        } finally {
+            Files.delete(startUp);
+            Files.deleteIfExists(ssh.oneSessionSwitch());
+        }
+    }
+
+    @Test
+    void aJobStartsWithTheConsolesBuildOfEachPluginAndTheServersOwnRelease() throws IOException {
+        write("home/lib/duckula-install-4.0.9.jar", "");
+        write("data/plugins/mine/old.jar", "first");
+        Path other = write("data/plugins/other.jar", "of another console");
+        Launcher launcher = initialised();
+        Files.delete(other);
+        Files.delete(folder.resolve("data/plugins/mine/old.jar"));
+        write("data/plugins/mine/new.jar", "second");
+        write("home/lib/version", "second");
+        start(launcher, TASK);
+        assertThat(directory.resolve("data/plugins/mine").toFile().list()).containsExactly("new.jar");
+        assertThat(directory.resolve("data/plugins/other.jar")).exists();
+        assertThat(launcher.log(TASK, 2)).startsWith("first\n");
+        assertThat(launcher.survey().version()).isEqualTo("4.0.9");
     }
 
     @Test
