@@ -4,6 +4,7 @@
 (() => {
   const REFRESH_MILLIS = 2000;
   const PATIENCE_MILLIS = 15000;
+  const KEPT = "duckula-kept";
 
   document.addEventListener("click", (event) => {
     const toggle = event.target.closest(".menu-toggle");
@@ -14,8 +15,23 @@
     const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
     if (question && !confirm(question)) {
       event.preventDefault();
+    } else if (event.target.hasAttribute("data-keep")) {
+      const fields = event.target.querySelectorAll("input[id][type=text], select[id]");
+      sessionStorage.setItem(KEPT, JSON.stringify([...fields].map((field) => [field.id, field.value])));
     }
   });
+
+  // A form with data-keep gets back what was typed or chosen in it, if the answer to it is a refusal.
+  function restoreKept() {
+    const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "[]");
+    sessionStorage.removeItem(KEPT);
+    if (document.querySelector("#news .error, [data-keep] :is(.field-error, [role=alert])")) {
+      kept.forEach(([id, value]) => Object.assign(document.getElementById(id) ?? {}, { value }));
+    }
+  }
+
+  document.addEventListener("swapped", restoreKept);
+  restoreKept();
 
   // Changes only what differs, so that focus, selection and open details survive. A form whose action differs is
   // replaced instead, or the focus would stay on a button that now does something else.
@@ -56,7 +72,10 @@
       signal: AbortSignal.timeout(PATIENCE_MILLIS),
     });
     if (response.redirected || response.status === 401 || response.status === 404) {
-      location.reload();
+      // A reload would lead to the login page, and lose a form that is being filled in.
+      if (response.status === 404 || !document.querySelector("[data-edited]")) {
+        location.reload();
+      }
       return;
     }
     const page = new DOMParser().parseFromString(await response.text(), "text/html");

@@ -6,6 +6,7 @@
   const PREVIEW_DELAY_MS = 400;
   let previewTimer;
   let previewRequest;
+  let loginHasEnded = false;
 
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
@@ -20,12 +21,20 @@
     form.setAttribute("aria-busy", "true");
     submitter?.classList.add("working");
     try {
+      if (loginHasEnded) {
+        await renewToken(data);
+      }
       const response = await fetch(url, {
         method: "POST",
         headers: { "X-Duckula-Form": "1" },
         body: form.hasAttribute("enctype") ? data : new URLSearchParams(data),
       });
       const destination = response.headers.get("X-Duckula-Location") ?? (response.redirected ? response.url : null);
+      loginHasEnded = response.redirected && new URL(response.url).pathname.endsWith("/login");
+      if (loginHasEnded) {
+        complain(form, ...document.getElementById("login-ended").cloneNode(true).childNodes);
+        return;
+      }
       if (destination) {
         leaving = true;
         location.assign(destination);
@@ -55,11 +64,26 @@
     }
   }
 
+  // A new login has a new CSRF token, which this page does not know.
+  async function renewToken(data) {
+    const me = await fetch(`${document.getElementById("main").dataset.root}/api/v1/me`);
+    if (me.ok) {
+      const token = (await me.json()).csrfToken;
+      data.set("_csrf", token);
+      document.querySelectorAll("[name=_csrf]").forEach((input) => (input.value = token));
+    }
+  }
+
   function swap(fresh, wanted, focused, accepted) {
     const old = document.getElementById("editing");
     const step = fresh.querySelector("[data-step]");
     const moved = step && !document.getElementById(step.id);
+    const forward = moved && step.id > (old.querySelector("[data-step]")?.id ?? "");
     old.replaceWith(fresh);
+    document.dispatchEvent(new Event("swapped"));
+    if (forward && fresh.querySelector("#back")) {
+      history.pushState(null, "");
+    }
     if (!moved) {
       // No answer holds a secret, so the typed ones are carried over here.
       for (const secret of old.querySelectorAll("[data-secret]")) {
@@ -90,9 +114,10 @@
     preview();
   }
 
-  function complain(form, text) {
+  function complain(form, ...content) {
     document.getElementById("complaint")?.remove();
-    const note = Object.assign(document.createElement("p"), { id: "complaint", className: "field-error", textContent: text });
+    const note = Object.assign(document.createElement("p"), { id: "complaint", className: "field-error" });
+    note.append(...content);
     note.setAttribute("role", "alert");
     form.append(note);
     note.scrollIntoView({ block: "nearest" });
@@ -144,6 +169,7 @@
   });
 
   document.addEventListener("input", ({ target }) => {
+    target.form?.setAttribute("data-edited", "");
     if (target.dataset.sift) {
       const word = target.value.trim().toLowerCase();
       for (const row of document.querySelectorAll(target.dataset.sift)) {
@@ -167,6 +193,9 @@
       Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "duckula.yaml" }).click();
     }
   });
+
+  // The browser's Back goes back one step of the guided flow.
+  addEventListener("popstate", () => document.getElementById("back")?.click());
 
   // A page that the browser brings back from its cache would still be waiting for the answer that led away from it.
   addEventListener("pageshow", (event) => event.persisted && location.reload());

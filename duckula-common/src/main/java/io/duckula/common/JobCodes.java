@@ -17,6 +17,7 @@ public final class JobCodes {
     public static final Code PLUGIN_DEFECT = Code.of("plugin-defect");
     public static final Code PROCESS_DIED = Code.of("process-died");
     public static final Code SPEC_UNUSABLE = Code.of("spec-unusable");
+    public static final Code TARGET_SILENT = Code.of("target-silent");
     public static final Code UNEXPECTED = Code.of("unexpected");
 
     public static final Code CHECKPOINT_BEHIND = Code.of("checkpoint-behind");

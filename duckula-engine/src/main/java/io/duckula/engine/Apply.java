@@ -88,7 +88,7 @@ public final class Apply {
             warnings.addAll(checkKeys(stored, previews));
             refuseToMoveServers(parsed.drafts(), stored);
             store.checkSize(previews);
-            IndexCreation indexes = new IndexCreation(parsed.drafts(), proposal, engine.with(proposed));
+            IndexCreation indexes = new IndexCreation(parsed.drafts(), changed, proposal, engine.with(proposed));
             warnings.addAll(indexes.warnings());
             if (preflight) {
                 List<SpecDocument> documents = dryRun ? previews : toStore(changed, stored);

@@ -2,6 +2,7 @@ package io.duckula.engine;
 
 import io.duckula.common.Installation;
 import io.duckula.common.source.LogFiles;
+import io.duckula.common.source.SourceConnector;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.ServerSpec;
@@ -87,13 +88,28 @@ public final class BinlogFiles {
                         "Choose among those that it lists.");
             }
         }
+        List<String> span = listed.subList(
+                replay.files().stream().mapToInt(listed::indexOf).min().orElseThrow(),
+                replay.files().stream().mapToInt(listed::indexOf).max().orElseThrow());
+        span.stream().filter(file -> !replay.files().contains(file)).findFirst().ifPresent(gap -> {
+            throw new InvalidInputException(
+                    "The file " + gap + " lies between the chosen ones, and its changes would be missed.",
+                    "Choose it too.");
+        });
         try {
             apply(new SpecKey(Kind.OFFLINE, "replay"), replay, replay.files(), true);
         } catch (RefusedException refused) {
             // Its place is in a spec that the operator has never seen.
             Finding first = refused.errors().get(0);
+            throw new InvalidInputException(first.problem(), first.cure(), refused);
+        }
+        if (replay.from() != null
+                && replay.until() != null
+                && !replay.from().isBlank()
+                && !replay.until().isBlank()
+                && SourceConnector.of(instance.type()).isAfter(replay.from(), replay.until(), instance.timeZone())) {
             throw new InvalidInputException(
-                    first.message().replaceFirst("^.*?offline/replay: ", ""), first.cure(), refused);
+                    "The replay would begin after its end.", "Give an earlier From or a later Until.");
         }
     }
 

@@ -148,6 +148,11 @@ public final class Engine {
         new KeyHandover(context.session(), specs().secrets()).follow();
     }
 
+    public RowInspection inspect(SpecKey job) {
+        specs().requireJob(job);
+        return new RowInspection(job, context);
+    }
+
     public Backup backup() {
         return new Backup(context);
     }

@@ -8,6 +8,7 @@ import io.duckula.engine.config.EngineContext;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.receiver.IndexAdmin;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The further names under which a declared index is searched. They are kept by the target, not in the spec. */
@@ -46,6 +47,11 @@ public final class IndexAliases {
         if (engine.specs().keys(Kind.INDEX).stream().map(SpecKey::id).anyMatch(alias::equals)) {
             throw new InvalidInputException(
                     "'" + alias + "' is the name of a declared index.", "Choose another alias.");
+        }
+        if (engine.specs().keys(Kind.INDEX).stream()
+                .anyMatch(index -> alias.matches(Pattern.quote(index.id()) + "-\\d{6}"))) {
+            throw new InvalidInputException(
+                    "'" + alias + "' is a name that a reindex gives to an index.", "Choose another alias.");
         }
         try (IndexAdmin admin = connect()) {
             admin.addAlias(id, alias);

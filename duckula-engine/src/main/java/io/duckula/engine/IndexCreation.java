@@ -4,11 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.index.IndexState;
 import io.duckula.common.index.IndexStore;
+import io.duckula.common.rule.NameCase;
+import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
+import io.duckula.common.spec.JobSpec;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.ParsedSpec;
+import io.duckula.common.spec.TaskSpec;
 import io.duckula.engine.config.EngineContext;
+import io.duckula.engine.config.IndexTables;
+import io.duckula.engine.preflight.Preflight;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.SpecTextException;
@@ -17,6 +25,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,11 +41,12 @@ final class IndexCreation {
     private final List<Finding> warnings = new ArrayList<>();
 
     /**
-     * Checks the index specs among the drafts, whose references must be in order.
+     * Checks the index specs among the drafts, whose references must be in order. One that is stored as it is does not keep
+     * other specs from changing.
      *
      * @throws RefusedException if an index cannot hold its tables
      */
-    IndexCreation(List<ParsedSpec> drafts, ProposedSpecs proposal, EngineContext engine) {
+    IndexCreation(List<ParsedSpec> drafts, List<ParsedSpec> changed, ProposedSpecs proposal, EngineContext engine) {
         this.store = new IndexStore(engine.specs());
         List<Finding> errors = new ArrayList<>();
         for (ParsedSpec draft : drafts) {
@@ -50,15 +60,25 @@ final class IndexCreation {
                             requireNonNull(proposal.find(MiddlewareSpec.class, index.middleware())),
                             instances,
                             engine);
-                    plans.add(plan);
-                    plan.check()
-                            .forEach(finding -> note(
-                                    draft.locate(
-                                            finding,
-                                            finding.place().member().startsWith("embed")
-                                                    ? finding.place().member()
-                                                    : "id"),
-                                    errors));
+                    List<Finding> found = plan.check().stream()
+                            .map(finding -> draft.locate(
+                                    finding,
+                                    finding.place().member().startsWith("embed")
+                                            ? finding.place().member()
+                                            : "id"))
+                            .toList();
+                    if (changed.isEmpty()
+                            || changed.contains(draft)
+                            || found.stream().noneMatch(Preflight::isError)) {
+                        plans.add(plan);
+                        found.forEach(finding -> note(finding, errors));
+                    } else {
+                        found.stream().filter(Preflight::isError).forEach(finding -> warnings.add(finding.asWarning()));
+                    }
+                    if (changed.contains(draft)) {
+                        abandonedTables(index, instances, proposal, engine)
+                                .forEach(finding -> errors.add(draft.locate(finding, "children")));
+                    }
                 } catch (SpecTextException mistake) {
                     Finding finding = Finding.error(mistake);
                     errors.add(draft.locate(finding, finding.place().member()));
@@ -66,6 +86,40 @@ final class IndexCreation {
             }
         }
         RefusedException.throwIfAny(errors);
+    }
+
+    /** An error for each job that would go on sending a table which the index no longer has a place for. */
+    private static List<Finding> abandonedTables(
+            IndexSpec index, List<InstanceSpec> instances, ProposedSpecs proposal, EngineContext engine) {
+        IndexSpec before =
+                engine.specs().find(index.key()) == null ? null : engine.specs().get(IndexSpec.class, index.id());
+        if (before == null || before.parts().equals(index.parts())) {
+            return List.of();
+        }
+        NameCase nameCase = engine.nameCase(instances);
+        List<TableName> dropped = instances.stream()
+                .flatMap(instance -> IndexTables.read(before.withCase(nameCase), instance, engine).stream())
+                .map(TableName::of)
+                .distinct()
+                .filter(table -> index.withCase(nameCase).parts().stream()
+                        .noneMatch(part -> part.table().matches(table.database(), table.table())))
+                .toList();
+        List<Finding> errors = new ArrayList<>();
+        for (JobSpec job : proposal.all(JobSpec.class)) {
+            Rules rules = job instanceof TaskSpec task
+                    ? task.rules()
+                    : job instanceof ConsumerSpec consumer ? consumer.rules() : Rules.parse("");
+            dropped.stream()
+                    .filter(table -> Optional.ofNullable(
+                                    rules.withCase(nameCase).match(table.database(), table.table()))
+                            .filter(rule -> index.id().equals(rule.item("index")))
+                            .isPresent())
+                    .limit(1)
+                    .forEach(table -> errors.add(Finding.error(
+                            job.key() + " writes " + table + " to this index, which would have no place for it.",
+                            "Take the table out of that job's rules first.")));
+        }
+        return errors;
     }
 
     private void note(Finding finding, List<Finding> errors) {

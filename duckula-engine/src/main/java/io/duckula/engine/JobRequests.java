@@ -2,7 +2,6 @@ package io.duckula.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.duckula.common.deadletter.DeadLetter;
 import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.request.Request;
@@ -78,10 +77,16 @@ public final class JobRequests {
                 .orElseThrow();
     }
 
-    /** Removes the dead letters, and returns them. The target stays without their rows, which a warning says for each table. */
-    public List<DeadLetter> discardDeadLetters() {
+    /**
+     * Removes dead letters, and returns them. The target stays without their rows, which a warning says for each table.
+     *
+     * @param through the highest {@link DeadLetters.Stored#sequence} that the caller has seen; later letters stay
+     */
+    public List<DeadLetters.Stored> discardDeadLetters(long through) {
         DeadLetters letters = new DeadLetters(engine.session(), key.kind().label(), key.id());
-        List<DeadLetters.Stored> all = letters.list();
+        List<DeadLetters.Stored> all = letters.list().stream()
+                .filter(each -> each.sequence() <= through)
+                .toList();
         all.stream()
                 .map(each -> each.letter().table())
                 .distinct()
@@ -90,9 +95,6 @@ public final class JobRequests {
                         "Dead letters" + (table.isEmpty() ? "" : " of " + table)
                                 + " were discarded, so the target lacks their changes.",
                         "Once the target can take them, run a resync. Or clear this warning if they are not needed."));
-        return all.stream()
-                .filter(letters::remove)
-                .map(DeadLetters.Stored::letter)
-                .toList();
+        return all.stream().filter(letters::remove).toList();
     }
 }

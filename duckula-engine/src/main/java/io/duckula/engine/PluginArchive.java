@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipFile;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
@@ -44,6 +45,7 @@ final class PluginArchive {
         byte[] start = peek(in);
         if (ZipArchiveInputStream.matches(start, start.length)) {
             write(in, folder.resolve("plugin.jar"));
+            refuseZipOfJars(folder.resolve("plugin.jar"));
             return folder;
         }
         if (GzipCompressorInputStream.matches(start, start.length)) {
@@ -55,6 +57,19 @@ final class PluginArchive {
         }
         untar(new TarArchiveInputStream(in, "UTF-8"));
         return onlyFolderOrTop();
+    }
+
+    private static void refuseZipOfJars(Path file) {
+        boolean ofJars = reading(() -> {
+            try (ZipFile zip = new ZipFile(file.toFile())) {
+                return zip.stream().anyMatch(entry -> entry.getName().endsWith(".jar"))
+                        && zip.stream().noneMatch(entry -> entry.getName().endsWith(".class"));
+            }
+        });
+        if (ofJars) {
+            throw new InvalidInputException(
+                    "The upload is a zip of jars.", "Pack them as a tar, as with `tar czf plugin.tar.gz *.jar lib`.");
+        }
     }
 
     private void untar(TarArchiveInputStream tar) throws IOException {

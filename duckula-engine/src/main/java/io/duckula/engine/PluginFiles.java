@@ -2,6 +2,7 @@ package io.duckula.engine;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.plugin.PluginLibraries;
 import io.duckula.common.plugin.PluginLocation;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.PluginSpec;
@@ -58,6 +59,11 @@ public final class PluginFiles {
             Files.writeString(staged.resolve(UPLOADED), "");
             synchronized (SWAP) {
                 requireUsable(id, staged, target);
+                PluginLibraries.missingIn(staged).ifPresent(missing -> {
+                    throw new InvalidInputException(
+                            "The plugin needs the class " + missing + ", which the upload lacks.",
+                            "Upload it with its libraries, packed as with `tar czf plugin.tar.gz *.jar lib`.");
+                });
                 return swapAndRegister(id, staged, target, work.resolve(".previous"));
             }
         } catch (IOException e) {

@@ -1,7 +1,5 @@
 package io.duckula.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.duckula.common.Backoff;
 import io.duckula.common.JobCodes;
 import io.duckula.common.index.DeclaredIndex;
@@ -15,7 +13,6 @@ import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.dump.Dump;
-import io.duckula.dump.DumpProgress;
 import io.duckula.dump.DumpSource;
 import io.duckula.dump.ShadowRepair;
 import io.duckula.dump.chunk.ScanLimits;
@@ -55,7 +52,7 @@ public final class Reindex {
      * @param index the concrete index that is searched now
      * @param kept the one that was searched before, or null
      */
-    public record Outcome(String index, @Nullable String kept, long rows) {}
+    public record Outcome(String index, @Nullable String kept, long documents) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Reindex.class);
 
@@ -86,11 +83,11 @@ public final class Reindex {
             IndexPlan plan = IndexPlan.of(spec, engine);
             String current = withoutShadow(plan, wait);
             String shadow = plan.createShadow();
-            long rows;
+            long documents;
             try {
                 lock.confirm();
                 publish(new IndexState(current, shadow), wait);
-                rows = fill(shadow);
+                documents = fill(shadow);
                 requireUndisturbed(new IndexState(current, shadow));
             } catch (DuckulaException failure) {
                 abandon(lock, plan, wait);
@@ -103,7 +100,7 @@ public final class Reindex {
             if (!late.isEmpty()) {
                 LOG.warn("{} still write to the old index too. Keep it until they have restarted.", late);
             }
-            return new Outcome(shadow, kept, rows);
+            return new Outcome(shadow, kept, documents);
         } finally {
             others.forEach(LockedJob::close);
         }
@@ -162,14 +159,14 @@ public final class Reindex {
         return confirmed ? List.of() : store.outdatedWriters(spec.id());
     }
 
-    /** Dumps every instance, and then verifies each. */
+    /** Dumps every instance, and then verifies each. Returns the number of documents. */
     private long fill(String shadow) {
         TargetWriters targetWriters = targetWriters(List.of(shadow));
-        long rows = targetWriters.instances().stream()
-                .mapToLong(instance -> load(instance, targetWriters))
-                .sum();
+        targetWriters.instances().forEach(instance -> load(instance, targetWriters));
+        long documents = 0;
         for (InstanceSpec instance : targetWriters.instances()) {
             VerifyResult comparison = repair(instance, targetWriters);
+            documents = comparison.entries() - comparison.counts().getOrDefault(Difference.Kind.ORPHAN, 0L);
             if (comparison.remaining() > 0) {
                 throw new FatalException(
                         OperationCodes.REINDEX_DIFFERS,
@@ -184,7 +181,7 @@ public final class Reindex {
                                 + "` again.");
             }
         }
-        return rows;
+        return documents;
     }
 
     private TargetWriters targetWriters(List<String> concreteNames) {
@@ -211,12 +208,11 @@ public final class Reindex {
         }
     }
 
-    private long load(InstanceSpec instance, TargetWriters writers) {
+    private void load(InstanceSpec instance, TargetWriters writers) {
         LocalJob job = new LocalJob(command);
         Dump dump = new Dump(
                 reader -> writers.tables(instance, reader), ScanLimits.DEFAULT, command, tombstoneLifetime(), Map::of);
         run(job, new DumpSource(dump, () -> writers.reader(instance), job.context()), instance, writers);
-        return requireNonNull(DumpProgress.read(job.context().store())).rows();
     }
 
     private VerifyResult repair(InstanceSpec instance, TargetWriters writers) {

@@ -18,7 +18,9 @@ import org.slf4j.LoggerFactory;
 
 /** The results of a dump's latest verifies and repairs, whoever ran them. While the last shows differences, the dump has a warning. */
 public final class VerifyHistory {
-    private static final String WARNING = "verify";
+    /** The key of that warning. */
+    public static final String WARNING = "verify";
+
     private static final int MOST_KEPT = 10;
     private static final int MOST_LINES = 40;
     private static final int LONGEST_LINE = 500;

@@ -2,6 +2,7 @@ package io.duckula.cli;
 
 import io.duckula.common.Installation;
 import io.duckula.common.job.StopSignals;
+import io.duckula.common.text.TextFiles;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.ops.console.ConsoleSettings;
 import io.duckula.ops.console.auth.FirstUser;
@@ -52,7 +53,13 @@ final class ConsoleCommand implements Callable<Integer> {
                 StopSignals unused = StopSignals.handle(stopped::countDown)) {
             out.println("The console is at " + console.address());
             Path password = FirstUser.passwordFile(installation);
-            if (Files.exists(password)) {
+            if (Files.exists(password)
+                    && console.services()
+                                    .users()
+                                    .authenticate(
+                                            FirstUser.NAME,
+                                            TextFiles.read(password).strip())
+                            != null) {
                 out.println("Log in as " + FirstUser.NAME + ", with the password in " + password);
             }
             stopped.await();

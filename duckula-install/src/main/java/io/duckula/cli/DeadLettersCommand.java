@@ -49,7 +49,9 @@ final class DeadLettersCommand extends EngineCommand {
             result.lines().forEach(line -> out.println(StatusTable.oneLine(line)));
             result.orThrow();
         } else if (action.discard) {
-            engine.requests(key).discardDeadLetters().forEach(letter -> out.println("discarded " + name(letter)));
+            engine.requests(key)
+                    .discardDeadLetters(Long.MAX_VALUE)
+                    .forEach(gone -> out.println("discarded " + name(gone.letter())));
         } else {
             stored.forEach(each -> out.println(
                     name(each.letter()) + ", parked " + each.letter().parkedAt() + ": "

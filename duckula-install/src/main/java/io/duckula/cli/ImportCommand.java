@@ -1,5 +1,6 @@
 package io.duckula.cli;
 
+import io.duckula.common.spec.Kind;
 import io.duckula.common.text.TimeZones;
 import io.duckula.ops.migration.Import;
 import io.duckula.plugin.InvalidInputException;
@@ -63,6 +64,11 @@ final class ImportCommand extends EngineCommand {
         out.println();
         out.println(
                 dryRun ? "Nothing was stored." : "No job was started. Try each with `duckula check`, then start it.");
+        if (result.leftOut().stream()
+                .anyMatch(remark ->
+                        Kind.jobs().stream().anyMatch(kind -> remark.subject().startsWith(kind + "/")))) {
+            exitCode = RepairText.DIFFERENCES;
+        }
     }
 
     private static void print(String heading, List<Import.Remark> remarks, PrintWriter out) {

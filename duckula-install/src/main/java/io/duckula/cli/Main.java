@@ -56,6 +56,7 @@ import picocli.CommandLine.ScopeType;
             WarningsCommand.class,
             DeadLettersCommand.class,
             VerifyCommand.class,
+            RowCommand.class,
             ReindexCommand.class,
             ResyncCommand.class,
             RequestsCommand.class,

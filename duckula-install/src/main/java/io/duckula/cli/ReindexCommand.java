@@ -23,8 +23,8 @@ final class ReindexCommand extends EngineCommand {
         Duration limit = wait.limit();
         PrintWriter out = out();
         Reindex.Outcome outcome = engine().reindex(id).run(limit);
-        out.println(
-                id + " now stands for " + outcome.index() + ", built from " + outcome.rows() + " rows and verified.");
+        out.println(id + " now stands for " + outcome.index() + ", which was built with " + outcome.documents()
+                + " documents and verified.");
         if (outcome.kept() != null) {
             out.println("The old index is kept as " + outcome.kept() + "; delete it when you no longer need it.");
         }

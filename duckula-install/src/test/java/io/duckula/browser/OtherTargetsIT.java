@@ -119,9 +119,7 @@ class OtherTargetsIT {
             page.selectOption("[name=type]", type);
             tab.settled().page().fill("[name=id]", "target");
             fields.forEach((field, value) -> page.fill("[name=" + field + "]", value));
-            if (type.equals("jdbc")) {
-                page.selectOption("[name=createTables]", "true");
-            }
+
             tab.screenshot("sync-3-" + type).button("Continue").click();
             assertThat(tab.settled().page().locator("#step-4").count())
                     .as(tab.text())

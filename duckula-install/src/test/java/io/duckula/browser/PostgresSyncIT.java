@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.microsoft.playwright.Page;
 import io.duckula.e2e.Duckula;
 import io.duckula.e2e.api.ConsoleRig;
+import io.duckula.ops.console.auth.Role;
 import io.duckula.sandbox.PostgresServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Path;
@@ -46,6 +47,8 @@ class PostgresSyncIT {
                 }
                 assertThat(duckula.run("status").stdout()).contains("is lost at 64 MB");
                 ConsoleRig.awaitAlert(name + " retention firing");
+                assertThat(rig.program(Role.VIEWER).get("metrics").body())
+                        .containsPattern("(?m)^duckula_job_retained_bytes\\{.*} [1-9]");
                 assertThat(tab.open("").page().locator("#flows")).containsText("is lost at 64 MB");
                 tab.screenshot("postgres-overview").open("job/task/" + name).screenshot("postgres-job");
                 assertThat(tab.text()).contains("Log that the source keeps for it");

@@ -84,7 +84,7 @@ class RecoveringIT {
         assertThat(tab.open("job/task/stock").page().locator(".run")).hasCount(0);
 
         park(2);
-        tab.open("job/task/stock?tab=letters").button("Discard all").click();
+        tab.open("job/task/stock?tab=letters").button("Discard these").click();
         assertThat(page.locator("#letters")).containsText("No rows are parked");
 
         park(3);
@@ -150,7 +150,7 @@ class RecoveringIT {
 
     private void reindex(Tab tab) {
         tab.button("Rebuild").click();
-        assertThat(tab.page().locator(".run").first()).containsText(name + "-000002, built from 2 rows");
+        assertThat(tab.page().locator(".run").first()).containsText(name + "-000002, which was built with 2 documents");
         tab.screenshot("job-rebuilt")
                 .open("liveindex/" + name)
                 .button("Reindex")

@@ -41,7 +41,7 @@ class WatchingIT {
             Page page = tab.page();
             page.onDialog(Dialog::accept);
             tab.open("job/task/orders").button("Start").click();
-            assertThat(page.locator("#news")).containsText("will start");
+            assertThat(page.locator("#state")).hasText("Running");
             tab.open("");
             assertThat(page.locator("#flows")).containsText("Running");
             assertThat(page.locator("#flows")).containsText(MARKUP);
@@ -58,7 +58,7 @@ class WatchingIT {
             tab.button("Rewind").last().click();
             assertThat(page.locator("#news")).containsText("will read on from");
             tab.screenshot("job-rewound").button("Start").click();
-            assertThat(page.locator("#news")).containsText("will start");
+            assertThat(page.locator("#state")).hasText("Running");
             tab.open("job/task/orders");
             assertThat(page.locator("#state")).hasText("Running");
             assertThat(page.locator("#details tr")).containsText("watched.orders3");

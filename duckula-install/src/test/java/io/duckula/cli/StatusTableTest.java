@@ -31,7 +31,14 @@ class StatusTableTest {
                 "kafka-unreachable",
                 List.of(new Contender("cdc-2", 7, "run", null)),
                 List.of(new JobProcess(
-                        "cdc-1", 42, JobState.RETRYING, null, null, "http://cdc-1:2780", ProductVersion.TEXT)),
+                        "cdc-1",
+                        42,
+                        JobState.RETRYING,
+                        null,
+                        null,
+                        "http://cdc-1:2780",
+                        ProductVersion.TEXT,
+                        Map.of())),
                 List.of());
         JobStatus neverRun = new JobStatus(
                 "offline",

@@ -1,13 +1,18 @@
 package io.duckula.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.client.model.IndexOptions;
+import io.duckula.common.Installation;
 import io.duckula.common.plugin.Plugins;
+import io.duckula.common.zk.ZooKeeperSession;
+import io.duckula.common.zk.ZooKeeperSettings;
+import io.duckula.engine.Engine;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
@@ -17,6 +22,8 @@ import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.PostgresServer;
 import io.duckula.sandbox.testing.SharedServers;
 import io.duckula.testkit.ReceiverContract;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +32,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
@@ -95,6 +105,37 @@ class ExamplePluginIT extends ReceiverContract {
             mysql.execute("INSERT INTO " + table + " VALUES (5, 'Zoë', NULL)");
             task.awaitExit().assertFailure(1, "id=5", "MongoDB refuses the document");
             duckula.run("delete", "plugin", "example").assertFailure(2, "middleware/documents, task/customers");
+        }
+    }
+
+    @Test
+    void anUploadWithoutItsLibrariesIsRefusedAndAnotherBuildIsNeverRun(@TempDir Path folder) throws IOException {
+        try (ZooKeeperSession session = ZooKeeperSession.open(ZooKeeperSettings.of(
+                        SharedServers.zookeeper().address(), SharedServers.uniqueName("/upload")));
+                Stream<Path> top = Files.list(built)) {
+            Engine engine = Engine.open(session, new Installation(Duckula.HOME, folder), Map.of());
+            Path bare = top.filter(Files::isRegularFile).findFirst().orElseThrow();
+            Path tar = folder.resolve("plugin.tar.gz");
+            new Duckula(folder)
+                    .launcher(Path.of("tar"))
+                    .run("czf", tar.toString(), "-C", built.toString(), ".")
+                    .assertSuccess();
+            engine.pluginFiles().upload("example", new ByteArrayInputStream(Files.readAllBytes(tar)));
+            assertThatThrownBy(() ->
+                            engine.pluginFiles().upload("example", new ByteArrayInputStream(Files.readAllBytes(bare))))
+                    .hasMessageContainingAll("needs the class com.", "tar czf");
+            ByteArrayOutputStream zip = new ByteArrayOutputStream();
+            try (ZipOutputStream out = new ZipOutputStream(zip)) {
+                out.putNextEntry(new ZipEntry("plugin.jar"));
+            }
+            assertThatThrownBy(
+                            () -> engine.pluginFiles().upload("example", new ByteArrayInputStream(zip.toByteArray())))
+                    .hasMessageContaining("zip of jars");
+            assertThat(engine.plugins().receiver("mongodb").name()).isEqualTo("mongodb");
+
+            Files.copy(bare, folder.resolve("plugins/example/lib/stale.jar"));
+            assertThatThrownBy(() -> engine.plugins().receiver("mongodb"))
+                    .hasMessageContaining("is registered as the build");
         }
     }
 

@@ -63,6 +63,10 @@ class ImportIT {
             assertThat(duckula.run(command).assertSuccess().stdout())
                     .contains("task/t created", "now have duckula's defaults: acks.");
             assertThat(duckula.run("status").stdout()).containsPattern("task +t +stopped");
+            old.node("tasks/own", "senderEnum", "no");
+            assertThat(duckula.run(command).exitCode())
+                    .as("with a job left out")
+                    .isEqualTo(3);
 
             duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
             mysql.execute(insert.formatted("live", 5));

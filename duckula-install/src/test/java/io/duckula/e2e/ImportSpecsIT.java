@@ -222,6 +222,31 @@ class ImportSpecsIT {
     }
 
     @Test
+    void theStockNamespaceIsNoneAndATunnelIsMentioned() throws IOException {
+        old.file(
+                "duckula-ops.properties",
+                "duckula.ops.starttask.pattern=tiller",
+                "common.kubernetes.apiserver.namespace.default=-1");
+        old.node(
+                "tasks/t",
+                "dbinst",
+                "main",
+                "isSsh",
+                "yes",
+                "senderEnum",
+                "kafka",
+                "middlewareInst",
+                "dev",
+                "rules",
+                "shop`orders`{'topic':'t'}");
+
+        Import.Result result = run("duckula:4", false);
+        assertThat(members(Kind.SERVER, "kubernetes")).isEqualTo(Map.of("type", "helm", "image", "duckula:4"));
+        assertThat(result.notes())
+                .anyMatch(note -> note.subject().equals("task/t") && note.text().contains("SSH tunnel"));
+    }
+
+    @Test
     void whatCannotBeCarriedIsListedAndHoldsUpNothingElse() throws IOException {
         String rule = "shop`orders`{'topic':'a'}";
         task("good", "kafka", rule);

@@ -105,6 +105,10 @@ class JobFilesIT {
                 .doesNotContain("an earlier line")
                 .containsOnlyOnce("task/t is starting.")
                 .endsWith("has the console's variables.\n");
+        assertThat(duckula.launcher(Duckula.HOME.resolve("bin/duckula"))
+                        .run("logs", "task", "t")
+                        .stdout())
+                .contains("task/t is starting.");
         Path backup = log.resolveSibling("job.log.1");
         assertThat(backup).hasSize(10 << 20);
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
@@ -132,5 +136,12 @@ class JobFilesIT {
     private boolean runsTheJob(ProcessHandle process) {
         String command = process.info().commandLine().orElse("");
         return command.contains(duckula.data().toString()) && command.endsWith(" run task t");
+    }
+
+    @Test
+    void aJavaWithoutAModuleIsRefusedByItsName() {
+        duckula.javaOption("--limit-modules=java.se")
+                .run("status")
+                .assertFailure(1, "lacks the modules jdk.httpserver, jdk.unsupported");
     }
 }

@@ -30,7 +30,7 @@ class RedisTargetIT {
         String database = Tails.newDatabase(mysql);
         try (RedisServer redis = RedisServer.start();
                 Jedis jedis = new Jedis(Ports.HOST, redis.port(), (int) TaskRig.PATIENCE.toMillis());
-                Duckula duckula = withTask(folder, redis, database)) {
+                Duckula duckula = withTask(folder, redis.address(), database)) {
             duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
 
             mysql.runScript(
@@ -53,7 +53,7 @@ class RedisTargetIT {
         mysql.execute("CREATE TABLE " + database + ".pairs (a INT, b INT, PRIMARY KEY (a, b))");
         try (RedisServer redis = RedisServer.start("appendonly no");
                 Jedis jedis = new Jedis(Ports.HOST, redis.port(), (int) TaskRig.PATIENCE.toMillis());
-                Duckula duckula = withTask(folder, redis, database)) {
+                Duckula duckula = withTask(folder, redis.address(), database)) {
             Duckula.Running first = duckula.start("run", "task", "t");
             first.awaitStderr("Reading MySQL");
             mysql.execute("INSERT INTO " + database + ".pairs VALUES (1, 2)");
@@ -71,14 +71,39 @@ class RedisTargetIT {
         }
     }
 
-    private static Duckula withTask(Path folder, RedisServer redis, String database) throws IOException {
+    private static Duckula withTask(Path folder, String redis, String database) throws IOException {
         Duckula duckula = new Duckula(folder)
                 .env("zk", SharedServers.zookeeper().address())
                 .env("rootpath", SharedServers.uniqueName("/redis"));
         Path specs = Files.writeString(
                 folder.resolve("specs.yaml"),
-                SPECS.formatted(SharedServers.mysql().address(), redis.address(), database));
+                SPECS.formatted(SharedServers.mysql().address(), redis, database));
         duckula.run("apply", "-f", specs.toString()).assertSuccess();
         return duckula;
+    }
+
+    @Test
+    void aLoginInTheUrlIsUsedAndKeptSecretAndARowIsShownFromBothSides(@TempDir Path folder) throws IOException {
+        MysqlServer mysql = SharedServers.mysql();
+        String database = Tails.newDatabase(mysql);
+        mysql.execute(
+                "CREATE TABLE " + database + ".notes (id INT PRIMARY KEY, note TEXT)",
+                "INSERT INTO " + database + ".notes VALUES (1, 'right')");
+        try (RedisServer redis = RedisServer.start();
+                Jedis jedis = new Jedis(Ports.HOST, redis.port());
+                Duckula duckula = withTask(folder, "ann:hun%40ter+2@" + redis.address(), database)) {
+            jedis.aclSetUser("ann", "on", ">hun@ter+2", "~*", "+@all");
+            jedis.hset("notes:1", Map.of("id", "1", "note", "wrong"));
+            jedis.aclSetUser("default", "resetpass");
+
+            assertThat(duckula.run("get", "middleware", "cache").assertSuccess().stdout())
+                    .doesNotContain("ter+2");
+            Duckula.Result row = duckula.run("row", "task", "t", "notes", "1");
+            assertThat(row.stdout())
+                    .as(row.stderr())
+                    .contains("target: different")
+                    .containsPattern("note +right +wrong +differs");
+            assertThat(row.exitCode()).isEqualTo(3);
+        }
     }
 }

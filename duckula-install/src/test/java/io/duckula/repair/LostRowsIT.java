@@ -134,7 +134,7 @@ class LostRowsIT extends RepairTests {
         rig.declareTask(rig.rules("t") + ", onBadRow: deadLetter");
         rig.start(TASK);
         rig.awaitEqual("t", "NAME.t WHERE id <> 5");
-        assertThat(rig.engine.requests(TASK).discardDeadLetters()).hasSize(1);
+        assertThat(rig.engine.requests(TASK).discardDeadLetters(Long.MAX_VALUE)).hasSize(1);
         assertThat(rig.warnings(TASK)).containsExactly("discarded:NAME.t");
 
         Target.MYSQL.execute("ALTER TABLE " + rig.name + "_copy.t DROP CONSTRAINT " + rig.name);

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -104,10 +105,23 @@ final class SearchInspector implements Inspector {
                     each.position(),
                     found.path("found").asBoolean()
                             ? Comparison.found(
-                                    comparison.differences(each.row(), each.address(), found, indexed.next()),
-                                    found.path("_version").asLong())
+                                            comparison.differences(each.row(), each.address(), found, indexed.next()),
+                                            found.path("_version").asLong())
+                                    .holding(() -> fieldsOf(found.path("_source")))
                             : Comparison.missing());
         }
+    }
+
+    private static Map<String, String> fieldsOf(JsonNode document) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        document.propertyStream()
+                .filter(field -> !field.getValue().isNull())
+                .forEach(field -> fields.put(
+                        field.getKey(),
+                        field.getValue().isValueNode()
+                                ? field.getValue().asText()
+                                : field.getValue().toString()));
+        return fields;
     }
 
     private static ObjectNode request(String index, DocumentAddress address) {

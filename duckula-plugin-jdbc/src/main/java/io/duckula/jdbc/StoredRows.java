@@ -5,8 +5,11 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.receiver.Comparison;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +40,12 @@ final class StoredRows {
             session.query(sql.append(lock ? " FOR UPDATE" : ""), found -> {
                 Row row = rows.get(found.getInt(1));
                 List<String> differing = new ArrayList<>();
+                @Nullable Object[] stored = new Object[fields.size()];
                 for (int column = 0; column < fields.size(); column++) {
                     ColumnMapping field = fields.get(column);
-                    if (differs(
-                            field,
-                            row,
-                            field.to().kind().isBytes() ? found.getBytes(column + 2) : found.getString(column + 2))) {
+                    stored[column] =
+                            field.to().kind().isBytes() ? found.getBytes(column + 2) : found.getString(column + 2);
+                    if (differs(field, row, stored[column])) {
                         differing.add(field.source().name());
                     }
                 }
@@ -52,7 +55,9 @@ final class StoredRows {
                             .filter(name -> row.hasValue(row.table().indexOf(name)))
                             .forEach(differing::add);
                 }
-                results.set(found.getInt(1), Comparison.found(differing, Change.NO_VERSION));
+                results.set(
+                        found.getInt(1),
+                        Comparison.found(differing, Change.NO_VERSION).holding(() -> byName(fields, stored)));
             });
         }
         return results;
@@ -63,5 +68,18 @@ final class StoredRows {
             return row.isPresent(field.index()) && (stored != null || row.hasValue(field.index()));
         }
         return !StoredValues.matches(field, row, stored);
+    }
+
+    private static Map<String, String> byName(List<ColumnMapping> fields, @Nullable Object[] stored) {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (int column = 0; column < stored.length; column++) {
+            Object value = stored[column];
+            if (value != null) {
+                values.put(
+                        fields.get(column).source().name(),
+                        value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString());
+            }
+        }
+        return values;
     }
 }

@@ -92,6 +92,7 @@ final class RedisInspector implements Inspector {
                         case "hash" ->
                             hashes.next() instanceof List<?> fields && layout != KeyLayout.Type.STRING
                                     ? Comparison.found(differences(row, fields), Change.NO_VERSION)
+                                            .holding(() -> fieldsOf(fields))
                                     : Comparison.missing();
                         case "string" ->
                             strings.next() instanceof byte[] value && layout != KeyLayout.Type.HASH
@@ -103,11 +104,16 @@ final class RedisInspector implements Inspector {
         return results;
     }
 
-    private static List<String> differences(Row row, List<?> namesAndValues) {
+    private static Map<String, String> fieldsOf(List<?> namesAndValues) {
         Map<String, String> stored = new TreeMap<>();
         for (int at = 0; at < namesAndValues.size(); at += 2) {
             stored.put(RedisConnection.text(namesAndValues.get(at)), RedisConnection.text(namesAndValues.get(at + 1)));
         }
+        return stored;
+    }
+
+    private static List<String> differences(Row row, List<?> namesAndValues) {
+        Map<String, String> stored = fieldsOf(namesAndValues);
         List<String> differing = new ArrayList<>();
         for (int column = 0; column < row.table().columns().size(); column++) {
             String name = row.table().columns().get(column).name();
@@ -182,9 +188,13 @@ final class RedisInspector implements Inspector {
     }
 
     @Override
+    public boolean canScan(Table table) {
+        return !tables.get(table).outline().stream().allMatch(text -> text.isEmpty() || text.equals(":"));
+    }
+
+    @Override
     public void scan(Table table, Consumer<List<Entry>> pages) {
-        TableKeys keys = tables.get(table);
-        if (keys.outline().stream().allMatch(text -> text.isEmpty() || text.equals(":"))) {
+        if (!canScan(table)) {
             throw new FatalException(
                     RedisCodes.NOT_COMPARABLE,
                     "The keys of " + table.qualifiedName() + " cannot be told from the other keys in Redis.",

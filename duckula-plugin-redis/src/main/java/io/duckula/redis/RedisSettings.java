@@ -1,5 +1,6 @@
 package io.duckula.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.plugin.FatalException;
@@ -9,11 +10,15 @@ import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
 import io.duckula.tls.TlsMode;
 import io.duckula.tls.TlsSettings;
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
@@ -33,6 +38,8 @@ final class RedisSettings {
             "timeoutMs",
             "streamLength",
             "fence");
+    private static final Pattern LOGIN_IN_URL =
+            Pattern.compile("(?s)(?<scheme>[a-z-]+://)(?:(?<user>[^:]*):)?(?<password>.*)@(?<rest>[^@]*)");
     private static final int DEFAULT_TIMEOUT_MILLIS = 30_000;
 
     /** Whom to log in as; without a password, nobody. */
@@ -59,7 +66,7 @@ final class RedisSettings {
 
     /** Reads no file. Throws {@link FatalException} if the options cannot be used. */
     RedisSettings(Options written) {
-        Options options = written.spelledAs(KEYS);
+        Options options = withoutLoginInUrl(written.spelledAs(KEYS));
         url = RedisUrl.parse(options.get("url"));
         tls = TlsSettings.ofVerifying(
                 options.section("tls"), url.encrypted() ? TlsMode.VERIFY_IDENTITY : TlsMode.DISABLED);
@@ -72,6 +79,34 @@ final class RedisSettings {
         timeoutMillis = number(options, "timeoutMs", DEFAULT_TIMEOUT_MILLIS);
         streamLength = number(options, "streamLength", 0);
         fence = options.flag("fence", true);
+    }
+
+    /** Moves the login of {@code redis://USER:PASSWORD@HOST} to its own options. As in any URL, {@code %40} stands for {@code @}. */
+    private static Options withoutLoginInUrl(Options options) {
+        Matcher login =
+                LOGIN_IN_URL.matcher(Objects.toString(options.get("url"), "").strip());
+        if (!login.matches()) {
+            return options;
+        }
+        if (options.get("user") != null || options.get("password") != null) {
+            throw new OptionException(
+                    "url",
+                    "The Redis url holds a login, and so do the members user and password.",
+                    "Keep one of the two.");
+        }
+        Map<String, String> moved = new HashMap<>();
+        options.keys().forEach(key -> moved.put(key, requireNonNull(options.get(key))));
+        moved.put("url", login.group("scheme") + login.group("rest"));
+        for (String part : List.of("user", "password")) {
+            String text = Objects.toString(login.group(part), "");
+            if (!text.isEmpty()) {
+                moved.put(
+                        part,
+                        URLDecoder.decode(
+                                text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8));
+            }
+        }
+        return Options.of(moved);
     }
 
     static List<Finding> findings(Options written) {

@@ -2,6 +2,7 @@ package io.duckula.redis;
 
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.OptionException;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -25,10 +26,7 @@ record RedisUrl(List<HostAndPort> hosts, @Nullable String master, int database, 
     private static final int MAX_PORT = 65_535;
 
     static RedisUrl parse(@Nullable String text) {
-        if (text != null && text.contains("@")) {
-            throw new OptionException(
-                    "url", "The Redis url holds a login.", "Move it to the members `user` and `password`.");
-        }
+
         Matcher url = URL.matcher(text == null ? "" : text.strip());
         if (!url.matches()) {
             throw malformed();

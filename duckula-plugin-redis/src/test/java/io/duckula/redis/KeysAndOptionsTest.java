@@ -63,7 +63,8 @@ class KeysAndOptionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"h:1", "redis://:secret@h", "redis://h:99999", "redis://a,b", "redis-sentinel://secret"})
+    @ValueSource(
+            strings = {"h:1", "redis://:secret@h:port", "redis://h:99999", "redis://a,b", "redis-sentinel://secret"})
     void refusesAUrlWithoutQuotingIt(String url) {
         assertThat(plugin.validate(Options.of(map("url", url))))
                 .singleElement()
@@ -142,5 +143,16 @@ class KeysAndOptionsTest {
                 .hasMessageContainingAll("4.0.14", "5.0");
         assertThat(new ServerInfo("cache:6379", Map.of("redis_version", "10.0.1")).findings())
                 .isEmpty();
+    }
+
+    @Test
+    void takesALoginFromTheUrlUnlessItIsGivenTwice() {
+        assertThat(plugin.validate(Options.of(map("url", "redis://ann:secret@h"))))
+                .isEmpty();
+        assertThat(plugin.validate(Options.of(map("url", "redis://:secret@h", "password", "other"))))
+                .singleElement()
+                .asString()
+                .contains("Keep one")
+                .doesNotContain("secret");
     }
 }

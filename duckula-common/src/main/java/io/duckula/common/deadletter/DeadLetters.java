@@ -4,6 +4,7 @@ import io.duckula.common.JobCodes;
 import io.duckula.common.pipeline.BadRows;
 import io.duckula.common.pipeline.PipelineFailures;
 import io.duckula.common.pipeline.Redaction;
+import io.duckula.common.zk.BulkRead;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.change.Change;
@@ -15,6 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.curator.framework.api.CuratorEvent;
 import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
@@ -34,8 +38,10 @@ public final class DeadLetters {
      * A letter as it was read.
      *
      * @param order rises with each letter that is parked
+     * @param sequence rises with each letter that is parked, or parked again
      */
-    public record Stored(String name, int revision, long order, DeadLetter letter) {}
+    public record Stored(
+            String name, int revision, long order, long sequence, long parkedAtMillis, DeadLetter letter) {}
 
     private final ZooKeeperSession session;
     private final String job;
@@ -70,6 +76,20 @@ public final class DeadLetters {
                         reason.cure(),
                         reason)),
                 reason);
+    }
+
+    /** Parks as {@link #park} does, but leaves out a row that has a letter now. A replay of that reads the row again anyway. */
+    public BadRows forRowsReadAgain() {
+        Set<List<String>> parked = list().stream()
+                .map(Stored::letter)
+                .filter(letter -> !letter.key().isEmpty())
+                .map(letter -> List.of(letter.table(), letter.key()))
+                .collect(Collectors.toSet());
+        return (change, reason) -> {
+            if (!parked.contains(List.of(change.table().qualifiedName(), PipelineFailures.key(change.row())))) {
+                park(change, reason);
+            }
+        };
     }
 
     /** Parks a message that cannot be read, and fails as {@link BadRows#park} does. */
@@ -109,18 +129,28 @@ public final class DeadLetters {
 
     /** Every letter, oldest first. */
     public List<Stored> list() {
-        return session.children(folder).stream()
-                .map(this::read)
-                .flatMap(Optional::stream)
+        return BulkRead.withStats(
+                        session,
+                        session.children(folder).stream()
+                                .map(name -> ZKPaths.makePath(folder, name))
+                                .toList())
+                .values()
+                .stream()
+                .map(this::decode)
                 .sorted(Comparator.comparingLong(Stored::order))
                 .toList();
     }
 
-    private Optional<Stored> read(String name) {
-        Stat stat = new Stat();
-        return Optional.ofNullable(session.read(ZKPaths.makePath(folder, name), stat))
-                .map(data -> EncodedDeadLetter.STORED.read(data, "the dead letter " + name + " of " + job))
-                .map(letter -> new Stored(name, stat.getVersion(), stat.getCzxid(), letter));
+    private Stored decode(CuratorEvent node) {
+        String name = ZKPaths.getNodeFromPath(node.getPath());
+        Stat stat = node.getStat();
+        return new Stored(
+                name,
+                stat.getVersion(),
+                stat.getCzxid(),
+                stat.getMzxid(),
+                stat.getMtime(),
+                EncodedDeadLetter.STORED.read(node.getData(), "the dead letter " + name + " of " + job));
     }
 
     /** Brings the letters that are stored under today's filters, which also migrates those of 4.0.0. */

@@ -231,7 +231,8 @@ final class HostedRun {
         try {
             lock.confirm();
             zooKeeperOutage.recovered();
-            JobError outages = context.outages();
+            JobRun<?> current = run;
+            JobError outages = context.outages() != null || current == null ? context.outages() : current.stall();
             JobState working = hasStarted() ? JobState.RUNNING : JobState.STARTING;
             if (reporter != null) {
                 reporter.report(outages == null ? working : JobState.RETRYING, progress(), outages);

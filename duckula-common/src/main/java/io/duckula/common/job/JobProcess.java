@@ -1,5 +1,6 @@
 package io.duckula.common.job;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param position its part of the checkpoint
  * @param http the URL under which it serves probes and metrics, if it does
  * @param version that of duckula which it runs
+ * @param counts its own metrics
  */
 public record JobProcess(
         String host,
@@ -16,4 +18,5 @@ public record JobProcess(
         @Nullable String position,
         @Nullable Long lagMs,
         @Nullable String http,
-        String version) {}
+        String version,
+        Map<String, Long> counts) {}

@@ -2,6 +2,7 @@ package io.duckula.common.job;
 
 import io.duckula.common.Backoff;
 import io.duckula.common.DaemonThreads;
+import io.duckula.common.JobCodes;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.pipeline.Pipeline;
 import io.duckula.common.pipeline.PipelineFailures;
@@ -27,6 +28,7 @@ import org.slf4j.LoggerFactory;
 final class JobRun<P> {
     private static final Logger LOG = LoggerFactory.getLogger(JobRun.class);
     private static final Duration CHECKPOINT_PERIOD = Duration.ofSeconds(1);
+    private static final Duration SILENCE_SHOWN = Duration.ofSeconds(10);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
     private final Source<P> source;
@@ -109,6 +111,18 @@ final class JobRun<P> {
         record(cause);
         source.stop();
         abandon();
+    }
+
+    /** What the run waits for although nothing has failed; null if it does not. */
+    @Nullable
+    JobError stall() {
+        Pipeline<P> started = pipeline;
+        return started == null || started.silence().compareTo(SILENCE_SHOWN) < 0
+                ? null
+                : JobError.of(new RetriableException(
+                        JobCodes.TARGET_SILENT,
+                        "The target has not answered for over " + SILENCE_SHOWN.toSeconds() + " s.",
+                        "Check whether it is frozen, overloaded or held up by a lock. The job goes on by itself."));
     }
 
     Source.Progress progress() {

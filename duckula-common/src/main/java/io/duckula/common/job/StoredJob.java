@@ -69,7 +69,8 @@ public final class StoredJob {
                         own.position(),
                         own.lagMs(),
                         process.http(),
-                        versionOf(reader, node.getKey())));
+                        versionOf(reader, node.getKey()),
+                        own.counts()));
             } else if (!first && (heldAlone || !shares)) {
                 standbys.add(process);
             }

@@ -22,4 +22,9 @@ public record Warning(String key, String code, String message, String cure, Stri
     public Warning(String key, String message, String cure, String since) {
         this(key, "", message, cure, since);
     }
+
+    /** Its key, message and cure, as people are shown them. */
+    public String describe() {
+        return "[" + key + "] " + message + " " + cure;
+    }
 }

@@ -6,6 +6,7 @@ import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.ColumnType;
 import io.duckula.plugin.change.Row;
+import java.math.BigInteger;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +26,10 @@ record LegacyColumn(Column definition, @Nullable Form form) {
 
     static LegacyColumn of(Column source) {
         return switch (source.type()) {
-            case TINYINT -> signed(source, Byte.SIZE);
-            case SMALLINT -> signed(source, Short.SIZE);
-            case MEDIUMINT -> signed(source, MEDIUMINT_BITS);
-            case INT -> signed(source, Integer.SIZE);
-            case BIGINT -> signed(source, Long.SIZE);
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT ->
+                source.unsigned()
+                        ? retyped(source, source.type(), lowBits(bitsOf(source)))
+                        : new LegacyColumn(source, null);
             case BIT ->
                 source.declaredType().startsWith("bit(8)")
                         ? retyped(source, ColumnType.BIT, lowBits(Byte.SIZE))
@@ -65,8 +65,26 @@ record LegacyColumn(Column definition, @Nullable Form form) {
         }
     }
 
-    private static LegacyColumn signed(Column source, int bits) {
-        return source.unsigned() ? retyped(source, source.type(), lowBits(bits)) : new LegacyColumn(source, null);
+    private static int bitsOf(Column integer) {
+        return switch (integer.type()) {
+            case TINYINT -> Byte.SIZE;
+            case SMALLINT -> Short.SIZE;
+            case MEDIUMINT -> MEDIUMINT_BITS;
+            case INT -> Integer.SIZE;
+            default -> Long.SIZE;
+        };
+    }
+
+    /** The true value of a legacy one; null if the form has lost it. */
+    static @Nullable String trueText(Column source, String legacy) {
+        if (!LegacyValues.distorts(source)) {
+            return legacy;
+        }
+        return source.unsigned() && source.type().isIntegral() && legacy.matches("-?\\d+")
+                ? new BigInteger(legacy)
+                        .mod(BigInteger.ONE.shiftLeft(bitsOf(source)))
+                        .toString()
+                : null;
     }
 
     private static Form lowBits(int bits) {

@@ -3,6 +3,7 @@ package io.duckula.common.pipeline;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.RetriableException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +29,7 @@ final class InFlightWindow<P> implements SendAttempt.Listener {
     private boolean troubled;
     private boolean retrying;
     private boolean progressed;
+    private long progressedAtNanos;
     private volatile @Nullable P acknowledged;
 
     /** {@code wakeSender} rouses the pipeline's thread, should it be waiting for the source when a change fails. */
@@ -64,8 +66,16 @@ final class InFlightWindow<P> implements SendAttempt.Listener {
         return acknowledged;
     }
 
+    /** For how long the receiver has left the oldest changes without any answer; zero if it owes none. */
+    synchronized Duration silence() {
+        return inFlight.isEmpty() || troubled ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - progressedAtNanos);
+    }
+
     /** Registers an attempt that is about to be sent. One without changes needs no report. */
     synchronized void add(SendAttempt<P> attempt) {
+        if (attempts.isEmpty()) {
+            progressedAtNanos = System.nanoTime();
+        }
         attempts.add(attempt);
         bytes += attempt.bytes();
         if (attempt.size() > 0) {
@@ -166,6 +176,7 @@ final class InFlightWindow<P> implements SendAttempt.Listener {
             metrics.delivered(oldest, delivered);
             backlog.release(oldest.bytes());
             oldest.settled();
+            progressedAtNanos = System.nanoTime();
             progressed = true;
             if (retrying) {
                 retrying = false;

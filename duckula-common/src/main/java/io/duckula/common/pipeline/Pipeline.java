@@ -114,6 +114,11 @@ public final class Pipeline<P> implements AutoCloseable {
         return window.acknowledged();
     }
 
+    /** For how long the target has left changes without an answer. Safe from any thread. */
+    public Duration silence() {
+        return window.silence();
+    }
+
     /**
      * Has a transactional receiver make permanent what it has acknowledged. Safe from any thread.
      *

@@ -70,6 +70,11 @@ public interface SourceConnector {
     /** Throws {@link InvalidInputException} unless the text has the form of a position. It asks no server. */
     void checkPosition(String text, ZoneId zone);
 
+    /** Whether the first of two well-formed positions certainly lies after the second. */
+    default boolean isAfter(String one, String other, ZoneId zone) {
+        return false;
+    }
+
     /** An instance of this type. Nothing is connected yet. */
     SourceDatabase open(InstanceSpec instance, InstanceState state, Installation installation);
 

@@ -32,7 +32,7 @@ public record SpecKey(Kind kind, String id) implements Comparable<SpecKey> {
     static String checkId(String id) {
         if (!ID.matcher(id).matches()) {
             throw new InvalidInputException(
-                    "The id " + UserInput.quote(id) + " is not allowed.",
+                    "The id" + UserInput.quoteIfPlain(id) + " is not allowed.",
                     "Use 1 to 64 letters, digits, '_', '-' and '.', with no '-' or '.' first and no '.' last.");
         }
         return id;

@@ -63,6 +63,11 @@ public final class UserInput {
         return HARMLESS.matcher(word).matches() ? "'" + word + "'" : "(not shown)";
     }
 
+    /** As {@link #quote}, after a blank, but empty for a word that is withheld. */
+    public static String quoteIfPlain(String word) {
+        return HARMLESS.matcher(word).matches() ? " " + quote(word) : "";
+    }
+
     /** As {@link Spelling#suggest}. */
     public static String suggest(String unknown, Collection<String> known) {
         return Spelling.suggest(unknown, known);

@@ -29,7 +29,7 @@ public final class BulkRead {
     }
 
     /** The same with their stats. */
-    static Map<String, CuratorEvent> withStats(ZooKeeperSession session, Collection<String> paths) {
+    public static Map<String, CuratorEvent> withStats(ZooKeeperSession session, Collection<String> paths) {
         Request read = (path, callback) ->
                 session.client().getData().inBackground(callback).forPath(path);
         return ask(session, "read " + paths.size() + " nodes", paths, read, Set.of(Code.NONODE));

@@ -3,6 +3,8 @@ package io.duckula.plugin.receiver;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.serializer.Message;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a target's entry compares with its row. */
@@ -19,8 +21,15 @@ public final class Comparison {
     private final long storedVersion;
 
     private final @Nullable Message message;
+    private final Supplier<Map<String, String>> values;
 
-    private Comparison(Result result, List<String> fields, long storedVersion, @Nullable Message message) {
+    private Comparison(
+            Result result,
+            List<String> fields,
+            long storedVersion,
+            @Nullable Message message,
+            Supplier<Map<String, String>> values) {
+        this.values = values;
         this.message = message;
         this.result = result;
         this.fields = List.copyOf(fields);
@@ -29,18 +38,32 @@ public final class Comparison {
 
     /** The target has no entry for the row. */
     public static Comparison missing() {
-        return new Comparison(Result.MISSING, List.of(), Change.NO_VERSION, null);
+        return new Comparison(Result.MISSING, List.of(), Change.NO_VERSION, null, Map::of);
     }
 
     /** The target has an entry, which is equal unless fields are named. */
     public static Comparison found(List<String> differingFields, long storedVersion) {
         return new Comparison(
-                differingFields.isEmpty() ? Result.EQUAL : Result.DIFFERENT, differingFields, storedVersion, null);
+                differingFields.isEmpty() ? Result.EQUAL : Result.DIFFERENT,
+                differingFields,
+                storedVersion,
+                null,
+                Map::of);
     }
 
     /** The target has a message for the row. It counts as equal unless the host, which reads it in the job's format, finds another row in it. */
     public static Comparison ofMessage(Message stored) {
-        return new Comparison(Result.EQUAL, List.of(), Change.NO_VERSION, stored);
+        return new Comparison(Result.EQUAL, List.of(), Change.NO_VERSION, stored, Map::of);
+    }
+
+    /** This comparison with the entry's values by field, without those that are NULL. They are asked for only to show one row. */
+    public Comparison holding(Supplier<Map<String, String>> stored) {
+        return new Comparison(result, fields, storedVersion, message, stored);
+    }
+
+    /** What {@link #holding} was given; otherwise empty. */
+    public Map<String, String> values() {
+        return values.get();
     }
 
     /** What {@link #ofMessage} was given; otherwise null. */

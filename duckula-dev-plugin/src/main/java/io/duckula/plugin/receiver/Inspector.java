@@ -62,6 +62,11 @@ public interface Inspector extends AutoCloseable {
      */
     void scan(Table table, Consumer<List<Entry>> pages);
 
+    /** False if the table's entries cannot be told from other things in the target. A verify then compares only its rows. */
+    default boolean canScan(Table table) {
+        return true;
+    }
+
     /**
      * As {@link #scan}, for the documents that embed one of some rows. It also covers an index that is being built.
      *

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -210,6 +211,7 @@ public final class RequestRun implements OutageListener {
 
     /** Decides on the rows that the target refuses; {@code parking} is null if a bad row is not parked. */
     public MergePiece.Refusals refusals(@Nullable BadRows parking) {
+        AtomicLong parked = new AtomicLong();
         return new MergePiece.Refusals() {
             @Override
             public void refuse(Change change, DuckulaException failure) {
@@ -221,6 +223,10 @@ public final class RequestRun implements OutageListener {
                     if (parking != null && failure instanceof BadRowException badRow) {
                         parking.park(change, PipelineFailures.redacted(badRow, change));
                         job.context.counter("parked").accept(1);
+                        if (parked.getAndIncrement() == 0) {
+                            note("Rows that the target refuses are among the dead letters. The first: "
+                                    + PipelineFailures.stopAt(change, badRow).describe());
+                        }
                         return;
                     }
                 } catch (BadRowException notKept) {

@@ -93,6 +93,13 @@ public final class Verification implements AutoCloseable {
         for (Owners owners : areas.list().values()) {
             Table table = owners.ownTable(which);
             if (table != null && (repairer == null || !repairer.keeps(owners.area())) && !own().isEmpty(table)) {
+                if (exact && !own().inspector().canScan(table)) {
+                    counter.found(new Difference(
+                            Difference.Kind.UNDECIDED,
+                            "the orphans of " + table.qualifiedName(),
+                            "its keys have no prefix that tells them from others"));
+                    continue;
+                }
                 LOG.info(
                         "{} looks for orphans in {}.",
                         context.jobName(),

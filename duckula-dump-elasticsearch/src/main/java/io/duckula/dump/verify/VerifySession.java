@@ -160,7 +160,8 @@ final class VerifySession implements AutoCloseable {
         for (int i = 0; i < rows.size(); i++) {
             Comparison result =
                     written.get(i).isPresent() ? found.next() : Comparison.found(List.of(), Change.NO_VERSION);
-            results.add(whole ? result : within(rows.get(i).table(), result));
+            // Thousands of these are held, and must not keep their entries in the heap.
+            results.add((whole ? result : within(rows.get(i).table(), result)).holding(Map::of));
         }
         return results;
     }

@@ -99,6 +99,7 @@ public final class Preflight {
                 findings.addAll(source.ofTables(asArriving(tables), instances));
                 findings.addAll(ofDocuments(tables, catalog, instances));
                 findings.addAll(RuleChecks.ofNarrowDump(job, tables, catalog, jobs));
+                findings.addAll(RuleChecks.ofLegacyValues(job, tables, jobs));
             } catch (DuckulaException e) {
                 findings.add(Finding.error(e));
             }
@@ -188,6 +189,7 @@ public final class Preflight {
             List<Table> tables = tablesIn(catalog);
             require(source.ofPatterns(today, tables));
             require(RuleChecks.ofNarrowDump(job, tables, catalog, jobs));
+            require(RuleChecks.ofLegacyValues(job, tables, jobs));
             require(ofDocuments(tables, catalog, instances));
             start = new Start(passing(tables, catalog, some -> source.ofTables(asArriving(some), instances)), catalog);
         }

@@ -9,6 +9,7 @@ final class PreflightCodes {
     static final Code EMBED_INDEX_MISSING = Code.of("embed-index-missing");
     static final Code EMBED_NOT_SENT = Code.of("embed-not-sent");
     static final Code EMBED_UNFIT = Code.of("embed-unfit");
+    static final Code LEGACY_VALUES = Code.of("legacy-values");
     static final Code FILTER_ESCAPED = Code.of("filter-escaped");
     static final Code FILTER_GENERATED_COLUMN = Code.of("filter-generated-column");
     static final Code FILTER_NO_TABLE = Code.of("filter-no-table");

@@ -2,6 +2,7 @@ package io.duckula.engine.preflight;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.legacy.LegacyValues;
 import io.duckula.common.rule.Rules;
 import io.duckula.common.source.catalog.Catalog;
 import io.duckula.common.source.catalog.TableDefinition;
@@ -155,5 +156,28 @@ final class RuleChecks {
                                 "Remove needCols. To leave columns out of the target, give " + other.key()
                                         + " a colname filter.")
                         .about("rules"));
+    }
+
+    /** A table of the target has the source's types, which legacy values are not of. */
+    static List<Finding> ofLegacyValues(JobView consumer, List<Table> tables, StreamingJobs jobs) {
+        if (!consumer.config().middleware().type().equals("jdbc")) {
+            return List.of();
+        }
+        return jobs.upstreamOf(consumer).stream()
+                .filter(task -> task.config().legacyValues())
+                .flatMap(
+                        task -> task.filtered(tables).stream()
+                                .flatMap(
+                                        table -> table.columns().stream()
+                                                .filter(LegacyValues::distorts)
+                                                .map(
+                                                        column -> Finding.error(
+                                                                PreflightCodes.LEGACY_VALUES,
+                                                                task.key() + " has legacyValues, so "
+                                                                        + table.qualifiedName() + "." + column.name()
+                                                                        + " would arrive changed, as 255 does as -1, or text as Base64.",
+                                                                "Remove legacyValues from that task. If other readers need it, give this consumer a task and a topic of its own."))))
+                .limit(1)
+                .toList();
     }
 }

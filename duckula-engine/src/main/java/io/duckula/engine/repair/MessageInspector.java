@@ -3,11 +3,11 @@ package io.duckula.engine.repair;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.spec.SerializerChoice;
 import io.duckula.engine.job.ResolvedJob;
+import io.duckula.engine.transform.ForwardingInspector;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Row;
-import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.serializer.Message;
@@ -18,15 +18,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Compares the messages that a target holds by their rows, since a message also tells when and how its row was last changed. */
-record MessageInspector(Inspector target, Serializer format) implements Inspector {
-    /** The inspector itself, unless the job writes messages. */
-    static Inspector around(Inspector target, ResolvedJob job) {
+public final class MessageInspector extends ForwardingInspector {
+    private final Serializer format;
+
+    private MessageInspector(Inspector target, Serializer format) {
+        super(target);
+        this.format = format;
+    }
+
+    /** The inspector for a job, which may write messages or legacy values. */
+    public static Inspector around(Inspector plain, ResolvedJob job) {
+        Inspector target = job.config().legacyValues() ? new LegacyKeyInspector(plain) : plain;
         SerializerChoice choice = SerializerChoice.sentTo(
                 job.target().plugin().payload(), job.config().serializer());
         return choice == null
@@ -61,11 +67,16 @@ record MessageInspector(Inspector target, Serializer format) implements Inspecto
         }
         Map<String, Optional<String>> held = valuesIn(stored);
         return Comparison.found(
-                Stream.concat(expected.keySet().stream(), held.keySet().stream())
-                        .distinct()
-                        .filter(name -> !Objects.equals(expected.get(name), held.get(name)))
-                        .toList(),
-                found.storedVersion());
+                        Stream.concat(expected.keySet().stream(), held.keySet().stream())
+                                .distinct()
+                                .filter(name -> !Objects.equals(expected.get(name), held.get(name)))
+                                .toList(),
+                        found.storedVersion())
+                .holding(() -> {
+                    Map<String, String> values = new LinkedHashMap<>();
+                    held.forEach((name, value) -> value.ifPresent(text -> values.put(name, text)));
+                    return values;
+                });
     }
 
     /** Empty if the message cannot be read, or has no row. */
@@ -84,65 +95,5 @@ record MessageInspector(Inspector target, Serializer format) implements Inspecto
             values.clear();
         }
         return values;
-    }
-
-    @Override
-    public String area(Table table) {
-        return target.area(table);
-    }
-
-    @Override
-    public List<Boolean> areEmpty(List<Table> tables) {
-        return target.areEmpty(tables);
-    }
-
-    @Override
-    public List<String> stamps(List<Table> tables) {
-        return target.stamps(tables);
-    }
-
-    @Override
-    public boolean stampsMissEmptying() {
-        return target.stampsMissEmptying();
-    }
-
-    @Override
-    public void scan(Table table, Consumer<List<Entry>> pages) {
-        target.scan(table, pages);
-    }
-
-    @Override
-    public boolean scanEmbedding(Table table, List<String> path, List<Row> keys, Consumer<List<Entry>> pages) {
-        return target.scanEmbedding(table, path, keys, pages);
-    }
-
-    @Override
-    public @Nullable Row keyOf(Entry entry, Table table) {
-        return target.keyOf(entry, table);
-    }
-
-    @Override
-    public boolean isEntryOf(Entry entry, Row row) {
-        return target.isEntryOf(entry, row);
-    }
-
-    @Override
-    public List<Entry> stillStored(Table table, List<Entry> entries) {
-        return target.stillStored(table, entries);
-    }
-
-    @Override
-    public int remove(List<Entry> entries, long version) {
-        return target.remove(entries, version);
-    }
-
-    @Override
-    public void erase(Table table, List<String> columns) {
-        target.erase(table, columns);
-    }
-
-    @Override
-    public void close() {
-        target.close();
     }
 }

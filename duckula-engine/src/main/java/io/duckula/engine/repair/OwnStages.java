@@ -1,6 +1,5 @@
 package io.duckula.engine.repair;
 
-import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.legacy.LegacyValues;
 import io.duckula.common.pipeline.BadRows;
 import io.duckula.engine.job.JobRows;
@@ -39,7 +38,7 @@ final class OwnStages implements AutoCloseable {
             }
             if (subject.config().parksBadRows()) {
                 // A letter must hold no more than the topic would have.
-                DeadLetters letters = subject.letters(context);
+                BadRows letters = subject.letters(context).forRowsReadAgain();
                 stages.parking = (change, reason) ->
                         Transforms.pass(change, upstream).forEach(sent -> letters.park(sent, reason));
             }

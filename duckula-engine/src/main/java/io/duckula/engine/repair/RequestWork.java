@@ -215,17 +215,12 @@ final class RequestWork {
 
     /** Null, with a note, if what the job writes cannot be read back. */
     private @Nullable TargetWriters inspectable(ResolvedJob subject, RequestRun run) {
-        String obstacle = null;
-        if (subject.config().legacyValues()) {
-            obstacle = "while " + subject.key() + " has legacyValues";
-        } else if (subject.writesToLog() || !canInspect()) {
-            obstacle = "from a target of the type " + job.config().middleware().type();
+        boolean readable = !subject.writesToLog() && canInspect();
+        if (!readable && run.request().action() != Request.Action.LOAD) {
+            run.note("Orphans cannot be removed from a target of the type "
+                    + job.config().middleware().type() + ", so rows whose deletion was never delivered remain there.");
         }
-        if (obstacle != null && run.request().action() != Request.Action.LOAD) {
-            run.note("Orphans cannot be removed " + obstacle
-                    + ", so rows whose deletion was never delivered remain there.");
-        }
-        return obstacle == null ? TargetWriters.around(job) : null;
+        return readable ? TargetWriters.around(job) : null;
     }
 
     private boolean canInspect() {

@@ -1,6 +1,9 @@
 package io.duckula.engine.repair;
 
+import io.duckula.common.deadletter.DeadLetters;
+import io.duckula.common.deadletter.ParkedChange;
 import io.duckula.common.index.IndexStore;
+import io.duckula.common.job.JobStatus;
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.request.Request;
 import io.duckula.common.request.RequestResult;
@@ -9,11 +12,13 @@ import io.duckula.common.source.read.SnapshotReader;
 import io.duckula.common.source.read.TableSelection;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.common.spec.SyncPolicy;
 import io.duckula.dump.repair.RequestRun;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.job.JobRows;
 import io.duckula.engine.job.ResolvedJob;
 import io.duckula.engine.transform.Transforms;
+import io.duckula.plugin.change.Rule;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +30,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Clears the warnings whose causes a complete repair has dealt with, unless they were raised again since it was asked for. */
+/** Clears the warnings and dead letters whose causes a complete repair has dealt with, unless they were raised again since it was asked for. */
 final class SettledWarnings {
     /** What may have affected any table of a job. A dump's {@code late} has a time in place of a table. */
     private static final Pattern OF_WHOLE_JOB = Pattern.compile(
@@ -46,11 +51,13 @@ final class SettledWarnings {
         boolean repairs = request.action() == Request.Action.RESYNC
                 || request.action() == Request.Action.REPAIR
                 || request.action() == Request.Action.VERIFY_AND_REPAIR;
-        if (!repairs || !request.scope().where().isEmpty()) {
+        boolean provesEqual = request.action() == Request.Action.VERIFY && found != null && found.found() == 0;
+        if (!(repairs || provesEqual) || !request.scope().where().isEmpty()) {
             return;
         }
         List<SpecKey> warned = jobsAround(job, subject)
-                .filter(key -> !job.engine().job(key).warnings().isEmpty())
+                .filter(key -> !job.engine().job(key).warnings().isEmpty()
+                        || job.engine().job(key).status().counts().containsKey(JobStatus.DEAD_LETTERS))
                 .toList();
         if (warned.isEmpty()) {
             return;
@@ -67,9 +74,39 @@ final class SettledWarnings {
             Map<String, String> settled = new HashMap<>(stored.warningStamps());
             settled.entrySet()
                     .removeIf(warning -> Instant.parse(warning.getValue()).isAfter(Instant.parse(request.createdAt()))
+                            || (!repairs && !warning.getKey().equals("verify"))
                             || (found == null && !warning.getKey().startsWith(SETTLED_BY_ROWS))
                             || !isSettled(warning.getKey(), present, right));
             stored.clearUnlessRaisedAgain(settled).forEach(warning -> run.note("cleared " + key + " " + warning.key()));
+            if (found != null) {
+                removeLetters(ResolvedJob.of(key, job.engine()), right, run);
+            }
+        }
+    }
+
+    /** An archive is not searched for orphans, so a delete that it has missed may still be due. */
+    private static void removeLetters(ResolvedJob job, Set<TableName> right, RequestRun run) {
+        DeadLetters letters = new DeadLetters(
+                job.engine().session(), job.key().kind().label(), job.key().id());
+        boolean keeps = job.config().sync().onDrift() == SyncPolicy.OnDrift.KEEP;
+        long removed = 0;
+        for (DeadLetters.Stored stored : letters.list()) {
+            ParkedChange change = stored.letter().change();
+            TableName table = change == null ? null : new TableName(change.database(), change.table());
+            Rule rule = table == null || !right.contains(table) ? null : job.ruleOf(table);
+            if (change != null
+                    && rule != null
+                    && !job.isLog(rule)
+                    && !(keeps && change.hasBefore())
+                    && stored.parkedAtMillis()
+                            < Instant.parse(run.request().createdAt()).toEpochMilli()
+                    && letters.remove(stored)) {
+                removed++;
+            }
+        }
+        if (removed > 0) {
+            run.note("Dead letters of " + job.key() + " that were removed, because their rows are right now: " + removed
+                    + ".");
         }
     }
 

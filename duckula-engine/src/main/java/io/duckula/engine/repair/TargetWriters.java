@@ -160,7 +160,7 @@ public final class TargetWriters {
                 path.stream().map(each -> transforms(each).filters()).toList();
         Predicate<Table> keeps = table -> job.config.sync().onDrift() == SyncPolicy.OnDrift.KEEP
                 || Transforms.omitsOperations(filters.stream().flatMap(each -> each.of(table).stream()));
-        String refusal = path.stream()
+        String refusal = job.upstream.stream()
                 .filter(each -> each.config.legacyValues())
                 .findFirst()
                 .map(each -> each.key + " has legacyValues")
@@ -235,8 +235,8 @@ public final class TargetWriters {
     /** Names a job whose entries are not meant to equal the source's rows, and why; or null. */
     public @Nullable String incomparable() {
         return withUpstream()
-                .filter(job ->
-                        job.config.legacyValues() || Transforms.omitsOperations(Transforms.allFilters(job.config)))
+                .filter(job -> (job.config.legacyValues() && !writers.contains(job))
+                        || Transforms.omitsOperations(Transforms.allFilters(job.config)))
                 .map(job -> job.key + (job.config.legacyValues() ? " has legacyValues" : " has an opttype filter"))
                 .findFirst()
                 .orElse(null);
@@ -275,9 +275,14 @@ public final class TargetWriters {
         return new VerifyInput(
                 instance.id(),
                 () -> reader(instance),
-                () -> new RenamingInspector(
-                        requireNonNull(plugin(instance).inspect(middleware.options())),
-                        new ColumnNames(table -> namingPath(instance, table))),
+                () -> {
+                    Inspector named = new RenamingInspector(
+                            requireNonNull(plugin(instance).inspect(middleware.options())),
+                            new ColumnNames(table -> namingPath(instance, table)));
+                    return writers.stream().anyMatch(job -> job.config.legacyValues())
+                            ? new LegacyKeyInspector(named)
+                            : named;
+                },
                 tables,
                 transformer);
     }

@@ -1,5 +1,6 @@
 package io.duckula.engine.repair;
 
+import io.duckula.common.legacy.LegacyValues;
 import io.duckula.engine.code.OperationCodes;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.transform.ColumnNames;
@@ -115,6 +116,7 @@ public final class WrittenRows implements Transformer {
                                     : List.of(),
                             job.filters().optionsFor(table),
                             job.config().plugins(),
+                            job.config().legacyValues(),
                             job.config().instanceId(),
                             job.topic()))
                     .toList();
@@ -130,7 +132,12 @@ public final class WrittenRows implements Transformer {
         ColumnNames names = new ColumnNames(unused -> jobs);
         Table sent = names.asSent(table);
         return new TransformPath(
-                opened.of(jobs),
+                Stream.concat(
+                                opened.of(jobs).stream(),
+                                jobs.stream()
+                                        .filter(job -> job.config().legacyValues())
+                                        .map(job -> new LegacyValues()))
+                        .toList(),
                 Stream.concat(
                                 keyNames(sent).stream(),
                                 jobs.stream()

@@ -126,9 +126,13 @@ class AccessIT {
             strangers.forEach(
                     each -> assertThat(each.send(route.method(), path).json(401).has("cure"))
                             .isTrue());
-            operators.forEach(each -> assertThat(each.send(route.method(), path).status())
-                    .as("%s", route)
-                    .isIn(200, 400, 404));
+            // A rotation would change the key under the tests that share this console.
+            if (!path.endsWith("rotate-key")) {
+                operators.forEach(
+                        each -> assertThat(each.send(route.method(), path).status())
+                                .as("%s", route)
+                                .isIn(200, 400, 404));
+            }
             if (!route.method().equals("GET") || path.matches("api/v1/(users|tokens|audit).*")) {
                 viewers.forEach(each -> assertRefused(route, each.send(route.method(), path), NO_ROLE));
             } else {
@@ -247,9 +251,9 @@ class AccessIT {
         }
 
         assertThat(browser.logIn("FORGETFUL", PASSWORD).header("Location")).isEqualTo("/login?error=throttled");
-        assertThat(rig.services().audit().latest(1))
+        assertThat(rig.services().audit().latest(2))
                 .extracting(AuditLog.Entry::user, AuditLog.Entry::status)
-                .containsExactly(tuple("forgetful", 401));
+                .containsExactly(tuple("forgetful", 429), tuple("forgetful", 401));
     }
 
     @Test

@@ -5,19 +5,33 @@ import static io.duckula.e2e.api.ConsoleRig.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import io.duckula.ops.console.auth.FirstUser;
 import io.duckula.ops.console.auth.Role;
+import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.ZookeeperServer;
+import io.duckula.sandbox.testing.SharedServers;
+import io.duckula.tls.PemFiles;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -71,6 +85,103 @@ class TlsAndOutageIT {
 
             zooKeeper.restart();
             await().atMost(PATIENCE).until(() -> browser.get("api/v1/tasks").status() == 200);
+        }
+    }
+
+    /** The proxy ends TLS and keeps the prefix, as an ingress does. */
+    @Test
+    void worksUnderAPrefixBehindAProxyThatEndsTls(@TempDir Path folder) throws Exception {
+        SSLContext trusting = writeCertificate(folder);
+        Map<String, String> variables = Map.of(
+                "DUCKULA_CONSOLE_PATH",
+                "cdc/",
+                "DUCKULA_CONSOLE_PROXY",
+                "true",
+                "DUCKULA_CONSOLE_FIRST_PASSWORD",
+                PASSWORD);
+        HttpsServer proxy = HttpsServer.create(new InetSocketAddress(Ports.HOST, 0), 0);
+        try (ConsoleRig rig = new ConsoleRig(folder, SharedServers.zookeeper(), variables)) {
+            proxy.setHttpsConfigurator(new HttpsConfigurator(new PemFiles(
+                            null,
+                            folder.resolve("cert.pem").toString(),
+                            folder.resolve("key.pem").toString())
+                    .context()));
+            proxy.createContext("/", exchange -> forward(exchange, rig.address()));
+            proxy.start();
+            Client browser = new Client(
+                    URI.create(
+                            "https://" + Ports.HOST + ":" + proxy.getAddress().getPort()),
+                    HttpClient.newBuilder().sslContext(trusting));
+
+            assertThat(browser.get("/cdc/users").header("Location")).isEqualTo("/cdc/login?next=%2Fusers");
+            Client.Answer loggedIn =
+                    browser.form("/cdc/login", "user", "admin", "password", PASSWORD, "next", "/users");
+            assertThat(loggedIn.header("Location")).isEqualTo("/cdc/users");
+            assertThat(loggedIn.header("Set-Cookie")).contains("Secure", "Path=/cdc");
+            List<String> links = Pattern.compile("(?:href|src)=\"([^#?\"][^\"]*)\"")
+                    .matcher(browser.get("/cdc/users").body())
+                    .results()
+                    .map(found -> found.group(1))
+                    .filter(link -> !link.equals("/cdc/login"))
+                    .toList();
+            assertThat(links)
+                    .hasSizeGreaterThan(15)
+                    .allSatisfy(link ->
+                            assertThat(browser.get(link).status()).as(link).isEqualTo(200));
+            String token =
+                    browser.get("/cdc/api/v1/me").json(200).get("csrfToken").asText();
+            assertThat(browser.form("/cdc/maintenance:testwebhook", "_csrf", token)
+                            .header("Location"))
+                    .matches("(https://[^/]+)?/cdc/maintenance");
+        } finally {
+            proxy.stop(0);
+        }
+    }
+
+    private static void forward(HttpExchange exchange, URI console) throws IOException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(console.resolve(exchange.getRequestURI()))
+                .header("X-Forwarded-Proto", "https")
+                .header("X-Forwarded-Host", exchange.getRequestHeaders().getFirst("Host"))
+                .method(
+                        exchange.getRequestMethod(),
+                        HttpRequest.BodyPublishers.ofByteArray(
+                                exchange.getRequestBody().readAllBytes()));
+        Stream.of("Cookie", "Content-Type")
+                .filter(exchange.getRequestHeaders()::containsKey)
+                .forEach(name ->
+                        request.header(name, exchange.getRequestHeaders().getFirst(name)));
+        HttpResponse<byte[]> answer = HttpClient.newHttpClient()
+                .sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
+                .join();
+        Stream.of("Location", "Set-Cookie", "Content-Type")
+                .forEach(name -> answer.headers()
+                        .allValues(name)
+                        .forEach(value -> exchange.getResponseHeaders().add(name, value)));
+        try (exchange) {
+            exchange.sendResponseHeaders(answer.statusCode(), answer.body().length == 0 ? -1 : answer.body().length);
+            exchange.getResponseBody().write(answer.body());
+        }
+    }
+
+    /** Every request renews a login, so it is looked at only when its minute has passed. */
+    @Test
+    @Tag("long")
+    void aLoginAndATokenExpire(@TempDir Path folder) {
+        try (ConsoleRig rig =
+                new ConsoleRig(folder, SharedServers.zookeeper(), Map.of("DUCKULA_CONSOLE_SESSION_MINUTES", "1"))) {
+            Client browser = rig.browser("idle", Role.VIEWER);
+            Client program = rig.bearing(rig.services()
+                    .tokens()
+                    .create("brief", "idle", Role.VIEWER, Duration.ofSeconds(30))
+                    .secret());
+            assertThat(List.of(browser, program))
+                    .allMatch(caller -> caller.get("api/v1/me").status() == 200);
+            await().pollDelay(Duration.ofSeconds(62))
+                    .pollInterval(Duration.ofSeconds(62))
+                    .atMost(Duration.ofMinutes(3))
+                    .until(() -> browser.get("api/v1/me").status() == 401);
+            assertThat(program.get("api/v1/me").json(401).get("problem").asText())
+                    .contains("expired");
         }
     }
 

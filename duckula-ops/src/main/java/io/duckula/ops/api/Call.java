@@ -137,13 +137,17 @@ record Call(
     }
 
     int number(String name, int fallback, int most) {
-        String value = query.getOrDefault(name, Integer.toString(fallback));
-        if (!value.matches("[1-9][0-9]{0,8}") || Integer.parseInt(value) > most) {
+        return (int) number(name, (long) fallback, (long) most);
+    }
+
+    long number(String name, long fallback, long most) {
+        String value = query.get(name);
+        if (value != null && (!value.matches("[1-9][0-9]{0,17}") || Long.parseLong(value) > most)) {
             throw new InvalidInputException(
                     "The parameter " + name + " is " + UserInput.quote(value) + ".",
                     "Write a number from 1 to " + most + ".");
         }
-        return Integer.parseInt(value);
+        return value == null ? fallback : Long.parseLong(value);
     }
 
     /** The body in any Unicode encoding, whatever its label says. */

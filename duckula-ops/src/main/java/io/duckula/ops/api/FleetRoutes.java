@@ -1,16 +1,14 @@
 package io.duckula.ops.api;
 
 import io.duckula.common.job.JobHistory;
-import io.duckula.common.job.JobStatus;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.ops.api.ApiRoute.Body;
 import io.duckula.ops.api.RouteBuilder.Group;
+import io.duckula.ops.monitor.JobReport;
 import io.duckula.scheduler.Fleet;
 import io.duckula.scheduler.JobPlan;
 import io.duckula.scheduler.ServerStatus;
-import java.util.List;
-import java.util.Map;
 
 /** Starting and stopping jobs, and the servers that run them. */
 final class FleetRoutes {
@@ -20,17 +18,21 @@ final class FleetRoutes {
 
     static void declareOverview(Group api) {
         api.get("/jobs", "Gives the status of every job, as `duckula status --json` does.")
-                .givesList(JobStatus.class)
-                .by(FleetRoutes::statuses);
+                .givesList(JobReport.class)
+                .by(call -> JobReport.all(
+                        call.engine(), call.fleet(), call.services().board().retention()));
         api.get("/fleet", "Gives every server's health and jobs, as the scheduler last saw them.")
                 .givesList(ServerStatus.class)
                 .by(call -> call.fleet().servers());
     }
 
     static void declareJob(Group job, Kind kind) {
-        job.get("/status", "Gives the job's status.").gives(JobStatus.class).by(call -> {
+        job.get("/status", "Gives the job's status.").gives(JobReport.class).by(call -> {
             SpecKey key = call.existing(kind);
-            return call.fleet().plan(key).explain(call.engine().job(key).status());
+            return JobReport.of(
+                    call.engine().job(key).status(),
+                    call.fleet().plan(key),
+                    call.services().board().retention().get(key));
         });
         job.get("/plan", "Tells whether the job should run, where, and when next.")
                 .gives(JobPlan.class)
@@ -60,13 +62,5 @@ final class FleetRoutes {
                 .does(call -> call.fleet().drain(call.server().id(), true));
         server.post("/undrain", "Lets the server have jobs again.")
                 .does(call -> call.fleet().drain(call.server().id(), false));
-    }
-
-    private static List<JobStatus> statuses(Call call) {
-        Map<SpecKey, JobPlan> plans = call.fleet().plans();
-        return call.engine().status().stream()
-                .map(status -> plans.getOrDefault(new SpecKey(Kind.parse(status.kind()), status.id()), JobPlan.NONE)
-                        .explain(status))
-                .toList();
     }
 }

@@ -6,7 +6,9 @@ import io.duckula.common.job.StoredJob;
 import io.duckula.common.job.Warning;
 import io.duckula.common.request.RequestStatus;
 import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.JobRequests;
+import io.duckula.engine.RowInspection;
 import io.duckula.ops.api.RouteBuilder.Group;
 import io.duckula.ops.console.guard.Refusal;
 import io.duckula.plugin.InvalidInputException;
@@ -23,14 +25,34 @@ record JobRoutes(Kind kind) {
             String position,
             @Nullable String code,
             String reason,
-            String parkedAt) {
-        static Letter of(DeadLetter letter) {
+            String parkedAt,
+            long sequence) {
+        static Letter of(DeadLetters.Stored stored) {
+            DeadLetter letter = stored.letter();
             return new Letter(
-                    letter.table(), letter.key(), letter.position(), letter.code(), letter.reason(), letter.parkedAt());
+                    letter.table(),
+                    letter.key(),
+                    letter.position(),
+                    letter.code(),
+                    letter.reason(),
+                    letter.parkedAt(),
+                    stored.sequence());
         }
     }
 
+    /** {@code key} has the value of each column of the table's key. */
+    record RowQuery(String table, List<String> key) {}
+
     void declare(Group job) {
+        job.post("/row", "Shows one row as the source and the target have it, and changes nothing.")
+                .takes(RowQuery.class)
+                .gives(RowInspection.InspectedRow.class)
+                .by(call -> {
+                    RowQuery query = call.json(RowQuery.class);
+                    SpecKey key = call.existing(kind);
+                    call.audit("looked at a row of " + query.table() + " in " + key);
+                    return call.engine().inspect(key).run(query.table(), query.key());
+                });
         job.get("/warnings", "Lists the job's warnings.")
                 .givesList(Warning.class)
                 .by(call -> stored(call).warnings());
@@ -40,10 +62,11 @@ record JobRoutes(Kind kind) {
                 .by(this::clearWarnings);
         job.get("/dead-letters", "Lists the rows that the job has parked.")
                 .givesList(Letter.class)
-                .by(call -> letters(call).list().stream()
-                        .map(each -> Letter.of(each.letter()))
-                        .toList());
+                .by(call -> letters(call).list().stream().map(Letter::of).toList());
         job.delete("/dead-letters", "Discards the parked rows, and lists them.")
+                .parameter(
+                        "through",
+                        "The highest sequence among those that were seen; letters that were parked later stay.")
                 .givesList(Letter.class)
                 .by(this::discard);
         job.get(
@@ -83,7 +106,9 @@ record JobRoutes(Kind kind) {
 
     private List<Letter> discard(Call call) {
         List<Letter> discarded =
-                requests(call).discardDeadLetters().stream().map(Letter::of).toList();
+                requests(call).discardDeadLetters(call.number("through", Long.MAX_VALUE, Long.MAX_VALUE)).stream()
+                        .map(Letter::of)
+                        .toList();
         call.audit("discarded " + discarded.size());
         return discarded;
     }

@@ -1,5 +1,6 @@
 package io.duckula.ops.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.lang.reflect.ParameterizedType;
@@ -57,7 +58,9 @@ final class Schemas {
             ArrayNode required = schema.putArray("required");
             for (RecordComponent component : type.getRecordComponents()) {
                 ObjectNode member = of(component.getGenericType());
-                if (ApiJson.isNullable(component)) {
+                if (component.getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
+                    schema.putArray("allOf").add(member);
+                } else if (ApiJson.isNullable(component)) {
                     properties
                             .putObject(component.getName())
                             .putArray("anyOf")

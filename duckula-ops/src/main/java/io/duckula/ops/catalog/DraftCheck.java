@@ -8,6 +8,7 @@ import io.duckula.engine.SpecText;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.scheduler.Fleet;
+import io.duckula.scheduler.launch.LaunchCodes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,8 +35,12 @@ public record DraftCheck(Engine engine) {
                 continue;
             }
             if (draft.spec().kind() == Kind.SERVER) {
-                findings.addAll(new Fleet(assumed.specs(), engine.installation())
-                        .check(draft.spec().id()));
+                new Fleet(assumed.specs(), engine.installation())
+                        .check(draft.spec().id())
+                        .forEach(found -> findings.add(
+                                found.code().equals(LaunchCodes.UNINITIALISED)
+                                        ? Finding.ok("The login works. Save the server, and then initialise it.")
+                                        : found));
                 continue;
             }
             try {

@@ -33,6 +33,9 @@ public final class SpecForm {
     /** Ends the name of the checkbox that removes a stored secret. */
     public static final String CLEAR = ".clear";
 
+    /** The end of the name of the input which says that a secret was stored when the form was opened. */
+    public static final String STORED = ".stored";
+
     private final Kind kind;
     private final @Nullable SpecDocument stored;
     private final List<FormField> fields;
@@ -92,6 +95,10 @@ public final class SpecForm {
             form.entries.put(field.member(), read(field, inputs));
             if (inputs.containsKey(field.member() + CLEAR)) {
                 form.cleared.add(field.member());
+            } else if (stored == null
+                    && inputs.containsKey(field.member() + STORED)
+                    && form.entry(field).isEmpty()) {
+                form.refuse(field.member(), Fault.SECRET_GONE);
             }
         }
         return form;

@@ -15,7 +15,8 @@ import java.util.stream.Collectors;
 /** Exports specs as YAML, and applies edited YAML after a preview. It applies only the changes that the preview showed. */
 public record YamlEditor(Engine engine) {
 
-    private static final String NAME = "line";
+    /** What errors call the text. */
+    public static final String NAME = "the text";
 
     /**
      * A dry run.

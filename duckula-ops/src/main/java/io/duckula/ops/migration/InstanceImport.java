@@ -7,6 +7,9 @@ import java.time.ZoneOffset;
 /** Translates the original's MySQL sources. */
 record InstanceImport(OldTree tree, Plan plan, ZoneId zone) {
 
+    static final String NO_TUNNEL =
+            "Its source was reached through an SSH tunnel, and jobs now connect directly. Give the instance an address that they reach.";
+
     Candidate registered(String id) {
         return instance(id, tree.node("dbinsts/" + id), "url");
     }
@@ -37,8 +40,7 @@ record InstanceImport(OldTree tree, Plan plan, ZoneId zone) {
                 .set("password", node.exact("pwd"))
                 .set("timeZone", zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
         if (node.isYes("isSsh")) {
-            instance.note(
-                    "It was reached through an SSH tunnel, and jobs now connect directly. Give it an address that they reach.");
+            instance.note(NO_TUNNEL);
         }
         return instance;
     }

@@ -55,11 +55,13 @@ record ServerImport(
 
     private Candidate cluster() {
         String standalone = Objects.toString(console.get("duckula.ops.starttask.standalone"), "false");
+        // The stock value, -1, names no namespace.
+        String namespace = console.get("common.kubernetes.apiserver.namespace.default");
         boolean shared = standalone.matches("(?i)false|no");
         Candidate server = new Candidate(Kind.SERVER, "kubernetes")
                 .set("type", "helm")
                 .set("image", image)
-                .set("namespace", console.get("common.kubernetes.apiserver.namespace.default"))
+                .set("namespace", "-1".equals(namespace) ? null : namespace)
                 .set("claimname", shared ? console.get("duckula.ops.starttask.claimname") : null)
                 .set("standalone", shared ? null : standalone);
         server.note(

@@ -40,6 +40,9 @@ record TaskImport(
                 throw new InvalidInputException(
                         "There is no receiver for " + sender + ".", "Write a plugin for it, and then the task's spec.");
         }
+        if (old.isYes("isSsh")) {
+            task.note(InstanceImport.NO_TUNNEL);
+        }
         String position = position(id);
         if (position == null) {
             task.note("It has no stored position, so it begins wherever the log is at its first start.");

@@ -8,6 +8,7 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.BinlogFiles;
 import io.duckula.engine.Engine;
+import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.scheduler.Fleet;
@@ -182,10 +183,20 @@ public final class BackgroundRuns implements AutoCloseable {
         try {
             ended = run.end(true, work.get());
         } catch (DuckulaException e) {
-            ended = run.end(false, List.of(e.problem(), e.cure()));
+            ended = run.end(false, List.of(e.code().label(e.problem()), e.cure()));
         } catch (RuntimeException e) {
             LOG.error("The {} of {} failed: {}", run.action(), run.subject(), e.toString(), e);
         } finally {
+            new AuditLog(engine.specs().session())
+                    .record(
+                            "duckula",
+                            "",
+                            run.action(),
+                            run.action() + " of " + run.subject() + " " + ended.state()
+                                    + (ended.state().equals("failed")
+                                            ? ": " + ended.lines().get(0)
+                                            : ""),
+                            ended.state().equals("failed") ? 500 : 200);
             keep(ended);
         }
     }

@@ -1,11 +1,14 @@
 package io.duckula.ops.monitor;
 
+import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobState;
 import io.duckula.common.probe.MetricFamilies;
 import io.duckula.common.probe.MetricFamilies.Sample;
 import io.duckula.common.spec.Kind;
 import io.prometheus.metrics.model.snapshots.Labels;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,7 +33,11 @@ public record BoardMetrics(boolean current, List<JobSummary> jobs) {
                 .toList();
         List<Sample> started = each(jobs, job -> job.plan().started() ? 1 : 0);
         List<Sample> lags = each(jobs, BoardMetrics::lag);
-        List<Sample> changes = each(jobs, job -> RateHistory.changes(job.status()));
+        Map<Labels, Map<String, Long>> counts = new LinkedHashMap<>();
+        jobs.forEach(job -> counts.putAll(countsOf(job)));
+        List<Sample> changes = counts.entrySet().stream()
+                .map(each -> new Sample(each.getKey(), RateHistory.changes(each.getValue())))
+                .toList();
         List<Sample> warnings = each(jobs, job -> job.status().warnings().size());
         List<Sample> letters = each(jobs, JobSummary::deadLetters);
         List<Sample> differences = each(jobs, job -> job.key().kind() == Kind.DUMP ? job.differing() : null);
@@ -47,13 +54,19 @@ public record BoardMetrics(boolean current, List<JobSummary> jobs) {
                         "The log that the source keeps for the task's slot.",
                         each(jobs, JobSummary::retainedBytes))
                 .gauge("duckula_job_differences", "What the last verify left unhealed.", differences)
-                .delays(
-                        "duckula_job_delay_seconds",
-                        jobs.stream()
-                                .collect(Collectors.toMap(
-                                        BoardMetrics::labels,
-                                        job -> job.status().counts())))
+                .delays("duckula_job_delay_seconds", counts)
                 .text();
+    }
+
+    /** A sum over a consumer's processes would fall when one leaves, which Prometheus takes for a reset. */
+    private static Map<Labels, Map<String, Long>> countsOf(JobSummary job) {
+        return job.key().kind() != Kind.CONSUMER || job.status().processes().isEmpty()
+                ? Map.of(labels(job), job.status().counts())
+                : job.status().processes().stream()
+                        .collect(Collectors.toMap(
+                                process -> labels(job).add("process", process.host() + ":" + process.pid()),
+                                JobProcess::counts,
+                                (one, other) -> one));
     }
 
     private static @Nullable Double lag(JobSummary job) {

@@ -2,14 +2,15 @@ package io.duckula.ops.monitor;
 
 import io.duckula.common.job.JobState;
 import io.duckula.common.job.JobStatus;
-import io.duckula.common.job.Warning;
 import io.duckula.common.source.Retention;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.scheduler.JobPlan;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -65,13 +66,16 @@ public record JobSummary(
             troubles.put(Trouble.LAG, "It is " + lagMs / 1000 + " s behind its source.");
         }
         long letters = status.counts().getOrDefault(JobStatus.DEAD_LETTERS, 0L);
-        if (!status.warnings().isEmpty()) {
-            Warning first = status.warnings().get(0);
-            troubles.put(Trouble.DRIFT, "[" + first.key() + "] " + first.message() + " " + first.cure());
-        } else if (letters > 0) {
-            troubles.put(Trouble.DRIFT, "Dead letters: " + letters + ". Cure their cause, then replay them.");
-        } else if (differing > 0) {
-            troubles.put(Trouble.DRIFT, "Differences at the last verify: " + differing + ". Repair them.");
+        List<String> drift = new ArrayList<>();
+        status.warnings().stream().limit(1).forEach(first -> drift.add(first.describe()));
+        if (status.warnings().size() > 1) {
+            drift.add("Further warnings: " + (status.warnings().size() - 1) + ".");
+        }
+        if (letters > 0) {
+            drift.add("Dead letters: " + letters + ". Cure their cause, then replay them.");
+        }
+        if (!drift.isEmpty()) {
+            troubles.put(Trouble.DRIFT, String.join(" ", drift));
         }
         return new JobSummary(
                 key,

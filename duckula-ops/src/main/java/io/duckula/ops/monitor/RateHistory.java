@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,10 @@ public final class RateHistory {
     public record Sample(
             long atMillis, @Nullable Double rate, @Nullable Long lagMs) {}
 
-    /** The changes that the job's current or last process has delivered. */
-    public static long changes(JobStatus status) {
+    /** The delivered changes among the counts of a job or a process. */
+    public static long changes(Map<String, Long> counts) {
         return Stream.of(Operation.values())
-                .mapToLong(operation ->
-                        status.counts().getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
+                .mapToLong(operation -> counts.getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
                 .sum();
     }
 
@@ -39,7 +39,7 @@ public final class RateHistory {
         if (last != null && Math.abs(nowMillis - last.atMillis) < STEP.toMillis()) {
             return;
         }
-        long now = changes(status);
+        long now = changes(status.counts());
         Double rate = null;
         // Each process counts from zero, so the sum of several says nothing once one of them has gone.
         boolean goesOn = pid != null && pid.equals(status.pid()) && now >= changes;

@@ -113,6 +113,11 @@ public final class StatusBoard implements AutoCloseable {
         return summarise(job, endpoints, plan, session);
     }
 
+    /** The log that its source keeps for each task that has a slot, as of a few seconds ago. */
+    public Map<SpecKey, Retention> retention() {
+        return retention;
+    }
+
     public RateHistory history(SpecKey job) {
         return histories.getOrDefault(job, new RateHistory());
     }
@@ -177,7 +182,10 @@ public final class StatusBoard implements AutoCloseable {
             status = new StoredJob(session, job.kind().label(), job.id()).status(nodes);
             if (job.kind() == Kind.DUMP) {
                 List<VerifyHistory.Result> results = new VerifyHistory(session, job.id()).list(nodes);
-                differing = results.isEmpty() ? 0 : results.get(0).differing();
+                // The warning goes with whatever has made the target equal since.
+                boolean open = status.warnings().stream()
+                        .anyMatch(warning -> warning.key().equals(VerifyHistory.WARNING));
+                differing = results.isEmpty() || !open ? 0 : results.get(0).differing();
             }
         } catch (FatalException unreadable) {
             status = JobStatus.unknown(job.kind().label(), job.id(), unreadable);

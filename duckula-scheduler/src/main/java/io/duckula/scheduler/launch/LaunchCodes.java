@@ -5,6 +5,7 @@ import io.duckula.plugin.Code;
 /** The error codes for a server that cannot run jobs. */
 public final class LaunchCodes {
     public static final Code SETUP = Code.of("server-setup");
+    public static final Code UNINITIALISED = Code.of("server-uninitialised");
     public static final Code UNREACHABLE = Code.of("server-unreachable");
     public static final Code LOGIN = Code.of("server-login");
     public static final Code HOST_KEY = Code.of("server-host-key");

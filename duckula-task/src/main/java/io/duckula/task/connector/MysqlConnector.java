@@ -57,6 +57,18 @@ public final class MysqlConnector implements SourceConnector {
     }
 
     @Override
+    public boolean isAfter(String one, String other, ZoneId zone) {
+        PositionSpec first = PositionSpec.parse(one, zone);
+        PositionSpec second = PositionSpec.parse(other, zone);
+        return (first instanceof PositionSpec.Offset from
+                        && second instanceof PositionSpec.Offset until
+                        && from.at().compareTo(until.at()) > 0)
+                || (first instanceof PositionSpec.Time since
+                        && second instanceof PositionSpec.Time till
+                        && since.instant().isAfter(till.instant()));
+    }
+
+    @Override
     public SourceDatabase open(InstanceSpec instance, InstanceState state, Installation installation) {
         return new MysqlDatabase(instance, state, Scratch.of(installation), true);
     }

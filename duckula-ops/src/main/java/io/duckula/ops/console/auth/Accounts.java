@@ -64,7 +64,7 @@ record Accounts(Map<String, StoredUser> users, Map<String, StoredToken> tokens) 
         String folded = fold(name);
         if (!NAME.matcher(folded).matches()) {
             throw new InvalidInputException(
-                    "The name " + UserInput.quote(name) + " is not allowed.",
+                    "The name" + UserInput.quoteIfPlain(name) + " is not allowed.",
                     "Use 1 to 64 letters, digits, '_', '-', '.' and '@', with no '-' or '.' first.");
         }
         return folded;

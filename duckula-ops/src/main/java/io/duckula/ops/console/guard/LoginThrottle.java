@@ -19,9 +19,12 @@ final class LoginThrottle {
     private static final int FOR_ADDRESS = 30;
     private static final int FOR_NAME = 50;
     private static final int MOST_REMEMBERED = 20_000;
+    private static final int MOST_NOTED = 10;
 
     private final InstantSource clock;
     private final Deque<Attempt> attempts = new ArrayDeque<>();
+
+    private final Deque<Attempt> notedRefusals = new ArrayDeque<>();
 
     private record Attempt(String name, String address, Instant time) {}
 
@@ -42,6 +45,18 @@ final class LoginThrottle {
         }
         attempts.add(new Attempt(key, address, now));
         return true;
+    }
+
+    /**
+     * Whether a refusal belongs in the audit log. Refusals cost their sender nothing and must not flood the log, so a
+     * minute notes one for each name, and few in all.
+     */
+    synchronized boolean isWorthNoting(String name) {
+        Instant now = clock.instant();
+        notedRefusals.removeIf(noted -> noted.time().plus(Duration.ofMinutes(1)).isBefore(now));
+        return notedRefusals.size() < MOST_NOTED
+                && notedRefusals.stream().noneMatch(noted -> noted.name().equals(name))
+                && notedRefusals.add(new Attempt(name, "", now));
     }
 
     /** Forgets the attempts of one who has shown the right password. */

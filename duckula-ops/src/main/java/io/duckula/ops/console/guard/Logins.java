@@ -87,15 +87,24 @@ final class Logins {
         boolean returning = OWN_PAGE.matcher(next).matches();
         String again = Paths.link(request, Paths.LOGIN) + "?"
                 + (returning ? "next=" + URLEncoder.encode(next, UTF_8) + "&" : "");
-        if (!throttle.begin(name, request.getRemoteAddr())) {
+        // What was typed for a name that nobody has may well be a password.
+        User known = services.users().find(name);
+        String logged = known == null ? "(unknown)" : known.name();
+        if (!throttle.begin(counted(name), request.getRemoteAddr())) {
+            if (throttle.isWorthNoting(logged)) {
+                services.audit()
+                        .record(
+                                logged,
+                                request.getRemoteAddr(),
+                                "login",
+                                "too many attempts; further ones are refused unrecorded for a while",
+                                429);
+            }
             redirect(response, 303, again + "error=throttled");
             return;
         }
         User user = authenticate(request, name, field(request, "password"));
         if (user == null) {
-            // What was typed for a name that nobody has may well be a password.
-            User known = services.users().find(name);
-            String logged = known == null ? "(unknown)" : known.name();
             services.audit().record(logged, request.getRemoteAddr(), "login", "wrong name or password", 401);
             redirect(response, 303, again + "error=wrong");
             return;
@@ -116,7 +125,11 @@ final class Logins {
     /** Takes the fields {@code current}, {@code password} and {@code repeat}. It ends the user's other logins. */
     void changePassword(HttpServletRequest request, HttpServletResponse response) {
         String outcome = changePassword(request, Caller.of(request).name());
-        AuditLog.describe(request, "own password: " + outcome);
+        if (outcome.equals("changed")) {
+            AuditLog.describe(request, "changed their own password");
+        } else {
+            AuditLog.fail(request, "did not change their own password: " + outcome);
+        }
         redirect(response, 303, Paths.link(request, "/account") + "?password=" + outcome);
     }
 
@@ -125,7 +138,7 @@ final class Logins {
         if (!password.equals(field(request, "repeat"))) {
             return "differs";
         }
-        if (!throttle.begin(name, request.getRemoteAddr())) {
+        if (!throttle.begin(counted(name), request.getRemoteAddr())) {
             return "throttled";
         }
         if (authenticate(request, name, field(request, "current")) == null) {
@@ -140,10 +153,16 @@ final class Logins {
         return "changed";
     }
 
+    /** Attempts are counted for a user's present password, so that a reset lets them in again. */
+    private String counted(String name) {
+        User user = services.users().find(name);
+        return user == null ? name : user.name() + " " + user.stamp();
+    }
+
     private @Nullable User authenticate(HttpServletRequest request, String name, String password) {
         User user = services.users().authenticate(name, password);
         if (user != null) {
-            throttle.succeeded(name, request.getRemoteAddr());
+            throttle.succeeded(counted(name), request.getRemoteAddr());
         }
         return user;
     }

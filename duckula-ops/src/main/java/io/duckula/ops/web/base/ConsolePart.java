@@ -6,6 +6,8 @@ import io.duckula.engine.Engine;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.console.auth.AuditLog;
 import io.duckula.ops.console.auth.Caller;
+import io.duckula.ops.monitor.JobSummary;
+import io.duckula.ops.monitor.Trouble;
 import io.duckula.ops.web.editing.FlashMessages;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.NotFoundException;
@@ -14,6 +16,7 @@ import io.duckula.plugin.DuckulaException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.tapestry5.ComponentResources;
 import org.apache.tapestry5.EventContext;
@@ -114,7 +117,7 @@ public abstract class ConsolePart {
     }
 
     public String jobLink(SpecKey key) {
-        return link("Job", key.kind().label(), key.id()).toURI();
+        return link("Job", key.kind().label(), key.id()).getBasePath();
     }
 
     public boolean hasLogFiles(String instance) {
@@ -145,11 +148,14 @@ public abstract class ConsolePart {
         FlashMessages.add(request(), notice);
     }
 
-    /** Makes a change, and tells the text that it returns, or else its problem and cure. */
+    /** Makes a change, and tells any text that it returns, or else its problem and cure. */
     protected void attempt(String subject, Supplier<String> change) {
         audit(subject);
         try {
-            tell(Notice.ok(change.get()));
+            Optional.of(change.get())
+                    .filter(text -> !text.isEmpty())
+                    .map(Notice::ok)
+                    .ifPresent(this::tell);
         } catch (DuckulaException failure) {
             tellFailure(subject, failure);
         }
@@ -159,5 +165,15 @@ public abstract class ConsolePart {
     protected void tellFailure(String subject, DuckulaException failure) {
         AuditLog.fail(request(), subject + ": " + failure.problem());
         tell(Notice.of(failure));
+    }
+
+    /** What is wrong with a job. The console's own sentences are in the user's language. */
+    public String describe(JobSummary job, Trouble trouble) {
+        if (trouble == Trouble.LAG) {
+            return messages().format("behind", SHOW.lag(job));
+        }
+        return trouble == Trouble.DRIFT && job.status().warnings().isEmpty()
+                ? messages().format("parked", job.deadLetters())
+                : job.troubles().getOrDefault(trouble, "");
     }
 }

@@ -70,12 +70,14 @@ public abstract class Editing extends ConsolePart {
         return refused();
     }
 
-    /** Makes a change, audits it and shows the notice; or refuses the request with the change's failure. */
+    /** Makes a change, audits it and shows any notice; or refuses the request with the change's failure. */
     protected Object change(Runnable change, String auditDetail, String notice) {
         try {
             change.run();
             audit(auditDetail);
-            tell(Notice.ok(notice));
+            if (!notice.isEmpty()) {
+                tell(Notice.ok(notice));
+            }
             return again();
         } catch (DuckulaException e) {
             return refused(e);

@@ -62,7 +62,8 @@ public class SpecInput extends Editing {
     }
 
     public boolean isStoredSecret() {
-        return form.storedSecret(of.field()) != null;
+        return form.storedSecret(of.field()) != null
+                || !input(of.name() + SpecForm.STORED).isEmpty();
     }
 
     /** What the choice of nothing is called. */

@@ -3,6 +3,7 @@ package io.duckula.ops.web.editing;
 import io.duckula.common.plugin.PluginName;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
+import io.duckula.common.text.UserInput;
 import io.duckula.ops.console.ConsoleServices;
 import io.duckula.ops.form.Control;
 import io.duckula.ops.form.Fault;
@@ -125,14 +126,21 @@ public record FormView(SpecForm form, Messages messages, ConsoleServices service
 
     private List<Fault> faults(String name) {
         return form.faults(name).stream()
-                .map(fault -> fault.equals(Fault.MISSING) ? new Fault(messages.get("missing"), "") : fault)
+                .map(fault -> fault.equals(Fault.MISSING) || fault.equals(Fault.SECRET_GONE)
+                        ? new Fault(messages.get(fault.equals(Fault.MISSING) ? "missing" : "secret-gone"), "")
+                        : fault)
                 .toList();
     }
 
     /** A value that is not among the choices stays one, so that opening a form never changes it. */
     private List<Option> options(FormField field, String value) {
         Set<String> choices = new LinkedHashSet<>(field.choices());
-        if (field.source() != null) {
+        if (form.kind() == Kind.CONSUMER && field.member().equals("source")) {
+            services.engine().list(Kind.MIDDLEWARE).stream()
+                    .filter(spec -> "kafka"
+                            .equals(UserInput.fold(String.valueOf(spec.members().get(Fields.TYPE)))))
+                    .forEach(spec -> choices.add(spec.key().id()));
+        } else if (field.source() != null) {
             services.specs().keys(field.source()).stream().map(SpecKey::id).forEach(choices::add);
         } else if (form.kind() == Kind.MIDDLEWARE && field.member().equals(Fields.TYPE)) {
             services.engine().plugins().installed().stream()

@@ -28,7 +28,16 @@ public class Audit extends Editing {
         return entry.status() >= 400;
     }
 
+    public String getOutcome() {
+        return messages().get(entry.status() >= 500 ? "failed" : "refused");
+    }
+
     public String getNewest() {
         return link("Audit").toURI();
+    }
+
+    /** The detail of a refusal says why, but not what was tried. */
+    public boolean isActionShown() {
+        return isRefusal() || entry.detail().isEmpty();
     }
 }

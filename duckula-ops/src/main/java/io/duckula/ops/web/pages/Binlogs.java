@@ -115,7 +115,7 @@ public class Binlogs extends Editing {
             String until = UserInput.trim(input("until"));
             services().runs().fetch(instance, new BinlogFiles.Replay(input("task"), ticked(), from, until));
             audit("began to replay " + ticked() + " through task/" + input("task"));
-            tell(Notice.ok(messages().get("begun")));
+
             return go(link("Binlogs", instance));
         } catch (DuckulaException e) {
             return refused(e);

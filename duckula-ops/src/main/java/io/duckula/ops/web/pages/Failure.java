@@ -25,7 +25,7 @@ public class Failure extends ConsolePart implements ExceptionReporter {
 
     public String getProblem() {
         return cause instanceof DuckulaException known
-                ? known.problem()
+                ? known.code().label(known.problem())
                 : messages().get("unexpected");
     }
 

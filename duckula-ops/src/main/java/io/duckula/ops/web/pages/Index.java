@@ -33,6 +33,9 @@ public class Index extends ConsolePart {
     @Property
     JobSummary job;
 
+    @Property
+    Trouble trouble;
+
     void onActivate(EventContext context) {
         requireEmpty(context);
     }
@@ -75,12 +78,8 @@ public class Index extends ConsolePart {
                 .sum());
     }
 
-    public String getTrouble() {
-        return job.troubles().values().stream().findFirst().orElse("");
-    }
-
     public String getTroubleTone() {
-        return job.worst() == Trouble.FAILURE ? "bad" : "warn";
+        return trouble == Trouble.FAILURE ? "bad" : "warn";
     }
 
     public boolean isPaged() {

@@ -28,8 +28,9 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.tapestry5.EventContext;
@@ -102,75 +103,95 @@ public class Job extends ConsolePart {
     }
 
     void onStart() {
-        change("started", () -> services().fleet().start(key));
+        change("start", () -> services().fleet().start(key));
     }
 
     void onStop() {
-        change("stopping", () -> services().fleet().stop(key));
+        change("stop", () -> services().fleet().stop(key));
     }
 
     void onRestart() {
-        change("restarting", () -> services().fleet().restart(key));
+        change("restart", () -> services().fleet().restart(key));
     }
 
     void onMove() {
         String to = UserInput.trim(input("position"));
         attempt(
-                key + " to " + to,
+                "move " + key + " to " + to,
                 () -> messages()
                         .format("moved", engine().history(key.id()).move(to).text()));
     }
 
     void onClear(String warningKey) {
-        change("cleared", () -> engine().job(key).clearWarnings(warningKey));
+        change(
+                "clear the warning " + warningKey + " of",
+                () -> engine().job(key).clearWarnings(warningKey));
     }
 
     void onVerify(String dump) {
-        change("begun", () -> services().runs().verify(new SpecKey(Kind.DUMP, dump), false));
+        begin("verify", new SpecKey(Kind.DUMP, dump), job -> services().runs().verify(job, false));
     }
 
     void onRepair(String dump) {
-        change("begun", () -> services().runs().verify(new SpecKey(Kind.DUMP, dump), true));
+        begin("repair", new SpecKey(Kind.DUMP, dump), job -> services().runs().verify(job, true));
     }
 
     void onVerifyTask() {
-        change("begun", () -> services().runs().verify(key, false));
+        begin("verify", key, job -> services().runs().verify(job, false));
     }
 
     void onRepairTask() {
-        change("begun", () -> services().runs().verify(key, true));
+        begin("repair", key, job -> services().runs().verify(job, true));
     }
 
     void onCancel(String id) {
-        change("cancelled", () -> engine().requests(key).cancel(id));
+        change("cancel the request " + id + " of", () -> engine().requests(key).cancel(id));
     }
 
     void onReindex(String index) {
-        change("begun", () -> services().runs().reindex(index));
+        begin(
+                "reindex",
+                new SpecKey(Kind.INDEX, index),
+                subject -> services().runs().reindex(index));
     }
 
     void onResync() {
-        change("begun", () -> services().runs().resync(key, List.of(), ""));
+        begin("resync", key, job -> services().runs().resync(job, List.of(), ""));
     }
 
     void onReplay() {
-        change("begun", () -> services().runs().replay(key));
+        begin("replay the dead letters of", key, services().runs()::replay);
     }
 
-    void onDiscard() {
-        change("discarded", () -> engine().requests(key).discardDeadLetters());
+    void onDiscard(long through) {
+        change("discard the dead letters of", () -> engine().requests(key).discardDeadLetters(through));
     }
 
-    private void change(String success, Runnable change) {
-        attempt(key.toString(), () -> {
+    @Nullable
+    Object onDelete() {
+        change("delete", () -> engine().delete(key));
+        return services().specs().find(key) == null ? link("Specs", key.kind().label()) : null;
+    }
+
+    /** The page itself shows what becomes of it. A notice would stay beside that, and soon be untrue. */
+    private void change(String action, Runnable change) {
+        attempt(action + " " + key, () -> {
             change.run();
-            return messages().get(success);
+            return "";
+        });
+    }
+
+    private void begin(String action, SpecKey subject, Consumer<SpecKey> run) {
+        attempt("begin to " + action + " " + subject, () -> {
+            run.accept(subject);
+            return "";
         });
     }
 
     @Cached
     public List<String> getTabs() {
-        return Stream.of("summary", "position", "schema", "verify", "letters", "history", "log")
+        return Stream.of("summary", "position", "schema", "verify", "letters", "row", "history", "log")
+                .filter(part -> !part.equals("row") || isOperator())
                 .filter(part -> !part.equals("position") || isTask())
                 .filter(part -> !part.equals("schema")
                         || (isTask() && hasLogFiles(summary.endpoints().source())))
@@ -185,15 +206,30 @@ public class Job extends ConsolePart {
         return shows(name) ? "page" : null;
     }
 
-    /** What puts the job among the troubled ones, other than its error and its warnings. */
+    /** What is wrong with the job, other than its error and its warnings. */
     public List<String> getOtherTroubles() {
-        return summary.troubles().entrySet().stream()
-                .filter(trouble -> trouble.getKey() == Trouble.LAG
-                        || trouble.getKey() == Trouble.RETENTION
-                        || (trouble.getKey() == Trouble.DRIFT
-                                && summary.status().warnings().isEmpty()))
-                .map(Map.Entry::getValue)
+        Stream<String> troubles = summary.troubles().keySet().stream()
+                .filter(trouble -> trouble == Trouble.LAG || trouble == Trouble.RETENTION)
+                .map(trouble -> describe(summary, trouble));
+        String letters = summary.deadLetters() == 0 ? null : messages().format("parked", summary.deadLetters());
+        // That of a job which is down is its error.
+        String placement = summary.status().state().isLive() ? summary.plan().problem() : null;
+        return Stream.concat(troubles, Stream.of(letters, placement).filter(Objects::nonNull))
                 .toList();
+    }
+
+    public String getSourceLink() {
+        return editLink(new SpecKey(
+                key.kind() == Kind.CONSUMER ? Kind.MIDDLEWARE : Kind.INSTANCE,
+                summary.endpoints().source()));
+    }
+
+    public String getTargetLink() {
+        return editLink(new SpecKey(Kind.MIDDLEWARE, summary.endpoints().target()));
+    }
+
+    public boolean isDeletable() {
+        return key.kind() == Kind.OFFLINE && !isStoppable();
     }
 
     /** Null unless the source keeps log for the job. */
@@ -230,7 +266,7 @@ public class Job extends ConsolePart {
     }
 
     public long getChanges() {
-        return RateHistory.changes(summary.status());
+        return RateHistory.changes(summary.status().counts());
     }
 
     /** A dump's progress in percent; null unless it is under way and within its estimate. */
@@ -336,9 +372,11 @@ public class Job extends ConsolePart {
                 .toList();
     }
 
-    /** Reading the letters is too dear to do every few seconds for ever. */
-    public boolean isBusy() {
-        return runs.stream().anyMatch(BackgroundRun::unfinished);
+    public long getLastLetter() {
+        return getLetters().stream()
+                .mapToLong(DeadLetters.Stored::sequence)
+                .max()
+                .orElse(0);
     }
 
     @Cached

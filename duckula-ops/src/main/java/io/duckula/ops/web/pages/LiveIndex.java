@@ -84,10 +84,7 @@ public class LiveIndex extends Editing {
     }
 
     Object onReindex() {
-        return change(
-                () -> services().runs().reindex(key.id()),
-                "began to rebuild " + key,
-                messages().get("begun"));
+        return change(() -> services().runs().reindex(key.id()), "began to rebuild " + key, "");
     }
 
     /** Asking the target is too dear to do every few seconds for ever. */

@@ -39,9 +39,9 @@ public class Maintenance extends Editing {
     }
 
     void onRotateKey() {
-        attempt("rotation of the secret key", () -> {
+        attempt("begin to rotate the secret key", () -> {
             services().runs().rotateKey();
-            return messages().get("begun");
+            return "";
         });
     }
 

@@ -4,6 +4,7 @@ import io.duckula.common.source.catalog.MetadataReader;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.catalog.TableSummary;
 import io.duckula.common.spec.Kind;
+import io.duckula.common.spec.SpecKey;
 import io.duckula.common.text.UserInput;
 import io.duckula.engine.IndexMapping;
 import io.duckula.ops.catalog.SyncPlan;
@@ -94,7 +95,10 @@ public class NewSync extends Editing {
         boolean posted = request().getMethod().equals("POST");
         step = posted && input("step").matches("[1-4]") ? Integer.parseInt(input("step")) : SOURCE;
         choices = new SyncChoices(posted ? inputs() : Map.of());
-        form = posted ? SpecForm.posted(kind(), null, inputs()) : SpecForm.blank(kind());
+        // A database that is added here is most often empty.
+        Map<String, String> inputs = inputs();
+        inputs.putIfAbsent("createTables", "true");
+        form = posted ? SpecForm.posted(kind(), null, inputs) : SpecForm.blank(kind());
     }
 
     private Kind kind() {
@@ -246,6 +250,13 @@ public class NewSync extends Editing {
                 .anyMatch(each -> each.parent() != null && each.foreignKey().isEmpty())) {
             throw new InvalidInputException(messages().get("no-foreign-key"), "");
         }
+        List<TableName> keyless = tables.stream()
+                .filter(each -> each.key().isEmpty())
+                .map(TableSummary::name)
+                .toList();
+        if (shape == SyncPlan.Shape.INDEXES && !keyless.isEmpty()) {
+            throw new InvalidInputException(messages().format("keyless", joined(keyless)), "");
+        }
         plan = new SyncPlan(name, choices.get(SyncChoices.INSTANCE), middleware, shape, chosen);
         review = setup().review(plan);
         List<Notice> all = notices(review.findings());
@@ -275,6 +286,10 @@ public class NewSync extends Editing {
 
     private SyncSetup setup() {
         return new SyncSetup(engine());
+    }
+
+    public String getOptionLink() {
+        return editLink(new SpecKey(kind(), option.value()));
     }
 
     public boolean at(int wanted) {

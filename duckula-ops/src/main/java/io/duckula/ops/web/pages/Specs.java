@@ -179,10 +179,7 @@ public class Specs extends Editing {
 
     Object onInitialise() {
         String id = input("server");
-        return change(
-                () -> services().runs().initialise(id),
-                "began to initialise server/" + id,
-                messages().get("begun"));
+        return change(() -> services().runs().initialise(id), "began to initialise server/" + id, "");
     }
 
     Object onDrain() {

@@ -78,9 +78,8 @@ public class Users extends Editing {
                 : getShow().instant(expires);
     }
 
-    /** What was typed, while it is being refused. */
-    public String typed(String name) {
-        return userFault == null && tokenFault == null ? "" : input(name);
+    public String getRoleQuestion() {
+        return "ask." + getOtherRole();
     }
 
     Object onAddUser() {

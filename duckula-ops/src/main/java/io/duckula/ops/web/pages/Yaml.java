@@ -1,5 +1,7 @@
 package io.duckula.ops.web.pages;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
@@ -12,7 +14,9 @@ import io.duckula.ops.web.base.Editing;
 import io.duckula.ops.web.editing.Notice;
 import io.duckula.ops.web.services.NotFoundException;
 import io.duckula.plugin.DuckulaException;
+import io.duckula.plugin.Finding;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.Place;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.tapestry5.EventContext;
@@ -57,7 +61,7 @@ public class Yaml extends Editing {
         leaveNoAuditEntry();
         try {
             preview = yaml().preview(text);
-            findings = notices(preview.result().warnings());
+            findings = placed(preview.result().warnings());
             return again();
         } catch (DuckulaException e) {
             return refuse(e);
@@ -67,10 +71,11 @@ public class Yaml extends Editing {
     Object onApply() {
         try {
             Apply.Result result = yaml().apply(text, input("receipt"));
-            List<SpecKey> changed = changed(result);
+            List<SpecKey> changed =
+                    changed(result).stream().map(SpecChange::key).toList();
             audit("applied " + changed);
             tell(Notice.ok(messages().format("applied", changed.size())));
-            findings = notices(result.warnings());
+            findings = placed(result.warnings());
             // What was typed may hold passwords, which are better off the screen.
             text = YamlEditor.export(result.changes().stream()
                     .flatMap(change -> Stream.ofNullable(services().specs().find(change.key())))
@@ -86,19 +91,37 @@ public class Yaml extends Editing {
     }
 
     private Object refuse(DuckulaException failure) {
-        findings =
-                failure instanceof RefusedException refusal ? notices(refusal.errors()) : List.of(Notice.of(failure));
+        findings = failure instanceof RefusedException refusal ? placed(refusal.errors()) : List.of(Notice.of(failure));
         return refused();
     }
 
-    public boolean isChanging() {
-        return preview != null && !changed(preview.result()).isEmpty();
+    private List<Notice> placed(List<Finding> found) {
+        return notices(found.stream()
+                .map(finding -> finding.place().line() == 0
+                                || !finding.place().file().equals(YamlEditor.NAME)
+                        ? finding
+                        : finding.at(Place.NONE)
+                                .prefixed(messages()
+                                                .format("line", finding.place().line()) + " "
+                                        + finding.place().withoutLine()))
+                .toList());
     }
 
-    private static List<SpecKey> changed(Apply.Result result) {
+    public List<SpecChange> getChanges() {
+        return preview == null ? List.of() : changed(preview.result());
+    }
+
+    public String getUnchanged() {
+        return messages()
+                .format(
+                        "unchanged",
+                        requireNonNull(preview).result().changes().size()
+                                - getChanges().size());
+    }
+
+    private static List<SpecChange> changed(Apply.Result result) {
         return result.changes().stream()
                 .filter(change -> change.effect() != SpecChange.Effect.UNCHANGED)
-                .map(SpecChange::key)
                 .toList();
     }
 

@@ -35,6 +35,9 @@ final class SshConnection implements AutoCloseable {
     /** The exit status with which server.sh reports an error that an operator must fix. */
     private static final int REFUSED = 78;
 
+    /** The same for a server that only needs initialising. */
+    private static final int UNINITIALISED = 79;
+
     /** OpenSSH allows ten by default. */
     private static final int MAX_CHANNELS = 6;
 
@@ -91,8 +94,9 @@ final class SshConnection implements AutoCloseable {
         }
         List<String> lines = errors.lines().filter(line -> !line.isBlank()).toList();
         List<String> last = lines.subList(Math.max(0, lines.size() - 2), lines.size());
-        if (status == REFUSED && last.size() == 2) {
-            throw new FatalException(LaunchCodes.SETUP, last.get(0), last.get(1));
+        if ((status == REFUSED || status == UNINITIALISED) && last.size() == 2) {
+            throw new FatalException(
+                    status == REFUSED ? LaunchCodes.SETUP : LaunchCodes.UNINITIALISED, last.get(0), last.get(1));
         }
         throw failure(purpose, last.isEmpty() ? "exit status " + status : String.join(" ", last), null);
     }

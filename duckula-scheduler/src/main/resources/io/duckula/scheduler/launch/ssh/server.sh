@@ -7,10 +7,10 @@ unset CDPATH
 
 FORMAT=1
 
-# refuse PROBLEM CURE: exits with an error that an operator must fix.
+# refuse PROBLEM CURE [STATUS]: exits with an error that an operator must fix.
 refuse() {
   printf '\n%s\n%s\n' "$1" "$2" >&2
-  exit 78
+  exit "${3:-78}"
 }
 
 # locate SERVER DIRECTORY: every script begins with it.
@@ -23,7 +23,7 @@ locate() {
 }
 
 uninitialised() {
-  refuse "The server $server $1." "Initialise it, in the console or with 'duckula server init $server'."
+  refuse "The server $server $1." "Initialise it, in the console or with \`duckula server init $server\`." 79
 }
 
 enter() {
