@@ -79,6 +79,6 @@ public interface PluginContext {
         throw new FatalException(
                 Code.NEEDS_INSTANCE,
                 jobName() + " has no instance in which a plugin could look something up.",
-                "Give the job the member instance.");
+                "Give the job the field instance.");
     }
 }

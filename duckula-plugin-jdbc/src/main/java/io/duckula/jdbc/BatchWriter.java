@@ -7,15 +7,19 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows in their order, within one transaction. Neighbours share a statement, and statements a round trip. */
-final class BatchWriter {
+/** Writes rows in their order, within one transaction. Neighbours share a statement, and statements a round trip. One trip runs on another thread while the next is written. Close it before the session is used otherwise. */
+final class BatchWriter implements AutoCloseable {
     private static final int ROWS_PER_STATEMENT = 200;
     private static final int VALUES_PER_TRIP = 8_000;
     private static final int BYTES_PER_TRIP = 512 << 10;
 
     private final JdbcSession session;
+    private final Executor background;
     private final List<Row> run = new ArrayList<>();
     private final Set<Object> keysInRun = new HashSet<>();
     private @Nullable TableMapping mapping;
@@ -25,14 +29,16 @@ final class BatchWriter {
 
     private Sql pending = new Sql();
 
-    BatchWriter(JdbcSession session) {
+    private CompletableFuture<?> running = CompletableFuture.completedFuture(null);
+
+    BatchWriter(JdbcSession session, Executor background) {
+        this.background = background;
         this.session = session;
     }
 
     void upsert(TableMapping table, Row row) {
         table.requireKey(row);
-        List<String> key = new ArrayList<>(table.key().size());
-        table.key().forEach(field -> key.add(row.text(field.index())));
+        List<String> key = table.keyTexts(row);
         if (keysInRun.contains(key)) {
             endRun();
         }
@@ -65,20 +71,41 @@ final class BatchWriter {
         } else {
             session.dialect().upsert(pending, requireNonNull(mapping), fields, run);
         }
+        boolean wasFull = run.size() == ROWS_PER_STATEMENT;
         run.clear();
         keysInRun.clear();
-        if (pending.bytes() >= BYTES_PER_TRIP || pending.values().size() >= VALUES_PER_TRIP) {
-            flush();
+        if ((wasFull && running.isDone())
+                || pending.bytes() >= BYTES_PER_TRIP
+                || pending.values().size() >= VALUES_PER_TRIP) {
+            Sql full = take();
+            running = CompletableFuture.runAsync(() -> session.execute(full), background);
         }
     }
 
     /** Runs all that was added, without committing. */
     void flush() {
         endRun();
-        if (!pending.isEmpty()) {
-            Sql sql = pending;
-            pending = new Sql();
-            session.execute(sql);
+        Sql last = take();
+        if (!last.isEmpty()) {
+            session.execute(last);
         }
+    }
+
+    /** What is pending, once the trip before it has succeeded. */
+    private Sql take() {
+        try {
+            running.join();
+        } catch (CompletionException failed) {
+            throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+        }
+        Sql taken = pending;
+        pending = new Sql();
+        return taken;
+    }
+
+    /** Waits for a trip that is under way, whose failure no longer matters. */
+    @Override
+    public void close() {
+        running.exceptionally(failure -> null).join();
     }
 }

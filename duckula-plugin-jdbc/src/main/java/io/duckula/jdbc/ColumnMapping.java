@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  * @param quoted the target's name for it, as SQL
  * @param lossy whether the rule lets the target change its values
  * @param plain whether the target reads each value's own text as that value
+ * @param sameLabels whether both are of one kind, with the same labels in the same order
  * @param sessionZone the zone in which the server reads an instant
  */
 record ColumnMapping(
@@ -26,6 +27,7 @@ record ColumnMapping(
         boolean inKey,
         boolean lossy,
         boolean plain,
+        boolean sameLabels,
         ZoneId sessionZone) {
     static ColumnMapping of(Table table, int index, TargetColumn target, boolean inKey, Dialect dialect) {
         Column column = table.columns().get(index);
@@ -48,6 +50,11 @@ record ColumnMapping(
                 inKey,
                 allowsLoss(table, column),
                 plain,
+                from.kind() == to.kind()
+                        && from.labels().stream()
+                                .map(MysqlValues::asInCatalog)
+                                .toList()
+                                .equals(to.labels()),
                 ZoneOffset.UTC);
     }
 
@@ -61,7 +68,7 @@ record ColumnMapping(
     }
 
     ColumnMapping inZone(ZoneId zone) {
-        return new ColumnMapping(index, source, from, target, quoted, inKey, lossy, plain, zone);
+        return new ColumnMapping(index, source, from, target, quoted, inKey, lossy, plain, sameLabels, zone);
     }
 
     /** Refuses the row unless the condition holds or the loss is allowed. {@code what} continues a sentence about the value. */

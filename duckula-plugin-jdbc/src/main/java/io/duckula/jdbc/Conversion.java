@@ -181,7 +181,7 @@ final class Conversion {
     /** MySQL takes a label in another case, or a number, for one of its own, and sorts the members of a SET. */
     private static String labels(ColumnMapping field, String text) {
         List<String> labels = field.to().labels();
-        if (field.to().postgres() || MysqlValues.hasSameLabels(field)) {
+        if (field.to().postgres() || field.sameLabels()) {
             return text;
         }
         String shown = MysqlValues.asInCatalog(text);

@@ -135,7 +135,6 @@ final class JdbcInspector implements Inspector {
             Table table = reads.get(results.size()).table();
             List<Row> rows = reads.subList(results.size(), reads.size()).stream()
                     .takeWhile(read -> read.table().equals(table))
-                    .limit(StoredRows.ROWS_PER_QUERY)
                     .map(Change::row)
                     .toList();
             results.addAll(StoredRows.compare(session, mappingOf(table), rows, false));

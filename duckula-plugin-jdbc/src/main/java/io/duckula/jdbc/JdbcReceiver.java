@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +31,15 @@ import org.jspecify.annotations.Nullable;
 final class JdbcReceiver implements Receiver {
     private final JdbcSession session;
     private final PluginContext context;
+    private final ExecutorService trips =
+            Executors.newCachedThreadPool(work -> JdbcSession.daemon(work, "jdbc-writer"));
     private final @Nullable ActiveActive activeActive;
     private final @Nullable PostgresCopy copy;
+    private final SecondWriter second;
+
+    /** Whether the target checks no foreign keys, and does nothing but store each row. */
+    private final boolean ordersFreely;
+
     private final TableCache<List<Integer>> keys = new TableCache<>(TableMapping::keyOf);
     private final IdentityHashMap<Table, FatalException> deferred = new IdentityHashMap<>();
     private TableCache<PreparedTable> tables = new TableCache<>(this::prepare);
@@ -39,6 +48,10 @@ final class JdbcReceiver implements Receiver {
         this.context = context;
         this.session = new JdbcSession(settings, SessionFence.of(settings, context, SessionFence.Role.RECEIVER));
         this.activeActive = ActiveActive.of(session, context.jobName(), context.counter("conflicts"));
+        this.ordersFreely =
+                settings.dialect() instanceof MysqlDialect && activeActive == null && !settings.firesTriggers();
+        this.second = new SecondWriter(
+                () -> new JdbcSession(settings, SessionFence.of(settings, context, SessionFence.Role.LOADER)), trips);
         this.copy = settings.dialect() instanceof PostgresDialect ? new PostgresCopy(session) : null;
     }
 
@@ -125,7 +138,7 @@ final class JdbcReceiver implements Receiver {
         List<Change> changes =
                 IntStream.range(start, start + count).mapToObj(batch::change).toList();
         BadRowException refusal = attempt(() -> {
-            if (!tryToCopy(changes, resolved)) {
+            if (!tryInBulk(changes, resolved)) {
                 write(changes, resolved);
                 session.commit();
             }
@@ -206,19 +219,28 @@ final class JdbcReceiver implements Receiver {
     }
 
     @SuppressWarnings("ReferenceEquality") // Each version of a table has one mapping, and comparing them is slow.
-    private boolean tryToCopy(List<Change> changes, List<PreparedTable> resolved) {
+    private boolean tryInBulk(List<Change> changes, List<PreparedTable> resolved) {
         PreparedTable first = resolved.get(0);
-        return copy != null
-                && resolved.stream().allMatch(table -> table == first)
-                && copy.tryToWrite(first.mapping(), changes);
+        return resolved.stream().allMatch(table -> table == first)
+                && (copy != null
+                        ? copy.tryToWrite(first.mapping(), changes)
+                        : ordersFreely && second.tryToWrite(session, first, changes));
     }
 
     /** Writes without committing. */
     private void write(List<Change> changes, List<PreparedTable> resolved) {
-        BatchWriter script = new BatchWriter(session);
+        try (BatchWriter script = new BatchWriter(session, trips)) {
+            write(changes, resolved, script);
+        }
+    }
+
+    private void write(List<Change> changes, List<PreparedTable> resolved, BatchWriter script) {
         IdentityHashMap<PreparedTable, List<Row>> toReadBack = new IdentityHashMap<>();
         boolean wrote = false;
-        for (int index = 0; index < changes.size(); index++) {
+        List<Integer> order = ordersFreely
+                ? NetWrites.order(changes, resolved)
+                : IntStream.range(0, changes.size()).boxed().toList();
+        for (int index : order) {
             Change change = changes.get(index);
             PreparedTable table = resolved.get(index);
             if (activeActive != null && !activeActive.admits(change, table.mapping(), script)) {
@@ -257,5 +279,7 @@ final class JdbcReceiver implements Receiver {
     @Override
     public void close() {
         session.close();
+        second.close();
+        trips.shutdown();
     }
 }

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A connection that is opened again after an outage. Its methods throw {@link DuckulaException}, and then the transaction is
- * rolled back. One thread uses it, and any may close it.
+ * rolled back. One thread at a time uses it, and any may close it.
  */
 final class JdbcSession implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcSession.class);
@@ -232,9 +232,7 @@ final class JdbcSession implements AutoCloseable {
         Connection current = connection;
         connection = null;
         if (current != null) {
-            Thread closer = new Thread(() -> abort(current), "jdbc-disconnect");
-            closer.setDaemon(true);
-            closer.start();
+            daemon(() -> abort(current), "jdbc-disconnect").start();
         }
     }
 
@@ -250,5 +248,11 @@ final class JdbcSession implements AutoCloseable {
     public void close() {
         closed = true;
         disconnect();
+    }
+
+    static Thread daemon(Runnable work, String name) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        return thread;
     }
 }

@@ -10,6 +10,7 @@ import io.duckula.plugin.Spelling;
 import io.duckula.tls.PreferredTls;
 import io.duckula.tls.TlsMode;
 import io.duckula.tls.TlsSettings;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -116,7 +117,7 @@ final class JdbcSettings {
         if (!options.section("tls").isEmpty() && driversMode.compareTo(tls.mode()) < 0) {
             throw new OptionException(
                     "url",
-                    "The url or a property sets the driver's own TLS mode, to less than the member tls asks for.",
+                    "The url or a property sets the driver's own TLS mode, to less than the field tls asks for.",
                     "Remove that setting.");
         }
     }

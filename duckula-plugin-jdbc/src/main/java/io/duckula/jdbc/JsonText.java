@@ -7,11 +7,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import java.util.regex.Pattern;
 
 /** Reads JSON documents with their exact numbers. */
 final class JsonText {
-    private static final Pattern SUSPECT = Pattern.compile("[\\d.]{16}|\\d[eE][-+]?\\d{3}");
+    private static final int SAFE_DIGITS = 15;
 
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -45,7 +44,7 @@ final class JsonText {
 
     /** Whether a document has a number that is neither a 64-bit integer nor the text of a double. */
     static boolean hasLongNumber(String text) {
-        return SUSPECT.matcher(text).find() && hasLongNumber(parse(text));
+        return mayHaveLongNumber(text) && hasLongNumber(parse(text));
     }
 
     private static boolean hasLongNumber(JsonNode node) {
@@ -58,5 +57,21 @@ final class JsonText {
             return false;
         }
         return !Conversion.isTextOfADouble(node.decimalValue());
+    }
+
+    /** Whether digits go on for long, or have an exponent. It spares most documents the parsing. */
+    private static boolean mayHaveLongNumber(String text) {
+        int digits = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (digits > 0 && (next == 'e' || next == 'E')) {
+                return true;
+            }
+            digits = (next >= '0' && next <= '9') || next == '.' ? digits + 1 : 0;
+            if (digits > SAFE_DIGITS) {
+                return true;
+            }
+        }
+        return false;
     }
 }

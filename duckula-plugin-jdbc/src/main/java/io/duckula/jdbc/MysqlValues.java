@@ -17,6 +17,13 @@ final class MysqlValues {
             sql.append(exact);
             return;
         }
+        if (field.plain()
+                && field.to().kind() == TypeKind.INTEGER
+                && field.source().type().isIntegral()
+                && !field.source().unsigned()) {
+            sql.append(Long.toString(row.longValue(field.index())));
+            return;
+        }
         Object value = field.plain() && field.to().kind() == TypeKind.TEXT
                 ? row.text(field.index())
                 : Conversion.of(field, row);
@@ -41,17 +48,9 @@ final class MysqlValues {
             case ENUM, SET ->
                 isErrorValue(field, row)
                         ? (field.inKey() ? "0" : "1")
-                        : hasSameLabels(field) ? row.exactLiteral(field.index()) : null;
+                        : field.sameLabels() ? row.exactLiteral(field.index()) : null;
             default -> null;
         };
-    }
-
-    static boolean hasSameLabels(ColumnMapping field) {
-        return field.from().kind() == field.to().kind()
-                && field.from().labels().stream()
-                        .map(MysqlValues::asInCatalog)
-                        .toList()
-                        .equals(field.to().labels());
     }
 
     /** The catalog shows a question mark for each character beyond three bytes. */

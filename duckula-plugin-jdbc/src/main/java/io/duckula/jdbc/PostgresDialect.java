@@ -9,6 +9,7 @@ import io.duckula.plugin.change.Row;
 import io.duckula.tls.PemFiles;
 import io.duckula.tls.TlsMode;
 import java.math.BigDecimal;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.sql.Connection;
@@ -205,7 +206,7 @@ final class PostgresDialect implements Dialect {
     /** A cast to text would add a mask to an inet, and take the blanks from a char. */
     @Override
     public String printed(ColumnMapping field) {
-        return field.to().kind().isBytes()
+        return field.to().kind().isBytes() || field.plain()
                 ? field.quoted()
                 : "CASE num_nulls(" + field.quoted() + ") WHEN 0 THEN format('%s', " + field.quoted() + ") END";
     }

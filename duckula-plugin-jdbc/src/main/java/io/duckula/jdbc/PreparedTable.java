@@ -70,22 +70,18 @@ record PreparedTable(TableMapping mapping, UniqueClashes clashes, boolean readsB
     /** Throws {@link FatalException} if the open transaction has stored other values than the last of these rows for each key. */
     void requireStoredAsSent(JdbcSession session, List<Row> rows) {
         Map<List<String>, Row> last = new LinkedHashMap<>();
-        rows.forEach(row -> last.put(
-                mapping.key().stream().map(field -> row.text(field.index())).toList(), row));
-        List<Row> distinct = List.copyOf(last.values());
-        for (int from = 0; from < distinct.size(); from += StoredRows.ROWS_PER_QUERY) {
-            List<Row> some = distinct.subList(from, Math.min(distinct.size(), from + StoredRows.ROWS_PER_QUERY));
-            for (Comparison stored : StoredRows.compare(session, mapping, some, false)) {
-                if (mapping.fields().stream()
-                        .anyMatch(field -> !field.inKey()
-                                && stored.fields().contains(field.source().name()))) {
-                    throw new FatalException(
-                            JdbcCodes.TRIGGER,
-                            "The target's table " + mapping.target().name() + " has stored other values in "
-                                    + stored.fields()
-                                    + " than it was given, most likely by a trigger that the user cannot see. Nothing was committed.",
-                            "Look for it with SHOW TRIGGERS, and drop it. If it is meant to fire, give the middleware `onTrigger: fire`.");
-                }
+        rows.forEach(row -> last.put(mapping.keyTexts(row), row));
+
+        for (Comparison stored : StoredRows.compare(session, mapping, List.copyOf(last.values()), false)) {
+            if (mapping.fields().stream()
+                    .anyMatch(field -> !field.inKey()
+                            && stored.fields().contains(field.source().name()))) {
+                throw new FatalException(
+                        JdbcCodes.TRIGGER,
+                        "The target's table " + mapping.target().name() + " has stored other values in "
+                                + stored.fields()
+                                + " than it was given, most likely by a trigger that the user cannot see. Nothing was committed.",
+                        "Look for it with SHOW TRIGGERS, and drop it. If it is meant to fire, give the middleware `onTrigger: fire`.");
             }
         }
     }

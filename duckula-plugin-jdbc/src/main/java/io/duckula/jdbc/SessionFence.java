@@ -28,6 +28,7 @@ final class SessionFence {
     /** An owner has at most one connection that writes in each role. */
     enum Role {
         RECEIVER,
+        LOADER,
         INSPECTOR
     }
 

@@ -9,6 +9,9 @@ final class Sql {
     /** Room for quotes, an introducer, or a sign and a point. */
     private static final int BYTES_AROUND_VALUE = 12;
 
+    /** A shorter text is taken at its worst, three bytes a character, and is not counted. */
+    private static final int SHORT_TEXT = 128;
+
     private final StringBuilder text = new StringBuilder();
     private final List<Object> values = new ArrayList<>();
     private long valueBytes;
@@ -46,6 +49,9 @@ final class Sql {
             return count;
         }
         String printed = value.toString();
+        if (printed.length() < SHORT_TEXT) {
+            return 3L * printed.length();
+        }
         for (int index = 0; index < printed.length(); index++) {
             char each = printed.charAt(index);
             if (each < 0x80) {

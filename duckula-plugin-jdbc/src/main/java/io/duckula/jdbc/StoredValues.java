@@ -31,6 +31,7 @@ final class StoredValues {
         }
         String text = (String) stored;
         String source = row.text(field.index());
+
         TypeKind from = field.from().kind();
         if (field.to().kind().isNumber()) {
             return isSameNumber(field.from(), source, text);
@@ -88,8 +89,11 @@ final class StoredValues {
     }
 
     private static boolean isSameInstant(ColumnMapping field, Row row, String stored) {
-        Instant instant = Timestamps.parse(stored);
         String source = row.text(field.index());
+        if (isUtc(row) && (source.equals(stored.replace("+00", "")) || isSameClock(source, stored))) {
+            return true;
+        }
+        Instant instant = Timestamps.parse(stored);
         if (instant == null) {
             return isSameClock(source, stored);
         }
@@ -105,11 +109,22 @@ final class StoredValues {
                 || (stored.equals("-infinity") && shortest(source).equals("0000-00-00"));
     }
 
+    /** Without the zone, the zeros that end a fraction, and a time of midnight. */
     private static String shortest(String time) {
-        return time.replace("+00", "")
-                .replaceFirst("(\\.\\d*?)0+(?!\\d)", "$1")
-                .replaceFirst("\\.(?!\\d)", "")
-                .replaceFirst(" 00:00:00(?!\\.)", "");
+        String text = time.replace("+00", "");
+        int point = text.indexOf('.');
+        int end = point + 1;
+        while (point >= 0 && end < text.length() && Character.isDigit(text.charAt(end))) {
+            end++;
+        }
+        int kept = end;
+        while (kept > 0 && text.charAt(kept - 1) == '0') {
+            kept--;
+        }
+        if (point >= 0 && kept > point + 1) {
+            return text.substring(0, kept) + text.substring(end);
+        }
+        return (point < 0 ? text : text.substring(0, point) + text.substring(end)).replace(" 00:00:00", "");
     }
 
     static String unpadded(String text) {
@@ -183,5 +198,18 @@ final class StoredValues {
             return null;
         }
         return from.kind() == TypeKind.DATE ? shortest(text) : text;
+    }
+
+    /** Whether equal texts are sure to be equal values. The target prints an instant in UTC, and a bit string in binary. */
+    static boolean printsAlike(ColumnMapping field, Row row) {
+        TypeKind to = field.to().kind();
+        return !to.isBytes()
+                && !field.source().type().isBinary()
+                && to != TypeKind.BIT_STRING
+                && (to != TypeKind.INSTANT || isUtc(row));
+    }
+
+    private static boolean isUtc(Row row) {
+        return row.table().zone().normalized().equals(ZoneOffset.UTC);
     }
 }

@@ -84,7 +84,7 @@ final class TableCheck {
                 JdbcCodes.TYPE,
                 field -> fitOf(field) == ColumnFit.UNRELATED,
                 "have types into which the source's have no plain conversion",
-                "Give them the source's types, or a type of text. A consumer whose messages tell no types needs the member instance."
+                "Give them the source's types, or a type of text. A consumer whose messages tell no types needs the field instance."
                         + ALLOW_LOSS);
         List<String> narrow = names(field -> isWritten(field)
                 && fitOf(field) == ColumnFit.FITS

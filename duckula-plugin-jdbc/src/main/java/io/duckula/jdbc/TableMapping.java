@@ -96,9 +96,24 @@ record TableMapping(
         return target.uniqueKeys().size() > 1 || !looseKey().isEmpty();
     }
 
+    /** Whether the target prints each value of the key as the source does. */
+    boolean hasPlainKey() {
+        return key.stream().allMatch(field -> field.plain() && !field.lossy());
+    }
+
+    List<String> keyTexts(Row row) {
+        List<String> texts = new ArrayList<>(key.size());
+        key.forEach(field -> texts.add(row.text(field.index())));
+        return texts;
+    }
+
     boolean canHoldKeyOf(Row row) {
         try {
-            key.forEach(field -> Conversion.of(field, row));
+            for (ColumnMapping field : key) {
+                if (!field.plain()) {
+                    Conversion.of(field, row);
+                }
+            }
             return true;
         } catch (BadRowException neverWritten) {
             return false;

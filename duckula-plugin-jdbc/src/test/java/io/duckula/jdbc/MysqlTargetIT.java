@@ -32,13 +32,20 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MysqlTargetIT extends JdbcContract {
     private static MysqlServer mysql;
@@ -344,5 +351,56 @@ class MysqlTargetIT extends JdbcContract {
                     .isInstanceOf(RetriableException.class)
                     .hasMessageContaining("remote MySQL server");
         }
+    }
+
+    @Test
+    void aBatchLeavesWhatItsChangesLeaveOneByOne() throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, n INT, own INT)");
+        Table table = table("id int", "n int");
+        Random random = new Random(22);
+        Map<Integer, String> expected = new TreeMap<>();
+        for (int round = 0; round < 5; round++) {
+            target.run("UPDATE ~.t SET own = 1");
+            expected.replaceAll((id, line) -> line.replaceFirst("[^|]*$", "1"));
+            Change[] changes = new Change[900];
+            for (int n = 0; n < changes.length; n++) {
+                int id = random.nextInt(600);
+                boolean deletes = random.nextInt(4) == 0;
+                changes[n] = deletes
+                        ? Change.of(Operation.DELETE, Row.of(table, "" + id, "0"), null, Origin.of(0, "", ""), 1)
+                        : insert(table, "" + id, "" + n);
+                expected.put(
+                        id, id + "|" + n + "|" + expected.getOrDefault(id, "0").replaceFirst(".*\\|", ""));
+                if (deletes) {
+                    expected.remove(id);
+                }
+            }
+            assertThat(send(options(), changes)).isEmpty();
+            assertThat(target.lines("SELECT id, n, IFNULL(own, 0) FROM ~.t ORDER BY id"))
+                    .containsExactlyElementsOf(expected.values());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {300, 1700})
+    void aLoadOnTwoConnectionsStillNamesItsBadRow(int bad) throws Exception {
+        target.run("CREATE TABLE ~.t (id INT PRIMARY KEY, n INT CHECK (n >= 0))");
+        Table table = table("id int", "n int");
+        IntFunction<Change[]> load = refused -> IntStream.range(0, 2000)
+                .mapToObj(id -> Change.of(
+                        Operation.READ,
+                        null,
+                        Row.of(table, "" + id, id == refused ? "-1" : "1"),
+                        Origin.of(0, "", ""),
+                        1))
+                .toArray(Change[]::new);
+
+        Map<Integer, DuckulaException> failures = send(options(), load.apply(bad));
+        assertThat(Collections.min(failures.keySet())).isEqualTo(bad);
+        assertThat(failures.get(bad)).isInstanceOf(BadRowException.class);
+        assertThat(target.lines("SELECT COUNT(*) FROM ~.t WHERE id <= " + bad)).containsExactly("" + bad);
+
+        assertThat(send(options(), load.apply(-1))).isEmpty();
+        assertThat(target.lines("SELECT SUM(n) FROM ~.t")).containsExactly("2000");
     }
 }

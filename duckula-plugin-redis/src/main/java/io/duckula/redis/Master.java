@@ -5,6 +5,7 @@ import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.RetriableException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,15 +38,34 @@ final class Master implements AutoCloseable {
         connect();
     }
 
-    void pipeline(List<CommandArguments> commands) {
-        RedisConnection current = connection;
-        if (current == null || !fence.isCurrent() || isDeposed(current)) {
-            disconnect();
-            current = connect();
-        }
-        try {
+    /** Sends commands, and returns what waits for their success. It must be run before the next are sent. */
+    Runnable send(List<CommandArguments> commands) {
+        RedisConnection used = current();
+        int count = commands.size();
+        orDisconnect(() -> {
+            used.send(commands);
+            return used;
+        });
+        return () -> orDisconnect(() -> used.replies(count, error -> true));
+    }
 
-            current.pipeline(commands);
+    Object call(CommandArguments command) {
+        RedisConnection used = current();
+        return orDisconnect(() -> used.call(command));
+    }
+
+    private RedisConnection current() {
+        RedisConnection open = connection;
+        if (open != null && fence.isCurrent() && !isDeposed(open)) {
+            return open;
+        }
+        disconnect();
+        return connect();
+    }
+
+    private <T> T orDisconnect(Supplier<T> exchange) {
+        try {
+            return exchange.get();
         } catch (DuckulaException e) {
             disconnect();
             throw e;

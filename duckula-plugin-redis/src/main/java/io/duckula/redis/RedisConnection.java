@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.slf4j.Logger;
@@ -126,26 +127,52 @@ final class RedisConnection implements AutoCloseable {
 
     /** Sends the commands in one round trip, and throws the first error among the replies. */
     List<Object> pipeline(List<CommandArguments> commands) {
+        send(commands);
+        return replies(commands.size(), error -> true);
+    }
+
+    /** As {@link #pipeline}, but a key of another type than its command's gets the error as its reply. */
+    List<Object> readAnyType(List<CommandArguments> commands) {
+        send(commands);
+        return replies(
+                commands.size(), error -> !String.valueOf(error.getMessage()).startsWith("WRONGTYPE"));
+    }
+
+    /** Sends commands, whose {@link #replies} must be read before any others are sent. */
+    void send(List<CommandArguments> commands) {
         try {
             if (socket.isClosed()) {
                 throw new JedisConnectionException("The connection is closed");
             }
             commands.forEach(connection::sendCommand);
-            List<Object> replies = connection.getMany(commands.size());
-            throwFirstError(replies);
+            // Asking for no reply flushes.
+            connection.getMany(0);
+        } catch (JedisException e) {
+            throw RedisFailures.of(toString(), e);
+        }
+    }
+
+    /** Waits for replies, and throws the first error among them that counts. */
+    List<Object> replies(int count, Predicate<JedisDataException> counts) {
+        try {
+            List<Object> replies = connection.getMany(count);
+            throwFirstError(replies, counts);
             return replies;
         } catch (JedisException e) {
             throw RedisFailures.of(toString(), e);
         }
     }
 
-    private static void throwFirstError(List<?> replies) {
+    private static void throwFirstError(List<?> replies, Predicate<JedisDataException> counts) {
         for (Object reply : replies) {
-            if (reply instanceof JedisDataException error) {
+            if (reply instanceof byte[] || reply instanceof Long) {
+                continue;
+            }
+            if (reply instanceof JedisDataException error && counts.test(error)) {
                 throw error;
             }
             if (reply instanceof List<?> nested) {
-                throwFirstError(nested);
+                throwFirstError(nested, counts);
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.duckula.redis;
 
+import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
@@ -11,6 +12,7 @@ import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
 import io.duckula.plugin.serializer.Message;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
@@ -27,6 +29,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Reads rows back. A hash is compared field by field, and the message of a string is left to the host. */
 final class RedisInspector implements Inspector {
@@ -36,6 +39,7 @@ final class RedisInspector implements Inspector {
     private static final int MOST_KEYS_SEARCHED = 100_000;
 
     private final RedisSettings settings;
+    private final ByteSink text = new ByteSink();
     private final TableCache<TableKeys> tables;
     private final @Nullable ClientFence fence;
     private @Nullable RedisConnection connection;
@@ -69,39 +73,61 @@ final class RedisInspector implements Inspector {
     @Override
     public List<Comparison> compare(List<Change> reads) {
         List<String> keys = reads.stream().map(read -> keyOrNone(read.row())).toList();
-        List<String> types =
-                forEach(Command.TYPE, keys).stream().map(RedisConnection::text).toList();
-        List<String> hashKeys = IntStream.range(0, keys.size())
-                .filter(index -> types.get(index).equals("hash"))
-                .mapToObj(keys::get)
+        // The type that a key should have is asked for first, so that only the others take a second command.
+        List<Command> firsts = reads.stream()
+                .map(read -> tables.get(read.table()).type() == KeyLayout.Type.STRING ? Command.GET : Command.HGETALL)
                 .toList();
-        Iterator<Object> hashes = forEach(Command.HGETALL, hashKeys).iterator();
-        Iterator<Object> strings = forEach(
-                        Command.GET,
-                        IntStream.range(0, keys.size())
-                                .filter(index -> types.get(index).equals("string"))
-                                .mapToObj(keys::get)
-                                .toList())
+        List<Object> replies = new ArrayList<>(read(IntStream.range(0, keys.size())
+                .mapToObj(index -> new CommandArguments(firsts.get(index)).add(keys.get(index)))
+                .toList()));
+        List<Integer> strings = IntStream.range(0, keys.size())
+                .filter(index -> replies.get(index) instanceof JedisDataException
+                        && tables.get(reads.get(index).table()).type() == KeyLayout.Type.HASH_OR_STRING)
+                .boxed()
+                .toList();
+        Iterator<Object> seconds = read(strings.stream()
+                        .map(index -> new CommandArguments(Command.GET).add(keys.get(index)))
+                        .toList())
                 .iterator();
-        List<Comparison> results = new ArrayList<>();
-        for (int index = 0; index < reads.size(); index++) {
-            Row row = reads.get(index).row();
-            KeyLayout.Type layout = tables.get(row.table()).type();
-            results.add(
-                    switch (types.get(index)) {
-                        case "hash" ->
-                            hashes.next() instanceof List<?> fields && layout != KeyLayout.Type.STRING
-                                    ? Comparison.found(differences(row, fields), Change.NO_VERSION)
-                                            .holding(() -> fieldsOf(fields))
-                                    : Comparison.missing();
-                        case "string" ->
-                            strings.next() instanceof byte[] value && layout != KeyLayout.Type.HASH
-                                    ? Comparison.ofMessage(Message.of(value))
-                                    : Comparison.missing();
-                        default -> Comparison.missing();
-                    });
+        strings.forEach(index -> replies.set(index, seconds.next()));
+        return IntStream.range(0, keys.size())
+                .mapToObj(index ->
+                        judge(reads.get(index).row(), replies.get(index)).at(keys.get(index)))
+                .toList();
+    }
+
+    private List<Object> read(List<CommandArguments> commands) {
+        return commands.isEmpty() ? List.of() : call(open -> open.readAnyType(commands));
+    }
+
+    private Comparison judge(Row row, @Nullable Object reply) {
+        if (reply instanceof List<?> fields && !fields.isEmpty()) {
+            return Comparison.found(isAsWritten(row, fields) ? List.of() : differences(row, fields), Change.NO_VERSION)
+                    .holding(() -> fieldsOf(fields));
         }
-        return results;
+        return reply instanceof byte[] value ? Comparison.ofMessage(Message.of(value)) : Comparison.missing();
+    }
+
+    /** Compares without decoding. Redis gives the fields in any order. */
+    private boolean isAsWritten(Row row, List<?> namesAndValues) {
+        TableKeys keys = tables.get(row.table());
+        for (int at = 0; at < namesAndValues.size(); at += 2) {
+            int column = keys.columnOf((byte[]) namesAndValues.get(at));
+            byte[] value = (byte[]) namesAndValues.get(at + 1);
+            if (column < 0 || !row.hasValue(column)) {
+                return false;
+            }
+            text.clear();
+            row.writeText(column, text);
+            if (!Arrays.equals(text.array(), 0, text.size(), value, 0, value.length)) {
+                return false;
+            }
+        }
+        int values = 0;
+        for (int column = 0; column < row.table().columns().size(); column++) {
+            values += row.hasValue(column) ? 1 : 0;
+        }
+        return 2 * values == namesAndValues.size();
     }
 
     private static Map<String, String> fieldsOf(List<?> namesAndValues) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.ByteSink;
-import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
@@ -18,6 +17,7 @@ import io.duckula.plugin.serializer.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.CommandArguments;
@@ -31,11 +31,15 @@ final class RedisReceiver implements Receiver {
     /** Redis serves nobody else while it runs a transaction. */
     private static final int CHANGES_PER_TRANSACTION = 500;
 
+    private static final int FEWEST_NEW_ROWS = 64;
+
     private final Master master;
     private final int streamLength;
     private final TableCache<TableKeys> tables;
 
     private final ByteSink text = new ByteSink();
+    private boolean mayAsk = true;
+    private Runnable running = () -> {};
 
     RedisReceiver(Master master, int streamLength, String instance) {
         this.tables = new TableCache<>(table -> new TableKeys(table, instance));
@@ -60,30 +64,42 @@ final class RedisReceiver implements Receiver {
 
     @Override
     public void send(Batch batch) {
+        if (tryToAdd(batch)) {
+            return;
+        }
         for (int start = 0; start < batch.size(); start += CHANGES_PER_TRANSACTION) {
             send(batch, start, Math.min(start + CHANGES_PER_TRANSACTION, batch.size()));
         }
+        settle();
     }
 
+    /** Waits for the transaction that Redis is running, and reports its changes. */
+    private void settle() {
+        Runnable last = running;
+        running = () -> {};
+        last.run();
+    }
+
+    /** The commands are made while Redis runs those before them, and are sent only once these have succeeded. */
     private void send(Batch batch, int start, int end) {
         List<CommandArguments> commands = new ArrayList<>();
         commands.add(new CommandArguments(Command.MULTI));
-        DuckulaException stop = null;
+        RuntimeException stop = null;
         int next = start;
         while (next < end && stop == null) {
             try {
                 addCommands(batch.change(next), batch.messages(next), commands);
                 next++;
-            } catch (BadRowException | FatalException e) {
+            } catch (RuntimeException e) {
                 // Nothing after it is sent. A host that parks bad rows sends the rest again.
 
                 stop = e;
             }
         }
         commands.add(new CommandArguments(Command.EXEC));
-        master.pipeline(commands);
-        IntStream.range(start, next).forEach(batch::durable);
+        begin(commands, batch, start, next);
         if (stop != null) {
+            settle();
             throw stop;
         }
     }
@@ -181,5 +197,72 @@ final class RedisReceiver implements Receiver {
     @Override
     public void close() {
         master.close();
+    }
+
+    /** Writes the rows of a load without a transaction, if none has a key yet. Each is then one command, and costs Redis half as much. */
+    private boolean tryToAdd(Batch batch) {
+        List<String> names = namesOfReadHashes(batch);
+        if (names.size() < FEWEST_NEW_ROWS || Set.copyOf(names).size() < names.size() || !areNew(names)) {
+            return false;
+        }
+        for (int start = 0; start < names.size(); start += CHANGES_PER_TRANSACTION) {
+            int end = Math.min(start + CHANGES_PER_TRANSACTION, names.size());
+            List<CommandArguments> commands = new ArrayList<>();
+            try {
+                for (int index = start; index < end; index++) {
+                    Row row = batch.change(index).row();
+                    commands.add(fill(names.get(index), tables.get(row.table()), row));
+                }
+            } catch (RuntimeException foundAgainInItsTurn) {
+                settle();
+                return false;
+            }
+            begin(commands, batch, start, end);
+        }
+        settle();
+        return true;
+    }
+
+    /** Empty unless each change is a row that was read, and is kept as a hash without a lifetime. */
+    private List<String> namesOfReadHashes(Batch batch) {
+        List<String> names = new ArrayList<>();
+        try {
+            for (int index = 0; index < batch.size(); index++) {
+                Change change = batch.change(index);
+                TableKeys keys = tables.get(change.table());
+                if (change.operation() != Operation.READ
+                        || keys.layout().ttlSeconds() > 0
+                        || !(keys.type() == KeyLayout.Type.HASH
+                                || (keys.type() == KeyLayout.Type.HASH_OR_STRING
+                                        && batch.messages(index).isEmpty()))) {
+                    return List.of();
+                }
+                names.add(keys.keyOf(change.row()));
+            }
+            return names;
+        } catch (BadRowException | FatalException foundAgainInItsTurn) {
+            return List.of();
+        }
+    }
+
+    /** Sends the commands for some changes, once those before them have succeeded. */
+    private void begin(List<CommandArguments> commands, Batch batch, int start, int end) {
+        settle();
+        Runnable replies = master.send(commands);
+        running = () -> {
+            replies.run();
+            IntStream.range(start, end).forEach(batch::durable);
+        };
+    }
+
+    private boolean areNew(List<String> names) {
+        try {
+            return mayAsk
+                    && master.call(new CommandArguments(Command.EXISTS).addObjects(names))
+                            .equals(0L);
+        } catch (FatalException notGranted) {
+            mayAsk = false;
+            return false;
+        }
     }
 }

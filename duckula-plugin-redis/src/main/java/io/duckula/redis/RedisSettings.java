@@ -91,7 +91,7 @@ final class RedisSettings {
         if (options.get("user") != null || options.get("password") != null) {
             throw new OptionException(
                     "url",
-                    "The Redis url holds a login, and so do the members user and password.",
+                    "The Redis url holds a login, and so do the fields user and password.",
                     "Keep one of the two.");
         }
         Map<String, String> moved = new HashMap<>();

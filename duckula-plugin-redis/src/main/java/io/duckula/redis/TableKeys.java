@@ -9,13 +9,16 @@ import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.Template;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,7 @@ final class TableKeys {
 
     private final String separators;
     private final List<byte[]> fields;
+    private final Map<ByteBuffer, Integer> columnsByField = new HashMap<>();
 
     /** Throws {@link FatalException} if the table does not fit its rule. */
     TableKeys(Table table, String instance) {
@@ -64,6 +68,7 @@ final class TableKeys {
         this.fields = table.columns().stream()
                 .map(column -> column.name().getBytes(UTF_8))
                 .toList();
+        fields.forEach(field -> columnsByField.put(ByteBuffer.wrap(field), columnsByField.size()));
     }
 
     private static List<Integer> keyColumns(Table table) {
@@ -117,6 +122,11 @@ final class TableKeys {
         return type().isKeyed() && type() != KeyLayout.Type.INVALIDATE
                 ? Location.of("the Redis keys " + String.join(KeyLayout.SPLIT_VALUE, outline()), columns)
                 : null;
+    }
+
+    /** The column that a hash keeps under this field, or -1. */
+    int columnOf(byte[] field) {
+        return columnsByField.getOrDefault(ByteBuffer.wrap(field), -1);
     }
 
     byte[] field(int column) {

@@ -16,6 +16,8 @@ import io.duckula.plugin.Options;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Operation;
+import io.duckula.plugin.change.Origin;
+import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Comparison;
 import io.duckula.plugin.receiver.Inspector;
@@ -29,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -342,6 +345,28 @@ class RedisReceiverIT {
             assertThat(inspector.compare(List.of(insert(table("type", "string"), "1", "a"))))
                     .map(Comparison::toString)
                     .containsExactly("MISSING");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"default", "writer"})
+    void aLoadAddsNewKeysAndReplacesThoseThatExistWhateverTheUserMayAsk(String user) throws Exception {
+        String[] login = user.equals("writer")
+                ? new String[] {"user", user, "password", "secret", "fence", "false"}
+                : new String[0];
+        Table table = table();
+        for (String name : List.of("first", "second")) {
+            TestBatch rows = new TestBatch();
+            IntStream.range(0, 1200)
+                    .forEach(id -> rows.add(
+                            Change.of(Operation.READ, null, Row.of(table, "" + id, name), Origin.of(0, "", ""), 1)));
+            assertThat(send(rows, login)).isEmpty();
+            assertThat(jedis.keys("*"))
+                    .hasSize(1200)
+                    .allSatisfy(key -> assertThat(jedis.hgetAll(key))
+                            .containsOnlyKeys("id", "name")
+                            .containsEntry("name", name));
+            jedis.hset("d:t:1100", "stale", "x");
         }
     }
 }

@@ -124,7 +124,7 @@ public final class Template {
                             text,
                             next.offset,
                             "holds the instance, and this job names none.",
-                            "Give the job the member instance.");
+                            "Give the job the field instance.");
                 }
                 start = joined.remove(joined.size() - 1) + escape.apply(name);
             }

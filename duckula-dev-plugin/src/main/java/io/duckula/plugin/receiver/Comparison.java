@@ -22,13 +22,16 @@ public final class Comparison {
 
     private final @Nullable Message message;
     private final Supplier<Map<String, String>> values;
+    private final @Nullable String entry;
 
     private Comparison(
             Result result,
             List<String> fields,
             long storedVersion,
             @Nullable Message message,
-            Supplier<Map<String, String>> values) {
+            Supplier<Map<String, String>> values,
+            @Nullable String entry) {
+        this.entry = entry;
         this.values = values;
         this.message = message;
         this.result = result;
@@ -38,7 +41,7 @@ public final class Comparison {
 
     /** The target has no entry for the row. */
     public static Comparison missing() {
-        return new Comparison(Result.MISSING, List.of(), Change.NO_VERSION, null, Map::of);
+        return new Comparison(Result.MISSING, List.of(), Change.NO_VERSION, null, Map::of, null);
     }
 
     /** The target has an entry, which is equal unless fields are named. */
@@ -48,17 +51,28 @@ public final class Comparison {
                 differingFields,
                 storedVersion,
                 null,
-                Map::of);
+                Map::of,
+                null);
     }
 
     /** The target has a message for the row. It counts as equal unless the host, which reads it in the job's format, finds another row in it. */
     public static Comparison ofMessage(Message stored) {
-        return new Comparison(Result.EQUAL, List.of(), Change.NO_VERSION, stored, Map::of);
+        return new Comparison(Result.EQUAL, List.of(), Change.NO_VERSION, stored, Map::of, null);
     }
 
     /** This comparison with the entry's values by field, without those that are NULL. They are asked for only to show one row. */
     public Comparison holding(Supplier<Map<String, String>> stored) {
-        return new Comparison(result, fields, storedVersion, message, stored);
+        return new Comparison(result, fields, storedVersion, message, stored, entry);
+    }
+
+    /** This comparison with the {@linkplain Inspector.Entry#label label} that a scan gives the entry. It is optional, and spares a search for orphans looking up the rows that have just been compared. */
+    public Comparison at(@Nullable String label) {
+        return new Comparison(result, fields, storedVersion, message, values, label);
+    }
+
+    /** What {@link #at} was given; otherwise null. */
+    public @Nullable String entry() {
+        return entry;
     }
 
     /** What {@link #holding} was given; otherwise empty. */

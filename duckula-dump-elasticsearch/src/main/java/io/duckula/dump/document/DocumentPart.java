@@ -91,7 +91,7 @@ public final class DocumentPart {
                 below.member() + ".table",
                 below.written(),
                 0,
-                "For " + root + ", the member " + below.member() + " picks "
+                "For " + root + ", the field " + below.member() + " picks "
                         + (found.isEmpty()
                                 ? "no table."
                                 : found.size() + " tables, such as " + found.get(0) + " and " + found.get(1) + "."),

@@ -125,7 +125,7 @@ public final class DocumentShape {
 
     private SpecTextException mistake(String word, String problem, String cure) {
         return new SpecTextException(
-                part.joinMember(), word, 0, "The member " + part.joinMember() + " " + problem, cure);
+                part.joinMember(), word, 0, "The field " + part.joinMember() + " " + problem, cure);
     }
 
     /** Throws {@link SpecTextException} if the table lacks the column that a member of the spec names. */
@@ -135,7 +135,7 @@ public final class DocumentShape {
                     member,
                     name,
                     0,
-                    "The member " + member + " names the column '" + name + "', which " + table.qualifiedName()
+                    "The field " + member + " names the column '" + name + "', which " + table.qualifiedName()
                             + " does not have.",
                     Spelling.suggest(
                             name, table.columns().stream().map(Column::name).toList()));

@@ -1,6 +1,7 @@
 package io.duckula.dump.verify;
 
 import io.duckula.common.source.catalog.TableName;
+import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.receiver.Inspector;
@@ -46,26 +47,35 @@ final class OrphanDetector {
         this.counter = counter;
     }
 
-    /** A scan that fails starts over, since a target cannot say where it had come to. */
-    void run(Owners owners, boolean exact, Verification.Listener listener) {
+    /** A scan that fails starts over, since a target cannot say where it had come to.
+     *
+     * @param compared null unless the area's rows have just been compared
+     */
+    void run(Owners owners, @Nullable OwnedEntries compared, boolean exact, Verification.Listener listener) {
         Area area = owners.area();
         OrphanRemover deleting =
                 remover != null && plan.unknownWriter() == null && remover.mayDelete(area) ? remover : null;
-        input.retry(() -> {
-            suspects.clear();
-            input.inspector().scan(table, page -> {
-                counter.scanned(page.size());
-                owners.unowned(page).forEach(unowned -> suspects.add(unowned.entry()));
-                if (exact && counter.hasChangedRows() && owners.hasSeveralTables()) {
-                    findClashes(owners, page);
-                }
-                if (suspects.size() >= MAX_SUSPECTS) {
-                    settle(area, deleting, exact);
-                }
-                listener.passed(TableName.of(table), page.size());
+        boolean mayClash = exact && counter.hasChangedRows() && owners.hasSeveralTables();
+        OwnedEntries known = compared != null && !mayClash && subtractAll(compared, listener) ? compared : null;
+        if (known == null || known.hasDoubts()) {
+            input.retry(() -> {
+                suspects.clear();
+                input.inspector().scan(table, page -> {
+                    owners.unowned(page.stream()
+                                    .filter(entry -> known == null || known.isInDoubt(entry.label()))
+                                    .toList())
+                            .forEach(unowned -> suspects.add(unowned.entry()));
+                    if (mayClash) {
+                        findClashes(owners, page);
+                    }
+                    if (suspects.size() >= MAX_SUSPECTS) {
+                        settle(area, deleting, exact);
+                    }
+                    count(known == null ? page.size() : 0, listener);
+                });
+                return area;
             });
-            return area;
-        });
+        }
         settle(area, deleting, exact);
         if (remover != null) {
             remover.scanned(area, kept, unknown);
@@ -158,5 +168,23 @@ final class OrphanDetector {
             counter.found(new Difference(Difference.Kind.UNDECIDED, label, reason));
         }
         return unasked == null;
+    }
+
+    /** False if the scan broke off, which leaves the sums useless. */
+    private boolean subtractAll(OwnedEntries compared, Verification.Listener listener) {
+        try {
+            input.inspector().scan(table, page -> {
+                page.forEach(entry -> compared.subtract(entry.label()));
+                count(page.size(), listener);
+            });
+            return true;
+        } catch (RetriableException outage) {
+            return false;
+        }
+    }
+
+    private void count(int entries, Verification.Listener listener) {
+        counter.scanned(entries);
+        listener.passed(TableName.of(table), entries);
     }
 }

@@ -12,6 +12,7 @@ import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.receiver.Comparison;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,11 @@ final class RowComparator implements TableScan.Handler {
     private static final long MAX_SUSPECT_BYTES = 8 << 20;
     private static final int ROUNDS = 8;
 
+    /** A smaller table is looked up as quickly as it is scanned again. */
+    private static final int FEWEST_REMEMBERED = 200;
+
+    private static final int MOST_AREAS_REMEMBERED = 500;
+
     /**
      * A row that differed.
      *
@@ -43,6 +49,7 @@ final class RowComparator implements TableScan.Handler {
     private final @Nullable RowRepairer repairer;
     private final VerifyCounter counter;
     private Map<TableSelection, List<Suspect>> suspects = new LinkedHashMap<>();
+    private final Map<String, OwnedEntries> owned = new HashMap<>();
     private int heldRows;
     private long heldBytes;
 
@@ -64,6 +71,7 @@ final class RowComparator implements TableScan.Handler {
         TableSelection table = requireNonNull(tables.get(read.request().name()));
         List<Comparison> entries = input.compare(table, read.rows());
         counter.compared(entries.size());
+        remember(read, entries);
         for (int i = 0; i < entries.size(); i++) {
             if (entries.get(i).result() != Comparison.Result.EQUAL) {
                 SnapshotRow row = read.rows().get(i);
@@ -150,5 +158,25 @@ final class RowComparator implements TableScan.Handler {
         if (repairer != null) {
             counter.repaired(rows.size() - repairer.repair(table, rows));
         }
+    }
+
+    private void remember(RowBatch read, List<Comparison> entries) {
+        String area = entries.stream().anyMatch(entry -> entry.entry() != null)
+                ? input.area(read.rows().get(0).table())
+                : null;
+        if (area != null && entries.size() >= FEWEST_REMEMBERED && owned.size() < MOST_AREAS_REMEMBERED) {
+            owned.computeIfAbsent(area, unused -> new OwnedEntries());
+        }
+        OwnedEntries known = owned.get(area);
+        for (Comparison entry : entries) {
+            if (known != null && entry.entry() != null && entry.result() == Comparison.Result.EQUAL) {
+                known.add(entry.entry());
+            }
+        }
+    }
+
+    /** By area, some or all of the entries that were equal to their rows. */
+    Map<String, OwnedEntries> owned() {
+        return owned;
     }
 }

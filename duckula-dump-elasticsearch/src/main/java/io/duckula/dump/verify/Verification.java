@@ -12,7 +12,9 @@ import io.duckula.dump.chunk.Throttle;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,6 +55,7 @@ public final class Verification implements AutoCloseable {
     private final VerifyCounter counter = new VerifyCounter();
     private final List<VerifySession> opened = new ArrayList<>();
     private @Nullable VerifySession own;
+    private Map<String, OwnedEntries> owned = new HashMap<>();
 
     public Verification(Plan plan, PluginContext context, OutageListener outages, Listener listener) {
         this.plan = plan;
@@ -79,6 +82,7 @@ public final class Verification implements AutoCloseable {
             listener.passed(read.request().name(), read.rows().size());
         });
         rows.settle();
+        owned = rows.owned();
     }
 
     /**
@@ -108,7 +112,8 @@ public final class Verification implements AutoCloseable {
                         ? null
                         : new OrphanRemover(
                                 own(), table, areas, repairer, requireNonNull(rowRepairer(repairer)), counter);
-                new OrphanDetector(own(), table, areas, plan, remover, counter).run(owners, exact, listener);
+                new OrphanDetector(own(), table, areas, plan, remover, counter)
+                        .run(owners, owned.remove(owners.area().name()), exact, listener);
             }
         }
     }
