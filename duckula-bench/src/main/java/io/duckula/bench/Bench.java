@@ -1,6 +1,8 @@
 package io.duckula.bench;
 
+import io.duckula.bench.bulk.BulkLoad;
 import io.duckula.bench.console.OverviewTime;
+import io.duckula.bench.console.StatusTime;
 import io.duckula.bench.contender.Peer;
 import io.duckula.bench.drain.DrainRate;
 import io.duckula.bench.drain.ExactlyOnceRate;
@@ -12,6 +14,7 @@ import io.duckula.bench.harness.Duckula;
 import io.duckula.bench.harness.Lab;
 import io.duckula.bench.harness.Measure;
 import io.duckula.bench.harness.Plan;
+import io.duckula.bench.latency.CommittedLatency;
 import io.duckula.bench.latency.KafkaLatency;
 import io.duckula.bench.latency.ReceiverLatency;
 import io.duckula.bench.report.Hardware;
@@ -21,6 +24,7 @@ import io.duckula.bench.scale.FirstLoad;
 import io.duckula.bench.scale.Growth;
 import io.duckula.bench.scale.IdleCost;
 import io.duckula.bench.scale.RepairCost;
+import io.duckula.bench.scale.ReplicaRate;
 import io.duckula.bench.scale.SearchRates;
 import io.duckula.bench.scale.TransformRate;
 import io.duckula.bench.workload.Workload;
@@ -46,7 +50,7 @@ import picocli.CommandLine.Spec;
 /** The benchmark's command: it runs the chosen measures on servers of its own, and prints the report. */
 @Command(
         name = "duckula-bench/run",
-        description = "Measures duckula beside its peers. docs/benchmark.md has the method.",
+        description = "Measures duckula beside its peers. contributing/benchmark.md has the method.",
         sortOptions = false)
 public final class Bench implements Callable<Integer> {
     @Option(
@@ -102,8 +106,15 @@ public final class Bench implements Callable<Integer> {
         all.add(new PostgresRate(Workload.B));
         all.add(new ReceiverLatency());
         all.add(new KafkaLatency());
+        all.add(new CommittedLatency());
         all.add(new DumpRate(DumpRate.Target.KAFKA));
         all.add(new DumpRate(DumpRate.Target.ELASTICSEARCH));
+        for (BulkLoad.Target target : BulkLoad.Target.values()) {
+            all.add(new BulkLoad(target));
+        }
+        all.add(new ReplicaRate(Workload.A));
+        all.add(new ReplicaRate(Workload.B));
+        all.add(new StatusTime());
         all.add(new OverviewTime());
         all.add(new Growth());
         all.add(new SearchRates());

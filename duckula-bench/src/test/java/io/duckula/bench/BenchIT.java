@@ -2,6 +2,8 @@ package io.duckula.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.duckula.bench.bulk.BulkLoad;
+import io.duckula.bench.console.StatusTime;
 import io.duckula.bench.drain.DrainRate;
 import io.duckula.bench.drain.KafkaRate;
 import io.duckula.bench.drain.PostgresRate;
@@ -9,9 +11,11 @@ import io.duckula.bench.drain.SparseRate;
 import io.duckula.bench.harness.Lab;
 import io.duckula.bench.harness.Measure;
 import io.duckula.bench.harness.Plan;
+import io.duckula.bench.latency.CommittedLatency;
 import io.duckula.bench.latency.KafkaLatency;
 import io.duckula.bench.latency.ReceiverLatency;
 import io.duckula.bench.report.Report;
+import io.duckula.bench.scale.ReplicaRate;
 import io.duckula.bench.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,6 +24,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Takes the measures at a tiny size, on the packaged duckula and the real peers. It judges no speed. */
 @Tag("long")
@@ -65,6 +71,7 @@ class BenchIT {
     @Test
     void bothLatenciesAreTaken() throws Exception {
         assertThat(take(new ReceiverLatency())).contains("| Commit to receiver, p99 |", "| Debezium |");
+        assertThat(take(new CommittedLatency())).contains("| duckula task, exactly once |");
         assertThat(take(new KafkaLatency())).contains("acknowledgement, p99 |", "| Bare producer |");
     }
 
@@ -72,5 +79,21 @@ class BenchIT {
         Report report = new Report("");
         measure.run(lab, report);
         return report.markdown();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLoadIsTimedBesideTheBulkTool(BulkLoad.Target target) throws Exception {
+        assertThat(take(new BulkLoad(target))).contains("A load of 1,000 rows", "Their verify");
+    }
+
+    @Test
+    void aTaskAndAReplicaApplyABacklog() throws Exception {
+        assertThat(take(new ReplicaRate(Workload.B))).contains("| Backlog B into MySQL");
+    }
+
+    @Test
+    void statusIsTimed() throws Exception {
+        assertThat(take(new StatusTime())).contains("`java -version`");
     }
 }

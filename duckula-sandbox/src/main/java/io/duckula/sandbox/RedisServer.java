@@ -98,4 +98,9 @@ public final class RedisServer extends Server {
         String answer = Ports.ask(port(), "PING\r\n", 5);
         return answer.equals("+PONG") || answer.equals("-NOAU");
     }
+
+    /** The command-line client that comes with the server. */
+    public Path client() {
+        return program.resolveSibling("redis-cli");
+    }
 }

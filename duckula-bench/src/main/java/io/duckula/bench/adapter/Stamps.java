@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 
 /**
  * When each row arrived, in memory that a contender shares with the benchmark, so that a stamp costs no system call. The
@@ -16,9 +17,13 @@ import java.nio.channels.FileChannel;
 public final class Stamps {
     private final LongBuffer times;
 
-    public Stamps(Assignment assignment) {
-        try (FileChannel file = FileChannel.open(assignment.folder().resolve("stamps"), CREATE, READ, WRITE)) {
-            times = file.map(FileChannel.MapMode.READ_WRITE, 0, assignment.rows() * Long.BYTES)
+    Stamps(Assignment assignment) {
+        this(assignment.folder(), assignment.rows());
+    }
+
+    public Stamps(Path folder, long rows) {
+        try (FileChannel file = FileChannel.open(folder.resolve("stamps"), CREATE, READ, WRITE)) {
+            times = file.map(FileChannel.MapMode.READ_WRITE, 0, rows * Long.BYTES)
                     .asLongBuffer();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -26,7 +31,7 @@ public final class Stamps {
     }
 
     /** Stamps the next row. One thread at a time may call it. */
-    void stamp() {
+    public void stamp() {
         times.put(System.nanoTime());
     }
 

@@ -1,5 +1,6 @@
 package io.duckula.bench.check;
 
+import io.duckula.bench.workload.Orders;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -9,19 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A row of {@code shop.orders}, as a hash of each value's text, which keeps a full-sized table small. */
 final class Image {
-    static final List<String> COLUMNS = List.of(
-            "id",
-            "user_id",
-            "order_no",
-            "quantity",
-            "amount",
-            "status",
-            "buyer",
-            "address",
-            "attrs",
-            "remark",
-            "created_at",
-            "updated_at");
+    static final List<String> COLUMNS = Orders.COLUMNS;
     private static final Map<String, Integer> POSITIONS =
             COLUMNS.stream().collect(Collectors.toMap(name -> name, COLUMNS::indexOf));
 

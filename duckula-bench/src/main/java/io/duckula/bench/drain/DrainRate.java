@@ -16,7 +16,7 @@ import java.util.Locale;
 
 /** How fast {@code duckula tail} and the peers turn a backlog into messages. */
 public record DrainRate(Workload workload) implements Measure {
-    private static final double RATE_TARGET = 4;
+
     private static final double CPU_TARGET = 0.25;
 
     @Override
@@ -41,9 +41,10 @@ public record DrainRate(Workload workload) implements Measure {
         judge(race, Ours.TAIL_PROTOBUF3, title + " to protobuf3", report);
     }
 
-    private static void judge(Race race, Contender ours, String measure, Report report) {
+    private void judge(Race race, Contender ours, String measure, Report report) {
         race.fastestPeer()
-                .ifPresent(peer -> report.judge(new Targets(race, ours, peer).rateAtLeast(RATE_TARGET, measure)));
+                .ifPresent(peer -> report.judge(
+                        new Targets(race, ours, peer).rateAtLeast(workload == Workload.A ? 6 : 5, measure)));
         race.leanestPeer()
                 .ifPresent(peer ->
                         report.judge(new Targets(race, ours, peer).cpuAtMost(CPU_TARGET, measure + ", CPU per row")));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.duckula.bench.harness.Duckula;
 import io.duckula.bench.harness.Lab;
 import io.duckula.bench.harness.Measure;
+import io.duckula.bench.harness.Running;
 import io.duckula.bench.harness.Statistics;
 import io.duckula.bench.report.Figures;
 import io.duckula.bench.report.Report;
@@ -57,9 +58,7 @@ public record DumpRate(Target target) implements Measure {
         for (int run = 0; run < seconds.length; run++) {
             String id = lab.uniqueName("dump");
             duckula.apply(specs(lab.mysql().port(), server, id));
-            long launch = System.nanoTime();
-            Duckula.finish(duckula.measured(id, "run", "dump", id), "");
-            seconds[run] = (System.nanoTime() - launch) / 1e9;
+            seconds[run] = Running.seconds(id, duckula.measured(id, "run", "dump", id));
             requireAcknowledged(rows, id, duckula.run("status", "--json"));
         }
         return Statistics.median(seconds);

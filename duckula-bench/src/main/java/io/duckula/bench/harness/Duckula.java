@@ -18,11 +18,20 @@ import java.util.Map;
  *
  * @param data its {@code DUCKULA_DATA}
  */
-public record Duckula(Plan plan, Path data, ZookeeperServer zooKeeper) {
+public record Duckula(Plan plan, Path data, ZookeeperServer zooKeeper, String root) {
     public static final String JAVA_OPTIONS = "DUCKULA_JAVA_OPTS";
 
     /** The runs have data folders of their own but share ZooKeeper's root, whose login is derived from the key. */
     private static final String SECRET_KEY = Base64.getEncoder().encodeToString(SecureRandom.getSeed(32));
+
+    public Duckula(Plan plan, Path data, ZookeeperServer zooKeeper) {
+        this(plan, data, zooKeeper, "/duckula");
+    }
+
+    /** The same in another root of ZooKeeper, which has none of this one's specs. */
+    public Duckula inRoot(String other) {
+        return new Duckula(plan, data, zooKeeper, other);
+    }
 
     /** A command to be measured. With {@code --jfr} it is recorded, under a name that should be unique. */
     public ProcessBuilder measured(String recordingName, String... arguments) {
@@ -81,6 +90,7 @@ public record Duckula(Plan plan, Path data, ZookeeperServer zooKeeper) {
         environment.put("DUCKULA_SECRET_KEY", SECRET_KEY);
         environment.put("MYSQL_PWD", "");
         environment.put("zk", zooKeeper.address());
+        environment.put("rootpath", root);
         environment.putIfAbsent("DUCKULA_LOG", "warn");
         return builder;
     }

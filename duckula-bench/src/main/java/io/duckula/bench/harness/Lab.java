@@ -34,18 +34,20 @@ public final class Lab implements AutoCloseable {
     }
 
     public MysqlServer mysql() {
-        return shared(
-                MysqlServer.class,
-                () -> MysqlServer.builder(MysqlBuild.MYSQL_8_4)
-                        .option("--innodb-buffer-pool-size=512M")
-                        .option("--innodb-redo-log-capacity=512M")
-                        .option("--innodb-flush-log-at-trx-commit=0")
-                        // Not every contender would use TLS, and all must read the same bytes.
-                        .option("--tls-version=")
-                        // For Canal.
-                        .option("--mysql-native-password=ON")
-                        .option("--connect-timeout=120")
-                        .start());
+        return shared(MysqlServer.class, () -> mysqlSettings().start());
+    }
+
+    /** The settings of every MySQL in the benchmark, be it a source or a target. */
+    public static MysqlServer.Builder mysqlSettings() {
+        return MysqlServer.builder(MysqlBuild.MYSQL_8_4)
+                .option("--innodb-buffer-pool-size=512M")
+                .option("--innodb-redo-log-capacity=512M")
+                .option("--innodb-flush-log-at-trx-commit=0")
+                // Not every contender would use TLS, and all must read the same bytes.
+                .option("--tls-version=")
+                // For Canal.
+                .option("--mysql-native-password=ON")
+                .option("--connect-timeout=120");
     }
 
     public ZookeeperServer zooKeeper() {

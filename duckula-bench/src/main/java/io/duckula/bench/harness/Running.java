@@ -73,4 +73,13 @@ public final class Running implements AutoCloseable {
             Runtime.getRuntime().removeShutdownHook(killer);
         }
     }
+
+    /** Runs a command to its end, and returns the seconds from its launch. It fails unless the command succeeds. */
+    public static double seconds(String name, ProcessBuilder command) throws IOException, InterruptedException {
+        long launch = System.nanoTime();
+        try (Running running = start(name, command.redirectOutput(ProcessBuilder.Redirect.DISCARD))) {
+            running.awaitSuccess();
+            return (System.nanoTime() - launch) / 1e9;
+        }
+    }
 }

@@ -24,7 +24,7 @@ public final class KafkaLatency implements Measure {
 
     @Override
     public void run(Lab lab, Report report) throws IOException, SQLException, InterruptedException {
-        Trial trial = new Trial(lab, name(), true);
+        Trial trial = new Trial(lab, name(), Trial.End.PRODUCER);
         trial.run(List.of(Ours.TASK, Limits.BARE_PRODUCER));
         trial.describe(report, TITLE, "the producer has the broker's answer to `acks=all`");
         double ours = trial.p99(Ours.TASK);

@@ -28,7 +28,7 @@ public final class ReceiverLatency implements Measure {
         List<Contender> peers = Peer.in(lab.plan());
         List<Contender> contenders = new ArrayList<>(List.of(Ours.TASK));
         contenders.addAll(peers);
-        Trial trial = new Trial(lab, name(), false);
+        Trial trial = new Trial(lab, name(), Trial.End.RECEIVER);
         trial.run(contenders);
         trial.describe(report, TITLE, "the receiver has the serialized message");
         double ours = trial.p99(Ours.TASK);

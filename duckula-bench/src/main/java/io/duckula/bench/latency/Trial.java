@@ -31,16 +31,25 @@ import java.util.Map;
 
 /** Puts contenders under the same load in turn, each alone with the servers. */
 final class Trial {
+    /** Who stamps a row's arrival. */
+    enum End {
+        RECEIVER,
+        PRODUCER,
+        COMMITTED_READER
+    }
+
     private final Lab lab;
     private final String name;
     private final boolean intoKafka;
+    private final End end;
     private final Load load;
     private final Map<Contender, List<Delays>> runs = new LinkedHashMap<>();
 
-    Trial(Lab lab, String name, boolean intoKafka) {
+    Trial(Lab lab, String name, End end) {
         this.lab = lab;
         this.name = name;
-        this.intoKafka = intoKafka;
+        this.end = end;
+        this.intoKafka = end != End.RECEIVER;
         this.load = new Load(lab.plan());
     }
 
@@ -64,9 +73,9 @@ final class Trial {
         return Delays.median(requireNonNull(runs.get(contender))).p99();
     }
 
-    void describe(Report report, String title, String end) {
+    void describe(Report report, String title, String arrival) {
         String caption = "Milliseconds from just before `COMMIT` is sent until %s, over %s single-row transactions."
-                .formatted(end, Figures.count(load.measured()));
+                .formatted(arrival, Figures.count(load.measured()));
         Table table = report.table(title, caption, "Reader", "p50", "p99", "Longest", "Transactions/s");
         List<Panel.Bar> bars = new ArrayList<>();
         runs.forEach((contender, delays) -> {
@@ -89,9 +98,12 @@ final class Trial {
         mysql.execute("FLUSH BINARY LOGS");
         Assignment assignment = new Assignment(
                 mysql.port(), mysql.position(), mysql.gtidSet(), null, load.transactions(), sink.topic(), folder);
-        Stamps arrivals = new Stamps(assignment);
+        Stamps arrivals = new Stamps(end == End.COMMITTED_READER ? lab.folder(name) : folder, assignment.rows());
         Delays delays;
-        try (Connection connection = mysql.connect();
+        try (CommittedReader unused = end == End.COMMITTED_READER
+                        ? new CommittedReader(requireNonNull(sink.topic()), arrivals)
+                        : null;
+                Connection connection = mysql.connect();
                 Running running = contender.prepare(lab, assignment, sink).start()) {
             OutputStream echo = contender.equals(Limits.BARE_PRODUCER)
                     ? running.process().getOutputStream()
@@ -99,10 +111,7 @@ final class Trial {
             delays = load.write(connection, running, arrivals, echo);
             running.await("write its last row", () -> intoKafka || Files.exists(assignment.doneMarker()));
         }
-        if (intoKafka && sink.progress() != load.transactions()) {
-            throw new IOException(
-                    contender.name() + " sent " + sink.progress() + " records, not " + load.transactions() + ".");
-        }
+
         sink.check(contender, Truth.read(mysql, load.transactions()));
         return delays;
     }

@@ -155,7 +155,10 @@ public final class SearchRates implements Measure {
                 "Sender's CPU",
                 "MySQL's and Kafka's",
                 "Elasticsearch's");
-        double limit = rate(requireNonNull(results.get(READY_MADE)), Curve::fromFirstRow);
+        double limit = requireNonNull(results.get(READY_MADE)).stream()
+                .mapToDouble(run -> run.fromFirstRow().rowsPerSecond())
+                .max()
+                .orElseThrow();
         double lateLimit = rate(requireNonNull(results.get(READY_MADE)), Curve::secondHalf);
         List<Panel.Bar> bars = new ArrayList<>();
         results.forEach((sender, runs) -> {
@@ -176,7 +179,7 @@ public final class SearchRates implements Measure {
                 report.judge(new Verdict(
                         "A " + sender + " into Elasticsearch",
                         Figures.of(rate) + " rows/s",
-                        Figures.of(limit) + ", " + READY_MADE,
+                        Figures.of(limit) + ", the best run of " + READY_MADE,
                         Figures.percent(rate / limit),
                         Figures.percent(TARGET),
                         rate >= TARGET * limit));

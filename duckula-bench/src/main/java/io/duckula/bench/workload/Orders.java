@@ -10,6 +10,19 @@ import java.util.StringJoiner;
 
 /** The table that every workload writes, and seeded statements for it. */
 public final class Orders {
+    public static final List<String> COLUMNS = List.of(
+            "id",
+            "user_id",
+            "order_no",
+            "quantity",
+            "amount",
+            "status",
+            "buyer",
+            "address",
+            "attrs",
+            "remark",
+            "created_at",
+            "updated_at");
     private static final int DISTINCT_ROWS = 5_000;
     private static final String[] RECREATE = {
         "DROP DATABASE IF EXISTS shop", "CREATE DATABASE shop CHARACTER SET utf8mb4", """
