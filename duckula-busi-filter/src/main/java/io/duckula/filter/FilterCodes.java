@@ -2,7 +2,7 @@ package io.duckula.filter;
 
 import io.duckula.plugin.Code;
 
-/** The codes of this plugin's failures. docs/runbook.md explains each. */
+/** The codes of this plugin's failures. docs/troubleshooting.md explains each. */
 final class FilterCodes {
     static final Code COLUMN = Code.of("filter-column");
     static final Code COSTLY = Code.of("filter-too-costly");

@@ -57,7 +57,7 @@ final class FilterSet {
         if (!unread.isEmpty()) {
             throw new InvalidInputException(
                     "The plugin filter has no option '" + unread.iterator().next() + "'.",
-                    "Write filters in the job's member filters.");
+                    "Write filters in the job's field filters.");
         }
     }
 
@@ -164,7 +164,7 @@ final class FilterSet {
     /** Throws {@link InvalidInputException} if a mask needs a key that the options lack. */
     FilterSet requireKey() {
         if (hashKey.isEmpty() && masks.stream().anyMatch(mask -> mask.style() == Mask.Style.HASH)) {
-            throw new InvalidInputException("The mask hash has no key here.", "Write it in the job's member filters.");
+            throw new InvalidInputException("The mask hash has no key here.", "Write it in the job's field filters.");
         }
         return this;
     }

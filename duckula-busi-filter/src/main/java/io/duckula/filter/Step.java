@@ -37,6 +37,6 @@ record Step(
     }
 
     SpecTextException mistake(String word, String problem, String cure) {
-        return new SpecTextException(member, word, 0, "The member " + member + " " + problem, cure);
+        return new SpecTextException(member, word, 0, "The field " + member + " " + problem, cure);
     }
 }

@@ -2,7 +2,7 @@ package io.duckula.common;
 
 import io.duckula.plugin.Code;
 
-/** The codes of the failures of the job host, whatever the job reads and writes. docs/runbook.md explains each. */
+/** The codes of the failures of the job host, whatever the job reads and writes. docs/troubleshooting.md explains each. */
 public final class JobCodes {
     public static final Code BAD_ROW = Code.of("bad-row");
     public static final Code BUSY = Code.of("busy");

@@ -149,7 +149,7 @@ final class JsonReader implements EventReader {
         private String required(String name) {
             String value = strings.get(name);
             if (value == null) {
-                throw new MalformedMessageException("The message lacks the member " + name + " of the format json.");
+                throw new MalformedMessageException("The message lacks the field " + name + " of the format json.");
             }
             return value;
         }

@@ -245,7 +245,7 @@ final class StreamRun {
                     fail(new FatalException(
                             StreamCodes.HANDLER_FAILED,
                             "The handler has thrown " + thrown.getClass().getName() + ".",
-                            "Mend its cause and start the stream again, which hands over the same changes.",
+                            "Fix its cause and start the stream again, which hands over the same changes.",
                             thrown));
                     closing = true;
                 }

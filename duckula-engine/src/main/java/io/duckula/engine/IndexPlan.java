@@ -75,7 +75,7 @@ final class IndexPlan {
                                     OperationCodes.INDEX_TABLE_MISSING,
                                     "There is no table for '" + part.name() + "' on "
                                             + String.join(" or ", index.spec().instances()) + ".",
-                                    "Check the spelling and letter case of the member table, and the SELECT grant."));
+                                    "Check the spelling and letter case of the field table, and the SELECT grant."));
         }
         if (findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
             findings.addAll(administer(admin -> admin.check(index, tables)));

@@ -140,7 +140,7 @@ final class SpecChecks {
                     draft,
                     "serializer",
                     "Keys-only messages need an instance to read their rows from.",
-                    "Add the member instance.");
+                    "Add the field instance.");
         }
         checkDelivery(
                 draft,
@@ -193,7 +193,7 @@ final class SpecChecks {
                                 OperationCodes.INDEX_INSTANCE_UNLISTED,
                                 "It writes to " + index.key() + ", which does not list the instance '" + task.instance()
                                         + "'.",
-                                "Add it to the member instance of that index, or a repair will not know these rows."));
+                                "Add it to the field instance of that index, or a repair will not know these rows."));
             }
         }
     }
@@ -255,7 +255,7 @@ final class SpecChecks {
                     draft,
                     member,
                     "The middleware '" + middleware + "' takes rows, not serialized messages.",
-                    "Remove the member " + member + ".");
+                    "Remove the field " + member + ".");
         }
         SerializerChoice format = SerializerChoice.sentTo(payload, given);
         SerializerPlugin serializer = format == null ? null : checkSerializer(draft, member, format);

@@ -83,7 +83,7 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
         List<Finding> findings = new ArrayList<>(
                 plugins.business(TableFilters.PLUGIN).validate(Options.of(TableFilters.options(List.of(filter)))));
         if (!hasInstance && filter.is("sql")) {
-            findings.add(Finding.error("A sql filter needs an instance to ask.", "Add the member instance."));
+            findings.add(Finding.error("A sql filter needs an instance to ask.", "Add the field instance."));
         }
         return findings;
     }

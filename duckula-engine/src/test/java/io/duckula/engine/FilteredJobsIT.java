@@ -140,7 +140,7 @@ class FilteredJobsIT {
                         "in.yaml:9: task/t: filter 2",
                         "in.yaml:10: task/t: There is no business plugin named 'missing'",
                         "in.yaml:12: dump/d: The table 'orders' is malformed",
-                        "in.yaml:12: dump/d: The member filters.1.value is missing",
+                        "in.yaml:12: dump/d: The field filters.1.value is missing",
                         "in.yaml:15: dump/e: filter 1",
                         "in.yaml:20: consumer/c: filter 1 (a.b): A sql filter needs an instance");
     }

@@ -178,7 +178,7 @@ class SpecOperationsIT {
                         "in.yaml:23: task/second:",
                         "in.yaml:25: middleware/other: There is no receiver named 'pigeon'",
                         "in.yaml:30: middleware/third: The url is malformed.",
-                        "in.yaml:32: offline/replay: The member files is missing");
+                        "in.yaml:32: offline/replay: The field files is missing");
         assertThat(session.children(session.layout().root())).isEmpty();
         assertThat(data).isEmptyDirectory();
     }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Hazards of following a binlog that no SQL script shows, on a server of this class's own. See docs/hazards.md. */
+/** Hazards of following a binlog that no SQL script shows, on a server of this class's own. See contributing/hazards.md. */
 class StreamHazardsIT {
     private static MysqlServer mysql;
 

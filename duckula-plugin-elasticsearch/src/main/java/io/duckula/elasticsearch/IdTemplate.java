@@ -25,13 +25,13 @@ record IdTemplate(String text) {
                 || PLACEHOLDER.matcher(text).replaceAll("").matches("(?s).*[{}].*")) {
             throw new OptionException(
                     "documentId",
-                    "The member documentId is malformed.",
+                    "The field documentId is malformed.",
                     "Use {key} once, and any of {instance}, {db}, {table} and {shard}, with a separator between them: '{db}:{shard}:{key}'.");
         }
         if (join && text.contains("{table}")) {
             throw new OptionException(
                     "documentId",
-                    "The member documentId has {table}, from which a child cannot work out its parent's id.",
+                    "The field documentId has {table}, from which a child cannot work out its parent's id.",
                     "Use {shard}, the number at the end of the table's name.");
         }
         return new IdTemplate(text);
@@ -50,7 +50,7 @@ record IdTemplate(String text) {
             throw new FatalException(
                     SearchCodes.COLUMNS,
                     "The ids of " + table.qualifiedName() + " hold its instance, and this job names none.",
-                    "Give the job the member instance.");
+                    "Give the job the field instance.");
         }
         return PLACEHOLDER
                 .matcher(part)

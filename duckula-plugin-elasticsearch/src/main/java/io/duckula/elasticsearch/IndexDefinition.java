@@ -56,8 +56,8 @@ record IndexDefinition(
                     "Set tombstoneSeconds on the middleware instead.");
         }
         settings.putAll(counts(
-                Numbers.optional(1, options.get("shards"), "shards", "The member shards"),
-                Numbers.optional(0, options.get("replicas"), "replicas", "The member replicas")));
+                Numbers.optional(1, options.get("shards"), "shards", "The field shards"),
+                Numbers.optional(0, options.get("replicas"), "replicas", "The field replicas")));
         List<Index.Part> parts = index.parts();
         checkNames(parts);
         List<String> children = parts.stream()
@@ -106,7 +106,7 @@ record IndexDefinition(
                         "children",
                         "'" + part.name()
                                 + "' cannot name a table in a join: it is a pattern, has a colon, or is used twice.",
-                        "Add the member name beside that table.");
+                        "Add the field name beside that table.");
             }
         }
     }
@@ -141,7 +141,7 @@ record IndexDefinition(
                 .filter(choice -> choice.name().equalsIgnoreCase(text == null ? "add" : text))
                 .findFirst()
                 .orElseThrow(() -> new OptionException(
-                        "onNewColumn", "The member onNewColumn is '" + text + "'.", "Write add, ignore or stop."));
+                        "onNewColumn", "The field onNewColumn is '" + text + "'.", "Write add, ignore or stop."));
     }
 
     @Nullable

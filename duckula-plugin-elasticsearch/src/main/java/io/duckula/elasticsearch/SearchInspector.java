@@ -107,6 +107,8 @@ final class SearchInspector implements Inspector {
                             ? Comparison.found(
                                             comparison.differences(each.row(), each.address(), found, indexed.next()),
                                             found.path("_version").asLong())
+                                    .at(each.address()
+                                            .labelIn(found.path("_index").asText()))
                                     .holding(() -> fieldsOf(found.path("_source")))
                             : Comparison.missing());
         }

@@ -11,6 +11,7 @@ import io.duckula.plugin.Options;
 import io.duckula.plugin.Spelling;
 import io.duckula.tls.TlsMode;
 import io.duckula.tls.TlsSettings;
+import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -62,7 +63,7 @@ final class SearchSettings {
             }
             if (!key.startsWith(PROPERTIES) && !MEMBERS.contains(key)) {
                 findings.add(Finding.error(
-                                "Elasticsearch has no member " + key + ".",
+                                "Elasticsearch has no field " + key + ".",
                                 Spelling.suggest(
                                         key,
                                         Stream.concat(MEMBERS.stream(), Stream.of("properties"))
@@ -109,7 +110,7 @@ final class SearchSettings {
         String text = options.get("url");
         if (text == null || text.isBlank()) {
             throw new OptionException(
-                    "url", "The member url is missing.", "Add it, such as url: http://127.0.0.1:9200.");
+                    "url", "The field url is missing.", "Add it, such as url: http://127.0.0.1:9200.");
         }
         return Stream.of(text.split(",", -1)).map(String::strip).map(this::url).toList();
     }
@@ -144,7 +145,7 @@ final class SearchSettings {
         if (plainHosts().isEmpty() != tls.isEnabled() && !members.isEmpty()) {
             throw new OptionException(
                     "tls." + members.keySet().iterator().next(),
-                    "The url and the member tls disagree on whether to encrypt.",
+                    "The url and the field tls disagree on whether to encrypt.",
                     "Use https:// with TLS, and http:// without.");
         }
         return tls;
@@ -208,6 +209,6 @@ final class SearchSettings {
 
     private int number(String key, int fallback) {
         String text = options.get(key);
-        return text == null ? fallback : Numbers.atLeast(1, text, key, "The member " + key);
+        return text == null ? fallback : Numbers.atLeast(1, text, key, "The field " + key);
     }
 }

@@ -7,6 +7,6 @@ record StoredDocument(String index, String writeName, DocumentAddress address, l
         implements Inspector.Entry {
     @Override
     public String label() {
-        return index + "/" + address.id() + (address.routing() == null ? "" : " under " + address.routing());
+        return address.labelIn(index);
     }
 }

@@ -45,7 +45,7 @@ class ValidationTest {
         "url, 'http://a,', malformed",
         "url, http://a:99999, malformed",
         "password, hunter2, Only one of user and password",
-        "apikye, hunter2, no member apikye",
+        "apikye, hunter2, no field apikye",
         "tls.ca, ca.pem, disagree",
         "tls.mode, hunter2, no such tls.mode",
         "tombstoneSeconds, 0, not a number",

@@ -174,7 +174,7 @@ public record PemFiles(
     private static FatalException unusable(Exception cause) {
         return new FatalException(
                 TlsCodes.FILES,
-                "The files of the member tls cannot be used (" + cause + ").",
+                "The files of the field tls cannot be used (" + cause + ").",
                 "Give PEM certificates, and the key that belongs to tls.cert.",
                 cause);
     }

@@ -63,7 +63,7 @@ public final class RuleFilters {
         for (String name : members.keys()) {
             if (!MEMBERS.contains(name)) {
                 throw new InvalidInputException(
-                        "The item filter has the unknown member " + UserInput.quote(name) + ".",
+                        "The item filter has the unknown field " + UserInput.quote(name) + ".",
                         UserInput.suggest(name, MEMBERS));
             }
         }

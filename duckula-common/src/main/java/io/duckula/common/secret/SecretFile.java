@@ -1,5 +1,6 @@
 package io.duckula.common.secret;
 
+import io.duckula.common.DraftFile;
 import io.duckula.common.MachineCodes;
 import io.duckula.plugin.FatalException;
 import java.io.IOException;
@@ -45,18 +46,17 @@ public final class SecretFile {
     }
 
     private static void create(Path file, String line) throws IOException {
-        // A temporary file is created with mode 0600.
-        Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "secret", ".tmp");
-        try {
-            Files.writeString(draft, line + "\n", StandardOpenOption.SYNC);
-            Files.createLink(file, draft);
-        } catch (IOException | UnsupportedOperationException e) {
-            if (!(e instanceof FileAlreadyExistsException)) {
-                // Some mounted volumes have no links.
-                Files.move(draft, file);
+        Files.createDirectories(file.getParent());
+        try (DraftFile draft = DraftFile.of(file)) {
+            Files.writeString(draft.path(), line + "\n", StandardOpenOption.SYNC);
+            try {
+                Files.createLink(file, draft.path());
+            } catch (IOException | UnsupportedOperationException e) {
+                if (!(e instanceof FileAlreadyExistsException)) {
+                    // Some mounted volumes have no links.
+                    Files.move(draft.path(), file);
+                }
             }
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 }

@@ -1,24 +1,24 @@
 package io.duckula.common.source;
 
 import io.duckula.common.net.Address;
+import io.duckula.common.spec.FieldValues;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.text.UserInput;
-import java.util.ArrayList;
+import io.duckula.plugin.InvalidInputException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A source as one text: {@code mysql://USER@HOST:PORT} or {@code postgresql://USER@HOST:PORT/DATABASE}, with commas between several hosts. */
 public record SourceAddress(SourceConnector connector, String user, List<Address> hosts, String database) {
     private static final Pattern SCHEME = Pattern.compile("(\\w+)://");
     private static final Pattern WHOLE =
             Pattern.compile("(?:\\w+://)?(?<user>[^:]+)@(?<hosts>[^/@?]+)(?:/(?<database>[^/?]*))?");
-    private static final Pattern HOST =
-            Pattern.compile("(?i)(?:\\[(?<ipv6>[0-9a-f:.]+)]|(?<name>[^:\\s]+))(?::(?<port>[0-9]{1,5}))?");
+
     private static final Pattern WITH_PASSWORD = Pattern.compile("(?s)(?:\\w+://)?+[^:@]*:.*@.*");
-    private static final int MAX_PORT = 65_535;
 
     /** Such a text must not be repeated in a message. */
     public static boolean holdsPassword(String text) {
@@ -40,21 +40,18 @@ public record SourceAddress(SourceConnector connector, String user, List<Address
         if (connector == null || !whole.matches()) {
             return Optional.empty();
         }
-        List<Address> hosts = new ArrayList<>();
-        for (String written : whole.group("hosts").split(",\\s*", -1)) {
-            Matcher host = HOST.matcher(written);
-            int port = !host.matches()
-                    ? 0
-                    : host.group("port") == null ? connector.defaultPort() : Integer.parseInt(host.group("port"));
-            if (port < 1 || port > MAX_PORT) {
-                return Optional.empty();
-            }
-            hosts.add(new Address(Objects.requireNonNullElse(host.group("ipv6"), host.group("name")), port));
+        List<Address> hosts;
+        try {
+            hosts = Stream.of(whole.group("hosts").split(",\\s*", -1))
+                    .map(host -> FieldValues.address(host, connector.defaultPort()))
+                    .toList();
+        } catch (InvalidInputException malformed) {
+            return Optional.empty();
         }
         return Optional.of(new SourceAddress(
                 connector,
                 whole.group("user").replace("%40", "@"),
-                List.copyOf(hosts),
+                hosts,
                 Objects.toString(whole.group("database"), "")));
     }
 }

@@ -48,7 +48,7 @@ public record Embed(
         if (RELATIONS.stream().filter(fields::has).count() != 1) {
             all.refuse(
                     name,
-                    "The member " + member + " needs exactly one of via, foreignKey and through.",
+                    "The field " + member + " needs exactly one of via, foreignKey and through.",
                     "Write via for the column above that holds its key, foreignKey for its column that holds the key above, or through for a table between them.");
         }
         String table = table(fields);

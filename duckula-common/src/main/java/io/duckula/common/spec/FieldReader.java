@@ -53,7 +53,7 @@ final class FieldReader {
             if (earlier != null) {
                 reading.refuse(
                         entry.line(),
-                        "The member " + UserInput.quote(prefix + entry.name()) + " was already given on line "
+                        "The field " + UserInput.quote(prefix + entry.name()) + " was already given on line "
                                 + earlier.line() + ".",
                         "Remove one of them, or put a line of --- between two specs.");
             }
@@ -133,7 +133,7 @@ final class FieldReader {
         List<T> values = new ArrayList<>();
         for (String item : items.map(UserInput::trim).toList()) {
             if (item.isEmpty()) {
-                refuse(name, "The member " + prefix + name + " has an empty item.", "Remove it.");
+                refuse(name, "The field " + prefix + name + " has an empty item.", "Remove it.");
             } else {
                 Optional.ofNullable(parse(name, item, parser)).ifPresent(values::add);
             }
@@ -197,7 +197,7 @@ final class FieldReader {
             } else {
                 refuse(
                         name,
-                        "Each item of " + prefix + name + " must have members of its own.",
+                        "Each item of " + prefix + name + " must have fields of its own.",
                         "Write {NAME: VALUE, ...}.");
             }
         }
@@ -229,7 +229,7 @@ final class FieldReader {
             } else {
                 reading.refuse(
                         item.line(),
-                        "Each item of " + prefix + name + " must have members of its own.",
+                        "Each item of " + prefix + name + " must have fields of its own.",
                         "Write {NAME: VALUE, ...}.");
             }
         }
@@ -254,7 +254,7 @@ final class FieldReader {
         if (has(name) && !isMapping(name)) {
             refuse(
                     name,
-                    "The member " + prefix + name + " must have members of its own.",
+                    "The field " + prefix + name + " must have fields of its own.",
                     "Indent them on the lines below it.");
         }
         return value(name) instanceof Mapping mapping ? mapping : null;
@@ -291,7 +291,7 @@ final class FieldReader {
             String nearest = UserInput.nearest(entry.name(), declared);
             String name = fragment && nearest == null ? "without a value" : UserInput.quote(prefix + entry.name());
             reading.refuse(
-                    entry.line(), "The member " + name + " is unknown.", UserInput.suggest(entry.name(), declared));
+                    entry.line(), "The field " + name + " is unknown.", UserInput.suggest(entry.name(), declared));
             missing.remove(nearest);
         }
         refuseMissing();
@@ -303,7 +303,7 @@ final class FieldReader {
         missing.forEach(name -> refuse(
                 name,
                 Finding.error(
-                        JobCodes.MEMBER_MISSING, "The member " + prefix + name + " is missing or empty.", "Add it.")));
+                        JobCodes.MEMBER_MISSING, "The field " + prefix + name + " is missing or empty.", "Add it.")));
         missing.clear();
     }
 
@@ -314,7 +314,7 @@ final class FieldReader {
             if (nearest != null && missing.remove(nearest)) {
                 refuse(
                         entry.name(),
-                        "The member " + UserInput.quote(entry.name()) + " is unknown.",
+                        "The field " + UserInput.quote(entry.name()) + " is unknown.",
                         "Did you mean '" + nearest + "'?");
             }
         }
@@ -358,14 +358,14 @@ final class FieldReader {
         if (!(value instanceof Scalar scalar)) {
             refuse(
                     name,
-                    "The member " + prefix + name + " has a list or a mapping where text belongs.",
+                    "The field " + prefix + name + " has a list or a mapping where text belongs.",
                     "Write one value, in quotes if it starts with [ or { or has a colon and a space in it.");
             return null;
         }
         if (Secrets.isReference(UserInput.trim(scalar.text()))) {
             refuse(
                     name,
-                    "The member " + prefix + name + " cannot come from a variable or a file.",
+                    "The field " + prefix + name + " cannot come from a variable or a file.",
                     "Write the value itself; references are for passwords and the settings of a middleware.");
             return null;
         }

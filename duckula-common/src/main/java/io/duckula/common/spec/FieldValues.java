@@ -56,7 +56,7 @@ public final class FieldValues {
         return text;
     }
 
-    static Address address(String text, int defaultPort) {
+    public static Address address(String text, int defaultPort) {
         Matcher parts = ADDRESS.matcher(UserInput.ascii(text));
         if (!parts.matches()) {
             throw new InvalidInputException(

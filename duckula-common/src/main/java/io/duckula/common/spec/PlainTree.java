@@ -20,13 +20,11 @@ final class PlainTree {
             if (entry.value() instanceof Scalar scalar && scalar.isEmpty()) {
                 reading.refuse(
                         entry.line(),
-                        "The member " + UserInput.quote(name) + " has no value.",
+                        "The field " + UserInput.quote(name) + " has no value.",
                         "Give it one, or remove it.");
             } else if (tree.put(entry.name(), value(entry.value(), name, reading)) != null) {
                 reading.refuse(
-                        entry.line(),
-                        "The member " + UserInput.quote(name) + " is given twice.",
-                        "Remove one of them.");
+                        entry.line(), "The field " + UserInput.quote(name) + " is given twice.", "Remove one of them.");
             }
         }
         return Collections.unmodifiableMap(tree);

@@ -51,13 +51,13 @@ final class PluginFields {
                     list.items().stream().map(item -> ((Scalar) item).text()).collect(Collectors.joining(",")));
         }
         if (!(entry.value() instanceof Scalar scalar)) {
-            reading.refuse(entry.line(), "The member " + name + " must be text.", "Put its value in single quotes.");
+            reading.refuse(entry.line(), "The field " + name + " must be text.", "Put its value in single quotes.");
             return null;
         }
         if (secret && scalar.isEmpty()) {
             reading.refuse(
                     entry.line(),
-                    "The member " + name + " has no value; in YAML, # starts a comment.",
+                    "The field " + name + " has no value; in YAML, # starts a comment.",
                     "Put the value in single quotes, or write '' for an empty one.");
             return null;
         }
@@ -65,7 +65,7 @@ final class PluginFields {
         if (Secrets.hasMistypedReference(trimmed)) {
             reading.refuse(
                     entry.line(),
-                    "The member " + name + " looks like a reference, but is none.",
+                    "The field " + name + " looks like a reference, but is none.",
                     "Write ${env:NAME} or ${file:PATH}, with ASCII braces and colon.");
             return null;
         }
@@ -92,15 +92,15 @@ final class PluginFields {
             if (!NAME.matcher(entry.name()).matches() || !name.startsWith(section)) {
                 reading.refuse(
                         entry.line(),
-                        "The name of a member is malformed.",
+                        "The name of a field is malformed.",
                         "Write NAME: VALUE, with a space after the colon.");
             } else if (reading.members().contains(prefix + name) || !seen.add(name.toLowerCase(Locale.ROOT))) {
-                reading.refuse(entry.line(), "The member " + prefix + name + " is given twice.", "Remove one of them.");
+                reading.refuse(entry.line(), "The field " + prefix + name + " is given twice.", "Remove one of them.");
             } else if (entry.value() instanceof Scalar scalar && scalar.isEmpty() && !usual.containsValue(name)) {
                 // It is not named, because it may be the second half of a password with a comma in it.
                 reading.refuse(
                         entry.line(),
-                        "A member has no value.",
+                        "A field has no value.",
                         "Write '' for an empty one, and put a value with a comma or a # in single quotes.");
             } else {
                 reading.note(prefix + name, entry.line());

@@ -42,7 +42,7 @@ final class RuleFields {
             reading.refuse(
                     rule.line(),
                     "rules",
-                    Finding.error("This rule lacks the member tables.", "Add it, as in tables: shop.orders."));
+                    Finding.error("This rule lacks the field tables.", "Add it, as in tables: shop.orders."));
             return STAND_IN;
         }
         return tables.stream().map(start -> start + items).collect(Collectors.joining(" & "));

@@ -63,7 +63,7 @@ public final class SpecParser {
             reading.refuse(
                     document.line(),
                     "This is not a spec.",
-                    "Write one member a line, such as 'kind: task', with an ASCII colon and a space after it.");
+                    "Write one field a line, such as 'kind: task', with an ASCII colon and a space after it.");
         }
         faults.addAll(reading.faults());
     }

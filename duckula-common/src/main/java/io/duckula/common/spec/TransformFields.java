@@ -34,7 +34,7 @@ record TransformFields(FieldReader entry, int number, String table, boolean opti
         Stream.of("where", "drop")
                 .filter(name -> !entry.has(name) && entry.names().stream().anyMatch(name::equalsIgnoreCase))
                 .forEach(name -> entry.refuse(
-                        name, "The member " + name + " of a transform is empty.", "Give it a value, or remove it."));
+                        name, "The field " + name + " of a transform is empty.", "Give it a value, or remove it."));
         Optional.ofNullable(entry.optional("where", text -> text))
                 .ifPresent(condition -> steps.add(step("where", "", condition, "")));
         entry.tree("add").forEach((column, value) -> {

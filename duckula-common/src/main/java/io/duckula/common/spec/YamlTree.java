@@ -30,7 +30,7 @@ public final class YamlTree {
         }
         if (!(document instanceof YamlNode.Mapping mapping) || nextWithContent(yaml) != null) {
             throw new InvalidInputException(
-                    name + ": This is not a set of members.",
+                    name + ": This is not a set of fields.",
                     "Write one NAME: VALUE a line, with an ASCII colon and a space after it.");
         }
         return members(name, mapping);
@@ -78,13 +78,13 @@ public final class YamlTree {
             // The member is not named, because it may be the second half of a password with a comma in it.
             String place = name + ":" + entry.line() + ": ";
             if (entry.value() instanceof YamlNode.Scalar scalar && scalar.isEmpty()) {
-                throw new InvalidInputException(place + "A member has no value.", "Give it one, or remove it.");
+                throw new InvalidInputException(place + "A field has no value.", "Give it one, or remove it.");
             }
             boolean unset = entry.value() instanceof YamlNode.Scalar scalar
                     && scalar.isNull()
                     && !Secret.isSecretName(entry.name());
             if (!unset && members.put(entry.name(), value(name, entry.value())) != null) {
-                throw new InvalidInputException(place + "A member is given twice.", "Remove one of them.");
+                throw new InvalidInputException(place + "A field is given twice.", "Remove one of them.");
             }
         }
         return members;

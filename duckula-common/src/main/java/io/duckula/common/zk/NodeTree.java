@@ -2,6 +2,8 @@ package io.duckula.common.zk;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.duckula.common.JobCodes;
+import io.duckula.plugin.RetriableException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads persistent nodes with all that lies under them. */
 public final class NodeTree {
+    private static final int MOST_LOOKS = 100;
+
     /** One node as it was read. */
     @SuppressWarnings("ArrayRecordComponent") // Nodes are never compared.
     public record Node(String path, byte[] data, Stat stat) {}
@@ -43,7 +47,7 @@ public final class NodeTree {
 
     /** As {@link #read}, and as they all were at one moment. It reads until a second look finds nothing changed. */
     public static List<Node> readAtOnce(ZooKeeperSession session, String top, Predicate<String> skipped) {
-        while (true) {
+        for (int look = 0; look < MOST_LOOKS; look++) {
             List<Node> nodes = read(session, top, skipped);
             Map<String, CuratorEvent> now =
                     BulkRead.acls(session, nodes.stream().map(Node::path).toList());
@@ -51,6 +55,10 @@ public final class NodeTree {
                 return nodes;
             }
         }
+        throw new RetriableException(
+                JobCodes.BUSY,
+                "The nodes under " + top + " changed during each of " + MOST_LOOKS + " reads.",
+                "Try again nearer to ZooKeeper, or stop that job meanwhile.");
     }
 
     private static boolean isUnchanged(Stat before, @Nullable CuratorEvent now) {

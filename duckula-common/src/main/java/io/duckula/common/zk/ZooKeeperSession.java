@@ -1,5 +1,6 @@
 package io.duckula.common.zk;
 
+import io.duckula.common.Backoff;
 import io.duckula.common.DaemonThreads;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.StoredValue;
@@ -9,9 +10,11 @@ import io.duckula.plugin.RetriableException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -22,6 +25,7 @@ import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
 import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
@@ -335,6 +339,19 @@ public final class ZooKeeperSession implements NodeReader, AutoCloseable {
                 "Cannot " + purpose + ": ZooKeeper at " + settings.address() + " does not answer.",
                 "Check that it runs, and the address in --zk, the variable zk or conf/zk.properties.",
                 cause);
+    }
+
+    /** As {@link #close}, for a process that is about to exit. It leaves out the 100 ms that the client sleeps once the session has ended. */
+    public void closeBeforeExit() {
+        ZooKeeper zooKeeper =
+                isConnected() ? call("close the session", client.getZookeeperClient()::getZooKeeper) : null;
+        CompletableFuture<Void> closed =
+                CompletableFuture.runAsync(this::close, work -> DaemonThreads.start("ZooKeeper closer", work));
+        new Backoff(Duration.ofMillis(2), Duration.ofMillis(10))
+                .await(
+                        () -> closed.isDone()
+                                || (zooKeeper != null && !zooKeeper.getState().isAlive()),
+                        settings.sessionTimeout());
     }
 
     @Override

@@ -178,12 +178,12 @@ class SpecParserTest {
         assertThat(faults)
                 .extracting(Finding::message)
                 .containsExactly(
-                        "in.yaml:1: instance/shop: The member user is missing or empty.",
-                        "in.yaml:3: instance/shop: The member 'hots' is unknown.",
+                        "in.yaml:1: instance/shop: The field user is missing or empty.",
+                        "in.yaml:3: instance/shop: The field 'hots' is unknown.",
                         "in.yaml:4: instance/shop: The port '70000' is not allowed.",
                         "in.yaml:5: instance/shop: The time zone 'CST' is unknown or ambiguous.",
-                        "in.yaml:6: instance/shop: The member 'tls.mod' is unknown.",
-                        "in.yaml:7: The member 'PORT' was already given on line 4.",
+                        "in.yaml:6: instance/shop: The field 'tls.mod' is unknown.",
+                        "in.yaml:7: The field 'PORT' was already given on line 4.",
                         "in.yaml:9: The kind 'taks' is unknown.",
                         "in.yaml:10: The id '../x' is not allowed.",
                         "in.yaml:12: instance/shop: It was already declared at in.yaml:1.");
@@ -222,7 +222,7 @@ class SpecParserTest {
                         .faults())
                 .singleElement()
                 .asString()
-                .contains("A member has no value")
+                .contains("A field has no value")
                 .doesNotContain("hunter2");
     }
 

@@ -65,7 +65,7 @@ record Rereading(ResolvedJob job) {
                     Code.NEEDS_INSTANCE,
                     "A change of " + stale.get(0).table().qualifiedName() + " holds only a key or may be stale, and "
                             + job.key() + " has no instance to read its row from.",
-                    "Give the consumer the member instance.");
+                    "Give the consumer the field instance.");
         };
     }
 }

@@ -1,5 +1,7 @@
 package io.duckula.engine.backup;
 
+import io.duckula.common.DraftFile;
+import io.duckula.common.JobCodes;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
@@ -10,10 +12,10 @@ import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.RetriableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +26,8 @@ import org.apache.curator.utils.ZKPaths;
 public final class Backup {
     /** What lies under the root and is restored. The rest belongs to running processes, or to the root's login. */
     static final List<String> TOP = List.of("jobs", "instances", "indexes", "hash-key", "console", "fleet", "specs");
+
+    private static final int ATTEMPTS = 20;
 
     private final EngineContext engine;
     private final ZooKeeperSession session;
@@ -41,15 +45,10 @@ public final class Backup {
             throw new InvalidInputException(
                     file + " is a folder.", "Name a file, such as " + file.resolve("duckula.backup") + ".");
         }
-        try {
-            Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), ".duckula-backup", ".tmp");
-            try {
-                int specs = writeConsistently(draft);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-                return specs;
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+        try (DraftFile draft = DraftFile.of(file)) {
+            int specs = writeConsistently(draft.path());
+            draft.publish();
+            return specs;
         } catch (IOException e) {
             throw new FatalException(
                     MachineCodes.DISK,
@@ -60,7 +59,7 @@ public final class Backup {
     }
 
     private int writeConsistently(Path file) throws IOException {
-        while (true) {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             SpecStore.Snapshot specs = engine.specs().snapshot();
             // It would replace the last good backup just when that is needed.
             if (specs.documents().isEmpty()) {
@@ -80,6 +79,10 @@ public final class Backup {
                 return specs.documents().size();
             }
         }
+        throw new RetriableException(
+                JobCodes.BUSY,
+                "The specs changed during each of " + ATTEMPTS + " attempts at a backup.",
+                "Try again once they rest.");
     }
 
     /** A task hands its requests on to consumers, and raises its instance's versions, before it forgets them. So tasks are read first. */

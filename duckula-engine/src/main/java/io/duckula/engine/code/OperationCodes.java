@@ -2,7 +2,7 @@ package io.duckula.engine.code;
 
 import io.duckula.plugin.Code;
 
-/** The codes of the failures of verify, repair, reindex and the other operations. docs/runbook.md explains each. */
+/** The codes of the failures of verify, repair, reindex and the other operations. docs/troubleshooting.md explains each. */
 public final class OperationCodes {
     public static final Code DUMP_BLOCKED = Code.of("dump-blocked");
 

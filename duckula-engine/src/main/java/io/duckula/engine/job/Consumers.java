@@ -88,7 +88,7 @@ public final class Consumers {
                     ? List.of(Finding.warning(
                             OperationCodes.TYPES_UNKNOWN,
                             "The format json tells neither column types nor the time zone, so dates and times are read as UTC.",
-                            "Give the consumer the member instance."))
+                            "Give the consumer the field instance."))
                     : List.of();
         }
         try (SnapshotReader reader = engine.source(instance).reader()) {

@@ -129,7 +129,7 @@ public final class DocumentChecks {
             checks.refuse(
                     "instance",
                     "Its documents are read from the source, so it needs one instance that all of its topic's changes come from.",
-                    "Give it the member instance, and its topic no more than one task.");
+                    "Give it the field instance, and its topic no more than one task.");
         } else if (Stream.concat(upstream.stream(), Stream.of(job))
                 .anyMatch(each -> each.config().legacyValues())) {
             checks.refuse(

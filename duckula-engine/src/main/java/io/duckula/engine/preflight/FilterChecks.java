@@ -149,7 +149,7 @@ final class FilterChecks {
                                 PreflightCodes.FILTER_NO_TABLE,
                                 "Rows of " + table.qualifiedName() + " arrive, and a " + filter.kind()
                                         + " filter misses them only by the letter case of a name.",
-                                "Spell the table as it arrives, or give the job the member instance.")))
+                                "Spell the table as it arrives, or give the job the field instance.")))
                 .toList();
     }
 

@@ -3,7 +3,7 @@ package io.duckula.engine.preflight;
 import io.duckula.plugin.Code;
 import java.util.Set;
 
-/** The codes of the preflight's findings. docs/runbook.md explains each. */
+/** The codes of the preflight's findings. docs/troubleshooting.md explains each. */
 final class PreflightCodes {
     static final Code DUMP_ERASES_COLUMNS = Code.of("dump-erases-columns");
     static final Code EMBED_INDEX_MISSING = Code.of("embed-index-missing");

@@ -134,7 +134,7 @@ final class DeadLetterReplay implements MergePiece.Refusals {
                                 JobCodes.DEAD_LETTER_KEPT,
                                 kept + " of " + lines.size() + " dead letters of " + job.key()
                                         + " could not be delivered, and are kept.",
-                                "Cure what refuses them and replay again, or drop them with --discard."),
+                                "Fix what refuses them and replay again, or drop them with --discard."),
                         lines);
     }
 
@@ -202,7 +202,7 @@ final class DeadLetterReplay implements MergePiece.Refusals {
             throw new BadRowException(
                     Code.NEEDS_INSTANCE,
                     "Its row must be read from the source again, and the job has no instance.",
-                    "Give the consumer the member instance.");
+                    "Give the consumer the field instance.");
         }
         merge(Long.MAX_VALUE, Change.NO_VERSION, asParked, List.of(asParked), stages);
         if (reader != null

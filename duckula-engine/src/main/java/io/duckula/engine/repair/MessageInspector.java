@@ -72,6 +72,7 @@ public final class MessageInspector extends ForwardingInspector {
                                 .filter(name -> !Objects.equals(expected.get(name), held.get(name)))
                                 .toList(),
                         found.storedVersion())
+                .at(found.entry())
                 .holding(() -> {
                     Map<String, String> values = new LinkedHashMap<>();
                     held.forEach((name, value) -> value.ifPresent(text -> values.put(name, text)));

@@ -48,9 +48,8 @@ final class SettledWarnings {
     /** {@code found} is null if the target was not read back. */
     static void clear(ResolvedJob job, ResolvedJob subject, RequestRun run, RequestResult.@Nullable Comparison found) {
         Request request = run.request();
-        boolean repairs = request.action() == Request.Action.RESYNC
-                || request.action() == Request.Action.REPAIR
-                || request.action() == Request.Action.VERIFY_AND_REPAIR;
+        boolean repairs = Set.of(Request.Action.RESYNC, Request.Action.REPAIR, Request.Action.VERIFY_AND_REPAIR)
+                .contains(request.action());
         boolean provesEqual = request.action() == Request.Action.VERIFY && found != null && found.found() == 0;
         if (!(repairs || provesEqual) || !request.scope().where().isEmpty()) {
             return;

@@ -64,7 +64,7 @@ final class AccountRoutes {
         declareTokens(api.under("/tokens"));
         api.get("/audit", "Lists the changes, newest first.")
                 .parameter("limit", "How many; by default " + DEFAULT_ENTRIES + ".")
-                .parameter("before", "The member older of the previous answer.")
+                .parameter("before", "The field older of the previous answer.")
                 .gives(AuditPage.class)
                 .by(AccountRoutes::audit);
     }

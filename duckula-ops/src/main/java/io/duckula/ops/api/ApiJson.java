@@ -45,7 +45,7 @@ final class ApiJson {
      * @throws InvalidInputException if it holds anything else
      */
     static ObjectNode object(String text) {
-        String cure = "Send one object, such as {\"name\": \"value\"}, with each member once.";
+        String cure = "Send one object, such as {\"name\": \"value\"}, with each field once.";
         try {
             if ((text.isBlank() ? MAPPER.createObjectNode() : MAPPER.readTree(text)) instanceof ObjectNode object) {
                 return object;
@@ -76,20 +76,19 @@ final class ApiJson {
                     .filter(each -> UserInput.fold(each).equals(UserInput.fold(member.getKey())))
                     .findFirst()
                     .orElseThrow(() -> new InvalidInputException(
-                            "The member " + UserInput.quote(member.getKey()) + " is unknown.",
+                            "The field " + UserInput.quote(member.getKey()) + " is unknown.",
                             UserInput.suggest(member.getKey(), known)));
             if (object.replace(name, member.getValue()) != null) {
-                throw new InvalidInputException("The member " + name + " is given twice.", "Remove one of them.");
+                throw new InvalidInputException("The field " + name + " is given twice.", "Remove one of them.");
             }
         }
         for (RecordComponent component : type.getRecordComponents()) {
             JsonNode value = object.path(component.getName());
             if (!isNullable(component) && !object.hasNonNull(component.getName())) {
-                throw new InvalidInputException("The member " + component.getName() + " is missing.", "Add it.");
+                throw new InvalidInputException("The field " + component.getName() + " is missing.", "Add it.");
             }
             if (value.isArray() && value.valueStream().anyMatch(JsonNode::isNull)) {
-                throw new InvalidInputException(
-                        "The member " + component.getName() + " has a null item.", "Remove it.");
+                throw new InvalidInputException("The field " + component.getName() + " has a null item.", "Remove it.");
             }
         }
         try {
@@ -97,8 +96,8 @@ final class ApiJson {
         } catch (JsonProcessingException e) {
             String member = e instanceof JsonMappingException mapping
                             && !mapping.getPath().isEmpty()
-                    ? "The member " + mapping.getPath().get(0).getFieldName()
-                    : "A member";
+                    ? "The field " + mapping.getPath().get(0).getFieldName()
+                    : "A field";
             throw new InvalidInputException(member + " has the wrong type.", "See " + ApiRoute.V1 + "/openapi.json.");
         }
     }

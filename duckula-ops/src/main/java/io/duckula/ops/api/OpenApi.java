@@ -24,7 +24,7 @@ final class OpenApi {
                 .put("version", "1")
                 .put(
                         "description",
-                        "Users, tokens, the audit log and any method but GET need the role operator. Answers may gain members.");
+                        "Users, tokens, the audit log and any method but GET need the role operator. Answers may gain fields.");
         document.putArray("servers").addObject().put("url", contextPath.isEmpty() ? "/" : contextPath);
         document.putArray("security").addObject().putArray("token");
         ObjectNode paths = document.putObject("paths");

@@ -38,7 +38,7 @@ final class SpecBody {
         if (name == null
                 || !members.get(name).isValueNode()
                 || members.get(name).isNull()) {
-            throw new InvalidInputException("The member id is missing.", "Add it.");
+            throw new InvalidInputException("The field id is missing.", "Add it.");
         }
         return UserInput.trim(members.get(name).asText());
     }
@@ -110,7 +110,7 @@ final class SpecBody {
             // Such a number does not keep its spelling: 1e3 would come out as 1E+3.
             if (value.isFloatingPointNumber() && Secret.isSecretName(name)) {
                 throw new InvalidInputException(
-                        "The member " + UserInput.quote(name) + " is a number.", "Put it in quotes.");
+                        "The field " + UserInput.quote(name) + " is a number.", "Put it in quotes.");
             }
         });
         Map<String, Object> map = new LinkedHashMap<>();

@@ -72,7 +72,7 @@ public record JobSummary(
             drift.add("Further warnings: " + (status.warnings().size() - 1) + ".");
         }
         if (letters > 0) {
-            drift.add("Dead letters: " + letters + ". Cure their cause, then replay them.");
+            drift.add("Dead letters: " + letters + ". Fix their cause, then replay them.");
         }
         if (!drift.isEmpty()) {
             troubles.put(Trouble.DRIFT, String.join(" ", drift));

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.duckula.common.net.Address;
 import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.source.LazyConnection;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.slf4j.LoggerFactory;
@@ -282,5 +284,10 @@ public final class PgSession implements AutoCloseable {
     @Override
     public String toString() {
         return "PostgreSQL at " + address;
+    }
+
+    /** A connection that opens a session when it is first used, and again after a failure. */
+    public static LazyConnection<PgSession> lazily(ConnectionSettings settings, Consumer<PgSession> setUp) {
+        return new LazyConnection<>(() -> open(settings), setUp, PgSession::close);
     }
 }

@@ -124,7 +124,7 @@ public record Slot(PgSession session, String name) {
         return state().map(state -> {
             long budget = setting("max_wal_size");
             long limit = setting("max_slot_wal_keep_size");
-            String cure = " Start the task or cure what holds it back. If it is no longer wanted, delete it.";
+            String cure = " Start the task or fix what holds it back. If it is no longer wanted, delete it.";
             String keeps =
                     "The slot " + name + " keeps " + (state.retainedBytes >> 20) + " MB of log on " + session + ", ";
             String trouble = null;

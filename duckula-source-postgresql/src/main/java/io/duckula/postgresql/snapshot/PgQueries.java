@@ -1,9 +1,10 @@
 package io.duckula.postgresql.snapshot;
 
 import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.source.LazyConnection;
 import io.duckula.common.source.read.SqlQueries;
 import io.duckula.plugin.change.Change;
-import io.duckula.postgresql.connection.PgConnection;
+import io.duckula.postgresql.connection.PgSession;
 import io.duckula.postgresql.connection.PgSql;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the queries of plugins in the instance's time zone. */
 public final class PgQueries implements SqlQueries {
-    private final PgConnection source;
+    private final LazyConnection<PgSession> source;
     private LongUnaryOperator versionAt = lsn -> Change.NO_VERSION;
 
     /** Connects only when it is first asked. */
     public PgQueries(ConnectionSettings settings, ReadVersions versions) {
-        source = new PgConnection(settings, session -> {
+        source = PgSession.lazily(settings, session -> {
             versionAt = versions.of(session);
             // Only as an interval does an offset have its usual sign.
             session.execute("SET default_transaction_read_only = on; SET TIME ZONE "

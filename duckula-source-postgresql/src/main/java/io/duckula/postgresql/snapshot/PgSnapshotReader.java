@@ -3,6 +3,7 @@ package io.duckula.postgresql.snapshot;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.net.ConnectionSettings;
+import io.duckula.common.source.LazyConnection;
 import io.duckula.common.source.catalog.Catalog;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.read.Chunk;
@@ -22,7 +23,6 @@ import io.duckula.postgresql.catalog.PgCatalogReader;
 import io.duckula.postgresql.catalog.PgColumn;
 import io.duckula.postgresql.catalog.PgRow;
 import io.duckula.postgresql.catalog.PgTable;
-import io.duckula.postgresql.connection.PgConnection;
 import io.duckula.postgresql.connection.PgFailures;
 import io.duckula.postgresql.connection.PgSession;
 import io.duckula.postgresql.connection.PgSql;
@@ -64,7 +64,7 @@ public final class PgSnapshotReader implements SnapshotReader {
     private final ConnectionSettings settings;
     private final ReadVersions versions;
     private final Map<List<Object>, Shape> shapes;
-    private final PgConnection source;
+    private final LazyConnection<PgSession> source;
     /** The tables of the transaction that {@link #inSnapshot} has open; empty if there is none. */
     private final Map<TableRequest, Shape> opened = new HashMap<>();
 
@@ -79,7 +79,7 @@ public final class PgSnapshotReader implements SnapshotReader {
         this.settings = settings;
         this.versions = versions;
         this.shapes = shapes;
-        this.source = new PgConnection(settings, this::setUp);
+        this.source = PgSession.lazily(settings, this::setUp);
     }
 
     private void setUp(PgSession session) {

@@ -7,13 +7,13 @@ import io.duckula.common.DaemonThreads;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.pipeline.PipelineFailures;
+import io.duckula.common.source.LazyConnection;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.RetriableException;
 import io.duckula.postgresql.PgCodes;
 import io.duckula.postgresql.catalog.PgTable;
-import io.duckula.postgresql.connection.PgConnection;
 import io.duckula.postgresql.connection.PgFailures;
 import io.duckula.postgresql.connection.PgSession;
 import io.duckula.postgresql.connection.PgSql;
@@ -51,7 +51,7 @@ final class CatalogWatch implements AutoCloseable {
     private final WalCheckpoint start;
     private final JobContext context;
     private final Runnable dropLink;
-    private final PgConnection connection;
+    private final LazyConnection<PgSession> connection;
     private final AtomicReference<WatchedTables.@Nullable Sighting> pending = new AtomicReference<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable DuckulaException failure;
@@ -71,7 +71,7 @@ final class CatalogWatch implements AutoCloseable {
         this.latest = from.tables();
         this.context = context;
         this.dropLink = dropLink;
-        this.connection = new PgConnection(settings, session -> {
+        this.connection = PgSession.lazily(settings, session -> {
             if (!session.identity().equals(start.identity())) {
                 dropLink.run();
                 throw new RetriableException(

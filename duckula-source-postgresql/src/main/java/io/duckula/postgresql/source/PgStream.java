@@ -205,7 +205,7 @@ public record PgStream(
                 throw new FatalException(
                         e.code(),
                         "The task's slot would stay behind, and make the server keep its log for ever. " + e.problem(),
-                        "Try again once that is cured. Or run `duckula delete task "
+                        "Try again once that is fixed. Or run `duckula delete task "
                                 + replication.task().id() + " --keep-slot`, and on the server: "
                                 + TaskSlot.cleanUp(replication.ownName()),
                         e);

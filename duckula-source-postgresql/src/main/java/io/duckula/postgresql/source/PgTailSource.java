@@ -7,6 +7,7 @@ import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
 import io.duckula.common.net.ConnectionSettings;
 import io.duckula.common.pipeline.ChangeSink;
+import io.duckula.common.source.LazyConnection;
 import io.duckula.common.source.ReadRange;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.FatalException;
@@ -15,7 +16,6 @@ import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.RetriableException;
 import io.duckula.postgresql.PgCodes;
 import io.duckula.postgresql.connection.Lsn;
-import io.duckula.postgresql.connection.PgConnection;
 import io.duckula.postgresql.connection.PgSession;
 import io.duckula.postgresql.slot.Publication;
 import io.duckula.postgresql.slot.Publishing;
@@ -42,7 +42,7 @@ public final class PgTailSource implements Source<WalPosition> {
     private final ReadRange range;
     private final JobContext context;
     private final SlotStreamer streamer;
-    private final PgConnection source;
+    private final LazyConnection<PgSession> source;
     private @Nullable Prepared prepared;
     private @Nullable PgSession replication;
     private @Nullable String madePublication;
@@ -52,7 +52,7 @@ public final class PgTailSource implements Source<WalPosition> {
         this.range = range;
         this.context = context;
         this.streamer = new SlotStreamer(context);
-        this.source = new PgConnection(settings, session -> {});
+        this.source = PgSession.lazily(settings, session -> {});
     }
 
     @Override

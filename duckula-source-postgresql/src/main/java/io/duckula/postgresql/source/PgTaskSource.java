@@ -6,7 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.job.Source;
 import io.duckula.common.pipeline.ChangeSink;
-import io.duckula.postgresql.connection.PgConnection;
+import io.duckula.common.source.LazyConnection;
+import io.duckula.postgresql.connection.PgSession;
 import io.duckula.postgresql.connection.ReplicationLink;
 import io.duckula.postgresql.slot.Slot;
 import io.duckula.postgresql.snapshot.Visibility;
@@ -27,7 +28,7 @@ final class PgTaskSource implements Source<WalPosition> {
     private final TaskSlot replication;
     private final JobContext context;
     private final SlotStreamer streamer;
-    private final PgConnection source;
+    private final LazyConnection<PgSession> source;
     private volatile @Nullable Prepared prepared;
     private volatile @Nullable WalCheckpoint stored;
     private @Nullable WatchedTables storedTables;
@@ -37,7 +38,7 @@ final class PgTaskSource implements Source<WalPosition> {
         this.replication = stream.replication();
         this.context = context;
         this.streamer = new SlotStreamer(context);
-        this.source = new PgConnection(stream.settings(), session -> {});
+        this.source = PgSession.lazily(stream.settings(), session -> {});
     }
 
     @Override

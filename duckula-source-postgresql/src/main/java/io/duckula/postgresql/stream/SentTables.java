@@ -3,6 +3,7 @@ package io.duckula.postgresql.stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.duckula.common.source.LazyConnection;
 import io.duckula.plugin.change.Table;
 import io.duckula.postgresql.catalog.PgCatalogReader;
 import io.duckula.postgresql.catalog.PgColumn;
@@ -10,7 +11,6 @@ import io.duckula.postgresql.catalog.PgRow;
 import io.duckula.postgresql.catalog.PgTable;
 import io.duckula.postgresql.catalog.PgType;
 import io.duckula.postgresql.catalog.PgTypes;
-import io.duckula.postgresql.connection.PgConnection;
 import io.duckula.postgresql.connection.PgSession;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class SentTables {
     private final TableTracker tracker;
-    private final PgConnection catalog;
+    private final LazyConnection<PgSession> catalog;
     private final Map<Long, PgOutput.Relation> described = new HashMap<>();
     private final Map<Long, SentTable> ready = new HashMap<>();
 
     /** For a domain, the name of the built-in type under it, which still holds once the domain has been dropped. */
     private final Map<Long, String> baseTypes = new HashMap<>();
 
-    SentTables(TableTracker tracker, PgConnection catalog) {
+    SentTables(TableTracker tracker, LazyConnection<PgSession> catalog) {
         this.tracker = tracker;
         this.catalog = catalog;
     }

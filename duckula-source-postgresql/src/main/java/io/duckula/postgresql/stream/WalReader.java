@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.pipeline.ChangeSink;
 import io.duckula.common.request.Cause;
+import io.duckula.common.source.LazyConnection;
 import io.duckula.plugin.change.Change;
 import io.duckula.plugin.change.Origin;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.postgresql.catalog.PgRow;
-import io.duckula.postgresql.connection.PgConnection;
+import io.duckula.postgresql.connection.PgSession;
 import io.duckula.postgresql.connection.ReplicationLink;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -78,7 +79,7 @@ public final class WalReader {
             WalPosition start,
             End end,
             TableTracker tracker,
-            PgConnection catalog,
+            LazyConnection<PgSession> catalog,
             Hooks hooks,
             JobContext context,
             ChangeSink<WalPosition> sink) {

@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonDecimals {
     private static final Pattern SUSPECT = Pattern.compile("\\.\\d+0(?!\\d)|[\\d.]{17}");
+    private static final int LONGEST_SAFE_NUMBER = 16;
     private static final JsonFactory JSON = new JsonFactory();
 
     private JsonDecimals() {}
 
     /** An expression for the value, or null if its text will do. */
     static @Nullable String exactLiteral(String text) {
-        if (!SUSPECT.matcher(text).find()) {
+        if (!hasLongOrFractionalNumber(text) || !SUSPECT.matcher(text).find()) {
             return null;
         }
         StringBuilder replacements = new StringBuilder();
@@ -66,5 +67,18 @@ final class JsonDecimals {
                         ? "[" + place.getCurrentIndex() + "]"
                         : ".\"" + new String(JsonStringEncoder.getInstance().quoteAsString(place.getCurrentName()))
                                 + "\"");
+    }
+
+    /** A quick test that most documents fail, since the pattern takes longer than all else that is done with a row. */
+    private static boolean hasLongOrFractionalNumber(String text) {
+        int digits = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (digits > 0 && (next == '.' || digits == LONGEST_SAFE_NUMBER)) {
+                return true;
+            }
+            digits = next >= '0' && next <= '9' ? digits + 1 : 0;
+        }
+        return false;
     }
 }

@@ -2,6 +2,7 @@ package io.duckula.task.snapshot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.duckula.common.source.LazyConnection;
 import io.duckula.common.source.read.SqlQueries;
 import io.duckula.task.connection.MysqlSession;
 import io.duckula.task.value.TextLiterals;
@@ -20,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the queries of plugins in the instance's time zone, once all that was logged is visible. */
 public final class MysqlQueries implements SqlQueries {
-    private final LazyConnection source;
+    private final LazyConnection<ReadServer> source;
 
     /** Connects only when it is first asked. */
     public MysqlQueries(ReadServer.Connector connector) {
-        this.source = new LazyConnection(connector, MysqlQueries::configure);
+        this.source = new LazyConnection<>(connector::connect, MysqlQueries::configure, ReadServer::close);
     }
 
     private static void configure(ReadServer server) {

@@ -2,6 +2,7 @@ package io.duckula.task.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.source.LazyConnection;
 import io.duckula.common.source.read.Chunk;
 import io.duckula.common.source.read.Lookup;
 import io.duckula.common.source.read.MissingTableException;
@@ -43,7 +44,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
 
     private final ReadServer.Connector connector;
     private final TableDefinitions definitions;
-    private final LazyConnection source;
+    private final LazyConnection<ReadServer> source;
 
     /** Both are set while {@link #inSnapshot} has its transaction open. */
     private @Nullable ReadPosition snapshot;
@@ -57,7 +58,7 @@ public final class MysqlSnapshotReader implements SnapshotReader {
     private MysqlSnapshotReader(ReadServer.Connector connector, TableDefinitions definitions) {
         this.connector = connector;
         this.definitions = definitions;
-        this.source = new LazyConnection(connector, MysqlSnapshotReader::configure);
+        this.source = new LazyConnection<>(connector::connect, MysqlSnapshotReader::configure, ReadServer::close);
     }
 
     private static void configure(ReadServer server) {

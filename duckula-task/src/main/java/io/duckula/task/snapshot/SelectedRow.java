@@ -117,10 +117,11 @@ public final class SelectedRow implements SnapshotRow {
     @Override
     public @Nullable String exactLiteral(int column) {
         ColumnSchema schema = source.column(column);
-        if (schema.type() == ColumnType.JSON) {
+        if (type(column) == ColumnType.JSON) {
             return JsonDecimals.exactLiteral(text(column));
         }
-        if (ColumnForms.marksErrorValue(schema)
+        if (type(column) == ColumnType.ENUM
+                && ColumnForms.marksErrorValue(schema)
                 && ColumnForms.isErrorValue(schema, packet, start(column), length(column))) {
             return "0";
         }

@@ -1,5 +1,6 @@
 package io.duckula.ops.console.auth;
 
+import io.duckula.common.DraftFile;
 import io.duckula.common.Installation;
 import io.duckula.common.MachineCodes;
 import io.duckula.plugin.FatalException;
@@ -7,7 +8,6 @@ import io.duckula.plugin.InvalidInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,16 +43,14 @@ public final class FirstUser {
         Path file = passwordFile(installation);
         String password = UserStore.generatePassword();
         try {
-            // A temporary file has mode 0600. It is written first, so that no user is stored whose password is lost.
-            Path draft = Files.createTempFile(Files.createDirectories(installation.data()), "first-password", ".tmp");
-            try {
-                Files.writeString(draft, password + "\n");
+            Files.createDirectories(installation.data());
+            // The file is written first, so that no user is stored whose password is lost.
+            try (DraftFile draft = DraftFile.of(file)) {
+                Files.writeString(draft.path(), password + "\n");
                 if (create(users, password)) {
-                    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                    draft.publish();
                     LOG.info("Added the user {}. Its password is in {}; change it, and delete that file.", NAME, file);
                 }
-            } finally {
-                Files.deleteIfExists(draft);
             }
         } catch (IOException e) {
             throw new FatalException(

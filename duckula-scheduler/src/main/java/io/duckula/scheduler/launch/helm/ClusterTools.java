@@ -97,7 +97,7 @@ record ClusterTools(String server, ClusterAccess cluster, Path folder) {
             throw new FatalException(
                     LaunchCodes.CLUSTER_SETUP,
                     "The helm or kubectl of server " + server + " does not answer in JSON.",
-                    "Check that those members of its spec name the real programs.",
+                    "Check that those fields of its spec name the real programs.",
                     e);
         }
     }
@@ -168,7 +168,7 @@ record ClusterTools(String server, ClusterAccess cluster, Path folder) {
             throw new FatalException(
                     LaunchCodes.CLUSTER_SETUP,
                     "The program " + command.get(0) + " of server " + server + " cannot be run.",
-                    "Install " + name + " on the console's machine, or give its path as the server's member " + name
+                    "Install " + name + " on the console's machine, or give its path as the server's field " + name
                             + ".",
                     e);
         }

@@ -3,6 +3,7 @@ package io.duckula.scheduler.launch.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.common.Backoff;
+import io.duckula.common.DraftFile;
 import io.duckula.common.MachineCodes;
 import io.duckula.common.zk.LaterFormatException;
 import io.duckula.common.zk.StoredJson;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,9 +46,9 @@ public record DetachedProcess(Path pidFile) {
         command.addAll(builder.command());
         try {
             Files.createDirectories(log.getParent());
+            Files.createDirectories(pidFile.getParent());
             // The file is created first, so that no process is started whose pid cannot be recorded.
-            Path temporary = Files.createTempFile(Files.createDirectories(pidFile.getParent()), "pid", ".tmp");
-            try {
+            try (DraftFile draft = DraftFile.of(pidFile)) {
                 builder.environment().put(LogFile.VARIABLE, log.toString());
                 Process process = builder.command(command)
                         .redirectInput(new File("/dev/null"))
@@ -56,12 +56,10 @@ public record DetachedProcess(Path pidFile) {
                         .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                         .start();
                 Files.write(
-                        temporary,
+                        draft.path(),
                         STORED.write(new Identity(
                                 process.pid(), began(process.toHandle()).orElse(""))));
-                Files.move(temporary, pidFile, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(temporary);
+                draft.publish();
             }
         } catch (IOException e) {
             throw new FatalException(

@@ -1,30 +1,32 @@
-package io.duckula.postgresql.connection;
+package io.duckula.common.source;
 
-import io.duckula.common.net.ConnectionSettings;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A session that is opened when needed, and dropped after any failure. One thread calls it; any may close it. */
-public final class PgConnection implements AutoCloseable {
-    private final ConnectionSettings settings;
-    private final Consumer<PgSession> setUp;
-    private volatile @Nullable PgSession session;
+public final class LazyConnection<S> implements AutoCloseable {
+    private final Supplier<S> connect;
+    private final Consumer<S> setUp;
+    private final Consumer<S> hangUp;
+    private volatile @Nullable S session;
     private volatile boolean closed;
 
-    public PgConnection(ConnectionSettings settings, Consumer<PgSession> setUp) {
-        this.settings = settings;
+    public LazyConnection(Supplier<S> connect, Consumer<S> setUp, Consumer<S> hangUp) {
+        this.connect = connect;
         this.setUp = setUp;
+        this.hangUp = hangUp;
     }
 
     /** Runs work; once the connection is closed, it throws {@link CancellationException}. */
-    public <T> T call(Function<PgSession, T> work) {
+    public <T> T call(Function<S, T> work) {
         try {
-            PgSession open = session;
+            S open = session;
             if (open == null) {
                 requireOpen();
-                open = PgSession.open(settings);
+                open = connect.get();
                 session = open;
                 requireOpen();
                 setUp.accept(open);
@@ -45,10 +47,10 @@ public final class PgConnection implements AutoCloseable {
 
     /** The next call connects anew. */
     public void disconnect() {
-        PgSession open = session;
+        S open = session;
         session = null;
         if (open != null) {
-            open.close();
+            hangUp.accept(open);
         }
     }
 
