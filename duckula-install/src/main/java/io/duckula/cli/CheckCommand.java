@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check",
         description =
-                "Checks a spec, or every job, against the real source and target, and names the cure of each fault.")
+                "Checks a spec, or every job, against the real source and target, and says how to fix each fault.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CheckCommand extends EngineCommand {
     @Parameters(index = "0", arity = "0..1", paramLabel = "KIND", description = "The kind of spec, such as task.")

@@ -43,7 +43,7 @@ abstract class EngineCommand implements Callable<Integer> {
             return exitCode;
         } finally {
             if (session != null) {
-                session.close();
+                session.closeBeforeExit();
             }
         }
     }

@@ -24,7 +24,7 @@ import picocli.CommandLine.ScopeType;
 
 /**
  * The {@code duckula} command. A subcommand prints its results to its command line's {@code getOut()}, and fails by
- * throwing. Every subcommand is instantiated at each start, so its fields hold only options.
+ * throwing. All of them are instantiated for the help, so their fields hold only options.
  */
 @Command(
         name = "duckula",
@@ -32,8 +32,9 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
         versionProvider = Version.class,
-        usageHelpWidth = 100,
-        subcommands = {
+        usageHelpWidth = 100)
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             ConsoleCommand.class,
             TailCommand.class,
@@ -69,9 +70,8 @@ import picocli.CommandLine.ScopeType;
             RotateKeyCommand.class,
             WebhookCommand.class,
             CompletionCommand.class,
-            HelpCommand.class,
-        })
-public final class Main {
+            HelpCommand.class);
+
     /** What duckula needs of a runtime that has been cut down. A job would otherwise fail only when it first uses one. */
     private static final List<String> MODULES = List.of(
             "java.desktop",
@@ -129,7 +129,7 @@ public final class Main {
     }
 
     private static int run(PrintWriter out, PrintWriter err, PrintWriter failures, String... arguments) {
-        CommandLine commandLine = new CommandLine(new Main())
+        CommandLine commandLine = commandLine(arguments)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
@@ -151,5 +151,17 @@ public final class Main {
             return ExitCode.SOFTWARE;
         }
         return exitCode;
+    }
+
+    /** Has only the command that the arguments begin with, since describing all takes a quarter of a short command's time; or else all. */
+    public static CommandLine commandLine(String... arguments) {
+        String first =
+                arguments.length == 0 || List.of("help", "completion").contains(arguments[0]) ? "" : arguments[0];
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> type.getAnnotation(Command.class).name().equals(first))
+                .toList();
+        CommandLine commandLine = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(commandLine::addSubcommand);
+        return commandLine;
     }
 }

@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs both routes from MySQL into a join index on throwaway servers until it is stopped, and shows what arrives. */
+/** Runs sample flows from MySQL into Kafka and Elasticsearch on throwaway servers until it is stopped, and shows what arrives. */
 public final class Demo {
     private static final Code SERVERS = Code.of("demo-servers");
     private static final String TOPIC = "demo";
@@ -65,6 +65,7 @@ public final class Demo {
                 ZooKeeperSession session = ZooKeeperSession.open(
                         ZooKeeperSettings.resolve(zookeeper.address(), System.getenv(), installation.conf()))) {
             SampleData data = SampleData.create(mysql);
+            SampleOrders orders = SampleOrders.create(mysql, search, out);
             String yaml = template()
                     .replace("$MYSQL", mysql.address())
                     .replace("$KAFKA", kafka.address())
@@ -78,6 +79,7 @@ public final class Demo {
                 out.printf("%s%n%n", console.invitation());
                 for (int changes = 1; !stopped; changes++) {
                     data.change();
+                    orders.advance();
                     topic.printFor(TRICKLE);
                     if (changes % CHANGES_PER_COUNT == 0) {
                         printCounts(search);
@@ -93,7 +95,7 @@ public final class Demo {
             throw new FatalException(
                     SERVERS,
                     "The demo's servers cannot run: " + e.getMessage(),
-                    "See docs/development.md for what they need.",
+                    "See contributing/development.md for what they need.",
                     e);
         }
         out.println("The servers and their files are gone.");
@@ -117,7 +119,7 @@ public final class Demo {
     private void introduce(String yaml, MysqlServer mysql, ZookeeperServer zookeeper, SearchServer search) {
         out.printf("%nThe jobs run on these specs:%n%n%s%nTry, in another terminal:%n%n", yaml.indent(2));
         out.printf("  ./duckula status --zk %s%n", zookeeper.address());
-        out.printf("  ./duckula verify full --zk %s%n", zookeeper.address());
+        out.printf("  ./duckula verify task direct --zk %s%n", zookeeper.address());
         out.printf("  %s --no-defaults -h127.0.0.1 -P%s -uroot test%n", mysql.client(), mysql.port());
         out.printf(
                 "  curl -s '%s/%s/_search?pretty' -H 'Content-Type: application/json' \\%n    -d '%s'%n",

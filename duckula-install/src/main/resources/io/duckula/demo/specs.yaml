@@ -13,12 +13,27 @@ table: test.user_info
 children: [{table: test.user_addr, foreignKey: user_id}]
 replicas: 0
 ---
+# A document from several tables: an order with its items and their products.
+kind: index
+id: demo_orders
+middleware: search
+instance: demo
+table: test.orders
+embed:
+  items:
+    table: test.order_items
+    foreignKey: order_id
+    embed: {product: {table: test.products, via: product_id}}
+replicas: 0
+---
+# Without from, a task first loads the rows that exist.
 kind: task
 id: direct
 instance: demo
 middleware: search
-from: $START
-rules: "test`user_info|user_addr`{'index':'demo_join'}"
+rules:
+  - {tables: 'test.user_info|user_addr', index: demo_join}
+  - {tables: test.orders, index: demo_orders}
 ---
 {kind: dump, id: full, task: direct}
 ---

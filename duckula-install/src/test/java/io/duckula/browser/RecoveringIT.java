@@ -69,7 +69,8 @@ class RecoveringIT {
         Page page = tab.page();
         park(1);
         ConsoleRig.awaitAlert("stock drift firing");
-        assertThat(tab.open("").page().locator("#flows .trouble")).containsText("Dead letters: 1");
+        assertThat(tab.open("").page().locator("#flows .trouble:has-text('Drift')"))
+                .containsText("Dead letters: 1");
         tab.screenshot("overview-drift").open("job/task/stock?tab=letters");
         assertThat(page.locator("#troubles")).containsText("Dead letters: 1");
         assertThat(page.locator("#letters tbody")).containsText("does not fit the field amount (integer)");

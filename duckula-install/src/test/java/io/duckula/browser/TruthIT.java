@@ -102,28 +102,7 @@ class TruthIT {
                     .containsText("源表已被清空");
             chinese.screenshot("overview-zh").open("job/task/t?tab=letters").screenshot("letters-zh");
 
-            tab.open("job/task/t?tab=row");
-            page.fill("#table", "t");
-            page.fill("#key", "2");
-            tab.button("Look up").click();
-            PlaywrightAssertions.assertThat(page.locator("#row"))
-                    .containsText(
-                            Pattern.compile("It has the row.*Missing.*Dead letter.*jdbc-bad-row", Pattern.DOTALL));
-            tab.screenshot("row");
-            mysql.execute("UPDATE " + name + "_copy.t SET note = 'edited' WHERE id = 3");
-            assertThat(chinese.open("job/task/t?tab=row&table=t&key=3")
-                            .screenshot("row-zh")
-                            .text())
-                    .contains("不一致", "edited");
-            assertThat(api.send("POST", "api/v1/tasks/t/row", "{\"table\": \"t\", \"key\": [3]}")
-                            .json(200)
-                            .get("target")
-                            .asText())
-                    .isEqualTo("different");
-            assertThat(rig.program(Role.VIEWER)
-                            .send("POST", "api/v1/tasks/t/row", "{}")
-                            .status())
-                    .isEqualTo(403);
+            assertRowsCanBeLookedUp(tab, chinese);
             assertThat(api.get("api/v1/tasks/t/status")
                             .json(200)
                             .at("/plan/server")
@@ -145,6 +124,31 @@ class TruthIT {
                     .contains("start task/t")
                     .doesNotContain("job:start");
         }
+    }
+
+    private void assertRowsCanBeLookedUp(Tab tab, Tab chinese) {
+        Page page = tab.page();
+        tab.open("job/task/t?tab=row");
+        page.fill("#table", "t");
+        page.fill("#key", "2");
+        tab.button("Look up").click();
+        PlaywrightAssertions.assertThat(page.locator("#row"))
+                .containsText(Pattern.compile("It has the row.*Missing.*Dead letter.*jdbc-bad-row", Pattern.DOTALL));
+        tab.screenshot("row");
+        mysql.execute("UPDATE " + name + "_copy.t SET note = 'edited' WHERE id = 3");
+        assertThat(chinese.open("job/task/t?tab=row&table=t&key=3")
+                        .screenshot("row-zh")
+                        .text())
+                .contains("不一致", "edited");
+        assertThat(api.send("POST", "api/v1/tasks/t/row", "{\"table\": \"t\", \"key\": [3]}")
+                        .json(200)
+                        .get("target")
+                        .asText())
+                .isEqualTo("different");
+        assertThat(rig.program(Role.VIEWER)
+                        .send("POST", "api/v1/tasks/t/row", "{}")
+                        .status())
+                .isEqualTo(403);
     }
 
     @Test

@@ -66,6 +66,7 @@ class StatusTableTest {
                 task/users
                   error: [kafka-unreachable] Kafka is down. Start it.
                   warning [truncate:a.b] since 2026-01-02T03:04:05Z: TRUNCATE b ran. Dump it.
-                  standby: process 7 on cdc-2""");
+                  runs duckula %s
+                  standby: process 7 on cdc-2""".formatted(ProductVersion.TEXT));
     }
 }

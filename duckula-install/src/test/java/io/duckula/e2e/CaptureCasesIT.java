@@ -47,7 +47,7 @@ class CaptureCasesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"5.7, false", "9, true", "mariadb, true"})
+    @CsvSource({"5.7, false", "mariadb, true"})
     void aSampleOnTheOtherServers(String build, boolean gtid) throws IOException {
         assumeTrue(System.getProperty("duckula.mysql", "").isEmpty(), "one server was chosen");
         try (MysqlServer mysql =
@@ -62,8 +62,8 @@ class CaptureCasesIT {
 
     @Tag("long")
     @ParameterizedTest
-    @ValueSource(strings = {"5.7", "8.0"})
-    void aSampleOnTheServersInBetween(String build) throws IOException {
+    @ValueSource(strings = {"5.7", "8.0", "9"})
+    void aSampleOnTheRemainingServers(String build) throws IOException {
         aSampleOnTheOtherServers(build, true);
     }
 

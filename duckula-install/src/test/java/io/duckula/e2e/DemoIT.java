@@ -37,6 +37,8 @@ class DemoIT {
             assertThat(duckula.run("status", "--zk", zooKeeper).assertSuccess().stdout())
                     .contains("direct");
             assertThat(demo.stderr()).doesNotContain("WARNING");
+            assertThat(demo.awaitStdout("No order has items:\n  {\"id\":1}").stdout())
+                    .containsPattern("first load has put 100 orders.*\\n.*items.*Teapot");
             List<ProcessHandle> servers = demo.handle().descendants().toList();
 
             demo.sigterm().assertSuccess();

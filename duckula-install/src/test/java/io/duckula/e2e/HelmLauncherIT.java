@@ -274,7 +274,7 @@ class HelmLauncherIT {
                 "",
                 "install",
                 "console",
-                chart("duckula-console"),
+                HelmRig.chart("duckula-console"),
                 "--namespace=" + rig.namespace,
                 "--set=rbac.create=true");
         assertThat(rig.kubectl(podOf(rig.workloads().get(0), "c").toString(), "create", "--dry-run=server", "-f", "-"))
@@ -315,7 +315,7 @@ class HelmLauncherIT {
                 """.formatted(Ports.free()));
         rig.kubectl(HelmRig.KEY, "create", "secret", "generic", "duckula", "--from-file=DUCKULA_SECRET_KEY=/dev/stdin");
         String values = "env: {zk: '%s', rootpath: /%s}".formatted(rig.environment.get("zk"), rig.namespace);
-        cluster.helm(values, "install", "console", chart("duckula-console"), "-n", rig.namespace, "--values=-");
+        cluster.helm(values, "install", "console", HelmRig.chart("duckula-console"), "-n", rig.namespace, "--values=-");
 
         try (PodOnLoopback console = rig.pod();
                 Duckula duckula = new Duckula(folder)) {
@@ -422,58 +422,6 @@ class HelmLauncherIT {
         assertThatThrownBy(() -> rig.launcher().stop(TASK)).hasMessageContaining("forbidden");
     }
 
-    @Test
-    void theChartsSuitStandbysTlsAnIngressAndOpenShift() {
-        cluster.helm(
-                "{replicas: 2, tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists}]}",
-                "install",
-                "job",
-                chart("duckula-job"),
-                "-n",
-                rig.namespace,
-                "--values=-");
-        JsonNode pod = HelmRig.template(rig.workloads().get(0)).get("spec");
-        assertThat(pod.get("tolerations"))
-                .map(each -> each.path("tolerationSeconds").asInt(-1))
-                .containsExactly(-1, 15);
-        assertThat(pod.get("topologySpreadConstraints")).hasSize(1);
-        assertThat(pod.findValuesAsText("sizeLimit")).containsExactly("20Gi");
-        assertThat(rig.list("poddisruptionbudgets")).hasSize(1);
-
-        cluster.helm(
-                "{tlsSecret: own, ingress: {host: cdc.example.com}, env: {DUCKULA_CONSOLE_PATH: cdc/}}",
-                "install",
-                "console",
-                chart("duckula-console"),
-                "-n",
-                rig.namespace,
-                "--values=-");
-        assertThat(rig.workloads().get(0).findValues("httpGet"))
-                .hasSize(3)
-                .allSatisfy(probe -> assertThat(probe)
-                        .hasToString("{\"path\":\"/cdc/health/live\",\"port\":\"http\",\"scheme\":\"HTTPS\"}"));
-        assertThat(rig.list("ingresses").get(0).toString()).contains("affinity\":\"cookie", "\"path\":\"/cdc\"");
-
-        assertThat(cluster.helm(
-                        "job: {kind: dump, schedule: '@daily'}", "template", chart("duckula-job"), "--values=-"))
-                .contains("startingDeadlineSeconds", "runAsUser");
-        for (String name : List.of("duckula-job", "duckula-console")) {
-            assertThat(cluster.helm("", "template", chart(name), "--api-versions=security.openshift.io/v1"))
-                    .contains("runAsNonRoot")
-                    .doesNotContain("10001");
-        }
-    }
-
-    @Test
-    void theChartsPassLintAndRefuseWrongValues() {
-        assertThat(cluster.helm("", "lint", "--strict", chart("duckula-job"), chart("duckula-console")))
-                .contains("2 chart(s) linted, 0 chart(s) failed");
-        for (String wrong : List.of("job: {schedule: '@daily'}", "imgae: x", "storage: {claim: a, hostPath: /b}")) {
-            assertThatThrownBy(() -> cluster.helm(wrong, "template", chart("duckula-job"), "--values=-"))
-                    .hasMessageContaining("schema");
-        }
-    }
-
     private void assertStartAndSurveyFail(Class<? extends Exception> type, String fragment) {
         Launcher launcher = rig.launcher();
         assertThatThrownBy(launcher::survey).isInstanceOf(type).hasMessageContaining(fragment);
@@ -530,9 +478,5 @@ class HelmLauncherIT {
         ObjectNode pod = HelmRig.template(workload).deepCopy();
         pod.put("apiVersion", "v1").put("kind", "Pod").withObject("/metadata").put("name", name);
         return pod;
-    }
-
-    private static String chart(String name) {
-        return Duckula.HOME.resolve("k8s").resolve(name).toString();
     }
 }

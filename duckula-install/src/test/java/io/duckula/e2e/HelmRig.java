@@ -108,6 +108,10 @@ final class HelmRig implements AutoCloseable {
         return list("deployments,jobs,cronjobs");
     }
 
+    static String chart(String name) {
+        return Duckula.HOME.resolve("k8s").resolve(name).toString();
+    }
+
     /** The pod template of a Deployment, a Job or a CronJob. */
     static JsonNode template(JsonNode workload) {
         return workload.at(

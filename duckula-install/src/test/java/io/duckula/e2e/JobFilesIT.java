@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -143,5 +144,26 @@ class JobFilesIT {
         duckula.javaOption("--limit-modules=java.se")
                 .run("status")
                 .assertFailure(1, "lacks the modules jdk.httpserver, jdk.unsupported");
+    }
+
+    @Test
+    void statusLeavesItsClassesForLaterCommandsAndADamagedArchiveDoesNoHarm() throws IOException {
+        String first = duckula.env("DUCKULA_JAVA_OPTS", "")
+                .run("status")
+                .assertSuccess()
+                .stdout();
+        Path archive;
+        try (Stream<Path> files = Files.list(duckula.data().resolve("tmp"))) {
+            archive = files.filter(file -> file.toString().endsWith(".jsa"))
+                    .findAny()
+                    .orElseThrow();
+        }
+        assertThat(duckula.run("status")).isEqualTo(new Duckula.Result(0, first, ""));
+
+        byte[] bytes = Files.readAllBytes(archive);
+        Arrays.fill(bytes, bytes.length / 3, bytes.length / 2, (byte) 1);
+        Files.delete(archive);
+        Files.write(archive, bytes);
+        assertThat(duckula.run("status")).isEqualTo(new Duckula.Result(0, first, ""));
     }
 }

@@ -29,13 +29,7 @@ class KeyRotationIT {
 
     @Test
     void theKeyIsReplacedUnderWritesAndNoJobFails() throws Exception {
-        mysql.execute(
-                "CREATE DATABASE " + name,
-                "CREATE DATABASE " + name + "_copy",
-                "CREATE USER " + name + " IDENTIFIED BY 'hidden password'",
-                "GRANT ALL ON *.* TO " + name,
-                "CREATE TABLE " + name + ".far (id INT PRIMARY KEY, note TEXT)",
-                "CREATE TABLE " + name + ".near LIKE " + name + ".far");
+        createTables();
         AtomicBoolean writing = new AtomicBoolean(true);
         try (SshServer ssh = SshServer.start();
                 Duckula first = machine("first");
@@ -103,6 +97,16 @@ class KeyRotationIT {
             first.run("stop", "task", "far").assertSuccess();
             second.env("DUCKULA_SECRET_KEY", formerKey).run("status").assertFailure(1, "zookeeper-login");
         }
+    }
+
+    private void createTables() {
+        mysql.execute(
+                "CREATE DATABASE " + name,
+                "CREATE DATABASE " + name + "_copy",
+                "CREATE USER " + name + " IDENTIFIED BY 'hidden password'",
+                "GRANT ALL ON *.* TO " + name,
+                "CREATE TABLE " + name + ".far (id INT PRIMARY KEY, note TEXT)",
+                "CREATE TABLE " + name + ".near LIKE " + name + ".far");
     }
 
     private Duckula machine(String host) {

@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The fault harness of docs/faults.md: the short run, or with seeds in a system property the long one. */
+/** The fault harness of contributing/faults.md: the short run, or with seeds in a system property the long one. */
 class FaultsIT {
     private static final String SEEDS = System.getProperty("duckula.faults.seeds", "");
 

@@ -38,7 +38,8 @@ final class Checkout {
     private Checkout() {}
 
     static List<Text> pages() {
-        return Stream.concat(children(ROOT), children(ROOT.resolve("docs")))
+        return Stream.of("", "docs", "contributing")
+                .flatMap(folder -> children(ROOT.resolve(folder)))
                 .filter(file -> file.toString().endsWith(".md"))
                 .map(Checkout::read)
                 .toList();

@@ -7,25 +7,28 @@ import io.duckula.cli.Main;
 import io.duckula.common.secret.Secrets;
 import io.duckula.common.spec.SpecParser;
 import io.duckula.manual.Checkout.Text;
+import io.duckula.released.PublicNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Keeps the manual's links, examples and commands true to the product. */
 class ManualTest {
     private static final List<Text> PAGES = Checkout.pages();
     private static final String LINK = "]\\((?!https?:)([^)\\s]+)\\)";
 
-    /** What makes a whole spec of an example that shows only some members of a job. */
+    /** What makes a whole spec of an example that shows only some fields of a job. */
     private static final String TASK = "kind: task\nid: t\ninstance: i\nmiddleware: m\nrules: a`b`{}\n";
 
     @Test
@@ -67,6 +70,55 @@ class ManualTest {
     }
 
     @Test
+    void theReferenceListsEachCommandWithItsOptions() {
+        String page = Checkout.read(Checkout.ROOT.resolve("docs/commands.md")).content();
+
+        assertThat(find("(?m)^(\\| `duckula [^|]*\\|[^|]*)\\|", page).stream().map(String::strip))
+                .containsExactlyInAnyOrderElementsOf(rows(Main.commandLine()).toList());
+    }
+
+    /** A command and its long options, as the first two cells of a row. */
+    private static Stream<String> rows(CommandLine command) {
+        CommandSpec spec = command.getCommandSpec();
+        if (!spec.subcommands().isEmpty()) {
+            return spec.subcommands().values().stream()
+                    .distinct()
+                    .filter(below -> !below.getCommandSpec().usageMessage().hidden())
+                    .flatMap(ManualTest::rows);
+        }
+        String options = spec.options().stream()
+                .filter(option -> !option.inherited() && !option.usageHelp() && !option.versionHelp())
+                .map(option -> " `" + option.longestName() + "`")
+                .filter(option -> !option.equals(" `--zk`"))
+                .sorted()
+                .collect(Collectors.joining());
+        return Stream.of("| `" + spec.qualifiedName() + "` |" + options);
+    }
+
+    @Test
+    void theManualNamesEverySpecField() {
+        String manual = PAGES.stream()
+                .filter(page -> page.name().startsWith("docs/"))
+                .map(Text::content)
+                .collect(Collectors.joining());
+
+        assertThat(PublicNames.specs().stream().map(name -> name.replaceFirst(".*[ .]", "")))
+                .allSatisfy(
+                        field -> assertThat(manual.contains(field)).as(field).isTrue());
+    }
+
+    @Test
+    void theChineseQuickStartHasTheSameSteps() {
+        Text english = Checkout.read(Checkout.ROOT.resolve("docs/quickstart.md"));
+        Text chinese = Checkout.read(Checkout.ROOT.resolve("docs/quickstart.zh-CN.md"));
+
+        for (String language : List.of("sh", "sql", "yaml")) {
+            assertThat(chinese.blocks(language).toString().replaceAll(" *#.*", ""))
+                    .isEqualTo(english.blocks(language).toString().replaceAll(" *#.*", ""));
+        }
+    }
+
+    @Test
     void everyYamlExampleIsAcceptedByTheSpecReader(@TempDir Path data) {
         Secrets secrets = new Secrets(Map.of(), data);
         List<String> faults = new ArrayList<>();
@@ -85,7 +137,7 @@ class ManualTest {
 
     @Test
     void pagesAndMessagesNameOnlyCommandsAndOptionsThatExist() {
-        CommandLine duckula = new CommandLine(Main.class);
+        CommandLine duckula = Main.commandLine();
         List<String> wrong = new ArrayList<>();
         for (Text text :
                 Stream.concat(PAGES.stream(), Checkout.sources().stream()).toList()) {

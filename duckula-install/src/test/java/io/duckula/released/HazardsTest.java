@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps docs/hazards.md from naming a test that has gone, or from passing off a long test as one of every build. */
+/** Keeps contributing/hazards.md from naming a test that has gone, or from passing off a long test as one of every build. */
 class HazardsTest {
     private static final Path ROOT = Path.of("..");
     private static final Path CASES = Path.of("src/test/resources/cases");
@@ -23,7 +23,7 @@ class HazardsTest {
     @Test
     void everyHazardNamesTestsThatExist() throws IOException {
         List<Path> sources = testSources();
-        List<String> rows = Files.readAllLines(ROOT.resolve("docs/hazards.md")).stream()
+        List<String> rows = Files.readAllLines(ROOT.resolve("contributing/hazards.md")).stream()
                 .filter(line -> line.startsWith("| ") && !line.startsWith("| Hazard "))
                 .toList();
 

@@ -27,11 +27,10 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Lists what users type and what their programs read, a line each, by asking the product. */
-final class PublicNames {
+public final class PublicNames {
     /** The product answers an unknown name with all the names that it would have taken. */
     private static final String UNKNOWN = "zzzzzzzzzzzz";
 
@@ -42,7 +41,7 @@ final class PublicNames {
 
     static SortedSet<String> commands() {
         SortedSet<String> names = new TreeSet<>();
-        addCommand("duckula", new CommandLine(Main.class).getCommandSpec(), names);
+        addCommand("duckula", Main.commandLine().getCommandSpec(), names);
         return names;
     }
 
@@ -59,7 +58,7 @@ final class PublicNames {
         command.subcommands().forEach((name, below) -> addCommand(path + " " + name, below.getCommandSpec(), names));
     }
 
-    static SortedSet<String> specs() {
+    public static SortedSet<String> specs() {
         SortedSet<String> names = new TreeSet<>();
         for (Kind kind : Kind.values()) {
             if (kind == Kind.SERVER) {

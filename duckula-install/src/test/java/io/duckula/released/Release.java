@@ -33,7 +33,7 @@ record Release(String version) {
                 .sorted(Comparator.comparing(release -> Version.parse(release.version)))
                 .toList();
         if (releases.isEmpty()) {
-            throw new AssertionError("No release has the fixture " + name + ". See docs/compatibility.md.");
+            throw new AssertionError("No release has the fixture " + name + ". See contributing/releasing.md.");
         }
         return releases;
     }

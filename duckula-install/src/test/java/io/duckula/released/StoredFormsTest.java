@@ -41,7 +41,7 @@ class StoredFormsTest {
                 .allMatch(call -> call.getOrigin() instanceof JavaStaticInitializer)
                 .hasSize(StoredForm.DECLARED.size());
         assertThat(StoredForm.ALL)
-                .as("StoredForm.ALL; see docs/compatibility.md")
+                .as("StoredForm.ALL; see contributing/releasing.md")
                 .extracting(StoredForm::type)
                 .containsExactlyInAnyOrderElementsOf(StoredForm.DECLARED.keySet());
     }

@@ -219,4 +219,28 @@ class OperatorsViewIT extends RepairTests {
         rig.apply(whole, "{kind: middleware, id: other, " + Target.REDIS.middleware() + "}");
         assertThat(rig.engine.specs().keys(Kind.MIDDLEWARE)).hasSize(2);
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void anOrphanIsFoundAmongManyEqualRowsAlsoWhenTheCountsAgree(Target target) {
+        rig = new RepairRig(data, target);
+        rig.insert("t", 21, 900);
+        rig.declareTask(rig.rules("t"));
+        rig.start(TASK);
+        rig.awaitEqual("t");
+        assertThat(rig.differences()).isZero();
+
+        rig.sql(
+                "SET sql_log_bin = 0",
+                "UPDATE t SET id = 5000 WHERE id = 700",
+                "UPDATE t SET note = 'other' WHERE id = 900");
+        RequestResult.Comparison found =
+                rig.engine.verify(TASK).repair(PATIENCE, rig.requester()).comparison();
+        assertThat(found.counts())
+                .containsEntry("orphan", 1L)
+                .containsEntry("missing", 1L)
+                .containsEntry("changed", 1L);
+        assertThat(found.entries()).isEqualTo(901);
+        rig.awaitEqual("t");
+    }
 }

@@ -181,11 +181,11 @@ class SpecApiIT {
                 "{\"user\": \"a\", \"user\": \"b\"}",
                 "not valid JSON",
                 "[1, 2]",
-                "not a set of members",
+                "not a set of fields",
                 "{id: other, host: 127.0.0.1, user: a}",
                 "which the path names",
                 "{host: 127.0.0.1, user: a, prot: 1}",
-                "instance/bad: The member 'prot' is unknown.",
+                "instance/bad: The field 'prot' is unknown.",
                 "",
                 "is missing");
 

@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the runbook findable by what an operator sees. Warnings have no registry, so their keys are read from the sources. */
-class RunbookTest {
+/** Keeps the page findable by what an operator sees. Warnings have no registry, so their keys are read from the sources. */
+class TroubleshootingTest {
     private static final List<Text> SOURCES = Checkout.sources();
-    private static final String RUNBOOK =
-            Checkout.read(Checkout.ROOT.resolve("docs/runbook.md")).content();
+    private static final String PAGE =
+            Checkout.read(Checkout.ROOT.resolve("docs/troubleshooting.md")).content();
 
     /** The first argument of a call of {@code warn} on anything but a logger, which is a constant or takes braces. */
     private static final String RAISED = "\\b[a-z]\\w*\\s*\\.warn\\(\\s*([^,{;]+),";
@@ -55,7 +55,7 @@ class RunbookTest {
     }
 
     @Test
-    void listsEachCodeOnceAndInOrder() {
+    void listsEachCodeOnce() {
         List<String> declared = SOURCES.stream()
                 .flatMap(source -> find("Code\\.of\\(\"([^\"]+)\"\\)", source.content()).stream())
                 .filter(code -> !List.of(Code.INVALID_INPUT.toString(), Code.UNSPECIFIED.toString())
@@ -64,7 +64,14 @@ class RunbookTest {
                 .toList();
 
         assertThat(declared).doesNotHaveDuplicates();
-        assertThat(entries("Code")).containsExactlyElementsOf(declared);
+        assertThat(entries("Code")).containsExactlyInAnyOrderElementsOf(declared);
+    }
+
+    @Test
+    void sortsEachTableByItsFirstCodes() {
+        for (String rows : find("(?m)^\\| Code \\|.*\\n((?:\\|.*\\n)+)", PAGE)) {
+            assertThat(find("(?m)^\\| `([^`]+)`", rows)).isNotEmpty().isSorted();
+        }
     }
 
     @Test
@@ -80,7 +87,7 @@ class RunbookTest {
 
     /** What stands in backticks in the first column of the tables with this heading. */
     private static Stream<String> entries(String heading) {
-        return find("(?m)^\\| (?:" + heading + ") \\|.*\\n((?:\\|.*\\n)+)", RUNBOOK).stream()
+        return find("(?m)^\\| (?:" + heading + ") \\|.*\\n((?:\\|.*\\n)+)", PAGE).stream()
                 .flatMap(rows -> find("(?m)^\\| ([^|]+)", rows).stream())
                 .flatMap(cell -> find("`([^`]+)`", cell).stream());
     }
