@@ -42,6 +42,7 @@ record StoredForm(String name, String type, String nodes) {
             // The nodes of a task that reads PostgreSQL are known by its id.
             new StoredForm("wal-checkpoint", "WalCheckpoint", "jobs/task/wal/state/checkpoint"),
             new StoredForm("history", "JobHistory", JOB + "history"),
+            new StoredForm("named-key", "KeyHandover$Named", ""),
             new StoredForm("restored", "Restored", ""),
             new StoredForm("alerts", "Alerts$Told", ""),
             new StoredForm("backup", "BackupFile$Line", ""),

@@ -8,6 +8,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** JSON Schemas of what {@link ApiJson} makes of Java types. Each record gets a named one. */
 final class Schemas {
@@ -47,7 +48,7 @@ final class Schemas {
     }
 
     private ObjectNode reference(Class<?> type) {
-        String name = type.getSimpleName();
+        String name = nameOf(type);
         Class<?> earlier = records.putIfAbsent(name, type);
         if (!type.isRecord() || (earlier != null && !earlier.equals(type))) {
             throw new IllegalStateException(type + " is no record, or shares its name with another");
@@ -56,11 +57,9 @@ final class Schemas {
             ObjectNode schema = named.putObject(name).put("type", "object");
             ObjectNode properties = schema.putObject("properties");
             ArrayNode required = schema.putArray("required");
-            for (RecordComponent component : type.getRecordComponents()) {
+            for (RecordComponent component : fields(type).toList()) {
                 ObjectNode member = of(component.getGenericType());
-                if (component.getAccessor().isAnnotationPresent(JsonUnwrapped.class)) {
-                    schema.putArray("allOf").add(member);
-                } else if (ApiJson.isNullable(component)) {
+                if (ApiJson.isNullable(component)) {
                     properties
                             .putObject(component.getName())
                             .putArray("anyOf")
@@ -73,6 +72,25 @@ final class Schemas {
             }
         }
         return ApiJson.MAPPER.createObjectNode().put("$ref", "#/components/schemas/" + name);
+    }
+
+    /** A record that adds fields to another keeps that one's name, which generated clients use for their class. */
+    private static String nameOf(Class<?> type) {
+        RecordComponent[] components = type.isRecord() ? type.getRecordComponents() : new RecordComponent[0];
+        return Stream.of(components)
+                .filter(Schemas::isUnwrapped)
+                .findFirst()
+                .map(inner -> inner.getType().getSimpleName())
+                .orElse(type.getSimpleName());
+    }
+
+    private static Stream<RecordComponent> fields(Class<?> type) {
+        return Stream.of(type.getRecordComponents())
+                .flatMap(component -> isUnwrapped(component) ? fields(component.getType()) : Stream.of(component));
+    }
+
+    private static boolean isUnwrapped(RecordComponent component) {
+        return component.getAccessor().isAnnotationPresent(JsonUnwrapped.class);
     }
 
     private static ObjectNode typed(String type) {
