@@ -7,6 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.duckula.common.Installation;
 import io.duckula.common.job.JobControl;
 import io.duckula.common.secret.Secrets;
@@ -126,6 +128,45 @@ class BackupIT {
                 runs.forEach(Run::stop);
             }
             ends.forEach(CompletableFuture::join);
+        }
+    }
+
+    @Test
+    void aBackupThatIsOneCommitBehindKafkaDoesNotNeedTheSchemaOfThatCommit() throws Exception {
+        rig = new RepairRig(data, Target.MYSQL);
+        rig.declareTask(rig.rules("t"));
+        rig.apply(
+                "{kind: middleware, id: bus, type: kafka, url: '"
+                        + SharedServers.kafka().address() + "'}",
+                "{kind: task, id: exact, instance: i, middleware: bus, delivery: exactlyOnce, serializer: json, rules: \"NAME`t`{'topic':'NAME'}\"}");
+        Path file = data.resolve("duckula.backup");
+        String commit = "/jobs/task/exact/state/commit";
+        try (CommittedReader reader = new CommittedReader(SharedServers.kafka(), rig.name);
+                ZooKeeperSession session = otherRoot()) {
+            rig.start(EXACT);
+            rig.insert("t", 21, 21);
+            reader.through("insert 21");
+            rig.engine.backup().writeTo(file);
+            rig.sql("ALTER TABLE t ADD COLUMN more INT", "DELETE FROM t WHERE id = 2");
+            reader.through("delete 2");
+            rig.stop(EXACT);
+            Engine restored = engineIn(session, data);
+            restored.restore().from(file);
+            // How many commits followed the backup depends on timing, so their number is set to one.
+            ObjectMapper json = new ObjectMapper();
+            ObjectNode id = (ObjectNode) json.readTree(rig.session.read("/" + rig.name + commit));
+            id.put("number", id.get("number").asLong() - 1);
+            session.client().setData().forPath(session.settings().root() + commit, json.writeValueAsBytes(id));
+
+            rig.sql("DELETE FROM t WHERE id = 3");
+            Run run = restored.run(EXACT);
+            CompletableFuture<Void> end = CompletableFuture.runAsync(run::run, work -> new Thread(work).start());
+            try {
+                assertThat(reader.through("delete 3")).hasSize(3).doesNotHaveDuplicates();
+            } finally {
+                run.stop();
+                end.join();
+            }
         }
     }
 

@@ -83,7 +83,9 @@ final class CommitLog implements JobStore {
 
     private void catchUp(CommittingTarget target, Id stored, @Nullable Commit found) {
         boolean sameSeries = found != null && found.id.series.equals(stored.series);
-        if (found != null && found.id.equals(new Id(stored.series, stored.number + 1))) {
+        // Even the very next commit may refer to schema history that was stored after the backup.
+        boolean restored = found != null && found.position != null && Restored.isPending(store);
+        if (found != null && !restored && found.id.equals(new Id(stored.series, stored.number + 1))) {
             take(found);
         } else if (found != null && (sameSeries ? found.id.number > stored.number : stored.number > 0)) {
             skipTo(found, target);

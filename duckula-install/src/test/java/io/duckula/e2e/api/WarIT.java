@@ -158,7 +158,7 @@ class WarIT {
             assertThat(api.get("api/v1/tasks/t/log").body()).contains("Reading MySQL");
             assertThat(api.send("PUT", "api/v1/tasks/t/position", "{\"position\": \"now\"}")
                             .status())
-                    .isEqualTo(400);
+                    .isEqualTo(409);
         } finally {
             api.send("POST", "api/v1/tasks/t/stop");
             eventually(() -> assertThat(api.get("api/v1/tasks/t/status")
