@@ -20,11 +20,13 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The pages that list and edit specs, users and tokens, in a real browser. */
+@Tag("long")
 class EditingIT {
 
     private static final String HTML = "<img src=x onerror=alert(1)>";
