@@ -30,10 +30,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A task under a console fails, is mended, is killed and is restarted, and the console tells of each. */
+@Tag("long")
 class DayTwoIT {
     private static final SpecKey TASK = new SpecKey(Kind.TASK, "t");
 

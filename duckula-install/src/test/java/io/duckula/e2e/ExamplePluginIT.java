@@ -39,10 +39,12 @@ import org.assertj.core.api.InstanceOfAssertFactories;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The example of docs/plugins.md: built apart, held to the receivers' contract, and run in the distribution. */
+@Tag("long")
 class ExamplePluginIT extends ReceiverContract {
     private static final String DATABASE = "shop";
 

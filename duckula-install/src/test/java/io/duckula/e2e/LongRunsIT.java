@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Long runs of DDL and of savepoints. Each size has the same heap, a quarter of the default. */
+@Tag("long")
 class LongRunsIT {
     private static final int COLUMNS = 500;
     private static final int EVENT_SIZE_OFFSET = 9;
@@ -72,7 +73,6 @@ class LongRunsIT {
     }
 
     @Test
-    @Tag("long")
     void tenThousandRenamesOnAnUncapturedTable() {
         renames(10_000);
     }
@@ -136,7 +136,6 @@ class LongRunsIT {
     }
 
     @Test
-    @Tag("long")
     void twoMillionReleasedSavepoints() throws SQLException {
         savepoints(2_000_000, "s");
     }
@@ -160,7 +159,6 @@ class LongRunsIT {
     }
 
     @Test
-    @Tag("long")
     void twentyMillionSavepointsInAFile() throws IOException {
         String start = Tails.rotate(mysql);
         sql(
