@@ -169,8 +169,7 @@ final class JdbcInspector implements Inspector {
     public List<String> stamps(List<Table> tables) {
         List<TargetName> names = tables.stream().map(schema::nameOf).toList();
         Map<TargetName, String> stamps = new TargetCatalog(session).stamps(names);
-        // The first part is what the server calls itself, which outlasts a move to another host.
-        String server = session.server().identity().replaceFirst("\\|.*", "");
+        String server = session.server().lineage();
         return names.stream()
                 .map(name -> Optional.ofNullable(stamps.get(session.server().canonical(name)))
                         .map(stamp -> server + " " + stamp)

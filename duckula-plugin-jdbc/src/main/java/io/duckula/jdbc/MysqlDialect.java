@@ -153,6 +153,7 @@ final class MysqlDialect implements Dialect {
         String folding = variables.getOrDefault("lower_case_table_names", "0");
         return new Server(
                 IDENTITY.stream().map(name -> variables.getOrDefault(name, "")).collect(Collectors.joining("|")),
+                variables.getOrDefault(IDENTITY.get(0), ""),
                 name -> folding.equals("1") ? name.toLowerCase(Locale.ROOT) : name,
                 !folding.equals("0"),
                 unpadded);

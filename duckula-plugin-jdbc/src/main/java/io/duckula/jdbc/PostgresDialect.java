@@ -132,18 +132,23 @@ final class PostgresDialect implements Dialect {
     public Server identify(Connection connection) throws SQLException {
         Server.requireVersion(connection.getMetaData(), 12, 0);
         String identity = "";
+        String lineage = "";
         try (java.sql.Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery(
-                        "SELECT system_identifier || '|' || current_database() FROM pg_control_system()")) {
+                // A promoted standby has its new timeline in the second of these until its first checkpoint.
+                ResultSet row = statement.executeQuery("""
+                        SELECT system_identifier || '|' || current_database(),
+                          system_identifier || '/' || greatest(timeline_id, min_recovery_end_timeline)
+                        FROM pg_control_system(), pg_control_checkpoint(), pg_control_recovery()""")) {
             row.next();
             identity = row.getString(1);
+            lineage = row.getString(2);
         } catch (SQLException e) {
             // A hosted server may withhold the function, and one that only speaks the protocol may lack it.
             if (!connection.isValid(0)) {
                 throw e;
             }
         }
-        return new Server(identity, PostgresDialect::truncate, false, Set.of());
+        return new Server(identity, lineage, PostgresDialect::truncate, false, Set.of());
     }
 
     /** The server cuts a longer name short without an error. */

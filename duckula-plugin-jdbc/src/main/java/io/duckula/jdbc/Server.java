@@ -11,11 +11,17 @@ import java.util.function.UnaryOperator;
  * The server behind a connection.
  *
  * @param identity as {@link Location#server()} defines it; empty if the server does not tell
+ * @param lineage differs after a failover, which may lose commits, and outlasts a restart or a move to another host
  * @param stored gives the name under which it would store a new schema or table
  * @param ignoresCase whether names that differ only in case are one table
  * @param unpaddedCollations those of MySQL that tell all texts apart
  */
-record Server(String identity, UnaryOperator<String> stored, boolean ignoresCase, Set<String> unpaddedCollations) {
+record Server(
+        String identity,
+        String lineage,
+        UnaryOperator<String> stored,
+        boolean ignoresCase,
+        Set<String> unpaddedCollations) {
     /** Throws {@link FatalException} if the server is older. */
     static void requireVersion(DatabaseMetaData product, int major, int minor) throws SQLException {
         if (product.getDatabaseMajorVersion() < major

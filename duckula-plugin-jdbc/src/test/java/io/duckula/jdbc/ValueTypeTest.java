@@ -22,7 +22,7 @@ class ValueTypeTest {
     void labelsSurviveTheirQuoting() {
         Random random = new Random(18);
         List<String> pieces = List.of("'", "\\", ",", ")", "(3)", " unsigned", "a", "$1", "注", "''", "\n");
-        Server server = new Server("", name -> name, false, Set.of());
+        Server server = new Server("", "", name -> name, false, Set.of());
         for (int run = 0; run < 2000; run++) {
             List<String> labels = Stream.generate(() -> random.ints(random.nextInt(4), 0, pieces.size())
                             .mapToObj(pieces::get)
