@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.duckula.common.request.RequestStatus;
 import io.duckula.dump.repair.Inventory;
+import io.duckula.sandbox.PostgresServer;
 import io.duckula.sandbox.RedisServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.time.Duration;
@@ -55,6 +56,40 @@ class LostRowsIT extends RepairTests {
             rig.awaitEqual("t");
         }
         assertThat(rig.causes(TASK)).containsExactly("target-reset", "target-reset", "first-load");
+    }
+
+    @Test
+    void alsoACopyThatIsEmptiedAsSoonAsItIsLoaded() {
+        load(Target.MYSQL, "");
+        Target.MYSQL.execute("TRUNCATE " + rig.name + "_copy.t");
+        rig.awaitEqual("t");
+    }
+
+    @Test
+    void aStandbyOfTheTargetThatIsPromotedWithoutTheLastWrites() {
+        try (PostgresServer primary = PostgresServer.start();
+                PostgresServer standby = primary.startStandby()) {
+            rig = new RepairRig(data, Target.POSTGRES);
+            rig.apply(
+                    "{kind: middleware, id: m, type: jdbc, user: postgres, createTables: true, url: 'jdbc:postgresql://%s,%s/postgres?targetServerType=primary'}"
+                            .formatted(primary.address(), standby.address()));
+            rig.declareTask(rig.rules("t"));
+            rig.start(TASK);
+            String copy = rig.name + "_copy.t";
+            eventually(() -> assertThat(rig.causes(TASK)).contains("first-load"));
+            eventually(() -> assertThat(Target.select(standby, copy)).hasSize(20));
+
+            standby.kill();
+            rig.sql("DELETE FROM t WHERE id > 15");
+            String end = SharedServers.mysql().position();
+            eventually(() -> assertThat(rig.status(TASK).position()).isEqualTo(end));
+            primary.kill();
+            standby.restart();
+            standby.execute("SELECT pg_promote()");
+
+            eventually(() -> assertThat(Target.select(standby, copy)).hasSize(15));
+            rig.stop(TASK);
+        }
     }
 
     @Test

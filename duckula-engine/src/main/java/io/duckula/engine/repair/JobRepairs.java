@@ -205,6 +205,11 @@ public final class JobRepairs implements Repairs {
                     @Override
                     public RequestResult carryOut(RequestRun run) {
                         RequestResult result = work.carryOut(run);
+                        if (streams
+                                && keepsInventory()
+                                && !Cause.recurs(run.request().cause())) {
+                            keeper.watch().lookNow(waiter.instant());
+                        }
                         store();
                         return result;
                     }

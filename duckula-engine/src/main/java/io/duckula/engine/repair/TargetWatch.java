@@ -58,6 +58,12 @@ final class TargetWatch implements AutoCloseable {
         writtenKeys.forget(scope);
     }
 
+    /** Notes what a request has written, so that a loss which follows at once can be told. */
+    void lookNow(Instant now) {
+        due = Instant.MIN;
+        look(now);
+    }
+
     /** Does nothing if the last look was a moment ago. */
     void look(Instant now) {
         if (now.isBefore(due)) {
