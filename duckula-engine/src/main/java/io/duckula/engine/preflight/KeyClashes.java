@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +46,15 @@ final class KeyClashes {
 
     private final Map<String, Area> areas = new HashMap<>();
 
+    private boolean hasSharedAreas;
+
     private static final class Area {
         final String name;
         final Map<List<Object>, AreaTable> tables = new LinkedHashMap<>();
         final Map<List<Object>, List<List<String>>> samples = new HashMap<>();
+
+        /** A table that has each sampled key. */
+        Map<List<String>, AreaTable> owners = Map.of();
 
         Area(String name) {
             this.name = name;
@@ -78,6 +84,7 @@ final class KeyClashes {
         for (LocatedTable table : tables) {
             Area area = areaOf(table.location());
             if (area.tables.size() > 1) {
+                hasSharedAreas = true;
                 shared.computeIfAbsent(area, unused -> new HashSet<>()).add(table.name());
             }
         }
@@ -104,6 +111,31 @@ final class KeyClashes {
             });
         });
         return findings;
+    }
+
+    /** Whether any area has several tables. */
+    boolean hasSharedAreas() {
+        return hasSharedAreas;
+    }
+
+    /**
+     * The check for a new row that has one of another table's first keys, or null if it has none. This is how it begins when one
+     * shard's counter reaches the range of the next.
+     */
+    @Nullable
+    Function<SourceConnections, List<Finding>> ofNewRow(LocatedTable table, Row row) {
+        Area area = areaOf(table.location());
+        List<String> key = table.keyColumns().stream()
+                .map(column -> row.table().indexOf(column.name()))
+                .map(column -> column < 0 ? "" : Objects.requireNonNullElse(row.textOrNull(column), ""))
+                .toList();
+        AreaTable owner = area.owners.get(key);
+        return owner == null
+                ? null
+                : instances -> area.tables.values().stream()
+                        .filter(own -> own.name().equals(table.name()) && !own.equals(owner))
+                        .flatMap(own -> confirm(area, new Suspects(owner, own), List.of(key), instances).stream())
+                        .toList();
     }
 
     private static void sample(Set<Area> areas, int rows, SourceConnections instances, List<Finding> findings) {
@@ -142,6 +174,7 @@ final class KeyClashes {
             Area area, Set<TableName> names, boolean probe, SourceConnections instances) {
         Map<Suspects, Set<List<String>>> suspects = new LinkedHashMap<>();
         Map<List<String>, AreaTable> owners = new HashMap<>();
+        area.owners = owners;
         List<AreaTable> tables = area.tables.values().stream()
                 .sorted(Comparator.comparing(table -> !names.contains(table.name())))
                 .toList();

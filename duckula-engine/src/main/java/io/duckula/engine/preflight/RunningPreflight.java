@@ -88,6 +88,11 @@ final class RunningPreflight implements TableValidator {
             require(instances -> target.ofFirstRow(TableName.of(change.table()), instances));
             target.forget(TableName.of(change.table()));
         }
+        Function<SourceConnections, List<Finding>> clash =
+                change.operation() == Operation.INSERT ? target.ofNewRow(change.row()) : null;
+        if (clash != null) {
+            require(clash);
+        }
     }
 
     /** A log takes any columns, so only a new table or key is worth a connection to it. */

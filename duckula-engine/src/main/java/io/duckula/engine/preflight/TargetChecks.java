@@ -9,6 +9,7 @@ import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.transform.ColumnNames;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
+import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.Template;
 import io.duckula.plugin.receiver.TargetKind;
@@ -37,6 +38,9 @@ final class TargetChecks {
 
     /** The tables that go to a database server, which could be another after an outage. */
     private final Map<TableName, Table> inDatabases = new HashMap<>();
+
+    /** Where each table with a key goes, in the form in which it was last judged. */
+    private final Map<TableName, LocatedTable> places = new HashMap<>();
 
     private boolean knowsOtherJobs;
 
@@ -77,6 +81,7 @@ final class TargetChecks {
                 }
             }
             addToArea(job, table, unique);
+            places.put(table.name(), table);
             if (!table.location().server().isEmpty()) {
                 inDatabases.put(table.name(), table.table());
             }
@@ -173,6 +178,13 @@ final class TargetChecks {
         return job.config().rules().all().stream()
                 .map(rule -> rule.items().getOrDefault(item, ""))
                 .collect(Collectors.toSet());
+    }
+
+    /** As {@link KeyClashes#ofNewRow}. */
+    @Nullable
+    Function<SourceConnections, List<Finding>> ofNewRow(Row row) {
+        LocatedTable table = clashes.hasSharedAreas() ? places.get(TableName.of(row.table())) : null;
+        return table == null ? null : clashes.ofNewRow(table, row);
     }
 
     boolean awaitsFirstRows() {
