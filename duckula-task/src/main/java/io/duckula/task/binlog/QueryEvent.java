@@ -7,10 +7,13 @@ import io.duckula.task.ddl.DdlSession;
 import io.duckula.task.ddl.Statement;
 import io.duckula.task.rows.Zlib;
 import io.duckula.task.value.MysqlCharsets;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,7 @@ final class QueryEvent {
     private static final int MARIA_ALTER_STARTED_OR_ROLLED_BACK = 2 | 8;
 
     private final ServerVersion version;
+    private final List<String> databases = new ArrayList<>();
     private long sqlMode;
     private String clientCharset = "utf8mb4";
     private String serverCharset = "";
@@ -88,7 +92,9 @@ final class QueryEvent {
                 query.explicitDefaults,
                 (event.flags & USES_TEMPORARY_TABLE_FLAG) != 0,
                 version.isMysqlSince(ATOMIC_DDL_SINCE) && !query.mayHaveXid);
-        return query.takesEffect ? Statement.parse(sql, session, body.getShort(ERROR_CODE_OFFSET) & 0xffff) : null;
+        Statement statement =
+                query.takesEffect ? Statement.parse(sql, session, body.getShort(ERROR_CODE_OFFSET) & 0xffff) : null;
+        return statement instanceof Statement.Write write ? write.using(query.databases) : statement;
     }
 
     /** The variables have no lengths, so reading ends at an unknown one; servers write new ones last. */
@@ -103,6 +109,7 @@ final class QueryEvent {
                     variables.getShort();
                     serverCharset = charset(variables.getShort(), serverCharset);
                 }
+                case UPDATED_DATABASES -> readDatabases(variables);
                 case EXPLICIT_DEFAULTS_FOR_TIMESTAMP -> explicitDefaults = variables.get() != 0;
                 case DDL_XID -> {
                     variables.getLong();
@@ -119,6 +126,17 @@ final class QueryEvent {
                     }
                 }
             }
+        }
+    }
+
+    private void readDatabases(ByteBuffer variables) {
+        int count = variables.get() & 0xff;
+        while (count != TOO_MANY_DATABASES && databases.size() < count) {
+            ByteArrayOutputStream name = new ByteArrayOutputStream();
+            for (byte next = variables.get(); next != 0; next = variables.get()) {
+                name.write(next);
+            }
+            databases.add(name.toString(UTF_8));
         }
     }
 
@@ -145,13 +163,7 @@ final class QueryEvent {
                 int userLength = variables.get() & 0xff;
                 yield variables.position(variables.position() + userLength).get() & 0xff;
             }
-            case UPDATED_DATABASES -> {
-                int count = variables.get() & 0xff;
-                for (int left = count == TOO_MANY_DATABASES ? 0 : count; left > 0; ) {
-                    left -= variables.get() == 0 ? 1 : 0;
-                }
-                yield 0;
-            }
+
             default -> -1;
         };
         variables.position(variables.position() + Math.max(0, length));

@@ -33,7 +33,8 @@ final class GroupStatements implements AutoCloseable {
         if (writes.size() == MOST_REMEMBERED_WRITES) {
             writes.clear();
         }
-        if (statement instanceof Statement.Write write && !writes.add(List.of(write.form(), write.tables()))) {
+        if (statement instanceof Statement.Write write
+                && !writes.add(List.of(write.form(), write.tables(), write.reached()))) {
             return;
         }
         long bytes = OVERHEAD_BYTES + (long) Character.BYTES * statement.text().length();

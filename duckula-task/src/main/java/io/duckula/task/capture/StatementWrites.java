@@ -1,6 +1,7 @@
 package io.duckula.task.capture;
 
 import io.duckula.common.job.JobContext;
+import io.duckula.common.request.Cause;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.Finding;
 import io.duckula.task.BinlogCodes;
@@ -37,7 +38,7 @@ public record StatementWrites(SchemaTracker schemas, JobContext context) {
                         + " out of the rules, or version it by time, with TIMESTAMP(6) columns for ROW START and ROW END. ");
     }
 
-    /** Stops at a write that may have hit a captured table by name, and warns of one that may have through a trigger. */
+    /** Stops at a write that may have hit a captured table by name, and raises a cause for one that may have through a trigger. */
     void judge(@Nullable GroupStatements statements) {
         if (statements == null) {
             return;
@@ -52,7 +53,11 @@ public record StatementWrites(SchemaTracker schemas, JobContext context) {
                 if (write.tablesUnknown()) {
                     throw refusal("A statement that may change any table", reason);
                 }
-                write.tables().forEach(table -> judge(table, reason));
+                write.tables().forEach(table -> requireUncaptured(table, reason));
+                boolean reachesCaptured = write.reached().stream().anyMatch(schemas.rules()::mayMatchDatabase);
+                write.tables().stream()
+                        .filter(table -> reachesCaptured || isInCapturedDatabase(table))
+                        .forEach(table -> announce(table, reason));
             }
         });
     }
@@ -69,21 +74,30 @@ public record StatementWrites(SchemaTracker schemas, JobContext context) {
         return schema != null && schema.engine().equalsIgnoreCase("memory");
     }
 
-    private void judge(TableName table, Reason reason) {
+    private boolean isInCapturedDatabase(TableName table) {
+        return schemas.rules()
+                .mayMatchDatabase(schemas.catalog().canonical(table).database());
+    }
+
+    private void requireUncaptured(TableName table, Reason reason) {
         if (schemas.ruleOf(table) != null) {
             throw refusal("A change of " + table, reason);
         }
-        if (schemas.rules().mayMatchDatabase(schemas.catalog().canonical(table).database())) {
-            if (schemas.catalog().isAbsent(table)) {
-                throw refusal("A change through the view " + table, reason);
-            }
-            context.warn(
-                    "statement:" + table,
-                    "A change of " + table + ", which is not captured, was logged as a statement, because "
-                            + reason.clause
-                            + ". If a trigger or function wrote to a captured table, those rows were not delivered.",
-                    (reason.equals(SESSION_FORMAT) ? reason.cure : "")
-                            + "If so, run `duckula resync ID` for that table.");
+        if (isInCapturedDatabase(table) && schemas.catalog().isAbsent(table)) {
+            throw refusal("A change through the view " + table, reason);
+        }
+    }
+
+    private void announce(TableName table, Reason reason) {
+        Cause cause = Cause.ofAll(
+                "statement",
+                "A change of " + table + ", which is not captured, was logged as a statement, because " + reason.clause
+                        + ". If a trigger or function wrote to a captured table, those rows were not delivered.",
+                (reason.equals(SESSION_FORMAT) ? reason.cure : "") + "If so, run `duckula resync ID` for that table.");
+        if (context.wouldRepair(cause)) {
+            context.drifted(cause);
+        } else {
+            context.warn(cause.kind() + ":" + table, cause.message(), cause.cure());
         }
     }
 

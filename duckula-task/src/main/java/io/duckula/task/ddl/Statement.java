@@ -4,6 +4,7 @@ import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.SchemaChange;
 import io.duckula.task.schema.MysqlCatalog;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The SQL of one query event, understood as far as capture needs. Immutable. */
 public sealed interface Statement
@@ -84,10 +85,11 @@ public sealed interface Statement
     /**
      * A change of rows that was logged as a statement.
      *
-     * @param tables those that it may write by name, some of which may be views; empty if they are unknown. What its
-     *     triggers and stored functions write cannot be seen.
+     * @param tables those that it may write by name, some of which may be views; empty if they are unknown
+     * @param reached the databases that the server says it has used although it does not name them, as through a trigger, a
+     *     view or a stored function. Only MySQL logs them.
      */
-    record Write(String text, List<TableName> tables, Form form) implements Statement {
+    record Write(String text, List<TableName> tables, Form form, List<String> reached) implements Statement {
         /** The writes that mean something to a catalog. */
         public enum Form {
             ROWS,
@@ -99,6 +101,24 @@ public sealed interface Statement
 
         public Write {
             tables = List.copyOf(tables);
+            reached = List.copyOf(reached);
+        }
+
+        public Write(String text, List<TableName> tables, Form form) {
+            this(text, tables, form, List.of());
+        }
+
+        /** This write, given all databases that it has used. */
+        public Write using(List<String> databases) {
+            return new Write(
+                    text,
+                    tables,
+                    form,
+                    databases.stream()
+                            .filter(name -> !Pattern.compile("(?iU)(?<![\\w$])" + Pattern.quote(name) + "[`\"]?\\s*\\.")
+                                    .matcher(text)
+                                    .find())
+                            .toList());
         }
 
         /** Whether it may write any table at all. */
