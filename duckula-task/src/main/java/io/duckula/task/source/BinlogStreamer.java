@@ -17,6 +17,7 @@ import io.duckula.task.history.StoredPosition;
 import io.duckula.task.history.VersionBase;
 import io.duckula.task.position.BinlogPosition;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -85,14 +86,19 @@ final class BinlogStreamer implements AutoCloseable {
         return requireNonNull(server);
     }
 
-    /** Captures until the end that {@code capture} was given, or until {@link #stop}. */
-    void run(Capture capture, ChangeSink<CapturePosition> sink) {
+    /**
+     * Captures until the end that {@code capture} was given, or until {@link #stop}.
+     *
+     * @param reconnected is told the identity of a server that holds all that was read, before more is read from it
+     */
+    void run(Capture capture, ChangeSink<CapturePosition> sink, Consumer<String> reconnected) {
         capture.attach(identity, capture.position(), scale);
         boolean connected = true;
         while (!stopped) {
             try {
                 if (!connected) {
                     reconnect(capture);
+                    reconnected.accept(identity);
                 }
                 try (GroupReader reader = server().follow(capture.position(), serverId, sink::flush)) {
                     capture.run(reader, server(), sink, this::progressed);

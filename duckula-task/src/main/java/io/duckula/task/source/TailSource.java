@@ -65,7 +65,7 @@ public final class TailSource implements Source<CapturePosition> {
 
     @Override
     public void run(ChangeSink<CapturePosition> sink) {
-        streamer.run(requireNonNull(capture), sink);
+        streamer.run(requireNonNull(capture), sink, server -> {});
     }
 
     @Override

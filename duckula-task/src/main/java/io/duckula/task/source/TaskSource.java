@@ -52,6 +52,7 @@ public final class TaskSource implements Source<CapturePosition> {
     private final JobContext context;
     private final Clock clock = Clock.systemUTC();
     private final BinlogStreamer streamer;
+    private final SentChanges sent;
 
     private final UnsavedVersions unsaved;
     private final Backoff diskPolls = new Backoff(DISK_POLL, DISK_POLL);
@@ -60,6 +61,7 @@ public final class TaskSource implements Source<CapturePosition> {
     private @Nullable SourceWatch watch;
     private @Nullable VersionScale firstScale;
     private volatile boolean checkpointHeldBack;
+    private volatile boolean readingEnded;
     private boolean refused;
     private volatile @Nullable CapturePosition delivered;
 
@@ -76,6 +78,7 @@ public final class TaskSource implements Source<CapturePosition> {
         this.scratch = scratch;
         this.context = context;
         this.unsaved = new UnsavedVersions(scratch);
+        this.sent = new SentChanges(context);
         this.streamer = new BinlogStreamer(
                 new ServerSelector(settings, scratch, true, new LogCoverage(task.rules())),
                 context,
@@ -123,6 +126,10 @@ public final class TaskSource implements Source<CapturePosition> {
                     "first start");
         } else {
             start = resume(checkpoint);
+            if (!task.exactlyOnce()) {
+                sent.judgeFailover(
+                        checkpoint.position(), streamer.server().settings().identity());
+            }
             catalog = stored.catalog();
             if (!checkpoint.rules().equals(rules.text())) {
                 SourceCheck.announce(streamer.server(), catalog, rules, context);
@@ -136,6 +143,7 @@ public final class TaskSource implements Source<CapturePosition> {
                 SourceCheck.withdrawCascadeWarnings(catalog, rules, context);
             }
         }
+        sent.areOn(streamer.server().settings().identity());
         SchemaTracker schemas = new SchemaTracker(
                 catalog,
                 rules,
@@ -172,7 +180,8 @@ public final class TaskSource implements Source<CapturePosition> {
     public void run(ChangeSink<CapturePosition> sink) {
         try {
             sink.reached(requireNonNull(delivered));
-            streamer.run(requireNonNull(capture), sink);
+            streamer.run(requireNonNull(capture), sink, sent::areOn);
+            readingEnded = true;
         } catch (UnloggedException failure) {
             throw announced(failure);
         } catch (FatalException failure) {
@@ -238,6 +247,13 @@ public final class TaskSource implements Source<CapturePosition> {
                 added -> requireNonNull(state).advance(position, task.rules().text(), added));
         delivered = acknowledged;
         refused = false;
+        if (readingEnded
+                && acknowledged
+                        .position()
+                        .at()
+                        .equals(requireNonNull(capture).position().at())) {
+            sent.areInCheckpoint();
+        }
     }
 
     @Override
