@@ -111,8 +111,8 @@ record SqlCondition(String sql, List<String> columns) {
                 FilterCodes.QUERY_STALE,
                 "The sql filter on " + table.qualifiedName()
                         + " judges a row when that row changes. After each change in a table that it"
-                        + " queries, a task reads all of " + table.qualifiedName()
-                        + " again. A log, and a consumer's own filter, are not corrected.",
+                        + " queries, the job reads all of " + table.qualifiedName()
+                        + " again. A log is not corrected, nor is the target of a consumer whose topic no task writes.",
                 "Prefer a filter on the row's own columns where the other table changes often.");
     }
 }

@@ -195,6 +195,20 @@ class PostgresCausesIT extends RepairTests {
     }
 
     @Test
+    void aChangeInATableThatAConsumersOwnFilterQueriesIsFollowed() {
+        connect(Target.REDIS);
+        rig.create("wanted", 1, 5);
+        rig.declareConsumer(
+                "",
+                rig.rules("t")
+                        + ", filters: [{table: NAME.t, kind: sql, value: 'select 1 from NAME.wanted where id=@{id}'}]");
+        rig.start(TASK, CONSUMER);
+        rig.awaitEqual("t", "NAME.t WHERE id <= 5");
+        rig.sql("UPDATE wanted SET id = id + 10 WHERE id < 3");
+        rig.awaitEqual("t", "NAME.t WHERE id IN (3, 4, 5, 11, 12)");
+    }
+
+    @Test
     void aChildIsFoundWithoutItsOldParentButAnotherKeyNeedsTheWholeOldImage() {
         connect(Target.ELASTICSEARCH);
         rig.sql(

@@ -1,8 +1,12 @@
 package io.duckula.common.spec;
 
 import io.duckula.common.filter.Filter;
+import io.duckula.common.filter.RuleFilters;
 import io.duckula.common.rule.Rules;
+import io.duckula.common.source.catalog.TableName;
+import io.duckula.plugin.change.Rule;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,8 +67,35 @@ public record TaskSpec(
         return placement.after(List.of(new SpecKey(Kind.INSTANCE, instance), new SpecKey(Kind.MIDDLEWARE, middleware)));
     }
 
+    /** Its sql filters, those in its rules included. */
+    public Stream<Filter> queries() {
+        return Stream.concat(filters.stream(), rules.all().stream().flatMap(rule -> RuleFilters.of(rule).stream()))
+                .filter(filter -> filter.is("sql"));
+    }
+
+    /** The sql filters of one table; none if it is not captured. */
+    public Stream<Filter> queriesOf(TableName table) {
+        Rule rule = rules.match(table.database(), table.table());
+        return rule == null
+                ? Stream.empty()
+                : Stream.concat(
+                                filters.stream()
+                                        .filter(filter -> filter.pattern().matches(table.database(), table.table())),
+                                RuleFilters.of(rule).stream())
+                        .filter(filter -> filter.is("sql"));
+    }
+
     /** This task as its source is to read it. */
     public TaskSpec withRules(Rules captured) {
+        return with(captured, filters);
+    }
+
+    /** This task for a source that is also to report the changes which concern the sql filters of others. */
+    public TaskSpec watching(List<Filter> queries) {
+        return with(rules, Stream.concat(filters.stream(), queries.stream()).toList());
+    }
+
+    private TaskSpec with(Rules captured, List<Filter> known) {
         return new TaskSpec(
                 id,
                 instance,
@@ -75,7 +106,7 @@ public record TaskSpec(
                 serverId,
                 slot,
                 publication,
-                filters,
+                known,
                 plugins,
                 legacyValues,
                 keysAreUnique,

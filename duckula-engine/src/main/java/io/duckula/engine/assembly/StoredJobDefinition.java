@@ -2,6 +2,7 @@ package io.duckula.engine.assembly;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.filter.Filter;
 import io.duckula.common.job.CommittingTarget;
 import io.duckula.common.job.Contender;
 import io.duckula.common.job.Destination;
@@ -56,6 +57,7 @@ public final class StoredJobDefinition implements JobDefinition {
     private final Preflight preflight;
     private final List<SpecKey> writersBeside;
     private final boolean waitsForCommits;
+    private final List<Filter> queriesOfConsumers;
     private int checkedVersion;
 
     /** {@code items} are set in each of the job's rules. */
@@ -71,6 +73,7 @@ public final class StoredJobDefinition implements JobDefinition {
         this.preflight = new Preflight(job.spec(), job.config(), engine);
         this.writersBeside = writersBeside();
         this.waitsForCommits = waitsForCommits();
+        this.queriesOfConsumers = job.queriesOfConsumers();
     }
 
     /** The transactions of a task that delivers at least once only serve its fence, so a consumer need not wait for them. */
@@ -129,7 +132,7 @@ public final class StoredJobDefinition implements JobDefinition {
         }
         return job.spec() instanceof OfflineSpec offline
                 ? job.stream().replay(offline, context)
-                : job.stream().open(context);
+                : job.stream(queriesOfConsumers).open(context);
     }
 
     /** A task that has never run must start no later than the rows that are read for it. A start that is not known yet is its spec's choice. */
@@ -236,6 +239,7 @@ public final class StoredJobDefinition implements JobDefinition {
                         || !engine.specs().withReferences(job.key()).equals(job.used())
                         || !job.indexes().isCurrent()
                         || waitsForCommits() != waitsForCommits
+                        || !job.queriesOfConsumers().equals(queriesOfConsumers)
                         || !writersBeside().equals(writersBeside))) {
             return false;
         }

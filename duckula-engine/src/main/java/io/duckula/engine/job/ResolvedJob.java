@@ -3,6 +3,7 @@ package io.duckula.engine.job;
 import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.deadletter.DeadLetters;
+import io.duckula.common.filter.Filter;
 import io.duckula.common.index.JobIndexes;
 import io.duckula.common.job.CommittingTarget;
 import io.duckula.common.job.Destination;
@@ -80,6 +81,26 @@ public record ResolvedJob(
     /** Only for a task, and for a job that is based on one. */
     public TaskStream stream() {
         return engine.stream(JobConfig.find(used, TaskSpec.class, config.owner().id()), instance());
+    }
+
+    /** A task's stream, which also raises a cause when a table changes that one of these sql filters queries. */
+    public TaskStream stream(List<Filter> watched) {
+        return engine.stream(((TaskSpec) spec()).watching(watched), instance());
+    }
+
+    /** The sql filters of a task's consumers. Only the task reads the log, in which their other tables change. */
+    public List<Filter> queriesOfConsumers() {
+        return key.kind() != Kind.TASK || !writesToLog()
+                ? List.of()
+                : consumers()
+                        .filter(consumer -> config.instanceId().equals(consumer.config.instanceId()))
+                        .flatMap(ResolvedJob::queries)
+                        .toList();
+    }
+
+    /** Its own sql filters. */
+    public Stream<Filter> queries() {
+        return Transforms.allFilters(config).filter(filter -> filter.is("sql"));
     }
 
     /** Only for a consumer: the middleware that has its topic. */

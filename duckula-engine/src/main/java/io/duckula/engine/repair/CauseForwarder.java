@@ -1,5 +1,7 @@
 package io.duckula.engine.repair;
 
+import static java.util.Objects.requireNonNull;
+
 import io.duckula.common.job.StoredJob;
 import io.duckula.common.request.Cause;
 import io.duckula.common.request.Request;
@@ -17,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Passes the causes that a task meets on to the consumers of its topics, which cannot be scanned or corrected themselves. */
 final class CauseForwarder {
@@ -77,6 +80,14 @@ final class CauseForwarder {
     private static void tell(JobRows rows, RequestRun run) {
         Request request = run.request();
         ResolvedJob consumer = rows.job();
+        if (request.cause().equals(Cause.FILTER_QUERY)
+                && Stream.of(consumer, requireNonNull(rows.task()))
+                        .flatMap(ResolvedJob::queries)
+                        .findAny()
+                        .isEmpty()) {
+            // The cause is that of another consumer's filter.
+            return;
+        }
         Request.Action action = Request.Action.valueOf(
                 request.scope().items().getOrDefault(Request.FORWARDED_ACTION, Request.Action.REPAIR.name()));
         List<TableName> tables = request.scope().tables().stream()

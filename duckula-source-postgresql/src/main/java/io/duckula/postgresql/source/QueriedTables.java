@@ -1,11 +1,9 @@
 package io.duckula.postgresql.source;
 
 import io.duckula.common.filter.Filter;
-import io.duckula.common.filter.RuleFilters;
 import io.duckula.common.request.Cause;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spec.TaskSpec;
-import io.duckula.plugin.change.Rule;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -19,7 +17,7 @@ record QueriedTables(TaskSpec task) {
             return List.of();
         }
         return tables.get()
-                .filter(table -> queriesOf(table).anyMatch(filter -> names(filter, changed)))
+                .filter(table -> task.queriesOf(table).anyMatch(filter -> names(filter, changed)))
                 .map(table -> new Cause(
                         Cause.FILTER_QUERY,
                         List.of(table),
@@ -30,29 +28,11 @@ record QueriedTables(TaskSpec task) {
     }
 
     boolean isQueried(TableName table) {
-        return all().anyMatch(filter -> names(filter, table));
+        return task.queries().anyMatch(filter -> names(filter, table));
     }
 
     boolean isEmpty() {
-        return all().findAny().isEmpty();
-    }
-
-    private Stream<Filter> all() {
-        return Stream.concat(
-                        task.filters().stream(),
-                        task.rules().all().stream().flatMap(rule -> RuleFilters.of(rule).stream()))
-                .filter(filter -> filter.is("sql"));
-    }
-
-    private Stream<Filter> queriesOf(TableName table) {
-        Rule rule = task.rules().match(table.database(), table.table());
-        return rule == null
-                ? Stream.empty()
-                : Stream.concat(
-                                task.filters().stream()
-                                        .filter(filter -> filter.pattern().matches(table.database(), table.table())),
-                                RuleFilters.of(rule).stream())
-                        .filter(filter -> filter.is("sql"));
+        return task.queries().findAny().isEmpty();
     }
 
     /** A name that follows another schema's is not meant. */

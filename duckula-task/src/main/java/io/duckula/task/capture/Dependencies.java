@@ -2,12 +2,10 @@ package io.duckula.task.capture;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.duckula.common.filter.RuleFilters;
 import io.duckula.common.request.Cause;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.source.catalog.TableSummary;
 import io.duckula.common.spec.TaskSpec;
-import io.duckula.plugin.change.Rule;
 import io.duckula.task.schema.ForeignKey;
 import io.duckula.task.schema.MysqlCatalog;
 import io.duckula.task.schema.ParentKey;
@@ -60,12 +58,11 @@ final class Dependencies {
         this.catalog = catalog;
         this.parentKeys = parentKeys;
         for (TableName table : catalog.tables().keySet()) {
-            Rule rule = task.rules().match(table.database(), table.table());
-            if (rule == null) {
+            if (task.rules().match(table.database(), table.table()) == null) {
                 continue;
             }
             addAncestors(table, true, table, Cause.CASCADE, null, new HashSet<>());
-            for (TableName queried : queriedFor(table, rule, task)) {
+            for (TableName queried : queriedFor(table, task)) {
                 effectsOf(queried).ofAnyChange.add(cause(Cause.FILTER_QUERY, table, Cause.Effect.UNKNOWN));
                 addAncestors(queried, false, table, Cause.FILTER_QUERY, null, new HashSet<>());
             }
@@ -134,25 +131,20 @@ final class Dependencies {
     }
 
     /** A query that names the filtered table once is taken to look at the row that is being judged. */
-    private Set<TableName> queriedFor(TableName table, Rule rule, TaskSpec task) {
+    private Set<TableName> queriedFor(TableName table, TaskSpec task) {
         Set<TableName> queried = new LinkedHashSet<>();
-        Stream.concat(
-                        task.filters().stream()
-                                .filter(filter -> filter.pattern().matches(table.database(), table.table())),
-                        RuleFilters.of(rule).stream())
-                .filter(filter -> filter.is("sql"))
-                .forEach(filter -> {
-                    List<TableName> named = new ArrayList<>(QUALIFIED_NAME
-                            .matcher(filter.value())
-                            .results()
-                            .map(name -> catalog.canonical(new TableName(
-                                    requireNonNullElse(name.group(1), name.group(2)),
-                                    requireNonNullElse(name.group(3), name.group(4)))))
-                            .filter(name -> catalog.entry(name) != null)
-                            .toList());
-                    named.remove(table);
-                    queried.addAll(named);
-                });
+        task.queriesOf(table).forEach(filter -> {
+            List<TableName> named = new ArrayList<>(QUALIFIED_NAME
+                    .matcher(filter.value())
+                    .results()
+                    .map(name -> catalog.canonical(new TableName(
+                            requireNonNullElse(name.group(1), name.group(2)),
+                            requireNonNullElse(name.group(3), name.group(4)))))
+                    .filter(name -> catalog.entry(name) != null)
+                    .toList());
+            named.remove(table);
+            queried.addAll(named);
+        });
         return queried;
     }
 

@@ -2,7 +2,6 @@ package io.duckula.task.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.duckula.common.filter.RuleFilters;
 import io.duckula.common.job.JobContext;
 import io.duckula.common.request.Cause;
 import io.duckula.common.source.catalog.TableName;
@@ -52,10 +51,7 @@ public final class IndirectChanges {
         this.schemas = schemas;
         this.server = server;
         this.context = context;
-        this.hasQueries = Stream.concat(
-                        task.filters().stream(),
-                        task.rules().all().stream().flatMap(rule -> RuleFilters.of(rule).stream()))
-                .anyMatch(filter -> filter.is("sql"));
+        this.hasQueries = task.queries().findAny().isPresent();
     }
 
     /** Adds the causes that a rows event gives, should its transaction commit. */
