@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "import", description = "Takes over an installation of duckula 2, with its jobs stopped.")
+@Command(name = "import", description = "Takes over an installation of the original duckula, with its jobs stopped.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ImportCommand extends EngineCommand {
     @Option(

@@ -194,7 +194,7 @@ public final class ConsumerSource implements Source<FetchPosition> {
                     Cause.Effect.REMOVED,
                     "A " + kind + " removed the rows of " + change.table().qualifiedName()
                             + ", and the target may still have them.",
-                    "Repair the target with `duckula verify DUMP_ID --repair`."));
+                    "Delete them there, or run `duckula verify DUMP_ID --repair` on a dump of that table."));
         }
     }
 

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class GroupOffsets {
     /** The cure of a gap, which only an operator may pass. */
     static final String GAP_CURE =
-            "Give the consumer a new `from`, such as earliest or a time, which is applied once; then heal the target"
-                    + " with a dump or `duckula verify DUMP_ID --repair`.";
+            "Give the consumer a new `from`, such as earliest or a time, which is applied once; then load the target"
+                    + " again, with a dump or `duckula resync consumer ID`.";
 
     private final KafkaAdmin cluster;
     private final String topic;

@@ -95,7 +95,7 @@ final class BulkResults {
                             "late:" + table,
                             "Rows of " + table + " took " + bulk.age().toSeconds()
                                     + " s to be acknowledged, longer than a delete is remembered, so a deleted row may be back in the index.",
-                            "Run `duckula verify DUMP_ID --repair`."));
+                            "Run `duckula resync` for the job."));
         }
     }
 

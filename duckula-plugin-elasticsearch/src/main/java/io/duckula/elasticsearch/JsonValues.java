@@ -55,10 +55,10 @@ final class JsonValues {
         } else if (FieldKind.of(mapping) == FieldKind.WHOLE) {
             BigDecimal number = NumberWriter.parse(value.asText());
             if (number != null && number.stripTrailingZeros().scale() > 0) {
-                fit.lose("has a fraction in a member whose field takes whole numbers");
+                fit.lose("has a fraction in a subfield that takes whole numbers");
             }
         } else if (value.asText().length() > Mappings.longestSearched(mapping)) {
-            fit.lose("has a member that is longer than its field's ignore_above");
+            fit.lose("has a value that is longer than its subfield's ignore_above");
         }
     }
 

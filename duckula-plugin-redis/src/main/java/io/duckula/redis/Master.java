@@ -112,7 +112,7 @@ final class Master implements AutoCloseable {
                     "redis-restart",
                     "Redis failed over or restarted. The server at " + server.address()
                             + " may lack writes that were acknowledged.",
-                    "Run `duckula verify DUMP_ID --repair`.");
+                    "Run `duckula resync` for the job.");
         }
         if (!server.identity().equals(earlier)) {
             context.remember(SERVER_NOTE, server.identity());

@@ -65,7 +65,7 @@ record Refresh(ResolvedJob job, JobContext context, Inventory inventory, Request
 
     @Override
     public void escalate(Cause.Effect effect, TableName root) {
-        context.drifted(new Cause(
-                Cause.CASCADE, List.of(root), effect, request.reason(), "Run `duckula verify DUMP_ID --repair`."));
+        context.drifted(
+                new Cause(Cause.CASCADE, List.of(root), effect, request.reason(), "Run `duckula resync` for the job."));
     }
 }

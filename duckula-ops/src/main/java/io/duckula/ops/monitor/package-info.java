@@ -1,4 +1,4 @@
-/** Watches all jobs for a console, tells others what is wrong, and runs the long operations that heal it. */
+/** Watches all jobs for a console, tells others what is wrong, and runs the long operations that repair it. */
 @NullMarked
 package io.duckula.ops.monitor;
 
