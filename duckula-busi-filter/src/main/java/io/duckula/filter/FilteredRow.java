@@ -63,7 +63,7 @@ record FilteredRow(Table table, List<Field> fields, Row source, boolean bare, Li
     @Override
     public String text(int column) {
         if (!hasValue(column)) {
-            throw new IllegalStateException(table.columns().get(column).name() + " has no value");
+            throw new IllegalStateException(table.columnName(column) + " has no value");
         }
         Mask mask = fields.get(column).mask;
         String text = index(column) < 0 ? requireNonNull(added.get(~index(column)).text) : source.text(index(column));

@@ -111,7 +111,7 @@ final class FilteredTable {
     }
 
     private boolean isKept(int column) {
-        String name = source.columns().get(column).name();
+        String name = source.columnName(column);
         return placing.contains(column)
                 || filters.columnLists().stream().allMatch(list -> list.stream().anyMatch(name::equalsIgnoreCase));
     }
@@ -124,7 +124,7 @@ final class FilteredTable {
                 .filter(field -> field.mask() != null
                         && (field.mask().style() == Mask.Style.STARS
                                 || field.mask().style() == Mask.Style.CLEAR))
-                .map(field -> source.columns().get(field.index()).name())
+                .map(field -> source.columnName(field.index()))
                 .toList();
         for (Field field : fields) {
             Column column = source.columns().get(field.index());

@@ -89,6 +89,11 @@ public final class Finding {
         return severity;
     }
 
+    /** Whether its severity is {@link Severity#ERROR}. */
+    public boolean isError() {
+        return severity == Severity.ERROR;
+    }
+
     /** The kind of finding. */
     public Code code() {
         return code;

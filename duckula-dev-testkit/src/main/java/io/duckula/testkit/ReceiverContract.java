@@ -69,7 +69,7 @@ public abstract class ReceiverContract {
         List<Finding> findings = new ArrayList<>(plugin().validate(options()));
         findings.addAll(plugin().validateRule(table.rule()));
         findings.addAll(plugin().check(options(), List.of(table)));
-        findings.removeIf(finding -> finding.severity() != Finding.Severity.ERROR);
+        findings.removeIf(finding -> !finding.isError());
         assertEquals(List.of(), findings);
     }
 

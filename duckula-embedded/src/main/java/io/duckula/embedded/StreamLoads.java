@@ -147,8 +147,7 @@ final class StreamLoads implements Repairs {
         Rules rules = source.rules();
         return reader.catalog(rules::mayMatchDatabase).tables().keySet().stream()
                 .filter(scope::includes)
-                .flatMap(name -> Stream.ofNullable(rules.match(name.database(), name.table()))
-                        .map(rule -> TableSelection.whole(name, rule)))
+                .flatMap(name -> Stream.ofNullable(rules.match(name)).map(rule -> TableSelection.whole(name, rule)))
                 .toList();
     }
 

@@ -67,7 +67,7 @@ record StreamSource(StreamSettings settings, ZoneId zone, SourceDatabase databas
     List<TableName> matching(List<String> patterns, MetadataReader metadata) {
         Rules rules = StreamSettings.rulesOf(patterns).withCase(nameCase);
         return metadata.names(rules::mayMatchDatabase).stream()
-                .filter(name -> rules.match(name.database(), name.table()) != null)
+                .filter(name -> rules.match(name) != null)
                 .toList();
     }
 

@@ -54,7 +54,7 @@ final class AppliedJobs {
                     unreachable.add(servers);
                     warnings.add(placed.asWarning()
                             .prefixed("It could not be checked fully, and is checked again when it starts. "));
-                } else if (Preflight.isError(finding)) {
+                } else if (finding.isError()) {
                     warnings.add(placed.asWarning().prefixed("It would not start from this machine now. "));
                 }
             }

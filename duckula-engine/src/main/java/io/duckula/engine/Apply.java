@@ -133,7 +133,7 @@ public final class Apply {
         Map<Boolean, List<Finding>> found = Stream.concat(
                         parsed.faults().stream(),
                         new SpecChecks(proposal, plugins.registering(proposal.all(PluginSpec.class))).run().stream())
-                .collect(Collectors.partitioningBy(finding -> finding.severity() == Finding.Severity.ERROR));
+                .collect(Collectors.partitioningBy(Finding::isError));
         RefusedException.throwIfAny(requireNonNull(found.get(true)));
         return new Result(
                 parsed.drafts().stream()
@@ -168,7 +168,7 @@ public final class Apply {
             }
         }
         for (Finding finding : new SpecChecks(proposal, proposed).run()) {
-            (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
+            (finding.isError() ? errors : warnings).add(finding);
         }
         RefusedException.throwIfAny(errors);
         return warnings;

@@ -79,8 +79,8 @@ public final class Check {
                 .toList()) {
             List<Finding> findings = new ArrayList<>();
             attempt(findings, () -> run(key));
-            findings.removeIf(finding -> !Preflight.isError(finding) && !Preflight.mayLeak(finding));
-            if (findings.stream().noneMatch(Preflight::isError)) {
+            findings.removeIf(finding -> !finding.isError() && !Preflight.mayLeak(finding));
+            if (findings.stream().noneMatch(Finding::isError)) {
                 findings.add(Finding.ok("It would run."));
             }
             if (engine.specs().isMigrated(key)) {

@@ -16,7 +16,6 @@ import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.TaskSpec;
 import io.duckula.engine.config.EngineContext;
 import io.duckula.engine.config.IndexTables;
-import io.duckula.engine.preflight.Preflight;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.SpecTextException;
@@ -69,11 +68,11 @@ final class IndexCreation {
                             .toList();
                     if (changed.isEmpty()
                             || changed.contains(draft)
-                            || found.stream().noneMatch(Preflight::isError)) {
+                            || found.stream().noneMatch(Finding::isError)) {
                         plans.add(plan);
                         found.forEach(finding -> note(finding, errors));
                     } else {
-                        found.stream().filter(Preflight::isError).forEach(finding -> warnings.add(finding.asWarning()));
+                        found.stream().filter(Finding::isError).forEach(finding -> warnings.add(finding.asWarning()));
                     }
                     if (changed.contains(draft)) {
                         abandonedTables(index, instances, proposal, engine)
@@ -102,7 +101,7 @@ final class IndexCreation {
                 .map(TableName::of)
                 .distinct()
                 .filter(table -> index.withCase(nameCase).parts().stream()
-                        .noneMatch(part -> part.table().matches(table.database(), table.table())))
+                        .noneMatch(part -> part.table().matches(table)))
                 .toList();
         List<Finding> errors = new ArrayList<>();
         for (JobSpec job : proposal.all(JobSpec.class)) {
@@ -111,7 +110,7 @@ final class IndexCreation {
                     : job instanceof ConsumerSpec consumer ? consumer.rules() : Rules.parse("");
             dropped.stream()
                     .filter(table -> Optional.ofNullable(
-                                    rules.withCase(nameCase).match(table.database(), table.table()))
+                                    rules.withCase(nameCase).match(table))
                             .filter(rule -> index.id().equals(rule.item("index")))
                             .isPresent())
                     .limit(1)
@@ -124,7 +123,7 @@ final class IndexCreation {
 
     private void note(Finding finding, List<Finding> errors) {
         if (finding.severity() != Finding.Severity.OK) {
-            (finding.severity() == Finding.Severity.ERROR ? errors : warnings).add(finding);
+            (finding.isError() ? errors : warnings).add(finding);
         }
     }
 

@@ -77,7 +77,7 @@ final class IndexPlan {
                                             + String.join(" or ", index.spec().instances()) + ".",
                                     "Check the spelling and letter case of the field table, and the SELECT grant."));
         }
-        if (findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+        if (findings.stream().noneMatch(Finding::isError)) {
             findings.addAll(administer(admin -> admin.check(index, tables)));
             findings.addAll(lookups.get());
         }

@@ -120,7 +120,7 @@ public final class Preview {
     }
 
     private static Predicate<Table> matching(TablePattern pattern) {
-        return table -> pattern.matches(table.database(), table.name());
+        return table -> pattern.matches(table);
     }
 
     /** The documents pass the filters of a job that writes them, if there is one. */

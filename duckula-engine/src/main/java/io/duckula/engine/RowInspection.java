@@ -112,9 +112,7 @@ public final class RowInspection {
     }
 
     private static Row keyOf(Table table, List<String> values) {
-        List<String> names = table.key().stream()
-                .map(column -> table.columns().get(column).name())
-                .toList();
+        List<String> names = table.keyNames();
         if (names.size() != values.size()) {
             throw new InvalidInputException(
                     names.isEmpty()
@@ -221,7 +219,7 @@ public final class RowInspection {
         Map<String, String> values = new LinkedHashMap<>();
         IntStream.range(0, row.table().columns().size())
                 .filter(row::hasValue)
-                .forEach(column -> values.put(row.table().columns().get(column).name(), row.text(column)));
+                .forEach(column -> values.put(row.table().columnName(column), row.text(column)));
         return values;
     }
 }

@@ -58,6 +58,6 @@ final class TableScopes {
             return name -> name.table().equals(text) || (name.table().equalsIgnoreCase(text) && nameCase.isIgnored());
         }
         TablePattern pattern = TablePattern.parse(text).withCase(nameCase);
-        return name -> pattern.matches(name.database(), name.table());
+        return name -> pattern.matches(name);
     }
 }

@@ -89,7 +89,7 @@ public final class ChangeReader {
         @Nullable String[] values = new String[table.columns().size()];
         BitSet absent = new BitSet();
         for (int i = 0; i < values.length; i++) {
-            String name = table.columns().get(i).name();
+            String name = table.columnName(i);
             if (image.isPresent(name)) {
                 values[i] = image.getString(name);
             } else {

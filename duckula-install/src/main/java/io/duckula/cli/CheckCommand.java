@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.engine.preflight.Preflight;
 import io.duckula.ops.api.Remark;
 import io.duckula.plugin.Finding;
 import java.io.PrintWriter;
@@ -57,7 +56,7 @@ final class CheckCommand extends EngineCommand {
                 }
             }
         }
-        exitCode = findings.stream().anyMatch(Preflight::isError) ? ExitCode.SOFTWARE : ExitCode.OK;
+        exitCode = findings.stream().anyMatch(Finding::isError) ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
     private List<Finding> checkOne(SpecKey key) {

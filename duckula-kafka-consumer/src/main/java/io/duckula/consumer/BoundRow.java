@@ -36,7 +36,7 @@ record BoundRow(Table table, Row read, Set<String> laterInstants) implements Row
     @Override
     public @Nullable Instant instant(int column) {
         Instant earlier = Row.super.instant(column);
-        boolean later = laterInstants.contains(table.columns().get(column).name());
+        boolean later = laterInstants.contains(table.columnName(column));
         return earlier != null && later
                 ? earlier.atZone(table.zone()).withLaterOffsetAtOverlap().toInstant()
                 : earlier;

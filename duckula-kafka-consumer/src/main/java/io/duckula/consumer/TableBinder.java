@@ -80,11 +80,7 @@ public final class TableBinder {
         // A message that does not tell its key passes for one whose key is the first column, so it comes last.
         List<Integer> key = Optional.ofNullable(rule.item("key"))
                 .flatMap(names -> positions(read, List.of(names.split(",", -1))))
-                .or(() -> known.flatMap(source -> positions(
-                        read,
-                        source.key().stream()
-                                .map(column -> source.columns().get(column).name())
-                                .toList())))
+                .or(() -> known.flatMap(source -> positions(read, source.keyNames())))
                 .orElse(read.key());
         Table table = read.toBuilder()
                 .columns(

@@ -190,8 +190,8 @@ record DocumentLayout(
             if (!row.isPresent(column)) {
                 throw new BadRowException(
                         SearchCodes.BAD_ROW,
-                        "The row lacks the column '"
-                                + row.table().columns().get(column).name() + "', which says where its document is.",
+                        "The row lacks the column '" + row.table().columnName(column)
+                                + "', which says where its document is.",
                         "Have the source send whole rows, and do not filter that column out.");
             }
             if (!row.hasValue(column)) {

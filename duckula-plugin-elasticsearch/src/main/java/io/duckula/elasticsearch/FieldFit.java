@@ -110,13 +110,13 @@ record FieldFit(
     }
 
     private String source() {
-        return table.qualifiedName() + "." + table.columns().get(position).name();
+        return table.qualifiedName() + "." + table.columnName(position);
     }
 
     private String cure() {
         return "Give the field another type under fields in the index's spec and reindex, or accept the loss with 'allowLoss':'"
                 + name.substring(0, name.lastIndexOf('.') + 1)
-                + table.columns().get(position).name() + "' in the rule";
+                + table.columnName(position) + "' in the rule";
     }
 
     private @Nullable String refusal() {

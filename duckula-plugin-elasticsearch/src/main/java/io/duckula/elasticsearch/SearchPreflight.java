@@ -119,7 +119,7 @@ final class SearchPreflight {
         List<String> leftOut = IntStream.range(0, table.columns().size())
                 .filter(column -> layout.documents().field(column) == null
                         && table.columns().get(column).embedded() == null)
-                .mapToObj(column -> table.columns().get(column).name())
+                .mapToObj(table::columnName)
                 .toList();
         if (!declared && !leftOut.isEmpty()) {
             findings.add(Finding.warning(

@@ -101,7 +101,7 @@ final class JdbcPreflight {
         TargetName name = schema.nameOf(source);
         if (settings.createTables()) {
             Map<String, Integer> parts = new LinkedHashMap<>();
-            key.forEach(column -> parts.put(source.columns().get(column).name(), 0));
+            key.forEach(column -> parts.put(source.columnName(column), 0));
             targets.putIfAbsent(
                     server.canonical(name),
                     new TargetTable(

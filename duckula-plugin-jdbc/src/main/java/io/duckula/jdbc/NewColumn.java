@@ -19,9 +19,8 @@ import java.util.zip.CRC32;
 record NewColumn(String name, String type, boolean inKey, int prefix) {
     /** The definitions of all of a table's columns, in order. */
     static List<NewColumn> of(Table source, Dialect dialect, Server server) {
-        List<String> key = TableMapping.keyOf(source).stream()
-                .map(column -> source.columns().get(column).name())
-                .toList();
+        List<String> key =
+                TableMapping.keyOf(source).stream().map(source::columnName).toList();
         Optional<UniqueKey> declared = source.uniqueKeys().stream()
                 .filter(unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key)))
                 .findFirst();

@@ -51,9 +51,7 @@ final class TableCheck {
     }
 
     static Optional<Finding> firstError(List<Finding> findings) {
-        return findings.stream()
-                .filter(finding -> finding.severity() == Finding.Severity.ERROR)
-                .findFirst();
+        return findings.stream().filter(Finding::isError).findFirst();
     }
 
     private void ofNames() {

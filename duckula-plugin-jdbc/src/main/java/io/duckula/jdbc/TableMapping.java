@@ -57,10 +57,7 @@ record TableMapping(
                 .orElseThrow(() -> new FatalException(
                         JdbcCodes.NO_KEY,
                         "The target's table " + target.name() + " has no unique key on exactly "
-                                + keyColumns.stream()
-                                        .map(index ->
-                                                source.columns().get(index).name())
-                                        .toList()
+                                + keyColumns.stream().map(source::columnName).toList()
                                 + ", the key of " + source.qualifiedName() + ".",
                         "Add one, or name the columns of one that it has with the rule item key."));
         return new TableMapping(

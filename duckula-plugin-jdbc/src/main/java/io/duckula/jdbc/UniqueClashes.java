@@ -14,9 +14,7 @@ import java.util.function.Consumer;
 record UniqueClashes(Table source, TableMapping mapping, SourceCollations collations) {
     /** Whether two rows that meet in this key of the target would meet in one of the source's too. */
     boolean isSourcesToo(TargetKey key) {
-        List<String> own = source.key().stream()
-                .map(column -> source.columns().get(column).name())
-                .toList();
+        List<String> own = source.keyNames();
         List<UniqueKey> known =
                 source.uniqueKeys().isEmpty() && !own.isEmpty() ? List.of(UniqueKey.of(own)) : source.uniqueKeys();
         return known.stream()

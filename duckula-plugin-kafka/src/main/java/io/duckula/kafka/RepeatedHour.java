@@ -32,8 +32,7 @@ final class RepeatedHour {
                             .withEarlierOffsetAtOverlap()
                             .toInstant()
                             .isBefore(instant)) {
-                headers.add(
-                        HeaderNames.LATER_INSTANT + table.columns().get(column).name(), new byte[0]);
+                headers.add(HeaderNames.LATER_INSTANT + table.columnName(column), new byte[0]);
             }
         }
     }

@@ -6,7 +6,6 @@ import io.duckula.kafka.support.KafkaCodes;
 import io.duckula.plugin.BadRowException;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
@@ -52,7 +51,7 @@ final class SplitKey {
                         "The rule's splitkey names the column '%s', which %s does not have."
                                 .formatted(name.strip(), table.qualifiedName()),
                         "Remove the item to use the table's key, or choose from: "
-                                + table.columns().stream().map(Column::name).collect(Collectors.joining(", ")) + ".");
+                                + table.columnNames().stream().collect(Collectors.joining(", ")) + ".");
             }
             columns.add(column);
         }
@@ -112,8 +111,7 @@ final class SplitKey {
         if (!row.isPresent(column)) {
             throw new BadRowException(
                     KafkaCodes.SPLIT_KEY,
-                    "The row lacks the column " + table.columns().get(column).name()
-                            + ", which chooses its Kafka partition.",
+                    "The row lacks the column " + table.columnName(column) + ", which chooses its Kafka partition.",
                     "Keep that column in the job's filters, or name another as the rule's splitkey.");
         }
         return row.textOrNull(column);

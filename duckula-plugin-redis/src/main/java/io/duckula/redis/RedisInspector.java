@@ -142,7 +142,7 @@ final class RedisInspector implements Inspector {
         Map<String, String> stored = fieldsOf(namesAndValues);
         List<String> differing = new ArrayList<>();
         for (int column = 0; column < row.table().columns().size(); column++) {
-            String name = row.table().columns().get(column).name();
+            String name = row.table().columnName(column);
             if (!Objects.equals(stored.remove(name), row.textOrNull(column))) {
                 differing.add(name);
             }

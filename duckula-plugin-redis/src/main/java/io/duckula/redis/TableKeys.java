@@ -175,8 +175,8 @@ final class TableKeys {
         if (!row.hasValue(column)) {
             throw new BadRowException(
                     RedisCodes.BAD_ROW,
-                    "A row of " + table.qualifiedName() + " has no value in "
-                            + table.columns().get(column).name() + ", which its Redis key needs.",
+                    "A row of " + table.qualifiedName() + " has no value in " + table.columnName(column)
+                            + ", which its Redis key needs.",
                     "Name columns that are never NULL in its key or splitkey, and let no filter remove them.");
         }
         Instant instant = table.columns().get(column).type() == ColumnType.TIMESTAMP ? row.instant(column) : null;

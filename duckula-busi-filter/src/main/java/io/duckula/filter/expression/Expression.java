@@ -20,7 +20,6 @@ import io.duckula.plugin.Code;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.SpecTextException;
 import io.duckula.plugin.Spelling;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
@@ -118,11 +117,8 @@ public final class Expression {
                 throw mistake(
                         parsed.getSource().getPositionsMap().getOrDefault(id, 0),
                         table.qualifiedName() + " has no column '" + name + "' at that step",
-                        Spelling.suggest(
-                                        name,
-                                        table.columns().stream()
-                                                .map(Column::name)
-                                                .toList()) + " A text needs quotes of its own, as in '\"eu\"'.");
+                        Spelling.suggest(name, table.columnNames())
+                                + " A text needs quotes of its own, as in '\"eu\"'.");
             }
             columns.add(table.indexOf(name));
         });

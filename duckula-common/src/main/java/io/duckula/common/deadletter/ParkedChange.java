@@ -127,9 +127,7 @@ public record ParkedChange(
                 table.database(),
                 table.name(),
                 table.zone().getId(),
-                table.key().stream()
-                        .map(column -> table.columns().get(column).name())
-                        .toList(),
+                table.keyNames(),
                 cells,
                 change.before() != null,
                 cells.size() == table.columns().size(),

@@ -89,7 +89,7 @@ public final class PipelineFailures {
     public static String key(Row row) {
         StringJoiner key = new StringJoiner(", ");
         for (int column : row.table().key()) {
-            key.add(row.table().columns().get(column).name() + "=" + value(row, column));
+            key.add(row.table().columnName(column) + "=" + value(row, column));
         }
         return key.toString();
     }

@@ -77,6 +77,6 @@ public record TrackedDdl(
     }
 
     private static Stream<String> keyOf(Table table) {
-        return table.key().stream().map(column -> table.columns().get(column).name());
+        return table.keyNames().stream();
     }
 }

@@ -151,7 +151,7 @@ public final class CurrentRowReader implements Rereader {
         @Nullable String[] values = new String[table.columns().size()];
         BitSet absent = new BitSet();
         for (int column = 0; column < values.length; column++) {
-            int old = image.table().indexOf(table.columns().get(column).name());
+            int old = image.table().indexOf(table.columnName(column));
             absent.set(column, old < 0 || !image.isPresent(old));
             values[column] = old < 0 ? null : image.textOrNull(old);
         }

@@ -3,6 +3,7 @@ package io.duckula.common.rule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.plugin.change.Rule;
@@ -89,6 +90,10 @@ public final class Rules {
         return inCaseOfSource(
                         anyCase -> matching(rules, database, table, anyCase).findFirst())
                 .orElse(null);
+    }
+
+    public @Nullable Rule match(TableName name) {
+        return match(name.database(), name.table());
     }
 
     private static Stream<TableRule> matching(List<TableRule> among, String database, String table, boolean anyCase) {

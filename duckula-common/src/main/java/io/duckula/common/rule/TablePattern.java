@@ -1,7 +1,9 @@
 package io.duckula.common.rule;
 
+import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.text.UserInput;
 import io.duckula.plugin.InvalidInputException;
+import io.duckula.plugin.change.Table;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -42,6 +44,14 @@ public record TablePattern(Rules rules, String logicalName) {
 
     public boolean matches(String database, String table) {
         return rules.match(database, table) != null;
+    }
+
+    public boolean matches(TableName name) {
+        return rules.match(name) != null;
+    }
+
+    public boolean matches(Table table) {
+        return matches(table.database(), table.name());
     }
 
     /** As {@link Rules#withCase}. */

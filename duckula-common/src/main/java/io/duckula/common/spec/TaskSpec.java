@@ -75,12 +75,12 @@ public record TaskSpec(
 
     /** The sql filters of one table; none if it is not captured. */
     public Stream<Filter> queriesOf(TableName table) {
-        Rule rule = rules.match(table.database(), table.table());
+        Rule rule = rules.match(table);
         return rule == null
                 ? Stream.empty()
                 : Stream.concat(
                                 filters.stream()
-                                        .filter(filter -> filter.pattern().matches(table.database(), table.table())),
+                                        .filter(filter -> filter.pattern().matches(table)),
                                 RuleFilters.of(rule).stream())
                         .filter(filter -> filter.is("sql"));
     }

@@ -52,6 +52,21 @@ public interface Table {
         return alike;
     }
 
+    /** The name of the column at this index. */
+    default String columnName(int column) {
+        return columns().get(column).name();
+    }
+
+    /** The names of all columns, in table order. */
+    default List<String> columnNames() {
+        return columns().stream().map(Column::name).toList();
+    }
+
+    /** The names of the columns of {@link #key()}, in its order. */
+    default List<String> keyNames() {
+        return key().stream().map(this::columnName).toList();
+    }
+
     /** {@code database.name}, for messages. */
     default String qualifiedName() {
         return database() + "." + name();

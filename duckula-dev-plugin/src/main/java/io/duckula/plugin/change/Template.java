@@ -147,9 +147,7 @@ public final class Template {
                         each.offset,
                         "names the column '" + each.name + "', which " + table.qualifiedName()
                                 + " does not have once it is filtered and transformed.",
-                        Spelling.suggest(
-                                each.name,
-                                table.columns().stream().map(Column::name).toList()));
+                        Spelling.suggest(each.name, table.columnNames()));
             }
             columns.add(table.indexOf(each.name));
         }

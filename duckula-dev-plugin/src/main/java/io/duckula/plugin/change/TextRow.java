@@ -44,8 +44,7 @@ final class TextRow implements Row {
     public String text(int column) {
         String value = values[column];
         if (value == null || !isPresent(column)) {
-            throw new IllegalStateException(
-                    table.qualifiedName() + "." + table.columns().get(column).name() + " has no value");
+            throw new IllegalStateException(table.qualifiedName() + "." + table.columnName(column) + " has no value");
         }
         return value;
     }

@@ -220,7 +220,7 @@ public final class AssembledRow implements Document, SnapshotRow {
     public static ObjectNode toJson(Row any) {
         ObjectNode object = JsonNodeFactory.instance.objectNode();
         for (int column = 0; column < any.table().columns().size(); column++) {
-            String name = any.table().columns().get(column).name();
+            String name = any.table().columnName(column);
             if (!(any instanceof AssembledRow document) || document.isPlain(column)) {
                 object.put(name, any.textOrNull(column));
             } else if (any.hasValue(column)) {

@@ -80,7 +80,7 @@ public final class DocumentPart {
         List<TableName> found = all.stream()
                 .filter(name -> (!sameDatabase || name.database().equals(root.database()))
                         && (!sameNumber || shardNumber(name.table()).equals(number)))
-                .filter(name -> Embeds.matches(below.table(), name))
+                .filter(name -> below.table().matches(name))
                 .toList();
         if (found.size() == 1) {
             return found.get(0);

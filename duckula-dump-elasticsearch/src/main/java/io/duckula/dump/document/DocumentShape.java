@@ -31,7 +31,7 @@ public final class DocumentShape {
         this.hidden = hidden;
         this.parts = parts;
         List<Integer> kept = IntStream.range(0, plain.columns().size())
-                .filter(column -> !hidden.contains(plain.columns().get(column).name()))
+                .filter(column -> !hidden.contains(plain.columnName(column)))
                 .boxed()
                 .toList();
         this.shown = kept.stream().mapToInt(Integer::intValue).toArray();
@@ -68,7 +68,7 @@ public final class DocumentShape {
         for (DocumentShape below : part.isRoot() || !part.embed().isLink() ? parts : List.<DocumentShape>of()) {
             Embed embed = below.part.embed();
             int same = plain.indexOf(embed.name());
-            if (same >= 0 && !hidden.contains(plain.columns().get(same).name())) {
+            if (same >= 0 && !hidden.contains(plain.columnName(same))) {
                 throw new SpecTextException(
                         embed.member().replaceFirst("\\.[^.]+(\\.through)?$", ""),
                         embed.name(),
@@ -137,8 +137,7 @@ public final class DocumentShape {
                     0,
                     "The field " + member + " names the column '" + name + "', which " + table.qualifiedName()
                             + " does not have.",
-                    Spelling.suggest(
-                            name, table.columns().stream().map(Column::name).toList()));
+                    Spelling.suggest(name, table.columnNames()));
         }
         return table.columns().get(table.indexOf(name));
     }

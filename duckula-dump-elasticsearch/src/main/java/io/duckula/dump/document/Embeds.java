@@ -42,7 +42,7 @@ public record Embeds(List<IndexSpec> indexes) {
 
     /** Whether some document may embed rows of this table. */
     public boolean includes(TableName table) {
-        return all().anyMatch(embed -> matches(embed.table(), table));
+        return all().anyMatch(embed -> embed.table().matches(table));
     }
 
     public boolean mayIncludeDatabase(String database) {
@@ -63,7 +63,7 @@ public record Embeds(List<IndexSpec> indexes) {
     public boolean follows(TableName child, TableSummary.Link key, boolean parentIsWhole) {
         return indexes.stream().allMatch(index -> {
             TablePattern root = index.parts().get(0).table();
-            return (!matches(root, child) || (parentIsWhole && refersTo(index.embeds(), key)))
+            return (!root.matches(child) || (parentIsWhole && refersTo(index.embeds(), key)))
                     && follows(root, index.embeds(), child, key, parentIsWhole);
         });
     }
@@ -71,23 +71,19 @@ public record Embeds(List<IndexSpec> indexes) {
     private static boolean follows(
             TablePattern above, List<Embed> embeds, TableName child, TableSummary.Link key, boolean parentIsWhole) {
         return embeds.stream()
-                .allMatch(embed -> (!matches(embed.table(), child)
-                                || (matches(above, key.parent()) && areSame(embed.foreignKey(), key.columns()))
+                .allMatch(embed -> (!embed.table().matches(child)
+                                || (above.matches(key.parent()) && areSame(embed.foreignKey(), key.columns()))
                                 || (parentIsWhole && refersTo(embed.embeds(), key)))
                         && follows(embed.table(), embed.embeds(), child, key, parentIsWhole));
     }
 
     private static boolean refersTo(List<Embed> embeds, TableSummary.Link key) {
         return embeds.stream()
-                .anyMatch(embed -> matches(embed.table(), key.parent()) && areSame(embed.via(), key.columns()));
+                .anyMatch(embed -> embed.table().matches(key.parent()) && areSame(embed.via(), key.columns()));
     }
 
     private static boolean areSame(List<String> columns, List<String> others) {
         return columns.size() == others.size()
                 && columns.stream().allMatch(column -> others.stream().anyMatch(column::equalsIgnoreCase));
-    }
-
-    static boolean matches(TablePattern pattern, TableName table) {
-        return pattern.matches(table.database(), table.table());
     }
 }

@@ -17,9 +17,7 @@ public final class Keys {
     private Keys() {}
 
     static List<String> namesOf(Table table, List<Integer> columns) {
-        return columns.stream()
-                .map(column -> table.columns().get(column).name())
-                .toList();
+        return columns.stream().map(table::columnName).toList();
     }
 
     /** -1 for a name that the table lacks. */

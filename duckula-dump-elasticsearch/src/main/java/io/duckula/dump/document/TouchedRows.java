@@ -131,7 +131,7 @@ final class TouchedRows {
             if (after.isPresent(column)
                     && (used.isEmpty()
                             || table.key().contains(column)
-                            || used.contains(table.columns().get(column).name().toLowerCase(Locale.ROOT)))
+                            || used.contains(table.columnName(column).toLowerCase(Locale.ROOT)))
                     && !before.sameValue(column, after)) {
                 return false;
             }

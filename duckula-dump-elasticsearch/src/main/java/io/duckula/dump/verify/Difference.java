@@ -29,7 +29,7 @@ public record Difference(Kind kind, String subject, String detail) {
     static Difference of(Kind kind, Row row, String detail) {
         Table table = row.table();
         String key = table.key().stream()
-                .map(column -> table.columns().get(column).name() + "=" + row.textOrNull(column))
+                .map(column -> table.columnName(column) + "=" + row.textOrNull(column))
                 .collect(Collectors.joining(", "));
         return new Difference(kind, table.qualifiedName() + " (" + key + ")", detail);
     }

@@ -174,7 +174,7 @@ public record JobConfig(
 
     /** The names of the topics to which a job that writes to Kafka sends the changes of a table; null if it sends none. */
     public @Nullable Template topicsOf(TableName table) {
-        Rule rule = rules.match(table.database(), table.table());
+        Rule rule = rules.match(table);
         String topic = rule == null || Rules.isOutbox(rule) ? null : rule.item("topic");
         return topic == null
                 ? null

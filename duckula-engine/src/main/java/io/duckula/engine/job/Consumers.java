@@ -93,7 +93,7 @@ public final class Consumers {
         }
         try (SnapshotReader reader = engine.source(instance).reader()) {
             long tables = reader.catalog(spec.rules()::mayMatchDatabase).tables().keySet().stream()
-                    .filter(name -> spec.rules().match(name.database(), name.table()) != null)
+                    .filter(name -> spec.rules().match(name) != null)
                     .count();
             return List.of(
                     tables == 0

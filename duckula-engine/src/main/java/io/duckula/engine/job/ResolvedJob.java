@@ -196,7 +196,7 @@ public record ResolvedJob(
     }
 
     public @Nullable Rule ruleOf(TableName table) {
-        return config.rules().match(table.database(), table.table());
+        return config.rules().match(table);
     }
 
     /** {@code context} answers the queries of the filters that a letter passes before it is stored. */

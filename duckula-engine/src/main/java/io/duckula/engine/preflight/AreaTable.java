@@ -48,8 +48,7 @@ record AreaTable(
                         .toList(),
                 located.keyColumns().stream().map(Column::name).toList(),
                 table.key().stream()
-                        .map(column ->
-                                names.inSource(table.columns().get(column).name(), table))
+                        .map(column -> names.inSource(table.columnName(column), table))
                         .toList(),
                 indexed);
     }

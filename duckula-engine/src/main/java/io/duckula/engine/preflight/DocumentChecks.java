@@ -96,8 +96,7 @@ public final class DocumentChecks {
     /** The log must tell which document a row has left. */
     private static Optional<Finding> ofOldValues(DocumentPart part, Catalog catalog) {
         List<String> columns = part.embed().foreignKey().stream()
-                .map(name ->
-                        part.table().columns().get(part.table().indexOf(name)).name())
+                .map(name -> part.table().columnName(part.table().indexOf(name)))
                 .toList();
         return requireNonNull(catalog.find(part.name()))
                 .requireOldValues(columns)

@@ -86,9 +86,7 @@ final class FilterChecks {
         }
         List<Finding> findings = new ArrayList<>();
         for (Filter filter : required()) {
-            if (tables.stream()
-                    .noneMatch(name ->
-                            filter.pattern().matches(name.database(), name.table()) && isPicked(filter, name))) {
+            if (tables.stream().noneMatch(name -> filter.pattern().matches(name) && isPicked(filter, name))) {
                 String nearest = Spelling.nearest(
                         filter.table(), tables.stream().map(TableName::toString).toList());
                 findings.add(noTable(
@@ -135,7 +133,7 @@ final class FilterChecks {
                         job.config().filters().stream()
                                 .filter(filter -> filter.pattern()
                                         .withCase(NameCase.IGNORED)
-                                        .matches(table.database(), table.name())),
+                                        .matches(table)),
                         Stream.ofNullable(job.config()
                                         .rules()
                                         .withCase(NameCase.IGNORED)
@@ -168,8 +166,7 @@ final class FilterChecks {
     /** A dump may read fewer tables than the task whose filters it has. */
     private boolean isPicked(Filter filter, TableName name) {
         return job.reads(name)
-                || (!ownFilters().contains(filter)
-                        && job.config().baseRules().match(name.database(), name.table()) != null);
+                || (!ownFilters().contains(filter) && job.config().baseRules().match(name) != null);
     }
 
     private Finding noTable(Filter filter, String problem, String hint) {
@@ -205,7 +202,7 @@ final class FilterChecks {
         List<Finding> findings = new ArrayList<>();
         alike.forEach((options, some) -> plugin().check(Options.of(options), some, context)
                 .forEach(found -> findings.add(found.place().member().isEmpty() ? found.about("filters") : found)));
-        if (!alike.isEmpty() && findings.stream().noneMatch(Preflight::isError)) {
+        if (!alike.isEmpty() && findings.stream().noneMatch(Finding::isError)) {
             findings.add(Finding.ok("The filters fit their tables; tables: "
                     + alike.values().stream().mapToInt(List::size).sum() + "."));
         }

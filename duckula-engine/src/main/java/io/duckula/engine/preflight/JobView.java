@@ -70,7 +70,7 @@ final class JobView {
 
     @Nullable
     Rule ruleOf(TableName name) {
-        return config.rules().match(name.database(), name.table());
+        return config.rules().match(name);
     }
 
     JobIndexes indexes() {
@@ -144,7 +144,7 @@ final class JobView {
         List<Integer> kept = IntStream.range(0, table.columns().size())
                 .filter(column -> needed.isEmpty()
                         || table.key().contains(column)
-                        || needed.contains(table.columns().get(column).name().toLowerCase(Locale.ROOT)))
+                        || needed.contains(table.columnName(column).toLowerCase(Locale.ROOT)))
                 .boxed()
                 .toList();
         return table.toBuilder()

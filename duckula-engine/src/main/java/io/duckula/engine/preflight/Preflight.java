@@ -57,10 +57,6 @@ public final class Preflight {
         return new Preflight((JobSpec) requireNonNull(used.get(key)), JobConfig.of(key, used), engine);
     }
 
-    public static boolean isError(Finding finding) {
-        return finding.severity() == Finding.Severity.ERROR;
-    }
-
     /** Whether a finding says that filtered values may be sent under another name. */
     public static boolean mayLeak(Finding finding) {
         return finding.code().equals(PreflightCodes.FILTER_ESCAPED);
@@ -68,7 +64,7 @@ public final class Preflight {
 
     /** Whether an error lies in the specs, so that nothing short of another spec mends it. */
     public static boolean liesInSpecs(Finding finding) {
-        return isError(finding)
+        return finding.isError()
                 && (PreflightCodes.OF_SPECS.contains(finding.code())
                         || finding.place().column() > 0);
     }
@@ -85,7 +81,7 @@ public final class Preflight {
      */
     public List<Finding> findings(boolean askTarget) {
         List<Finding> findings = new ArrayList<>(source.ofSpec());
-        boolean wellFormed = findings.stream().noneMatch(found -> isError(found) && !liesInSpecs(found));
+        boolean wellFormed = findings.stream().noneMatch(found -> found.isError() && !liesInSpecs(found));
         try (SourceConnections instances = job.instances()) {
             Catalog catalog = Catalog.UNKNOWN;
             List<Table> tables = List.of();
@@ -230,7 +226,7 @@ public final class Preflight {
      */
     private List<Table> passing(List<Table> tables, Catalog today, Function<List<Table>, List<Finding>> check) {
         List<Finding> findings = check.apply(tables);
-        if (findings.stream().noneMatch(found -> isError(found) && !found.isOutage())) {
+        if (findings.stream().noneMatch(found -> found.isError() && !found.isOutage())) {
             require(findings);
             return tables;
         }
@@ -247,7 +243,7 @@ public final class Preflight {
     /** Throws the first error that time cannot cure, else the first outage. */
     static void require(List<Finding> findings) {
         List<Finding> errors = findings.stream()
-                .filter(Preflight::isError)
+                .filter(Finding::isError)
                 .sorted(Comparator.comparing(Finding::isOutage))
                 .toList();
         if (errors.isEmpty()) {

@@ -42,11 +42,7 @@ final class RunningPreflight implements TableValidator {
                             .append(column.generated())
                             .append(column.embedded() == null ? "" : of(requireNonNull(column.embedded())))
                             .append('\0'));
-            return new Shape(
-                    UUID.nameUUIDFromBytes(columns.toString().getBytes(UTF_8)),
-                    table.key().stream()
-                            .map(column -> table.columns().get(column).name())
-                            .toList());
+            return new Shape(UUID.nameUUIDFromBytes(columns.toString().getBytes(UTF_8)), table.keyNames());
         }
     }
 

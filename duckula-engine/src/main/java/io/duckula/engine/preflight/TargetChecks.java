@@ -116,7 +116,7 @@ final class TargetChecks {
                     .map(name -> table.indexOf(name.strip()))
                     .filter(column -> column >= 0)
                     .forEach(column -> placing.computeIfAbsent(TableName.of(table), unused -> new LinkedHashSet<>())
-                            .add(names.inSource(table.columns().get(column).name(), table)));
+                            .add(names.inSource(table.columnName(column), table)));
         }
         return placing.entrySet().stream()
                 .flatMap(table -> Stream.ofNullable(schemas.apply(table.getKey()))

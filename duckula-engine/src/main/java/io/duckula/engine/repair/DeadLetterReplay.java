@@ -243,7 +243,7 @@ final class DeadLetterReplay implements MergePiece.Refusals {
         for (Change filtered : Transforms.pass(change, List.of(filters))) {
             Row row = filtered.after();
             for (int column = 0; row != null && column < row.table().columns().size(); column++) {
-                values.put(row.table().columns().get(column).name(), Optional.ofNullable(row.textOrNull(column)));
+                values.put(row.table().columnName(column), Optional.ofNullable(row.textOrNull(column)));
             }
         }
         return values;

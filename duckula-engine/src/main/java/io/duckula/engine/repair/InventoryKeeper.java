@@ -23,7 +23,6 @@ import io.duckula.engine.transform.Transforms;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Location;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.SchemaChange;
@@ -245,8 +244,7 @@ final class InventoryKeeper {
             }
         }
         Table left = written;
-        return table.columns().stream()
-                .map(Column::name)
+        return table.columnNames().stream()
                 .filter(name -> left.indexOf(name) < 0)
                 .toList();
     }
@@ -272,7 +270,7 @@ final class InventoryKeeper {
         return Stream.concat(table.key().stream(), names.routing(table).stream().map(table::indexOf))
                 .distinct()
                 .map(column -> new Inventory.PlacingColumn(
-                        table.columns().get(column).name(),
+                        table.columnName(column),
                         table.columns().get(column).type(),
                         table.key().contains(column)))
                 .toList();

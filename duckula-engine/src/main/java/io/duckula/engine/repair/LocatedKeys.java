@@ -86,9 +86,7 @@ final class LocatedKeys implements TargetKeys {
         return new Place(
                 Sha256.hex(location == null ? table.qualifiedName() : location.area(), 8),
                 (location == null ? table.key() : location.key())
-                        .stream()
-                                .map(column -> table.columns().get(column).name())
-                                .toList());
+                        .stream().map(table::columnName).toList());
     }
 
     /** A key that was read back from a target may be spelt otherwise than the source's, with the same value. */

@@ -89,7 +89,7 @@ public final class MessageInspector extends ForwardingInspector {
                 for (int column = 0;
                         row != null && column < row.table().columns().size();
                         column++) {
-                    values.put(row.table().columns().get(column).name(), Optional.ofNullable(row.textOrNull(column)));
+                    values.put(row.table().columnName(column), Optional.ofNullable(row.textOrNull(column)));
                 }
             });
         } catch (FatalException | BadRowException unreadable) {

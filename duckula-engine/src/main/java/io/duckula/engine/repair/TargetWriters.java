@@ -92,7 +92,7 @@ public final class TargetWriters {
         /** Null unless the job writes this table to where rows replace each other. */
         @Nullable
         Rule keyedRule(TableName table, Plugins plugins) {
-            Rule rule = config.rules().match(table.database(), table.table());
+            Rule rule = config.rules().match(table);
             return rule == null || config.isLog(rule, plugins) ? null : rule;
         }
 

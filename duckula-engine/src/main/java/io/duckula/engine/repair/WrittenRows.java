@@ -97,9 +97,7 @@ public final class WrittenRows implements Transformer {
     }
 
     private static List<String> keyNames(Table table) {
-        return table.key().stream()
-                .map(column -> table.columns().get(column).name())
-                .toList();
+        return table.keyNames();
     }
 
     /**

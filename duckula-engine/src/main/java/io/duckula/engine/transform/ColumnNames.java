@@ -126,8 +126,7 @@ public final class ColumnNames {
 
     private List<Integer> fromSource(Table sent) {
         return IntStream.range(0, sent.columns().size())
-                .filter(column ->
-                        !inSource(sent.columns().get(column).name(), sent).isEmpty())
+                .filter(column -> !inSource(sent.columnName(column), sent).isEmpty())
                 .boxed()
                 .toList();
     }

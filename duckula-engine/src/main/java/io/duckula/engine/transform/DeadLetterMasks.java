@@ -15,7 +15,6 @@ import io.duckula.plugin.FatalException;
 import io.duckula.plugin.PluginContext;
 import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Rule;
 import io.duckula.plugin.change.Table;
 import java.util.List;
@@ -124,7 +123,7 @@ public record DeadLetterMasks(Transforms job, Secrets secrets, PluginContext con
     private ParkedChange withoutDropped(ParkedChange letter, Table table) {
         List<Filter> steps = job.filters().of(table);
         Predicate<String> dropped = column -> ColumnNames.sent(column, steps).isEmpty();
-        return table.columns().stream().map(Column::name).anyMatch(dropped)
+        return table.columnNames().stream().anyMatch(dropped)
                         && !letter.key().isEmpty()
                         && job.config().instance() != null
                         && !Rules.isOutbox(table.rule())

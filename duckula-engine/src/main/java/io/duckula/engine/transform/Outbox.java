@@ -11,7 +11,6 @@ import io.duckula.plugin.SpecTextException;
 import io.duckula.plugin.Spelling;
 import io.duckula.plugin.business.Transformer;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Operation;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
@@ -51,8 +50,7 @@ public final class Outbox {
                     name,
                     0,
                     "The payload '" + name + "' is no column of " + table.qualifiedName() + ".",
-                    Spelling.suggest(
-                            name, table.columns().stream().map(Column::name).toList()));
+                    Spelling.suggest(name, table.columnNames()));
         }
         return table.indexOf(name);
     }
@@ -94,8 +92,7 @@ public final class Outbox {
         if (!row.hasValue(payload)) {
             throw new BadRowException(
                     NO_PAYLOAD,
-                    "The event has no value in "
-                            + row.table().columns().get(payload).name() + ", its payload.",
+                    "The event has no value in " + row.table().columnName(payload) + ", its payload.",
                     "Make that column NOT NULL, leave such rows out with a where, or set onBadRow: deadLetter to park them.");
         }
         String id = row.table().key().stream().map(row::textOrNull).collect(Collectors.joining(","));

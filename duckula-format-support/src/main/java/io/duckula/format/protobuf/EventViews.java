@@ -3,7 +3,6 @@ package io.duckula.format.protobuf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.serializer.Message;
 import java.nio.ByteBuffer;
@@ -60,8 +59,7 @@ final class EventViews {
     }
 
     private void learn(ByteBuffer description, Table table) {
-        List<String> names =
-                table.columns().stream().map(Column::name).distinct().toList();
+        List<String> names = table.columnNames().stream().distinct().toList();
         if (names.size() < table.columns().size()) {
             return;
         }

@@ -53,8 +53,7 @@ final class MessageRow implements Row {
 
     private int start(int column) {
         if (!hasValue(column)) {
-            throw new IllegalStateException(
-                    table.qualifiedName() + "." + table.columns().get(column).name() + " has no value");
+            throw new IllegalStateException(table.qualifiedName() + "." + table.columnName(column) + " has no value");
         }
         return spans[2 * column];
     }

@@ -42,7 +42,7 @@ public final class ClientSettings {
     /** Throws {@link FatalException} for the first error in the options. */
     public ClientSettings(Options options) {
         for (Finding finding : OptionCheck.findings(options)) {
-            if (finding.severity() == Finding.Severity.ERROR) {
+            if (finding.isError()) {
                 throw finding.toException();
             }
         }

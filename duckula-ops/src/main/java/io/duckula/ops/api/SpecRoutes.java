@@ -189,8 +189,7 @@ record SpecRoutes(Kind kind) {
     }
 
     private static Checked checked(List<Finding> findings) {
-        return new Checked(
-                findings.stream().noneMatch(each -> each.severity() == Finding.Severity.ERROR), Remark.of(findings));
+        return new Checked(findings.stream().noneMatch(Finding::isError), Remark.of(findings));
     }
 
     private static Applied applied(Call call, Apply.Result result) {

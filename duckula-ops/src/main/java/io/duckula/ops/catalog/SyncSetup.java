@@ -26,7 +26,7 @@ public record SyncSetup(Engine engine) {
     public record Review(List<Finding> findings, List<IndexMapping> mappings) {
 
         public boolean passes() {
-            return findings.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR);
+            return findings.stream().noneMatch(Finding::isError);
         }
     }
 

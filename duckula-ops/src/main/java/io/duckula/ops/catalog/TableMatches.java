@@ -21,7 +21,7 @@ public record TableMatches(String picker, List<TableName> tables) {
                 .map(rule -> new TableMatches(
                         rule.toString(),
                         tables.stream()
-                                .filter(name -> rule.equals(rules.match(name.database(), name.table())))
+                                .filter(name -> rule.equals(rules.match(name)))
                                 .toList()))
                 .toList();
     }
@@ -30,10 +30,7 @@ public record TableMatches(String picker, List<TableName> tables) {
     public static TableMatches ofPattern(String written, NameCase nameCase, List<TableName> tables) {
         TablePattern pattern = TablePattern.parse(written).withCase(nameCase);
         return new TableMatches(
-                written,
-                tables.stream()
-                        .filter(name -> pattern.matches(name.database(), name.table()))
-                        .toList());
+                written, tables.stream().filter(name -> pattern.matches(name)).toList());
     }
 
     public int count() {

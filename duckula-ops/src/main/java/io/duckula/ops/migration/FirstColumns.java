@@ -75,7 +75,7 @@ record FirstColumns(Map<TableName, String> columns) {
     private Map<String, Map<String, List<String>>> tablesByColumnAndDatabase(Rules rules, Rule rule) {
         Map<String, Map<String, List<String>>> tables = new TreeMap<>();
         columns.forEach((table, column) -> {
-            if (rule.equals(rules.match(table.database(), table.table()))) {
+            if (rule.equals(rules.match(table))) {
                 tables.computeIfAbsent(column, unused -> new TreeMap<>())
                         .computeIfAbsent(table.database(), unused -> new ArrayList<>())
                         .add(table.table());

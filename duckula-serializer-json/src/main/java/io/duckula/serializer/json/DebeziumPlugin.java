@@ -27,9 +27,7 @@ public final class DebeziumPlugin extends JsonFormat {
         if (table.key().isEmpty()) {
             return null;
         }
-        List<String> names = table.key().stream()
-                .map(column -> table.columns().get(column).name())
-                .toList();
+        List<String> names = table.keyNames();
         return Location.of(
                 DebeziumSerializer.SCHEMA.isOther(options) ? table.qualifiedName() : String.join(", ", names),
                 table.key());

@@ -58,7 +58,7 @@ final class JsonBytes {
     /** Writes the names of the table's key columns as an array. */
     static void writeKeyNames(Table table, ByteSink sink) {
         sink.writeUtf8(table.key().stream()
-                .map(column -> quote(table.columns().get(column).name()))
+                .map(column -> quote(table.columnName(column)))
                 .collect(Collectors.joining(",", "[", "]")));
     }
 

@@ -48,10 +48,7 @@ final class KeysOnlySerializer extends BufferedSerializer {
         Wire.writeString(DuckulaEventIdempotent.TB_FIELD_NUMBER, table.name(), sink);
         Wire.writeNumber(DuckulaEventIdempotent.OPTTYPE_FIELD_NUMBER, TypeCodes.of(change.operation()), sink);
         for (int column : columns) {
-            Wire.writeElement(
-                    DuckulaEventIdempotent.KEYNAMES_FIELD_NUMBER,
-                    table.columns().get(column).name(),
-                    sink);
+            Wire.writeElement(DuckulaEventIdempotent.KEYNAMES_FIELD_NUMBER, table.columnName(column), sink);
         }
         Wire.writePacked(
                 DuckulaEventIdempotent.KEYTYPES_FIELD_NUMBER,
@@ -80,8 +77,8 @@ final class KeysOnlySerializer extends BufferedSerializer {
         if (!row.isPresent(column)) {
             throw new BadRowException(
                     KeysOnlyCodes.NO_KEY,
-                    "The row lacks the column "
-                            + row.table().columns().get(column).name() + ", which its keys-only message needs.",
+                    "The row lacks the column " + row.table().columnName(column)
+                            + ", which its keys-only message needs.",
                     "Keep that column in the job's filters.");
         }
         return Objects.requireNonNullElse(row.textOrNull(column), "");

@@ -81,7 +81,7 @@ record PostgresStatements(Table table) implements Statements {
     }
 
     private String name(int column) {
-        return quote(table.columns().get(column).name());
+        return quote(table.columnName(column));
     }
 
     private static String quote(String name) {
@@ -93,7 +93,7 @@ record PostgresStatements(Table table) implements Statements {
         if (!row.isPresent(column)) {
             throw new BadRowException(
                     FormatCodes.INCOMPLETE_ROW,
-                    "The row lacks the column " + table.columns().get(column).name() + ", which its statement needs.",
+                    "The row lacks the column " + table.columnName(column) + ", which its statement needs.",
                     "PostgreSQL logs whole old rows only after: ALTER TABLE " + name() + " REPLICA IDENTITY FULL;");
         }
         if (!row.hasValue(column)) {

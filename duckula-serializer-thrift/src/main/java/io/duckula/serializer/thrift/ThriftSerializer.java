@@ -8,7 +8,6 @@ import io.duckula.format.OriginBytes;
 import io.duckula.format.TypeCodes;
 import io.duckula.plugin.ByteSink;
 import io.duckula.plugin.change.Change;
-import io.duckula.plugin.change.Column;
 import io.duckula.plugin.change.Row;
 import io.duckula.plugin.change.Table;
 import io.duckula.plugin.change.TableCache;
@@ -93,8 +92,7 @@ final class ThriftSerializer extends BufferedSerializer {
         private final byte[][] mapKeys;
 
         Layout(Table table) {
-            List<String> columnNames =
-                    table.columns().stream().map(Column::name).toList();
+            List<String> columnNames = table.columnNames();
             names = Encoded.of(sink -> {
                 ThriftWire.writeString(DB, table.database(), sink);
                 ThriftWire.writeString(TB, table.name(), sink);

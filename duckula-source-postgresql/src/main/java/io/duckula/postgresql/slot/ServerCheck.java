@@ -15,12 +15,9 @@ import java.util.TreeSet;
 public record ServerCheck(PgSession session) {
     /** Throws the first error among some findings. */
     public static void require(List<Finding> findings) {
-        findings.stream()
-                .filter(finding -> finding.severity() == Finding.Severity.ERROR)
-                .findFirst()
-                .ifPresent(error -> {
-                    throw error.toException();
-                });
+        findings.stream().filter(Finding::isError).findFirst().ifPresent(error -> {
+            throw error.toException();
+        });
     }
 
     /** What no reader can do without; {@code applicationName} is that of its link. */

@@ -33,7 +33,7 @@ public final class PgKeyMatch {
                     "Give it a primary key.");
         }
         for (int position : keyed.key()) {
-            String name = keyed.columns().get(position).name();
+            String name = keyed.columnName(position);
             int index = source.indexOf(name);
             if (index < 0) {
                 throw new BadRowException(

@@ -143,7 +143,7 @@ record PgPositions(TaskSlot replication, PgSession session, JobContext context) 
         for (WatchedTables.Entry now : WatchedTables.of(view).entries()) {
             TableName name = now.table().name();
             WatchedTables.Entry known = tables.get(now.table().oid());
-            if (known == null && earlier.match(name.database(), name.table()) == null) {
+            if (known == null && earlier.match(name) == null) {
                 tables.put(now.table().oid(), now);
             } else if (known != null && allRepaired) {
                 tables.put(now.table().oid(), new WatchedTables.Entry(known.table(), now.membership()));

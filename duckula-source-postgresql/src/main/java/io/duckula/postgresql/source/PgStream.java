@@ -69,9 +69,7 @@ public record PgStream(
     }
 
     private static boolean sharesTables(Rules dumped, Publishing.View view) {
-        return view.tables().stream()
-                .anyMatch(table ->
-                        dumped.match(table.name().database(), table.name().table()) != null);
+        return view.tables().stream().anyMatch(table -> dumped.match(table.name()) != null);
     }
 
     @Override
@@ -97,8 +95,7 @@ public record PgStream(
         List<Finding> findings = new ArrayList<>();
         for (Rule rule : rules.all()) {
             long matched = view.tables().stream()
-                    .filter(table -> rule.equals(
-                            rules.match(table.name().database(), table.name().table())))
+                    .filter(table -> rule.equals(rules.match(table.name())))
                     .count();
             findings.add(
                     matched > 0

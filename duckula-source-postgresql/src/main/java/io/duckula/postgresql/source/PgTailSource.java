@@ -85,10 +85,7 @@ public final class PgTailSource implements Source<WalPosition> {
         String own = PREFIX + link.text("SELECT pg_backend_pid()");
         String publication = requireNonNullElse(range.publication(), own);
         Publishing publishing = new Publishing(
-                publication,
-                range.publication() == null,
-                table -> range.rules().match(table.database(), table.table()) != null,
-                false);
+                publication, range.publication() == null, table -> range.rules().match(table) != null, false);
         if (publishing.own()) {
             publish(session, publishing);
         } else if (new Publication(session, publication).state().isEmpty()) {

@@ -63,7 +63,7 @@ public record TaskSlot(TaskSpec task, String ownName) {
         return new Publishing(
                 requireNonNullElse(task.publication(), ownName),
                 task.publication() == null,
-                table -> task.rules().match(table.database(), table.table()) != null || queried.isQueried(table),
+                table -> task.rules().match(table) != null || queried.isQueried(table),
                 task.sync().skipsKeyless());
     }
 

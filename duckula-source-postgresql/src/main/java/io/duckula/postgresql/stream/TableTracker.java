@@ -86,7 +86,7 @@ public final class TableTracker {
     /** The table as plugins see it; null if it is not captured. */
     @Nullable
     Table captured(PgTable table) {
-        Rule rule = rules.match(table.name().database(), table.name().table());
+        Rule rule = rules.match(table.name());
         return rule == null ? null : table.toTable(table.name(), rule, zone);
     }
 
@@ -210,7 +210,7 @@ public final class TableTracker {
 
     private void raise(Cause cause) {
         TableName name = cause.tables().get(0);
-        if (rules.match(name.database(), name.table()) != null) {
+        if (rules.match(name) != null) {
             context.drifted(cause);
         }
         dependents.apply(name).forEach(context::drifted);

@@ -58,7 +58,7 @@ final class Dependencies {
         this.catalog = catalog;
         this.parentKeys = parentKeys;
         for (TableName table : catalog.tables().keySet()) {
-            if (task.rules().match(table.database(), table.table()) == null) {
+            if (task.rules().match(table) == null) {
                 continue;
             }
             addAncestors(table, true, table, Cause.CASCADE, null, new HashSet<>());

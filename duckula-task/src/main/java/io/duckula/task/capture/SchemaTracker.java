@@ -105,7 +105,7 @@ public final class SchemaTracker {
     @Nullable
     Rule ruleOf(TableName table) {
         TableName stored = catalog.canonical(table);
-        return rules.match(stored.database(), stored.table());
+        return rules.match(stored);
     }
 
     /** Tells the listener what has changed since the last call, and returns how often it has been told. */

@@ -94,7 +94,7 @@ final class TableMaps {
     private MappedTable parse(Event map, ByteBuffer content, boolean mariaDb) {
         byte[] body = Arrays.copyOfRange(map.data(), map.bodyStart(), map.bodyEnd());
         TableName name = TableMap.readName(body, 0, body.length);
-        Rule rule = rules.match(name.database(), name.table());
+        Rule rule = rules.match(name);
         return new MappedTable(
                 name,
                 content,

@@ -136,7 +136,7 @@ record MysqlStream(
     }
 
     private boolean isCaptured(TableName name) {
-        return start.task().rules().match(name.database(), name.table()) != null;
+        return start.task().rules().match(name) != null;
     }
 
     private Version describe(SchemaVersion version) {

@@ -133,6 +133,6 @@ final class BinlogRow implements Row {
     }
 
     private String describe(int column) {
-        return "column " + table.columns().get(column).name() + " of " + table.qualifiedName();
+        return "column " + table.columnName(column) + " of " + table.qualifiedName();
     }
 }

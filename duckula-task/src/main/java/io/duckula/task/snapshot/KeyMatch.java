@@ -32,7 +32,7 @@ final class KeyMatch {
                     "Give it a primary key.");
         }
         for (int position : keyed.key()) {
-            String name = keyed.columns().get(position).name();
+            String name = keyed.columnName(position);
             int index = source.table().indexOf(name);
             if (index < 0) {
                 throw new BadRowException(

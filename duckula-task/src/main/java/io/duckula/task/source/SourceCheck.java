@@ -9,7 +9,6 @@ import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spool.Scratch;
 import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
-import io.duckula.plugin.Finding.Severity;
 import io.duckula.plugin.RetriableException;
 import io.duckula.plugin.change.Rule;
 import io.duckula.task.BinlogCodes;
@@ -103,8 +102,7 @@ public final class SourceCheck {
                 spareAllBut(null);
             }
             if (findings.stream()
-                    .noneMatch(known ->
-                            known.severity() == Severity.ERROR && known.code().equals(e.code()))) {
+                    .noneMatch(known -> known.isError() && known.code().equals(e.code()))) {
                 findings.add(Finding.error(e));
             }
         }
@@ -134,7 +132,7 @@ public final class SourceCheck {
 
     /** Makes warnings of the errors of all other servers. */
     private void spareAllBut(@Nullable Address chosen) {
-        findings.replaceAll(finding -> finding.severity() == Severity.ERROR
+        findings.replaceAll(finding -> finding.isError()
                         && hostOf.containsKey(finding)
                         && !hostOf.get(finding).equals(chosen)
                 ? finding.asWarning()
@@ -198,7 +196,7 @@ public final class SourceCheck {
                 server.session().call(connection -> CatalogReader.read(connection, rules::mayMatchDatabase));
         Map<Rule, Integer> counts = new HashMap<>();
         captured(catalog, rules).forEach((name, schema) -> {
-            counts.merge(rules.match(name.database(), name.table()), 1, Integer::sum);
+            counts.merge(rules.match(name), 1, Integer::sum);
 
             Drift.ofCascades(name, schema)
                     .ifPresent(
@@ -284,12 +282,12 @@ public final class SourceCheck {
 
     private static Map<TableName, TableSchema> captured(MysqlCatalog catalog, Rules rules) {
         Map<TableName, TableSchema> captured = catalog.tables();
-        captured.keySet().removeIf(name -> rules.match(name.database(), name.table()) == null);
+        captured.keySet().removeIf(name -> rules.match(name) == null);
         return captured;
     }
 
     private static void throwIfError(Finding finding) {
-        if (finding.severity() == Severity.ERROR) {
+        if (finding.isError()) {
             throw finding.toException();
         }
     }

@@ -95,9 +95,7 @@ public final class TaskPositions {
     private boolean lacksCapturedTables(MysqlCatalog catalog) {
         return catalog.entries().entrySet().stream()
                 .filter(table -> table.getValue().equals(SchemaHistory.NOT_KEPT))
-                .anyMatch(table -> task.rules()
-                                .match(table.getKey().database(), table.getKey().table())
-                        != null);
+                .anyMatch(table -> task.rules().match(table.getKey()) != null);
     }
 
     /** Whether no server of the source can be read on from the checkpoint, or there is none. It needs no lock. */

@@ -101,9 +101,7 @@ public record TaskStart(TaskSpec task, Supplier<List<StartedDump>> dumps, Predic
                 .call(connection -> CatalogReader.read(
                         connection,
                         database -> dumped.mayMatchDatabase(database) && captured.mayMatchDatabase(database)));
-        return catalog.names().stream()
-                .anyMatch(name -> dumped.match(name.database(), name.table()) != null
-                        && captured.match(name.database(), name.table()) != null);
+        return catalog.names().stream().anyMatch(name -> dumped.match(name) != null && captured.match(name) != null);
     }
 
     private InvalidInputException gap(StartedDump dump, BinlogPosition start) {

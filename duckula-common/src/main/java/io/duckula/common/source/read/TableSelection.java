@@ -45,7 +45,7 @@ public record TableSelection(
     public static List<TableSelection> matching(Rules rules, SnapshotReader reader) {
         List<TableSelection> tables = new ArrayList<>();
         for (TableName name : reader.catalog(rules::mayMatchDatabase).names()) {
-            Rule rule = rules.match(name.database(), name.table());
+            Rule rule = rules.match(name);
             if (rule != null && !Rules.isOutbox(rule)) {
                 tables.add(of(name, rule));
             }

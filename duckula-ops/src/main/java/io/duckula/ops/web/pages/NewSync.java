@@ -135,7 +135,7 @@ public class NewSync extends Editing {
     private boolean add() {
         audit("tested " + kind() + "/" + form.id() + "; nothing stored");
         List<Finding> findings = editor().test(form);
-        if (findings.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+        if (findings.stream().anyMatch(Finding::isError)) {
             results = notices(findings.stream()
                     .filter(finding -> finding.severity() != Finding.Severity.OK)
                     .toList());
