@@ -1,7 +1,6 @@
 package io.duckula.filter;
 
 import io.duckula.filter.expression.ValueCache;
-import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
@@ -30,12 +29,7 @@ public final class FilterPlugin implements BusinessPlugin {
 
     @Override
     public List<Finding> validate(Options options) {
-        try {
-            new FilterSet(options);
-            return List.of();
-        } catch (DuckulaException e) {
-            return List.of(Finding.error(e));
-        }
+        return Finding.faultOf(() -> new FilterSet(options));
     }
 
     @Override

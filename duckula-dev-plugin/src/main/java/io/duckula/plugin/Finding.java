@@ -1,5 +1,8 @@
 package io.duckula.plugin;
 
+import java.util.List;
+import java.util.function.Supplier;
+
 /** One result of validating options or of a preflight check. Immutable. */
 public final class Finding {
     /** How much a finding matters. */
@@ -62,6 +65,25 @@ public final class Finding {
                 failure.problem(),
                 failure.cure(),
                 failure instanceof RetriableException);
+    }
+
+    /** What a check finds, or else its failure as the only finding. */
+    public static List<Finding> attempt(Supplier<List<Finding>> check) {
+        try {
+            return check.get();
+        } catch (DuckulaException e) {
+            return List.of(error(e));
+        }
+    }
+
+    /** The failure of a step, such as parsing an option, as a finding; none if it passes. An outage is thrown. */
+    public static List<Finding> faultOf(Runnable step) {
+        try {
+            step.run();
+            return List.of();
+        } catch (FatalException e) {
+            return List.of(error(e));
+        }
     }
 
     /** This finding, as one about an option such as {@code tls.mode}. The host then shows it at that option's line. */

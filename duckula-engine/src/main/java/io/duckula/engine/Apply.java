@@ -62,8 +62,7 @@ public final class Apply {
 
     /** The same, unless {@code precondition} throws. No spec changes between what it is shown and the storing. */
     public Result run(List<SpecText> texts, boolean dryRun, Consumer<Snapshot> precondition) {
-        SpecParser parsed = new SpecParser(store.secrets());
-        texts.forEach(text -> parsed.read(text.name(), text.yaml()));
+        SpecParser parsed = SpecText.parse(texts, store.secrets());
         if (parsed.drafts().isEmpty()) {
             throw parsed.faults().isEmpty() ? noSpec(texts) : new RefusedException(parsed.faults());
         }
@@ -124,8 +123,7 @@ public final class Apply {
      * specs as they would be created.
      */
     public static Result validate(List<SpecText> texts, Secrets secrets, Plugins plugins) {
-        SpecParser parsed = new SpecParser(secrets);
-        texts.forEach(text -> parsed.read(text.name(), text.yaml()));
+        SpecParser parsed = SpecText.parse(texts, secrets);
         if (parsed.drafts().isEmpty() && parsed.faults().isEmpty()) {
             throw noSpec(texts);
         }

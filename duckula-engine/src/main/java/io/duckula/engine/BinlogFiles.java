@@ -48,7 +48,12 @@ public final class BinlogFiles {
             String task,
             List<String> files,
             @Nullable String from,
-            @Nullable String until) {}
+            @Nullable String until) {
+        public Replay {
+            from = from == null || from.isBlank() ? null : from;
+            until = until == null || until.isBlank() ? null : until;
+        }
+    }
 
     BinlogFiles(String instance, EngineContext engine) {
         this.engine = engine;
@@ -105,8 +110,6 @@ public final class BinlogFiles {
         }
         if (replay.from() != null
                 && replay.until() != null
-                && !replay.from().isBlank()
-                && !replay.until().isBlank()
                 && SourceConnector.of(instance.type()).isAfter(replay.from(), replay.until(), instance.timeZone())) {
             throw new InvalidInputException(
                     "The replay would begin after its end.", "Give an earlier From or a later Until.");
@@ -163,12 +166,8 @@ public final class BinlogFiles {
         Map<String, Object> members = new LinkedHashMap<>();
         members.put("task", replay.task());
         members.put("files", files);
-        if (replay.from() != null && !replay.from().isBlank()) {
-            members.put("from", replay.from());
-        }
-        if (replay.until() != null && !replay.until().isBlank()) {
-            members.put("until", replay.until());
-        }
+        members.compute("from", (name, unset) -> replay.from());
+        members.compute("until", (name, unset) -> replay.until());
         if (!engine.specs().keys(Kind.SERVER).isEmpty()) {
             members.put("runOn", List.of(thisMachine()));
         }

@@ -2,11 +2,11 @@ package io.duckula.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.duckula.common.job.JobStore;
 import io.duckula.common.spec.ConsumerSpec;
 import io.duckula.common.spec.IndexSpec;
 import io.duckula.common.spec.InstanceSpec;
 import io.duckula.common.spec.JobSpec;
-import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.MiddlewareSpec;
 import io.duckula.common.spec.OfflineSpec;
 import io.duckula.common.spec.PluginSpec;
@@ -30,7 +30,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** The preflight of a spec against the real source and target. It changes nothing. */
 public final class Check {
@@ -58,14 +57,13 @@ public final class Check {
         } else if (spec instanceof PluginSpec) {
             findings.addAll(PluginChecks.describe(key.id(), engine.plugins()));
         } else if (spec instanceof MiddlewareSpec middleware) {
-            attempt(
-                    findings,
-                    () -> engine.plugins().receiver(middleware.type()).check(middleware.options(), List.of()));
+            findings.addAll(Finding.attempt(
+                    () -> engine.plugins().receiver(middleware.type()).check(middleware.options(), List.of())));
         } else if (spec instanceof IndexSpec index) {
-            findings.addAll(index(index));
+            findings.addAll(Finding.attempt(() -> index(index)));
         } else {
-            attempt(findings, () -> source((JobSpec) spec));
-            attempt(findings, () -> Preflight.of(key, engine).findings(indexesExist));
+            findings.addAll(Finding.attempt(() -> source((JobSpec) spec)));
+            findings.addAll(Finding.attempt(() -> Preflight.of(key, engine).findings(indexesExist)));
         }
         Set<String> seen = new HashSet<>();
         return findings.stream().filter(finding -> seen.add(finding.message())).toList();
@@ -74,11 +72,8 @@ public final class Check {
     /** For each job its errors, or else one line that says it would run; then what is left to do after an upgrade. */
     public List<Finding> all() {
         List<Finding> all = new ArrayList<>();
-        for (SpecKey key : Kind.jobs().stream()
-                .flatMap(kind -> engine.specs().keys(kind).stream())
-                .toList()) {
-            List<Finding> findings = new ArrayList<>();
-            attempt(findings, () -> run(key));
+        for (SpecKey key : engine.specs().jobs()) {
+            List<Finding> findings = new ArrayList<>(Finding.attempt(() -> run(key)));
             findings.removeIf(finding -> !finding.isError() && !Preflight.mayLeak(finding));
             if (findings.stream().noneMatch(Finding::isError)) {
                 findings.add(Finding.ok("It would run."));
@@ -94,14 +89,6 @@ public final class Check {
         }
         engine.session().whyOpen().ifPresent(all::add);
         return all;
-    }
-
-    private static void attempt(List<Finding> findings, Supplier<List<Finding>> check) {
-        try {
-            findings.addAll(check.get());
-        } catch (DuckulaException e) {
-            findings.add(Finding.error(e));
-        }
     }
 
     /** A server that cannot be asked is reported by the check that follows. */
@@ -126,14 +113,9 @@ public final class Check {
         if (job instanceof TaskSpec task) {
             findings.addAll(engine.stream(task, requireNonNull(instance)).check());
         } else if (job instanceof ConsumerSpec consumer) {
-            attempt(
-                    findings,
-                    () -> ConsumerCheck.run(
-                            consumer,
-                            engine.specs()
-                                    .get(MiddlewareSpec.class, consumer.source())
-                                    .options(),
-                            engine.job(job.key()).readOnlyStore()));
+            MiddlewareSpec kafka = engine.specs().get(MiddlewareSpec.class, consumer.source());
+            JobStore stored = engine.job(job.key()).readOnlyStore();
+            findings.addAll(Finding.attempt(() -> ConsumerCheck.run(consumer, kafka.options(), stored)));
             findings.addAll(Consumers.checkInstance(consumer, instance, engine));
         } else if (job instanceof OfflineSpec offline) {
             engine.logFiles(requireNonNull(instance)).check(offline.files());
@@ -145,18 +127,14 @@ public final class Check {
     }
 
     private List<Finding> index(IndexSpec index) {
-        try {
-            IndexPlan plan = IndexPlan.of(index, engine);
-            List<Finding> findings = new ArrayList<>(plan.check());
-            if (!plan.exists()) {
-                findings.add(Finding.error(
-                        OperationCodes.INDEX_NOT_CREATED,
-                        "The index " + index.id() + " does not exist.",
-                        "Apply its spec again, and run a dump."));
-            }
-            return findings;
-        } catch (DuckulaException e) {
-            return List.of(Finding.error(e));
+        IndexPlan plan = IndexPlan.of(index, engine);
+        List<Finding> findings = new ArrayList<>(plan.check());
+        if (!plan.exists()) {
+            findings.add(Finding.error(
+                    OperationCodes.INDEX_NOT_CREATED,
+                    "The index " + index.id() + " does not exist.",
+                    "Apply its spec again, and run a dump."));
         }
+        return findings;
     }
 }

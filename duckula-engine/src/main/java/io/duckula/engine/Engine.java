@@ -39,7 +39,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Every operation on specs and jobs. Commands, pages and the API all start here. An operation that has steps or options of its own
@@ -72,7 +71,7 @@ public final class Engine {
 
     /** The same for the specs in a text. Throws {@link RefusedException} if it is malformed. */
     public Engine assuming(SpecText text) {
-        SpecParser parsed = new SpecParser(specs().secrets()).read(text.name(), text.yaml());
+        SpecParser parsed = SpecText.parse(List.of(text), specs().secrets());
         RefusedException.throwIfAny(parsed.faults());
         return assuming(parsed.drafts().stream().map(ParsedSpec::document).toList());
     }
@@ -149,8 +148,7 @@ public final class Engine {
     }
 
     public RowInspection inspect(SpecKey job) {
-        specs().requireJob(job);
-        return new RowInspection(job, context);
+        return new RowInspection(existing(job), context);
     }
 
     public Backup backup() {
@@ -169,9 +167,7 @@ public final class Engine {
     /** What has happened to a job, with its loads and repairs, newest first. */
     public JobHistory events(SpecKey job) {
         StoredJob stored = job(job);
-        return stored.history()
-                .with(Stream.concat(stored.requests().open().stream(), stored.requests().ended().stream())
-                        .toList());
+        return stored.history().with(stored.requests().all());
     }
 
     public Check check() {
@@ -180,10 +176,7 @@ public final class Engine {
 
     /** The status of every job that has a spec, sorted by kind and id. */
     public List<JobStatus> status() {
-        return Kind.jobs().stream()
-                .flatMap(kind -> specs().keys(kind).stream())
-                .map(this::statusOrFailure)
-                .toList();
+        return specs().jobs().stream().map(this::statusOrFailure).toList();
     }
 
     /** One job's damaged node must not hide the other jobs. */
@@ -197,13 +190,11 @@ public final class Engine {
 
     /** One job's status, warnings, state and lock. */
     public StoredJob job(SpecKey key) {
-        specs().requireJob(key);
-        return context.job(key);
+        return context.job(existing(key));
     }
 
     public Run run(SpecKey job) {
-        specs().requireJob(job);
-        return new Run(job, context);
+        return new Run(existing(job), context);
     }
 
     public TaskHistory history(String task) {
@@ -212,8 +203,7 @@ public final class Engine {
 
     /** Connects to the target of a task or a dump, and refuses one that cannot be read back. */
     public Verify verify(SpecKey job) {
-        specs().requireJob(job);
-        return new Verify(job, context);
+        return new Verify(existing(job), context);
     }
 
     /** What waits for the requests of one command; {@code progress} is shown each of them several times a second. */
@@ -222,8 +212,7 @@ public final class Engine {
     }
 
     public JobRequests requests(SpecKey job) {
-        specs().requireJob(job);
-        return new JobRequests(job, context);
+        return new JobRequests(existing(job), context);
     }
 
     public VerifyHistory verifyHistory(String dump) {
@@ -231,8 +220,7 @@ public final class Engine {
     }
 
     public Resync resync(SpecKey job) {
-        specs().requireJob(job);
-        return new Resync(job, context);
+        return new Resync(existing(job), context);
     }
 
     public Reindex reindex(String index) {
@@ -290,6 +278,11 @@ public final class Engine {
 
     public BinlogFiles binlogs(String instance) {
         return new BinlogFiles(instance, context);
+    }
+
+    private SpecKey existing(SpecKey job) {
+        specs().requireJob(job);
+        return job;
     }
 
     public PluginFiles pluginFiles() {

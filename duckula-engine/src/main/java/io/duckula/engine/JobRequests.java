@@ -18,7 +18,6 @@ import io.duckula.plugin.InvalidInputException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Shows and cancels a job's loads, repairs and comparisons, and deals with its dead letters. */
 public final class JobRequests {
@@ -34,9 +33,7 @@ public final class JobRequests {
 
     /** The open ones, oldest first, and then the latest that have ended, newest first. */
     public List<RequestStatus> list() {
-        return Stream.concat(stored.requests().open().stream(), stored.requests().ended().stream())
-                .map(RequestStatus::of)
-                .toList();
+        return stored.requests().all().stream().map(RequestStatus::of).toList();
     }
 
     /** The job stops working on it within a second. One that nobody had asked for leaves a warning, since the target needed it. */

@@ -24,8 +24,7 @@ public final class Prune {
 
     /** Nothing is stored or deleted if a spec that is to go is used by one that stays, or is a job that is started or runs. */
     public Result run(List<SpecText> texts, boolean dryRun) {
-        SpecParser parsed = new SpecParser(engine.specs().secrets());
-        texts.forEach(text -> parsed.read(text.name(), text.yaml()));
+        SpecParser parsed = SpecText.parse(texts, engine.specs().secrets());
         RefusedException.throwIfAny(parsed.faults());
         List<SpecKey> going = new ArrayList<>();
         Apply.Result applied = new Apply(engine, true).run(texts, dryRun, stored -> {

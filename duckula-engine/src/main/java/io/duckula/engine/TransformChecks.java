@@ -89,12 +89,6 @@ record TransformChecks(Plugins plugins, boolean hasInstance, BiConsumer<String, 
     }
 
     private void run(String member, String subject, Supplier<List<Finding>> check) {
-        List<Finding> findings;
-        try {
-            findings = check.get();
-        } catch (DuckulaException e) {
-            findings = List.of(Finding.error(e));
-        }
-        findings.forEach(finding -> report.accept(member, finding.prefixed(subject)));
+        Finding.attempt(check).forEach(finding -> report.accept(member, finding.prefixed(subject)));
     }
 }

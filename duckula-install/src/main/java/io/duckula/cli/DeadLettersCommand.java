@@ -1,9 +1,9 @@
 package io.duckula.cli;
 
+import picocli.CommandLine.Mixin;
 import io.duckula.common.deadletter.DeadLetter;
 import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.request.RequestResult;
-import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.engine.Engine;
 import io.duckula.engine.JobRequests;
@@ -12,16 +12,12 @@ import java.util.List;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "dead-letters", description = "Lists the rows that a job has parked, sends them again, or drops them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DeadLettersCommand extends EngineCommand {
-    @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job, such as task.")
-    private String kindName;
-
-    @Parameters(index = "1", paramLabel = "ID", description = "The job's id.")
-    private String id;
+    @Mixin
+    private JobArguments job;
 
     @ArgGroup
     private Action action = new Action();
@@ -36,11 +32,10 @@ final class DeadLettersCommand extends EngineCommand {
 
     @Override
     void run() {
-        SpecKey key = new SpecKey(Kind.parse(kindName), id);
+        SpecKey key = job.key();
         PrintWriter out = out();
         Engine engine = engine();
-        DeadLetters letters = engine.deadLetters(key);
-        List<DeadLetters.Stored> stored = letters.list();
+        List<DeadLetters.Stored> stored = engine.deadLetters(key).list();
         if (stored.isEmpty()) {
             out.println(key + " has no dead letters.");
         } else if (action.replay) {

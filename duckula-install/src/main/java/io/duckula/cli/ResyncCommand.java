@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "resync",
-        description = "Has a task or a consumer write all its rows again, and remove what the source lacks.")
+        description = "Writes all rows of a task or a consumer again, and removes what the source lacks.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ResyncCommand extends EngineCommand {
     @Mixin

@@ -32,7 +32,7 @@ final class ServerCommand {
         print(own, fleet -> fleet.initialise(id));
     }
 
-    @Command(name = "drain", description = "Has the scheduler move a server's jobs to others, and give it no more.")
+    @Command(name = "drain", description = "Moves a server's jobs to other servers, and gives it no new ones.")
     void drain(@Mixin ZooKeeperOption own, @Parameters(paramLabel = "ID", description = "The server's id.") String id) {
         print(own, fleet -> {
             fleet.drain(id, true);

@@ -5,7 +5,7 @@ import io.duckula.scheduler.Fleet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "start", description = "Has the scheduler run a job, and bring it back whenever it dies.")
+@Command(name = "start", description = "Asks the scheduler to run a job, and to restart it whenever it dies.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class StartCommand extends EngineCommand {
     @Mixin

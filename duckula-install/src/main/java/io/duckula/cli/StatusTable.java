@@ -3,17 +3,15 @@ package io.duckula.cli;
 import io.duckula.common.ProductVersion;
 import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobStatus;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.common.job.Warning;
 import io.duckula.common.request.RequestStatus;
 import io.duckula.common.source.Retention;
-import io.duckula.plugin.change.Operation;
 import io.duckula.scheduler.JobPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -78,7 +76,7 @@ final class StatusTable {
                         job.host(),
                         job.pid(),
                         lag(job.lagMs()),
-                        changes(job.counts()),
+                        LocalStatus.changes(job.counts()),
                         job.processes().isEmpty()
                                 ? null
                                 : job.processes().get(0).http(),
@@ -150,12 +148,6 @@ final class StatusTable {
             return lag.toMinutes() + "m" + lag.toSecondsPart() + "s";
         }
         return lag.toSeconds() > 0 ? lag.toSeconds() + "s" : millis + "ms";
-    }
-
-    private static long changes(Map<String, Long> counts) {
-        return Stream.of(Operation.values())
-                .mapToLong(operation -> counts.getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
-                .sum();
     }
 
     static List<String> align(List<List<String>> rows) {

@@ -73,7 +73,7 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validateRule(Rule rule) {
-        return faultOf(() -> SearchRule.of(rule));
+        return Finding.faultOf(() -> SearchRule.of(rule));
     }
 
     @Override
@@ -159,15 +159,6 @@ public final class ElasticsearchPlugin implements ReceiverPlugin {
             return List.of();
         } catch (FatalException e) {
             return List.of(e instanceof OptionException option ? option.toFinding(written) : Finding.error(e));
-        }
-    }
-
-    static List<Finding> faultOf(Runnable step) {
-        try {
-            step.run();
-            return List.of();
-        } catch (FatalException e) {
-            return List.of(Finding.error(e));
         }
     }
 }

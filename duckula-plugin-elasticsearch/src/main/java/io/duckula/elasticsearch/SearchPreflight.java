@@ -100,7 +100,7 @@ final class SearchPreflight {
         Map<String, Finding> faults = new LinkedHashMap<>();
         for (Table table : tables) {
             Runnable step = exists ? () -> checkColumns(table, declared != null, findings) : () -> planned(table);
-            ElasticsearchPlugin.faultOf(step).forEach(fault -> faults.putIfAbsent(fault.message(), fault));
+            Finding.faultOf(step).forEach(fault -> faults.putIfAbsent(fault.message(), fault));
         }
         findings.addAll(faults.values());
         if (faults.isEmpty()) {

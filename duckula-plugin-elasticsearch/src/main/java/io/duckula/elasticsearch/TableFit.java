@@ -14,7 +14,7 @@ record TableFit(Index index, IndexDefinition definition, String joinField) {
         List<Finding> findings = new ArrayList<>();
         Set<String> fields = new HashSet<>();
         for (Table table : tables) {
-            findings.addAll(ElasticsearchPlugin.faultOf(() -> {
+            findings.addAll(Finding.faultOf(() -> {
                 fields.addAll(DocumentLayout.fieldNames(table, definition.parent() == null ? null : joinField));
                 checkForeignKey(table);
             }));

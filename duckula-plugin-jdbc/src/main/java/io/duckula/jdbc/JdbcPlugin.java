@@ -1,7 +1,6 @@
 package io.duckula.jdbc;
 
 import io.duckula.plugin.DuckulaException;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
@@ -53,12 +52,7 @@ public final class JdbcPlugin implements ReceiverPlugin {
                     "The rule item dbinstanceid is not supported, because the middleware names the server.",
                     "Remove it, and give each target a middleware and a job of its own."));
         }
-        try {
-            TargetName.route(rule);
-            return List.of();
-        } catch (FatalException e) {
-            return List.of(Finding.error(e));
-        }
+        return Finding.faultOf(() -> TargetName.route(rule));
     }
 
     @Override

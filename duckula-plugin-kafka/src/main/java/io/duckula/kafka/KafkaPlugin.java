@@ -3,7 +3,6 @@ package io.duckula.kafka;
 import io.duckula.kafka.support.ClientSettings;
 import io.duckula.kafka.support.KafkaAdmin;
 import io.duckula.kafka.support.OptionCheck;
-import io.duckula.plugin.FatalException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
@@ -66,12 +65,7 @@ public final class KafkaPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validateRule(Rule rule) {
-        try {
-            TopicSpec.of(rule);
-            return List.of();
-        } catch (FatalException e) {
-            return List.of(Finding.error(e));
-        }
+        return Finding.faultOf(() -> TopicSpec.of(rule));
     }
 
     @Override

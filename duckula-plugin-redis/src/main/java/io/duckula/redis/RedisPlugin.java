@@ -84,12 +84,7 @@ public final class RedisPlugin implements ReceiverPlugin {
 
     @Override
     public List<Finding> validateRule(Rule rule) {
-        try {
-            KeyLayout.of(rule);
-            return List.of();
-        } catch (FatalException e) {
-            return List.of(Finding.error(e));
-        }
+        return Finding.faultOf(() -> KeyLayout.of(rule));
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -34,11 +33,7 @@ final class FencedJobStore implements JobStore {
 
     @Override
     public byte @Nullable [] read(String name) {
-        String path = nodes.entry(name);
-        return lock.call(
-                        "read the state of " + nodes.name(),
-                        zooKeeper -> Optional.ofNullable(NodeOperations.read(zooKeeper, path, new Stat())))
-                .orElse(null);
+        return lock.read("the state of " + nodes.name(), nodes.entry(name));
     }
 
     @Override

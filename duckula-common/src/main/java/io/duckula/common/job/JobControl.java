@@ -6,7 +6,6 @@ import io.duckula.common.zk.BulkRead;
 import io.duckula.common.zk.StoredJson;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.plugin.FatalException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.api.transaction.CuratorOp;
-import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.data.Stat;
@@ -153,13 +151,11 @@ public final class JobControl {
 
     /** Takes the lock from a launch whose process is known to have ended, which ZooKeeper would notice only with its session's end. */
     public void evict(String launch) {
-        for (String name : session.children(nodes.lock())) {
-            String path = ZKPaths.makePath(nodes.lock(), name);
-            byte[] data = session.read(path);
-            if (data != null && launch.equals(LockNodeData.read(data, nodes).launch())) {
+        LockNodeData.all(session, nodes).forEach((path, node) -> {
+            if (launch.equals(node.launch())) {
                 session.delete("free the lock of " + nodes.name(), path, ZooKeeperSession.ANY_VERSION);
             }
-        }
+        });
     }
 
     /** Whether one of these nodes was written after the job's last report. */
@@ -173,16 +169,10 @@ public final class JobControl {
 
     /** Everyone who holds the lock or waits for it, in no order. */
     public List<Presence> processes() {
-        List<Presence> processes = new ArrayList<>();
-        for (String name : session.children(nodes.lock())) {
-            byte[] data = session.read(ZKPaths.makePath(nodes.lock(), name));
-            if (data != null) {
-                LockNodeData member = LockNodeData.read(data, nodes);
-                processes.add(new Presence(
-                        new Contender(member.host(), member.pid(), member.command(), member.http()), member.launch()));
-            }
-        }
-        return processes;
+        return LockNodeData.all(session, nodes).values().stream()
+                .map(node -> new Presence(
+                        new Contender(node.host(), node.pid(), node.command(), node.http()), node.launch()))
+                .toList();
     }
 
     /** Has the watcher called once, when the job is next started or stopped, or a process comes or goes. */

@@ -219,6 +219,11 @@ final class JobLock implements AutoCloseable {
         return stored.get();
     }
 
+    /** A node's data, or null if there is no such node. {@code what} names it for an error. */
+    byte @Nullable [] read(String what, String node) {
+        return this.<byte @Nullable []>call("read " + what, client -> NodeOperations.read(client, node, new Stat()));
+    }
+
     private boolean commit(List<Op> operations) throws KeeperException, InterruptedException {
         if (operations.isEmpty()) {
             return true;

@@ -6,15 +6,12 @@ import io.duckula.common.zk.StoredJson;
 import io.duckula.plugin.RetriableException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.zookeeper.CreateMode;
-import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs;
-import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +59,7 @@ public final class JobPause implements AutoCloseable {
             lock.write("pause the jobs beside " + lock.nodes().name(), zooKeeper -> {
                 List<Op> creations = new ArrayList<>();
                 for (JobNodes job : jobs) {
-                    Stored present = read(zooKeeper, job);
+                    Stored present = decode(NodeOperations.read(zooKeeper, job.pause(), new Stat()), job);
                     taken.compareAndSet(false, present != null && present.epoch != owner.epoch());
 
                     if (present == null) {
@@ -92,9 +89,7 @@ public final class JobPause implements AutoCloseable {
     /** Says that this process has stopped writing, until {@link #demandedOf} gives null. */
     static void heed(JobLock lock) {
         lock.update("pause " + lock.nodes().name(), lock.nodes().pause(), data -> {
-            Stored pause = data == null
-                    ? null
-                    : FORM.read(data, "the pause of " + lock.nodes().name());
+            Stored pause = decode(data, lock.nodes());
             return pause == null || pause.stopped.contains(lock.path())
                     ? null
                     : FORM.write(new Stored(
@@ -107,13 +102,10 @@ public final class JobPause implements AutoCloseable {
     }
 
     private static @Nullable Stored read(JobLock lock, JobNodes job) {
-        return lock.call("read the pause of " + job.name(), zooKeeper -> Optional.ofNullable(read(zooKeeper, job)))
-                .orElse(null);
+        return decode(lock.read("the pause of " + job.name(), job.pause()), job);
     }
 
-    private static @Nullable Stored read(ZooKeeper zooKeeper, JobNodes job)
-            throws KeeperException, InterruptedException {
-        byte[] data = NodeOperations.read(zooKeeper, job.pause(), new Stat());
+    private static @Nullable Stored decode(byte @Nullable [] data, JobNodes job) {
         return data == null ? null : FORM.read(data, "the pause of " + job.name());
     }
 

@@ -43,10 +43,10 @@ public record LocalStatus(
         return counts.getOrDefault(name, 0L);
     }
 
-    /** The changes that the target has acknowledged. */
-    public long changes() {
+    /** The changes that the target has acknowledged, among the counts of a job or a process. */
+    public static long changes(Map<String, Long> counts) {
         return Stream.of(Operation.values())
-                .mapToLong(operation -> count(operation.name().toLowerCase(Locale.ROOT)))
+                .mapToLong(operation -> counts.getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
                 .sum();
     }
 

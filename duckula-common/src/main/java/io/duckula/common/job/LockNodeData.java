@@ -2,7 +2,12 @@ package io.duckula.common.job;
 
 import io.duckula.common.ProductVersion;
 import io.duckula.common.zk.LockHolders;
+import io.duckula.common.zk.NodeReader;
 import io.duckula.common.zk.StoredJson;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.curator.utils.ZKPaths;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +30,20 @@ record LockNodeData(
 
     static LockNodeData read(byte[] data, JobNodes nodes) {
         return STORED.read(data, "the lock of " + nodes.name());
+    }
+
+    /** Everyone at a job's lock, by the path of their node. */
+    static Map<String, LockNodeData> all(NodeReader reader, JobNodes nodes) {
+        Map<String, LockNodeData> all = new LinkedHashMap<>();
+        for (String name : reader.children(nodes.lock())) {
+            String path = ZKPaths.makePath(nodes.lock(), name);
+            find(reader, path, nodes).ifPresent(found -> all.put(path, found));
+        }
+        return all;
+    }
+
+    static Optional<LockNodeData> find(NodeReader reader, String path, JobNodes nodes) {
+        return Optional.ofNullable(reader.read(path)).map(data -> read(data, nodes));
     }
 
     static LockNodeData of(Contender contender, @Nullable StoredStatus report) {

@@ -16,11 +16,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,8 @@ public final class StoredJob {
         for (Map.Entry<String, Contender> node : queue.entrySet()) {
             Contender process = node.getValue();
             boolean shares = SharedLockDriver.isShared(node.getKey());
-            StoredStatus own = shares ? ownReport(reader, node.getKey()) : report;
+            Optional<LockNodeData> data = LockNodeData.find(reader, node.getKey(), nodes);
+            StoredStatus own = shares ? data.map(LockNodeData::report).orElse(StoredStatus.NONE) : report;
             if (own.state().isLive() && own.lockNode().equals(node.getKey())) {
                 reports.add(own);
                 processes.add(new JobProcess(
@@ -69,7 +70,8 @@ public final class StoredJob {
                         own.position(),
                         own.lagMs(),
                         process.http(),
-                        versionOf(reader, node.getKey()),
+                        data.map(found -> Objects.requireNonNullElse(found.version(), "4.0.0"))
+                                .orElse(""),
                         own.counts()));
             } else if (!first && (heldAlone || !shares)) {
                 standbys.add(process);
@@ -78,20 +80,6 @@ public final class StoredJob {
             heldAlone |= !shares;
         }
         return status(reader, reports.isEmpty() ? atRest(report) : StoredStatus.sum(reports), processes, standbys);
-    }
-
-    private String versionOf(NodeReader reader, String lockNode) {
-        byte[] data = reader.read(lockNode);
-        return data == null
-                ? ""
-                : Objects.requireNonNullElse(LockNodeData.read(data, nodes).version(), "4.0.0");
-    }
-
-    private StoredStatus ownReport(NodeReader reader, String lockNode) {
-        byte[] data = reader.read(lockNode);
-        return data == null
-                ? StoredStatus.NONE
-                : Objects.requireNonNullElse(LockNodeData.read(data, nodes).report(), StoredStatus.NONE);
     }
 
     private static StoredStatus atRest(StoredStatus last) {
@@ -190,10 +178,8 @@ public final class StoredJob {
 
     /** Throws {@link InvalidInputException} if a process of 4.0.0 runs the job, which knows neither requests nor pauses. */
     public void requireCurrentRelease() {
-        for (String name : session.children(nodes.lock())) {
-            byte[] data = session.read(ZKPaths.makePath(nodes.lock(), name));
-            LockNodeData process = data == null ? null : LockNodeData.read(data, nodes);
-            if (process != null && process.protocol() == null) {
+        for (LockNodeData process : LockNodeData.all(session, nodes).values()) {
+            if (process.protocol() == null) {
                 throw new InvalidInputException(
                         JobCodes.OLD_RELEASE,
                         nodes.name() + " still runs duckula 4.0.0 (process " + process.pid() + " on " + process.host()

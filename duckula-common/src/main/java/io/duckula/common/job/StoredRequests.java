@@ -3,11 +3,9 @@ package io.duckula.common.job;
 import io.duckula.common.StoredValue;
 import io.duckula.common.request.Requests;
 import io.duckula.common.zk.ZooKeeperSession;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.curator.utils.ZKPaths;
-import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a job's {@link Requests} in two of its nodes. */
@@ -35,10 +33,7 @@ final class StoredRequests {
     private record Owned(JobLock lock, String path) implements StoredValue {
         @Override
         public byte @Nullable [] read() {
-            return lock.call(
-                            "read the requests of " + lock.nodes().name(),
-                            zooKeeper -> Optional.ofNullable(NodeOperations.read(zooKeeper, path, new Stat())))
-                    .orElse(null);
+            return lock.read("the requests of " + lock.nodes().name(), path);
         }
 
         @Override

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.zookeeper.Op;
-import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,10 +69,8 @@ record StoredStatus(
     }
 
     static StoredStatus read(JobLock lock) {
-        JobNodes nodes = lock.nodes();
-        return lock.call(
-                "read the status of " + nodes.name(),
-                zooKeeper -> read(NodeOperations.read(zooKeeper, nodes.status(), new Stat()), nodes));
+        return read(
+                lock.read("the status of " + lock.nodes().name(), lock.nodes().status()), lock.nodes());
     }
 
     void write(JobLock lock) {

@@ -1,5 +1,6 @@
 package io.duckula.common.probe;
 
+import io.duckula.common.job.LocalStatus;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import javax.management.JMException;
@@ -61,7 +62,7 @@ final class JobBean implements JobMXBean {
 
     @Override
     public long getCount() {
-        return job.status().changes();
+        return LocalStatus.changes(job.status().counts());
     }
 
     @Override

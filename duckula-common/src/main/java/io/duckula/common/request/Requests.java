@@ -155,4 +155,9 @@ public final class Requests {
                 .map(each -> each.id().equals(changed.id()) ? changed : each)
                 .toList();
     }
+
+    /** The open ones, and then those that have ended. */
+    public List<Request> all() {
+        return Stream.concat(open().stream(), ended().stream()).toList();
+    }
 }

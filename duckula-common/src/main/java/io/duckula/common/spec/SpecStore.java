@@ -374,4 +374,9 @@ public final class SpecStore {
         }
         document(key);
     }
+
+    /** Every job, sorted by kind and id. */
+    public List<SpecKey> jobs() {
+        return Kind.jobs().stream().flatMap(kind -> keys(kind).stream()).toList();
+    }
 }

@@ -2,10 +2,8 @@ package io.duckula.ops.catalog;
 
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.ParsedSpec;
-import io.duckula.common.spec.SpecParser;
 import io.duckula.engine.Engine;
 import io.duckula.engine.SpecText;
-import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.scheduler.Fleet;
 import io.duckula.scheduler.launch.LaunchCodes;
@@ -23,11 +21,11 @@ public record DraftCheck(Engine engine) {
     public List<Finding> run(SpecText text) {
         List<Finding> findings = new ArrayList<>(
                 engine.apply().withoutPreflight().run(List.of(text), true).warnings());
-        List<ParsedSpec> drafts = new SpecParser(engine.specs().secrets())
-                .read(text.name(), text.yaml())
-                .drafts();
+        List<ParsedSpec> drafts =
+                SpecText.parse(List.of(text), engine.specs().secrets()).drafts();
         Engine assumed =
                 engine.assuming(drafts.stream().map(ParsedSpec::document).toList());
+        boolean indexesExist = drafts.stream().noneMatch(each -> each.spec().kind() == Kind.INDEX);
         for (ParsedSpec draft : drafts) {
             // The dry run has judged an index against its target, and check would only add that it is not there yet.
             if (draft.spec().kind() == Kind.INDEX) {
@@ -43,14 +41,8 @@ public record DraftCheck(Engine engine) {
                                         : found));
                 continue;
             }
-            try {
-                findings.addAll(assumed.check()
-                        .run(
-                                draft.spec().key(),
-                                drafts.stream().noneMatch(each -> each.spec().kind() == Kind.INDEX)));
-            } catch (DuckulaException e) {
-                findings.add(Finding.error(e));
-            }
+            findings.addAll(
+                    Finding.attempt(() -> assumed.check().run(draft.spec().key(), indexesExist)));
         }
         return findings;
     }

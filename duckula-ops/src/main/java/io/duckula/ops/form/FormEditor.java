@@ -3,7 +3,6 @@ package io.duckula.ops.form;
 import io.duckula.common.spec.ParsedSpec;
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.engine.Apply;
 import io.duckula.engine.Engine;
@@ -76,10 +75,9 @@ public record FormEditor(Engine engine) {
     public @Nullable ParsedSpec draft(SpecForm form) {
         return attempt(
                 form,
-                text -> new SpecParser(engine.specs().secrets())
-                        .read(text.name(), text.yaml()).drafts().stream()
-                                .findFirst()
-                                .orElse(null));
+                text -> SpecText.parse(List.of(text), engine.specs().secrets()).drafts().stream()
+                        .findFirst()
+                        .orElse(null));
     }
 
     /**

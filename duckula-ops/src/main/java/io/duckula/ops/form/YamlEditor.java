@@ -2,7 +2,6 @@ package io.duckula.ops.form;
 
 import io.duckula.common.spec.SpecDocument;
 import io.duckula.common.spec.SpecKey;
-import io.duckula.common.spec.SpecParser;
 import io.duckula.common.spec.SpecStore.Snapshot;
 import io.duckula.engine.Apply;
 import io.duckula.engine.Engine;
@@ -56,10 +55,12 @@ public record YamlEditor(Engine engine) {
 
     /** Made from the sealed documents, so that it gives no way to test a guessed password. */
     private String receipt(SpecText text, Snapshot stored) {
-        List<SpecDocument> documents = new SpecParser(engine.specs().secrets())
-                .read(text.name(), text.yaml()).drafts().stream()
-                        .map(draft -> draft.trialDocument())
-                        .toList();
+        List<SpecDocument> documents = SpecText.parse(
+                        List.of(text), engine.specs().secrets())
+                .drafts()
+                .stream()
+                .map(draft -> draft.trialDocument())
+                .toList();
         List<SpecKey> keys = documents.stream().map(SpecDocument::key).toList();
         return Revision.of(keys, stored) + Revision.digest(export(documents));
     }

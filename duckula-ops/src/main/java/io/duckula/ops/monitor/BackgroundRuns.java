@@ -50,6 +50,7 @@ public final class BackgroundRuns implements AutoCloseable {
     private static final int MOST_KEPT = 200;
 
     private final Engine engine;
+    private final Fleet fleet;
     private final ExecutorService threads =
             Executors.newFixedThreadPool(AT_ONCE, DaemonThreads.named("background run"));
     private final ExecutorService copiers =
@@ -58,6 +59,7 @@ public final class BackgroundRuns implements AutoCloseable {
 
     public BackgroundRuns(Engine engine) {
         this.engine = engine;
+        this.fleet = new Fleet(engine.specs(), engine.installation());
     }
 
     /** The result of a dump's also goes to its verify history. */
@@ -94,12 +96,12 @@ public final class BackgroundRuns implements AutoCloseable {
         List<String> arguments = Stream.of(List.of(name), options, List.of("--"), List.of(parameters))
                 .flatMap(List::stream)
                 .toList();
-        return start(action, subject, () -> new Fleet(engine.specs(), engine.installation()).runCommand(arguments));
+        return start(action, subject, () -> fleet.runCommand(arguments));
     }
 
     /** Installs or upgrades duckula on a server. */
     public BackgroundRun initialise(String server) {
-        Fleet fleet = new Fleet(engine.specs(), engine.installation());
+
         SpecKey key = new SpecKey(Kind.SERVER, server);
         // The console's own machine is listed without having a spec.
         if (fleet.servers().stream().noneMatch(each -> each.id().equals(server))) {
@@ -114,7 +116,7 @@ public final class BackgroundRuns implements AutoCloseable {
         files.check(replay);
         return start(copiers, "fetch", Kind.INSTANCE + "/" + instance, () -> {
             SpecKey job = files.createJob(replay);
-            new Fleet(engine.specs(), engine.installation()).start(job);
+            fleet.start(job);
             return List.of("The files are fetched, and " + job + " is started.");
         });
     }
@@ -135,14 +137,15 @@ public final class BackgroundRuns implements AutoCloseable {
         return all;
     }
 
-    /** Newest first, without those of an earlier spec of the same name. */
-    public List<BackgroundRun> of(SpecKey subject) {
+    /** The latest run, if there is one. One of an earlier spec of the same name does not count. */
+    public List<BackgroundRun> latest(SpecKey subject) {
         Stat spec = engine.specs().session().stat(engine.specs().path(subject));
         return all().stream()
                 .filter(run -> run.subject().equals(subject.toString())
                         && (spec == null
                                 || run.unfinished()
                                 || Instant.parse(requireNonNull(run.endedAt())).toEpochMilli() >= spec.getCtime()))
+                .limit(1)
                 .toList();
     }
 

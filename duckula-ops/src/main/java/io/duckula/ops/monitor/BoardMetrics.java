@@ -2,6 +2,7 @@ package io.duckula.ops.monitor;
 
 import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobState;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.common.probe.MetricFamilies;
 import io.duckula.common.probe.MetricFamilies.Sample;
 import io.duckula.common.spec.Kind;
@@ -36,7 +37,7 @@ public record BoardMetrics(boolean current, List<JobSummary> jobs) {
         Map<Labels, Map<String, Long>> counts = new LinkedHashMap<>();
         jobs.forEach(job -> counts.putAll(countsOf(job)));
         List<Sample> changes = counts.entrySet().stream()
-                .map(each -> new Sample(each.getKey(), RateHistory.changes(each.getValue())))
+                .map(each -> new Sample(each.getKey(), LocalStatus.changes(each.getValue())))
                 .toList();
         List<Sample> warnings = each(jobs, job -> job.status().warnings().size());
         List<Sample> letters = each(jobs, JobSummary::deadLetters);
@@ -53,7 +54,7 @@ public record BoardMetrics(boolean current, List<JobSummary> jobs) {
                         "duckula_job_retained_bytes",
                         "The log that the source keeps for the task's slot.",
                         each(jobs, JobSummary::retainedBytes))
-                .gauge("duckula_job_differences", "What the last verify left unhealed.", differences)
+                .gauge("duckula_job_differences", "What the last verify left unrepaired.", differences)
                 .delays("duckula_job_delay_seconds", counts)
                 .text();
     }

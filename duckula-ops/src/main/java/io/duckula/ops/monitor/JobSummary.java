@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One job at a glance.
  *
  * @param rate changes a second; null while unknown or not running
- * @param differing what the last verify of a dump left unhealed
+ * @param differing what the last verify of a dump left unrepaired
  * @param retainedBytes the log that its source keeps for it; null if it has no slot, or that is not known
  * @param troubles each with a text that explains it, worst first
  */

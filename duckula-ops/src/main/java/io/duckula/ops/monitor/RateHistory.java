@@ -1,15 +1,12 @@
 package io.duckula.ops.monitor;
 
 import io.duckula.common.job.JobStatus;
-import io.duckula.plugin.change.Operation;
+import io.duckula.common.job.LocalStatus;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One job's rate and lag over the last quarter of an hour. Safe from any thread. */
@@ -26,20 +23,13 @@ public final class RateHistory {
     public record Sample(
             long atMillis, @Nullable Double rate, @Nullable Long lagMs) {}
 
-    /** The delivered changes among the counts of a job or a process. */
-    public static long changes(Map<String, Long> counts) {
-        return Stream.of(Operation.values())
-                .mapToLong(operation -> counts.getOrDefault(operation.name().toLowerCase(Locale.ROOT), 0L))
-                .sum();
-    }
-
     /** Takes a sample if one is due. */
     synchronized void record(long nowMillis, JobStatus status) {
         Sample last = samples.peekLast();
         if (last != null && Math.abs(nowMillis - last.atMillis) < STEP.toMillis()) {
             return;
         }
-        long now = changes(status.counts());
+        long now = LocalStatus.changes(status.counts());
         Double rate = null;
         // Each process counts from zero, so the sum of several says nothing once one of them has gone.
         boolean goesOn = pid != null && pid.equals(status.pid()) && now >= changes;

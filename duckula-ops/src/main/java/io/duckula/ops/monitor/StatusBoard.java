@@ -27,7 +27,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -161,16 +160,13 @@ public final class StatusBoard implements AutoCloseable {
     private Map<SpecKey, JobEndpoints> readEndpoints() {
         Map<SpecKey, SpecDocument> documents = new HashMap<>();
         Map<SpecKey, JobEndpoints> read = new HashMap<>();
-        Stream.of(Kind.values())
-                .filter(Kind::isJob)
-                .flatMap(kind -> specs.keys(kind).stream())
-                .forEach(job -> {
-                    try {
-                        Optional.ofNullable(specs.find(job)).ifPresent(document -> documents.put(job, document));
-                    } catch (FatalException damaged) {
-                        read.put(job, JobEndpoints.NONE);
-                    }
-                });
+        specs.jobs().forEach(job -> {
+            try {
+                Optional.ofNullable(specs.find(job)).ifPresent(document -> documents.put(job, document));
+            } catch (FatalException damaged) {
+                read.put(job, JobEndpoints.NONE);
+            }
+        });
         documents.keySet().forEach(job -> read.put(job, JobEndpoints.of(job, documents)));
         return Map.copyOf(read);
     }

@@ -75,9 +75,7 @@ public class Binlogs extends Editing {
     }
 
     public List<BackgroundRun> getRuns() {
-        return services().runs().of(new SpecKey(Kind.INSTANCE, instance)).stream()
-                .limit(1)
-                .toList();
+        return services().runs().latest(new SpecKey(Kind.INSTANCE, instance));
     }
 
     public List<JobSummary> getReplays() {

@@ -5,6 +5,7 @@ import io.duckula.common.job.Completion;
 import io.duckula.common.job.JobHistory;
 import io.duckula.common.job.JobProcess;
 import io.duckula.common.job.JobState;
+import io.duckula.common.job.LocalStatus;
 import io.duckula.common.job.Warning;
 import io.duckula.common.pipeline.TableCounts;
 import io.duckula.common.request.RequestStatus;
@@ -17,7 +18,6 @@ import io.duckula.common.text.UserInput;
 import io.duckula.engine.VerifyHistory;
 import io.duckula.ops.monitor.BackgroundRun;
 import io.duckula.ops.monitor.JobSummary;
-import io.duckula.ops.monitor.RateHistory;
 import io.duckula.ops.monitor.Trouble;
 import io.duckula.ops.web.base.ConsolePart;
 import io.duckula.ops.web.services.NotFoundException;
@@ -266,7 +266,7 @@ public class Job extends ConsolePart {
     }
 
     public long getChanges() {
-        return RateHistory.changes(summary.status().counts());
+        return LocalStatus.changes(summary.status().counts());
     }
 
     /** A dump's progress in percent; null unless it is under way and within its estimate. */

@@ -52,7 +52,7 @@ public class LiveIndex extends Editing {
     }
 
     void setupRender() {
-        runs = services().runs().of(key).stream().limit(1).toList();
+        runs = services().runs().latest(key);
         try {
             names = aliases().read();
             findings = notices(engine().check().run(key));

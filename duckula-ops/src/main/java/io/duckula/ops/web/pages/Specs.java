@@ -137,9 +137,7 @@ public class Specs extends Editing {
 
     /** The latest initialisation of the server in hand. */
     public List<BackgroundRun> getRuns() {
-        return services().runs().of(new SpecKey(Kind.SERVER, server.id())).stream()
-                .limit(1)
-                .toList();
+        return services().runs().latest(new SpecKey(Kind.SERVER, server.id()));
     }
 
     public String getHealth() {
