@@ -17,8 +17,8 @@
     <own.jar>${project.build.directory}/${project.build.finalName}.jar</own.jar>
     <maven.build.timestamp.format>yyyy-MM-dd HH:mm:ss.SSS Z</maven.build.timestamp.format>
     <build.began>${maven.build.timestamp}</build.began>
-    <!-- No other module is built beside this one, so its tests may take both of the build's threads. -->
-    <forkCount>2</forkCount>
+    <!-- No other module is built beside this one, and its tests wait a third of the time, so three keep two cores busy. -->
+    <forkCount>3</forkCount>
     <!-- The same on every machine, and it starts the longest class early. -->
     <failsafe.runOrder>alphabetical</failsafe.runOrder>
   </properties>

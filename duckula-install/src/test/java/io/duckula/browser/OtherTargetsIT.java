@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 
 /** The guided flow into each target but Elasticsearch, which {@link NewSyncIT} has. */
+@Tag("long")
 class OtherTargetsIT {
     private final MysqlServer mysql = SharedServers.mysql();
     private final String name = SharedServers.uniqueName("books");
@@ -67,7 +68,6 @@ class OtherTargetsIT {
     }
 
     @Test
-    @Tag("long")
     void intoRedis() {
         try (RedisServer redis = RedisServer.start();
                 Jedis jedis = new Jedis(Ports.HOST, redis.port(), (int) PATIENCE.toMillis())) {
@@ -81,7 +81,6 @@ class OtherTargetsIT {
     }
 
     @Test
-    @Tag("long")
     void intoKafka() {
         String brokers = SharedServers.kafka().address().toString();
 

@@ -14,10 +14,12 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The guided flow from PostgreSQL, and what the console shows of the task's slot. */
+@Tag("long")
 class PostgresSyncIT {
     private final String name = SharedServers.uniqueName("books");
     private final ConsoleRig rig = ConsoleRig.emptied();

@@ -27,9 +27,11 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The pages say what is so, lead to the cure, and keep what was typed. */
+@Tag("long")
 class TruthIT {
     private static final SpecKey TASK = new SpecKey(Kind.TASK, "t");
 

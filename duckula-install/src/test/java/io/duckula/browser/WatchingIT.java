@@ -13,9 +13,11 @@ import io.duckula.sandbox.SearchServer;
 import io.duckula.sandbox.testing.SharedServers;
 import java.util.List;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An operator watches a task, rewinds it and repairs its index. The console's scheduler runs the task. */
+@Tag("long")
 class WatchingIT {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
 

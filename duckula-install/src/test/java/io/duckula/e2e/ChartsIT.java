@@ -4,49 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.duckula.sandbox.KubernetesServer;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The charts, installed and rendered by hand. */
 @SuppressWarnings("NullAway.Init") // JUnit sets the fields.
-@Tag("long")
-class ChartsIT {
-    private static KubernetesServer cluster;
-
-    @TempDir
-    private Path folder;
-
-    private HelmRig rig;
-
-    @BeforeAll
-    static void startCluster() {
-        cluster = KubernetesServer.start();
-    }
-
-    @AfterAll
-    static void stopCluster() {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
-
-    @BeforeEach
-    void makeNamespace() {
-        rig = new HelmRig(cluster, folder);
-    }
-
-    @AfterEach
-    void closeRig() {
-        rig.close();
-    }
+class ChartsIT extends HelmTests {
 
     @Test
     void theChartsSuitStandbysTlsAnIngressAndOpenShift() {

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -91,6 +92,7 @@ class DumpCommandIT {
     }
 
     @Test
+    @Tag("long")
     void aKilledDumpResumesAfterItsLastAcknowledgedChunk() {
         int count = 1000;
         Writer.createTable(mysql, rig.database);
@@ -113,6 +115,7 @@ class DumpCommandIT {
 
     /** Narrow rows come first, so that the chunks are planned far too large for the wide ones. */
     @Test
+    @Tag("long")
     void wideRowsDoNotOutgrowASmallHeap() {
         String table = rig.database + ".wide";
         mysql.execute(

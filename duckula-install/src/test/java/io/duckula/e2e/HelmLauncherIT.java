@@ -11,7 +11,6 @@ import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.plugin.FatalException;
 import io.duckula.plugin.RetriableException;
-import io.duckula.sandbox.KubernetesServer;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.sandbox.Ports;
 import io.duckula.sandbox.testing.SharedServers;
@@ -32,52 +31,15 @@ import java.util.Random;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The Helm launcher and the packaged charts, on a real API server without nodes. */
-@SuppressWarnings("NullAway.Init") // JUnit sets the fields.
-@Tag("long")
-class HelmLauncherIT {
+class HelmLauncherIT extends HelmTests {
     private static final Workload TASK = Workload.run(new SpecKey(Kind.TASK, "t"));
     private static final SpecKey DUMP = new SpecKey(Kind.DUMP, "d");
     private static final int PLUGIN_LIMIT = 320 << 10;
-
-    private static KubernetesServer cluster;
-
-    @TempDir
-    private Path folder;
-
-    private HelmRig rig;
-
-    @BeforeAll
-    static void startCluster() {
-        cluster = KubernetesServer.start();
-    }
-
-    @AfterAll
-    static void stopCluster() {
-        if (cluster != null) {
-            cluster.close();
-        }
-    }
-
-    @BeforeEach
-    void makeNamespace() {
-        rig = new HelmRig(cluster, folder);
-    }
-
-    @AfterEach
-    void closeRig() {
-        rig.close();
-    }
 
     @ParameterizedTest
     @CsvSource({

@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +58,7 @@ class IndexIT {
     }
 
     @Test
+    @Tag("long")
     void shardsOnTwoInstancesReachOneIndexWhileAColumnIsAddedShardByShard() throws IOException {
         try (MysqlServer other = MysqlServer.builder().serverId(2).start()) {
             List<MysqlServer> servers = List.of(mysql, other);

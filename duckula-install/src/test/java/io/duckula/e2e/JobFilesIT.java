@@ -14,10 +14,12 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a job in the background leaves in the data folder. Its password is in a variable that is not set, so it fails. */
+@Tag("long")
 class JobFilesIT {
     private static final String SPECS = """
             {kind: instance, id: i, host: "127.0.0.1:1", user: me, password: "${env:NOT_SET}"}

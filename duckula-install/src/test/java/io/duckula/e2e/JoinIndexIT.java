@@ -87,6 +87,7 @@ class JoinIndexIT {
     }
 
     @Test
+    @Tag("long")
     void twoConsumersOfKeysAloneKeepTheIndexEqualAlthoughOneIsKilled() throws IOException {
         rig.apply(throughKafka("pb3ide"));
         start("task", "feed");

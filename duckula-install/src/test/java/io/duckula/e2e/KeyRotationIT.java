@@ -16,10 +16,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.ZKUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two consoles, a task on an SSH server, one on the console's machine and one run by hand, on default settings. */
+@Tag("long")
 class KeyRotationIT {
     @TempDir
     Path folder;

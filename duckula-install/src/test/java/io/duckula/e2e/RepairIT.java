@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -116,6 +117,7 @@ class RepairIT {
     }
 
     @Test
+    @Tag("long")
     void reindexChangesAFieldUnderWritesAfterAKilledAttempt() throws IOException {
         rig.sql("INSERT INTO user_info VALUES (900, 1, '1')");
         rig.apply(DIRECT);

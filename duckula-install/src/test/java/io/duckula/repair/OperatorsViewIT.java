@@ -20,6 +20,7 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -27,6 +28,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientPauseMode;
 
 /** What an operator is told of single rows, dead letters and a silent target, and what is refused before it can fail. */
+@Tag("long")
 class OperatorsViewIT extends RepairTests {
     private InspectedRow row(int id) {
         return rig.engine.inspect(TASK).run("t", List.of("" + id));

@@ -9,6 +9,7 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -18,6 +19,7 @@ import redis.clients.jedis.Jedis;
 /** Runs the manual's recipes of one table each, from both kinds of source. */
 @ParameterizedClass
 @EnumSource(names = {"MYSQL", "POSTGRES"})
+@Tag("long")
 class RecipesIT extends RepairTests {
     @Parameter
     Target source;

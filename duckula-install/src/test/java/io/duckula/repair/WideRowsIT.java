@@ -9,11 +9,13 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WideRowsIT {
     @Test
+    @Tag("long")
     void rowsOfOneAndAHalfMegabytesAreResyncedAndVerifiedInTheDefaultHeap(@TempDir Path folder) throws IOException {
         MysqlServer mysql = SharedServers.mysql();
         String name = SharedServers.uniqueName("wide");

@@ -25,7 +25,11 @@ record SentChanges(JobContext context) {
     /** Raises a cause if the last run may have sent changes that this other server never got. */
     void judgeFailover(StoredPosition checkpoint, String server) {
         String known = context.recall(NOTE);
-        if (!server.equals(checkpoint.server()) && !server.equals(known) && !IN_CHECKPOINT.equals(known)) {
+        // 4.0.0 left no note.
+        if (known != null
+                && !server.equals(checkpoint.server())
+                && !server.equals(known)
+                && !IN_CHECKPOINT.equals(known)) {
             context.drifted(Cause.ofAll(
                     "failover",
                     "The source failed over while the task was down. Changes that it had sent after "
