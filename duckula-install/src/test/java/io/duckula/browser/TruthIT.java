@@ -254,13 +254,13 @@ class TruthIT {
             apply(refusing);
             rig.services().runs().initialise("box");
             await().atMost(PATIENCE)
-                    .until(() -> !rig.services().runs().of(box).get(0).unfinished());
+                    .until(() -> !rig.services().runs().latest(box).get(0).unfinished());
             assertThat(rig.services().audit().latest(3))
                     .anyMatch(entry ->
                             entry.status() == 500 && entry.detail().startsWith("initialise of server/box failed"));
             rig.services().engine().delete(box);
             apply(refusing);
-            assertThat(rig.services().runs().of(box)).isEmpty();
+            assertThat(rig.services().runs().latest(box)).isEmpty();
         }
     }
 

@@ -101,7 +101,6 @@ public final class BackgroundRuns implements AutoCloseable {
 
     /** Installs or upgrades duckula on a server. */
     public BackgroundRun initialise(String server) {
-
         SpecKey key = new SpecKey(Kind.SERVER, server);
         // The console's own machine is listed without having a spec.
         if (fleet.servers().stream().noneMatch(each -> each.id().equals(server))) {
