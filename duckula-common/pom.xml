@@ -12,6 +12,11 @@
   <artifactId>duckula-common</artifactId>
   <description>What jobs share: specs, rules, the ZooKeeper store, the MySQL catalog, the pipeline. Internal.</description>
 
+  <properties>
+    <!-- The modules after this one wait for its tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>

@@ -12,6 +12,11 @@
   <artifactId>duckula-engine</artifactId>
   <description>Assembles a job from its specs, and offers every operation behind one facade. Internal.</description>
 
+  <properties>
+    <!-- The modules after this one wait for its tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>

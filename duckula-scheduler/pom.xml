@@ -12,6 +12,11 @@
   <artifactId>duckula-scheduler</artifactId>
   <description>Starts jobs on this machine, over SSH, in Docker or with Helm, and revives them. Internal.</description>
 
+  <properties>
+    <!-- The modules after this one wait for its tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>

@@ -12,6 +12,11 @@
   <artifactId>duckula-task</artifactId>
   <description>Binlog to changes, online and from files; schema history. Internal.</description>
 
+  <properties>
+    <!-- The modules after this one wait for its tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.duckula</groupId>
