@@ -1,6 +1,7 @@
 package io.duckula.filter;
 
 import io.duckula.filter.expression.ValueCache;
+import io.duckula.plugin.DuckulaException;
 import io.duckula.plugin.Finding;
 import io.duckula.plugin.Options;
 import io.duckula.plugin.PluginContext;
@@ -29,7 +30,12 @@ public final class FilterPlugin implements BusinessPlugin {
 
     @Override
     public List<Finding> validate(Options options) {
-        return Finding.faultOf(() -> new FilterSet(options));
+        try {
+            new FilterSet(options);
+            return List.of();
+        } catch (DuckulaException e) {
+            return List.of(Finding.error(e));
+        }
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.duckula.cli;
 
-import picocli.CommandLine.Mixin;
 import io.duckula.common.deadletter.DeadLetter;
 import io.duckula.common.deadletter.DeadLetters;
 import io.duckula.common.request.RequestResult;
@@ -11,6 +10,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "dead-letters", description = "Lists the rows that a job has parked, sends them again, or drops them.")

@@ -9,6 +9,7 @@ import io.duckula.plugin.RetriableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
@@ -221,7 +222,8 @@ final class JobLock implements AutoCloseable {
 
     /** A node's data, or null if there is no such node. {@code what} names it for an error. */
     byte @Nullable [] read(String what, String node) {
-        return this.<byte @Nullable []>call("read " + what, client -> NodeOperations.read(client, node, new Stat()));
+        return call("read " + what, client -> Optional.ofNullable(NodeOperations.read(client, node, new Stat())))
+                .orElse(null);
     }
 
     private boolean commit(List<Op> operations) throws KeeperException, InterruptedException {

@@ -97,7 +97,7 @@ public record StatementWrites(SchemaTracker schemas, JobContext context) {
         if (context.wouldRepair(cause)) {
             context.drifted(cause);
         } else {
-            context.warn(cause.kind() + ":" + table, cause.message(), cause.cure());
+            context.warn("statement:" + table, cause.message(), cause.cure());
         }
     }
 
