@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
@@ -338,14 +339,14 @@ class FilterLeaksIT {
                 .until(() -> rig.mysql.queryLong(rig.fill("SELECT COUNT(*) FROM DB_copy.people")) == 1);
         running.sigterm();
 
-        rig.sql("CREATE TABLE DB.backup LIKE DB.people", insert("backup", 1));
-        rig.awaitRecords(2);
+        BooleanSupplier created = () ->
+                !rig.mysql.query(rig.fill("SHOW TABLES IN DB_copy LIKE 'rest'")).isEmpty();
 
-        rig.assertStops(
-                rig.duckula.start("run", "consumer", "c"),
-                () -> !rig.mysql
-                        .query(rig.fill("SHOW TABLES IN DB_copy LIKE 'rest'"))
-                        .isEmpty(),
-                "[filter-escaped]");
+        rig.sql("CREATE TABLE DB.backup LIKE DB.people");
+        rig.assertStops(rig.duckula.start("run", "consumer", "c"), created, "[filter-escaped]");
+
+        rig.sql(insert("backup", 1));
+        rig.awaitRecords(2);
+        rig.assertStops(rig.duckula.start("run", "consumer", "c"), created, "[filter-escaped]");
     }
 }

@@ -97,6 +97,9 @@ class BackupIT {
                                 "DELETE FROM t WHERE id = 2");
                         reader.through("delete 2");
                         rig.awaitEqual("t");
+                        if (postgres) {
+                            awaitIdleSlots();
+                        }
                     },
                     EXACT,
                     TASK,
@@ -218,5 +221,14 @@ class BackupIT {
             assertThat(other.events(TASK)).isEqualTo(rig.engine.events(TASK));
             assertThat(new JobControl(session, "task", "t").isStarted()).isTrue();
         }
+    }
+
+    /** Both slots move past a change that is not captured, for which the exact task commits nothing in Kafka. */
+    private void awaitIdleSlots() {
+        rig.sql("CREATE TABLE uncaptured (id INT)");
+        long end = rig.source.queryLong("SELECT (pg_current_wal_flush_lsn() - '0/0')::bigint");
+        eventually(() -> assertThat(rig.source.queryLong("SELECT count(*) FROM pg_replication_slots"
+                        + " WHERE database = current_database() AND confirmed_flush_lsn - '0/0' >= " + end))
+                .isEqualTo(2));
     }
 }

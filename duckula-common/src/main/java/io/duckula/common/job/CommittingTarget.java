@@ -6,6 +6,6 @@ import java.util.function.BiConsumer;
  * The target of a task that delivers exactly once, for finding out what it has committed.
  *
  * @param receiver opens the task's receiver alone
- * @param mover moves the task to a position as users type it
+ * @param mover moves a restored task to the position of a commit
  */
 public record CommittingTarget(Destination receiver, BiConsumer<String, JobContext> mover) {}

@@ -39,6 +39,11 @@ public interface TaskStream {
     /** Moves the checkpoint to a position as it was typed, and returns it. Passing over changes is a cause of drift. */
     Position move(String position, JobContext context);
 
+    /** Moves a restored task to the position that its target has last committed. */
+    default void moveToCommit(String position, JobContext context) {
+        move(position, context);
+    }
+
     /** Empty, without asking a server, if the source keeps no log for the task's sake. */
     default Optional<Retention> retention() {
         return Optional.empty();

@@ -143,7 +143,7 @@ public record ResolvedJob(
         return spec() instanceof TaskSpec task && task.exactlyOnce()
                 ? new CommittingTarget(
                         Destination.of(target().writer(task, engine), target().options()),
-                        (position, context) -> stream().move(position, context))
+                        (position, context) -> stream().moveToCommit(position, context))
                 : null;
     }
 

@@ -118,6 +118,8 @@ final class RunningPreflight implements TableValidator {
 
     @Override
     public void beforeSchemaUpdate(Table table) {
+        Preflight.require(source.ofSchemaUpdate(table));
+
         if (!sent.containsKey(TableName.of(table))) {
             require(instances -> target.ofLoops(List.of(table), instances));
         }

@@ -160,6 +160,16 @@ final class SourceChecks {
         return findings;
     }
 
+    /** A consumer need not be sent DDL, so it meets a copy when it is about to create the copy's table. Filters may hide the columns. */
+    List<Finding> ofSchemaUpdate(Table sent) {
+        boolean mayBeCopy = job.is(Kind.CONSUMER)
+                && job.hasFilters()
+                && !known.isEmpty()
+                && !lookAlikes.contains(hashOf(sent))
+                && job.transforms().filters().of(sent).isEmpty();
+        return mayBeCopy ? escapes.ofCopy(sent).stream().toList() : List.of();
+    }
+
     List<Finding> ofDdl(Change ddl) {
         if (!job.hasFilters()) {
             return List.of();

@@ -71,12 +71,8 @@ record PgPositions(TaskSlot replication, PgSession session, JobContext context) 
 
     /** The task has told its slot only of what it had delivered, so nothing is missing up to there but the repairs that were still open. */
     private long afterRestore(WalCheckpoint checkpoint, long lsn) {
-        long confirmed = replication
-                .slot(session)
-                .state()
-                .filter(state -> state.suitable() && !state.lost())
-                .map(Slot.State::confirmed)
-                .orElse(0L);
+        long confirmed = confirmed();
+
         if (confirmed > lsn) {
             context.drifted(Cause.ofAll(
                     "restored",
@@ -86,6 +82,21 @@ record PgPositions(TaskSlot replication, PgSession session, JobContext context) 
                             + replication.task().id() + "`."));
         }
         return Math.max(lsn, confirmed);
+    }
+
+    /** How far the slot has been told that the task has come; 0 if it cannot be read. */
+    private long confirmed() {
+        return replication
+                .slot(session)
+                .state()
+                .filter(state -> state.suitable() && !state.lost())
+                .map(Slot.State::confirmed)
+                .orElse(0L);
+    }
+
+    /** An idle task moves its slot on without a commit in the target, so the slot may be the further of the two. */
+    void moveToCommit(long lsn) {
+        move(new WalSpec.At(Math.max(lsn, confirmed())));
     }
 
     /** Moves the checkpoint by hand. */

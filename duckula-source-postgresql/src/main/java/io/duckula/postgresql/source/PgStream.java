@@ -184,6 +184,14 @@ public record PgStream(
     }
 
     @Override
+    public void moveToCommit(String position, JobContext context) {
+        try (PgSession session = PgSession.open(settings)) {
+            new PgPositions(replication, session, context)
+                    .moveToCommit(Lsn.parse(position).orElseThrow());
+        }
+    }
+
+    @Override
     public Optional<Retention> retention() {
         if (!TaskSlot.hasBegun(stored)) {
             return Optional.empty();
