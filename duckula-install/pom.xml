@@ -17,9 +17,9 @@
     <own.jar>${project.build.directory}/${project.build.finalName}.jar</own.jar>
     <maven.build.timestamp.format>yyyy-MM-dd HH:mm:ss.SSS Z</maven.build.timestamp.format>
     <build.began>${maven.build.timestamp}</build.began>
-    <!-- No other module is built beside this one, and its tests wait a third of the time, so three keep two cores busy. -->
+    <!-- No other module is built beside this one, and its tests often wait, so three keep two cores busy. -->
     <forkCount>3</forkCount>
-    <!-- The same on every machine, and it starts the longest class early. -->
+    <!-- The same on every machine. -->
     <failsafe.runOrder>alphabetical</failsafe.runOrder>
   </properties>
 
@@ -203,6 +203,30 @@
                 <ant antfile="${project.basedir}/src/main/assembly/distribution.xml" inheritRefs="true"/>
                 <ant antfile="${project.basedir}/src/main/assembly/war.xml"/>
               </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The fault harness fills both cores. Beside other tests, it and they would miss their deadlines. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludedGroups>${excludedGroups},alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <forkCount>1</forkCount>
+              <summaryFile>${project.build.directory}/failsafe-reports/failsafe-summary-alone.xml</summaryFile>
             </configuration>
           </execution>
         </executions>

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The fault harness of contributing/faults.md: the short run, or with seeds in a system property the long one. */
+@Tag("alone")
 class FaultsIT {
     private static final String SEEDS = System.getProperty("duckula.faults.seeds", "");
 

@@ -13,8 +13,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** Which faults a seed brings in each phase. */
-record Plan(long seed, Map<Phase, List<Burst>> bursts) {
+/**
+ * Which faults a seed brings in each phase.
+ *
+ * @param slowdown how many times slower the writes are between bursts, where they add to the rows that every later repair reads
+ */
+record Plan(long seed, int slowdown, Map<Phase, List<Burst>> bursts) {
     private static final List<Job> IN_DUMP =
             List.of(Job.SEARCH_DUMP, Job.CACHE_DUMP, Job.BUS_DUMP, Job.SEARCH, Job.CACHE, Job.BUS, Job.RELAY);
     private static final List<Job> AFTER_DUMP =
@@ -34,6 +38,7 @@ record Plan(long seed, Map<Phase, List<Burst>> bursts) {
     static Plan brief() {
         return new Plan(
                 0,
+                5,
                 Map.of(
                         Phase.DUMP,
                         burst(
@@ -107,7 +112,7 @@ record Plan(long seed, Map<Phase, List<Burst>> bursts) {
             series.add(new Burst(List.of(), false, together(turn.subList(1, 4), drifts.subList(3, drifts.size()))));
             bursts.put(phase, series);
         }
-        return new Plan(seed, bursts);
+        return new Plan(seed, 1, bursts);
     }
 
     private static List<Fault> together(List<Fault> outages, List<Fault> drifts) {

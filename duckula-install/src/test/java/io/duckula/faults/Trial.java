@@ -56,6 +56,7 @@ final class Trial {
         workload.createTables();
         deployment.apply();
         operator.startConsole();
+        workload.slowDownBy(plan.slowdown());
         workload.start();
         Stream.of(Job.values()).filter(job -> !Job.DUMPS.contains(job)).forEach(operator::start);
         injector.strikeFirstLoads(random);
@@ -90,7 +91,10 @@ final class Trial {
             } else if (phase == Phase.REINDEX) {
                 operator.beginReindex(name + ((plan.seed() + i) % 2 == 0 ? "_direct" : "_relayed"));
             }
+            workload.slowDownBy(1);
             injector.inject(bursts.get(i), phase, random);
+            workload.slowDownBy(plan.slowdown());
+
             journal.note("the faults are over");
             operator.awaitRecovery();
             journal.note("recovered");

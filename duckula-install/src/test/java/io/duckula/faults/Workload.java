@@ -48,6 +48,7 @@ final class Workload {
     private volatile Phase phase = Phase.LIVE;
 
     private volatile boolean running;
+    private volatile int slowdown = 1;
 
     Workload(SourcePair<?> source, String database, long seed, Tally tally) {
         this.source = source;
@@ -83,6 +84,11 @@ final class Workload {
 
     void enter(Phase next) {
         phase = next;
+    }
+
+    /** Multiplies the pauses between transactions and between schema changes from now on. */
+    void slowDownBy(int factor) {
+        slowdown = factor;
     }
 
     void start() {
@@ -134,7 +140,7 @@ final class Workload {
                     if (!next.isEmpty() && session.run(next)) {
                         tally.add(figure, 1);
                     }
-                    Waits.pause(pauseMillis.getAsLong());
+                    Waits.pause(slowdown * pauseMillis.getAsLong());
                 }
             }
         }));
