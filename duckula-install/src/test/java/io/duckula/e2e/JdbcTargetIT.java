@@ -31,6 +31,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -133,6 +134,7 @@ class JdbcTargetIT {
     }
 
     @Test
+    @Tag("long")
     void twoServersThatFeedEachOtherComeToRestEqual() throws IOException {
         for (MysqlServer server : List.of(left, right)) {
             server.execute(

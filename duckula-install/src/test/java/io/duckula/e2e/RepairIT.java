@@ -85,6 +85,7 @@ class RepairIT {
     }
 
     @Test
+    @Tag("long")
     void changesOnTheirWayThroughKafkaAreNoDifferences() throws IOException {
         rig.apply("""
                 {kind: middleware, id: k, type: kafka, url: '%s'}
@@ -153,6 +154,7 @@ class RepairIT {
     }
 
     @Test
+    @Tag("long")
     void resyncRecoversATaskThatStopsAtAPurgedBinlogAndAtATruncate() throws IOException {
         rig.apply(DIRECT.replaceFirst("kind: task, ", "kind: task, onDrift: stop, "));
         Duckula.Running task = rig.duckula.start("run", "task", "t").awaitStderr("Reading MySQL");
