@@ -59,7 +59,7 @@ class ChartsIT extends HelmTests {
     @Test
     void theChartsPassLintAndRefuseWrongValues() {
         assertThat(cluster.helm("", "lint", "--strict", HelmRig.chart("duckula-job"), HelmRig.chart("duckula-console")))
-                .contains("2 HelmRig.chart(s) linted, 0 HelmRig.chart(s) failed");
+                .contains("2 chart(s) linted, 0 chart(s) failed");
         for (String wrong : List.of("job: {schedule: '@daily'}", "imgae: x", "storage: {claim: a, hostPath: /b}")) {
             assertThatThrownBy(() -> cluster.helm(wrong, "template", HelmRig.chart("duckula-job"), "--values=-"))
                     .hasMessageContaining("schema");

@@ -18,13 +18,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Applies each example of the manual, beside the specs that it refers to. Only an index makes apply reach a server. */
-@Tag("long")
 class ManualSpecsIT {
     private static final String CONTEXT = """
             - {kind: instance, id: shop, host: '%1$s', user: root}
