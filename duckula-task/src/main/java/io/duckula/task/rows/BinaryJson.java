@@ -8,7 +8,6 @@ package io.duckula.task.rows;
 final class BinaryJson {
     static final int SMALL_OBJECT = 0;
     static final int LARGE_OBJECT = 1;
-    static final int SMALL_ARRAY = 2;
     static final int LARGE_ARRAY = 3;
     static final int LITERAL = 4;
     static final int INT16 = 5;
