@@ -1,6 +1,7 @@
 package io.duckula.task.rows;
 
 import io.duckula.common.source.catalog.TableName;
+import io.duckula.task.schema.Interner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,6 +20,8 @@ public record TableMap(
     /** Far above any server's limit, so that a damaged count cannot ask for much memory. */
     private static final int MAX_COLUMNS = 1 << 15;
 
+    private static final Interner<MappedColumn> COLUMNS = new Interner<>();
+
     /**
      * Parses the body between {@code offset} and {@code end}, and keeps no reference to it.
      *
@@ -33,7 +36,7 @@ public record TableMap(
             boolean hasOptionalMetadata = in.hasMore();
             OptionalMetadata metadata = new OptionalMetadata(in, types, mariaDb);
             List<MappedColumn> columns = IntStream.range(0, types.size())
-                    .mapToObj(i -> metadata.column(i, Bytes.bit(body, nullBits, i)))
+                    .mapToObj(i -> COLUMNS.intern(metadata.column(i, Bytes.bit(body, nullBits, i))))
                     .toList();
             return new TableMap(name, mariaDb, columns, metadata.key(), hasOptionalMetadata);
         } catch (MalformedEventException e) {

@@ -29,7 +29,6 @@ public final class CatalogCodec {
     /** The member that holds the definitions, which are nearly all of the size. */
     public static final String SCHEMAS = "schemas";
 
-    private static final int MOST_SHARED_COLUMNS = 16_384;
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
     private CatalogCodec() {}
@@ -75,7 +74,7 @@ public final class CatalogCodec {
         Definitions definitions = new Definitions(schemas);
         deltas.forEach(delta -> delta.path(4).forEach(database -> database.forEach(definitions::expect)));
         deltas.forEach(delta -> out.accept(decodeDelta(delta, definitions)));
-        schemas.forEachRemaining(unused -> decodeSchema(unused, new HashMap<>()));
+        schemas.forEachRemaining(unused -> decodeSchema(unused));
     }
 
     /** The definitions by number. They are stored in the order of their first use. */
@@ -83,7 +82,6 @@ public final class CatalogCodec {
         private final Iterator<JsonNode> unread;
         private final Map<Integer, Integer> usesLeft = new HashMap<>();
         private final Map<Integer, TableSchema> held = new HashMap<>();
-        private final Map<ColumnSchema, ColumnSchema> sharedColumns = new HashMap<>();
         private int read;
 
         Definitions(Iterator<JsonNode> unread) {
@@ -99,10 +97,7 @@ public final class CatalogCodec {
         TableSchema take(JsonNode state) {
             int number = number(state);
             while (read <= number && unread.hasNext()) {
-                if (sharedColumns.size() > MOST_SHARED_COLUMNS) {
-                    sharedColumns.clear();
-                }
-                held.put(read++, decodeSchema(unread.next(), sharedColumns));
+                held.put(read++, decodeSchema(unread.next()));
             }
             index(state, read);
             return requireNonNull(
@@ -182,9 +177,8 @@ public final class CatalogCodec {
                 .add(schema.rowEnd());
     }
 
-    private static TableSchema decodeSchema(JsonNode node, Map<ColumnSchema, ColumnSchema> shared) {
-        List<ColumnSchema> columns =
-                list(node.path(0), column -> shared.computeIfAbsent(decodeColumn(column), same -> same));
+    private static TableSchema decodeSchema(JsonNode node) {
+        List<ColumnSchema> columns = list(node.path(0), CatalogCodec::decodeColumn);
         return new TableSchema(
                 columns,
                 list(node.path(1), position -> index(position, columns.size())),

@@ -26,7 +26,6 @@ public final class CatalogReader {
     private final Queries queries;
     private final boolean mariaDb;
     private final MysqlCatalog catalog;
-    private final Map<ColumnSchema, ColumnSchema> sharedColumns = new HashMap<>();
 
     /** A further condition on the rows of information_schema, or nothing. */
     private final String onlyTable;
@@ -93,12 +92,7 @@ public final class CatalogReader {
 
     private void readTables(String database) throws SQLException {
         Map<String, TableRows> tables = listTables(database);
-        forEachRow(
-                tables,
-                ColumnRows.FIELDS,
-                "COLUMNS WHERE TABLE_SCHEMA",
-                database,
-                (table, row) -> table.addColumn(row, column -> sharedColumns.computeIfAbsent(column, same -> same)));
+        forEachRow(tables, ColumnRows.FIELDS, "COLUMNS WHERE TABLE_SCHEMA", database, TableRows::addColumn);
         forEachRow(
                 tables,
                 "INDEX_NAME, INDEX_TYPE, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME, SUB_PART",

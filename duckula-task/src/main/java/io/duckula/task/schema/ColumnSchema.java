@@ -36,6 +36,9 @@ public record ColumnSchema(
         Set<Integer> doubtfulLabels,
         boolean virtual) {
 
+    private static final Interner<ColumnSchema> SCHEMAS = new Interner<>();
+    private static final Interner<Column> COLUMNS = new Interner<>();
+
     public ColumnSchema {
         labels = List.copyOf(labels);
         doubtfulLabels = Set.copyOf(doubtfulLabels);
@@ -54,6 +57,10 @@ public record ColumnSchema(
             boolean nullable,
             boolean generated) {
         this(name, dataType, length, scale, unsigned, zerofill, charset, labels, nullable, generated, Set.of(), false);
+    }
+
+    ColumnSchema intern() {
+        return SCHEMAS.intern(this);
     }
 
     public ColumnSchema withName(String newName) {
@@ -119,7 +126,7 @@ public record ColumnSchema(
     /** This column as plugins see it; {@code nativeType} is the table map's type byte, or -1. */
     public Column toColumn(int nativeType) {
         ColumnType type = type();
-        return Column.builder(name, type)
+        return COLUMNS.intern(Column.builder(name, type)
                 .declaredType(declaredType())
                 .nativeType(nativeType)
                 .unsigned(unsigned)
@@ -128,6 +135,6 @@ public record ColumnSchema(
                 .scale(type == ColumnType.FLOAT || type == ColumnType.DOUBLE ? 0 : scale)
                 .labels(labels)
                 .charset(charset)
-                .build();
+                .build());
     }
 }

@@ -3,7 +3,6 @@ package io.duckula.task.schema;
 import io.duckula.common.source.catalog.Catalog;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.task.value.SqlNames;
-import java.lang.ref.WeakReference;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class MysqlCatalog implements Catalog {
     private final Map<String, DatabaseState> databases = new TreeMap<>();
     private final Map<String, Map<String, TableState>> tables = new TreeMap<>();
-    private final Map<TableSchema, WeakReference<TableSchema>> shared = new WeakHashMap<>();
+    private final Interner<TableSchema> schemas = new Interner<>();
     private final Set<String> changedDatabases = new LinkedHashSet<>();
     private final Set<TableName> changedTables = new LinkedHashSet<>();
     private boolean lowerCaseNames;
@@ -240,12 +238,7 @@ public final class MysqlCatalog implements Catalog {
     }
 
     private TableState share(TableState state) {
-        if (!(state instanceof TableState.Known known)) {
-            return state;
-        }
-        TableSchema equal =
-                shared.computeIfAbsent(known.schema(), WeakReference::new).get();
-        return equal == null ? state : new TableState.Known(equal);
+        return state instanceof TableState.Known known ? new TableState.Known(schemas.intern(known.schema())) : state;
     }
 
     private String fold(String name) {

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Collects what the views of information_schema say about one table. */
@@ -36,8 +35,8 @@ final class TableRows {
         this.rowEnd = systemVersioned ? TableSchema.HIDDEN_ROW_END : "";
     }
 
-    void addColumn(ResultSet row, UnaryOperator<ColumnSchema> share) throws SQLException {
-        ColumnSchema column = share.apply(ColumnRows.read(row));
+    void addColumn(ResultSet row) throws SQLException {
+        ColumnSchema column = ColumnRows.read(row).intern();
         columns.put(row.getInt("ORDINAL_POSITION"), column);
         if (row.getInt("ORDINAL_POSITION") == 1) {
             startsWithInvisibleCounter = Queries.lowerCase(row, "EXTRA").equals("auto_increment invisible");

@@ -41,7 +41,7 @@ public record TableSchema(
     public static final String HIDDEN_ROW_END = "row_end";
 
     public TableSchema {
-        columns = List.copyOf(columns);
+        columns = columns.stream().map(ColumnSchema::intern).toList();
         key = List.copyOf(key);
         indexes = List.copyOf(indexes);
         foreignKeys = List.copyOf(foreignKeys);

@@ -74,6 +74,16 @@ class MysqlCatalogTest {
     }
 
     @Test
+    void sharesEqualColumnsBetweenDifferentTables() {
+        ColumnSchema keyed = schema("a").columns().get(0);
+        ColumnSchema keyless = new TableSchema(List.of(keyed.withName("a")), List.of(), "gbk")
+                .columns()
+                .get(0);
+        assertThat(keyless).isSameAs(keyed);
+        assertThat(keyless.toColumn(1)).isSameAs(keyed.toColumn(1)).isNotEqualTo(keyed.toColumn(2));
+    }
+
+    @Test
     void adoptsOnlyWhatItDoesNotKnow() {
         TableName lost = new TableName("shop", "lost");
         TableName unlisted = new TableName("more", "t");
