@@ -1,6 +1,7 @@
 package io.duckula.bench.harness;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -38,6 +39,15 @@ public final class Running implements AutoCloseable {
     public Duration cpu() {
         cpu = process.info().totalCpuDuration().orElse(cpu);
         return cpu;
+    }
+
+    /** Has its JVM collect all garbage. */
+    public void collectGarbage() throws IOException, InterruptedException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.run")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
     }
 
     /** Waits until it has done something, such as "deliver a row", and fails if it ends or hangs first. */

@@ -10,15 +10,12 @@ import io.duckula.bench.report.Verdict;
 import io.duckula.bench.workload.Orders;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
-import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -33,8 +30,6 @@ public final class FirstLoad implements Measure {
     private static final long FULL_ROWS = 10_000_000;
     private static final int FACTOR = 10;
     private static final double MOST_LAG_MILLIS = 1000;
-    private static final double MOST_GROWTH = 1.25;
-    private static final Pattern LIVE_HEAP = Pattern.compile("Pause Full.*->(\\d+)M");
 
     private record Run(
             long rows,
@@ -86,8 +81,8 @@ public final class FirstLoad implements Measure {
                 large.heapMegabytes + " MB",
                 small.heapMegabytes + " MB, a tenth of the rows",
                 Figures.times(growth),
-                "at most " + MOST_GROWTH + "x",
-                growth <= MOST_GROWTH));
+                "at most " + LiveHeap.MOST_GROWTH + "x",
+                growth <= LiveHeap.MOST_GROWTH));
     }
 
     private static String lag(Run run, int percent) {
@@ -115,13 +110,13 @@ public final class FirstLoad implements Measure {
                                 "{kind: task, id: %1$s, instance: %1$s, middleware: %1$s-bus, serializer: json, snapshot: initial, rules: \"shop`orders`{'topic':'%1$s'}\"}"
                                         .formatted(name))
                         .yaml());
-        Path collections = lab.folder("gc").resolve("log");
+        LiveHeap heap = LiveHeap.in(lab);
         Random random = new Random(1);
         lab.progress("Loading");
         long launch = System.nanoTime();
         double seconds;
         double rate;
-        try (Job task = Job.start(lab, "task", name, "-Xmx256m -Xlog:gc:file=" + collections)) {
+        try (Job task = Job.start(lab, "task", name, heap.javaOptions())) {
             awaitAcknowledged(task, 1);
             long firstRow = System.nanoTime();
             try (SteadyWriter writer = new SteadyWriter(
@@ -145,15 +140,9 @@ public final class FirstLoad implements Measure {
                 task.requireHealthy();
             }
         }
-        int heap = LIVE_HEAP
-                .matcher(Files.readString(collections))
-                .results()
-                .mapToInt(found -> Integer.parseInt(found.group(1)))
-                .max()
-                .orElseThrow();
         lab.progress("Checking");
         double[] lags = replay(lab, kafka, name, rows);
-        return new Run(rows, seconds, rate, percent -> Statistics.percentile(percent, lags), heap);
+        return new Run(rows, seconds, rate, percent -> Statistics.percentile(percent, lags), heap.megabytes());
     }
 
     private static void awaitAcknowledged(Job task, long changes) throws IOException, InterruptedException {

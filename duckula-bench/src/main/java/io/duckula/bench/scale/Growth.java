@@ -13,19 +13,15 @@ import io.duckula.bench.report.Verdict;
 import io.duckula.bench.scale.Spread.Stretch;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
-/** How time and memory grow with ten times the rows, in one table and over thousands. */
+/** How time and memory grow with ten times the rows, and with ten times the tables. */
 public final class Growth implements Measure {
     private static final int FULL_TABLES = 5000;
     private static final int RULES = 100;
     private static final int FULL_TRANSACTIONS = 5000;
     private static final int FACTOR = 10;
-    private static final Pattern HEAP_LEFT = Pattern.compile("->(\\d+)M");
 
     private enum Reader {
         TAIL("`tail`"),
@@ -38,13 +34,15 @@ public final class Growth implements Measure {
         }
     }
 
-    private record Run(double seconds, double secondsFromLaunch, double cpuSeconds, int heapMegabytes) {}
+    private record Run(double seconds, double secondsFromLaunch, double cpuSeconds) {}
 
-    private record Case(String id, Reader reader, Spread spread, Stretch stretch, List<Run> runs) {
+    private record Case(Reader reader, Spread spread, Stretch stretch) {
         String label() {
-            return reader.label + ", " + spread;
+            return reader.label + ", " + spread + ", " + Figures.count(stretch.rows()) + " rows";
         }
     }
+
+    private record Result(String label, List<Run> runs, int heapMegabytes) {}
 
     @Override
     public String name() {
@@ -53,64 +51,91 @@ public final class Growth implements Measure {
 
     @Override
     public void run(Lab lab, Report report) throws IOException, InterruptedException {
-        try (Spread one = new Spread(1, 1);
-                Spread many = new Spread((int) Math.min(FULL_TABLES, lab.plan().scaled(FULL_TABLES)), RULES)) {
-            List<Case> cases = new ArrayList<>(prepare(lab, one));
-            cases.addAll(prepare(lab, many));
-            for (int run = 0; run < lab.plan().runs(); run++) {
-                for (Case each : cases) {
-                    Run taken = take(lab, each, each.id + "-" + run);
-                    lab.progress(each.label() + ", " + Figures.count(each.stretch.rows()) + " rows: "
-                            + Figures.of(taken.seconds) + " s");
-                    each.runs.add(taken);
-                }
-            }
-            describe(cases, report);
+        Table table = report.table(
+                "Growth",
+                "Inserts, " + Spread.ROWS_PER_TRANSACTION + " a transaction, in a 256 MB heap. The time from launch and"
+                        + " the CPU include reading the tables' definitions and searching the backlog for DDL. The heap"
+                        + " is the most that forced collections left in a further run, which is not timed.",
+                "Case",
+                "Seconds, first row to last",
+                "From launch",
+                "CPU seconds",
+                "Heap, MB");
+        int tables = (int) Math.min(FULL_TABLES, lab.plan().scaled(FULL_TABLES));
+        List<Result> one = measure(lab, 1, table);
+        List<Result> some = measure(lab, Math.max(1, tables / FACTOR), table);
+        List<Result> many = measure(lab, tables, table);
+        for (int small = 0; small < one.size(); small += 2) {
+            judge(report, "rows", one.get(small), one.get(small + 1));
+            judge(report, "rows", many.get(small), many.get(small + 1));
+            judge(report, "tables", some.get(small + 1), many.get(small + 1));
         }
     }
 
-    /** Returns pairs: a small case, then its large one. An untimed task has made the topics by then. */
-    private static List<Case> prepare(Lab lab, Spread spread) throws IOException, InterruptedException {
-        lab.progress("Writing to " + spread);
-        List<Stretch> stretches = spread.write(Math.toIntExact(lab.plan().scaled(FULL_TRANSACTIONS)));
-        String name = lab.uniqueName("growth");
-        Specs specs = new Specs(name, spread.mysql())
-                .kafka(lab.kafka())
-                .taskIntoKafka(name, stretches.get(0).from(), spread.rules());
-        List<Case> cases = new ArrayList<>();
-        for (Reader reader : Reader.values()) {
-            for (Stretch stretch : stretches) {
-                Case added = new Case(lab.uniqueName(name), reader, spread, stretch, new ArrayList<>());
-                cases.add(added);
-                for (int run = 0; reader == Reader.TASK && run < lab.plan().runs(); run++) {
-                    specs.taskIntoKafka(added.id + "-" + run, stretch.from(), spread.rules());
+    /** Returns a pair for each reader: a tenth of the rows, then all. */
+    private static List<Result> measure(Lab lab, int tables, Table table) throws IOException, InterruptedException {
+        try (Spread spread = new Spread(tables, RULES)) {
+            lab.progress("Writing to " + spread);
+            List<Stretch> stretches = spread.write(Math.toIntExact(lab.plan().scaled(FULL_TRANSACTIONS)));
+            // The first task makes the topics.
+            take(lab, new Case(Reader.TASK, spread, stretches.get(0)), LiveHeap.in(lab), false);
+            List<Result> results = new ArrayList<>();
+            for (Reader reader : Reader.values()) {
+                for (Stretch stretch : stretches) {
+                    results.add(measure(lab, new Case(reader, spread, stretch), table));
                 }
             }
+            return results;
         }
-        lab.duckula().apply(specs.yaml());
-        try (Job untimed = Job.start(lab, "task", name)) {
-            untimed.awaitAcknowledged(stretches.get(0).rows());
-        }
-        return cases;
     }
 
-    private static Run take(Lab lab, Case taken, String id) throws IOException, InterruptedException {
-        Path collections = lab.folder("gc").resolve("log");
-        String options = "-Xmx256m -Xlog:gc:file=" + collections;
+    private static Result measure(Lab lab, Case taken, Table table) throws IOException, InterruptedException {
+        lab.progress(taken.label());
+        List<Run> runs = new ArrayList<>();
+        while (runs.size() < lab.plan().runs()) {
+            runs.add(take(lab, taken, LiveHeap.in(lab), false));
+        }
+        LiveHeap heap = LiveHeap.in(lab);
+        take(lab, taken, heap, true);
+        table.row(
+                taken.label(),
+                Figures.of(median(runs, Run::seconds)),
+                Figures.of(median(runs, Run::secondsFromLaunch)),
+                Figures.of(median(runs, Run::cpuSeconds)),
+                Figures.count(heap.megabytes()));
+        return new Result(taken.label(), runs, heap.megabytes());
+    }
+
+    private static Run take(Lab lab, Case taken, LiveHeap heap, boolean collects)
+            throws IOException, InterruptedException {
+        String id = lab.uniqueName("growth");
         if (taken.reader == Reader.TAIL) {
-            return tail(lab, taken, id, options, collections);
+            return tail(lab, taken, id, heap, collects);
         }
-        try (Job task = Job.start(lab, "task", id, options)) {
+        lab.duckula()
+                .apply(new Specs(id, taken.spread.mysql())
+                        .kafka(lab.kafka())
+                        .taskIntoKafka(id, taken.stretch.from(), taken.spread.rules())
+                        .yaml());
+        try (Job task = Job.start(lab, "task", id, heap.javaOptions())) {
+            for (long rows = 0; collects && rows < taken.stretch.rows(); rows = task.acknowledged()) {
+                if (rows > 0) {
+                    task.collectGarbage();
+                }
+                Thread.sleep(100);
+            }
             Curve<?> curve = task.awaitAcknowledged(taken.stretch.rows());
+            if (collects) {
+                task.collectGarbage();
+            }
             return new Run(
                     curve.fromFirstRow().seconds(),
                     curve.fromLaunch().seconds(),
-                    task.cpu().toMillis() / 1e3,
-                    mostHeapLeft(collections));
+                    task.cpu().toMillis() / 1e3);
         }
     }
 
-    private static Run tail(Lab lab, Case taken, String id, String options, Path collections)
+    private static Run tail(Lab lab, Case taken, String id, LiveHeap heap, boolean collects)
             throws IOException, InterruptedException {
         ProcessBuilder command = lab.duckula()
                 .measured(
@@ -120,11 +145,12 @@ public final class Growth implements Measure {
                         "--rule=" + taken.spread.rules(),
                         "--from=" + taken.stretch.from(),
                         "--until=" + taken.stretch.until());
-        Duckula.addJavaOptions(command, options);
+        Duckula.addJavaOptions(command, heap.javaOptions());
         long launch = System.nanoTime();
         long first = launch;
         long last = launch;
         long lines = 0;
+        long collectAt = taken.stretch.rows() / 10;
         try (Running tail = Running.start("duckula tail", command);
                 InputStream output = tail.process().getInputStream()) {
             byte[] buffer = new byte[1 << 16];
@@ -133,6 +159,10 @@ public final class Growth implements Measure {
                 first = lines == 0 ? last : first;
                 for (int at = 0; at < length; at++) {
                     lines += buffer[at] == '\n' ? 1 : 0;
+                }
+                if (collects && lines >= collectAt) {
+                    tail.collectGarbage();
+                    collectAt += taken.stretch.rows() / 5;
                 }
                 // A process that has exited no longer tells.
                 if (lines >= taken.stretch.rows() * 0.99) {
@@ -144,54 +174,27 @@ public final class Growth implements Measure {
                 throw new IOException("tail printed " + lines + " lines, not " + taken.stretch.rows() + ".");
             }
             return new Run(
-                    (last - first) / 1e9,
-                    (last - launch) / 1e9,
-                    tail.cpu().toMillis() / 1e3,
-                    mostHeapLeft(collections));
+                    (last - first) / 1e9, (last - launch) / 1e9, tail.cpu().toMillis() / 1e3);
         }
     }
 
-    private static int mostHeapLeft(Path collections) throws IOException {
-        return HEAP_LEFT
-                .matcher(Files.readString(collections))
-                .results()
-                .mapToInt(found -> Integer.parseInt(found.group(1)))
-                .max()
-                .orElse(0);
-    }
-
-    private static void describe(List<Case> cases, Report report) {
-        Table table = report.table(
-                "Growth",
-                "Inserts, " + Spread.ROWS_PER_TRANSACTION + " a transaction, in a 256 MB heap. The time from launch and"
-                        + " the CPU include reading the tables' definitions and searching the backlog for DDL. The heap"
-                        + " is the most that any collection left in use, which may include old garbage.",
-                "Reader",
-                "Rows",
-                "Seconds, first row to last",
-                "From launch",
-                "CPU seconds",
-                "Heap, MB");
-        for (Case each : cases) {
-            int heap = each.runs.stream().mapToInt(Run::heapMegabytes).max().orElseThrow();
-            table.row(
-                    each.label(),
-                    Figures.count(each.stretch.rows()),
-                    Figures.of(median(each.runs, Run::seconds)),
-                    Figures.of(median(each.runs, Run::secondsFromLaunch)),
-                    Figures.of(median(each.runs, Run::cpuSeconds)),
-                    Figures.count(heap));
-        }
-        for (int pair = 0; pair < cases.size(); pair += 2) {
-            double small = median(cases.get(pair).runs, Run::seconds);
-            double large = median(cases.get(pair + 1).runs, Run::seconds);
-            report.judge(new Verdict(
-                    "Ten times the rows in 256 MB: " + cases.get(pair).label(),
-                    Figures.of(large) + " s",
-                    Figures.of(small) + " s, a tenth of the rows",
-                    Figures.times(large / small),
-                    "at most " + FACTOR + "x",
-                    large <= FACTOR * small));
-        }
+    private static void judge(Report report, String what, Result small, Result large) {
+        double before = median(small.runs, Run::secondsFromLaunch);
+        double after = median(large.runs, Run::secondsFromLaunch);
+        report.judge(new Verdict(
+                "Ten times the " + what + ", time from launch: " + large.label,
+                Figures.of(after) + " s",
+                Figures.of(before) + " s",
+                Figures.times(after / before),
+                "at most " + FACTOR + "x",
+                after <= FACTOR * before));
+        double growth = (double) large.heapMegabytes / small.heapMegabytes;
+        report.judge(new Verdict(
+                "Ten times the " + what + ", heap: " + large.label,
+                large.heapMegabytes + " MB",
+                small.heapMegabytes + " MB",
+                Figures.times(growth),
+                "at most " + LiveHeap.MOST_GROWTH + "x",
+                growth <= LiveHeap.MOST_GROWTH));
     }
 }

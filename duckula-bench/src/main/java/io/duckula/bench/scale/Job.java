@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.Proxy;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 
@@ -39,15 +38,8 @@ final class Job implements AutoCloseable {
         return new Job(Running.start(kind + "/" + id, command), URI.create("http://" + address + "/metrics"));
     }
 
-    /** Has its JVM collect all garbage. */
     void collectGarbage() throws IOException, InterruptedException {
-        new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
-                        Long.toString(running.process().pid()),
-                        "GC.run")
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .start()
-                .waitFor();
+        running.collectGarbage();
     }
 
     void kill() {
