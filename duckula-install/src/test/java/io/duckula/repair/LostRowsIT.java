@@ -97,6 +97,10 @@ class LostRowsIT extends RepairTests {
         load(Target.MYSQL, "");
         awaitFirstLook();
         String stamp = stamp();
+        // A stamp holds the time of the table's creation, in whole seconds.
+        String createdNow = "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_SCHEMA = '" + rig.name
+                + "_copy' AND CREATE_TIME >= NOW()";
+        eventually(() -> assertThat(SharedServers.mysql().queryLong(createdNow)).isZero());
         Target.MYSQL.execute("ALTER TABLE " + rig.name + "_copy.t ADD own INT, ALGORITHM = COPY");
         eventually(() -> assertThat(stamp()).isNotEqualTo(stamp));
         assertThat(rig.engine.requests(TASK).list())
