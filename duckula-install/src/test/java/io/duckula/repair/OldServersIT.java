@@ -27,6 +27,7 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.zookeeper.client.FourLetterWordMain;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -123,6 +124,11 @@ class OldServersIT extends RepairTests {
                 "org.apache.zookeeper:zookeeper:" + version,
                 "io.dropwizard.metrics:metrics-core:4.2.40",
                 "org.xerial.snappy:snappy-java:1.1.10.8");
+        // It opens its port before it serves sessions.
+        await().atMost(RepairRig.PATIENCE)
+                .ignoreExceptions()
+                .until(() -> FourLetterWordMain.send4LetterWord(Ports.HOST, port, "srvr")
+                        .contains("Mode: standalone"));
     }
 
     /** The client for ZooKeeper that came with these brokers does not run on Java 17. */
