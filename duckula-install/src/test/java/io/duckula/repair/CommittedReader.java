@@ -20,11 +20,18 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 final class CommittedReader implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** {@code transaction} counts Kafka's transactions, each of which ends with a marker that takes an offset. */
-    record Event(String op, String table, JsonNode row, long transaction) {
+    /**
+     * {@code transaction} counts Kafka's transactions, each of which ends with a marker that takes an offset. The row is
+     * kept as text, since the trees of a long run would not fit into the heap.
+     */
+    record Event(String op, String table, String subject, String rowText, long transaction) {
+        JsonNode row() {
+            return parse(rowText);
+        }
+
         @Override
         public String toString() {
-            return op + " " + (row.has("id") ? row.get("id").asText() : table);
+            return op + " " + subject;
         }
     }
 
@@ -71,13 +78,20 @@ final class CommittedReader implements AutoCloseable {
     private void add(ConsumerRecord<String, String> record) {
         transaction += record.offset() == nextOffset ? 0 : 1;
         nextOffset = record.offset() + 1;
+        JsonNode message = parse(record.value());
+        String table = message.get("table").asText().intern();
+        JsonNode row = message.hasNonNull("after") ? message.get("after") : message.path("before");
+        events.add(new Event(
+                message.get("op").asText().intern(),
+                table,
+                row.has("id") ? row.get("id").asText() : table,
+                row.toString(),
+                transaction));
+    }
+
+    private static JsonNode parse(String text) {
         try {
-            JsonNode message = JSON.readTree(record.value());
-            events.add(new Event(
-                    message.get("op").asText(),
-                    message.get("table").asText(),
-                    message.hasNonNull("after") ? message.get("after") : message.path("before"),
-                    transaction));
+            return JSON.readTree(text);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
