@@ -5,6 +5,7 @@ import static io.duckula.repair.RepairRig.TASK;
 import static io.duckula.repair.RepairRig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.duckula.common.request.RequestStatus;
 import io.duckula.common.spec.Kind;
 import io.duckula.common.spec.SpecKey;
 import io.duckula.sandbox.MysqlServer;
@@ -68,6 +69,30 @@ class SchemaChangesIT extends RepairTests {
         eventually(() -> assertThat(columnsOfCopy("u")).containsOnlyKeys("id", "remark", "n", "later", "own"));
         assertThat(Shapes.keyOf(target.database(), rig.name + "_copy", "u")).containsOnly("id", "remark");
         assertThat(columnsOfCopy("t")).isEmpty();
+    }
+
+    @Test
+    void aConsumerKeepsAnAlterUntilItHearsOfTheRenameThatFollowed() {
+        rig = new RepairRig(data, Target.MYSQL);
+        rig.sql("ALTER TABLE t ADD n INT NOT NULL DEFAULT 1");
+        inTarget("CREATE TABLE NAME_copy.t (id INT PRIMARY KEY, note VARCHAR(20), n INT NOT NULL)");
+        middleware("onSchemaChange: apply");
+        rig.declareConsumer("", ALL);
+        rig.start(TASK, CONSUMER);
+        rig.awaitEqual("t");
+        rig.stop(CONSUMER);
+        rig.sql("ALTER TABLE t MODIFY n BIGINT");
+        eventually(() -> assertThat(rig.status(CONSUMER).requests())
+                .extracting(RequestStatus::cause)
+                .contains("schema"));
+        rig.stop(TASK);
+        rig.sql("RENAME TABLE t TO u", "INSERT INTO u VALUES (21, 'x', NULL), (22, 'y', 1 << 40)");
+        rig.start(CONSUMER);
+        eventually(() -> assertThat(rig.causes(CONSUMER)).contains("schema"));
+
+        rig.start(TASK);
+
+        rig.awaitEqual("u");
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.duckula.common.source.catalog.TableName;
 import io.duckula.plugin.change.ColumnChange;
 import io.duckula.plugin.change.Table;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * gets to the request, so it needs only to know what was touched. Each fact is a key, so that the facts of many statements add up.
  */
 record SchemaHints(Set<List<String>> facts) {
+    /** A job's notes are limited in size, and the facts of dropped tables are never used up. */
+    private static final int MOST_FACTS_KEPT = 300;
+
+    private static final String FACT_SEPARATOR = "\0\0";
     private static final String ADDED = "added";
     private static final String TOUCHED = "touched";
     private static final String KEY = "key";
@@ -45,11 +51,46 @@ record SchemaHints(Set<List<String>> facts) {
     }
 
     static SchemaHints in(Stream<Request> requests) {
-        return new SchemaHints(requests.filter(request -> request.cause().equals(Cause.SCHEMA))
-                .flatMap(request -> request.scope().items().keySet().stream())
-                .map(key -> List.of(key.split("\0", -1)))
+        return parse(requests.filter(request -> request.cause().equals(Cause.SCHEMA))
+                .flatMap(request -> request.scope().items().keySet().stream()));
+    }
+
+    /** The reverse of {@link #text}. */
+    static SchemaHints parse(String text) {
+        return parse(Arrays.stream(text.split(FACT_SEPARATOR, -1)));
+    }
+
+    private static SchemaHints parse(Stream<String> keys) {
+        return new SchemaHints(keys.map(key -> List.of(key.split("\0", -1)))
                 .filter(fact -> fact.size() > 2)
                 .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    String text() {
+        return facts.stream().map(fact -> String.join("\0", fact)).collect(Collectors.joining(FACT_SEPARATOR));
+    }
+
+    SchemaHints plus(SchemaHints others) {
+        Set<List<String>> all = new LinkedHashSet<>(facts);
+        all.addAll(others.facts);
+        return new SchemaHints(all);
+    }
+
+    /** The first facts about the tables that pass a test. */
+    SchemaHints about(Predicate<TableName> wanted) {
+        Set<TableName> tables = facts.stream()
+                .map(SchemaHints::tableOf)
+                .distinct()
+                .filter(wanted)
+                .collect(Collectors.toSet());
+        return new SchemaHints(facts.stream()
+                .filter(fact -> tables.contains(tableOf(fact)))
+                .limit(MOST_FACTS_KEPT)
+                .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    private static TableName tableOf(List<String> fact) {
+        return new TableName(fact.get(0), fact.get(1));
     }
 
     /** {@code vanished} gives a table by its name if the source no longer has it and the job has a rule for it, and otherwise null. */
@@ -78,7 +119,7 @@ record SchemaHints(Set<List<String>> facts) {
 
     private List<List<String>> factsOf(List<TableName> tables, String kind) {
         return facts.stream()
-                .filter(fact -> fact.get(2).equals(kind) && tables.contains(new TableName(fact.get(0), fact.get(1))))
+                .filter(fact -> fact.get(2).equals(kind) && tables.contains(tableOf(fact)))
                 .toList();
     }
 }

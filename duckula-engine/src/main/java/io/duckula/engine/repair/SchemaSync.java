@@ -35,6 +35,9 @@ final class SchemaSync {
     /** Names the note with the source's version at the last time that this has changed the target. */
     private static final String ALTERED_AT = "schema.alteredAt";
 
+    /** Starts the name of a note with the hints about a task's tables that the source no longer has. */
+    private static final String VANISHED = "schema.vanished:";
+
     private final ResolvedJob job;
     private final JobContext context;
     private final SchemaFollower follower;
@@ -62,7 +65,30 @@ final class SchemaSync {
                         ? some.size()
                         : 0;
             }
+            keepHintsOfVanishedTables(run.request(), rows, reader);
         }
+    }
+
+    /** Such a table may have been renamed. Its hints then apply under the new name, whose request can come after their own has ended. */
+    private void keepHintsOfVanishedTables(Request request, JobRows rows, SnapshotReader reader) {
+        String hints = SchemaHints.in(Stream.of(request))
+                .plus(SchemaHints.parse(keptHints(rows)))
+                .about(name -> vanished(rows, reader, name) != null)
+                .text();
+        if (!hints.equals(keptHints(rows))) {
+            context.remember(noteOf(rows), hints);
+        }
+    }
+
+    private String keptHints(JobRows rows) {
+        return requireNonNullElse(context.recall(noteOf(rows)), "");
+    }
+
+    private static String noteOf(JobRows rows) {
+        return VANISHED
+                + Optional.ofNullable(rows.task())
+                        .map(task -> task.key().toString())
+                        .orElse("");
     }
 
     private List<TableEdit> editsOf(JobRows rows, SnapshotReader reader, List<TableSelection> selected) {
@@ -72,7 +98,8 @@ final class SchemaSync {
         for (Transforms stage : rows.path()) {
             tables = stage.filtered(tables, context);
         }
-        SchemaHints hints = SchemaHints.in(requestsOnTheirWay(rows));
+        SchemaHints hints = SchemaHints.in(requestsOnTheirWay(rows))
+                .plus(SchemaHints.parse(keptHints(rows)).about(name -> vanished(rows, reader, name) != null));
         return tables.stream()
                 .map(table -> hints.editOf(table, name -> vanished(rows, reader, name)))
                 .toList();
