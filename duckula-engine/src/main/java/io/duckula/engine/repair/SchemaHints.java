@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * gets to the request, so it needs only to know what was touched. Each fact is a key, so that the facts of many statements add up.
  */
 record SchemaHints(Set<List<String>> facts) {
-    /** A job's notes are limited in size, and the facts of dropped tables are never used up. */
-    private static final int MOST_FACTS_KEPT = 300;
-
     private static final String FACT_SEPARATOR = "\0\0";
     private static final String ADDED = "added";
     private static final String TOUCHED = "touched";
@@ -76,7 +73,7 @@ record SchemaHints(Set<List<String>> facts) {
         return new SchemaHints(all);
     }
 
-    /** The first facts about the tables that pass a test. */
+    /** The facts about the tables that pass a test. */
     SchemaHints about(Predicate<TableName> wanted) {
         Set<TableName> tables = facts.stream()
                 .map(SchemaHints::tableOf)
@@ -85,8 +82,11 @@ record SchemaHints(Set<List<String>> facts) {
                 .collect(Collectors.toSet());
         return new SchemaHints(facts.stream()
                 .filter(fact -> tables.contains(tableOf(fact)))
-                .limit(MOST_FACTS_KEPT)
                 .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    SchemaHints first(int count) {
+        return new SchemaHints(facts.stream().limit(count).collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
     private static TableName tableOf(List<String> fact) {

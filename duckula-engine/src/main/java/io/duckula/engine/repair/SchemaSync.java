@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,9 @@ final class SchemaSync {
 
     /** Starts the name of a note with the hints about a task's tables that the source no longer has. */
     private static final String VANISHED = "schema.vanished:";
+
+    /** A job's notes are limited in size, and the hints about dropped tables are never used up. The newest stay. */
+    private static final int MOST_HINTS_KEPT = 300;
 
     private final ResolvedJob job;
     private final JobContext context;
@@ -55,33 +59,30 @@ final class SchemaSync {
             run.onStop(reader::close);
             run.merge(MergePiece.barrier(reader.version()));
             List<TableSelection> tables = select.apply(reader);
+            Predicate<TableName> hasVanished = name -> vanished(rows, reader, name) != null;
+            String note = requireNonNullElse(context.recall(noteOf(rows)), "");
+            SchemaHints kept = SchemaHints.parse(note).about(hasVanished);
             for (int from = 0; from < tables.size(); ) {
                 List<TableSelection> some = tables.subList(from, Math.min(tables.size(), from + TABLES_PER_TURN));
                 long low = reader.version();
-                List<TableEdit> edits = editsOf(rows, reader, some);
+                List<TableEdit> edits = editsOf(rows, reader, some, kept);
                 long high = reader.version();
                 from += run.merge(
                                 MergePiece.ofAction(low, high, overtaken -> edits.forEach(edit -> update(edit, high))))
                         ? some.size()
                         : 0;
             }
-            keepHintsOfVanishedTables(run.request(), rows, reader);
+            // A table that has vanished may have been renamed. Its hints then apply under the new name, in a later
+            // request.
+            String toKeep = SchemaHints.in(Stream.of(run.request()))
+                    .about(hasVanished)
+                    .plus(kept)
+                    .first(MOST_HINTS_KEPT)
+                    .text();
+            if (!toKeep.equals(note)) {
+                context.remember(noteOf(rows), toKeep);
+            }
         }
-    }
-
-    /** Such a table may have been renamed. Its hints then apply under the new name, whose request can come after their own has ended. */
-    private void keepHintsOfVanishedTables(Request request, JobRows rows, SnapshotReader reader) {
-        String hints = SchemaHints.in(Stream.of(request))
-                .plus(SchemaHints.parse(keptHints(rows)))
-                .about(name -> vanished(rows, reader, name) != null)
-                .text();
-        if (!hints.equals(keptHints(rows))) {
-            context.remember(noteOf(rows), hints);
-        }
-    }
-
-    private String keptHints(JobRows rows) {
-        return requireNonNullElse(context.recall(noteOf(rows)), "");
     }
 
     private static String noteOf(JobRows rows) {
@@ -91,15 +92,15 @@ final class SchemaSync {
                         .orElse("");
     }
 
-    private List<TableEdit> editsOf(JobRows rows, SnapshotReader reader, List<TableSelection> selected) {
+    private List<TableEdit> editsOf(
+            JobRows rows, SnapshotReader reader, List<TableSelection> selected, SchemaHints kept) {
         List<Table> tables = selected.stream()
                 .flatMap(table -> describe(reader, table).stream())
                 .toList();
         for (Transforms stage : rows.path()) {
             tables = stage.filtered(tables, context);
         }
-        SchemaHints hints = SchemaHints.in(requestsOnTheirWay(rows))
-                .plus(SchemaHints.parse(keptHints(rows)).about(name -> vanished(rows, reader, name) != null));
+        SchemaHints hints = SchemaHints.in(requestsOnTheirWay(rows)).plus(kept);
         return tables.stream()
                 .map(table -> hints.editOf(table, name -> vanished(rows, reader, name)))
                 .toList();
