@@ -15,7 +15,7 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 
 /** Builds a copy of an example outside the checkout, as someone would who has only installed the libraries from a clone. */
-final class ExampleBuild {
+public final class ExampleBuild {
     static final Path EXAMPLES = Path.of("../docs/examples");
 
     /** What the documented command has installed. The tests of one build share it. */
@@ -24,7 +24,7 @@ final class ExampleBuild {
     private ExampleBuild() {}
 
     /** Returns the example's folder {@code target}. */
-    static Path run(String example, Path folder) throws IOException, URISyntaxException {
+    public static Path run(String example, Path folder) throws IOException, URISyntaxException {
         Path project = copy(EXAMPLES.resolve(example), folder.resolve("example"));
         Path repository = folder.resolve("repository");
         try {

@@ -6,6 +6,7 @@ import io.duckula.common.Installation;
 import io.duckula.common.zk.ZooKeeperSession;
 import io.duckula.common.zk.ZooKeeperSettings;
 import io.duckula.e2e.Duckula;
+import io.duckula.e2e.ExampleBuild;
 import io.duckula.engine.Apply;
 import io.duckula.engine.Engine;
 import io.duckula.engine.SpecChange;
@@ -15,9 +16,12 @@ import io.duckula.sandbox.testing.SharedServers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -34,6 +38,13 @@ class ManualSpecsIT {
             - {kind: task, id: orders, instance: shop, middleware: bus, rules: "shop`orders`{'topic':'orders'}"}
             - {kind: task, id: users, instance: shop, middleware: bus, rules: "shop`users`{'topic':'users'}"}
             - {kind: server, id: cdc-2, type: docker, host: '127.0.0.1:1', user: u, password: p, image: i}
+            """;
+    private static final String TASK = """
+            kind: task
+            id: example
+            instance: shop
+            middleware: bus
+            rules: "shop`*`{'topic':'shop'}&shop_`orders_`{'topic':'shards'}"
             """;
     private static final String TABLES = """
             CREATE DATABASE IF NOT EXISTS test
@@ -63,19 +74,39 @@ class ManualSpecsIT {
         }
     }
 
-    /** {@link QuickStartIT} applies the quick start's, and {@code ExamplePluginIT} that of a plugin, which it builds first. */
-    static Stream<String> examples() {
+    /** An example without a kind shows fields of a task. {@link QuickStartIT} applies the quick start's specs. */
+    private static Stream<String> examples() {
         return Checkout.pages().stream()
                 .filter(page -> !page.name().startsWith("docs/quickstart"))
                 .flatMap(page -> page.blocks("yaml").stream())
-                .filter(block ->
-                        !Checkout.find("(?m)^\\{?kind: (?!plugin)(\\w+)", block).isEmpty())
+                .map(block -> Checkout.find("(?m)^\\{?(kind):", block).isEmpty() ? TASK + block : block)
                 .distinct();
     }
 
+    private static boolean needsPlugin(String example) {
+        return !Checkout.find("(?m)^(kind: plugin|plugins:)", example).isEmpty();
+    }
+
+    static Stream<String> examplesWithoutPlugin() {
+        return examples().filter(example -> !needsPlugin(example));
+    }
+
     @ParameterizedTest(name = "{index}")
-    @MethodSource("examples")
+    @MethodSource("examplesWithoutPlugin")
     void isStored(String example, @TempDir Path data) {
+        assertStored(example, data);
+    }
+
+    @Test
+    @Tag("long")
+    void thoseThatNeedTheExamplePluginAreStoredOnceItIsBuilt(@TempDir Path folder) throws Exception {
+        Path built = ExampleBuild.run("mongodb-plugin", folder).resolve("plugin");
+        String specs = examples().filter(ManualSpecsIT::needsPlugin).collect(Collectors.joining("---\n"));
+
+        assertStored(specs.replace("/opt/plugins/mongodb", built.toString()), folder.resolve("data"));
+    }
+
+    private static void assertStored(String example, Path data) {
         String search = SharedServers.search().url();
         try (ZooKeeperSession session = ZooKeeperSession.open(
                 ZooKeeperSettings.of(SharedServers.zookeeper().address(), SharedServers.uniqueName("/manual")))) {

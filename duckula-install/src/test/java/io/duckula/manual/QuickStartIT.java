@@ -18,12 +18,10 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Follows the quick start as it is written, but for the servers' addresses. */
-@Tag("long")
 class QuickStartIT {
     private static final Checkout.Text PAGE = Checkout.read(Checkout.ROOT.resolve("docs/quickstart.md"));
 
