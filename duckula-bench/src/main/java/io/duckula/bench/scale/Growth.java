@@ -1,6 +1,7 @@
 package io.duckula.bench.scale;
 
 import static io.duckula.bench.harness.Statistics.median;
+import static java.util.Objects.requireNonNull;
 
 import io.duckula.bench.harness.Duckula;
 import io.duckula.bench.harness.Lab;
@@ -14,7 +15,10 @@ import io.duckula.bench.scale.Spread.Stretch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** How time and memory grow with ten times the rows, and with ten times the tables. */
 public final class Growth implements Measure {
@@ -44,6 +48,8 @@ public final class Growth implements Measure {
 
     private record Result(String label, List<Run> runs, int heapMegabytes) {}
 
+    private record Results(Result tenthOfRows, Result allRows) {}
+
     @Override
     public String name() {
         return "growth";
@@ -62,28 +68,32 @@ public final class Growth implements Measure {
                 "CPU seconds",
                 "Heap, MB");
         int tables = (int) Math.min(FULL_TABLES, lab.plan().scaled(FULL_TABLES));
-        List<Result> one = measure(lab, 1, table);
-        List<Result> some = measure(lab, Math.max(1, tables / FACTOR), table);
-        List<Result> many = measure(lab, tables, table);
-        for (int small = 0; small < one.size(); small += 2) {
-            judge(report, "rows", one.get(small), one.get(small + 1));
-            judge(report, "rows", many.get(small), many.get(small + 1));
-            judge(report, "tables", some.get(small + 1), many.get(small + 1));
-        }
+        Map<Reader, Results> one = measure(lab, 1, table);
+        Map<Reader, Results> some = measure(lab, Math.max(1, tables / FACTOR), table);
+        Map<Reader, Results> many = measure(lab, tables, table);
+        one.values().forEach(results -> judge(report, "rows", results.tenthOfRows, results.allRows));
+        many.forEach((reader, results) -> {
+            judge(report, "rows", results.tenthOfRows, results.allRows);
+            judge(report, "tables", requireNonNull(some.get(reader)).allRows, results.allRows);
+        });
     }
 
-    /** Returns a pair for each reader: a tenth of the rows, then all. */
-    private static List<Result> measure(Lab lab, int tables, Table table) throws IOException, InterruptedException {
+    private static Map<Reader, Results> measure(Lab lab, int tables, Table table)
+            throws IOException, InterruptedException {
         try (Spread spread = new Spread(tables, RULES)) {
             lab.progress("Writing to " + spread);
             List<Stretch> stretches = spread.write(Math.toIntExact(lab.plan().scaled(FULL_TRANSACTIONS)));
+            Stretch tenth = stretches.get(0);
+            Stretch all = stretches.get(1);
             // The first task makes the topics.
-            take(lab, new Case(Reader.TASK, spread, stretches.get(0)), LiveHeap.in(lab), false);
-            List<Result> results = new ArrayList<>();
+            take(lab, new Case(Reader.TASK, spread, tenth), LiveHeap.in(lab), false);
+            Map<Reader, Results> results = new EnumMap<>(Reader.class);
             for (Reader reader : Reader.values()) {
-                for (Stretch stretch : stretches) {
-                    results.add(measure(lab, new Case(reader, spread, stretch), table));
-                }
+                results.put(
+                        reader,
+                        new Results(
+                                measure(lab, new Case(reader, spread, tenth), table),
+                                measure(lab, new Case(reader, spread, all), table)));
             }
             return results;
         }
@@ -179,15 +189,8 @@ public final class Growth implements Measure {
     }
 
     private static void judge(Report report, String what, Result small, Result large) {
-        double before = median(small.runs, Run::secondsFromLaunch);
-        double after = median(large.runs, Run::secondsFromLaunch);
-        report.judge(new Verdict(
-                "Ten times the " + what + ", time from launch: " + large.label,
-                Figures.of(after) + " s",
-                Figures.of(before) + " s",
-                Figures.times(after / before),
-                "at most " + FACTOR + "x",
-                after <= FACTOR * before));
+        judgeTime(report, "Ten times the " + what + ", first row to last: ", small, large, Run::seconds);
+        judgeTime(report, "Ten times the " + what + ", time from launch: ", small, large, Run::secondsFromLaunch);
         double growth = (double) large.heapMegabytes / small.heapMegabytes;
         report.judge(new Verdict(
                 "Ten times the " + what + ", heap: " + large.label,
@@ -196,5 +199,18 @@ public final class Growth implements Measure {
                 Figures.times(growth),
                 "at most " + LiveHeap.MOST_GROWTH + "x",
                 growth <= LiveHeap.MOST_GROWTH));
+    }
+
+    private static void judgeTime(
+            Report report, String title, Result small, Result large, ToDoubleFunction<Run> seconds) {
+        double before = median(small.runs, seconds);
+        double after = median(large.runs, seconds);
+        report.judge(new Verdict(
+                title + large.label,
+                Figures.of(after) + " s",
+                Figures.of(before) + " s",
+                Figures.times(after / before),
+                "at most " + FACTOR + "x",
+                after <= FACTOR * before));
     }
 }
