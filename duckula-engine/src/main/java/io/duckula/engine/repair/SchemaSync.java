@@ -39,7 +39,7 @@ final class SchemaSync {
     /** Starts the name of a note with the hints about a task's tables that the source no longer has. */
     private static final String VANISHED = "schema.vanished:";
 
-    /** A job's notes are limited in size, and the hints about dropped tables are never used up. The newest stay. */
+    /** A job's notes are limited in size, and the hints about dropped tables are never used up. */
     private static final int MOST_HINTS_KEPT = 300;
 
     private final ResolvedJob job;
@@ -72,8 +72,8 @@ final class SchemaSync {
                         ? some.size()
                         : 0;
             }
-            // A table that has vanished may have been renamed. Its hints then apply under the new name, in a later
-            // request.
+            // A vanished table may have been renamed, and a later request then applies its hints under the new name.
+            // This request's hints come first, so that the limit drops those of earlier ones.
             String toKeep = SchemaHints.in(Stream.of(run.request()))
                     .about(hasVanished)
                     .plus(kept)
