@@ -6,6 +6,7 @@ import static io.duckula.repair.RepairRig.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,6 +23,7 @@ import io.duckula.engine.Run;
 import io.duckula.plugin.InvalidInputException;
 import io.duckula.sandbox.testing.SharedServers;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -187,15 +189,15 @@ class BackupIT {
         rig.engine.backup().writeTo(file);
         byte[] whole = Files.readAllBytes(file);
         assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        assertThat(new String(new GZIPInputStream(new ByteArrayInputStream(whole)).readAllBytes(), UTF_8))
-                .doesNotContain("s3cret");
+        assertThat(new String(gunzip(whole), UTF_8)).doesNotContain("s3cret");
 
         try (ZooKeeperSession session = otherRoot()) {
             Engine other = engineIn(session, data);
             Random random = new Random(21);
             for (int round = 0; round < 60; round++) {
                 byte[] broken = Arrays.copyOf(whole, round % 2 == 0 ? random.nextInt(whole.length) : whole.length);
-                if (round % 2 == 1) {
+                // The file differs from run to run, and a flip may leave its content as it was.
+                while (catchThrowable(() -> gunzip(broken)) == null) {
                     broken[10 + random.nextInt(whole.length - 30)] ^= 0x55;
                 }
                 Path damaged = Files.write(data.resolve("damaged"), broken);
@@ -221,6 +223,10 @@ class BackupIT {
             assertThat(other.events(TASK)).isEqualTo(rig.engine.events(TASK));
             assertThat(new JobControl(session, "task", "t").isStarted()).isTrue();
         }
+    }
+
+    private static byte[] gunzip(byte[] packed) throws IOException {
+        return new GZIPInputStream(new ByteArrayInputStream(packed)).readAllBytes();
     }
 
     /** Both slots move past a change that is not captured, for which the exact task commits nothing in Kafka. */

@@ -12,6 +12,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,12 +63,13 @@ final class BackupFile {
         }
     }
 
-    /** Gives each node in turn, and returns when the backup was taken. That the file is not whole may show only at its end. */
+    /** Gives each node in turn, and returns when the backup was taken. It gives none unless the checksum of the whole file holds. */
     static String read(Path file, BiConsumer<String, byte[]> nodes) {
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new InvalidInputException(
                     "There is no file " + file + " that can be read.", "Name one that `duckula backup` has written.");
         }
+        verify(file);
         try (InputStream raw = Files.newInputStream(file);
                 BufferedReader in = new BufferedReader(new InputStreamReader(new GZIPInputStream(raw), UTF_8))) {
             String takenAt = next(in, file).takenAt;
@@ -80,6 +82,15 @@ final class BackupFile {
                 throw damaged(file);
             }
             return takenAt;
+        } catch (IOException e) {
+            throw damaged(file);
+        }
+    }
+
+    private static void verify(Path file) {
+        try (InputStream raw = Files.newInputStream(file);
+                InputStream in = new GZIPInputStream(raw)) {
+            in.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
             throw damaged(file);
         }
