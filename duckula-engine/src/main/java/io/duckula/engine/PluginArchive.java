@@ -56,6 +56,8 @@ final class PluginArchive {
             throw new InvalidInputException("The upload is neither a jar nor a tar.", CURE);
         }
         untar(new TarArchiveInputStream(in, "UTF-8"));
+        // The checksum of gzip comes after the tar's padding.
+        copy(in, OutputStream.nullOutputStream());
         return onlyFolderOrTop();
     }
 
@@ -109,18 +111,22 @@ final class PluginArchive {
     }
 
     private void write(InputStream in, Path file) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            copy(in, out);
+        }
+    }
+
+    private void copy(InputStream in, OutputStream out) throws IOException {
         byte[] buffer = new byte[64 * 1024];
         IOSupplier<Integer> fill = () -> in.readNBytes(buffer, 0, buffer.length);
-        try (OutputStream out = Files.newOutputStream(file)) {
-            for (int count = reading(fill); count > 0; count = reading(fill)) {
-                written += count;
-                if (written > limit) {
-                    throw new InvalidInputException(
-                            "The plugin is larger than " + (limit >> 20) + " MB.",
-                            "Copy it into the plugins folder of DUCKULA_DATA instead.");
-                }
-                out.write(buffer, 0, count);
+        for (int count = reading(fill); count > 0; count = reading(fill)) {
+            written += count;
+            if (written > limit) {
+                throw new InvalidInputException(
+                        "The plugin is larger than " + (limit >> 20) + " MB.",
+                        "Copy it into the plugins folder of DUCKULA_DATA instead.");
             }
+            out.write(buffer, 0, count);
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -62,6 +63,33 @@ class PluginArchiveTest {
         assertRefused(tar(Map.of("../a.jar", new byte[1])), "outside its folder");
         assertRefused(tar(Map.of(folder + "/a.jar", new byte[1])), "outside its folder");
         assertRefused(new byte[0], "neither a jar nor a tar");
+    }
+
+    /** Deflate leaves random bytes as they are, like those of a jar, so only gzip's checksum can tell that one has changed. */
+    @Test
+    void refusesATarGzWhoseChecksumIsWrongOrMissing() throws IOException {
+        byte[] jar = new byte[100_000];
+        Random random = new Random(3);
+        random.nextBytes(jar);
+        // `tar -b 256` pads so far that a reader of the entries does not reach the checksum.
+        byte[] whole = gzip(Arrays.copyOf(tar(Map.of("a.jar", jar)), 256 * 512));
+
+        assertThat(unpack(folder, whole).resolve("a.jar")).hasBinaryContent(jar);
+        for (int round = 0; round < 20; round++) {
+            byte[] flipped = whole.clone();
+            flipped[random.nextInt(20_000, 80_000)] ^= 1;
+            assertRefused(flipped, "damaged or incomplete");
+        }
+        assertRefused(Arrays.copyOf(whole, whole.length - 8), "damaged or incomplete");
+    }
+
+    @Test
+    void boundsWhatFollowsTheLastEntry() throws IOException {
+        byte[] tar = tar(Map.of("a.jar", new byte[1]));
+
+        assertThat(unpack(folder, gzip(Arrays.copyOf(tar, LIMIT / 2))).resolve("a.jar"))
+                .hasSize(1);
+        assertRefused(gzip(Arrays.copyOf(tar, 3 * LIMIT)), "larger than 1 MB");
     }
 
     @Test

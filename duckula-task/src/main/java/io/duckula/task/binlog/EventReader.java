@@ -68,6 +68,11 @@ final class EventReader implements Closeable {
         return event;
     }
 
+    /** Whether events end with a checksum, as the last format description has said. */
+    boolean isChecksummed() {
+        return checksummed;
+    }
+
     /** Memory is taken as data arrives, not on the word of a header that may be corrupt. */
     private byte[] readLarge(int size) throws IOException {
         byte[] bytes = new byte[0];

@@ -11,11 +11,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Binlog files on disk, plain or gzipped. They are known by their names, less a final {@code .gz}. */
 public final class FileBinlog extends Binlog {
     private final Map<String, Path> files = new LinkedHashMap<>();
     private final Map<String, Integer> ranks = new HashMap<>();
+    private final Set<Path> verified = ConcurrentHashMap.newKeySet();
 
     /**
      * The files of one log are read in the order of their numbers, and any others in the order given.
@@ -99,6 +102,7 @@ public final class FileBinlog extends Binlog {
                         .dropWhile(file -> !file.getKey().equals(from.file()))
                         .iterator(),
                 from,
+                verified,
                 scratch);
     }
 

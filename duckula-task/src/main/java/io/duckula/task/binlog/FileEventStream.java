@@ -5,12 +5,14 @@ import io.duckula.plugin.InvalidInputException;
 import io.duckula.task.position.FilePosition;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +24,18 @@ final class FileEventStream implements EventStream {
 
     private final Iterator<Map.Entry<String, Path>> remaining;
     private final FilePosition from;
+    private final Set<Path> verified;
     private final Scratch scratch;
     private @Nullable EventReader reader;
+    private @Nullable Path gzipped;
     private String file;
     private long offset;
 
-    FileEventStream(Iterator<Map.Entry<String, Path>> files, FilePosition from, Scratch scratch) {
+    /** {@code verified} has the gzipped files that are known to be whole, so that the streams of one log check each only once. */
+    FileEventStream(Iterator<Map.Entry<String, Path>> files, FilePosition from, Set<Path> verified, Scratch scratch) {
         this.remaining = files;
         this.from = from;
+        this.verified = verified;
         this.scratch = scratch;
         this.file = from.file();
     }
@@ -44,13 +50,33 @@ final class FileEventStream implements EventStream {
                 Event event = reader.next();
                 if (event == null) {
                     endFile();
-                } else if (advance(event)) {
+                    continue;
+                }
+                if (offset == FilePosition.FIRST_EVENT && gzipped != null && !reader.isChecksummed()) {
+                    verify(gzipped);
+                }
+                if (advance(event)) {
                     return event;
                 }
             }
             return null;
         } catch (IOException e) {
             throw new DamagedLogException("it cannot be read further (" + e.getMessage() + ")", e);
+        }
+    }
+
+    /** If the events have no checksums, only that of gzip shows damage, and it comes after all the rows. */
+    private void verify(Path path) {
+        if (verified.contains(path)) {
+            return;
+        }
+        try (InputStream raw = Files.newInputStream(path);
+                InputStream in = new GZIPInputStream(raw, BUFFER_BYTES)) {
+            in.transferTo(OutputStream.nullOutputStream());
+            verified.add(path);
+        } catch (IOException e) {
+            throw new DamagedLogException(
+                    "its gzip is corrupt or cut off, and its events have no checksums that would tell where", e);
         }
     }
 
@@ -75,11 +101,13 @@ final class FileEventStream implements EventStream {
     private EventReader open(Map.Entry<String, Path> next) throws IOException {
         file = next.getKey();
         offset = 0;
+        gzipped = null;
         InputStream in = Files.newInputStream(next.getValue());
         try {
             byte[] magic = in.readNBytes(MAGIC.length);
             if (magic.length >= 2 && ((magic[0] & 0xff) | (magic[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC) {
                 in.close();
+                gzipped = next.getValue();
                 in = Files.newInputStream(next.getValue());
                 in = new GZIPInputStream(in, BUFFER_BYTES);
                 magic = in.readNBytes(MAGIC.length);

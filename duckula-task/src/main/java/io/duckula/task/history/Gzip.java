@@ -33,6 +33,15 @@ final class Gzip {
         }
     }
 
+    /** The checksum is at the end, so a reader that streams the content calls this first. */
+    static void verify(byte[] packed, String what) {
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            throw damaged(what, e);
+        }
+    }
+
     static FatalException damaged(String what, IOException cause) {
         return new FatalException(
                 BinlogCodes.HISTORY_DAMAGED,

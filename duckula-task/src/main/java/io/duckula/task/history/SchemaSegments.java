@@ -57,8 +57,9 @@ record SchemaSegments(JobStore store) {
                         versions.stream().map(SchemaVersion::delta).toList()))));
     }
 
-    /** Hands out the versions one at a time. It reads the bytes twice, so that it never holds all definitions at once. */
+    /** Hands out the versions one at a time. It parses the bytes twice, so that it never holds all definitions at once. */
     static void unpack(byte[] packed, Consumer<SchemaVersion> out) {
+        Gzip.verify(packed, WHAT);
         try (JsonParser outline = parser(packed, WITHOUT_DEFINITIONS, TokenFilter.Inclusion.INCLUDE_ALL_AND_PATH);
                 JsonParser definitions = parser(packed, DEFINITIONS, TokenFilter.Inclusion.ONLY_INCLUDE_ALL)) {
             Stored stored = FORM.read(JSON.writeValueAsBytes(JSON.readTree(outline)), WHAT);

@@ -8,6 +8,8 @@ import io.duckula.common.job.JobStore;
 import io.duckula.common.job.LocalJob;
 import io.duckula.common.source.catalog.TableName;
 import io.duckula.common.spool.Scratch;
+import io.duckula.plugin.FatalException;
+import io.duckula.task.BinlogCodes;
 import io.duckula.task.schema.ColumnSchema;
 import io.duckula.task.schema.MysqlCatalog;
 import io.duckula.task.schema.TableSchema;
@@ -110,6 +112,27 @@ class SchemaHistoryTest {
         assertThat(requireNonNull(state().catalogAt(place(1))).entry(QUIET))
                 .isEqualTo(all.get(1).delta().tables().get(QUIET).orElseThrow());
         assertThat(requireNonNull(state().catalogAt(place(100))).entry(WIDE)).isEqualTo(SchemaHistory.NOT_KEPT);
+    }
+
+    @Test
+    void aSegmentWithAFlippedBitIsRefusedWholeOrReadAsItWas() {
+        byte[] whole = SchemaSegments.pack(List.of(first(), define(QUIET, 3, 0), define(QUIET, 4, 1)));
+        List<SchemaVersion> sound = new ArrayList<>();
+        SchemaSegments.unpack(whole, sound::add);
+
+        assertThat(sound).hasSize(3);
+        for (int bit = 0; bit < whole.length * Byte.SIZE; bit++) {
+            byte[] flipped = whole.clone();
+            flipped[bit / Byte.SIZE] ^= (byte) (1 << bit % Byte.SIZE);
+            List<SchemaVersion> given = new ArrayList<>();
+            try {
+                SchemaSegments.unpack(flipped, given::add);
+                assertThat(given).isEqualTo(sound);
+            } catch (FatalException refused) {
+                assertThat(refused.code()).isEqualTo(BinlogCodes.HISTORY_DAMAGED);
+                assertThat(given).isEmpty();
+            }
+        }
     }
 
     @Test

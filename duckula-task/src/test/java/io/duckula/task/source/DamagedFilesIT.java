@@ -15,7 +15,9 @@ import io.duckula.plugin.change.Operation;
 import io.duckula.sandbox.MysqlBuild;
 import io.duckula.sandbox.MysqlServer;
 import io.duckula.task.capture.CapturePosition;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -166,6 +169,32 @@ class DamagedFilesIT {
                     .hasMessageContainingAll("binlog.000001", "cut off", "offset");
             assertThat(delivered).isEqualTo(all.subList(0, all.size() - 2));
         }
+    }
+
+    @Test
+    void aGzippedFileDeliversNothingUnlessItIsWhole() throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(sound);
+        }
+        byte[] whole = packed.toByteArray();
+        List<String> all = read(sound);
+
+        assertThat(read(whole)).isEqualTo(all);
+        for (int at = 0; at < whole.length; at++) {
+            byte[] flipped = whole.clone();
+            flipped[at] ^= (byte) (1 << at % Byte.SIZE);
+            List<String> delivered = new ArrayList<>();
+            try {
+                read(flipped, delivered);
+                assertThat(delivered).isEqualTo(all);
+            } catch (DuckulaException refused) {
+                assertThat(delivered).isEmpty();
+                assertThat(refused).hasMessageContaining("binlog.000001");
+            }
+        }
+        assertThatThrownBy(() -> read(Arrays.copyOf(whole, whole.length - 20)))
+                .hasMessageContainingAll("binlog.000001", "cut off", "no checksums");
     }
 
     @Test
