@@ -3,27 +3,14 @@ package io.duckula.task.history;
 import io.duckula.plugin.FatalException;
 import io.duckula.task.BinlogCodes;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
-/** Compresses stored forms. */
+/** Reads the compressed forms of a history, and reports their damage with the history's own code and fix. */
 final class Gzip {
     private Gzip() {}
-
-    static byte[] pack(byte[] plain) {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(packed)) {
-            out.write(plain);
-        } catch (IOException impossibleInMemory) {
-            throw new UncheckedIOException(impossibleInMemory);
-        }
-        return packed.toByteArray();
-    }
 
     static byte[] unpack(byte[] packed, String what) {
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {

@@ -55,7 +55,7 @@ public record PositionHistory(List<Entry> entries) {
 
     /** The stored form. Very large GTID sets cost it its oldest entries, since it must fit beside the checkpoint. */
     byte[] toBytes() {
-        byte[] packed = Gzip.pack(FORM.write(this));
+        byte[] packed = FORM.pack(this);
         return packed.length <= JobStore.MAX_WRITE_BYTES / 2 || entries.size() == 1
                 ? packed
                 : new PositionHistory(entries.subList(entries.size() / 2, entries.size())).toBytes();

@@ -49,12 +49,12 @@ record SchemaSegments(JobStore store) {
 
     /** The stored form of some versions. */
     static byte[] pack(List<SchemaVersion> versions) {
-        return Gzip.pack(FORM.write(new Stored(
+        return FORM.pack(new Stored(
                 versions.stream()
                         .map(version -> new Stamp(version.position(), version.recordedMillis()))
                         .toList(),
                 CatalogCodec.encodeForWriting(
-                        versions.stream().map(SchemaVersion::delta).toList()))));
+                        versions.stream().map(SchemaVersion::delta).toList())));
     }
 
     /** Hands out the versions one at a time. It parses the bytes twice, so that it never holds all definitions at once. */
